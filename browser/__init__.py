@@ -1,0 +1,5 @@
+"""Loads a page safely in Qt WebEngine and measures it into a snapshot."""
+
+from blocklens.browser.headless import capture
+
+__all__ = ["capture"]

@@ -1,0 +1,96 @@
+"""A web page that cannot act on its own: no dialogs, windows or navigation."""
+
+import json
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import shiboken6
+from PySide6.QtCore import QObject, QUrl, Signal
+from PySide6.QtWebEngineCore import (
+    QWebEngineNavigationRequest,
+    QWebEnginePage,
+    QWebEngineProfile,
+    QWebEngineScript,
+    QWebEngineSettings,
+)
+
+from blocklens import resources
+
+_Attribute = QWebEngineSettings.WebAttribute
+_Navigation = QWebEngineNavigationRequest.NavigationType
+_SCRIPTS = ("geometry", "style", "walk", "reveal", "follow", "measure")
+
+
+@cache
+def _library() -> str:
+    code = "\n".join((resources.FOLDER / "js" / f"{name}.js").read_text("utf-8") for name in _SCRIPTS)
+    return f"globalThis.blocklens ??= (() => {{\n{code}\nreturn {{ measure, follow, scrollPage }};\n}})();"
+
+
+class GuardedPage(QWebEnginePage):
+    link_clicked = Signal(QUrl)
+
+    def __init__(self, profile: QWebEngineProfile, parent: QObject, *, scripts: bool) -> None:
+        super().__init__(profile, parent)
+        self.may_redirect = False
+        settings = self.settings()
+        settings.setAttribute(_Attribute.JavascriptEnabled, scripts)
+        for attribute in (
+            _Attribute.AutoLoadIconsForPage,
+            _Attribute.BackForwardCacheEnabled,
+            _Attribute.DnsPrefetchEnabled,
+            _Attribute.ErrorPageEnabled,
+            _Attribute.FocusOnNavigationEnabled,
+            _Attribute.JavascriptCanOpenWindows,
+            _Attribute.NavigateOnDropEnabled,
+            _Attribute.PdfViewerEnabled,
+            # A scroll bar takes a different share of the width at each zoom. The window has its own.
+            _Attribute.ShowScrollBars,
+        ):
+            settings.setAttribute(attribute, False)
+        # A floor on font sizes would change the layout when the window zooms out.
+        settings.setFontSize(QWebEngineSettings.FontSize.MinimumLogicalFontSize, 0)
+        settings.setUnknownUrlSchemePolicy(QWebEngineSettings.UnknownUrlSchemePolicy.DisallowUnknownUrlSchemes)
+        self.navigationRequested.connect(self._check_navigation)
+        self.newWindowRequested.connect(
+            lambda request: request.isUserInitiated() and self.link_clicked.emit(request.requestedUrl())
+        )
+
+    def call(self, function: str, *arguments: float, then: Callable[[Any], None] | None = None) -> None:
+        """Run a function of resources/js in a world that the page's own scripts cannot see."""
+        if not shiboken6.isValid(self):
+            return
+        code = f"globalThis.blocklens?.{function}(...{json.dumps(arguments)})"
+
+        def answer(result: Any) -> None:
+            # Qt also calls back while the page is being destroyed.
+            if then is not None and shiboken6.isValid(self):
+                then(result)
+
+        world = QWebEngineScript.ScriptWorldId.ApplicationWorld.value
+        self.runJavaScript(_library() + code if function == "measure" else code, world, answer)
+
+    def _check_navigation(self, request: QWebEngineNavigationRequest) -> None:
+        kind = request.navigationType()
+        if not request.isMainFrame() or kind == _Navigation.TypedNavigation:
+            return
+        if self.may_redirect and kind != _Navigation.ReloadNavigation:
+            return
+        request.reject()
+        if kind == _Navigation.LinkClickedNavigation:
+            self.link_clicked.emit(request.url())
+
+    def javaScriptAlert(self, origin: QUrl | str, message: str) -> None:
+        """Show nothing."""
+
+    def javaScriptConfirm(self, origin: QUrl | str, message: str) -> bool:
+        return False
+
+    def javaScriptPrompt(self, origin: QUrl | str, message: str, default: str) -> tuple[bool, str]:
+        return False, ""
+
+    def javaScriptConsoleMessage(
+        self, level: QWebEnginePage.JavaScriptConsoleMessageLevel, message: str, line: int, source: str
+    ) -> None:
+        """Keep the page's console out of ours."""

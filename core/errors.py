@@ -1,0 +1,13 @@
+"""The errors that users are meant to see. Each message is one sentence that names the cause."""
+
+
+class BlocklensError(Exception):
+    """Base of every error that Blocklens raises on purpose."""
+
+
+class PageError(BlocklensError):
+    """A page could not be read, loaded or measured."""
+
+
+class SettingsError(BlocklensError):
+    """A setting, a method's name or a settings file is wrong."""

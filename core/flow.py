@@ -1,0 +1,138 @@
+"""The page's text as it reads: pieces, the white space between them, lines and paragraphs."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+
+from blocklens.core.snapshot import TEXT, Nodes, Snapshot
+
+_WIDE = "\u2e80-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
+_IS_WIDE = re.compile(f"[{_WIDE}]").match
+# A line end in the source is a space, except between Chinese or Japanese characters.
+_WRAP_IN_WIDE_TEXT = re.compile(f"(?<=[{_WIDE}])[ \t]*\n[ \t\n]*(?=[{_WIDE}])")
+_SPACES = re.compile("[ \t\r\n\f\xa0]{2,}|[\t\r\n\f\xa0]")
+_SPACES_IN_LINE = re.compile("[ \t\xa0]+")
+_LINE_ENDS = re.compile(r" ?\n\s*")
+_UNPRINTED = re.compile("[\xad\u200b\ufeff]")
+# Inline boxes this many ems apart are separate words, with or without a space in the source.
+_WORD_GAP = 0.3
+
+
+class Flow:
+    """Lists indexed by node. They hold "" or 0 for a node that is not a text."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        count = len(snapshot)
+        self.pieces = [""] * count
+        """A text without the white space around it."""
+        self.gaps = [""] * count
+        """The white space that a reader sees before a text."""
+        self.paragraphs = [0] * count
+        """The number of a text's paragraph, from 1. A `br` or a table cell starts one too."""
+        self.containers = [0] * count
+        """The nearest element around a node that is laid out as a block."""
+        self.links = [-1] * count
+        """The link that a node is in, or -1."""
+        self.texts: list[int] = []
+        """The text nodes, in order."""
+        self._read(snapshot)
+        self._previous = dict(zip(self.texts[1:], self.texts, strict=False))
+        self.lengths = np.fromiter(map(len, self.pieces), np.int64, count)
+        self.link_lengths = np.where(np.array(self.links) >= 0, self.lengths, 0)
+
+    def text(self, nodes: Nodes | Iterable[int]) -> str:
+        """The text of these nodes, in document order, one paragraph a line."""
+        pieces, parts, last = self.pieces, [], -1
+        for node in sorted(nodes.tolist() if isinstance(nodes, np.ndarray) else nodes):
+            if not pieces[node]:
+                continue
+            if last >= 0:
+                parts.append(self.gap_between(last, node))
+            parts.append(pieces[node])
+            last = node
+        return "".join(parts)
+
+    def line(self, nodes: Nodes | Iterable[int]) -> str:
+        """The same text on one line."""
+        return " ".join(_WRAP_IN_WIDE_TEXT.sub("", self.text(nodes)).split())
+
+    def gap_between(self, first: int, second: int) -> str:
+        """The white space to put between two texts, whatever was left out between them."""
+        if self._previous.get(second) == first:
+            return self.gaps[second]
+        return " " if self.paragraphs[first] == self.paragraphs[second] else "\n"
+
+    def _read(self, snapshot: Snapshot) -> None:
+        parents, styles = snapshot.parents, snapshot.style_of
+        containers, links = self.containers, self.links
+        # The inline box that a node is in, where that is an inline-block.
+        boxed = [-1] * len(snapshot)
+        last, paragraph, space, breaks, opened = -1, 0, "", 0, -1
+        for node, tag in enumerate(snapshot.tags):
+            parent, style = max(parents[node], 0), styles[node]
+            containers[node], links[node], boxed[node] = containers[parent], links[parent], boxed[parent]
+            if tag != TEXT:
+                if tag == "br":
+                    breaks += 1
+                    space += "\n"
+                elif style.display == "inline-block":
+                    boxed[node] = node
+                elif style.display != "inline":
+                    containers[node] = node
+                    # A floated or positioned picture does not end the line that it stands in.
+                    opened = node if style.position in ("static", "sticky") else opened
+                if tag == "a" and snapshot.attribute(node, "href"):
+                    links[node] = node
+                continue
+
+            raw = _UNPRINTED.sub("", snapshot.texts[node])
+            piece = raw.strip()
+            if not piece:
+                space += raw
+                continue
+            start = raw.index(piece[0])
+            space, trailing = space + raw[:start], raw[start + len(piece) :]
+            kept = style.white_space == "keep"
+            if last < 0 or containers[last] != containers[node] or opened > last:
+                paragraph += 1
+                gap = "\t" if last >= 0 and self._in_one_row(snapshot, last, node) else "\n"
+                gap += raw[:start].rpartition("\n")[2] if kept else ""
+            elif kept:
+                gap = space
+            elif breaks or (style.white_space == "lines" and "\n" in space):
+                paragraph += 1
+                gap = "\n"
+            elif space:
+                wrapped = "\n" in space and _IS_WIDE(piece[0]) and _IS_WIDE(self.pieces[last][-1])
+                gap = "" if wrapped else " "
+            else:
+                gap = " " if boxed[last] != boxed[node] and _stand_apart(snapshot, last, node) else ""
+            self.pieces[node] = _collapse(piece, style.white_space)
+            self.gaps[node] = gap.replace("\xa0", " ")
+            self.paragraphs[node] = paragraph
+            self.texts.append(node)
+            last, space, breaks = node, trailing, 0
+
+    def _in_one_row(self, snapshot: Snapshot, first: int, second: int) -> bool:
+        left, right = self.containers[first], self.containers[second]
+        cells = snapshot.style_of[left].display == snapshot.style_of[right].display == "cell"
+        return cells and left != right and snapshot.parents[left] == snapshot.parents[right]
+
+
+def _collapse(piece: str, white_space: str) -> str:
+    if white_space == "keep":
+        return piece.replace("\xa0", " ")
+    if white_space == "lines":
+        return _LINE_ENDS.sub("\n", _SPACES_IN_LINE.sub(" ", piece))
+    if "\n" in piece and not piece.isascii():
+        piece = _WRAP_IN_WIDE_TEXT.sub("", piece)
+    return _SPACES.sub(" ", piece)
+
+
+def _stand_apart(snapshot: Snapshot, first: int, second: int) -> bool:
+    if not snapshot.rendered:
+        return False
+    before, after = snapshot.boxes[first], snapshot.boxes[second]
+    gap = max(after[0] - before[2], before[0] - after[2])
+    return bool(gap >= _WORD_GAP * snapshot.style_of[second].font_size or after[1] >= before[3] - 1)

@@ -1,0 +1,11 @@
+"""The files that ship with Blocklens: page scripts, sample pages and the icon."""
+
+from pathlib import Path
+
+FOLDER = Path(__file__).parent
+ICON = FOLDER / "icon.svg"
+SAMPLES = {
+    "English article": FOLDER / "samples" / "article.html",
+    "Chinese news": FOLDER / "samples" / "news-zh.html",
+    "Forum thread": FOLDER / "samples" / "forum.html",
+}

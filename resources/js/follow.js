@@ -1,0 +1,51 @@
+// Report where the measured nodes are now. Zoom, `vh` units, sticky bars and inner scrolling all move them.
+
+let followed = null;
+
+function startFollowing({ nodes, parents, clippers, movers, boxes }) {
+  const ends = nodes.map((_, i) => i + 1);
+  for (let i = nodes.length - 1; i > 0; i--) ends[parents[i]] = Math.max(ends[parents[i]], ends[i]);
+  const unseen = boxes.map((box, i) => ends[i] === i + 1 && box[0] === box[2] && box[1] === box[3]);
+  followed = { nodes, clippers, movers, ends, unseen, boxes: [...boxes], states: new Map(), changes: 0 };
+  // A page with its scripts on can move anything at any time.
+  new MutationObserver(() => (followed.mutated = true))
+    .observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+}
+
+function hasChanged(key, state) {
+  const changed = followed.states.get(key) !== state;
+  followed.states.set(key, state);
+  return changed;
+}
+
+function relocate(start, end) {
+  const { nodes, clippers, boxes, unseen } = followed;
+  for (let i = start; i < end; i++) {
+    if (!unseen[i]) boxes[i] = confine(boxOf(nodes[i]), boxes[clippers[i]]);
+  }
+  return [start, rounded(boxes.slice(start, end))];
+}
+
+/** JSON: the page's height, and [first node, boxes] for each run of nodes that moved since the last call. */
+function follow() {
+  if (!followed) return "";
+  const { nodes, movers, ends } = followed;
+  if (followed.mutated && !(performance.now() < followed.quietUntil)) {
+    followed.changes++;
+    followed.mutated = false;
+    followed.quietUntil = performance.now() + 500;
+  }
+  const size = pageSize();
+  const all = hasChanged("page", [innerWidth, innerHeight, devicePixelRatio, size, followed.changes].join());
+  const moved = all ? [relocate(0, nodes.length)] : [];
+  for (const i of new Set(movers)) {
+    const { scrollLeft, scrollTop } = contentOf(nodes[i]);
+    const state = [boxOf(nodes[i]).map(Math.round), scrollLeft, scrollTop].join();
+    if (hasChanged(i, state) && !all) moved.push(relocate(i, ends[i]));
+  }
+  return JSON.stringify({ height: size[1], moved });
+}
+
+function scrollPage(top) {
+  scrollTo({ top, behavior: "instant" });
+}

@@ -1,0 +1,54 @@
+// Measure the page into the JSON that core/snapshot.py reads.
+
+function metaTags() {
+  const tags = [];
+  for (const meta of document.querySelectorAll("meta[content]")) {
+    const name = meta.getAttribute("property") ?? meta.getAttribute("name");
+    if (name) tags.push([name.toLowerCase().toWellFormed(), meta.content.toWellFormed()]);
+  }
+  return tags;
+}
+
+/** Whether most of the style sheets that the page links failed to load, with too little CSS of its own to stand in. */
+function lacksStyles() {
+  const isLoaded = (link) => {
+    try {
+      return link.sheet?.cssRules.length > 0;
+    } catch {
+      // Reading is refused for a sheet from another origin, and for one that failed.
+      return location.protocol.startsWith("http");
+    }
+  };
+  const links = [...document.querySelectorAll("link[rel~=stylesheet i][href]")];
+  const inline = [...document.querySelectorAll("style")].reduce((sum, style) => sum + style.textContent.length, 0);
+  return links.length > 0 && !links.some(isLoaded) && inline < 20000;
+}
+
+function measure() {
+  if (!/html/.test(document.contentType)) return JSON.stringify({ content_type: document.contentType });
+  scrollTo({ left: 0, top: 0, behavior: "instant" });
+  const [walk, revealed] = walkRevealed();
+  startFollowing(walk);
+  return JSON.stringify({
+    head: {
+      title: document.title.toWellFormed(),
+      language: document.documentElement.lang ?? "",
+      base: document.querySelector("base[href]")?.getAttribute("href") ?? "",
+      canonical: document.querySelector("link[rel=canonical i]")?.getAttribute("href") ?? "",
+      meta: metaTags(),
+    },
+    viewport: [innerWidth, innerHeight],
+    size: pageSize(),
+    revealed,
+    lacks_styles: lacksStyles(),
+    has_scripts: document.scripts.length > 0,
+    parents: walk.parents,
+    tags: walk.tags,
+    texts: walk.texts,
+    attributes: walk.attributes,
+    places: walk.places,
+    style_ids: walk.styleIds,
+    styles: walk.styles,
+    boxes: rounded(walk.boxes),
+  });
+}

@@ -1,0 +1,108 @@
+// Show an article that waits for a script or a scroll. These are the only changes made to a page.
+
+// Less running text than this, in characters, is a tooltip or a menu and not an article.
+const ARTICLE_LENGTH = 140;
+// Hidden text is the article where it is this share of the page's running text.
+const ARTICLE_SHARE = 0.4;
+
+function force(element, styles) {
+  for (const [name, value] of Object.entries({ transition: "none", ...styles })) {
+    element.style?.setProperty(name, value, "important");
+  }
+}
+
+/** Characters of laid-out text outside links, whether they are painted or not. */
+function proseIn(element) {
+  let length = 0;
+  const root = element.contentDocument?.body ?? element;
+  const texts = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+  while (texts.nextNode()) {
+    const own = texts.currentNode.data.trim().length;
+    const parent = texts.currentNode.parentElement;
+    if (own && !parent.closest("a[href]") && parent.checkVisibility()) length += own;
+  }
+  return length;
+}
+
+function isDialog(element) {
+  for (let e = element; e; e = e.parentElement) {
+    if (e.matches("dialog, [role=dialog], [role=alertdialog], [role=tooltip], nav")) return true;
+    if (getComputedStyle(e).position === "fixed") return true;
+  }
+  return false;
+}
+
+/** The veiled elements that are the article. Those of one kind count together: some pages fade in each paragraph. */
+function articleAmong(veiled, pageProse, alreadyRevealed) {
+  const kinds = Map.groupBy(
+    veiled.filter((e) => getComputedStyle(e).display !== "inline" && !isDialog(e)),
+    (e) => e.getAttribute("class") ?? e.localName,
+  );
+  return [...kinds.values()].flatMap((kind) => {
+    if (kind.some((e) => e.localName === "html" || e.localName === "body")) return kind;
+    const prose = kind.reduce((sum, e) => sum + proseIn(e), 0);
+    const has = (selector) => kind.some((e) => e.matches(selector) || e.querySelector(selector));
+    if (alreadyRevealed && has("h1")) return kind;
+    const inFlow = kind.some((e) => getComputedStyle(e).position !== "absolute");
+    const isMain = prose >= ARTICLE_SHARE * pageProse() || (inFlow && has("main, h1"));
+    return prose >= ARTICLE_LENGTH && isMain ? kind : [];
+  });
+}
+
+/** `display: none` usually means it. The exception is a headline with next to nothing under it but this. */
+function withholdsArticle(element, pageProse) {
+  const paragraphs = [...element.querySelectorAll("p")];
+  if (paragraphs.length < 5 || !element.parentElement?.closest("article, main") || isDialog(element)) return false;
+  const length = paragraphs.reduce((sum, paragraph) => sum + paragraph.textContent.length, 0);
+  return length >= Math.max(1500, 3 * pageProse());
+}
+
+/** Make a box that scrolls or crops the article as tall as its content, and its ancestors too. */
+function unroll(element) {
+  for (let e = element; e; e = e.parentElement) {
+    const css = getComputedStyle(e);
+    if (css.position === "fixed") force(e, { position: "absolute" });
+    if (e === document.documentElement) return force(e, { "overflow-y": "auto" });
+    const missing = contentOf(e).scrollHeight - e.clientHeight;
+    if (missing > 1 && css.display !== "inline") {
+      force(e, { "min-height": `${e.offsetHeight + missing}px`, "max-height": "none", "box-sizing": "border-box" });
+    }
+  }
+}
+
+function cropsArticle(element, pageProse) {
+  if (element.clientWidth < innerWidth / 3 || element.clientHeight < 100) return false;
+  if (contentOf(element).scrollHeight < element.clientHeight + 50) return false;
+  if (element.closest("pre, dialog, [role=dialog], [role=alertdialog], [aria-modal=true]")) return false;
+  if (isDialog(element) && element.clientHeight < 0.8 * innerHeight) return false;
+  return proseIn(element) >= Math.max(ARTICLE_LENGTH, ARTICLE_SHARE * pageProse());
+}
+
+/** Walk the page, revealing and walking again until nothing more waits. Returns [walk, whether text was revealed]. */
+function walkRevealed() {
+  for (const animation of document.getAnimations()) {
+    if (animation.timeline === document.timeline && animation.playbackRate &&
+        Number.isFinite(animation.effect?.getComputedTiming().endTime)) animation.finish();
+  }
+  const done = new Set();
+  let revealed = false;
+  for (let round = 0; ; round++) {
+    const walk = new Walk();
+    let prose;
+    const pageProse = () => (prose ??= proseIn(document.documentElement));
+    const veiled = articleAmong(walk.veiled, pageProse, revealed);
+    if (!veiled.length) veiled.push(...walk.withheld.filter((e) => withholdsArticle(e, pageProse)).slice(0, 1));
+    const cropped = walk.cropped.filter((e) => !done.has(e) && cropsArticle(e, pageProse));
+    if (round === 5 || !(veiled.length || cropped.length || walk.deferred.length)) return [walk, revealed];
+    for (const element of walk.deferred) force(element, { "content-visibility": "visible" });
+    for (const element of veiled) {
+      force(element, { opacity: "1", visibility: "visible", animation: "none" });
+      if (getComputedStyle(element).display === "none") force(element, { display: "block" });
+      revealed = true;
+    }
+    for (const element of cropped.reverse()) {
+      done.add(element);
+      unroll(element);
+    }
+  }
+}

@@ -1,0 +1,199 @@
+// One pass over the page as it is painted: through open shadow roots, slots and same-origin frames.
+
+const UNPAINTED = new Set(["head", "script", "style", "template", "link", "meta", "title", "source", "rp"]);
+const OBJECTS = new Set([
+  "img", "svg", "canvas", "video", "audio", "embed", "iframe", "frame",
+  "input", "select", "textarea", "meter", "progress",
+]);
+const ATTRIBUTES = new Set([
+  "id", "class", "role", "itemprop", "aria-hidden", "aria-label", "aria-modal", "colspan", "rowspan", "start", "datetime",
+]);
+const LONGEST_ATTRIBUTE = 256 * 1024;
+// Text that is this far to the right was put out of sight; it is not part of a wide page.
+const FAR_RIGHT = 4000;
+
+function attributesOf(element, tag) {
+  const all = tag === "a" || tag === "img";
+  let kept = null;
+  for (const name of element.getAttributeNames()) {
+    if (!(all ? name !== "style" : ATTRIBUTES.has(name))) continue;
+    const value = element.getAttribute(name);
+    if (value.length <= LONGEST_ATTRIBUTE) (kept ??= {})[name] = value.toWellFormed();
+  }
+  return kept;
+}
+
+function paintedChildren(element, tag) {
+  if (element.shadowRoot) return element.shadowRoot.childNodes;
+  if (tag === "slot" && element.assignedNodes?.().length) return element.assignedNodes();
+  if (tag === "details" && !element.open) return element.querySelectorAll(":scope > summary");
+  if (tag === "iframe" || tag === "frame") return [element.contentDocument?.documentElement].filter(Boolean);
+  return OBJECTS.has(tag) ? [] : element.childNodes;
+}
+
+/** The idioms that hide text from the eye but not from a screen reader. */
+function isClippedAway(css, placed) {
+  if (placed && css.clip !== "auto") {
+    const [top, right, bottom, left] = css.clip.slice(5, -1).split(",").map(parseFloat);
+    if (right - left <= 1 || bottom - top <= 1) return true;
+  }
+  return /^(inset\((50|100)%|circle\(0(px|%)?[ )]|polygon\((0px 0px,? ?)+\))/.test(css.clipPath);
+}
+
+function shows(box, sight) {
+  const width = Math.min(box[2], sight[2]) - Math.max(box[0], sight[0]);
+  const height = Math.min(box[3], sight[3]) - Math.max(box[1], sight[1]);
+  return width > 1 && height > 1;
+}
+
+/** What remains in sight inside an element that clips. Whatever can be scrolled to is in sight. */
+function sightInside(box, css, sight) {
+  const inner = [...sight];
+  const reachable = shows(box, sight);
+  [css.overflowX, css.overflowY].forEach((overflow, axis) => {
+    if (overflow === "visible") return;
+    const scrolls = reachable && (overflow === "auto" || overflow === "scroll");
+    inner[axis] = scrolls ? Math.min(box[axis], 0) - (css.direction === "rtl" ? FAR_RIGHT : 0) : Math.max(sight[axis], box[axis]);
+    inner[axis + 2] = scrolls ? Infinity : Math.min(sight[axis + 2], box[axis + 2]);
+  });
+  return inner;
+}
+
+class Walk {
+  // One entry for each node that is kept, in document order.
+  nodes = []; parents = []; tags = []; texts = []; boxes = []; styleIds = []; attributes = []; places = []; clippers = [];
+  styles = [];
+  // For reveal.js: elements that are not painted, are not laid out, cut their content off, or defer their layout.
+  veiled = []; withheld = []; cropped = []; deferred = [];
+  // For follow.js: elements whose content moves against the page.
+  movers = [];
+
+  #styleIds = new Map();
+  #space = "";
+  #lineOpen = false;
+
+  constructor() {
+    const root = document.documentElement;
+    const noSideways = [root, document.body].some((e) => e && /hidden|clip/.test(getComputedStyle(e).overflowX));
+    const clip = { sight: [0, 0, noSideways ? innerWidth : FAR_RIGHT, Infinity], by: -1 };
+    this.#element(root, 1, { index: -1, background: WHITE, clip, clipOfPlaced: clip, visible: true });
+  }
+
+  #add(node, parent, tag, text, box, styleId, attributes, place, clip) {
+    this.nodes.push(node);
+    this.parents.push(parent);
+    this.tags.push(tag);
+    this.texts.push(text);
+    this.boxes.push(confine(box, this.boxes[clip.by]));
+    this.styleIds.push(styleId);
+    this.attributes.push(attributes);
+    this.places.push(place);
+    this.clippers.push(clip.by);
+    return this.nodes.length - 1;
+  }
+
+  #dropFrom(index) {
+    const { nodes, parents, tags, texts, boxes, styleIds, attributes, places, clippers } = this;
+    for (const column of [nodes, parents, tags, texts, boxes, styleIds, attributes, places, clippers]) column.length = index;
+    while (this.movers.at(-1) >= index) this.movers.pop();
+  }
+
+  #styleId(style) {
+    const key = Object.values(style).join();
+    if (!this.#styleIds.has(key)) this.#styleIds.set(key, this.styles.push(style) - 1);
+    return this.#styleIds.get(key);
+  }
+
+  #text(node, place, parent) {
+    if (!parent.visible) return;
+    const text = node.data;
+    if (!/[^\s\u200b\u00ad]/.test(text)) {
+      // White space has no node of its own: it travels with the next text.
+      this.#space += text;
+      return;
+    }
+    if (!parent.legible) return;
+    const box = boxOf(node);
+    const sight = parent.clip.sight;
+    // The end of a line of code counts even where its panel cuts it off.
+    if (!shows(box, parent.collapses ? sight : [sight[0], sight[1], sight[2] > sight[0] + 1 ? Infinity : 0, sight[3]])) return;
+    this.#add(node, parent.index, "#text", (this.#space + text).toWellFormed(), box, parent.styleId, null, place, parent.clip);
+    this.#space = "";
+    this.#lineOpen = true;
+  }
+
+  #element(element, place, parent) {
+    const tag = element.localName;
+    if (UNPAINTED.has(tag)) return;
+    const css = getComputedStyle(element);
+    const isRoot = tag === "html" || tag === "body";
+    if (css.display === "none" || css.opacity === "0") {
+      (isRoot || css.display !== "none" ? this.veiled : this.withheld).push(element);
+      if (parent.index >= 0) return;
+    }
+    const style = styleOf(element, css, parent.background);
+    const fixed = style.position === "fixed";
+    const placed = fixed || style.position === "absolute";
+    if (parent.index >= 0 && isClippedAway(css, placed)) return;
+    const visible = css.visibility === "visible";
+    if (!visible && parent.visible) this.veiled.push(element);
+    if (css.contentVisibility === "auto") this.deferred.push(element);
+
+    let clip = style.position === "absolute" ? parent.clipOfPlaced : parent.clip;
+    if (fixed && element.ownerDocument === document) {
+      clip = { sight: [scrollX, scrollY, scrollX + innerWidth, scrollY + innerHeight], by: -1 };
+    }
+    const box = boxOf(element);
+    const breaksLine = (style.display === "block" || style.display === "cell") && !placed;
+    const endsLine = breaksLine && this.#lineOpen;
+    if (breaksLine) [this.#space, this.#lineOpen] = ["", false];
+    const styleId = this.#styleId(style);
+    const index = this.#add(element, parent.index, tag, "", box, styleId, attributesOf(element, tag), place, clip);
+    const inSight = visible && shows([box[0] - 1, box[1] - 1, box[2] + 1, box[3] + 1], clip.sight);
+
+    const isFrame = tag === "iframe" || tag === "frame";
+    const clips = isFrame || (css.overflow !== "visible" && style.display !== "inline");
+    if (fixed || style.position === "sticky") this.movers.push(index);
+    if (clips && !isRoot) {
+      const overflow = isFrame ? { overflowX: "auto", overflowY: "auto" } : css;
+      clip = { sight: sightInside(box, overflow, clip.sight), by: index };
+    }
+    if (clips && inSight) {
+      const content = contentOf(element);
+      if (content.scrollHeight > element.clientHeight + 1) this.cropped.push(element);
+      if (content.scrollHeight > element.clientHeight || content.scrollWidth > element.clientWidth) this.movers.push(index);
+    }
+
+    const inside = {
+      index, styleId, clip, visible,
+      background: style.background,
+      clipOfPlaced: css.position !== "static" || isFrame || css.transform !== "none" ? clip : parent.clipOfPlaced,
+      collapses: style.white_space === "collapse",
+      legible: style.font_size > 1 && (parseColour(css.color)[3] > 0 || parent.paintsText || css.backgroundClip === "text"),
+      paintsText: parent.paintsText || (style.textured && css.backgroundClip === "text"),
+    };
+    if (css.contentVisibility !== "hidden" && (visible || !isFrame)) this.#children(paintedChildren(element, tag), inside);
+    if (breaksLine) [this.#space, this.#lineOpen] = ["", false];
+
+    if (this.nodes.length > index + 1 || parent.index < 0) return;
+    const isRule = style.borders || style.textured || style.background !== parent.background;
+    const marks = OBJECTS.has(tag) || tag === "hr" || style.display === "cell" || (isRule && style.display === "block");
+    if (!(tag === "br" || endsLine || (marks && inSight))) this.#dropFrom(index);
+    else if (!inSight) this.boxes[index] = [box[0], box[1], box[0], box[1]];
+  }
+
+  #children(children, parent) {
+    const counts = new Map();
+    for (const child of children) {
+      const place = (counts.get(child.nodeName) ?? 0) + 1;
+      counts.set(child.nodeName, place);
+      if (child.nodeType === Node.TEXT_NODE) this.#text(child, place, parent);
+      else if (child.nodeType === Node.ELEMENT_NODE) this.#element(child, place, parent);
+    }
+  }
+}
+
+/** The element that scrolls when this one is scrolled: itself, or the document in a frame. */
+function contentOf(element) {
+  return element.contentDocument?.scrollingElement ?? element;
+}
