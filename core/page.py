@@ -1,0 +1,73 @@
+"""What follows from a snapshot alone. Each part is worked out when first needed, and no setting changes it."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+
+import numpy as np
+from numpy.typing import NDArray
+
+from blocklens.core.flow import Flow
+from blocklens.core.snapshot import Box, Nodes, Snapshot
+from blocklens.core.vips.layout import Layout
+from blocklens.core.vips.weights import read_cues
+
+_WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    nodes: list[int]
+    container: int
+    """The element that lays it out."""
+    size: int
+    """Its length in UTF-8 bytes, which puts a Chinese character on a par with the letters that say as much."""
+    prose: int
+    """The part of its size that is outside links."""
+
+
+class Page:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.flow = Flow(snapshot)
+
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout(self.snapshot, self.flow)
+
+    @cached_property
+    def cues(self) -> NDArray[np.float64]:
+        return read_cues(self.layout)
+
+    @cached_property
+    def sizes(self) -> NDArray[np.int64]:
+        """Each node's own text, measured as `Paragraph.size` is."""
+        return np.array([len(piece.encode(errors="replace")) for piece in self.flow.pieces], dtype=np.int64)
+
+    @cached_property
+    def prose(self) -> NDArray[np.int64]:
+        return np.where(self.flow.link_lengths > 0, 0, self.sizes)
+
+    @cached_property
+    def paragraphs(self) -> list[Paragraph]:
+        flow, sizes, prose = self.flow, self.sizes.tolist(), self.prose.tolist()
+        runs = (list(run) for _, run in groupby(flow.texts, flow.paragraphs.__getitem__))
+        return [
+            Paragraph(run, flow.containers[run[0]], sum([sizes[i] for i in run]), sum([prose[i] for i in run]))
+            for run in runs
+        ]
+
+    def names(self, node: int) -> str:
+        """What the author calls an element: its class, id and role, in lower case, with words kept apart."""
+        attributes = self.snapshot.attributes[node]
+        if not attributes:
+            return ""
+        names = f"{attributes.get('class', '')} {attributes.get('id', '')} {attributes.get('role', '')}"
+        return _WORD_START.sub("-", names).lower()
+
+    def box_around(self, nodes: Nodes | list[int]) -> Box:
+        boxes = self.snapshot.boxes[nodes]
+        left, top = boxes[:, :2].min(axis=0).tolist()
+        right, bottom = boxes[:, 2:].max(axis=0).tolist()
+        return left, top, right, bottom

@@ -1,0 +1,196 @@
+"""A visual block. It divides when asked, and remembers its children."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby, pairwise
+from typing import TYPE_CHECKING
+
+from blocklens.core.snapshot import Box, Nodes, Style
+from blocklens.core.vips.parts import Axis, Part, Rule, area, union
+from blocklens.core.vips.weights import gap_between
+
+if TYPE_CHECKING:
+    from blocklens.core.vips.tree import Tree
+
+
+@dataclass(frozen=True)
+class Separator:
+    """What keeps two neighbouring children of a block apart."""
+
+    number: int
+    before: "Block"
+    after: "Block"
+    axis: Axis
+    width: float
+    weight: float
+
+
+@dataclass(eq=False, repr=False)
+class Block:
+    """The nodes `start` to `stop` of the layout's order."""
+
+    tree: "Tree"
+    parent: "Block | None"
+    name: str
+    box: Box
+    start: int
+    stop: int
+    rule: Rule
+    doc: int
+    part: Part | None
+    """The atom that it is, or the stack that it is all or some of. None for an inline piece."""
+    span: range = range(0)
+    """Which of the stack's parts it holds."""
+
+    @classmethod
+    def of_part(cls, tree: "Tree", parent: "Block | None", name: str, part: Part) -> "Block":
+        span = range(len(part.parts))
+        doc = _coherence(tree, part, span) if part.parts else part.doc
+        return cls(tree, parent, name, part.box, part.start, part.stop, part.rule, doc, part, span)
+
+    def __repr__(self) -> str:
+        return f"<Block {self.name}, DoC {self.doc}>"
+
+    @cached_property
+    def children(self) -> "list[Block]":
+        """One round of VIPS: what the heaviest separators keep apart. An atom has none."""
+        if self.part is None or not self.span:
+            return []
+        tree, stack, span = self.tree, self.part, self.span
+        # Separators within one unit of weight are equally heavy, or every child would have one sibling.
+        levels = [math.ceil(tree.weights[stack.separators + i]) for i in span[:-1]]
+        heaviest = max(levels)
+        cuts = [i + 1 for i, level in zip(span, levels, strict=False) if level == heaviest]
+        children = []
+        for number, (first, stop) in enumerate(pairwise([span.start, *cuts, span.stop]), 1):
+            name, parts, run = self._child_name(number), stack.parts[first:stop], range(first, stop)
+            if len(parts) == 1:
+                child = Block.of_part(tree, self, name, parts[0])
+            else:
+                doc = _coherence(tree, stack, run)
+                child = Block(tree, self, name, union(parts), parts[0].start, parts[-1].stop, Rule.MERGED, doc, stack, run)
+            child.doc = max(child.doc, self.doc)
+            children.append(child)
+        return children
+
+    @cached_property
+    def separators(self) -> list[Separator]:
+        """Those between its children."""
+        if self.part is None or not self.span:
+            return []
+        stack = self.part
+        index_at = {stack.parts[i].start: i for i in self.span}
+        found = []
+        for before, after in pairwise(self.children):
+            i = index_at[after.start]
+            number, width = stack.separators + i - 1, gap_between(stack.parts[i - 1], stack.parts[i], stack.axis)
+            found.append(Separator(number, before, after, stack.axis, width, self.tree.weights[number]))
+        return found
+
+    def divide(self) -> "list[Block]":
+        """Its children or, for an atom, its inline pieces."""
+        return self.children or self._pieces
+
+    @cached_property
+    def _pieces(self) -> "list[Block]":
+        """One piece a line where it has several, otherwise one for each child of the element that holds it."""
+        layout = self.tree.layout
+        snapshot, flow = layout.snapshot, layout.flow
+        nodes = self.nodes.tolist()
+        # Elements that paint a background come after the texts and pictures, and belong to no piece.
+        leaves = [node for node in nodes if snapshot.ends[node] == node + 1]
+        if len(leaves) < 2:
+            return []
+        keys, line = [], next((flow.paragraphs[leaf] for leaf in leaves if flow.pieces[leaf]), 0)
+        for leaf in leaves:
+            keys.append(line := flow.paragraphs[leaf] or line)
+        if keys[0] == keys[-1]:
+            holder = snapshot.common_ancestor(leaves[0], leaves[-1])
+            keys = [
+                next(node for node in (leaf, *snapshot.ancestors(leaf)) if snapshot.parents[node] == holder)
+                for leaf in leaves
+            ]
+        pieces, start = [], self.start
+        for number, (_, run) in enumerate(groupby(keys), 1):
+            stop = start + len(list(run))
+            boxes = snapshot.boxes[layout.order[start:stop]]
+            box = (*boxes[:, :2].min(axis=0).tolist(), *boxes[:, 2:].max(axis=0).tolist())
+            pieces.append(Block(self.tree, self, self._child_name(number), box, start, stop, Rule.PIECE, 10, None))
+            start = stop
+        return pieces
+
+    def _child_name(self, number: int) -> str:
+        return f"{self.name}_{number}" if self.parent else f"{self.name}{number}"
+
+    def is_leaf(self, pdoc: int) -> bool:
+        return self.doc >= pdoc or not self.span
+
+    def holds(self, other: "Block") -> bool:
+        return self.start <= other.start and other.stop <= self.stop
+
+    def ancestors(self) -> "Iterator[Block]":
+        """From the parent up to the root."""
+        block = self.parent
+        while block is not None:
+            yield block
+            block = block.parent
+
+    @property
+    def nodes(self) -> Nodes:
+        return self.tree.layout.order[self.start : self.stop]
+
+    @property
+    def text(self) -> str:
+        return self.tree.layout.flow.text(self.nodes)
+
+    @property
+    def length(self) -> int:
+        """Visible characters."""
+        lengths = self.tree.layout.lengths
+        return lengths[self.stop] - lengths[self.start]
+
+    @property
+    def link_length(self) -> int:
+        lengths = self.tree.layout.link_lengths
+        return lengths[self.stop] - lengths[self.start]
+
+    @property
+    def prose(self) -> int:
+        """Visible characters outside links."""
+        return self.length - self.link_length
+
+    @property
+    def link_density(self) -> float:
+        return self.link_length / self.length if self.length else 0.0
+
+    @property
+    def area(self) -> float:
+        return area(self.box)
+
+    @property
+    def text_density(self) -> float:
+        """Visible characters for each square pixel."""
+        return self.length / max(self.area, 1.0)
+
+    @cached_property
+    def style(self) -> Style:
+        """The style of most of its text."""
+        layout = self.tree.layout
+        weights: dict[int, int] = {}
+        for node in self.nodes.tolist():
+            style = layout.snapshot.style_ids[node]
+            weights[style] = weights.get(style, 0) + len(layout.flow.pieces[node])
+        return layout.snapshot.styles[max(weights, key=weights.__getitem__, default=0)]
+
+    @cached_property
+    def element(self) -> int:
+        """The smallest element that holds all of it."""
+        nodes = self.nodes
+        return self.tree.layout.snapshot.common_ancestor(int(nodes.min()), int(nodes.max())) if len(nodes) else 0
+
+
+def _coherence(tree: "Tree", stack: Part, span: range) -> int:
+    heaviest = max(tree.weights[stack.separators + span.start : stack.separators + span.stop - 1])
+    return stack.doc if stack.doc and len(span) == len(stack.parts) else tree.coherence(heaviest)
