@@ -59,13 +59,18 @@ def _head(root: etree._Element) -> Head:
     def first(path: str) -> str:
         return str(root.xpath(f"string({path})"))
 
-    named = ((meta.get("property") or meta.get("name"), meta.get("content")) for meta in root.iter("meta"))
+    named = (
+        (meta.get("property") or meta.get("name") or meta.get("itemprop"), meta.get("content"))
+        for meta in root.iter("meta")
+    )
+    scripts = (one for one in root.iter("script") if one.get("type", "").lower() == "application/ld+json")
     return Head(
         title=" ".join(first("//title[not(ancestor::svg)]").split()),
         language=root.get("lang", ""),
         base=first("//base/@href"),
         canonical=first("//link[@rel='canonical']/@href"),
         meta=[(name.lower(), content) for name, content in named if name and content],
+        linked_data=[script.text or "" for script in scripts],
     )
 
 

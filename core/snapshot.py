@@ -60,6 +60,8 @@ class Head:
     base: str = ""
     canonical: str = ""
     meta: Sequence[Sequence[str]] = ()
+    linked_data: Sequence[str] = ()
+    """The text of each JSON-LD script."""
 
     def declared(self, *names: str) -> list[str]:
         """The contents of the meta tags with these names, in the order of the names."""

@@ -69,6 +69,13 @@ class Tree:
             block = children[int(number) - 1]
         return block
 
+    def path_to(self, start: int, stop: int) -> list[Block]:
+        """The blocks that hold a range of the layout's order, from the root down to the smallest."""
+        path = [self.root]
+        while inner := [one for one in path[-1].divide() if one.start <= start and stop <= one.stop]:
+            path.append(inner[0])
+        return path
+
     def cover(self, nodes: Nodes) -> list[Block]:
         """The largest blocks whose text is all among these nodes. Together they hold every one that is painted."""
         layout = self.layout

@@ -3,7 +3,7 @@
 function metaTags() {
   const tags = [];
   for (const meta of document.querySelectorAll("meta[content]")) {
-    const name = meta.getAttribute("property") ?? meta.getAttribute("name");
+    const name = meta.getAttribute("property") ?? meta.getAttribute("name") ?? meta.getAttribute("itemprop");
     if (name) tags.push([name.toLowerCase().toWellFormed(), meta.content.toWellFormed()]);
   }
   return tags;
@@ -36,6 +36,8 @@ function measure() {
       base: document.querySelector("base[href]")?.getAttribute("href") ?? "",
       canonical: document.querySelector("link[rel=canonical i]")?.getAttribute("href") ?? "",
       meta: metaTags(),
+      linked_data: [...document.querySelectorAll('script[type="application/ld+json" i]')]
+        .map((script) => script.textContent.toWellFormed()),
     },
     viewport: [innerWidth, innerHeight],
     size: pageSize(),

@@ -1,0 +1,92 @@
+"""The engine's results."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from blocklens.core.methods.method import Finding
+from blocklens.core.page import Page
+from blocklens.core.settings import Settings
+from blocklens.core.trace import ROLES, Role, Step
+from blocklens.core.vips.block import Block
+from blocklens.core.vips.tree import Tree
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Extraction:
+    """A page's title, body and keywords, and how they were found."""
+
+    page: Page
+    settings: Settings
+    tree: Tree | None
+    findings: Mapping[Role, Finding]
+
+    def __repr__(self) -> str:
+        return f"<Extraction of {self.source} by {self.method}: {self.title!r}>"
+
+    @property
+    def source(self) -> str:
+        return self.page.snapshot.source
+
+    @property
+    def method(self) -> str:
+        return self.settings.method
+
+    @property
+    def title(self) -> str:
+        return "".join(self.findings["title"].texts)
+
+    @cached_property
+    def body(self) -> str:
+        """Plain text without the title: a paragraph a line, with tabs between a row's cells."""
+        return self.page.flow.text(self.findings["body"].nodes)
+
+    @property
+    def keywords(self) -> list[str]:
+        return list(self.findings["keywords"].texts)
+
+    @cached_property
+    def chosen(self) -> dict[Role, list[Block]]:
+        return {role: self.tree.cover(self.findings[role].nodes) if self.tree else [] for role in ROLES}
+
+    @property
+    def blocks(self) -> dict[str, list[str]]:
+        """The VB names behind `title`, `body` and `keywords`."""
+        return {role: [block.name for block in blocks] for role, blocks in self.chosen.items()}
+
+    @cached_property
+    def trace(self) -> list[Step]:
+        return [step for role in ROLES for step in self.findings[role].steps]
+
+    @property
+    def notes(self) -> list[str]:
+        """What a user should know about the page before trusting the result."""
+        snapshot = self.page.snapshot
+        is_shell = snapshot.has_scripts and not snapshot.url and self.page.flow.lengths.sum() < 200 and len(self.body) < 20
+        notes = {
+            "The article was waiting for a script to show it, and has been revealed.": snapshot.revealed,
+            "The page's style sheets are missing, so this layout is not the site's own.": snapshot.lacks_styles,
+            "The page is nearly empty with its scripts off; open its URL to load it with scripts on.": is_shell,
+        }
+        return [note for note, applies in notes.items() if applies]
+
+    def record(self) -> dict[str, Any]:
+        """The object that `blocklens extract` writes for the page."""
+        return {
+            "source": self.source,
+            "method": self.method,
+            "title": self.title,
+            "body": self.body,
+            "keywords": self.keywords,
+            "blocks": self.blocks,
+            "notes": self.notes,
+            "error": None,
+        }
+
+
+def failure_record(source: str, method: str, error: str) -> dict[str, Any]:
+    """A record with the same fields, for a page that failed."""
+    blocks: dict[Role, list[str]] = {role: [] for role in ROLES}
+    empty = {"title": "", "body": "", "keywords": [], "blocks": blocks, "notes": []}
+    return {"source": source, "method": method, **empty, "error": error}
