@@ -7,6 +7,7 @@
 5. The keywords, by `regions`, which are then taken out of the body.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar, cast
@@ -25,6 +26,8 @@ from blocklens.core.vips import weights
 from blocklens.core.vips.tree import Tree
 
 R = TypeVar("R")
+# More than one, so that trying a value out does not evict the result on show.
+_REMEMBERED = 4
 
 
 def extract(
@@ -36,11 +39,11 @@ def extract(
 
 
 class Engine:
-    """Runs one page again and again. Each stage remembers its last result, and reruns only if its inputs differ."""
+    """Runs one page again and again. A stage reruns only for inputs that it has not seen lately."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self.page = Page(snapshot)
-        self._stages: dict[str, tuple[Hashable, Any]] = {}
+        self._stages: dict[str, dict[Hashable, Any]] = defaultdict(dict)
 
     def tree(self, settings: Settings) -> Tree:
         if not self.page.snapshot.rendered:
@@ -81,10 +84,11 @@ class Engine:
         return self._stage(f"{method.name} trimmed", inputs, lambda: trim.trim(context, found, settings))
 
     def _stage(self, name: str, inputs: Hashable, compute: Callable[[], R]) -> R:
-        last = self._stages.get(name)
-        if last is None or last[0] != inputs:
-            last = self._stages[name] = (inputs, compute())
-        return cast(R, last[1])
+        recent = self._stages[name]
+        recent[inputs] = recent.pop(inputs) if inputs in recent else compute()
+        if len(recent) > _REMEMBERED:
+            del recent[next(iter(recent))]
+        return cast(R, recent[inputs])
 
 
 def _without_keywords(body: Finding, found: Finding) -> Finding:

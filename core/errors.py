@@ -11,3 +11,7 @@ class PageError(BlocklensError):
 
 class SettingsError(BlocklensError):
     """A setting, a method's name or a settings file is wrong."""
+
+
+class OutputError(BlocklensError):
+    """A result could not be written."""

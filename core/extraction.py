@@ -63,7 +63,9 @@ class Extraction:
     def notes(self) -> list[str]:
         """What a user should know about the page before trusting the result."""
         snapshot = self.page.snapshot
-        is_shell = snapshot.has_scripts and not snapshot.url and self.page.flow.lengths.sum() < 200 and len(self.body) < 20
+        is_shell = (
+            snapshot.has_scripts and not snapshot.url and self.page.flow.lengths.sum() < 200 and len(self.body) < 20
+        )
         notes = {
             "The article was waiting for a script to show it, and has been revealed.": snapshot.revealed,
             "The page's style sheets are missing, so this layout is not the site's own.": snapshot.lacks_styles,

@@ -2,17 +2,27 @@
 
 import os
 import uuid
+from contextlib import suppress
 from pathlib import Path
 
+from blocklens.core.errors import OutputError
 
-def write_atomically(path: Path, data: bytes) -> None:
-    path = path.resolve()
-    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
+
+def write_output(path: Path, data: bytes) -> None:
+    target = path.resolve()
+    draft = target.parent.joinpath(f".{uuid.uuid4().hex}.tmp")
     try:
+        if path.exists() and not path.is_file():
+            # A device or a pipe is written to, never replaced.
+            path.write_bytes(data)
+            return
         with draft.open("wb") as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        draft.replace(target)
+    except OSError as error:
+        raise OutputError(f"{path} cannot be written: {error.strerror}.") from None
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()

@@ -57,6 +57,11 @@ class Flow:
         """The same text on one line."""
         return " ".join(_WRAP_IN_WIDE_TEXT.sub("", self.text(nodes)).split())
 
+    def run_starts(self, texts: Nodes | Iterable[int]) -> list[int]:
+        """The first of each run of these texts that follow one another on the page."""
+        among = set(map(int, texts))
+        return sorted(node for node in among if self._previous.get(node) not in among)
+
     def gap_between(self, first: int, second: int) -> str:
         """The white space to put between two texts, whatever was left out between them."""
         if self._previous.get(second) == first:

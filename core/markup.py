@@ -130,9 +130,7 @@ class _Nodes:
             self._add(parent, TEXT, self._space + text, None, counts[TEXT], self.style_ids[parent])
             self._space = ""
 
-    def _add(
-        self, parent: int, tag: str, text: str, attributes: dict[str, str] | None, place: int, style: int
-    ) -> None:
+    def _add(self, parent: int, tag: str, text: str, attributes: dict[str, str] | None, place: int, style: int) -> None:
         self.parents.append(parent)
         self.tags.append(tag)
         self.texts.append(text)

@@ -11,7 +11,7 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
 from blocklens.core.errors import SettingsError
-from blocklens.core.files import write_atomically
+from blocklens.core.files import write_output
 from blocklens.core.methods import DEFAULT_METHOD, METHODS, trim
 from blocklens.core.methods.regions import keywords, placement, title
 from blocklens.core.source import decode
@@ -22,7 +22,16 @@ FORMAT_VERSION = 1
 _SHARED = (trim.SECTION, title.SECTION, keywords.SECTION, placement.SECTION)
 SECTIONS = (weights.SECTION, *(method.section for method in METHODS.values()), *_SHARED)
 DECLARED: dict[str, Setting[Any]] = {one.name: one for section in SECTIONS for one in section.settings}
-_SWITCH_WORDS = {"true": True, "on": True, "yes": True, "1": True, "false": False, "off": False, "no": False, "0": False}
+_SWITCH_WORDS = {
+    "true": True,
+    "on": True,
+    "yes": True,
+    "1": True,
+    "false": False,
+    "off": False,
+    "no": False,
+    "0": False,
+}
 
 
 def sections_of(method: str) -> tuple[Section, ...]:
@@ -73,10 +82,7 @@ class Settings:
                 table.add(tomlkit.comment(setting.help))
                 table.add(setting.label, self._values[setting.name])
             document[section.name] = table
-        try:
-            write_atomically(Path(path), tomlkit.dumps(document).encode())
-        except OSError as error:
-            raise SettingsError(f"{path} cannot be written: {error.strerror}.") from None
+        write_output(Path(path), tomlkit.dumps(document).encode())
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> "Settings":
@@ -94,7 +100,9 @@ class Settings:
             values |= {name.lower(): one for name, one in inner.items()}
         version = values.pop("version", FORMAT_VERSION)
         if not isinstance(version, int) or version > FORMAT_VERSION:
-            raise SettingsError(f"{path} has format version {version!r}, and this Blocklens reads up to {FORMAT_VERSION}.")
+            raise SettingsError(
+                f"{path} has format version {version!r}, and this Blocklens reads up to {FORMAT_VERSION}."
+            )
         method = str(values.pop("method", DEFAULT_METHOD))
         try:
             return cls(values, method=method)

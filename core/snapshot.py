@@ -18,6 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from blocklens.core.errors import PageError
+from blocklens.core.files import write_output
 
 FORMAT_VERSION = 1
 TEXT = "#text"
@@ -155,7 +156,7 @@ class Snapshot:
             "styles": [asdict(style) for style in self.styles],
             "boxes": self.boxes.ravel().tolist(),
         }
-        Path(path).write_bytes(gzip.compress(json.dumps(data).encode(), mtime=0))
+        write_output(Path(path), gzip.compress(json.dumps(data).encode(), mtime=0))
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> "Snapshot":
@@ -173,10 +174,10 @@ class Snapshot:
 
 def from_json(data: Mapping[str, Any]) -> Snapshot:
     """Build a snapshot from the object that the measuring script returns, with `source` added."""
-    typed = {
+    typed: dict[str, Any] = {
         "head": Head(**data["head"]),
         "styles": tuple(Style(**style) for style in data["styles"]),
         "boxes": np.array(data["boxes"], dtype=np.float64).reshape(-1, 4),
     }
-    plain = {name: tuple(value) if isinstance(value, list) else value for name, value in data.items()}
+    plain: dict[str, Any] = {name: tuple(value) if isinstance(value, list) else value for name, value in data.items()}
     return Snapshot(**(plain | typed))

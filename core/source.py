@@ -5,6 +5,7 @@ import re
 import sys
 import zlib
 from pathlib import Path
+from typing import cast
 
 from resiliparse.parse.encoding import bytes_to_str, detect_encoding
 
@@ -28,7 +29,7 @@ def is_page_name(name: str) -> bool:
 
 
 def decode(data: bytes) -> str:
-    return bytes_to_str(data, detect_encoding(data))
+    return bytes_to_str(data, cast(str, detect_encoding(data)))
 
 
 def read_page(source: str) -> str:

@@ -25,9 +25,7 @@ AFTER_TITLE = SECTION.switch("after_title", True, "Ignore targets that come befo
 TARGET_FIRST = SECTION.switch(
     "target_as_group", True, "Where the first target's parent holds the title, the target is the first group."
 )
-ANCHORED = SECTION.switch(
-    "running_text_only", True, "The first and last targets are those of the page's running text."
-)
+ANCHORED = SECTION.switch("running_text_only", True, "The first and last targets are those of the page's running text.")
 STRUCTURE = SECTION.switch(
     "text_structure", True, "Headings, lists, tables, code and pictures between targets leave the counter as it is."
 )
@@ -97,7 +95,11 @@ def _widen(snapshot: Snapshot, targets: list[int], title: int, settings: Values)
     group = snapshot.parents[targets[0]]
     if group < 0 or (settings[TARGET_FIRST] and snapshot.holds(group, title)):
         return [targets[0]]
-    if settings[ANCHORED] and snapshot.holds(targets[0], targets[-1]) and snapshot.tags[targets[0]] not in TEXT_TAGS | {"br"}:
+    if (
+        settings[ANCHORED]
+        and snapshot.holds(targets[0], targets[-1])
+        and snapshot.tags[targets[0]] not in TEXT_TAGS | {"br"}
+    ):
         return [targets[0]]
     widths = [group]
     while not (snapshot.holds(group, targets[-1]) or snapshot.holds(group, title)):
@@ -126,7 +128,9 @@ def _start_of_flow(snapshot: Snapshot, target: int, title_end: int) -> int:
     if snapshot.tags[target] == "br":
         for sibling in reversed(snapshot.children(snapshot.parents[target])):
             if sibling < target:
-                if sibling <= title_end or (snapshot.tags[sibling] != TEXT and snapshot.style_of[sibling].display != "inline"):
+                if sibling <= title_end or (
+                    snapshot.tags[sibling] != TEXT and snapshot.style_of[sibling].display != "inline"
+                ):
                     break
                 start = sibling
     return start
@@ -176,7 +180,9 @@ def _explain(
     peak = 0
     for i, group in enumerate(groups):
         if group.kept:
-            has = f"it has {group.targets:,} target{'s' * (group.targets != 1)}" if group.targets else "it has no target"
+            has = (
+                f"it has {group.targets:,} target{'s' * (group.targets != 1)}" if group.targets else "it has no target"
+            )
             sentence = f"{has}, so the counter is at {group.counter}, under the limit of {limit}."
             test = Test(LIMIT, group.counter, limit) if group.counter else None
         else:

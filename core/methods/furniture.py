@@ -19,7 +19,7 @@ _NAMES = {
     "a sidebar": r"sidebar|complementary",
     "a footer": r"footer|contentinfo|copyright|disclaimer",
     "a sharing bar": r"share|sharing|sharedaddy|social|bdsharebuttonbox|reward|donate",
-    "related reading": r"related|relatedposts|recommend\w*|recirc\w*|popular|trending|read-?more|teaser|outbrain|taboola",
+    "related reading": r"related(?:posts)?|recommend\w*|recirc\w*|popular|trending|read-?more|teaser|outbrain|taboola",
     "an advert": r"ads?|advert\w*|sponsor\w*|promo\w*",
     "a sign-up box": r"newsletter|subscribe|subscription|sign-?up",
     "a dialog": r"dialog|alertdialog|modal|popup|cookies?|consent",

@@ -8,7 +8,9 @@ from rapidfuzz.distance import Levenshtein
 from blocklens.core.page import Page
 
 # A hyphen or a colon inside a headline is not a separator, unless a Chinese character touches the hyphen.
-_SEPARATOR = re.compile(r"\s*(?:[|｜丨»«·•_]+|::|--+|——)\s*|\s+[-–—/>~]\s+|(?<=[\u3400-\u9fff？！”》）])[-–—]|[-–—](?=[\u3400-\u9fff])")
+_SEPARATOR = re.compile(
+    r"\s*(?:[|｜丨»«·•_]+|::|--+|——)\s*|\s+[-–—/>~]\s+|(?<=[\u3400-\u9fff？！”》）])[-–—]|[-–—](?=[\u3400-\u9fff])"
+)
 _NOT_WORD = re.compile(r"[\W_]+")
 _HOME = re.compile(r"(?:(?:https?:)?//[^/]+)?/?(?:index\.\w+)?|\.\.?/?")
 _MOST_SEGMENTS = 8

@@ -71,7 +71,9 @@ class Grid:
 def find_body(context: Context, settings: Values) -> Finding:
     trace = Trace("body")
     grid = _draw(context, settings)
-    sentence = f"{len(grid.blocks)} blocks reach DoC {settings[DOC]}, under a grid of {grid.columns} by {grid.rows} cells."
+    sentence = (
+        f"{len(grid.blocks)} blocks reach DoC {settings[DOC]}, under a grid of {grid.columns} by {grid.rows} cells."
+    )
     trace.add("grid", Verdict.NOTED, None, sentence, progress=0)
     total = len(grid.draws)
     for count in (*(n for n in (1, 3, 10, 30, 100, 300, 1000, 3000, 10000) if n < total), total):

@@ -49,7 +49,9 @@ class _Walk:
         children = snapshot.children(node)
         if all(child in self.inline for child in children):
             # Only text and inline markup, however deeply nested.
-            leaves = [leaf for child in children for leaf in self.inline.pop(child)] if self._is_one_run(children) else None
+            leaves = (
+                [leaf for child in children for leaf in self.inline.pop(child)] if self._is_one_run(children) else None
+            )
             if leaves is not None:
                 left, top, right, bottom = self.boxes[node]
                 if tag in _OBJECTS and not leaves and min(right - left, bottom - top) > _SPECK:
@@ -145,11 +147,15 @@ class _Walk:
         style = self.styles[node]
         part.element = node
         paints = self._paints(node)
-        if (paints or style.borders) and node not in part.nodes[:1] and self.snapshot.tags[node] not in ("html", "body"):
+        if (
+            (paints or style.borders)
+            and node not in part.nodes[:1]
+            and self.snapshot.tags[node] not in ("html", "body")
+        ):
             own, inner = self.boxes[node], part.box
             # A parent that its floats have collapsed shows nothing of its background.
             if style.display != "inline" and own[3] - own[1] >= (inner[3] - inner[1]) / 2:
-                part.box = min(own[0], inner[0]), min(own[1], inner[1]), max(own[2], inner[2]), max(own[3], inner[3])
+                part.box = (min(own[0], inner[0]), min(own[1], inner[1]), max(own[2], inner[2]), max(own[3], inner[3]))
                 part.nodes.append(node)
                 part.borders |= style.borders
                 if paints:

@@ -70,7 +70,9 @@ class Block:
                 child = Block.of_part(tree, self, name, parts[0])
             else:
                 doc = _coherence(tree, stack, run)
-                child = Block(tree, self, name, union(parts), parts[0].start, parts[-1].stop, Rule.MERGED, doc, stack, run)
+                child = Block(
+                    tree, self, name, union(parts), parts[0].start, parts[-1].stop, Rule.MERGED, doc, stack, run
+                )
             child.doc = max(child.doc, self.doc)
             children.append(child)
         return children
@@ -85,7 +87,7 @@ class Block:
         found = []
         for before, after in pairwise(self.children):
             i = index_at[after.start]
-            number, width = stack.separators + i - 1, gap_between(stack.parts[i - 1], stack.parts[i], stack.axis)
+            number, width = (stack.separators + i - 1, gap_between(stack.parts[i - 1], stack.parts[i], stack.axis))
             found.append(Separator(number, before, after, stack.axis, width, self.tree.weights[number]))
         return found
 

@@ -37,3 +37,8 @@ class Layout:
         self.lengths: list[int] = [0, *np.cumsum(flow.lengths[self.order]).tolist()]
         """Characters before each position."""
         self.link_lengths: list[int] = [0, *np.cumsum(flow.link_lengths[self.order]).tolist()]
+        self._is_leaf = (self.positions >= 0) & (np.array(snapshot.ends) == np.arange(len(snapshot)) + 1)
+
+    def leaves_among(self, nodes: Nodes) -> Nodes:
+        """Those that are painted texts or pictures."""
+        return np.extract(self._is_leaf[nodes], nodes)

@@ -26,7 +26,7 @@ function relocate(start, end) {
   return [start, rounded(boxes.slice(start, end))];
 }
 
-/** JSON: the page's height, and [first node, boxes] for each run of nodes that moved since the last call. */
+/** JSON: the page's size, and [first node, boxes] for each run of nodes that moved since the last call. */
 function follow() {
   if (!followed) return "";
   const { nodes, movers, ends } = followed;
@@ -43,9 +43,21 @@ function follow() {
     const state = [boxOf(nodes[i]).map(Math.round), scrollLeft, scrollTop].join();
     if (hasChanged(i, state) && !all) moved.push(relocate(i, ends[i]));
   }
-  return JSON.stringify({ height: size[1], moved });
+  return JSON.stringify({ size, moved });
 }
 
-function scrollPage(top) {
-  scrollTo({ top, behavior: "instant" });
+function scrollPage(left, top) {
+  scrollTo({ left, top, behavior: "instant" });
+  return scrollY;
+}
+
+/** For a picture made of several screens: keep fixed and sticky bars from showing on each. Animations leave no trace. */
+function holdBars(hold) {
+  for (const animation of followed.held ?? []) animation.cancel();
+  followed.held = [];
+  for (const i of hold ? followed.movers : []) {
+    const element = followed.nodes[i];
+    const still = { fixed: { opacity: 0 }, sticky: { top: "auto", bottom: "auto" } }[getComputedStyle(element).position];
+    if (still) followed.held.push(element.animate([still, still], { duration: 0, fill: "both" }));
+  }
 }

@@ -120,7 +120,9 @@ class _Growth:
                 self.area += self._written_area(neighbour)
         elif not (self.settings[BRIDGE] and any(self.context.running_text.sizes[b.nodes].any() for b in side)):
             for block in side:
-                self.trace.add("growth", Verdict.REFUSED, block, f"growth stopped before it, at {neighbour.name}: {sentence}", test)
+                self.trace.add(
+                    "growth", Verdict.REFUSED, block, f"growth stopped before it, at {neighbour.name}: {sentence}", test
+                )
             side.clear()
 
     def _judge(self, block: Block) -> tuple[bool, _Reason]:
@@ -134,7 +136,10 @@ class _Growth:
                 return True, ("it passes the tests that are switched on.", Test(DENSITY_TEST, False, False))
             return True, self._density_reason(density)
         if settings[SAME_FLOW] and self._is_in_flow(block) and not self._is_plain(block):
-            return True, ("it is unlike the seed, but stands in the flow of the running text.", Test(SAME_FLOW, True, True))
+            return True, (
+                "it is unlike the seed, but stands in the flow of the running text.",
+                Test(SAME_FLOW, True, True),
+            )
         return False, fault
 
     def _density_reason(self, density: float) -> _Reason:

@@ -28,7 +28,8 @@ _MARK = re.compile(
 )
 _LABEL = re.compile(
     r"\W*(?:(?:\w+ ){0,4}(?:tags?|tagged(?: with| as| in)?|key ?words?|topics|labels|filed under|schlagw\w+|themen"
-    r"|mots[- ]cl[ée]f?s|etiquetas|temas|теги|метки)|.{0,4}(?:标签|標籤|关键词|關鍵詞|关键字|關鍵字|タグ|キーワード|태그|키워드))"
+    r"|mots[- ]cl[ée]f?s|etiquetas|temas|теги|метки)"
+    r"|.{0,4}(?:标签|標籤|关键词|關鍵詞|关键字|關鍵字|タグ|キーワード|태그|키워드))"
     r"\s*(?:[:：]|$)",
     re.IGNORECASE,
 )
@@ -175,7 +176,9 @@ def _plain_words(page: Page, label: int, start: int) -> list[_Item]:
     if _DELIMITERS.search(line):
         words = _DELIMITERS.split(line)
     else:
-        words = [flow.pieces[node] for node in apart] if len(apart) > 1 else line.split() if not line.isascii() else [line]
+        words = (
+            [flow.pieces[node] for node in apart] if len(apart) > 1 else line.split() if not line.isascii() else [line]
+        )
     words = [word.strip(_EDGES + ":：") for word in words]
     if any(len(word) > _LONGEST_ITEM for word in words):
         return []
@@ -191,7 +194,11 @@ def _continues(page: Page, run: list[_Item], item: _Item, tolerance: float) -> b
     # Tags are often given a colour each, so links that say they are tags need not share a background.
     if one.background != other.background and not (_is_marked(page, last) and _is_marked(page, item)):
         return False
-    if len(item.text) > _LONGEST_ITEM or _depth(page, last, item) > 3 or _is_marked(page, last) != _is_marked(page, item):
+    if (
+        len(item.text) > _LONGEST_ITEM
+        or _depth(page, last, item) > 3
+        or _is_marked(page, last) != _is_marked(page, item)
+    ):
         return False
     gaps = [_gap(page, *pair) for pair in pairwise([*run[-6:], item])]
     known = [gap for gap in gaps if gap is not None]
@@ -234,7 +241,9 @@ def _judge(page: Page, found: _List, settings: Values) -> tuple[bool, str, Test 
     rel = all(item.link >= 0 and page.snapshot.attribute(item.link, "rel").split() == ["tag"] for item in found.items)
     unmarked = next((item for item in found.items if not _is_marked(page, item)), None)
     if settings[LINK_CHECK] and unmarked and not found.label:
-        sentence = f"the link {quoted(unmarked.text)} has no “tag” or “key” in its attributes, and no label precedes it."
+        sentence = (
+            f"the link {quoted(unmarked.text)} has no “tag” or “key” in its attributes, and no label precedes it."
+        )
         return False, sentence, Test(LINK_CHECK, True, True)
     items = f"{count} like item{'s' * (count != 1)}"
     if count >= needed:

@@ -8,9 +8,7 @@ SECTION = Section("position", "Position")
 ACROSS = SECTION.share(
     "max_across", 0.3, "How far a well-placed block's centre may lie left or right of the page's.", high=0.5
 )
-BELOW = SECTION.share(
-    "max_below", 0.3, "How far a well-placed block's centre may lie below the page's.", high=0.5
-)
+BELOW = SECTION.share("max_below", 0.3, "How far a well-placed block's centre may lie below the page's.", high=0.5)
 
 
 def misplacement(snapshot: Snapshot, box: Box, settings: Values) -> tuple[str, Test] | None:
@@ -22,6 +20,8 @@ def misplacement(snapshot: Snapshot, box: Box, settings: Values) -> tuple[str, T
     for setting, offset, where in ((ACROSS, across, "width to the side of"), (BELOW, below, "height below")):
         limit = settings[setting]
         if min(offset, 0.5) > limit:
-            sentence = f"its centre is {percent(offset)} of the page's {where} the middle, and {percent(limit)} is allowed."
+            sentence = (
+                f"its centre is {percent(offset)} of the page's {where} the middle, and {percent(limit)} is allowed."
+            )
             return sentence, Test(setting, offset, limit)
     return None

@@ -70,9 +70,7 @@ def _first_split(tree: Tree, rounds: int) -> list[Block]:
     return blocks
 
 
-def _choose(
-    texts: list[_Text], headline: Headline, settings: Values, trace: Trace
-) -> tuple[_Text, str, Test] | None:
+def _choose(texts: list[_Text], headline: Headline, settings: Values, trace: Trace) -> tuple[_Text, str, Test] | None:
     limit = settings[MAX_DISTANCE]
     h1s, h2s = ([text for text in texts if text.tag == tag] for tag in ("h1", "h2"))
     others = sorted((text for text in texts if text.tag not in ("h1", "h2")), key=lambda text: -text.font_size)
@@ -80,7 +78,10 @@ def _choose(
     for text in h1s + h2s + (others if settings[PROMINENT] else []):
         distance = headline.distance(text.text)
         test = Test(MAX_DISTANCE, distance, limit)
-        sentence = f"the edit distance from {quoted(text.text)} to <title> is {percent(distance)}, and {percent(limit)} is allowed."
+        sentence = (
+            f"the edit distance from {quoted(text.text)} to <title> is {percent(distance)}, "
+            f"and {percent(limit)} is allowed."
+        )
         if headline.is_logo(text.text):
             trace.add("heading", Verdict.REFUSED, text.span, f"{quoted(text.text)} is the site's name.")
         elif distance <= limit:
@@ -109,7 +110,9 @@ def _prominent_texts(page: Page) -> Iterator[_Text]:
                 yield _text(page, tag, nodes)
     for paragraph in page.paragraphs:
         style = snapshot.style_of[paragraph.nodes[0]]
-        stands_out = style.font_size > usual * 1.1 or style.font_weight >= 600 or "title" in page.names(paragraph.container)
+        stands_out = (
+            style.font_size > usual * 1.1 or style.font_weight >= 600 or "title" in page.names(paragraph.container)
+        )
         if stands_out and paragraph.size <= LONGEST and not in_heading[paragraph.nodes[0]]:
             yield _text(page, "text", paragraph.nodes)
 

@@ -1,0 +1,122 @@
+"""Running a job over many pages, and writing the results in input order."""
+
+import multiprocessing
+import os
+import sys
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+from blocklens.cli.options import check_output
+from blocklens.core import Settings, Snapshot, parse
+from blocklens.core.engine import Engine
+from blocklens.core.errors import OutputError, PageError
+from blocklens.core.export import FORMATS, json_line
+from blocklens.core.export.segments import failed_segment_record, segment_record
+from blocklens.core.extraction import failure_record
+from blocklens.core.source import STANDARD_INPUT, pages_in
+from blocklens.core.vips.weights import PDOC
+
+
+@dataclass(frozen=True)
+class Job:
+    settings: Settings
+    timeout: float
+    format: str = "jsonl"
+    render: bool = True
+
+    def __call__(self, source: str) -> tuple[str, str | None]:
+        """What to write for a page, and its error."""
+        try:
+            return self.written(Engine(self._snapshot(source))), None
+        except PageError as error:
+            return self.failed(source, str(error)), str(error)
+
+    def written(self, engine: Engine) -> str:
+        raise NotImplementedError
+
+    def failed(self, source: str, error: str) -> str:
+        raise NotImplementedError
+
+    def _snapshot(self, source: str) -> Snapshot:
+        if os.path.isdir(source):  # noqa: PTH112, since Path raises on an address that is too long for a name.
+            raise PageError(f"{source} is a folder with no pages in it.")
+        if not self.render:
+            return parse(source)
+        from blocklens.browser import capture
+
+        return capture(source, timeout=self.timeout)
+
+
+class Extract(Job):
+    def written(self, engine: Engine) -> str:
+        return FORMATS[self.format].page(engine.run(self.settings))
+
+    def failed(self, source: str, error: str) -> str:
+        return json_line(failure_record(source, self.settings.method, error)) if self.format == "jsonl" else ""
+
+
+class Segment(Job):
+    def written(self, engine: Engine) -> str:
+        return json_line(segment_record(engine.tree(self.settings), self.settings[PDOC]))
+
+    def failed(self, source: str, error: str) -> str:
+        return json_line(failed_segment_record(source, error))
+
+
+def run(job: Job, inputs: list[str], output: Path | None, jobs: int) -> int:
+    """Returns the exit status."""
+    sources = [source for one in inputs for source in _sources(one)]
+    form, failed, written = FORMATS[job.format], False, False
+    if output:
+        check_output(output, sources)
+    quiet = len(sources) < 2 or not sys.stderr.isatty() or (output is None and sys.stdout.isatty())
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    progress = Progress(*columns, console=Console(stderr=True), disable=quiet, redirect_stdout=False)
+    try:
+        with ExitStack() as stack:
+            file = stack.enter_context(output.open("wb")) if output else sys.stdout.buffer
+            if not quiet:
+                stack.enter_context(progress)
+            file.write(form.head.encode())
+            for text, error in progress.track(_results(job, sources, jobs), len(sources), description="Pages"):
+                if error:
+                    failed = True
+                    print(error, file=sys.stderr)
+                if text:
+                    file.write((form.between * written + text).encode(errors="backslashreplace"))
+                    file.flush()
+                    written = True
+            file.write(form.tail.encode())
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise OutputError(f"{output or 'Standard output'} cannot be written: {error.strerror}.") from None
+    return int(failed)
+
+
+def _sources(name: str) -> list[str]:
+    """A folder's pages. One that has none, or cannot be read, stays an input and fails in its turn."""
+    try:
+        return [str(path) for path in pages_in(Path(name))] or [name] if name else [name]
+    except OSError:
+        return [name]
+
+
+def _results(job: Job, sources: list[str], jobs: int) -> Iterator[tuple[str, str | None]]:
+    if jobs == 1 or len(sources) == 1:
+        yield from map(job, sources)
+        return
+    # Chromium does not survive a fork.
+    pool = ProcessPoolExecutor(min(jobs, len(sources)), multiprocessing.get_context("spawn"))
+    try:
+        results = pool.map(job, [source for source in sources if source != STANDARD_INPUT])
+        for source in sources:
+            yield job(source) if source == STANDARD_INPUT else next(results)
+    finally:
+        pool.shutdown(cancel_futures=True)

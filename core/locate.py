@@ -1,0 +1,39 @@
+"""Where an element is, as an XPath and a CSS selector that find it in the page's own document."""
+
+import re
+
+from blocklens.core.snapshot import Snapshot
+
+_PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_-]*")
+
+
+def xpath(snapshot: Snapshot, element: int) -> str:
+    steps = []
+    for node in _path(snapshot, element):
+        tag, place = snapshot.tags[node], snapshot.places[node]
+        step = tag if _PLAIN_NAME.fullmatch(tag) and tag != "svg" else f"*[name()={tag!r}]"
+        steps.append(step if tag in ("html", "body") else f"{step}[{place}]")
+    return "/" + "/".join(steps)
+
+
+def css_selector(snapshot: Snapshot, element: int) -> str:
+    """From the nearest ancestor with an id of its own."""
+    ids = [snapshot.attribute(node, "id") for node in range(len(snapshot))]
+    steps: list[str] = []
+    for node in _path(snapshot, element):
+        tag = re.sub(r"([^\w-])", r"\\\1", snapshot.tags[node])
+        if _PLAIN_NAME.fullmatch(ids[node]) and ids.count(ids[node]) == 1:
+            steps = [f"{tag}#{ids[node]}"]
+        elif tag in ("html", "body"):
+            steps = [tag]
+        else:
+            classes = filter(_PLAIN_NAME.fullmatch, snapshot.attribute(node, "class").split()[:1])
+            steps.append(".".join([tag, *classes]) + f":nth-of-type({snapshot.places[node]})")
+    return " > ".join(steps)
+
+
+def _path(snapshot: Snapshot, element: int) -> list[int]:
+    """From the root of the element's own document, which is a frame's where it is in one."""
+    path = [element, *snapshot.ancestors(element)]
+    root = next((i for i, node in enumerate(path) if snapshot.tags[node] == "html"), len(path) - 1)
+    return path[root::-1]

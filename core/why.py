@@ -1,0 +1,144 @@
+"""Why a piece of the page is, or is not, the title, the body or the keywords, read off the trace."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from blocklens.core.engine import Engine
+from blocklens.core.extraction import Extraction
+from blocklens.core.methods.regions import keywords, title
+from blocklens.core.settings import sections_of
+from blocklens.core.thresholds import Setting
+from blocklens.core.trace import ROLES, Role, Step, Test, Verdict, quoted
+
+_NAMES: dict[Role, str] = {"title": "the title", "body": "body", "keywords": "a keyword"}
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A value that was tried, and does turn a verdict."""
+
+    setting: Setting[Any]
+    value: bool | int | float
+
+
+@dataclass(frozen=True)
+class Answer:
+    role: Role
+    chosen: bool
+    heading: str
+    sentence: str
+    test: Test | None = None
+    turn: Turn | None = None
+
+    def __str__(self) -> str:
+        return f"{self.heading}: {self.sentence}"
+
+
+@dataclass(frozen=True)
+class Explanation:
+    node: int | None
+    answers: list[Answer]
+
+
+def explain(
+    engine: Engine, result: Extraction, node: int | None, is_stale: Callable[[], bool] = lambda: False
+) -> Explanation:
+    """The verdicts on a node, its own role's first; with no node, those on the page.
+
+    Finding the turns runs the engine many times, so it ends early once `is_stale`.
+    """
+    if node is None:
+        found = [_about_page(result, role) for role in ROLES]
+    else:
+        found = [_about_node(result, role, node) for role in ROLES]
+        found.sort(key=lambda answer: (not answer.chosen, answer.role != "body"))
+    return Explanation(node, [replace(one, turn=_find_turn(engine, result, node, one, is_stale)) for one in found])
+
+
+def _find_turn(
+    engine: Engine, result: Extraction, node: int | None, answer: Answer, is_stale: Callable[[], bool]
+) -> Turn | None:
+    """The least change of the deciding setting that turns the verdict; failing that, a switch that does."""
+    if answer.test is None or (node is None and answer.chosen):
+        return None
+    for turn in _turns_to_try(result, answer.test, answer.role):
+        if is_stale():
+            break
+        finding = engine.run(result.settings.updated({turn.setting.name: turn.value})).findings[answer.role]
+        if (len(finding.nodes) > 0 if node is None else node in finding.nodes) != answer.chosen:
+            return turn
+    return None
+
+
+def _turns_to_try(result: Extraction, test: Test, role: Role) -> Iterator[Turn]:
+    setting, settings = test.setting, result.settings
+    if isinstance(setting.default, bool):
+        yield Turn(setting, not settings[setting])
+    else:
+        # From the measured value on, away from the threshold: other neighbours may have to pass as well.
+        away = 1 if test.value >= test.threshold else -1
+        first = math.floor(test.value / setting.step) if away > 0 else math.ceil(test.value / setting.step)
+        values = [(first + away * n) * setting.step for n in (0, 1, 2, 4, 8, 16, 32, 64)]
+        if test.value == test.threshold:
+            values.append(test.value - setting.step)
+        for value in dict.fromkeys(round(min(max(value, setting.low), setting.high), 6) for value in values):
+            yield Turn(setting, value)
+    own = {"title": [title.SECTION], "keywords": [keywords.SECTION]}
+    sections = own.get(role) or [one for one in sections_of(result.method) if [one] not in own.values()]
+    for section in sections:
+        for other in section.settings:
+            if isinstance(other.default, bool) and other is not setting:
+                yield Turn(other, not settings[other])
+
+
+def _about_node(result: Extraction, role: Role, node: int) -> Answer:
+    finding = result.findings[role]
+    chosen = node in finding.nodes
+    heading = _NAMES[role].capitalize() if chosen else f"Not {_NAMES[role]}"
+    verdict = Verdict.TAKEN if chosen else Verdict.REFUSED
+    about = [step for step in finding.steps if step.subject is not None and node in step.subject.nodes]
+    step = next((step for step in reversed(about) if step.verdict == verdict), None)
+    if step is not None:
+        return Answer(role, chosen, heading, _with_subject(step), step.test)
+    if role == "body":
+        sentence = "it is bare text between the parts that were kept." if chosen else "no step reached it."
+        last = finding.steps[-1] if finding.steps and not len(finding.nodes) else None
+        return Answer(role, chosen, heading, last.sentence if last else sentence, last.test if last else None)
+    if len(finding.nodes):
+        return Answer(role, chosen, heading, f"the search ended with {quoted(', '.join(finding.texts), 30)}.")
+    if role == "title":
+        return Answer(role, chosen, heading, "it is no h1 or h2, nor other prominent text that matches <title>.")
+    if about:
+        return Answer(role, chosen, heading, "it was searched, but is in no list of like links, nor after a label.")
+    body = result.findings["body"].nodes
+    return Answer(role, chosen, heading, *keywords.out_of_reach(result.page, body, node, result.settings))
+
+
+def _about_page(result: Extraction, role: Role) -> Answer:
+    finding, name = result.findings[role], role.capitalize()
+    if len(finding.nodes):
+        step = next(step for step in finding.steps if step.verdict == Verdict.TAKEN)
+        sentence = step.sentence
+        if role == "body":
+            sentence = f"{len(result.body):,} characters in {_blocks(result, role)}."
+        return Answer(role, True, name, sentence, None if role == "body" else step.test)
+    last = finding.steps[-1]
+    heading = f"{name} not on the page" if finding.texts else f"No {role}"
+    misses = [step for step in finding.steps if step.stage in ("heading", "list") and step.test]
+    if not misses:
+        return Answer(role, False, heading, last.sentence, last.test)
+    miss = min(misses, key=lambda step: abs(step.test.value - step.test.threshold) if step.test else 0)
+    return Answer(role, False, heading, f"{last.sentence} Nearest miss: {miss.sentence}", miss.test)
+
+
+def _with_subject(step: Step) -> str:
+    """A method judges blocks that may be larger than what was clicked, so the sentence says which."""
+    name = step.subject.name if step.subject else ""
+    return f"{step.sentence} (Judged as {name}.)" if name[:2] == "VB" or name[1:2].isdecimal() else step.sentence
+
+
+def _blocks(result: Extraction, role: Role) -> str:
+    names = result.blocks[role]
+    return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
