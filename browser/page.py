@@ -25,7 +25,7 @@ _SCRIPTS = ("geometry", "style", "walk", "reveal", "follow", "measure")
 @cache
 def _library() -> str:
     code = "\n".join((resources.FOLDER / "js" / f"{name}.js").read_text("utf-8") for name in _SCRIPTS)
-    return f"globalThis.blocklens ??= (() => {{\n{code}\nreturn {{ measure, follow, scrollPage }};\n}})();"
+    return f"globalThis.blocklens ??= (() => {{\n{code}\nreturn {{ measure, follow, scrollPage, holdBars }};\n}})();"
 
 
 class GuardedPage(QWebEnginePage):
@@ -54,7 +54,7 @@ class GuardedPage(QWebEnginePage):
         settings.setUnknownUrlSchemePolicy(QWebEngineSettings.UnknownUrlSchemePolicy.DisallowUnknownUrlSchemes)
         self.navigationRequested.connect(self._check_navigation)
         self.newWindowRequested.connect(
-            lambda request: request.isUserInitiated() and self.link_clicked.emit(request.requestedUrl())
+            lambda request: self.link_clicked.emit(request.requestedUrl()) if request.isUserInitiated() else None
         )
 
     def call(self, function: str, *arguments: float, then: Callable[[Any], None] | None = None) -> None:

@@ -18,6 +18,8 @@ def configure(*, headless: bool) -> None:
     """Set what Chromium reads when it starts. This must precede the first WebEngine object."""
     # Hinted glyphs have other widths at each zoom, so lines would wrap differently in the window.
     flags = ["--font-render-hinting=none", "--enable-font-subpixel-positioning", "--mute-audio"]
+    # A dark desktop must not change a page's styles, or the window and the command line would disagree.
+    flags.append("--blink-settings=preferredColorScheme=1")
     if headless:
         flags.append("--disable-gpu")
         os.environ.setdefault("QT_QUICK_BACKEND", "software")

@@ -1,0 +1,88 @@
+"""A picture of a whole page, put together from one screen after another.
+
+One tall viewport would be simpler, but it stretches whatever is sized in `vh`.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PySide6.QtCore import QEventLoop, QRectF, QTimer
+from PySide6.QtGui import QImage, QPainter
+
+from blocklens.browser.follower import Follower
+from blocklens.browser.tab import VIEWPORT, Tab
+from blocklens.core.errors import PageError
+from blocklens.core.snapshot import Boxes
+
+TALLEST = 30_000
+"""Pixels. Qt cannot paint much further, so a taller page is scaled down."""
+_PATIENCE_MS = 10_000
+# The browser reports a scroll position with the frame that shows it, a moment before Qt has that frame.
+_FRAME_MS = 60
+
+
+@dataclass(frozen=True)
+class Photograph:
+    image: QImage
+    scale: float
+    boxes: Boxes
+
+
+def photograph(tab: Tab, follower: Follower) -> Photograph:
+    """The tab's page must be in the tab's own view."""
+    page, (width, screen) = tab.page, VIEWPORT
+    page.setZoomFactor(1)
+    page.call("scrollPage", 0, 0)
+    _pause(5 * _FRAME_MS)
+    _wait_for(follower.ask)
+    boxes, height = follower.boxes, follower.size[1]
+    scale = min(1.0, TALLEST / height)
+    image = QImage(round(width * scale), round(height * scale), QImage.Format.Format_RGB32)
+    image.fill(0xFFFFFF)
+    try:
+        for top in range(0, round(height), screen):
+            page.call("holdBars", top > 0)
+            reached = _scroll(tab, top)
+            with QPainter(image) as painter:
+                painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+                painter.scale(scale, scale)
+                # The last screen overlaps the one before, and has no bars.
+                painter.setClipRect(QRectF(0, top, width, screen))
+                painter.drawImage(QRectF(0, reached, width, screen), tab.view.grab().toImage())
+    finally:
+        page.call("holdBars", False)
+    return Photograph(image, scale, boxes)
+
+
+def _scroll(tab: Tab, top: int) -> float:
+    reached: list[float] = []
+
+    def ask(done: Callable[[], None]) -> None:
+        def take(position: float | None) -> None:
+            reached.append(position or 0)
+            done()
+
+        tab.page.call("scrollPage", 0, top, then=take)
+
+    _wait_for(ask)
+    for _ in range(100):
+        if abs(tab.page.scrollPosition().y() - reached[0]) < 2:
+            break
+        _pause(10)
+    _pause(_FRAME_MS)
+    return reached[0]
+
+
+def _pause(milliseconds: int) -> None:
+    _wait_for(lambda done: QTimer.singleShot(milliseconds, done))
+
+
+def _wait_for(start: Callable[[Callable[[], None]], None]) -> None:
+    loop, deadline = QEventLoop(), QTimer(singleShot=True)
+    deadline.timeout.connect(lambda: loop.exit(1))
+    deadline.start(_PATIENCE_MS)
+    start(lambda: loop.exit(0))
+    failed = loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+    deadline.stop()
+    if failed:
+        raise PageError("The page stopped answering while its picture was taken.")

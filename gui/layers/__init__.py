@@ -1,0 +1,31 @@
+"""The overlay's layers, from the bottom up. A new one is a module with a `Layer`, and an entry here."""
+
+from collections.abc import Collection
+
+from blocklens.gui.layers import blocks, changes, disputes, grid, groups, pointer, result, separators, steps
+from blocklens.gui.layers.canvas import Canvas
+from blocklens.gui.layers.layer import Layer
+from blocklens.gui.scene import Scene
+
+_ALL = (grid, separators, blocks, result, groups, disputes, changes, steps, pointer)
+LAYERS: dict[str, Layer] = {module.LAYER.name: module.LAYER for module in _ALL}
+SWITCHES = [layer for layer in LAYERS.values() if layer.title]
+"""The layers that a user switches. The others show whenever they apply."""
+DEFAULT_LAYERS = frozenset(layer.name for layer in SWITCHES if layer.on_by_default)
+
+
+def visible_layers(scene: Scene, switched_on: Collection[str]) -> list[Layer]:
+    return [one for one in LAYERS.values() if (one.name in switched_on or not one.title) and one.applies(scene)]
+
+
+def paint_scene(canvas: Canvas, scene: Scene, switched_on: Collection[str]) -> None:
+    for layer in visible_layers(scene, switched_on):
+        layer.paint(canvas, scene)
+        canvas.end_layer()
+    canvas.paint_labels()
+
+
+def legend_html(scene: Scene, switched_on: Collection[str]) -> str:
+    keys = [key for layer in visible_layers(scene, switched_on) for key in layer.legend]
+    entries = (f'<span style="color:{key.colour.name()}">{key.sign}</span> {key.meaning}' for key in keys)
+    return " &nbsp; ".join(f"<nobr>{entry}</nobr>" for entry in entries)

@@ -1,0 +1,30 @@
+"""What every layer is."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PySide6.QtGui import QColor
+
+from blocklens.gui.layers.canvas import Canvas
+from blocklens.gui.scene import Scene
+
+
+@dataclass(frozen=True)
+class Key:
+    """An entry of the legend."""
+
+    sign: str
+    colour: QColor
+    meaning: str
+
+
+@dataclass(frozen=True)
+class Layer:
+    name: str
+    title: str
+    """Empty for a layer that has no switch."""
+    help: str
+    paint: Callable[[Canvas, Scene], None]
+    applies: Callable[[Scene], bool]
+    legend: tuple[Key, ...] = ()
+    on_by_default: bool = True

@@ -1,0 +1,126 @@
+"""The block tree. It stands open down to the leaves, and a leaf divides further when it is opened."""
+
+from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, QSignalBlocker, Qt
+from PySide6.QtGui import QBrush
+from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTreeWidget, QTreeWidgetItem
+
+from blocklens.core.trace import Role
+from blocklens.core.vips.block import Block
+from blocklens.core.vips.tree import Tree
+from blocklens.gui.inspection import Inspection
+from blocklens.gui.layers.colours import ROLES, SKY, faded
+from blocklens.gui.scene import Scene, Selection
+
+_NAME, _DOC, _TEXT = range(3)
+
+
+class _Item(QTreeWidgetItem):
+    def __init__(self, block: Block) -> None:
+        layout = block.tree.layout
+        opening = layout.flow.line(block.nodes[:12])[:60] or ("(picture)" if not block.length else "")
+        super().__init__([block.name, str(block.doc), opening])
+        self.block = block
+        if len(layout.leaves_among(block.nodes)) > 1:
+            self.setChildIndicatorPolicy(QTreeWidgetItem.ChildIndicatorPolicy.ShowIndicator)
+
+
+class _KeepsEnd(QStyledItemDelegate):
+    """A name too long for its column loses its start, which the rows above it show."""
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> None:
+        super().initStyleOption(option, index)
+        option.textElideMode = Qt.TextElideMode.ElideLeft
+
+
+class BlockTree(QTreeWidget):
+    def __init__(self, inspection: Inspection) -> None:
+        super().__init__()
+        self.setAccessibleName("Block tree")
+        self.setIndentation(9)
+        self.setUniformRowHeights(True)
+        self.setMouseTracking(True)
+        self._inspection = inspection
+        self._shown: tuple[Tree, int] | None = None
+        self._roles: dict[str, Role] = {}
+        self._hovered: _Item | None = None
+        self.rows: dict[str, _Item] = {}
+        self.setHeaderLabels(["Block", "DoC", "Text"])
+        self.setColumnWidth(_NAME, 150)
+        self.header().setSectionResizeMode(_DOC, QHeaderView.ResizeMode.Fixed)
+        self.setColumnWidth(_DOC, 34)
+        self.setItemDelegateForColumn(_NAME, _KeepsEnd(self))
+        self.itemExpanded.connect(self._fill)
+        self.itemEntered.connect(lambda item: inspection.hover(item.block))
+        self.currentItemChanged.connect(
+            lambda item: inspection.select(Selection(item.block), reveal=True) if item else None
+        )
+        inspection.result_changed.connect(self._show_result)
+        inspection.selection_changed.connect(self._show_selection)
+        inspection.hover_changed.connect(self._show_hover)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._inspection.hover(None)
+
+    def _show_result(self) -> None:
+        scene = self._inspection.scene
+        chosen = scene.result.chosen if scene else {}
+        before, self._roles = self._roles, {block.name: role for role in chosen for block in chosen[role]}
+        shown = (scene.tree, scene.pdoc) if scene else None
+        if shown != self._shown:
+            self._shown = shown
+            self._rebuild(scene)
+        for name in (before.keys() | self._roles.keys()) & self.rows.keys():
+            self._mark(self.rows[name])
+
+    def _rebuild(self, scene: Scene | None) -> None:
+        position = self.verticalScrollBar().value()
+        with QSignalBlocker(self):
+            self.clear()
+            self.rows, self._hovered = {}, None
+            if scene is None:
+                return
+            self.addTopLevelItem(self.rows.setdefault(scene.tree.root.name, _Item(scene.tree.root)))
+            for block in scene.tree.shown(scene.pdoc):
+                if not block.is_leaf(scene.pdoc):
+                    self._fill(self.rows[block.name])
+                    self.rows[block.name].setExpanded(True)
+        self.doItemsLayout()
+        self.verticalScrollBar().setValue(position)
+
+    def _fill(self, item: _Item) -> None:
+        if item.childCount() or self._shown is None:
+            return
+        children = [self.rows.setdefault(block.name, _Item(block)) for block in item.block.divide()]
+        for child in children:
+            self._mark(child)
+            for column in (_NAME, _DOC, _TEXT) if item.block.is_leaf(self._shown[1]) else ():
+                child.setForeground(column, self.palette().placeholderText())
+        item.addChildren(children)
+
+    def _mark(self, item: _Item) -> None:
+        role = self._roles.get(item.block.name)
+        item.setBackground(_NAME, QBrush(faded(ROLES[role], 0.35)) if role else QBrush())
+        item.setToolTip(_NAME, f"{item.block.name}: {role}" if role else item.block.name)
+
+    def _show_selection(self) -> None:
+        scene = self._inspection.scene
+        block = scene.selection.block if scene and scene.selection else None
+        current = self.currentItem()
+        if block is not None and isinstance(current, _Item) and current.block.name == block.name:
+            return
+        with QSignalBlocker(self):
+            for ancestor in [*block.ancestors()][::-1] if block else ():
+                self._fill(self.rows[ancestor.name])
+            self.setCurrentIndex(self.indexFromItem(self.rows[block.name]) if block else self.rootIndex())
+        self.viewport().update()
+
+    def _show_hover(self) -> None:
+        scene = self._inspection.scene
+        item = self.rows.get(scene.hovered.name) if scene and scene.hovered else None
+        for one, brush in ((self._hovered, QBrush()), (item, QBrush(faded(SKY, 0.35)))):
+            if one:
+                one.setBackground(_DOC, brush)
+                one.setBackground(_TEXT, brush)
+        self._hovered = item
+        if item and not self.underMouse():
+            self.scrollToItem(item)

@@ -1,0 +1,48 @@
+"""The selected block's ancestors, each a link."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QLabel, QSizePolicy
+
+from blocklens.gui.inspection import Inspection
+from blocklens.gui.scene import Selection
+
+
+class Breadcrumb(QLabel):
+    def __init__(self, inspection: Inspection) -> None:
+        super().__init__(textFormat=Qt.TextFormat.RichText, margin=3)
+        self.setAccessibleName("Path of the selected block")
+        self._inspection = inspection
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setTextInteractionFlags(
+            Qt.TextInteractionFlag.LinksAccessibleByMouse | Qt.TextInteractionFlag.LinksAccessibleByKeyboard
+        )
+        self.linkActivated.connect(self._select)
+        self.linkHovered.connect(
+            lambda name: inspection.hover(inspection.scene.tree.find(name) if inspection.scene else None)
+        )
+        inspection.selection_changed.connect(self._refresh)
+        self._refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._refresh()
+
+    def _refresh(self) -> None:
+        scene = self._inspection.scene
+        if scene is None or scene.selection is None:
+            self.setText("Click anything on the page to see why it was taken or left out." if scene else " ")
+            return
+        block = scene.selection.block
+        names = [one.name for one in block.ancestors()][::-1]
+        whole = len(names)
+        while (
+            names and self.fontMetrics().horizontalAdvance(" › ".join(["…", *names, block.name])) > 0.9 * self.width()
+        ):
+            del names[0]
+        links = [f'<a href="{name}">{name}</a>' for name in names]
+        self.setText(" › ".join([*["…"] * (len(names) < whole), *links, f"<b>{block.name}</b>"]))
+
+    def _select(self, name: str) -> None:
+        scene = self._inspection.scene
+        if scene and scene.selection and (block := scene.tree.find(name)):
+            self._inspection.select(Selection(block, scene.selection.node))

@@ -1,0 +1,101 @@
+"""A body as plain text, with some of it marked. A click on a passage selects it on the page."""
+
+from bisect import bisect_right
+from collections.abc import Mapping
+from itertools import groupby
+
+from PySide6.QtCore import QMimeData, Qt
+from PySide6.QtGui import QColor, QMouseEvent, QTextBlockFormat, QTextCharFormat, QTextCursor
+from PySide6.QtWidgets import QTextEdit
+
+from blocklens.core.flow import Flow
+from blocklens.gui.inspection import Inspection
+from blocklens.gui.layers.colours import faded
+from blocklens.gui.navigation import at_node
+
+Mark = tuple[QColor, bool]
+"""A background, and whether the text is struck out. Struck text is shown, but is never copied."""
+
+
+class MarkedText(QTextEdit):
+    def __init__(self, inspection: Inspection, name: str) -> None:
+        super().__init__(readOnly=True, undoRedoEnabled=False)
+        self.setAccessibleName(name)
+        self._inspection = inspection
+        self._shown: object = None
+        self._nodes: list[int] = []
+        self._starts: list[int] = []
+        self._struck: list[tuple[int, int]] = []
+
+    def show_nodes(self, flow: Flow | None, nodes: list[int], marks: Mapping[int, Mark]) -> None:
+        if (flow, nodes, marks) == self._shown:
+            return
+        same_page = isinstance(self._shown, tuple) and self._shown[0] is flow
+        position = self.verticalScrollBar().value() if same_page else 0
+        self._shown = flow, nodes, marks
+        self._nodes = [node for node in nodes if flow and flow.pieces[node]]
+        self._starts, self._struck = [], []
+        self.clear()
+        if flow is None:
+            return
+        cursor, spacing = QTextCursor(self.document()), QTextBlockFormat()
+        cursor.beginEditBlock()
+        spacing.setBottomMargin(5)
+        cursor.setBlockFormat(spacing)
+        last = -1
+        for mark, run in groupby(self._nodes, marks.get):
+            start = at = cursor.position()
+            parts = []
+            for node in run:
+                parts.append((flow.gap_between(last, node) if last >= 0 else "") + flow.pieces[node])
+                self._starts.append(at)
+                # Qt counts in UTF-16.
+                at += len(parts[-1].encode("utf-16-le", "replace")) // 2
+                last = node
+            cursor.insertText("".join(parts), _format(mark))
+            self._struck += [(start, cursor.position())] if mark and mark[1] else []
+        cursor.endEditBlock()
+        if position:
+            # Until the text is laid out, the scroll bar is too short to go back to where it was.
+            self.document().documentLayout().documentSize()
+            self.verticalScrollBar().setValue(position)
+
+    def scroll_to(self, node: int) -> None:
+        if self._nodes:
+            cursor = QTextCursor(self.document())
+            cursor.setPosition(self._starts[max(bisect_right(self._nodes, node) - 1, 0)])
+            bar = self.verticalScrollBar()
+            bar.setValue(bar.value() + self.cursorRect(cursor).top() - self.viewport().height() // 4)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        scene = self._inspection.scene
+        if (
+            scene
+            and self._nodes
+            and event.button() == Qt.MouseButton.LeftButton
+            and not self.textCursor().hasSelection()
+        ):
+            at = bisect_right(self._starts, max(self.textCursor().position() - 1, 0)) - 1
+            self._inspection.select(at_node(scene, self._nodes[at]), reveal=True)
+
+    def createMimeDataFromSelection(self) -> QMimeData:
+        cursor, parts = self.textCursor(), []
+        at, end = cursor.selectionStart(), cursor.selectionEnd()
+        for start, stop in [*self._struck, (end, end)]:
+            if min(start, end) > at:
+                cursor.setPosition(at)
+                cursor.setPosition(min(start, end), QTextCursor.MoveMode.KeepAnchor)
+                parts.append(cursor.selection().toPlainText())
+            at = max(at, stop)
+        data = QMimeData()
+        data.setText("".join(parts).lstrip("\n"))
+        return data
+
+
+def _format(mark: Mark | None) -> QTextCharFormat:
+    form = QTextCharFormat()
+    if mark:
+        form.setBackground(faded(mark[0], 0.35))
+        form.setFontStrikeOut(mark[1])
+    return form

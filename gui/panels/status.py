@@ -1,0 +1,33 @@
+"""The status bar: passing messages, the page's size and the timings."""
+
+from PySide6.QtWidgets import QLabel, QStatusBar
+
+from blocklens.gui.inspection import Inspection
+from blocklens.gui.loader import Loader
+from blocklens.gui.panels.parts import named
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, inspection: Inspection, loader: Loader) -> None:
+        super().__init__()
+        self._inspection, self._loader = inspection, loader
+        self.figures, self._zoom = named(QLabel(), "Timings"), named(QLabel(), "Zoom")
+        self.addPermanentWidget(self.figures)
+        self.addPermanentWidget(self._zoom)
+        inspection.said.connect(lambda sentence: self.showMessage(sentence, 6000))
+        inspection.result_changed.connect(self._show_figures)
+        loader.started.connect(lambda source: self.showMessage(f"Loading {source}…"))
+        loader.ended.connect(self.clearMessage)
+
+    def show_zoom(self, zoom: float) -> None:
+        self._zoom.setText(f"· zoom {zoom:.0%}")
+
+    def _show_figures(self) -> None:
+        scene = self._inspection.scene
+        if scene is None:
+            self.figures.setText("Analysing…")
+            return
+        self.figures.setText(
+            f"{len(scene.result.page.snapshot):,} nodes · {len(scene.tree.leaves(scene.pdoc)):,} blocks · "
+            f"load {self._loader.seconds * 1000:,.0f} ms · engine {self._inspection.seconds * 1000:,.0f} ms"
+        )

@@ -1,0 +1,97 @@
+"""The inspector: the verdicts on what was clicked, the value that would turn each, and the block's facts."""
+
+from html import escape
+
+from PySide6.QtCore import QEvent, QUrl
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QTextBrowser
+
+from blocklens.core.locate import css_selector, xpath
+from blocklens.core.trace import quoted
+from blocklens.core.why import Answer, Turn
+from blocklens.gui.inspection import Inspection
+from blocklens.gui.layers.colours import ROLES
+from blocklens.gui.panels.facts import facts_about
+from blocklens.gui.scene import Scene, Selection
+
+
+class WhyPanel(QTextBrowser):
+    """It is rich text, so every string that could hold the page's words goes through `escape`."""
+
+    def __init__(self, inspection: Inspection) -> None:
+        super().__init__(openLinks=False)
+        self.setPlaceholderText("Open a page to see its verdicts.")
+        self.setAccessibleName("Why")
+        self._inspection = inspection
+        self._turns: list[Turn] = []
+        self._copies: dict[str, str] = {}
+        self._node: int | None = None
+        self.anchorClicked.connect(self._follow)
+        inspection.explanation_changed.connect(self._refresh)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange and self.toPlainText():
+            self._refresh()
+
+    def _refresh(self) -> None:
+        scene, explanation = self._inspection.scene, self._inspection.explanation
+        self._turns, self._copies = [], {}
+        if scene is None or explanation is None:
+            self.clear()
+            return
+        parts = [self._subject(scene, explanation.node)] if explanation.node is not None else []
+        parts += map(self._answer, explanation.answers)
+        if scene.selection:
+            parts.append(self._block(scene, scene.selection))
+        position = self.verticalScrollBar().value() if explanation.node == self._node else 0
+        self._node = explanation.node
+        self.setHtml("<style>p { margin: 0 0 6px } td { padding-right: 6px }</style>" + "".join(parts))
+        self.verticalScrollBar().setValue(position)
+
+    def _subject(self, scene: Scene, node: int) -> str:
+        page = scene.result.page
+        text = page.flow.pieces[node]
+        subject = quoted(text, 70) if text else f"A picture or control, <{page.snapshot.tags[node]}>"
+        if scene.selection and scene.selection.node is None:
+            subject = f"Its longest text, {subject}" if text else subject
+        return f"<p><i>{escape(subject)}</i></p>"
+
+    def _answer(self, answer: Answer) -> str:
+        sign = f'<span style="color:{ROLES[answer.role].name()}">{"■" if answer.chosen else "□"}</span>'
+        html = f"{sign} <b>{escape(answer.heading)}:</b> {escape(answer.sentence)}"
+        if answer.test:
+            name = answer.test.setting.name
+            html += f' <a href="setting:{name}">{name}</a>'
+        if turn := answer.turn:
+            outcome = "leave it out" if answer.chosen else "take it"
+            change = f"Set {turn.setting.name} to {turn.setting.show(turn.value)}"
+            if isinstance(turn.setting.default, bool):
+                change = f"Switch {turn.setting.name} {turn.setting.show(turn.value)}"
+            html += f'<br>→ <a href="turn:{len(self._turns)}"><b>{change}</b></a> to {outcome}.'
+            self._turns.append(turn)
+        return f"<p>{html}</p>"
+
+    def _block(self, scene: Scene, selection: Selection) -> str:
+        block, snapshot = selection.block, scene.result.page.snapshot
+        rows = [(name, escape(value)) for name, value in facts_about(block, scene.pdoc)]
+        self._copies = {"XPath": xpath(snapshot, block.element), "CSS": css_selector(snapshot, block.element)}
+        for name, value in self._copies.items():
+            # Zero-width spaces let a long path wrap. The link copies it without them.
+            shown = escape(value).replace("/", "\u200b/")
+            rows.append((name, f'{shown} <a href="copy:{name}">copy</a>'))
+        dim = self.palette().placeholderText().color().name()
+        table = "".join(f'<tr><td style="color:{dim}">{name}</td><td>{value}</td></tr>' for name, value in rows)
+        return f"<hr><p><b>{block.name}</b> {escape(f'<{snapshot.tags[block.element]}>')}</p><table>{table}</table>"
+
+    def _follow(self, url: QUrl) -> None:
+        kind, target = url.scheme(), url.path()
+        if kind == "setting":
+            self._inspection.setting_wanted.emit(target)
+        elif kind == "turn":
+            turn = self._turns[int(target)]
+            self._inspection.set(turn.setting.name, turn.value)
+            self._inspection.setting_wanted.emit(turn.setting.name)
+        elif kind == "copy":
+            QGuiApplication.clipboard().setText(self._copies[target])
+            self._inspection.said.emit(f"Copied the {'CSS selector' if target == 'CSS' else target}.")
