@@ -99,7 +99,9 @@ class Tab(QObject):
             return
         status, code = info.status(), info.errorCode()
         if status == _Status.LoadStartedStatus:
-            self._settle.stop()
+            # A script may be leading to another page. A saved page goes nowhere.
+            if self.online:
+                self._settle.stop()
         elif info.errorDomain() == _Domain.HttpStatusCodeDomain and code >= 400:
             self._fail(f"{self._source} answered with HTTP status {code}.")
         elif status == _Status.LoadFailedStatus and code != _ABORTED:

@@ -129,8 +129,15 @@ def _about_page(result: Extraction, role: Role) -> Answer:
     misses = [step for step in finding.steps if step.stage in ("heading", "list") and step.test]
     if not misses:
         return Answer(role, False, heading, last.sentence, last.test)
-    miss = min(misses, key=lambda step: abs(step.test.value - step.test.threshold) if step.test else 0)
+    miss = min(misses, key=_shortfall)
     return Answer(role, False, heading, f"{last.sentence} Nearest miss: {miss.sentence}", miss.test)
+
+
+def _shortfall(step: Step) -> float:
+    """What failed a switch is further from passing than whatever only missed a number."""
+    if step.test is None or isinstance(step.test.setting.default, bool):
+        return math.inf
+    return abs(step.test.value - step.test.threshold)
 
 
 def _with_subject(step: Step) -> str:

@@ -157,6 +157,9 @@ class Inspection(QObject):
             selection=selection,
         )
         self._announce_all()
+        if old is None and (first := result.chosen["title"] or result.chosen["body"]):
+            # Without its style sheets a page starts with screens of menus.
+            self.box_wanted.emit(self.scene.geometry.of(first[0]))
         # A result that a drag has already overtaken is worth showing, but not worth explaining.
         if result.settings == self.settings:
             self._explain()

@@ -9,7 +9,7 @@ from blocklens.gui.preferences import Preferences
 THEMES = ("System", "Light", "Dark")
 _Role = QPalette.ColorRole
 _COLOURS = {
-    (_Role.Window, _Role.Button): ("#f1f2f4", "#2b2d31"),
+    (_Role.Window, _Role.Button): ("#f1f2f4", "#383b41"),
     (_Role.Base, _Role.ToolTipBase): ("#ffffff", "#1e1f22"),
     (_Role.AlternateBase,): ("#d6e9f8", "#27435a"),
     (_Role.WindowText, _Role.Text, _Role.ButtonText, _Role.ToolTipText): ("#1b1b1b", "#e6e7e9"),

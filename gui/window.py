@@ -31,6 +31,7 @@ from blocklens.gui.preferences import Preferences
 from blocklens.gui.theme import Theme
 
 _Area = Qt.DockWidgetArea
+_ROOMY = QSize(1680, 960)
 
 
 class Window(QMainWindow):
@@ -70,10 +71,11 @@ class Window(QMainWindow):
         self.menus = Menus(self)
         self._add_buttons()
 
-        self.resize(self.screen().availableSize().boundedTo(QSize(1680, 1000)))
+        self.resize(self.screen().availableSize().boundedTo(_ROOMY))
         self.arrange_panels()
         geometry, places = self.preferences.layout
-        self.restoreGeometry(geometry)
+        if not self.restoreGeometry(geometry) and self.size() != _ROOMY:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
         self.restoreState(places)
         self.page_view.zoom_changed.connect(self.status.show_zoom)
         inspection.setting_wanted.connect(lambda: self.bring_up("Settings"))

@@ -47,6 +47,12 @@ def find_furniture(page: Page) -> dict[int, str]:
     return found
 
 
+def asks_for_scripts(page: Page, noscript: int) -> bool:
+    """Some forums keep a whole thread in `noscript`, so the tag alone says nothing."""
+    text = page.flow.text(page.snapshot.subtree(noscript))
+    return len(text) < 400 and "javascript" in text.lower()
+
+
 @lru_cache(maxsize=4096)
 def _kind(names: str) -> str:
     match = _NAMED.search(_MODIFIERS.sub("", names))

@@ -98,7 +98,7 @@ def _classify(page: Page, furniture: dict[int, str], title_at: int) -> tuple[lis
             continue
         doubted = (node in furniture or style.position == "fixed") and not snapshot.holds(node, title_at)
         if doubted:
-            doubts[node] = max(doubts[node] * _IN_FURNITURE, _IN_FURNITURE**2)
+            doubts[node] = _IN_FURNITURE ** (2 if doubts[node] < 1 or furniture.get(node) == "a footer" else 1)
         if (tag not in TEXT_TAGS and style.display != "inline") or (doubted and tag != "p"):
             name = "".join(snapshot.attribute(node, "class").split()[:1]).rstrip("0123456789")
             kinds[node] = paths.setdefault((kinds[parent], tag, name), len(paths) + 1)

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from blocklens.core.methods.furniture import asks_for_scripts
 from blocklens.core.methods.method import Context, Finding
 from blocklens.core.snapshot import Nodes
 from blocklens.core.thresholds import Section, Setting, Values
@@ -78,6 +79,8 @@ def _cut(
     tag, style = page.snapshot.tags[node], page.snapshot.style_of[node]
     if settings[FURNITURE] and node in context.running_text.furniture:
         return f"its markup calls it {context.running_text.furniture[node]}.", _on(FURNITURE)
+    if settings[FURNITURE] and tag == "noscript" and asks_for_scripts(page, node):
+        return "it only asks for scripts to be switched on.", _on(FURNITURE)
     if running >= 0.25:
         return None
     if settings[LAYERS] and style.position == "fixed":

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, Qt, QTimer
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QSize, Qt, QTimer
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QLabel, QListView, QWidget
 
@@ -40,6 +40,7 @@ class StepsPanel(QWidget):
         self._timer.timeout.connect(lambda: self.advance(1))
         self.list = named(QListView(uniformItemSizes=True), "Steps")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setIconSize(QSize(5, 14))
         self.list.setModel(self._model)
         self.list.selectionModel().currentChanged.connect(
             lambda index: inspection.go_to_step(index.row()) if index.isValid() and self.list.hasFocus() else None

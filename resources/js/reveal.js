@@ -64,7 +64,7 @@ function unroll(element) {
     if (css.position === "fixed") force(e, { position: "absolute" });
     if (e === document.documentElement) return force(e, { "overflow-y": "auto" });
     const missing = contentOf(e).scrollHeight - e.clientHeight;
-    if (missing > 1 && css.display !== "inline") {
+    if (missing > 1 && (css.display !== "inline" || e.contentDocument)) {
       force(e, { "min-height": `${e.offsetHeight + missing}px`, "max-height": "none", "box-sizing": "border-box" });
     }
   }

@@ -137,7 +137,7 @@ class _Growth:
             return True, self._density_reason(density)
         if settings[SAME_FLOW] and self._is_in_flow(block) and not self._is_plain(block):
             return True, (
-                "it is unlike the seed, but stands in the flow of the running text.",
+                f"it stands in the flow of the running text, although {fault[0]}",
                 Test(SAME_FLOW, True, True),
             )
         return False, fault
@@ -179,11 +179,11 @@ class _Growth:
         return max(block.area - self._pictured_area(block), block.area / 10, 1.0)
 
     def _is_plain(self, block: Block) -> bool:
-        """Nothing but running text in the seed's font, which has no excuse for failing a test."""
-        page, nodes = self.context.page, block.nodes
-        one_kind = self.context.running_text.sizes[nodes].sum() == page.prose[nodes].sum() > 0
-        tags = {page.snapshot.tags[page.flow.containers[node]] for node in nodes.tolist()}
-        return bool(one_kind) and block.style == self.style and tags <= {"p", "div"}
+        """Mostly running text in the seed's own style, which has no excuse for failing a test."""
+        running = self.context.running_text.sizes[block.nodes].sum()
+        page = self.context.page
+        is_code = any(page.snapshot.style_of[node].white_space == "keep" for node in block.nodes.tolist())
+        return bool(2 * running > page.sizes[block.nodes].sum()) and block.style == self.style and not is_code
 
     def _is_in_flow(self, block: Block) -> bool:
         if self.context.running_text.sizes[block.nodes].any():

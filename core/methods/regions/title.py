@@ -9,7 +9,7 @@ from blocklens.core.methods.headline import LONGEST, Headline
 from blocklens.core.methods.method import Finding
 from blocklens.core.methods.regions.placement import misplacement
 from blocklens.core.page import Page
-from blocklens.core.snapshot import HEADINGS
+from blocklens.core.snapshot import HEADINGS, Box, Style
 from blocklens.core.thresholds import Section, Values
 from blocklens.core.trace import Span, Test, Trace, Verdict, percent, quoted
 from blocklens.core.vips.block import Block
@@ -39,7 +39,7 @@ def find_title(page: Page, tree: Tree | None, settings: Values) -> Finding:
     headline = Headline(page)
     searched = np.ones(len(page.snapshot), dtype=bool)
     for block in _first_split(tree, settings[ROUNDS]) if tree else ():
-        if fault := misplacement(page.snapshot, block.box, settings):
+        if fault := misplacement(page.snapshot, _room_of(page, block), settings):
             searched[block.nodes] = False
             trace.add("first split", Verdict.REFUSED, block, *fault)
         else:
@@ -61,6 +61,14 @@ def find_title(page: Page, tree: Tree | None, settings: Values) -> Finding:
         trace.add("divide", Verdict.OPENED, block, "it holds the title and more, so it is divided.")
     trace.add("result", Verdict.TAKEN, text.span, sentence, test)
     return Finding(text.span.nodes, trace.steps, [text.text])
+
+
+def _room_of(page: Page, block: Block) -> Box:
+    """A short heading at the left of a wide column is placed where the column is."""
+    if block.children or page.snapshot.style_of[block.element].display != "block":
+        return block.box
+    left, _, right, _ = page.snapshot.boxes[block.element].tolist()
+    return left, block.box[1], right, block.box[3]
 
 
 def _first_split(tree: Tree, rounds: int) -> list[Block]:
@@ -114,7 +122,13 @@ def _prominent_texts(page: Page) -> Iterator[_Text]:
             style.font_size > usual * 1.1 or style.font_weight >= 600 or "title" in page.names(paragraph.container)
         )
         if stands_out and paragraph.size <= LONGEST and not in_heading[paragraph.nodes[0]]:
-            yield _text(page, "text", paragraph.nodes)
+            # A link or a date on the same line is set more plainly.
+            same = [node for node in paragraph.nodes if _font(snapshot.style_of[node]) >= _font(style)]
+            yield _text(page, "text", same)
+
+
+def _font(style: Style) -> tuple[float, int]:
+    return style.font_size, style.font_weight
 
 
 def _text(page: Page, tag: str, nodes: list[int]) -> _Text:

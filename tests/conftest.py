@@ -1,0 +1,115 @@
+import os
+import threading
+from functools import cache
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from hypothesis import settings
+from PySide6.QtCore import QSettings
+
+from blocklens import resources
+from blocklens.browser import capture
+from blocklens.browser.runtime import configure
+from blocklens.core import Settings
+from blocklens.gui.window import Window
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+configure(headless=True)
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=40)
+settings.load_profile("seeded")
+
+ARTICLE = resources.SAMPLES["English article"]
+CHINESE = resources.SAMPLES["Chinese news"]
+FORUM = resources.SAMPLES["Forum thread"]
+PATIENCE = 20_000
+
+
+@pytest.fixture(scope="session")
+def captured(qapp):
+    return cache(capture)
+
+
+@pytest.fixture(scope="session")
+def article(captured):
+    return captured(ARTICLE)
+
+
+@pytest.fixture(scope="session")
+def write_page(tmp_path_factory):
+    def write(body, head=""):
+        path = tmp_path_factory.mktemp("page") / "page.html"
+        path.write_text(f"<!DOCTYPE html><html><head>{head}</head><body style='margin:0'>{body}</body></html>", "utf-8")
+        return path
+
+    return write
+
+
+@pytest.fixture(scope="session")
+def measure(qapp, write_page):
+    return lambda body, head="": capture(write_page(body, head))
+
+
+class Server(ThreadingHTTPServer):
+    """Serves `routes`, of path to (status, headers, body), and counts every connection. /slow never answers."""
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.routes, self.connections, self.closing = {}, 0, threading.Event()
+        self.url = f"http://127.0.0.1:{self.server_port}"
+
+    def verify_request(self, request, address):
+        self.connections += 1
+        return True
+
+    def page(self, path, html):
+        self.routes[path] = 200, {"Content-Type": "text/html; charset=utf-8"}, html.encode()
+        return self.url + path
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        if self.path == "/slow":
+            self.server.closing.wait()
+            return
+        status, headers, body = self.server.routes.get(self.path, (404, {"Content-Type": "text/html"}, b"<p>Gone"))
+        self.send_response(status)
+        for name, value in {**headers, "Content-Length": len(body)}.items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *arguments):
+        pass
+
+
+@pytest.fixture
+def server():
+    with Server() as running:
+        threading.Thread(target=running.serve_forever, args=(0.02,), daemon=True).start()
+        yield running
+        running.closing.set()
+        running.shutdown()
+
+
+@pytest.fixture
+def make_window(qtbot, tmp_path):
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "preferences"))
+
+    def make(source=ARTICLE, method="regions", inline=True, timeout=20):
+        window = Window(Settings(method=method), timeout, inline=inline)
+        qtbot.addWidget(window)
+        window.showNormal()
+        window.resize(1366, 740)
+        window.activateWindow()
+        if source:
+            with qtbot.waitSignal(window.loader.opened, timeout=PATIENCE):
+                window.loader.open(str(source))
+            qtbot.waitUntil(lambda: window.inspection.explanation is not None, timeout=PATIENCE)
+        return window
+
+    return make
+
+
+@pytest.fixture
+def window(make_window):
+    return make_window()

@@ -1,0 +1,51 @@
+"""Acting on the window as a user does."""
+
+from conftest import PATIENCE
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QTextCursor
+
+
+def node_with(snapshot, words):
+    return next(node for node, text in enumerate(snapshot.texts) if words in text)
+
+
+def spot(window, words):
+    """Where in the overlay the first line of a text is now."""
+    scene, overlay = window.inspection.scene, window.page_view.overlay
+    left, top, _, _ = scene.geometry.boxes[node_with(scene.result.page.snapshot, words)]
+    return ((QPointF(left + 8, top + 8) - overlay.origin) * overlay.zoom).toPoint()
+
+
+def scroll_to(qtbot, window, y):
+    view = window.page_view
+    view.verticalScrollBar().setValue(round(y))
+    qtbot.waitUntil(lambda: abs(view.overlay.origin.y() - view.verticalScrollBar().value()) < 4, timeout=PATIENCE)
+
+
+def click_text(qtbot, window, words):
+    scene = window.inspection.scene
+    scroll_to(qtbot, window, scene.geometry.boxes[node_with(scene.result.page.snapshot, words), 1] - 200)
+    qtbot.mouseClick(window.page_view.overlay, Qt.MouseButton.LeftButton, pos=spot(window, words))
+
+
+def click_link(qtbot, browser, words):
+    cursor = browser.document().find(words)
+    assert not cursor.isNull(), browser.toPlainText()
+    cursor.setPosition(cursor.selectionStart() + 1, QTextCursor.MoveMode.MoveAnchor)
+    browser.setTextCursor(cursor)
+    browser.ensureCursorVisible()
+    qtbot.mouseClick(browser.viewport(), Qt.MouseButton.LeftButton, pos=browser.cursorRect().center() + QPoint(1, 0))
+
+
+def press(qtbot, button):
+    qtbot.mouseClick(button, Qt.MouseButton.LeftButton, pos=QPoint(8, button.height() // 2))
+
+
+def choose(window, name):
+    action = window.menus.actions[name]
+    assert action.isEnabled()
+    action.trigger()
+
+
+def body(window):
+    return window.inspection.scene.result.body

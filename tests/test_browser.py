@@ -1,0 +1,129 @@
+import gzip
+import socket
+
+import pytest
+from conftest import ARTICLE, CHINESE
+
+from blocklens.browser import capture
+from blocklens.core import PageError, Snapshot, extract
+from blocklens.core.flow import Flow
+
+pytestmark = pytest.mark.usefixtures("qapp")
+
+
+def text(snapshot):
+    return Flow(snapshot).text(range(len(snapshot)))
+
+
+def test_a_page_is_measured_at_the_set_viewport(measure):
+    snapshot = measure("<div style='margin:30px 0 0 20px;width:50vw;height:50vh;background:#123456'>a</div>")
+    box = snapshot.tags.index("div")
+    assert snapshot.boxes[box].tolist() == [20, 30, 703, 414]
+    assert snapshot.style_of[box].background == 0x123456
+
+
+def test_a_saved_page_runs_no_script(measure):
+    assert text(measure("<p>saved</p><script>document.write('written')</script>")) == "saved"
+
+
+def test_a_saved_page_makes_no_connection(measure, server, qtbot):
+    url = server.url
+    head = f"""<link rel=stylesheet href={url}/a><link rel=preconnect href={url}><link rel=prefetch href={url}/b>
+        <style>@import '{url}/c'; p {{ background: url({url}/d) }}</style>
+        <meta http-equiv=refresh content='0;{url}/e'>"""
+    body = f"""<p>stays</p><img src={url}/f><iframe src={url}/g></iframe><video src={url}/h></video>
+        <iframe srcdoc="<link rel=preconnect href={url}>"></iframe><object data={url}/i></object>"""
+    assert text(measure(body, head)) == "stays"
+    qtbot.wait(300)
+    assert server.connections == 0
+
+
+def test_a_saved_page_uses_its_own_folder_and_no_other(tmp_path):
+    folder = tmp_path / "saved" / "页 #1%_files"
+    folder.mkdir(parents=True)
+    (folder / "site.css").write_text(".inner { display: none }")
+    (tmp_path / "outside.css").write_text(".outer { display: none }")
+    links = [
+        "%E9%A1%B5 %231%25_files/site.css",
+        "../outside.css",
+        "..%2Foutside.css",
+        (tmp_path / "outside.css").as_uri(),
+    ]
+    page = folder.parent / "页 #1%.HTML"
+    head = "".join(f'<link rel=stylesheet href="{link}">' for link in links)
+    page.write_text(f"<!DOCTYPE html>{head}<p class=inner>inner<p class=outer>outer", "utf-8")
+    assert text(capture(page)) == "outer"
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "utf-8-sig", "utf-16"])
+def test_another_encoding_under_a_stale_declaration_reads_the_same(captured, tmp_path, encoding):
+    page = tmp_path / "page.html.gz"
+    page.write_bytes(gzip.compress(CHINESE.read_text("utf-8").replace("\n", "\r\n").encode(encoding)))
+    assert text(capture(page)) == text(captured(CHINESE))
+
+
+@pytest.mark.parametrize(
+    ("encoding", "sentence"),
+    [
+        ("big5", "船閘上的人行橋經過十一個月的維修，於上週六重新開放。第一批過橋的是一群去上游泳課的小學生。"),
+        ("shift_jis", "水門の歩道橋は十一か月の修理を終えて、土曜日に再び開通しました。最初に渡ったのは小学生でした。"),
+    ],
+)
+def test_an_undeclared_encoding_after_a_long_ascii_head(tmp_path, encoding, sentence):
+    page = tmp_path / "page.html"
+    page.write_bytes(f"<style>{'p { margin: 0 }' * 2000}</style>{f'<p>{sentence}' * 3}".encode(encoding))
+    assert text(capture(page)).splitlines() == [sentence] * 3
+
+
+def test_a_page_past_two_megabytes_loads(measure):
+    assert text(measure(f"<!--{'x' * 3_000_000}--><p>end")) == "end"
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("missing.html", None, "There is no file"),
+        ("empty.html", b"", "is empty"),
+        ("picture.html", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not an HTML page"),
+        ("notes.txt", b"a <b> c", "not an HTML page"),
+        ("cut.html.gz", gzip.compress(b"<p>hello" * 99)[:20], "damaged"),
+    ],
+)
+def test_a_file_that_is_no_page_is_named(tmp_path, name, content, message):
+    if content is not None:
+        (tmp_path / name).write_bytes(content)
+    with pytest.raises(PageError, match=message) as raised:
+        capture(tmp_path / name)
+    assert name in str(raised.value)
+
+
+def test_a_url_loads_as_in_a_browser(server):
+    server.routes["/old"] = 302, {"Location": "/new"}, b""
+    server.routes["/app.js"] = 200, {}, b"alert(1); setTimeout(() => document.body.append('filled in'), 20)"
+    server.page("/new", "<body><script src=/app.js></script>")
+    snapshot = capture(f"{server.url}/old")
+    assert (text(snapshot), snapshot.url) == ("filled in", f"{server.url}/new")
+
+
+@pytest.mark.parametrize(
+    ("path", "message"),
+    [("/gone", "HTTP status 404"), ("/data", "not an HTML page"), ("/zip", "not an HTML page"), ("/slow", "2 seconds")],
+)
+def test_a_url_that_gives_no_page_is_explained(server, path, message):
+    server.routes["/data"] = 200, {"Content-Type": "application/json"}, b"{}"
+    server.routes["/zip"] = 200, {"Content-Type": "application/zip"}, b"PK\3\4"
+    with pytest.raises(PageError, match=message):
+        capture(server.url + path, timeout=2 if path == "/slow" else 20)
+
+
+def test_an_unreachable_url_is_explained():
+    with socket.socket() as bound, pytest.raises(PageError, match="connection refused"):
+        bound.bind(("127.0.0.1", 0))
+        capture(f"http://127.0.0.1:{bound.getsockname()[1]}/")
+
+
+def test_a_stored_snapshot_gives_the_same_result(article, tmp_path):
+    article.save(tmp_path / "page.gz")
+    assert extract(Snapshot.load(tmp_path / "page.gz")).record() == extract(article).record()
+    with pytest.raises(PageError, match="not a readable Blocklens snapshot"):
+        Snapshot.load(ARTICLE)

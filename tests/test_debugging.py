@@ -1,0 +1,223 @@
+"""Why, steps, changes, comparison, finding one's way, and taking the result away."""
+
+import json
+import shlex
+import sys
+
+import pytest
+from conftest import ARTICLE, FORUM, PATIENCE
+from driving import body, choose, click_link, click_text, node_with, press, scroll_to, spot
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtWidgets import QFileDialog, QLabel
+from test_overlay import painted
+
+from blocklens.cli.app import main
+from blocklens.core import Settings
+from blocklens.core.engine import Engine
+from blocklens.core.methods import METHODS
+from blocklens.core.why import explain
+
+CAPTION = "The pond at high water"
+
+
+def test_a_click_gives_the_verdict_and_one_more_turns_it(window, qtbot):
+    window.inspection.set("regions.min_density", 2)
+    click_text(qtbot, window, "Steam did not need")
+    why = window.why.toPlainText()
+    assert "Not body: its text density is" in why and "of the seed's, and 200% is needed" in why
+    assert all(fact in why for fact in ("Box", "DoC", "Rule", "separator", "18 px", "Links", "XPath", "CSS"))
+    window.docks["Settings"].hide()
+    click_link(qtbot, window.why, "regions.min_density")
+    assert window.docks["Settings"].isVisible() and "text density" in window.settings.help.text()
+    click_link(qtbot, window.why, "Set regions.min_density")
+    assert "Steam did not need" in body(window) and "Body:" in window.why.toPlainText()
+    click_link(qtbot, window.why, "copy")
+    assert QGuiApplication.clipboard().text().startswith("/html/body/div[1]/main[1]/article[1]")
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_every_turn_that_is_offered_works(article, method):
+    engine = Engine(article)
+    result, turns = engine.run(Settings(method=method)), 0
+    for node in engine.page.flow.texts[::2]:
+        for answer in explain(engine, result, node).answers:
+            assert answer.chosen == (node in result.findings[answer.role].nodes)
+            if answer.turn:
+                turned = engine.run(result.settings.updated({answer.turn.setting.name: answer.turn.value}))
+                assert (node in turned.findings[answer.role].nodes) != answer.chosen
+                turns += 1
+    assert turns >= 2
+
+
+def test_missing_keywords_are_explained_with_their_nearest_miss(window, qtbot):
+    window.inspection.change(Settings({"keywords.min_items": 6, "keywords.short_lists": False}, method="regions"))
+    assert "No keywords:" in window.why.toPlainText() and "4 like items, and 6 are needed" in window.why.toPlainText()
+    click_link(qtbot, window.why, "Set keywords.min_items to 4")
+    assert len(window.inspection.scene.result.keywords) == 4
+
+
+def test_a_missing_title_is_explained(make_window, write_page):
+    window = make_window(
+        write_page("<h2 align=center>Lock opens</h2><p>Text.", "<title>The lock is open again</title>")
+    )
+    assert "Title not on the page" in window.why.toPlainText()
+    assert "Set title.max_distance to" in window.why.toPlainText()
+
+
+@pytest.mark.parametrize("method", ["regions", "sampling", "expansion"])
+def test_stepping_shows_each_step(make_window, qtbot, method):
+    window = make_window(method=method)
+    inspection, steps = window.inspection, window.steps
+    trace, pictures = inspection.scene.result.trace, []
+    choose(window, "Step forward")
+    for number, step in enumerate(trace):
+        assert inspection.scene.step == steps.list.currentIndex().row() == number
+        assert step.sentence[1:] in steps.sentence.text()
+        if step.stage in ("divide", "seed", "growth", "draws", "widening", "counter"):
+            pictures.append(bytes(painted(inspection.scene, inspection.layers)[0].copy().constBits()))
+        press(qtbot, steps.forward)
+    assert inspection.scene.step is None and len(set(pictures)) == len(pictures) > 4
+    press(qtbot, steps.back)
+    assert inspection.scene.step == len(trace) - 1
+
+
+def test_play_runs_until_it_is_paused(window, qtbot):
+    choose(window, "Play steps")
+    qtbot.waitUntil(lambda: window.inspection.scene.step >= 1, timeout=PATIENCE)
+    press(qtbot, window.steps.play)
+    with qtbot.assertNotEmitted(window.inspection.step_changed, wait=900):
+        assert window.steps.play.text() == "Play"
+
+
+def test_a_change_is_marked_and_can_be_undone(window, qtbot):
+    row, inspection = window.settings.rows["trim.captions"], window.inspection
+    press(qtbot, row.label)
+    assert row.label.font().bold() and window.result.summary.text() == "Body: +79 −0 characters."
+    assert "+ body" in [text for text, _ in painted(inspection.scene, inspection.layers)[1]]
+    choose(window, "Undo")
+    assert not row.label.font().bold() and CAPTION not in body(window)
+    assert window.result.body.document().find(CAPTION).charFormat().fontStrikeOut()
+    assert "− body" in [text for text, _ in painted(inspection.scene, inspection.layers)[1]]
+    window.result.body.selectAll()
+    assert window.result.body.createMimeDataFromSelection().text() == body(window)
+    press(qtbot, window.result.next_change)
+    assert inspection.scene.selection.node == node_with(inspection.scene.result.page.snapshot, CAPTION)
+    choose(window, "Redo")
+    assert CAPTION in body(window)
+
+
+def test_a_drag_is_one_step_to_undo(window):
+    slider = window.settings.rows["regions.min_density"].slider
+    slider.setSliderDown(True)
+    for value in (50, 120, 200):
+        slider.setValue(value)
+    slider.setSliderDown(False)
+    assert window.inspection.scene.change.before.settings.changed() == {}
+    choose(window, "Undo")
+    assert slider.value() == 30 and not window.menus.actions["Undo"].isEnabled()
+
+
+def test_compare_shows_every_method_and_where_they_disagree(make_window, qtbot):
+    window = make_window(FORUM)
+    choose(window, "Compare")
+    panel, inspection = window.compare, window.inspection
+    assert all(" ms" in panel.headings[name].text() and panel.bodies[name].toPlainText() for name in METHODS)
+    press(qtbot, panel.next_dispute)
+    assert inspection.scene.selection.node in inspection.scene.comparison.disputed
+    assert any(text.startswith("only ") for text, _ in painted(inspection.scene, {"disputes"})[1])
+    press(qtbot, panel.use_buttons["sampling"])
+    assert body(window) == panel.bodies["sampling"].toPlainText()
+    choose(window, "Compare")
+    assert inspection.scene.comparison is None
+
+
+def test_search_keys_and_breadcrumb(window, qtbot):
+    def selected():
+        return window.inspection.scene.selection.block
+
+    qtbot.keyClicks(window.search.field, "ON THE DELAY")
+    assert "delay" in selected().text and window.search.count.text() == "1/1"
+    window.search.field.clear()
+    qtbot.keyClicks(window.search.field, "creek")
+    qtbot.keyClick(window.search.field, Qt.Key.Key_Return)
+    assert window.search.count.text() == "2/4"
+    window.search.field.clear()
+    qtbot.keyClicks(window.search.field, "vb2_2_1")
+    names = []
+    for key in (Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Left, Qt.Key.Key_Down):
+        qtbot.keyClick(window.page_view.overlay, key, Qt.KeyboardModifier.AltModifier)
+        names.append(selected().name)
+    assert names == ["VB2_2_2", "VB2_2", "VB2_1", "VB2_1_1"]
+    assert '<a href="VB2">' in window.breadcrumb.text()
+    window.breadcrumb.linkActivated.emit("VB2")
+    assert selected().name == "VB2"
+
+
+def test_a_click_in_the_result_finds_the_text_on_the_page(window, qtbot):
+    click_link(qtbot, window.result.body, "outlived the buildings")
+    scene = window.inspection.scene
+    assert scene.selection.node == node_with(scene.result.page.snapshot, "outlived the buildings")
+
+
+def test_links_are_followed_only_in_their_mode(make_window, write_page, qtbot):
+    page = write_page("<a href='next page.html' style='font-size:60px'>onward</a>")
+    page.with_name("next page.html").write_text("<p>arrived")
+    window = make_window(page)
+    view = window.page_view
+    scroll_to(qtbot, window, 0)
+
+    def click():
+        qtbot.mouseClick(
+            window.windowHandle(), Qt.MouseButton.LeftButton, pos=view.overlay.mapTo(window, spot(window, "onward"))
+        )
+
+    with qtbot.assertNotEmitted(window.loader.started, wait=400):
+        click()
+    assert window.inspection.scene.selection.block.text == "onward"
+    choose(window, "Follow links")
+    with qtbot.waitSignal(window.loader.opened, timeout=PATIENCE):
+        click()
+    assert window.loader.source.endswith("next page.html")
+
+
+def test_exports(window, qtbot, tmp_path, monkeypatch):
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "out"), ""))
+    scroll_to(qtbot, window, 300)
+    for name in ("JSON", "Markdown", "Text", "Clean HTML", "Picture with overlay"):
+        choose(window, name)
+    assert json.loads((tmp_path / "out.json").read_bytes())["body"] == body(window)
+    assert "| Neap | 0.6 m | 1.5 |" in (tmp_path / "out.md").read_text("utf-8")
+    assert body(window) in (tmp_path / "out.txt").read_text("utf-8")
+    assert "<h2>Why they fell silent</h2>" in (tmp_path / "out.html").read_text("utf-8")
+    image, result = QImage(tmp_path / "out.png"), window.inspection.scene.result
+    assert image.width() == 1366 and image.height() > result.page.snapshot.size[1]
+    left, top, _, _ = result.chosen["title"][0].box
+    assert image.pixelColor(round(left) - 1, round(top) + 20).name() == "#d55e00"
+    qtbot.waitUntil(lambda: abs(window.page_view.overlay.origin.y() - 300) < 4, timeout=PATIENCE)
+
+
+def test_the_copied_command_repeats_the_result(window, monkeypatch, capsys):
+    window.inspection.change(Settings({"trim.captions": False, "sampling.seed": 7}, method="sampling"))
+    choose(window, "Copy command line")
+    monkeypatch.setattr(sys, "argv", shlex.split(QGuiApplication.clipboard().text()))
+    with pytest.raises(SystemExit):
+        main()
+    assert sys.argv[2] == str(ARTICLE)
+    assert json.loads(capsys.readouterr().out) == window.inspection.scene.result.record()
+
+
+def test_a_pages_text_never_becomes_rich_text(make_window, write_page, qtbot):
+    markup = "&lt;b&gt;bold&lt;/b&gt;&lt;img src=x&gt;"
+    style = f"font-family:&quot;{markup}&quot;;text-align:center"
+    window = make_window(write_page(f'<h1 style="{style}">{markup}</h1><p>{markup * 9}', f"<title>{markup}</title>"))
+    choose(window, "Compare")
+    click_text(qtbot, window, "<b>bold")
+    window.inspection.go_to_step(
+        next(i for i, one in enumerate(window.inspection.scene.result.trace) if "<b>" in one.sentence)
+    )
+    showing = [label for label in window.findChildren(QLabel) if "<b>bold" in label.text()]
+    assert len(showing) >= 3 and all(label.textFormat() == Qt.TextFormat.PlainText for label in showing)
+    assert window.why.toPlainText().count("<b>bold</b><img src=x>") >= 2 and "<img" not in window.why.toHtml()
+    assert not any("bold" in row.toolTip(column) for row in window.tree.rows.values() for column in range(3))
+    assert window.result.body.toPlainText().startswith("<b>bold")

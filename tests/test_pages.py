@@ -1,0 +1,21 @@
+"""Each folder in tests/pages is a kind of page that extractors get wrong, with its right result."""
+
+from pathlib import Path
+
+import pytest
+import tomlkit
+
+from blocklens.core import extract
+from blocklens.core.export import FORMATS
+
+FOLDERS = sorted(path for path in (Path(__file__).parent / "pages").iterdir() if path.is_dir())
+
+
+@pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
+def test_the_default_method_gives_the_right_result(captured, folder):
+    expected = tomlkit.parse((folder / "expected.toml").read_text("utf-8")).unwrap()
+    result = extract(captured(folder / "page.html"))
+    assert (result.title, result.body, result.keywords) == (expected["title"], expected["body"], expected["keywords"])
+    assert [expected.get("note", "?") in note for note in result.notes] == [True] * ("note" in expected)
+    for passage in expected.get("markdown", ()):
+        assert passage in FORMATS["markdown"].page(result)

@@ -1,0 +1,191 @@
+"""Opening pages, the tree, the settings and the result."""
+
+import threading
+
+import pytest
+from conftest import ARTICLE, CHINESE, FORUM, PATIENCE
+from driving import body, choose, click_text, press, scroll_to, spot
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QAbstractSpinBox, QComboBox, QFileDialog, QSlider
+
+from blocklens.core import Settings, extract
+from blocklens.core.engine import Engine
+from blocklens.core.methods import METHODS
+from blocklens.core.settings import sections_of
+from blocklens.gui.panels.address import source_of
+
+
+def test_the_window_shows_what_the_engine_finds(window, article, qtbot):
+    expected = extract(article, "regions")
+    assert window.inspection.scene.result.record() == expected.record()
+    assert window.result.fields["title"].text() == expected.title
+    assert window.result.body.toPlainText() == expected.body
+    assert "nodes" in window.status.figures.text() and "engine" in window.status.figures.text()
+    press(qtbot, window.result.copy_buttons["keywords"])
+    assert QGuiApplication.clipboard().text() == "tides, energy storage, mills, industrial history"
+
+
+def test_a_typed_url_loads_with_progress_and_becomes_recent(window, server, qtbot):
+    url = server.page("/news", CHINESE.read_text("utf-8"))
+    window.address.setText(url.removeprefix("http://"))
+    with qtbot.waitSignal(window.loader.opened, timeout=PATIENCE):
+        qtbot.keyClick(window.address, Qt.Key.Key_Return)
+        assert window.address.progress is not None
+    assert window.address.progress is None and "老粮仓" in body(window)
+    window.menus.recent.aboutToShow.emit()
+    assert window.menus.recent.actions()[0].text() == url
+
+
+@pytest.mark.parametrize(
+    ("typed", "source"),
+    [(' "a b.html" ', "a b.html"), ("example.org/a.html", "https://example.org/a.html"), ("file:///a%20b", "/a b")],
+)
+def test_what_people_type_as_an_address(typed, source):
+    assert source_of(typed) == source
+
+
+def test_open_and_drop(window, qtbot, monkeypatch):
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(FORUM), ""))
+    with qtbot.waitSignal(window.loader.opened, timeout=PATIENCE):
+        choose(window, "Open")
+    assert "My starter" in body(window)
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(CHINESE)])
+    drop = QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier(0))
+    with qtbot.waitSignal(window.loader.opened, timeout=PATIENCE):
+        window.dropEvent(drop)
+    assert "老粮仓" in body(window)
+
+
+def test_a_failed_load_says_why_and_keeps_the_page(window, server, qtbot):
+    for source, message in (("missing.html", "There is no file"), (f"{server.url}/gone", "HTTP status 404")):
+        with qtbot.waitSignal(window.inspection.failed, timeout=PATIENCE):
+            window.loader.open(source)
+        assert window.banner.isVisible() and message in window.banner.label.text()
+    window.loader.open(f"{server.url}/slow")
+    choose(window, "Stop")
+    click_text(qtbot, window, "Twice a day")
+    assert not window.loader.busy and "Body:" in window.why.toPlainText()
+
+
+def test_tree_and_page_hover_and_select_together(window, qtbot):
+    inspection, tree = window.inspection, window.tree
+    qtbot.mouseMove(window.page_view.overlay, spot(window, "Ferry returns"))
+    qtbot.waitUntil(lambda: inspection.scene.hovered is not None)
+    assert tree.rows[inspection.scene.hovered.name].background(2).style() != Qt.BrushStyle.NoBrush
+    click_text(qtbot, window, "Ferry returns")
+    assert tree.currentItem().block.text.startswith("Most read")
+
+    tree.scrollToItem(tree.rows["VB3"])
+    place = tree.visualItemRect(tree.rows["VB3"]).center()
+    qtbot.mouseMove(tree.viewport(), place)
+    qtbot.waitUntil(lambda: inspection.scene.hovered is tree.rows["VB3"].block)
+    qtbot.mouseClick(tree.viewport(), Qt.MouseButton.LeftButton, pos=place)
+    assert inspection.scene.selection.block.name == "VB3"
+    assert window.page_view.verticalScrollBar().value() > 500
+
+
+def test_a_leaf_divides_when_it_is_opened(window):
+    leaf = next(row for row in window.tree.rows.values() if row.block.text.startswith("Tags:"))
+    assert leaf.childCount() == 0
+    leaf.setExpanded(True)
+    assert [leaf.child(i).text(2) for i in range(2)] == ["Tags:", "tides"]
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_the_chooser_shows_each_methods_settings(window, qtbot, method):
+    qtbot.keyClicks(window.settings.chooser, method)
+    assert window.inspection.scene.result.method == method
+    shown = {name for name, row in window.settings.rows.items() if row.isVisible()}
+    assert shown == {setting.name for section in sections_of(method) for setting in section.settings}
+
+
+def test_a_drag_updates_as_it_goes_and_keeps_scroll_and_selection(window, qtbot):
+    click_text(qtbot, window, "A river mill")
+    scroll_to(qtbot, window, 500)
+    node, rows, text = window.inspection.scene.selection.node, len(window.tree.rows), body(window)
+    for name, value in (("vips.pdoc", 9), ("vips.gap", 60), ("regions.min_density", 200)):
+        row = window.settings.rows[name]
+        row.slider.setSliderDown(True)
+        row.slider.setValue(value)
+        assert window.inspection.scene.result.settings[name] == pytest.approx(value * row.setting.step)
+    assert len(window.tree.rows) > rows and body(window) != text
+    assert window.settings.rows["regions.min_density"].number.value() == 200
+    assert window.page_view.verticalScrollBar().value() == 500
+    assert window.inspection.scene.selection.node == node and node in window.tree.currentItem().block.nodes
+
+
+def test_a_busy_engine_blocks_nothing_and_skips_what_was_overtaken(make_window, qtbot, monkeypatch):
+    window = make_window(inline=False)
+    gate, seen, run = threading.Event(), [], Engine.run
+
+    def slow(engine, settings):
+        seen.append(settings["vips.pdoc"])
+        gate.wait(20)
+        return run(engine, settings)
+
+    monkeypatch.setattr(Engine, "run", slow)
+    for pdoc in (7, 8, 9, 10):
+        window.settings.rows["vips.pdoc"].slider.setValue(pdoc)
+    assert window.inspection.scene.pdoc == 6
+    gate.set()
+    qtbot.waitUntil(lambda: window.inspection.scene.pdoc == 10, timeout=PATIENCE)
+    assert seen == [7, 10]
+
+
+def test_settings_save_reset_and_load(window, qtbot, tmp_path, monkeypatch):
+    path = tmp_path / "tuned.toml"
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path.with_suffix("")), ""))
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(path), ""))
+    window.settings.rows["regions.min_density"].number.setValue(45.5)
+    press(qtbot, window.settings.rows["trim.captions"].label)
+    choose(window, "Save settings")
+    assert Settings.load(path).changed() == {"regions.min_density": 0.455, "trim.captions": False}
+    press(qtbot, window.settings.rows["trim.captions"].reset)
+    assert list(window.inspection.settings.changed()) == ["regions.min_density"]
+    choose(window, "Reset all settings")
+    assert window.inspection.settings.changed() == {}
+    choose(window, "Load settings")
+    assert "The pond at high water" in body(window)
+    path.write_text("vips.pdoc = 99")
+    choose(window, "Load settings")
+    assert "from 1 to 10" in window.banner.label.text() and "The pond at high water" in body(window)
+
+
+def test_panels_theme_and_layers_are_remembered(make_window):
+    first = make_window(None)
+    first.addDockWidget(Qt.DockWidgetArea.BottomDockWidgetArea, first.docks["Result"])
+    choose(first, "Dark")
+    choose(first, "Separators layer")
+    first.close()
+    second = make_window(None)
+    assert second.dockWidgetArea(second.docks["Result"]) == Qt.DockWidgetArea.BottomDockWidgetArea
+    assert second.palette().window().color().lightness() < 100 and "separators" in second.inspection.layers
+    choose(second, "Reset panels")
+    choose(second, "Light")
+    assert second.dockWidgetArea(second.docks["Result"]) == Qt.DockWidgetArea.RightDockWidgetArea
+    assert QGuiApplication.palette().window().color().lightness() > 200
+
+
+def test_an_empty_window_fits_a_small_screen_and_names_its_controls(make_window):
+    window = make_window(None)
+    choose(window, "Compare")
+    assert window.minimumSizeHint().width() < 1366 and window.minimumSizeHint().height() < 700
+    assert not window.menus.actions["Copy command line"].isEnabled()
+    assert window.result.body.placeholderText() == "No page is open."
+    for kind in (QSlider, QAbstractSpinBox, QComboBox, QAbstractButton, QAbstractItemView):
+        for control in window.findChildren(kind):
+            is_qts_own = control.objectName().startswith("qt_") or control.metaObject().className() in (
+                "QHeaderView",
+                "QLineEditIconButton",
+            )
+            if control.isVisible() and not is_qts_own:
+                assert control.accessibleName() or control.text()
+
+
+def test_closing_in_the_middle_of_a_load_is_clean(make_window, qtbot):
+    window = make_window(None, inline=False)
+    window.loader.open(str(ARTICLE))
+    with qtbot.assertNotEmitted(window.loader.opened, wait=300):
+        window.close()
