@@ -74,7 +74,9 @@ class Engine:
                 lambda: keywords.find_keywords(context, around, settings),
             )
         body = _without_keywords(body, found_keywords)
-        return Extraction(page, settings, tree, {"title": found_title, "body": body, "keywords": found_keywords})
+        return Extraction(
+            page, settings, tree, running_text, {"title": found_title, "body": body, "keywords": found_keywords}
+        )
 
     def _body(self, method: Method, context: Context, settings: Settings) -> Finding:
         # The title's finding is new whenever the tree or the position settings are.

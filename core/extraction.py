@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from blocklens.core.methods.method import Finding
+from blocklens.core.methods.running_text import RunningText
 from blocklens.core.page import Page
 from blocklens.core.settings import Settings
 from blocklens.core.trace import ROLES, Role, Step
@@ -20,6 +21,7 @@ class Extraction:
     page: Page
     settings: Settings
     tree: Tree | None
+    running_text: RunningText
     findings: Mapping[Role, Finding]
 
     def __repr__(self) -> str:

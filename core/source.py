@@ -29,7 +29,8 @@ def is_page_name(name: str) -> bool:
 
 
 def decode(data: bytes) -> str:
-    return bytes_to_str(data, cast(str, detect_encoding(data)))
+    # UTF-8 goes first: the detector mistakes it for Latin-1 where few characters are outside ASCII.
+    return bytes_to_str(data, "utf-8", fallback_encodings=[cast(str, detect_encoding(data))])
 
 
 def read_page(source: str) -> str:

@@ -1,26 +1,17 @@
 """Why a piece of the page is, or is not, the title, the body or the keywords, read off the trace."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
 
 from blocklens.core.engine import Engine
 from blocklens.core.extraction import Extraction
-from blocklens.core.methods.regions import keywords, title
-from blocklens.core.settings import sections_of
-from blocklens.core.thresholds import Setting
+from blocklens.core.methods.regions import keywords
+from blocklens.core.settings import Settings
 from blocklens.core.trace import ROLES, Role, Step, Test, Verdict, quoted
+from blocklens.core.turns import Turn, find_turn
 
 _NAMES: dict[Role, str] = {"title": "the title", "body": "body", "keywords": "a keyword"}
-
-
-@dataclass(frozen=True)
-class Turn:
-    """A value that was tried, and does turn a verdict."""
-
-    setting: Setting[Any]
-    value: bool | int | float
 
 
 @dataclass(frozen=True)
@@ -60,37 +51,13 @@ def explain(
 def _find_turn(
     engine: Engine, result: Extraction, node: int | None, answer: Answer, is_stale: Callable[[], bool]
 ) -> Turn | None:
-    """The least change of the deciding setting that turns the verdict; failing that, a switch that does."""
-    if answer.test is None or (node is None and answer.chosen):
-        return None
-    for turn in _turns_to_try(result, answer.test, answer.role):
+    def works(settings: Settings) -> bool:
         if is_stale():
-            break
-        finding = engine.run(result.settings.updated({turn.setting.name: turn.value})).findings[answer.role]
-        if (len(finding.nodes) > 0 if node is None else node in finding.nodes) != answer.chosen:
-            return turn
-    return None
+            return False
+        nodes = engine.run(settings).findings[answer.role].nodes
+        return (len(nodes) > 0 if node is None else node in nodes) != answer.chosen
 
-
-def _turns_to_try(result: Extraction, test: Test, role: Role) -> Iterator[Turn]:
-    setting, settings = test.setting, result.settings
-    if isinstance(setting.default, bool):
-        yield Turn(setting, not settings[setting])
-    else:
-        # From the measured value on, away from the threshold: other neighbours may have to pass as well.
-        away = 1 if test.value >= test.threshold else -1
-        first = math.floor(test.value / setting.step) if away > 0 else math.ceil(test.value / setting.step)
-        values = [(first + away * n) * setting.step for n in (0, 1, 2, 4, 8, 16, 32, 64)]
-        if test.value == test.threshold:
-            values.append(test.value - setting.step)
-        for value in dict.fromkeys(round(min(max(value, setting.low), setting.high), 6) for value in values):
-            yield Turn(setting, value)
-    own = {"title": [title.SECTION], "keywords": [keywords.SECTION]}
-    sections = own.get(role) or [one for one in sections_of(result.method) if [one] not in own.values()]
-    for section in sections:
-        for other in section.settings:
-            if isinstance(other.default, bool) and other is not setting:
-                yield Turn(other, not settings[other])
+    return None if node is None and answer.chosen else find_turn(result.settings, answer.role, answer.test, works)
 
 
 def _about_node(result: Extraction, role: Role, node: int) -> Answer:

@@ -75,6 +75,10 @@ def test_an_undeclared_encoding_after_a_long_ascii_head(tmp_path, encoding, sent
     assert text(capture(page)).splitlines() == [sentence] * 3
 
 
+def test_utf_8_with_one_character_outside_ascii(measure):
+    assert text(measure("<p>10\xa0km")) == "10 km"
+
+
 def test_a_page_past_two_megabytes_loads(measure):
     assert text(measure(f"<!--{'x' * 3_000_000}--><p>end")) == "end"
 

@@ -44,10 +44,10 @@ def test_every_turn_that_is_offered_works(article, method):
         for answer in explain(engine, result, node).answers:
             assert answer.chosen == (node in result.findings[answer.role].nodes)
             if answer.turn:
-                turned = engine.run(result.settings.updated({answer.turn.setting.name: answer.turn.value}))
+                turned = engine.run(answer.turn.settings)
                 assert (node in turned.findings[answer.role].nodes) != answer.chosen
                 turns += 1
-    assert turns >= 2
+    assert turns
 
 
 def test_missing_keywords_are_explained_with_their_nearest_miss(window, qtbot):

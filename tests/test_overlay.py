@@ -31,6 +31,7 @@ def painted(scene, layers):
         ("regions", "blocks", "VB1_1", "block"),
         ("regions", "separators", ".", "heavier"),
         ("regions", "result", "title VB2_1", "keywords"),
+        ("regions", "running", "", "running text"),
         ("sampling", "grid", "% ± ", "drawn"),
         ("expansion", "groups", "counter 0", "widening"),
     ],

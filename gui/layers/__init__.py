@@ -2,12 +2,23 @@
 
 from collections.abc import Collection
 
-from blocklens.gui.layers import blocks, changes, disputes, grid, groups, pointer, result, separators, steps
+from blocklens.gui.layers import (
+    blocks,
+    changes,
+    disputes,
+    grid,
+    groups,
+    pointer,
+    result,
+    running_text,
+    separators,
+    steps,
+)
 from blocklens.gui.layers.canvas import Canvas
 from blocklens.gui.layers.layer import Layer
 from blocklens.gui.scene import Scene
 
-_ALL = (grid, separators, blocks, result, groups, disputes, changes, steps, pointer)
+_ALL = (grid, separators, blocks, result, running_text, groups, disputes, changes, steps, pointer)
 LAYERS: dict[str, Layer] = {module.LAYER.name: module.LAYER for module in _ALL}
 SWITCHES = [layer for layer in LAYERS.values() if layer.title]
 """The layers that a user switches. The others show whenever they apply."""

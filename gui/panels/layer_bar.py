@@ -24,7 +24,9 @@ class LayerBar(QWidget):
         # A bar that grew and shrank with its legend would resize the page under a drag.
         self.legend.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 2)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        column(self, row(*self.switches.values(), None), self.legend).setSpacing(1)
+        line = row(*self.switches.values(), None)
+        line.addStrut(self.fontMetrics().lineSpacing() + 8)
+        column(self, line, self.legend).setSpacing(1)
         for signal in (inspection.step_changed, inspection.layers_changed, inspection.comparison_changed):
             signal.connect(self._refresh)
         self._refresh()
@@ -36,5 +38,5 @@ class LayerBar(QWidget):
         scene, layers = self._inspection.scene, self._inspection.layers
         for layer in SWITCHES:
             self.switches[layer.name].setChecked(layer.name in layers)
-            self.switches[layer.name].setEnabled(scene is not None and layer.applies(scene))
+            self.switches[layer.name].setVisible(scene is not None and layer.applies(scene))
         self.legend.setText(legend_html(scene, layers) if scene else "")

@@ -16,7 +16,7 @@ from blocklens.gui.navigation import at_node
 from blocklens.gui.panels.marked_text import Mark, MarkedText
 from blocklens.gui.panels.parts import button, column, plain_label, row
 
-_LONGEST_SHOWN = 160
+_LONGEST_SHOWN = 90
 
 
 def text_of(result: Extraction, role: Role) -> str:
@@ -68,6 +68,7 @@ class ResultPanel(QWidget):
             self.copy_buttons[role].setEnabled(bool(text))
             if role == "body" and text:
                 text = f"{len(text):,} characters"
+            field.setAccessibleDescription(text)
             text = text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]}…"
             field.setText(text or ("None found" if scene else ""))
         self.summary.setText("" if change is None else _summary(change))

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QTextBrowser
 
 from blocklens.core.locate import css_selector, xpath
 from blocklens.core.trace import quoted
-from blocklens.core.why import Answer, Turn
+from blocklens.core.turns import Turn
+from blocklens.core.why import Answer
 from blocklens.gui.inspection import Inspection
 from blocklens.gui.layers.colours import ROLES
 from blocklens.gui.panels.facts import facts_about
@@ -65,10 +66,7 @@ class WhyPanel(QTextBrowser):
             html += f' <a href="setting:{name}">{name}</a>'
         if turn := answer.turn:
             outcome = "leave it out" if answer.chosen else "take it"
-            change = f"Set {turn.setting.name} to {turn.setting.show(turn.value)}"
-            if isinstance(turn.setting.default, bool):
-                change = f"Switch {turn.setting.name} {turn.setting.show(turn.value)}"
-            html += f'<br>→ <a href="turn:{len(self._turns)}"><b>{change}</b></a> to {outcome}.'
+            html += f'<br>→ <a href="turn:{len(self._turns)}"><b>{turn}</b></a> to {outcome}.'
             self._turns.append(turn)
         return f"<p>{html}</p>"
 
@@ -90,8 +88,9 @@ class WhyPanel(QTextBrowser):
             self._inspection.setting_wanted.emit(target)
         elif kind == "turn":
             turn = self._turns[int(target)]
-            self._inspection.set(turn.setting.name, turn.value)
-            self._inspection.setting_wanted.emit(turn.setting.name)
+            self._inspection.change(turn.settings)
+            if turn.setting:
+                self._inspection.setting_wanted.emit(turn.setting.name)
         elif kind == "copy":
             QGuiApplication.clipboard().setText(self._copies[target])
             self._inspection.said.emit(f"Copied the {'CSS selector' if target == 'CSS' else target}.")

@@ -79,7 +79,10 @@ def _area_share(context: Context, block: Block) -> float:
 def _unfitness(context: Context, block: Block, settings: Values) -> _Reason | None:
     held, needed = context.running_text.share(block.nodes), settings[MIN_TEXT]
     if held < needed:
-        sentence = f"it holds {percent(held)} of the page's running text, and a candidate needs {percent(needed)}."
+        sentence = (
+            f"it holds {percent(held)} of the running text (the paragraphs that look most like an article), "
+            f"and the candidate that the body grows in needs {percent(needed)}."
+        )
         return sentence, Test(MIN_TEXT, held, needed)
     share, needed = _area_share(context, block), settings[MIN_AREA]
     if share < needed:

@@ -1,0 +1,24 @@
+"""The running text, which several settings anchor on."""
+
+from blocklens.gui.layers.canvas import Canvas
+from blocklens.gui.layers.colours import ORANGE
+from blocklens.gui.layers.layer import Key, Layer
+from blocklens.gui.scene import Scene
+
+
+def paint(canvas: Canvas, scene: Scene) -> None:
+    for _, (left, top, _, bottom) in scene.geometry.by_paragraph(scene.result.running_text.nodes, canvas.visible):
+        # In the margin, or at the very edge where the page has none.
+        left = max(left - 8 / canvas.zoom, 0)
+        canvas.frame((left, top, left + 4 / canvas.zoom, bottom), ORANGE, width=0, fill=1, margin=0)
+
+
+LAYER = Layer(
+    "running",
+    "Running text",
+    "The paragraphs of the one kind that most looks like an article. Several settings anchor on them.",
+    paint,
+    lambda scene: True,
+    (Key("▌", ORANGE, "running text"),),
+    on_by_default=False,
+)
