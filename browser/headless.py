@@ -10,7 +10,7 @@ from blocklens.browser.runtime import application
 from blocklens.browser.tab import Tab
 from blocklens.core.errors import PageError
 from blocklens.core.snapshot import Snapshot
-from blocklens.core.source import DEFAULT_TIMEOUT, is_url
+from blocklens.core.source import DEFAULT_TIMEOUT, STANDARD_INPUT, is_url
 
 # A renderer grows by some megabytes with each page that it loads.
 _LOADS_PER_TAB = 40
@@ -26,8 +26,12 @@ def capture(source: str | os.PathLike[str], *, timeout: float = DEFAULT_TIMEOUT)
     tab = _idle.pop() if _idle and not is_url(source) else new_tab(source)
     try:
         snapshot = load_and_wait(tab, source, timeout)
-    except BaseException:
+    except BaseException as error:
+        # A page can leave the renderer stuck, and it is the next one that then never loads.
+        blameless = isinstance(error, PageError) and tab.stuck and tab.loads > 1 and source != STANDARD_INPUT
         tab.close()
+        if blameless:
+            return capture(source, timeout=timeout)
         raise
     # An online tab is used once, so that one page's cookies never change the next.
     if tab.online or tab.loads >= _LOADS_PER_TAB:

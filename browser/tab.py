@@ -34,6 +34,8 @@ class Tab(QObject):
         super().__init__()
         self.online = online
         self.loads = 0
+        self.stuck = False
+        """Whether the last load crashed or ran out of time."""
         self._source = ""
         self._waiting = False
         self._timeout = DEFAULT_TIMEOUT
@@ -53,7 +55,7 @@ class Tab(QObject):
         self.page.loadingChanged.connect(self._loading_changed)
         self.page.loadProgress.connect(self.progressed)
         self.page.renderProcessTerminated.connect(
-            lambda: self._fail(f"The browser crashed while it loaded {self._source}.")
+            lambda: self._fail(f"The browser crashed while it loaded {self._source}.", stuck=True)
         )
 
         # A page takes its viewport from a view, and lays itself out only in one that counts as shown.
@@ -66,7 +68,7 @@ class Tab(QObject):
 
         self._deadline = QTimer(self, singleShot=True)
         self._deadline.timeout.connect(
-            lambda: self._fail(f"{self._source} did not finish loading in {self._timeout:g} seconds.")
+            lambda: self._fail(f"{self._source} did not finish loading in {self._timeout:g} seconds.", stuck=True)
         )
         self._settle = QTimer(self, singleShot=True, interval=_SETTLE_MS if online else 0)
         self._settle.timeout.connect(self._measure)
@@ -131,8 +133,9 @@ class Tab(QObject):
             url = self.page.url().toString() if self.online else ""
             self.measured.emit(from_json(data | {"source": self._source, "url": url}))
 
-    def _fail(self, sentence: str) -> None:
+    def _fail(self, sentence: str, *, stuck: bool = False) -> None:
         if self._waiting:
+            self.stuck = stuck
             self._waiting = False
             self._deadline.stop()
             self.failed.emit(sentence)

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from blocklens.cli import batch, options
-from blocklens.cli.options import Inputs, Jobs, MethodName, Output, SettingsFile, Timeout, Values
+from blocklens.cli.options import Inputs, Jobs, MethodName, ModelFile, Output, SettingsFile, Timeout, Values
 from blocklens.cli.reference import settings_reference
 from blocklens.core.errors import BlocklensError, PageError, SettingsError
 from blocklens.core.export import FORMATS
@@ -30,10 +30,11 @@ def open_window(
     method: MethodName = None,
     settings: SettingsFile = None,
     values: Values = None,
+    model: ModelFile = None,
     timeout: Timeout = DEFAULT_TIMEOUT,
 ) -> int:
     """Open the window. The word `open` may be left out."""
-    chosen = options.read_settings(settings, values, method)
+    chosen = options.read_settings(settings, values, method, model)
     from blocklens.gui.start import run_window
 
     return run_window(page, chosen, timeout)
@@ -46,6 +47,7 @@ def extract(
     format: Annotated[str, typer.Option(metavar="|".join(FORMATS), help="What to write.")] = "jsonl",
     settings: SettingsFile = None,
     values: Values = None,
+    model: ModelFile = None,
     no_render: Annotated[
         bool, typer.Option("--no-render", help="Read the markup alone, with no browser. Implies expansion.")
     ] = False,
@@ -54,7 +56,7 @@ def extract(
     output: Output = None,
 ) -> int:
     """Write each page's title, body and keywords."""
-    chosen = options.read_settings(settings, values, method or ("expansion" if no_render else None))
+    chosen = options.read_settings(settings, values, method or ("expansion" if no_render else None), model)
     if no_render and METHODS[chosen.method].needs_layout:
         raise SettingsError(f"{chosen.method} needs a rendered page; with --no-render, use expansion.")
     if format.lower() not in FORMATS:
@@ -73,7 +75,7 @@ def segment(
     output: Output = None,
 ) -> int:
     """Write each page's tree of visual blocks."""
-    return batch.run(batch.Segment(options.read_settings(settings, values, None), timeout), inputs, output, jobs)
+    return batch.run(batch.Segment(options.read_settings(settings, values), timeout), inputs, output, jobs)
 
 
 @app.command()
@@ -86,16 +88,31 @@ def picture(
     ] = None,
     settings: SettingsFile = None,
     values: Values = None,
+    model: ModelFile = None,
     timeout: Timeout = DEFAULT_TIMEOUT,
 ) -> int:
     """Draw the whole page with its overlay."""
-    chosen = options.read_settings(settings, values, method)
+    chosen = options.read_settings(settings, values, method, model)
     options.check_output(output, [page])
     from blocklens.gui.picture import write_picture
 
     for warning in write_picture(page, chosen, layers, output, timeout):
         print(warning, file=sys.stderr)
     return 0
+
+
+@app.command()
+def train(
+    folders: Annotated[list[Path], typer.Argument(metavar="FOLDER...", help="Each has pages/ and truth.jsonl.")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="MODEL", help="Where to write.")],
+    jobs: Jobs = 1,
+    timeout: Timeout = DEFAULT_TIMEOUT,
+) -> int:
+    """Train a model for auto on labelled pages."""
+    options.check_output(output, [str(folder / "truth.jsonl") for folder in folders])
+    from blocklens.cli import training
+
+    return training.run(folders, output, jobs, timeout)
 
 
 @app.command("settings")

@@ -1,25 +1,20 @@
 """Running a job over many pages, and writing the results in input order."""
 
-import multiprocessing
 import os
 import sys
-from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
-
 from blocklens.cli.options import check_output
+from blocklens.cli.pool import mapped
 from blocklens.core import Settings, Snapshot, parse
 from blocklens.core.engine import Engine
 from blocklens.core.errors import OutputError, PageError
 from blocklens.core.export import FORMATS, json_line
 from blocklens.core.export.segments import failed_segment_record, segment_record
 from blocklens.core.extraction import failure_record
-from blocklens.core.source import STANDARD_INPUT, pages_in
+from blocklens.core.source import pages_in
 from blocklens.core.vips.weights import PDOC
 
 
@@ -75,16 +70,11 @@ def run(job: Job, inputs: list[str], output: Path | None, jobs: int) -> int:
     form, failed, written = FORMATS[job.format], False, False
     if output:
         check_output(output, sources)
-    quiet = len(sources) < 2 or not sys.stderr.isatty() or (output is None and sys.stdout.isatty())
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    progress = Progress(*columns, console=Console(stderr=True), disable=quiet, redirect_stdout=False)
     try:
         with ExitStack() as stack:
             file = stack.enter_context(output.open("wb")) if output else sys.stdout.buffer
-            if not quiet:
-                stack.enter_context(progress)
             file.write(form.head.encode())
-            for text, error in progress.track(_results(job, sources, jobs), len(sources), description="Pages"):
+            for text, error in mapped(job, sources, jobs, quiet=output is None and sys.stdout.isatty()):
                 if error:
                     failed = True
                     print(error, file=sys.stderr)
@@ -106,17 +96,3 @@ def _sources(name: str) -> list[str]:
         return [str(path) for path in pages_in(Path(name))] or [name] if name else [name]
     except OSError:
         return [name]
-
-
-def _results(job: Job, sources: list[str], jobs: int) -> Iterator[tuple[str, str | None]]:
-    if jobs == 1 or len(sources) == 1:
-        yield from map(job, sources)
-        return
-    # Chromium does not survive a fork.
-    pool = ProcessPoolExecutor(min(jobs, len(sources)), multiprocessing.get_context("spawn"))
-    try:
-        results = pool.map(job, [source for source in sources if source != STANDARD_INPUT])
-        for source in sources:
-            yield job(source) if source == STANDARD_INPUT else next(results)
-    finally:
-        pool.shutdown(cancel_futures=True)

@@ -8,6 +8,7 @@ import typer
 
 from blocklens.core.errors import OutputError, SettingsError
 from blocklens.core.methods import DEFAULT_METHOD, METHODS
+from blocklens.core.methods.auto.model import load_model
 from blocklens.core.settings import Settings
 
 Inputs = Annotated[
@@ -17,6 +18,7 @@ MethodName = Annotated[
     str | None, typer.Option("--method", metavar="|".join(METHODS), help=f"By default the file's, or {DEFAULT_METHOD}.")
 ]
 SettingsFile = Annotated[Path | None, typer.Option("--settings", metavar="FILE.toml", help="A settings file.")]
+ModelFile = Annotated[Path | None, typer.Option("--model", metavar="MODEL", help="A model from `train`, for auto.")]
 Values = Annotated[
     list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="One setting, over the file's. May be repeated.")
 ]
@@ -27,14 +29,21 @@ Timeout = Annotated[
 Output = Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="By default, standard output.")]
 
 
-def read_settings(path: Path | None, assignments: list[str] | None, method: str | None) -> Settings:
+def read_settings(
+    path: Path | None, assignments: list[str] | None, method: str | None = None, model: Path | None = None
+) -> Settings:
     values = {}
     for assignment in assignments or ():
         name, equals, value = assignment.partition("=")
         if not equals:
             raise SettingsError(f"--set takes NAME=VALUE, as in vips.pdoc=8, not {assignment!r}.")
         values[name] = value
-    return (Settings.load(path) if path else Settings()).updated(values, method=method)
+    settings = (Settings.load(path) if path else Settings()).updated(values, method=method)
+    settings = Settings(settings.changed(), method=settings.method, model=model or settings.model)
+    if settings.model:
+        # A wrong file is wrong usage, to be told before the first page.
+        load_model(settings.model)
+    return settings
 
 
 def check_output(output: Path, sources: Iterable[str]) -> None:

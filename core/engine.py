@@ -1,15 +1,16 @@
 """The pipeline: snapshot and settings in, result out.
 
 1. The block tree.
-2. The title, by `regions`.
-3. The running text, which settings beyond the published methods anchor on.
+2. The title by `regions`, and the running text under it, which settings beyond the published methods anchor on.
+3. The method's own title, where it has a search for one.
 4. The body, by the chosen method, then trimmed.
-5. The keywords, by `regions`, which are then taken out of the body.
+5. The keywords, by the method or else by `regions`, which are then taken out of the body.
 """
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any, TypeVar, cast
 
 from blocklens.core.errors import SettingsError
@@ -21,13 +22,14 @@ from blocklens.core.methods.running_text import find_running_text
 from blocklens.core.page import Page
 from blocklens.core.settings import Settings
 from blocklens.core.snapshot import Snapshot
-from blocklens.core.trace import Span, Step, Verdict
+from blocklens.core.trace import Role, Span, Step, Verdict
 from blocklens.core.vips import weights
 from blocklens.core.vips.tree import Tree
 
 R = TypeVar("R")
 # More than one, so that trying a value out does not evict the result on show.
 _REMEMBERED = 4
+_DEFAULTS = Settings()
 
 
 def extract(
@@ -51,39 +53,46 @@ class Engine:
         values = weights.cue_weights(settings)
         return self._stage("tree", values.tobytes(), lambda: Tree(self.page.layout, self.page.cues, values))
 
+    def context(self, settings: Settings) -> Context:
+        page = self.page
+        tree = self.tree(settings) if page.snapshot.rendered else None
+        inputs = tree, settings.of([title.SECTION, placement.SECTION])
+        found = self._stage("title", inputs, lambda: title.find_title(page, tree, settings))
+        running = self._stage("running text", found.nodes.tobytes(), lambda: find_running_text(page, found.nodes))
+        blocks, defaults = partial(self.tree, settings), partial(self.context, _DEFAULTS)
+        context: Context = Context(
+            page, blocks, found, running, lambda method: self._body(method, context, settings), defaults, self._stage
+        )
+        return context
+
     def run(self, settings: Settings) -> Extraction:
         page, method = self.page, METHODS[settings.method]
         tree = self.tree(settings) if page.snapshot.rendered or method.needs_layout else None
-        found_title = self._stage(
-            "title",
-            (tree, settings.of([title.SECTION, placement.SECTION])),
-            lambda: title.find_title(page, tree, settings),
-        )
-        running_text = self._stage(
-            "running text", found_title.nodes.tobytes(), lambda: find_running_text(page, found_title.nodes)
-        )
-        context = Context(page, lambda: self.tree(settings), found_title, running_text)
+        context = self.context(settings)
+        if find_title := method.find_title:
+            inputs = settings.model, settings.of([method.section])
+            own = self._stage(f"{method.name} title", inputs, lambda: find_title(context, settings))
+            context = replace(context, title=own)
         body = self._body(method, context, settings)
         if tree is None:
-            found_keywords = keywords.declared_keywords(page)
+            found = keywords.declared_keywords(page)
         else:
-            around = self._body(METHODS["regions"], context, settings)
-            found_keywords = self._stage(
-                "keywords",
-                (found_title.nodes.tobytes(), around.nodes.tobytes(), settings.of([keywords.SECTION])),
-                lambda: keywords.find_keywords(context, around, settings),
-            )
-        body = _without_keywords(body, found_keywords)
-        return Extraction(
-            page, settings, tree, running_text, {"title": found_title, "body": body, "keywords": found_keywords}
-        )
+            around = body if method.find_keywords else context.body_by(METHODS["regions"])
+            search = method.find_keywords or keywords.find_keywords
+            read = settings.of([keywords.SECTION, method.section] if method.find_keywords else [keywords.SECTION])
+            seen = context.title.nodes.tobytes(), *context.title.texts, around.nodes.tobytes()
+            found = self._stage("keywords", (search, seen, read), lambda: search(context, around, settings))
+        findings: dict[Role, Finding] = {"title": context.title, "body": _without(found, body), "keywords": found}
+        return Extraction(page, settings, tree, context.running_text, findings)
 
     def _body(self, method: Method, context: Context, settings: Settings) -> Finding:
         # The title's finding is new whenever the tree or the position settings are.
-        inputs = (context.title, settings.of([method.section]))
+        inputs = context.title, settings.model, settings.of([method.section])
         found = self._stage(method.name, inputs, lambda: method.find_body(context, settings))
-        inputs = (found, settings.of([trim.SECTION]))
-        return self._stage(f"{method.name} trimmed", inputs, lambda: trim.trim(context, found, settings))
+        if not method.is_trimmed:
+            return found
+        trimmed = found, settings.of([trim.SECTION])
+        return self._stage(f"{method.name} trimmed", trimmed, lambda: trim.trim(context, found, settings))
 
     def _stage(self, name: str, inputs: Hashable, compute: Callable[[], R]) -> R:
         recent = self._stages[name]
@@ -93,7 +102,7 @@ class Engine:
         return cast(R, recent[inputs])
 
 
-def _without_keywords(body: Finding, found: Finding) -> Finding:
+def _without(found: Finding, body: Finding) -> Finding:
     """Take the keywords out of the body, with their label and the commas between them."""
     if not len(found.nodes):
         return body

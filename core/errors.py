@@ -15,3 +15,7 @@ class SettingsError(BlocklensError):
 
 class OutputError(BlocklensError):
     """A result could not be written."""
+
+
+class CorpusError(BlocklensError):
+    """A folder of labelled pages is malformed, or too small to train on."""

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from blocklens.core.metadata.author import find_author
+from blocklens.core.metadata.byline import Fact
+from blocklens.core.metadata.date import find_date
 from blocklens.core.methods.method import Finding
 from blocklens.core.methods.running_text import RunningText
 from blocklens.core.page import Page
@@ -48,6 +51,36 @@ class Extraction:
     def keywords(self) -> list[str]:
         return list(self.findings["keywords"].texts)
 
+    @property
+    def author(self) -> str | None:
+        """Several are joined by semicolons."""
+        return self._author.value if self._author else None
+
+    @property
+    def date(self) -> str | None:
+        """The day of publication, as YYYY-MM-DD."""
+        return self._date.value if self._date else None
+
+    @property
+    def confidence(self) -> float | None:
+        """From 0 to 1: the F1 that `auto` expects of the body. None for the other methods."""
+        return self.findings["body"].confidence
+
+    @property
+    def origins(self) -> dict[str, list[str]]:
+        """Where on the page, or in its head, the title, keywords, author and date were found."""
+        found = {"title": list(self.findings["title"].origins), "keywords": list(self.findings["keywords"].origins)}
+        facts = {"author": self._author, "date": self._date}
+        return found | {name: [fact.origin] if fact else [] for name, fact in facts.items()}
+
+    @cached_property
+    def _author(self) -> Fact | None:
+        return find_author(self.page, self.findings["title"].nodes)
+
+    @cached_property
+    def _date(self) -> Fact | None:
+        return find_date(self.page, self.findings["title"].nodes)
+
     @cached_property
     def chosen(self) -> dict[Role, list[Block]]:
         return {role: self.tree.cover(self.findings[role].nodes) if self.tree else [] for role in ROLES}
@@ -83,6 +116,10 @@ class Extraction:
             "title": self.title,
             "body": self.body,
             "keywords": self.keywords,
+            "author": self.author,
+            "date": self.date,
+            "confidence": self.confidence,
+            "origins": self.origins,
             "blocks": self.blocks,
             "notes": self.notes,
             "error": None,
@@ -92,5 +129,14 @@ class Extraction:
 def failure_record(source: str, method: str, error: str) -> dict[str, Any]:
     """A record with the same fields, for a page that failed."""
     blocks: dict[Role, list[str]] = {role: [] for role in ROLES}
-    empty = {"title": "", "body": "", "keywords": [], "blocks": blocks, "notes": []}
-    return {"source": source, "method": method, **empty, "error": error}
+    empty: dict[str, Any] = {"title": "", "body": "", "keywords": [], "author": None, "date": None, "confidence": None}
+    origins: dict[str, list[str]] = {name: [] for name in ("title", "keywords", "author", "date")}
+    return {
+        "source": source,
+        "method": method,
+        **empty,
+        "origins": origins,
+        "blocks": blocks,
+        "notes": [],
+        "error": error,
+    }

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from blocklens.core.flow import Flow
+from blocklens.core.metadata.linked_data import LinkedData
 from blocklens.core.snapshot import Box, Nodes, Snapshot
 from blocklens.core.vips.layout import Layout
 from blocklens.core.vips.weights import read_cues
@@ -39,6 +40,10 @@ class Page:
     @cached_property
     def cues(self) -> NDArray[np.float64]:
         return read_cues(self.layout)
+
+    @cached_property
+    def linked_data(self) -> LinkedData:
+        return LinkedData(self.snapshot.head.linked_data)
 
     @cached_property
     def sizes(self) -> NDArray[np.int64]:

@@ -1,6 +1,7 @@
 """A choice of method and thresholds, checked against their declarations, and its TOML file."""
 
 import math
+import os
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from os import PathLike
@@ -36,13 +37,23 @@ _SWITCH_WORDS = {
 
 def sections_of(method: str) -> tuple[Section, ...]:
     """The sections that a user of this method tunes."""
-    return (METHODS[method].section, weights.SECTION, *_SHARED)
+    own = METHODS[method]
+    unread = [trim.SECTION] * (not own.is_trimmed) + [title.SECTION, placement.SECTION] * bool(own.find_title)
+    return (own.section, weights.SECTION, *(section for section in _SHARED if section not in unread))
 
 
 class Settings:
     """Immutable. `Settings({"vips.pdoc": 8}, method="sampling")` has every other setting at its default."""
 
-    def __init__(self, values: Mapping[str, object] | None = None, *, method: str | None = None) -> None:
+    def __init__(
+        self,
+        values: Mapping[str, object] | None = None,
+        *,
+        method: str | None = None,
+        model: str | PathLike[str] | None = None,
+    ) -> None:
+        self.model = os.path.abspath(model) if model else None  # noqa: PTH100, which keeps a symbolic link's name.
+        """A file from `blocklens train`, for `auto` to use in place of its own."""
         self.method = _checked_method(DEFAULT_METHOD if method is None else method)
         self._values = {name: setting.default for name, setting in DECLARED.items()}
         for name, value in (values or {}).items():
@@ -53,20 +64,22 @@ class Settings:
         return cast(T, self._values[_declared(setting).name if isinstance(setting, str) else setting.name])
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Settings) and (self.method, self._values) == (other.method, other._values)
+        return isinstance(other, Settings) and vars(self) == vars(other)
 
     def __hash__(self) -> int:
         return hash((self.method, *self._values.values()))
 
     def __repr__(self) -> str:
-        return f"Settings({self.changed()!r}, method={self.method!r})"
+        return f"Settings({self.changed()!r}, method={self.method!r}, model={self.model!r})"
 
     def changed(self) -> dict[str, bool | int | float]:
         """The values that differ from their defaults."""
         return {name: value for name, value in self._values.items() if value != DECLARED[name].default}
 
     def updated(self, values: Mapping[str, object] | None = None, *, method: str | None = None) -> "Settings":
-        return Settings({**self.changed(), **(values or {})}, method=self.method if method is None else method)
+        return Settings(
+            {**self.changed(), **(values or {})}, method=self.method if method is None else method, model=self.model
+        )
 
     def of(self, sections: Iterable[Section]) -> tuple[bool | int | float, ...]:
         """The values in some sections: what a stage that reads only those depends on."""
@@ -76,6 +89,11 @@ class Settings:
         """Write every value, so that the file means the same when a default changes."""
         document = tomlkit.document()
         document.update(version=FORMAT_VERSION, method=self.method)
+        if self.model:
+            # Beside the settings, the model can move with them.
+            folder = Path(path).absolute().parent
+            is_beside = Path(self.model).is_relative_to(folder)
+            document["model"] = Path(self.model).relative_to(folder).as_posix() if is_beside else self.model
         for section in SECTIONS:
             table = tomlkit.table()
             for setting in section.settings:
@@ -104,8 +122,9 @@ class Settings:
                 f"{path} has format version {version!r}, and this Blocklens reads up to {FORMAT_VERSION}."
             )
         method = str(values.pop("method", DEFAULT_METHOD))
+        model = values.pop("model", None)
         try:
-            return cls(values, method=method)
+            return cls(values, method=method, model=Path(path).parent / str(model) if model else None)
         except SettingsError as error:
             raise SettingsError(f"{path}: {error}") from None
 

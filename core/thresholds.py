@@ -32,6 +32,9 @@ class Setting(Generic[T]):
 class Values(Protocol):
     """What a stage reads its settings from."""
 
+    @property
+    def model(self) -> str | None: ...
+
     def __getitem__(self, setting: Setting[T], /) -> T: ...
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from blocklens.core.methods import METHODS, trim
 from blocklens.core.methods.regions import keywords, title
-from blocklens.core.settings import Settings
+from blocklens.core.settings import Settings, sections_of
 from blocklens.core.thresholds import Setting
 from blocklens.core.trace import Role, Test
 
@@ -40,10 +40,12 @@ def _turns(settings: Settings, role: Role, test: Test | None) -> Iterator[Turn]:
 
     if test is not None:
         yield from (turn(test.setting, value) for value in _values_past(test, settings))
-        sections = {"title": [title.SECTION], "keywords": [keywords.SECTION]}.get(role)
+        stages = {"title": [title.SECTION], "keywords": [keywords.SECTION]}
+        sections = stages.get(role, [METHODS[settings.method].section, trim.SECTION])
         others = [
             setting
-            for section in sections or [METHODS[settings.method].section, trim.SECTION]
+            for section in sections
+            if section in sections_of(settings.method)
             for setting in section.settings
             if setting is not test.setting
         ]

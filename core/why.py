@@ -1,6 +1,7 @@
 """Why a piece of the page is, or is not, the title, the body or the keywords, read off the trace."""
 
 import math
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -67,13 +68,15 @@ def _about_node(result: Extraction, role: Role, node: int) -> Answer:
     verdict = Verdict.TAKEN if chosen else Verdict.REFUSED
     about = [step for step in finding.steps if step.subject is not None and node in step.subject.nodes]
     step = next((step for step in reversed(about) if step.verdict == verdict), None)
+    if finding.inspect and (closer := finding.inspect(node)) and closer.verdict in (verdict, Verdict.NOTED):
+        step = closer
     if step is not None:
         return Answer(role, chosen, heading, _with_subject(step), step.test)
     if role == "body":
         sentence = "it is bare text between the parts that were kept." if chosen else "no step reached it."
         last = finding.steps[-1] if finding.steps and not len(finding.nodes) else None
         return Answer(role, chosen, heading, last.sentence if last else sentence, last.test if last else None)
-    if len(finding.nodes):
+    if finding.texts:
         return Answer(role, chosen, heading, f"the search ended with {quoted(', '.join(finding.texts), 30)}.")
     if role == "title":
         return Answer(role, chosen, heading, "it is no h1 or h2, nor other prominent text that matches <title>.")
@@ -86,10 +89,11 @@ def _about_node(result: Extraction, role: Role, node: int) -> Answer:
 def _about_page(result: Extraction, role: Role) -> Answer:
     finding, name = result.findings[role], role.capitalize()
     if len(finding.nodes):
-        step = next(step for step in finding.steps if step.verdict == Verdict.TAKEN)
+        step = finding.steps[-1]
         sentence = step.sentence
         if role == "body":
             sentence = f"{len(result.body):,} characters in {_blocks(result, role)}."
+            sentence += "" if result.confidence is None else f" The model expects an F1 of {result.confidence:.2f}."
         return Answer(role, True, name, sentence, None if role == "body" else step.test)
     last = finding.steps[-1]
     heading = f"{name} not on the page" if finding.texts else f"No {role}"
@@ -110,7 +114,7 @@ def _shortfall(step: Step) -> float:
 def _with_subject(step: Step) -> str:
     """A method judges blocks that may be larger than what was clicked, so the sentence says which."""
     name = step.subject.name if step.subject else ""
-    return f"{step.sentence} (Judged as {name}.)" if name[:2] == "VB" or name[1:2].isdecimal() else step.sentence
+    return f"{step.sentence} (Judged as {name}.)" if name[:2] == "VB" or re.match(r"G\d", name) else step.sentence
 
 
 def _blocks(result: Extraction, role: Role) -> str:

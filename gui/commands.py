@@ -26,6 +26,7 @@ _SETTINGS = "Settings (*.toml)"
 
 def command_line(source: str, settings: Settings) -> str:
     words = ["blocklens", "extract", source, "--method", settings.method]
+    words += ["--model", settings.model] if settings.model else []
     for name, value in settings.changed().items():
         words += ["--set", f"{name}={str(value).lower()}"]
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
@@ -50,7 +51,8 @@ class Commands:
                 self._inspection.settings.save(path)
 
     def reset_settings(self) -> None:
-        self._inspection.change(Settings(method=self._inspection.settings.method))
+        settings = self._inspection.settings
+        self._inspection.change(Settings(method=settings.method, model=settings.model))
 
     def export(self, name: str) -> None:
         form = FORMATS[name]

@@ -134,7 +134,7 @@ class Inspection(QObject):
             start = time.perf_counter()
             result = engine.run(settings)
             # Worked out here, so that the window finds them ready.
-            _ = result.body, result.chosen
+            result.record()
             return result, time.perf_counter() - start
 
         self.worker.submit("result", run, lambda done: self._take_result(*done))

@@ -6,6 +6,8 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from blocklens.core.errors import BlocklensError
+
 R = TypeVar("R")
 
 
@@ -43,7 +45,8 @@ class Worker(QObject):
     def _report(self, future: Future[Any], then: Callable[[Any], None]) -> None:
         self.busy = False
         if error := future.exception():
-            self.failed.emit(f"The engine failed on this page ({error!r}).")
+            is_meant = isinstance(error, BlocklensError)
+            self.failed.emit(str(error) if is_meant else f"The engine failed on this page ({error!r}).")
         else:
             then(future.result())
         self._start_next()

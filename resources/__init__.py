@@ -1,9 +1,10 @@
-"""The files that ship with Blocklens: page scripts, sample pages and the icon."""
+"""The files that ship with Blocklens: page scripts, sample pages, the model and the icon."""
 
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
 ICON = FOLDER / "icon.svg"
+MODEL = FOLDER / "auto.model"
 SAMPLES = {
     "English article": FOLDER / "samples" / "article.html",
     "Chinese news": FOLDER / "samples" / "news-zh.html",

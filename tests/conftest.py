@@ -1,4 +1,5 @@
 import os
+import sys
 import threading
 from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -10,6 +11,7 @@ from PySide6.QtCore import QSettings
 from blocklens import resources
 from blocklens.browser import capture
 from blocklens.browser.runtime import configure
+from blocklens.cli.app import main
 from blocklens.core import Settings
 from blocklens.gui.window import Window
 
@@ -47,6 +49,17 @@ def write_page(tmp_path_factory):
 @pytest.fixture(scope="session")
 def measure(qapp, write_page):
     return lambda body, head="": capture(write_page(body, head))
+
+
+@pytest.fixture
+def call(qapp, monkeypatch, capsys):
+    def call(*arguments):
+        monkeypatch.setattr(sys, "argv", ["blocklens", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        return ended.value.code, *capsys.readouterr()
+
+    return call
 
 
 class Server(ThreadingHTTPServer):

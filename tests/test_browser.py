@@ -4,7 +4,7 @@ import socket
 import pytest
 from conftest import ARTICLE, CHINESE
 
-from blocklens.browser import capture
+from blocklens.browser import capture, headless
 from blocklens.core import PageError, Snapshot, extract
 from blocklens.core.flow import Flow
 
@@ -77,6 +77,38 @@ def test_an_undeclared_encoding_after_a_long_ascii_head(tmp_path, encoding, sent
 
 def test_utf_8_with_one_character_outside_ascii(measure):
     assert text(measure("<p>10\xa0km")) == "10 km"
+
+
+@pytest.mark.parametrize(
+    ("html", "shown"),
+    [
+        (
+            "<p>a</p><!--$?--><template id='B:0'></template><p>Loading<!--$-->…<!--/$--></p><!--/$--><p>d</p>"
+            "<div hidden id='S:0'><p>b</p><template id='P:1'></template></div><div hidden id='S:1'><p>c</p></div>",
+            "a\nb\nc\nd",
+        ),
+        ("<p>a</p><div data-aos=fade-up style='opacity:0'>b</div><div style='opacity:0'>secret</div>", "a\nb"),
+        ("<style>:not(:defined) { visibility: hidden }</style><x-a><x-b>a</x-b></x-a>", "a"),
+        (f"<p>a</p><main hidden><p>{'b' * 300}</p></main><div hidden><p>{'secret' * 99}</div>", f"a\n{'b' * 300}"),
+    ],
+    ids=["streamed", "fades in", "undefined element", "hidden main"],
+)
+def test_what_waits_for_a_script_is_revealed(measure, html, shown):
+    snapshot = measure(html)
+    assert (text(snapshot), snapshot.revealed) == (shown, True)
+
+
+def test_a_body_pinned_under_a_dialog_is_measured_to_its_end(measure):
+    assert text(measure("<p style='height:2000px'>a</p><p>b</p>", "<style>body { position: fixed }</style>")) == "a\nb"
+
+
+def test_a_renderer_left_stuck_does_not_cost_the_next_page(write_page):
+    page = write_page("<p>next")
+    for _ in range(2):
+        capture(page)
+        for tab in headless._idle:
+            tab.page.runJavaScript("for (;;);", 1)
+        assert text(capture(page, timeout=2)) == "next"
 
 
 def test_a_page_past_two_megabytes_loads(measure):

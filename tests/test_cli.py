@@ -10,7 +10,6 @@ import pytest
 from conftest import ARTICLE, CHINESE
 from PySide6.QtGui import QImage
 
-from blocklens.cli.app import main
 from blocklens.core import extract
 
 ROOT = Path(__file__).parent.parent
@@ -23,17 +22,6 @@ def run(*arguments, **options):
     return subprocess.run(
         command, capture_output=True, env=kept | {"PYTHONIOENCODING": "ascii"}, timeout=120, **options
     )
-
-
-@pytest.fixture
-def call(qapp, monkeypatch, capsys):
-    def call(*arguments):
-        monkeypatch.setattr(sys, "argv", ["blocklens", *map(str, arguments)])
-        with pytest.raises(SystemExit) as ended:
-            main()
-        return ended.value.code, *capsys.readouterr()
-
-    return call
 
 
 def test_extract_is_silent_and_agrees_with_the_api(captured):

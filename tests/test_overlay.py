@@ -32,6 +32,7 @@ def painted(scene, layers):
         ("regions", "separators", ".", "heavier"),
         ("regions", "result", "title VB2_1", "keywords"),
         ("regions", "running", "", "running text"),
+        ("auto", "scores", "", "scores high"),
         ("sampling", "grid", "% ± ", "drawn"),
         ("expansion", "groups", "counter 0", "widening"),
     ],

@@ -22,16 +22,20 @@ def fold(text: str) -> str:
     return _NOT_WORD.sub("", text.casefold())
 
 
+def count_separators(text: str) -> int:
+    return len(_SEPARATOR.findall(text))
+
+
 class Headline:
     def __init__(self, page: Page) -> None:
         self._page = page
         head = page.snapshot.head
-        self._sites = self._site_names()
+        self.sites = self._site_names()
         self._forms: list[str] = []
         self.declared = ""
         """`<title>` without the site's name."""
         for title in dict.fromkeys([head.title, *head.declared("og:title", "twitter:title")]):
-            forms = self._without_site(title[: LONGEST * 2])
+            forms = self.without_site(title[: LONGEST * 2])
             self._forms += filter(None, map(fold, forms))
             self.declared = self.declared or forms[0]
 
@@ -42,19 +46,24 @@ class Headline:
 
     def is_logo(self, text: str) -> bool:
         """Whether the text is the site's name, on a page that is about something else."""
-        return fold(text) in self._sites and fold(text) != fold(self.declared)
+        return fold(text) in self.sites and fold(text) != fold(self.declared)
+
+    def carries_site(self, text: str) -> bool:
+        """Whether the text has the site's name before or after a separator."""
+        segments = _SEPARATOR.split(text)
+        return len(segments) > 1 and (fold(segments[0]) in self.sites or fold(segments[-1]) in self.sites)
 
     def names_site(self, text: str) -> bool:
         """Whether the text is the part of `<title>` that is not the headline."""
         folded = fold(text)
         return folded in fold(self._page.snapshot.head.title) and folded not in fold(self.declared)
 
-    def _without_site(self, title: str) -> list[str]:
+    def without_site(self, title: str) -> list[str]:
         """The likeliest headline in a title first, then each other run of its segments that could be one."""
         cuts = list(_SEPARATOR.finditer(title))[:_MOST_SEGMENTS]
         starts, stops = [0, *(cut.end() for cut in cuts)], [*(cut.start() for cut in cuts), len(title)]
         segments = [fold(title[start:stop]) for start, stop in zip(starts, stops, strict=True)]
-        own = [i for i, segment in enumerate(segments) if segment and segment not in self._sites]
+        own = [i for i, segment in enumerate(segments) if segment and segment not in self.sites]
         if not own:
             return [title.strip()]
         longest = max(own, key=lambda i: len(segments[i].encode()))
@@ -68,7 +77,7 @@ class Headline:
 
     def _site_names(self) -> set[str]:
         snapshot, flow = self._page.snapshot, self._page.flow
-        names = snapshot.head.declared("og:site_name", "application-name")
+        names = snapshot.head.declared("og:site_name", "application-name") + self._page.linked_data.site_names
         for address in (snapshot.url, snapshot.head.canonical):
             try:
                 host = (urlsplit(address).hostname or "").removeprefix("www.")

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from blocklens.core.methods.furniture import asks_for_scripts
 from blocklens.core.methods.method import Context, Finding
+from blocklens.core.page import Page
 from blocklens.core.snapshot import Nodes
 from blocklens.core.thresholds import Section, Setting, Values
 from blocklens.core.trace import Span, Test, Trace, Verdict, percent
@@ -87,7 +88,7 @@ def _cut(
         return "it is fixed over the page.", _on(LAYERS)
     if settings[CAPTIONS] and (tag == "figcaption" or _CAPTION.search(page.names(node))):
         return "it is a picture's caption or credit.", _on(CAPTIONS)
-    if settings[LINE_NUMBERS] and link_density == 0 and _is_gutter(context, node):
+    if settings[LINE_NUMBERS] and link_density == 0 and is_gutter(page, node):
         return "it only numbers the lines of code.", _on(LINE_NUMBERS)
     limit = settings[MAX_LINKS]
     if link_density > limit and tag in _BOXES and not running and share < 0.5 and not _holds_table(context, node):
@@ -101,13 +102,13 @@ def _holds_table(context: Context, node: int) -> bool:
     return "th" in snapshot.tags[node : snapshot.ends[node]] or snapshot.tags[snapshot.parents[node]] in ("td", "li")
 
 
-def _is_gutter(context: Context, node: int) -> bool:
-    snapshot, pieces = context.page.snapshot, context.page.flow.pieces
+def is_gutter(page: Page, node: int) -> bool:
+    snapshot, pieces = page.snapshot, page.flow.pieces
     end, style = snapshot.ends[node], snapshot.style_of[node]
-    is_code = snapshot.tags[node] == "pre" or style.white_space == "keep" or "gutter" in context.page.names(node)
+    is_code = snapshot.tags[node] == "pre" or style.white_space == "keep" or "gutter" in page.names(node)
     if style.display == "inline" or not is_code:
         return False
-    if not next(filter(None, pieces[node:end]))[0].isdecimal():
+    if not next(filter(None, pieces[node:end]), " ")[0].isdecimal():
         return False
     numbers = " ".join(pieces[node:end]).split()
     beside_code = len(numbers) > 1 or snapshot.tags[snapshot.parents[node]] == "td" or snapshot.tags[node] == "td"

@@ -8,6 +8,7 @@ from blocklens.gui.layers import (
     disputes,
     grid,
     groups,
+    heat,
     pointer,
     result,
     running_text,
@@ -18,7 +19,7 @@ from blocklens.gui.layers.canvas import Canvas
 from blocklens.gui.layers.layer import Layer
 from blocklens.gui.scene import Scene
 
-_ALL = (grid, separators, blocks, result, running_text, groups, disputes, changes, steps, pointer)
+_ALL = (heat, grid, separators, blocks, result, running_text, groups, disputes, changes, steps, pointer)
 LAYERS: dict[str, Layer] = {module.LAYER.name: module.LAYER for module in _ALL}
 SWITCHES = [layer for layer in LAYERS.values() if layer.title]
 """The layers that a user switches. The others show whenever they apply."""

@@ -1,6 +1,7 @@
 """The result, ready to copy, with what the last change gained and lost."""
 
 from functools import partial
+from html import escape
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -45,12 +46,14 @@ class ResultPanel(QWidget):
             grid.addWidget(QLabel(f'<span style="color:{ROLES[role].name()}">■</span> {role.capitalize()}'), line, 0)
             grid.addWidget(field, line, 1)
             grid.addWidget(self.copy_buttons[role], line, 2)
+        self.byline = plain_label(dim=True)
+        self.byline.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.summary = plain_label()
         self.next_change = button("Show", "Go to the next change", self._show_next_change, flat=True)
         self.body = MarkedText(inspection, "Body text")
         changes = row(self.summary, self.next_change)
         changes.setStretch(0, 1)
-        column(self, grid, self.body, changes).setStretch(1, 1)
+        column(self, grid, self.byline, self.body, changes).setStretch(2, 1)
         inspection.result_changed.connect(self._refresh)
         inspection.layers_changed.connect(self._refresh)
         self._refresh()
@@ -66,11 +69,20 @@ class ResultPanel(QWidget):
         for role, field in self.fields.items():
             text = text_of(scene.result, role) if scene else ""
             self.copy_buttons[role].setEnabled(bool(text))
-            if role == "body" and text:
-                text = f"{len(text):,} characters"
+            if role == "body" and scene and text:
+                confidence = scene.result.confidence
+                text = f"{len(text):,} characters" + ("" if confidence is None else f", {confidence:.0%} sure")
+            elif scene:
+                field.setToolTip(_origin(scene.result, role))
             field.setAccessibleDescription(text)
             text = text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]}…"
             field.setText(text or ("None found" if scene else ""))
+        facts = {"author": scene.result.author, "date": scene.result.date} if scene else {}
+        self.byline.setText(" · ".join(value[:_LONGEST_SHOWN] for value in facts.values() if value))
+        self.byline.setToolTip(
+            "<br>".join(_origin(scene.result, name) for name in facts if facts[name]) if scene else ""
+        )
+        self.byline.setVisible(any(facts.values()))
         self.summary.setText("" if change is None else _summary(change))
         self.summary.setVisible(change is not None)
         self.next_change.setVisible(bool(change))
@@ -95,6 +107,12 @@ class ResultPanel(QWidget):
             self._visited = next((node for node in starts if node > self._visited), starts[0])
             self.body.scroll_to(self._visited)
             self._inspection.select(at_node(scene, self._visited), reveal=True)
+
+
+def _origin(result: Extraction, field: str) -> str:
+    """A tooltip is rich text, and a meta tag's name is the page's to choose."""
+    origins = escape(", ".join(result.origins[field]))
+    return f"<span>{field.capitalize()} from {origins}</span>" if origins else ""
 
 
 def _summary(change: Change) -> str:

@@ -49,12 +49,42 @@ function articleAmong(veiled, pageProse, alreadyRevealed) {
   });
 }
 
-/** `display: none` usually means it. The exception is a headline with next to nothing under it but this. */
+/** A part of the page that keeps its place empty until a script defines it, or fades it in on scrolling. */
+function waitsInPlace(element) {
+  const css = getComputedStyle(element);
+  if (!["static", "relative"].includes(css.position) || element.closest("a, [aria-hidden=true]") || isDialog(element)) return false;
+  if (!element.matches(":defined")) return true;
+  const names = `${element.getAttribute("class")} ${element.getAttributeNames().join(" ")} ${element.style?.transform && "animate"}`;
+  return css.display !== "inline" && /animat|fade-?(in|up)|reveal|appear|data-aos|\bwow\b|data-w-id|-invisible/i.test(names);
+}
+
+/** `display: none` usually means it. The exception is a page with next to nothing on it but this. */
 function withholdsArticle(element, pageProse) {
   const paragraphs = [...element.querySelectorAll("p")];
-  if (paragraphs.length < 5 || !element.parentElement?.closest("article, main") || isDialog(element)) return false;
+  const isPage = element.matches("main") || element.querySelector("h1, main");
+  const isStory = paragraphs.length >= 5 && element.parentElement?.closest("article, main");
+  if (!(isPage || isStory) || isDialog(element)) return false;
   const length = paragraphs.reduce((sum, paragraph) => sum + paragraph.textContent.length, 0);
-  return length >= Math.max(1500, 3 * pageProse());
+  return length >= Math.max(isPage ? 2 * ARTICLE_LENGTH : 1500, (isPage ? 1 : 3) * pageProse());
+}
+
+/** React streams each late part as a hidden element, for a script to put where its template stands. */
+function placeStreamedParts() {
+  let placed = false;
+  for (const part of document.querySelectorAll("[hidden][id^='S:'], [hidden] [id^='S:']")) {
+    const [boundary, place] = ["B", "P"].map((kind) => document.querySelector(`template[id="${kind}${CSS.escape(part.id.slice(1))}"]`));
+    const template = boundary ?? place;
+    if (!template || part.contains(template)) continue;
+    // A boundary's stand-in runs to the comment that closes it, and may hold boundaries of its own.
+    for (let depth = 0; boundary?.nextSibling; boundary.nextSibling.remove()) {
+      const mark = boundary.nextSibling.nodeType === Node.COMMENT_NODE ? boundary.nextSibling.data : "";
+      if (mark.startsWith("$")) depth++;
+      else if (mark === "/$" && depth-- === 0) break;
+    }
+    placed ||= part.hasChildNodes();
+    template.replaceWith(...part.childNodes);
+  }
+  return placed;
 }
 
 /** Make a box that scrolls or crops the article as tall as its content, and its ancestors too. */
@@ -84,24 +114,34 @@ function walkRevealed() {
     if (animation.timeline === document.timeline && animation.playbackRate &&
         Number.isFinite(animation.effect?.getComputedTiming().endTime)) animation.finish();
   }
-  const done = new Set();
-  let revealed = false;
+  // A page saved with a dialog open has its body pinned, to keep it from scrolling.
+  for (const root of [document.documentElement, document.body]) {
+    if (root && getComputedStyle(root).position === "fixed" && root.offsetHeight > innerHeight + 1) force(root, { position: "relative" });
+  }
+  const [done, unrolled] = [new Set(), new Set()];
+  // Where the page's scripts run, they do this themselves, and would be upset to find it done.
+  const isSaved = !location.protocol.startsWith("http");
+  let revealed = isSaved && placeStreamedParts();
   for (let round = 0; ; round++) {
     const walk = new Walk();
     let prose;
     const pageProse = () => (prose ??= proseIn(document.documentElement));
     const veiled = articleAmong(walk.veiled, pageProse, revealed);
     if (!veiled.length) veiled.push(...walk.withheld.filter((e) => withholdsArticle(e, pageProse)).slice(0, 1));
-    const cropped = walk.cropped.filter((e) => !done.has(e) && cropsArticle(e, pageProse));
+    veiled.push(...walk.veiled.filter((e) => !done.has(e) && waitsInPlace(e) && proseIn(e)));
+    const cropped = walk.cropped.filter((e) => !unrolled.has(e) && cropsArticle(e, pageProse));
     if (round === 5 || !(veiled.length || cropped.length || walk.deferred.length)) return [walk, revealed];
     for (const element of walk.deferred) force(element, { "content-visibility": "visible" });
     for (const element of veiled) {
       force(element, { opacity: "1", visibility: "visible", animation: "none" });
       if (getComputedStyle(element).display === "none") force(element, { display: "block" });
+      if (waitsInPlace(element)) force(element, { transform: "none" });
+      for (const inner of element.querySelectorAll(":not(:defined)")) force(inner, { visibility: "visible" });
+      done.add(element);
       revealed = true;
     }
     for (const element of cropped.reverse()) {
-      done.add(element);
+      unrolled.add(element);
       unroll(element);
     }
   }

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from blocklens.core.metadata.keywords import declared_lists
 from blocklens.core.methods.method import Context, Finding
 from blocklens.core.page import Page
 from blocklens.core.snapshot import Box, Nodes
@@ -17,7 +18,7 @@ SECTION = Section("keywords", "Keywords")
 MIN_ITEMS = SECTION.count("min_items", 3, 1, 10, "The fewest items that make a list.")
 GAP_TOLERANCE = SECTION.count("gap_tolerance", 6, 0, 100, "How far the gaps in a list may differ.", "px")
 LINK_CHECK = SECTION.switch(
-    "link_check", True, "Each link must have “tag” or “key” in an attribute, or the list a label such as “Tags:”."
+    "link_check", True, "Each link must have “tag”, “key” or a topic's address, or the list a label such as “Tags:”."
 )
 SHORT_LISTS = SECTION.switch("short_lists", True, "A shorter list will do where a label or rel=tag marks it.")
 REACH_BELOW = SECTION.count("reach_below", 800, 0, 3000, "How far below the body the search goes.", "px")
@@ -27,12 +28,14 @@ _MARK = re.compile(
     r"(?<![a-z])(?:post|article|entry)?(?:tag(?:s|ged|list|link|name|id|item)?|key(?:s|words?)?)(?![a-z])"
 )
 _LABEL = re.compile(
-    r"\W*(?:(?:\w+ ){0,4}(?:tags?|tagged(?: with| as| in)?|key ?words?|topics|labels|filed under|schlagw\w+|themen"
+    r"\W*(?:(?:\w+ ){0,4}(?:tags?|tagged(?: with| as| in)?|key ?words?|topics|labels|filed under|schlagw\w+"
+    r"|themen(?: \w+ \w+)?|more (?:on|about)|mehr (?:lesen )?über|in this (?:article|story)|sujets|argomenti|tagi"
     r"|mots[- ]cl[ée]f?s|etiquetas|temas|теги|метки)"
     r"|.{0,4}(?:标签|標籤|关键词|關鍵詞|关键字|關鍵字|タグ|キーワード|태그|키워드))"
     r"\s*(?:[:：]|$)",
     re.IGNORECASE,
 )
+_TOPIC_ADDRESS = re.compile("/(?:tags?|topics?|thema|themen|temas?|sujets?|etiquetas?|etiket|argomenti)/.")
 # WordPress gives a post a class such as `tag-city-life` for each of its tags.
 _SUBJECT_CLASS = re.compile(r"(?<![^ ])tag-[^ ]*-[^ ]*")
 _DELIMITERS = re.compile(r"\s*[,，、;；|#]\s*")
@@ -69,7 +72,7 @@ def find_keywords(context: Context, body: Finding, settings: Values) -> Finding:
             if passes:
                 trace.add("result", Verdict.TAKEN, found.span, sentence, test)
                 words = list(dict.fromkeys(item.text for item in found.items))
-                return Finding(found.span.nodes, trace.steps, words, figure=found.label)
+                return Finding(found.span.nodes, trace.steps, words, figure=found.label, origins=[_origin(page, found)])
             trace.add("list", Verdict.REFUSED, found.span, sentence, test)
     trace.add("result", Verdict.REFUSED, None, "no list near the title or below the body passes.")
     return Finding(steps=trace.steps)
@@ -88,12 +91,12 @@ def out_of_reach(page: Page, body: Nodes, node: int, settings: Values) -> tuple[
 
 def declared_keywords(page: Page) -> Finding:
     """For a page that was not rendered."""
-    head, trace = page.snapshot.head, Trace("keywords")
-    values = head.declared("article:tag") or head.declared("keywords")[:1] or head.declared("news_keywords")
-    words = list(dict.fromkeys(word for value in values for word in re.split(r"\s*[,，、;；]\s*", value) if word))
-    sentence = "they are those in the page's meta tags." if words else "the page declares none."
-    trace.add("result", Verdict.NOTED if words else Verdict.REFUSED, None, sentence)
-    return Finding(steps=trace.steps, texts=words)
+    trace = Trace("keywords")
+    for origin, words in declared_lists(page).items():
+        trace.add("result", Verdict.NOTED, None, f"they are those in {origin}.")
+        return Finding(steps=trace.steps, texts=words, origins=[origin])
+    trace.add("result", Verdict.REFUSED, None, "the page declares none.")
+    return Finding(steps=trace.steps)
 
 
 def _zones(context: Context, body: Finding, settings: Values) -> Iterator[tuple[str, list[int]]]:
@@ -233,7 +236,14 @@ def _is_marked(page: Page, item: _Item) -> bool:
     parents = [node for node, _ in zip(page.snapshot.ancestors(item.link), range(3), strict=False)]
     around = " ".join(page.names(node) for node in parents if page.snapshot.ends[node] - node < 150)
     around = _SUBJECT_CLASS.sub("", around)
-    return bool(_MARK.search(f"{folder} {values} {page.names(item.link)} {around}".lower()))
+    return bool(
+        _TOPIC_ADDRESS.search(address) or _MARK.search(f"{folder} {values} {page.names(item.link)} {around}".lower())
+    )
+
+
+def _origin(page: Page, found: _List) -> str:
+    is_rel = all(item.link >= 0 and "tag" in page.snapshot.attribute(item.link, "rel").split() for item in found.items)
+    return "rel=tag links" if is_rel else "list on the page"
 
 
 def _judge(page: Page, found: _List, settings: Values) -> tuple[bool, str, Test | None]:
@@ -248,7 +258,7 @@ def _judge(page: Page, found: _List, settings: Values) -> tuple[bool, str, Test 
     items = f"{count} like item{'s' * (count != 1)}"
     if count >= needed:
         return True, f"it is a list of {items}, and {needed} are needed.", Test(MIN_ITEMS, count, needed)
-    addressed = all(re.search("/tags?/", page.snapshot.attribute(item.link, "href")) for item in found.items)
+    addressed = all(_TOPIC_ADDRESS.search(page.snapshot.attribute(item.link, "href")) for item in found.items)
     if settings[SHORT_LISTS] and (rel or found.label or addressed):
         return True, f"it has only {items}, but is plainly marked as tags.", Test(SHORT_LISTS, True, True)
     return False, f"it has {items}, and {needed} are needed.", Test(MIN_ITEMS, count, needed)

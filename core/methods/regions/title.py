@@ -26,11 +26,15 @@ DECLARED = SECTION.switch("declared", True, "Where the page shows no title, take
 
 
 @dataclass(frozen=True)
-class _Text:
+class Text:
     span: Span
     tag: str
     text: str
     font_size: float
+
+    @property
+    def origin(self) -> str:
+        return "prominent text" if self.tag == "text" else self.tag
 
 
 def find_title(page: Page, tree: Tree | None, settings: Values) -> Finding:
@@ -44,14 +48,14 @@ def find_title(page: Page, tree: Tree | None, settings: Values) -> Finding:
             trace.add("first split", Verdict.REFUSED, block, *fault)
         else:
             trace.add("first split", Verdict.NOTED, block, "it is well placed, so it is searched.")
-    texts = [text for text in _prominent_texts(page) if searched[text.span.nodes[0]]]
+    texts = [text for text in prominent_texts(page) if searched[text.span.nodes[0]]]
 
     found = _choose(texts, headline, settings, trace)
     if found is None:
         if settings[DECLARED] and headline.declared:
             sentence = "no heading on the page matches, so the title is <title> without the site's name."
             trace.add("result", Verdict.NOTED, None, sentence, Test(DECLARED, True, True))
-            return Finding(steps=trace.steps, texts=[headline.declared])
+            return Finding(steps=trace.steps, texts=[headline.declared], origins=["<title>"])
         sentence = "no heading matches <title>." if headline.declared else "the page has no <title> and no h1."
         trace.add("result", Verdict.REFUSED, None, sentence)
         return Finding(steps=trace.steps)
@@ -60,7 +64,7 @@ def find_title(page: Page, tree: Tree | None, settings: Values) -> Finding:
     for block in list(tree.cover(text.span.nodes)[0].ancestors())[-2::-1] if tree else ():
         trace.add("divide", Verdict.OPENED, block, "it holds the title and more, so it is divided.")
     trace.add("result", Verdict.TAKEN, text.span, sentence, test)
-    return Finding(text.span.nodes, trace.steps, [text.text])
+    return Finding(text.span.nodes, trace.steps, [text.text], origins=[text.origin])
 
 
 def _room_of(page: Page, block: Block) -> Box:
@@ -78,7 +82,7 @@ def _first_split(tree: Tree, rounds: int) -> list[Block]:
     return blocks
 
 
-def _choose(texts: list[_Text], headline: Headline, settings: Values, trace: Trace) -> tuple[_Text, str, Test] | None:
+def _choose(texts: list[Text], headline: Headline, settings: Values, trace: Trace) -> tuple[Text, str, Test] | None:
     limit = settings[MAX_DISTANCE]
     h1s, h2s = ([text for text in texts if text.tag == tag] for tag in ("h1", "h2"))
     others = sorted((text for text in texts if text.tag not in ("h1", "h2")), key=lambda text: -text.font_size)
@@ -103,7 +107,7 @@ def _choose(texts: list[_Text], headline: Headline, settings: Values, trace: Tra
     return None
 
 
-def _prominent_texts(page: Page) -> Iterator[_Text]:
+def prominent_texts(page: Page) -> Iterator[Text]:
     """Headings, and paragraphs that are bold or larger than most of the page's text."""
     snapshot, flow = page.snapshot, page.flow
     usual = snapshot.styles[int(np.bincount(snapshot.style_ids, page.sizes).argmax())].font_size
@@ -131,6 +135,6 @@ def _font(style: Style) -> tuple[float, int]:
     return style.font_size, style.font_weight
 
 
-def _text(page: Page, tag: str, nodes: list[int]) -> _Text:
+def _text(page: Page, tag: str, nodes: list[int]) -> Text:
     size = max(page.snapshot.style_of[node].font_size for node in nodes)
-    return _Text(Span(tag, np.array(nodes, dtype=np.intp)), tag, page.flow.line(nodes), size)
+    return Text(Span(tag, np.array(nodes, dtype=np.intp)), tag, page.flow.line(nodes), size)

@@ -1,0 +1,52 @@
+"""Who wrote the page."""
+
+import re
+from collections.abc import Iterator
+
+from blocklens.core.metadata.byline import Fact, texts_near
+from blocklens.core.page import Page
+from blocklens.core.snapshot import Nodes
+
+_META = ("author", "article:author", "parsely-author", "citation_author", "dc.creator", "sailthru.author", "byl")
+_LABEL = re.compile(
+    r"^\W*(?:(?:written |posted |words )?by\b|von\b|par\b|por\b|author\s*:"
+    r"|(?:本文)?作者\s*[:：]?|文\s*[/:：]|记者)\s*:?\s*",
+    re.IGNORECASE,
+)
+_AFTER_NAME = re.compile(r"\s+[|·•–—-]\s.*|\s+(?:on|in|am|updated|published)\b.*|[,\s]*\S*\d{2}.*", re.IGNORECASE)
+_NAMED = re.compile("(?<![a-z])(author|byline)(?![a-z])")
+_LONGEST = 100
+
+
+def find_author(page: Page, title: Nodes) -> Fact | None:
+    """Several authors are joined by semicolons."""
+    for origin, values in _candidates(page, title):
+        names = (_LABEL.sub("", value).strip(" ,:：") for value in values)
+        usable = [
+            one for one in names if 1 < len(one) <= _LONGEST and not re.search("://|@|^www\\.|^\\W*\\d+\\W*$", one)
+        ]
+        if usable:
+            return Fact("; ".join(dict.fromkeys(usable)), origin)
+    return None
+
+
+def _candidates(page: Page, title: Nodes) -> Iterator[tuple[str, list[str]]]:
+    snapshot, flow = page.snapshot, page.flow
+    yield "JSON-LD author", page.linked_data.values("author")
+    for name in _META:
+        yield f"meta {name}", snapshot.head.declared(name)
+    near = texts_near(page, title)
+    links = dict.fromkeys(flow.links[node] for node in near if flow.links[node] >= 0)
+    for link in links:
+        if "author" in snapshot.attribute(link, "rel") or re.search(
+            "/auth?or(s|en)?/.", snapshot.attribute(link, "href")
+        ):
+            yield "author link", [flow.line(snapshot.subtree(link))]
+    for node, following in zip(near, [*near[1:], None], strict=False):
+        piece, parent = flow.pieces[node], snapshot.parents[node]
+        is_named = _NAMED.search(f"{page.names(parent)} {snapshot.attribute(parent, 'itemprop')}")
+        if len(piece) <= 60 and (is_named or _LABEL.match(piece)):
+            name = _LABEL.sub("", piece) or (flow.pieces[following] if following else "")
+            # "By the end of the year" starts a sentence, not a byline.
+            if is_named or not (name[:1].islower() and " " in name):
+                yield "byline", [_AFTER_NAME.sub("", name)]

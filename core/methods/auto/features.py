@@ -1,0 +1,178 @@
+"""What the model knows about each paragraph. A column's name starts with the topic that `reasons` words it under.
+
+A stored model asks for its columns by name, so a column that has been released keeps its name and its meaning.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from blocklens.core.methods.auto import lexicon, look, markup, wording
+from blocklens.core.methods.auto.outline import (
+    Column,
+    Columns,
+    Outline,
+    by_group,
+    last_marked,
+    numbered,
+    ratio,
+    running_sum,
+    shifted,
+    window,
+)
+from blocklens.core.methods.method import Context
+from blocklens.core.snapshot import HEADINGS, Nodes
+
+
+@dataclass(frozen=True, eq=False)
+class Description:
+    """All that scoring needs. It holds no text, so training can keep thousands."""
+
+    outline: Outline
+    columns: Columns
+    groups: dict[str, Nodes]
+    """Ways of grouping the paragraphs: each gives every paragraph the number of its group."""
+    words: lexicon.Words
+
+
+def describe(context: Context, bodies: Mapping[str, Nodes]) -> Description:
+    """`bodies` are the other methods' results. They and the context must come from the default settings."""
+    page, snapshot = context.page, context.page.snapshot
+    paragraphs = page.paragraphs
+    firsts = np.array([one.nodes[0] for one in paragraphs], dtype=np.intp)
+    containers = np.array([one.container for one in paragraphs], dtype=np.intp)
+    sizes = np.array([one.size for one in paragraphs], dtype=np.float64)
+    prose = np.array([one.prose for one in paragraphs], dtype=np.float64)
+    outline = Outline(np.maximum(snapshot.parents, 0), np.array(snapshot.ends), firsts, sizes)
+    texts = [page.flow.text(one.nodes) for one in paragraphs]
+    running = np.add.reduceat(context.running_text.sizes, firsts).astype(np.float64)
+    title_node = int(context.title.nodes[0]) if len(context.title.nodes) else -1
+    title = int(np.searchsorted(firsts, title_node, "right")) - 1
+    is_heading = np.array([snapshot.tags[node] in HEADINGS for node in containers.tolist()])
+
+    columns: Columns = {"length": sizes, "length_prose": prose, "links": 1 - prose / sizes}
+    columns |= _verdicts(outline, bodies, running)
+    columns |= _place(sizes, prose, running, title)
+    columns |= _neighbours(sizes, prose)
+    columns |= wording.columns(page, texts)
+    words = lexicon.read_words(page, texts, is_heading, title_node)
+    summary = " ".join([*context.title.texts, *snapshot.head.declared("description", "og:description")[:1]])
+    columns["declared_words"] = lexicon.shared_with(summary, words)
+    kinds = markup.Kinds(page)
+    columns |= markup.columns(context, outline, containers, kinds)
+    # The paragraph that the page's own summary quotes is nearly always the article's first.
+    quoted = np.flatnonzero((columns["declared_summary"] >= 20) & (firsts > title_node) & ~is_heading)
+    lead = int(quoted[0]) if len(quoted) else -1
+    anchors = {"title": title_node, "declared_lead": int(firsts[lead]) if lead >= 0 else -1}
+    columns |= _ancestors(outline, prose, running, anchors, kinds)
+    columns["declared_lead_offset"] = np.arange(len(sizes)) - lead if lead >= 0 else np.full(len(sizes), np.nan)
+    columns["declared_lead_style"] = (
+        np.array(snapshot.style_ids)[firsts] == snapshot.style_ids[firsts[lead]]
+        if lead >= 0
+        else np.full(len(sizes), np.nan)
+    )
+    visual, leaves = look.columns(context, outline, containers, running, title)
+    columns |= visual
+    groups = {
+        "kind": kinds.paths[containers],
+        "class": kinds.own[containers],
+        "style": np.array(snapshot.style_ids)[firsts],
+        "section": last_marked(is_heading) + 1,
+        "block": leaves,
+        "article": outline.down(
+            np.where(kinds.having("article", "section", "aside"), np.arange(len(snapshot)), 0), np.maximum
+        )[firsts],
+    }
+    for name, group in groups.items():
+        topic = {"section": name, "block": name, "article": "container_article"}.get(name, f"alike_{name}")
+        total, count = by_group(group, sizes), by_group(group, np.ones(len(sizes)))
+        columns[f"{topic}_share"] = ratio(by_group(group, prose), prose.sum())
+        columns[f"{topic}_links"] = 1 - by_group(group, prose) / total
+        columns[f"{topic}_count"] = count
+        columns[f"{topic}_mean"] = total / count
+        columns[f"{topic}_votes"] = by_group(group, sizes * columns["methods_votes"]) / total
+        columns[f"{topic}_on_topic"] = by_group(group, sizes * columns["declared_words"]) / total
+    same = numbered(text[:100] for text in texts)
+    columns["repeats"] = by_group(same, np.ones(len(sizes)))
+    columns["repeats_later"] = np.unique(same, return_index=True)[1][same] < np.arange(len(sizes))
+    page_wide = {
+        "page_prose": prose.sum(),
+        "page_running": running.sum(),
+        "page_running_share": running.sum() / max(prose.sum(), 1),
+        "page_agreement": sizes[columns["methods_votes"] == 3].sum()
+        / max(sizes[columns["methods_votes"] > 0].sum(), 1),
+    }
+    columns |= {name: np.full(len(sizes), value) for name, value in page_wide.items()}
+    return Description(outline, {name: one.astype(np.float32) for name, one in columns.items()}, groups, words)
+
+
+def _verdicts(outline: Outline, bodies: Mapping[str, Nodes], running: Column) -> Columns:
+    columns: Columns = {}
+    for name, nodes in bodies.items():
+        taken = np.zeros(len(outline.ends))
+        taken[nodes] = 1
+        columns[f"methods_{name}"] = taken[outline.firsts]
+    return columns | {"methods_votes": np.sum(list(columns.values()), axis=0), "running": running / outline.sizes}
+
+
+def _place(sizes: Column, prose: Column, running: Column, title: int) -> Columns:
+    at, before = np.arange(len(sizes)), running_sum(prose)
+    anchors = np.flatnonzero(running) if running.any() else at
+    last, coming = last_marked(running > 0), len(at) - 1 - last_marked(running[::-1] > 0)[::-1]
+    return {
+        "place_order": at / len(at),
+        "place_prose": ratio(before[:-1], before[-1]),
+        "place_left": before[-1] - before[1:],
+        "title_offset": at - title if title >= 0 else np.full(len(at), np.nan),
+        "title_prose": before[:-1] - before[title] if title >= 0 else np.full(len(at), np.nan),
+        "running_start": at - anchors[0],
+        "running_end": at - anchors[-1],
+        "running_passed": ratio(running_sum(running)[:-1], running.sum()),
+        "running_until": coming - at,
+        "running_links_since": running_sum(sizes - prose)[:-1] - running_sum(sizes - prose)[np.maximum(last, 0)],
+    }
+
+
+def _neighbours(sizes: Column, prose: Column) -> Columns:
+    columns: Columns = {}
+    for side, by in (("before", -1), ("after", 1)):
+        columns[f"neighbours_{side}_links"] = shifted(1 - prose / sizes, by)
+        span = (-6, 0) if by < 0 else (1, 7)
+        columns[f"neighbours_{side}_prose"] = window(prose, *span)
+        columns[f"neighbours_{side}_link_share"] = ratio(window(sizes - prose, *span), window(sizes, *span))
+    return columns
+
+
+def _ancestors(
+    outline: Outline, prose: Column, running: Column, anchors: dict[str, int], kinds: markup.Kinds
+) -> Columns:
+    columns: Columns = {}
+    title = anchors["title"]
+    start, stop = outline.spans
+    for level, nodes in enumerate(outline.levels, 1):
+        count, own = stop[nodes] - start[nodes], outline.held(prose, nodes)
+        size = outline.held(outline.sizes, nodes)
+        columns |= {
+            f"container{level}_share": ratio(own, prose.sum()),
+            f"container{level}_links": 1 - ratio(own, size),
+            f"container{level}_count": count,
+            f"container{level}_mean": ratio(size, count),
+            f"container{level}_running": ratio(outline.held(running, nodes), running.sum()),
+            f"container{level}_place": ratio(np.arange(len(prose)) - start[nodes], count - 1),
+            f"container{level}_title": (nodes <= title) & (title < outline.ends[nodes]),
+            f"container{level}_pictures": ratio(outline.inside(kinds.having("img", "svg", "video"), nodes), count),
+            f"container{level}_controls": ratio(
+                outline.inside(kinds.having("input", "button", "select"), nodes), count
+            ),
+        }
+    columns["container1_twins"] = kinds.twins[outline.levels[0]]
+    # How much of the page it takes to hold both a paragraph and an anchor, or the running text.
+    everything = np.arange(len(outline.ends))
+    holders = {name: (everything <= node) & (node < outline.ends) for name, node in anchors.items()}
+    holders["running"] = outline.held(running, everything) * 2 > running.sum()
+    for name, holds in holders.items():
+        holds[0] = True
+        meeting = outline.down(np.where(holds, everything, 0), np.maximum)[outline.firsts]
+        columns[f"{name}_common"] = ratio(outline.held(outline.sizes, meeting), outline.sizes.sum())
+    return columns

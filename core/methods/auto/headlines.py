@@ -1,0 +1,92 @@
+"""The texts that could be a page's title, and what the model knows about each."""
+
+import re
+from dataclasses import dataclass, field
+
+import numpy as np
+from rapidfuzz.distance import Indel
+
+from blocklens.core.methods.auto.outline import Columns
+from blocklens.core.methods.headline import LONGEST, Headline, count_separators, fold
+from blocklens.core.methods.method import Context
+from blocklens.core.methods.regions.title import Text, prominent_texts
+
+_SOURCES = ("<title>", "og:title", "twitter:title", "JSON-LD headline", "JSON-LD name")
+_MOST_SHOWN = 6
+
+
+@dataclass
+class Candidate:
+    text: str
+    shown: Text | None = None
+    whole_in: list[str] = field(default_factory=list)
+    part_of: list[str] = field(default_factory=list)
+
+    @property
+    def origins(self) -> list[str]:
+        shown = [self.shown.origin] if self.shown else []
+        return list(dict.fromkeys([*shown, *self.whole_in, *self.part_of]))
+
+
+def find_candidates(context: Context) -> tuple[list[Candidate], Columns]:
+    """The context must come from the default settings."""
+    page, head = context.page, context.page.snapshot.head
+    headline = Headline(page)
+    values = (
+        [head.title],
+        head.declared("og:title"),
+        head.declared("twitter:title"),
+        page.linked_data.values("headline"),
+        page.linked_data.values("name"),
+    )
+    declared = {name: one[0][: 2 * LONGEST] for name, one in zip(_SOURCES, values, strict=True) if one and fold(one[0])}
+    texts = list(prominent_texts(page))
+    h1s = [one for one in texts if one.tag == "h1"]
+    first_words = int(context.running_text.nodes[0]) if len(context.running_text.nodes) else 0
+    others = sorted((one for one in texts if one.tag != "h1"), key=lambda one: headline.distance(one.text))
+    above = [one for one in texts if one.tag in ("h2", "h3") and one.span.nodes[0] < first_words][-1:]
+    shown = [*h1s[:_MOST_SHOWN], *(one for one in others[:3] if headline.distance(one.text) < 0.6), *above]
+
+    found: dict[str, Candidate] = {}
+    for heading in shown:
+        found.setdefault(fold(heading.text), Candidate(heading.text, heading))
+    for source, text in declared.items():
+        for form in dict.fromkeys([text, *headline.without_site(text)]):
+            candidate = found.setdefault(fold(form), Candidate(" ".join(form.split())))
+            # Without its style sheet, a heading's kicker and its headline run together.
+            if len(form.split()) > len(candidate.text.split()) and re.search("[a-z][A-Z]", candidate.text):
+                candidate.text = " ".join(form.split())
+            (candidate.whole_in if form == text else candidate.part_of).append(source)
+    found.pop("", None)
+    candidates = [one for one in found.values() if not headline.carries_site(one.text)] or list(found.values())
+
+    references = {name: fold(declared.get(name, "")) for name in _SOURCES}
+    references |= {"h1": fold(h1s[0].text) if h1s else "", "regions": fold("".join(context.title.texts))}
+    references["stripped"] = fold(headline.declared)
+    slug = fold((page.snapshot.url or head.canonical).rstrip("/").rpartition("/")[2])
+    rows = []
+    for one in candidates:
+        folded, node = fold(one.text), int(one.shown.span.nodes[0]) if one.shown else -1
+        row: dict[str, float] = {
+            "size": len(one.text.encode(errors="replace")),
+            "separators": count_separators(one.text),
+            "is_site": headline.is_logo(one.text),
+            "names_site": headline.names_site(one.text),
+            "level": {"h1": 1, "h2": 2, "text": 4}.get(one.shown.tag, 3) if one.shown else 0,
+            "font": one.shown.font_size / max(text.font_size for text in texts) if one.shown else np.nan,
+            "linked": page.flow.links[node] >= 0 if one.shown else np.nan,
+            "to_text": page.flow.paragraphs[first_words] - page.flow.paragraphs[node] if one.shown else np.nan,
+            "wholes": len(one.whole_in),
+            "sources": len(one.origins),
+            "h1s": len(h1s),
+            "candidates": len(candidates),
+            "is_news": "news" in page.linked_data.types,
+            "is_product": "product" in page.linked_data.types,
+            "like_address": Indel.normalized_similarity(folded, slug) if slug else np.nan,
+            "h1_agrees": 1 - headline.distance(h1s[0].text) if h1s else np.nan,
+        }
+        for name, other in references.items():
+            row[f"like_{name}"] = Indel.normalized_similarity(folded, other) if other else np.nan
+            row[f"place_in_{name}"] = min(other.find(folded), 1) if other else np.nan
+        rows.append(row)
+    return candidates, {name: np.array([row[name] for row in rows], dtype=np.float32) for name in (rows or [{}])[0]}

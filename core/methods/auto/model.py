@@ -1,0 +1,101 @@
+"""The learned part, and its file: gzipped JSON with LightGBM's own text for each forest. It holds no code."""
+
+import gzip
+import json
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from blocklens import resources
+from blocklens.core.errors import SettingsError
+from blocklens.core.files import write_output
+from blocklens.core.methods.auto import lexicon, surroundings
+from blocklens.core.methods.auto.features import Description
+from blocklens.core.methods.auto.outline import Column, Columns
+
+if TYPE_CHECKING:
+    from lightgbm import Booster
+
+FORMAT_VERSION = 1
+
+
+def matrix(columns: Columns, names: Sequence[str], rows: Column | slice = slice(None)) -> NDArray[np.float32]:
+    return np.array([columns[name][rows] for name in names], dtype=np.float32).T
+
+
+@dataclass(frozen=True, eq=False)
+class Forest:
+    names: Sequence[str]
+    booster: "Booster"
+
+    def predict(self, columns: Columns) -> Column:
+        # A page is too small a job for threads, and a batch has a process on each core already.
+        return np.asarray(self.booster.predict(matrix(columns, self.names), num_threads=1))
+
+    def contributions(self, columns: Columns, row: int) -> dict[str, float]:
+        """What each column adds to one row's log-odds."""
+        values = self.booster.predict(
+            matrix(columns, self.names, slice(row, row + 1)), pred_contrib=True, num_threads=1
+        )
+        return dict(zip(self.names, np.asarray(values)[0].tolist(), strict=False))
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    table: lexicon.Table
+    first: Forest
+    second: Forest
+    title: Forest | None
+    """None where the training pages had too few titles to learn from."""
+
+    def score(self, description: Description) -> tuple[Columns, Column]:
+        """Every column, with the first pass's scores as `first`, and the second pass's scores."""
+        columns = description.columns | lexicon.columns(self.table, description.words, description.outline)
+        columns |= surroundings.columns(description, self.first.predict(columns))
+        return columns, self.second.predict(columns)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        known = np.flatnonzero(self.table.any(axis=1))
+        data: dict[str, Any] = {"version": FORMAT_VERSION, "hashes": known.tolist()}
+        data["thousandths"] = np.rint(self.table[known] * 1000).astype(int).tolist()
+        for name, forest in (("first", self.first), ("second", self.second), ("title", self.title)):
+            data[name] = forest and {"columns": list(forest.names), "trees": forest.booster.model_to_string()}
+        write_output(Path(path), gzip.compress(json.dumps(data, separators=(",", ":")).encode(), mtime=0))
+
+
+def load_model(path: str | None) -> Model:
+    """None is the model that ships with Blocklens."""
+    file = Path(path) if path else resources.MODEL
+    try:
+        return _read(file, file.stat().st_mtime_ns)
+    except FileNotFoundError:
+        raise SettingsError(f"There is no model at {file}.") from None
+    except (OSError, EOFError, zlib.error, ValueError, LookupError, TypeError):
+        raise SettingsError(f"{file} is not a readable Blocklens model.") from None
+
+
+@lru_cache(maxsize=2)
+def _read(file: Path, _modified: int) -> Model:
+    # It takes longer to import than all the rest of the engine, and only this method needs it.
+    import lightgbm
+
+    data = json.loads(gzip.decompress(file.read_bytes()))
+    if data["version"] > FORMAT_VERSION:
+        raise SettingsError(f"{file} was made by a newer Blocklens; upgrade to use it.")
+
+    def forest(name: str) -> Forest:
+        try:
+            return Forest(data[name]["columns"], lightgbm.Booster(model_str=data[name]["trees"]))
+        except lightgbm.basic.LightGBMError as error:
+            raise ValueError(name) from error
+
+    table = np.zeros((lexicon.BUCKETS, 2), dtype=np.float32)
+    table[data["hashes"]] = np.reshape(data["thousandths"], (-1, 2)) / 1000
+    return Model(table, forest("first"), forest("second"), forest("title") if data["title"] else None)

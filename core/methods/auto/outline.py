@@ -1,0 +1,113 @@
+"""The element tree and its paragraphs as arrays, so that a question about every paragraph is a few numpy calls."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from blocklens.core.snapshot import Nodes
+
+Column = NDArray[Any]
+"""A value for each paragraph, or for each node."""
+Columns = dict[str, Column]
+LEVELS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    parents: Nodes
+    """The root is its own parent."""
+    ends: Nodes
+    firsts: Nodes
+    """Each paragraph's first text."""
+    sizes: Column
+
+    @cached_property
+    def spans(self) -> tuple[Nodes, Nodes]:
+        """For each node, the range of the paragraphs that start in it."""
+        return np.searchsorted(self.firsts, np.arange(len(self.ends))), np.searchsorted(self.firsts, self.ends)
+
+    @cached_property
+    def levels(self) -> list[Nodes]:
+        """Each paragraph's ancestors that hold more paragraphs than the one before. Mere wrappers do not count."""
+        start, stop = self.spans
+        counts = stop - start
+        # The outermost wrapper of each node, by pointer jumping.
+        outermost = np.where(counts[self.parents] == counts, self.parents, np.arange(len(counts)))
+        for _ in self._jumps:
+            outermost = outermost[outermost]
+        levels = [self.firsts]
+        for _ in range(LEVELS):
+            levels.append(self.parents[outermost[levels[-1]]])
+        return levels[1:]
+
+    def down(self, values: Column, combine: np.ufunc) -> Column:
+        """Each node's value combined with all its ancestors'. For a sum, the root's must be 0."""
+        for up in self._jumps:
+            values = combine(values, values[up])
+        return values
+
+    def inside(self, values: Column, nodes: Nodes) -> Column:
+        """The sum of the nodes' values in each of some subtrees."""
+        sums = running_sum(values)
+        return np.subtract(sums[self.ends[nodes]], sums[nodes])
+
+    def held(self, values: Column, nodes: Nodes) -> Column:
+        """The sum of the paragraphs' values in each of some subtrees."""
+        sums, (start, stop) = running_sum(values), self.spans
+        return np.subtract(sums[stop[nodes]], sums[start[nodes]])
+
+    @cached_property
+    def _jumps(self) -> list[Nodes]:
+        jumps = [self.parents]
+        while jumps[-1].any():
+            jumps.append(jumps[-1][jumps[-1]])
+        return jumps
+
+
+def running_sum(values: Column) -> Column:
+    """The sum of all before each position, and then the whole."""
+    sums = np.zeros(len(values) + 1)
+    np.cumsum(values, out=sums[1:])
+    return sums
+
+
+def shifted(values: Column, by: int) -> Column:
+    """Each paragraph gets the value of the one `by` places after it, or -1 past either end."""
+    moved = np.full(len(values), -1.0)
+    if by > 0:
+        moved[:-by] = values[by:]
+    else:
+        moved[-by:] = values[:by]
+    return moved
+
+
+def window(values: Column, start: int, stop: int) -> Column:
+    """The sum over the paragraphs from `start` to before `stop` places on."""
+    sums, at = running_sum(values), np.arange(len(values))
+    return np.subtract(
+        sums[np.minimum(np.maximum(at + stop, 0), len(at))], sums[np.minimum(np.maximum(at + start, 0), len(at))]
+    )
+
+
+def by_group(groups: Nodes, values: Column) -> Column:
+    """Each paragraph gets the sum over its group."""
+    return np.take(np.bincount(groups, values), groups)
+
+
+def ratio(part: Column | float, whole: Column | float) -> Column:
+    return np.asarray(part / np.maximum(whole, 1e-6))
+
+
+def numbered(keys: Iterable[object]) -> Nodes:
+    """Equal keys get one number."""
+    numbers: dict[object, int] = {}
+    return np.array([numbers.setdefault(key, len(numbers)) for key in keys], dtype=np.intp)
+
+
+def last_marked(marks: Column) -> Nodes:
+    """For each paragraph the nearest marked one at or before it, or -1."""
+    return np.maximum.accumulate(np.where(marks, np.arange(len(marks)), -1))

@@ -1,0 +1,71 @@
+"""What holds paragraphs together whatever they score: tables, code, the lines between them, and pictures."""
+
+import numpy as np
+
+from blocklens.core.methods.auto.outline import Column, Outline, last_marked, ratio, running_sum
+from blocklens.core.methods.furniture import asks_for_scripts
+from blocklens.core.methods.running_text import TEXT_TAGS
+from blocklens.core.methods.trim import is_gutter
+from blocklens.core.page import Page
+from blocklens.core.snapshot import PICTURES, Nodes
+
+# In CSS pixels. A smaller picture on a line of its own is an icon.
+_SMALLEST_PICTURE = 60
+
+
+class Structure:
+    def __init__(self, page: Page, outline: Outline) -> None:
+        self._page, self._outline = page, outline
+        snapshot, (start, stop) = page.snapshot, outline.spans
+        self.wholes: Nodes = np.arange(len(outline.firsts))
+        """The paragraphs of one data table, or one piece of code, share a number."""
+        self.barred: dict[int, str] = {}
+        """Paragraphs that are never body, with the reason."""
+        for node in reversed(np.flatnonzero(stop > start).tolist()):
+            tag, held = snapshot.tags[node], range(start[node], stop[node])
+            if tag == "pre" or (tag == "table" and self._is_data_table(node)):
+                self.wholes[held] = held[0]
+            if tag == "noscript" and asks_for_scripts(page, node):
+                self.barred |= dict.fromkeys(held, "it only asks for scripts to be switched on.")
+            elif page.flow.pieces[outline.firsts[held[0]]][0] == "1" and is_gutter(page, node):
+                self.barred |= dict.fromkeys(held, "it only numbers the lines of code.")
+        hosts = []
+        for paragraph in page.paragraphs:
+            node = paragraph.container
+            while node and snapshot.tags[node] in TEXT_TAGS and snapshot.tags[node] not in ("figure", "section"):
+                node = snapshot.parents[node]
+            hosts.append(node)
+        self._hosts = np.array(hosts)
+        self._is_prose = np.array([2 * one.prose > one.size for one in page.paragraphs])
+
+    def holes(self, kept: Column, largest: int) -> Column:
+        """Short runs that were left out, in the same flow of text as the kept paragraphs on both their sides."""
+        count = len(kept)
+        before, after = last_marked(kept), count - 1 - last_marked(kept[::-1])[::-1]
+        inside = ~kept & (before >= 0) & (after < count)
+        before, after, sizes = np.maximum(before, 0), np.minimum(after, count - 1), running_sum(self._outline.sizes)
+        in_flow = (self._hosts == self._hosts[before]) & (self._hosts == self._hosts[after])
+        return np.asarray(inside & in_flow & self._is_prose & (sizes[after] - sizes[before + 1] <= largest))
+
+    def pictures_among(self, kept: Column) -> Nodes:
+        """Those whose nearest surroundings with text are mostly body. A figure's caption does not count."""
+        snapshot, outline = self._page.snapshot, self._outline
+        everything = np.arange(len(snapshot))
+        sizes = outline.held(outline.sizes, everything)
+        is_body = ratio(outline.held(outline.sizes * kept, everything), sizes) > 0.5
+        found, chosen = [], outline.firsts[kept]
+        for node in range(snapshot.common_ancestor(chosen[0], chosen[-1]), len(snapshot)) if len(chosen) else ():
+            if snapshot.tags[node] in PICTURES and self._page.layout.positions[node] >= 0:
+                left, top, right, bottom = snapshot.boxes[node].tolist()
+                around = [one for one in snapshot.ancestors(node) if sizes[one]]
+                in_figure = snapshot.tags[around[0]] == "figure"
+                is_large = min(right - left, bottom - top) >= _SMALLEST_PICTURE
+                is_near = chosen[0] < node < chosen[-1] or sizes[around[0]] < 1.2 * outline.sizes[kept].sum()
+                found += [node] if is_large and is_near and is_body[around[in_figure and len(around) > 1]] else []
+        return np.array(found, dtype=np.intp)
+
+    def _is_data_table(self, table: int) -> bool:
+        """One with headings over short cells. Without headings it may as well lay out a page or a forum's posts."""
+        snapshot, (start, stop) = self._page.snapshot, self._outline.spans
+        tags = snapshot.tags[table + 1 : snapshot.ends[table]]
+        return "th" in tags and "table" not in tags and self._outline.sizes[start[table] : stop[table]].max() < 600

@@ -1,0 +1,31 @@
+"""The settings of `auto`. They act on the model's scores, so none of them reruns it."""
+
+from blocklens.core.thresholds import Section
+
+SECTION = Section("auto", "Scores")
+MIN_SCORE = SECTION.share(
+    "min_score", 0.45, "The score that a paragraph needs: raise it for precision, and lower it for recall."
+)
+SURROUNDINGS = SECTION.share(
+    "surroundings", 0.5, "How much of a score comes from the second pass, which knows the scores around it."
+)
+BEST_EFFORT = SECTION.switch(
+    "best_effort", True, "Scale the score needed by the model's confidence, so that a doubtful page gives more."
+)
+STRUCTURES = SECTION.switch("whole_structures", True, "A data table or a piece of code is taken or left as a whole.")
+MAX_HOLE = SECTION.count(
+    "max_hole",
+    80,
+    0,
+    1000,
+    "Take a heading or a line of up to so many bytes that stands between its body's paragraphs.",
+)
+PREFER_SHOWN = SECTION.share(
+    "prefer_shown_title", 0, "Added to the score of a title that the page shows, against one that it only declares."
+)
+DECLARED_KEYWORDS = SECTION.switch(
+    "declared_keywords", True, "Consider the keywords in meta tags and JSON-LD, beside those that the page shows."
+)
+SECTION_AS_KEYWORD = SECTION.switch(
+    "section_as_keyword", True, "Where a page has no keywords, take the section that it declares itself to be in."
+)

@@ -1,0 +1,31 @@
+"""`auto`: each paragraph's score, from blue through nothing to orange."""
+
+import numpy as np
+
+from blocklens.core.methods.auto.body import Heat
+from blocklens.gui.layers.canvas import Canvas
+from blocklens.gui.layers.colours import BLUE, ORANGE
+from blocklens.gui.layers.layer import Key, Layer
+from blocklens.gui.scene import Scene
+
+
+def paint(canvas: Canvas, scene: Scene) -> None:
+    heat = scene.figure
+    assert isinstance(heat, Heat)
+    flow = scene.result.page.flow
+    for node, box in scene.geometry.by_paragraph(np.flatnonzero(flow.lengths), canvas.visible):
+        score = float(heat.scores[flow.paragraphs[node] - 1])
+        colour = ORANGE if score >= 0.5 else BLUE
+        # The figure is for the close calls, which are what a threshold moves.
+        label = f"{score:.0%}" if 0.1 <= score <= 0.9 else ""
+        canvas.frame(box, colour, label, width=0, fill=0.08 + 0.5 * abs(score - 0.5), margin=0)
+
+
+LAYER = Layer(
+    "scores",
+    "Scores",
+    "For auto: each paragraph's score as a heat map, with the figure where it is between 10% and 90%.",
+    paint,
+    lambda scene: isinstance(scene.figure, Heat),
+    (Key("■", BLUE, "scores low"), Key("■", ORANGE, "scores high")),
+)

@@ -1,0 +1,137 @@
+import gzip
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+import tomlkit
+from conftest import ARTICLE
+from driving import click_link, click_text, node_with
+from hypothesis import given
+from hypothesis import strategies as st
+
+from blocklens import resources
+from blocklens.core import Settings, SettingsError, extract
+from blocklens.core.engine import Engine
+from blocklens.core.errors import CorpusError
+from blocklens.core.learning.corpus import Truth, read_corpus
+from blocklens.core.learning.examples import label_paragraphs
+from blocklens.core.learning.scoring import figures, tokens
+from blocklens.core.learning.training import assign_folds
+from blocklens.core.methods.auto.model import Forest
+from blocklens.core.why import explain
+
+PAGES = Path(__file__).parent / "pages"
+
+
+def test_auto_is_the_default_and_its_model_is_small_plain_data(article):
+    assert extract(article).method == "auto"
+    assert resources.MODEL.stat().st_size < 3_000_000
+    assert json.loads(gzip.decompress(resources.MODEL.read_bytes()))["version"] == 1
+
+
+def test_no_setting_reruns_the_model(article, monkeypatch):
+    engine = Engine(article)
+    engine.run(Settings())
+    monkeypatch.setattr(Forest, "predict", None)
+    changes = {"auto.min_score": 0.02, "auto.surroundings": 0, "vips.gap": 3, "title.rounds": 3, "trim.captions": False}
+    bodies = {engine.run(Settings({name: value})).body for name, value in changes.items()}
+    assert len(bodies) > 1
+
+
+@given(st.floats(0, 1), st.floats(0, 1))
+def test_a_higher_score_never_takes_more(article, one, other):
+    engine = Engine(article)
+    loose, strict = (
+        engine.run(Settings({"auto.min_score": value, "auto.max_hole": 0})).findings["body"].nodes
+        for value in sorted((one, other))
+    )
+    assert {node for node in strict if engine.page.flow.pieces[node]} <= set(loose)
+
+
+def test_confidence_is_low_where_there_is_no_content(article, measure):
+    menus = measure("".join(f"<ul>{f'<li><a href=/{i}>Section {i}</a>' * 5}</ul>" for i in range(4)))
+    assert extract(menus).confidence < 0.7 < 0.85 < extract(article).confidence
+    assert extract(article, "regions").confidence is None
+
+
+def test_every_paragraph_has_reasons_in_words(article):
+    engine = Engine(article)
+    result = engine.run(Settings())
+    inspect = result.findings["body"].inspect
+    sentences = [inspect(one.nodes[0]).sentence for one in engine.page.paragraphs]
+    assert all(("For: " in one and "Against: " in one and "_" not in one) or "the title" in one for one in sentences)
+    answer = explain(engine, result, node_with(article, "Ferry returns")).answers[0]
+    assert str(answer).startswith("Not body: it scores") and "Against: nothing" not in answer.sentence
+
+
+def test_the_window_explains_a_score_and_turns_it(make_window, qtbot):
+    window = make_window(method="auto")
+    assert "% sure" in window.result.fields["body"].text() and "Science desk" in window.result.byline.text()
+    click_text(qtbot, window, "The pond at high water")
+    was_body = "The pond at high water" in window.inspection.scene.result.body
+    assert "For: " in window.why.toPlainText()
+    click_link(qtbot, window.why, "Set auto.min_score")
+    assert ("The pond at high water" in window.inspection.scene.result.body) != was_body
+
+
+@pytest.fixture
+def corpus(tmp_path):
+    (tmp_path / "pages").mkdir()
+    lines = []
+    for folder in sorted(PAGES.iterdir())[:12]:
+        shutil.copy(folder / "page.html", tmp_path / "pages" / f"{folder.name}.html")
+        expected = tomlkit.parse((folder / "expected.toml").read_text("utf-8")).unwrap()
+        lines.append(json.dumps({"id": folder.name, "title": expected["title"], "body": expected["body"]}))
+    (tmp_path / "truth.jsonl").write_bytes("\r\n\r\n".join(lines).encode("utf-8-sig"))
+    return tmp_path
+
+
+def test_train_repeats_itself_and_its_model_is_used(call, corpus, article):
+    for name in ("a.model", "b.model"):
+        assert call("train", corpus, "-o", corpus / name)[0] == 0
+    assert (corpus / "a.model").read_bytes() == (corpus / "b.model").read_bytes()
+    record = json.loads(call("extract", ARTICLE, "--model", corpus / "a.model")[1])
+    assert "Twice a day" in record["body"] and record["confidence"] != extract(article).confidence
+    Settings(model=corpus / "a.model").save(corpus / "a.toml")
+    assert 'model = "a.model"' in (corpus / "a.toml").read_text("utf-8")
+    assert extract(article, settings=Settings.load(corpus / "a.toml")).record() == record
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [(None, "no model at"), (b"\x80\x04pickle", "not a readable"), (gzip.compress(b'{"version": 2}'), "newer")],
+)
+def test_a_wrong_model_is_refused(article, tmp_path, content, message):
+    if content:
+        (tmp_path / "a.model").write_bytes(content)
+    with pytest.raises(SettingsError, match=message):
+        extract(article, settings=Settings(model=tmp_path / "a.model"))
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [("{", "not one JSON"), ('{"id": "x"}', "no page for"), ('{"id": "empty-shell", "body": 3}', "body must be text")],
+)
+def test_a_wrong_line_of_truth_is_named(corpus, line, message):
+    (corpus / "truth.jsonl").write_text(f"\n{line}")
+    with pytest.raises(CorpusError, match=f"line 2: .*{message}"):
+        read_corpus(corpus)
+
+
+def test_a_teaser_that_repeats_the_opening_is_not_labelled_body():
+    opening, rest = "the bridge has opened again", "after a year of work"
+    paragraphs = [tokens(text) for text in (opening, "share this", opening, "Part two", "}", rest, "home")]
+    assert label_paragraphs(paragraphs, f"{opening}\nPart two\n{rest}").tolist() == [0, 0, 1, 1, 1, 1, 0]
+
+
+def test_a_site_is_never_in_two_folds():
+    sites = [f"site{i % 7}" for i in range(30)]
+    assert len(set(zip(sites, assign_folds(sites, 3), strict=True))) == 7
+    assert set(assign_folds(sites, 3)) == {0, 1, 2}
+
+
+def test_the_scorer():
+    truth = Truth("c", "a", Path(), "s", "A title!", "a b c d e 中文", ["x", "Y z"], by_words=False)
+    found = figures([(truth, {"title": "a TITLE", "body": "a b c d e", "keywords": ["y-z"]})])
+    assert found == pytest.approx({"body": 2 / 3, "title": 1, "keywords": 2 / 3})

@@ -1,0 +1,100 @@
+import json
+
+import pytest
+
+from blocklens.core import extract
+from blocklens.core.markup import parse_html
+
+TEXT = "<p>" + "The bridge reopened on Saturday after eleven months of repairs, and children crossed first. " * 3
+BODY = f"<article><h1>Bridge reopens</h1>{TEXT * 3}</article>"
+TITLE = "<title>Bridge reopens | Gazette</title><meta property=og:site_name content=Gazette>"
+
+
+def linked(**data):
+    return f"<script type='application/ld+json'>{json.dumps(data)}</script>"
+
+
+def read(head="", byline="", language="en"):
+    return extract(parse_html(f"<html lang={language}>{TITLE}{head}<h1>Bridge reopens</h1>{byline}{TEXT}"), "expansion")
+
+
+def test_the_title_says_where_it_came_from(measure):
+    result = extract(measure(BODY, TITLE + "<meta property=og:title content='Bridge reopens'>"))
+    assert (result.title, result.origins["title"]) == ("Bridge reopens", ["h1", "og:title", "<title>"])
+    declared = extract(measure(TEXT * 3, TITLE))
+    assert (declared.title, declared.origins["title"], declared.blocks["title"]) == ("Bridge reopens", ["<title>"], [])
+
+
+@pytest.mark.parametrize(
+    ("head", "keywords", "origins"),
+    [
+        ("", [], []),
+        ("<meta name=Keywords content='iron, Gazette,,oak，Iron'>", ["iron", "oak"], ["meta keywords"]),
+        (
+            "<meta property=article:tag content=a1><meta property=article:tag content=b2>",
+            ["a1", "b2"],
+            ["meta article:tag"],
+        ),
+        (linked(**{"@type": "NewsArticle", "keywords": ["iron", "oak"]}), ["iron", "oak"], ["JSON-LD keywords"]),
+        (linked(**{"@type": "Article", "keywords": ["Day: Friday", "Type: Post", "x"]}), [], []),
+        ("<script type='application/ld+json'>{broken</script>", [], []),
+    ],
+)
+def test_declared_keywords(measure, head, keywords, origins):
+    result = extract(measure(BODY, TITLE + head))
+    assert (result.keywords, result.origins["keywords"]) == (keywords, origins)
+
+
+def test_keywords_on_the_page_go_before_those_for_search_engines(measure):
+    tags = "<div><a rel=tag href=/a>iron</a> <a rel=tag href=/b>oak</a></div>"
+    result = extract(measure(BODY + tags, TITLE + "<meta name=keywords content='news, best news'>"))
+    assert (result.keywords, result.origins["keywords"]) == (["iron", "oak"], ["rel=tag links"])
+
+
+@pytest.mark.parametrize(
+    ("head", "byline", "author"),
+    [
+        (
+            linked(
+                **{
+                    "@graph": [
+                        {"@type": "Article", "author": [{"@id": "#a"}, "City desk"]},
+                        {"@id": "#a", "name": "News desk"},
+                    ]
+                }
+            ),
+            "",
+            "News desk; City desk",
+        ),
+        (
+            "<meta property=article:author content='https://example.org/a'><meta name=author content='News desk'>",
+            "",
+            "News desk",
+        ),
+        ("", "<div>By <a href=/author/desk>News desk</a></div>", "News desk"),
+        ("", "<div>By News desk on 3 May 2024</div>", "News desk"),
+        ("", "<div>作者：编辑部</div>", "编辑部"),
+        ("", "<div>By the end of the year</div>", None),
+    ],
+)
+def test_author(head, byline, author):
+    assert read(head, byline).author == author
+
+
+@pytest.mark.parametrize(
+    ("head", "byline", "language", "date"),
+    [
+        (linked(**{"@type": "Article", "datePublished": "2024-05-03T23:30:00-08:00"}), "", "en", "2024-05-03"),
+        ("<meta name=date content='Fri, 03 May 2024 10:00:00 GMT'>", "", "en", "2024-05-03"),
+        ("", "<time datetime=2024-05-03>yesterday</time>", "en", "2024-05-03"),
+        ("", "<div>2024年5月3日 09:15</div>", "zh", "2024-05-03"),
+        ("", "<div>Posted May 3rd, 2024</div>", "en", "2024-05-03"),
+        ("", "<div>3. März 2024</div>", "de", "2024-03-03"),
+        ("", "<div>03/05/2024</div>", "en-GB", "2024-05-03"),
+        ("", "<div>05/03/2024</div>", "en-US", "2024-05-03"),
+        ("", "<div>05/03/2024</div>", "en", None),
+        ("", "<div>2024-13-45, or May 2024</div>", "xx", None),
+    ],
+)
+def test_date(head, byline, language, date):
+    assert read(head, byline, language).date == date
