@@ -86,7 +86,7 @@ def _cut(
         return None
     if settings[LAYERS] and style.position == "fixed":
         return "it is fixed over the page.", _on(LAYERS)
-    if settings[CAPTIONS] and (tag == "figcaption" or _CAPTION.search(page.names(node))):
+    if settings[CAPTIONS] and is_caption(page, node):
         return "it is a picture's caption or credit.", _on(CAPTIONS)
     if settings[LINE_NUMBERS] and link_density == 0 and is_gutter(page, node):
         return "it only numbers the lines of code.", _on(LINE_NUMBERS)
@@ -100,6 +100,10 @@ def _cut(
 def _holds_table(context: Context, node: int) -> bool:
     snapshot = context.page.snapshot
     return "th" in snapshot.tags[node : snapshot.ends[node]] or snapshot.tags[snapshot.parents[node]] in ("td", "li")
+
+
+def is_caption(page: Page, node: int) -> bool:
+    return page.snapshot.tags[node] == "figcaption" or _CAPTION.search(page.names(node)) is not None
 
 
 def is_gutter(page: Page, node: int) -> bool:

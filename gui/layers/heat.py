@@ -18,7 +18,7 @@ def paint(canvas: Canvas, scene: Scene) -> None:
         colour = ORANGE if score >= 0.5 else BLUE
         # The figure is for the close calls, which are what a threshold moves.
         label = f"{score:.0%}" if 0.1 <= score <= 0.9 else ""
-        canvas.frame(box, colour, label, width=0, fill=0.08 + 0.5 * abs(score - 0.5), margin=0)
+        canvas.frame(box, colour, label, width=0, fill=0.08 + 0.36 * abs(score - 0.5), margin=0)
 
 
 LAYER = Layer(

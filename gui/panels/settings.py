@@ -43,7 +43,8 @@ class SettingsPanel(QWidget):
         self.area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.area.setWidget(content)
         self._top = row(self.chooser, None)
-        column(self, self._top, self.area, self.help)
+        self.model = plain_label(dim=True)
+        column(self, self._top, self.model, self.area, self.help)
         inspection.settings_changed.connect(self._refresh)
         inspection.setting_wanted.connect(self._point_out)
         self._refresh()
@@ -71,6 +72,9 @@ class SettingsPanel(QWidget):
                 box.setVisible(name in order)
             for place, name in enumerate(order):
                 self._list.insertWidget(place, self._sections[name])
+        model = self._inspection.settings.model
+        self.model.setText(f"Model: {model}")
+        self.model.setVisible(bool(model) and method == "auto")
         for one in self.rows.values():
             one.refresh()
 

@@ -60,7 +60,8 @@ class WhyPanel(QTextBrowser):
 
     def _answer(self, answer: Answer) -> str:
         sign = f'<span style="color:{ROLES[answer.role].name()}">{"■" if answer.chosen else "□"}</span>'
-        html = f"{sign} <b>{escape(answer.heading)}:</b> {escape(answer.sentence)}"
+        sentence = escape(answer.sentence).replace("\n", "<br>")
+        html = f"{sign} <b>{escape(answer.heading)}:</b> {sentence}"
         if answer.test:
             name = answer.test.setting.name
             html += f' <a href="setting:{name}">{name}</a>'

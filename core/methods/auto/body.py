@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from blocklens.core.methods.auto import keywords, thresholds, title
+from blocklens.core.methods.auto.barred import Bar, find_barred
 from blocklens.core.methods.auto.model import load_model
 from blocklens.core.methods.auto.outline import Column, by_group, ratio
 from blocklens.core.methods.auto.reasons import reasons
@@ -14,7 +15,6 @@ from blocklens.core.methods.auto.scores import Scores, score_page
 from blocklens.core.methods.auto.structure import Structure
 from blocklens.core.methods.auto.thresholds import BEST_EFFORT, MAX_HOLE, MIN_SCORE, STRUCTURES, SURROUNDINGS
 from blocklens.core.methods.method import Context, Finding, Method
-from blocklens.core.snapshot import Nodes
 from blocklens.core.thresholds import Values
 from blocklens.core.trace import Span, Step, Test, Verdict, percent
 
@@ -24,10 +24,8 @@ _LEAST_SURE = 0.2
 
 @dataclass(frozen=True, eq=False)
 class Heat:
-    """Each paragraph's first text, and its score."""
-
-    firsts: Nodes
     scores: Column
+    """For each paragraph. One that is barred has 0."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +33,7 @@ class _Decision:
     scores: Column
     """After a table's or a listing's paragraphs have been given their mean."""
     needed: float
-    barred: dict[int, str]
+    barred: dict[int, Bar]
     holes: Column
     kept: Column
 
@@ -52,10 +50,12 @@ def find_body(context: Context, settings: Values) -> Finding:
     texts = np.array(page.flow.texts, dtype=np.intp)
     texts = texts[decision.kept[np.searchsorted(outline.firsts, texts, "right") - 1]]
     nodes = np.union1d(np.setdiff1d(texts, context.title.nodes), structure.pictures_among(decision.kept))
+    heat = decision.scores.copy()
+    heat[list(decision.barred)] = 0
     return Finding(
         nodes,
         steps,
-        figure=Heat(outline.firsts, decision.scores),
+        figure=Heat(heat),
         confidence=_expected_f1(decision, outline.sizes),
         inspect=partial(_inspect, context, scored, decision, settings),
     )
@@ -64,11 +64,7 @@ def find_body(context: Context, settings: Values) -> Finding:
 def _decide(context: Context, scored: Scores, structure: Structure, settings: Values) -> _Decision:
     sizes, share = scored.description.outline.sizes, settings[SURROUNDINGS]
     scores = share * scored.second + (1 - share) * scored.first
-    barred = dict(structure.barred)
-    title_nodes = set(context.title.nodes.tolist())
-    for paragraph in {scored.paragraph_of(node) for node in title_nodes}:
-        if context.page.paragraphs[paragraph].size < 2 * context.page.sizes[context.title.nodes].sum():
-            barred[paragraph] = "it is the title."
+    barred = find_barred(context, scored, structure, settings)
     allowed = np.ones(len(sizes), dtype=bool)
     allowed[list(barred)] = False
     if settings[STRUCTURES]:
@@ -112,6 +108,10 @@ def _steps(context: Context, decision: _Decision, settings: Values) -> list[Step
             np.arange(paragraphs[start].nodes[0], paragraphs[stop - 1].nodes[-1] + 1),
         )
         sentence = f"it scores {low if low == high else f'{low} to {high}'}, and {percent(needed)} is needed."
+        if decision.kept[start] and scores.min() < needed:
+            sentence += " Short lines between the others are taken with them."
+        elif not decision.kept[start] and scores.max() >= needed:
+            sentence += f" Where it scores enough, {decision.barred[start + int(scores.argmax())][0]}"
         verdict = Verdict.TAKEN if decision.kept[start] else Verdict.REFUSED
         steps.append(Step("body", "threshold", verdict, span, sentence, Test(MIN_SCORE, scores.max(), needed)))
     return steps
@@ -124,12 +124,12 @@ def _inspect(context: Context, scored: Scores, decision: _Decision, settings: Va
     score, needed = float(decision.scores[at]), decision.needed
     sentence, test = f"it scores {percent(score)}, and {percent(needed)} is needed.", Test(MIN_SCORE, score, needed)
     if at in decision.barred:
-        return Step("body", "threshold", Verdict.REFUSED, None, decision.barred[at])
+        return Step("body", "threshold", Verdict.REFUSED, None, *decision.barred[at])
     if decision.holes[at]:
         sentence = f"it scores only {percent(score)}, but is a short line between paragraphs of the body."
         test = Test(MAX_HOLE, context.page.paragraphs[at].size, settings[MAX_HOLE])
     verdict = Verdict.TAKEN if decision.kept[at] else Verdict.REFUSED
-    return Step("body", "threshold", verdict, None, f"{sentence} {reasons(context.page, scored, at, score)}", test)
+    return Step("body", "threshold", verdict, None, f"{sentence}\n{reasons(context.page, scored, at, score)}", test)
 
 
 METHOD = Method(

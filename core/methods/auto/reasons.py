@@ -97,7 +97,7 @@ def reasons(page: Page, scored: Scores, paragraph: int, score: float) -> str:
             (one for one in weights if sign * weights[one] >= _SLIGHT), key=lambda one: -sign * weights[one]
         )
         sides.append(f"{side}: {'; '.join(map(fact, topics[:_MOST])) or 'nothing of weight'}.")
-    return " ".join(sides)
+    return "\n".join(sides)
 
 
 def _telling_words(page: Page, scored: Scores, paragraph: int, topic: str, sign: float) -> str:

@@ -5,7 +5,7 @@ import numpy as np
 from blocklens.core.methods.auto.outline import Column, Outline, last_marked, ratio, running_sum
 from blocklens.core.methods.furniture import asks_for_scripts
 from blocklens.core.methods.running_text import TEXT_TAGS
-from blocklens.core.methods.trim import is_gutter
+from blocklens.core.methods.trim import is_caption, is_gutter
 from blocklens.core.page import Page
 from blocklens.core.snapshot import PICTURES, Nodes
 
@@ -21,10 +21,14 @@ class Structure:
         """The paragraphs of one data table, or one piece of code, share a number."""
         self.barred: dict[int, str] = {}
         """Paragraphs that are never body, with the reason."""
+        self.captions: list[int] = []
         for node in reversed(np.flatnonzero(stop > start).tolist()):
             tag, held = snapshot.tags[node], range(start[node], stop[node])
             if tag == "pre" or (tag == "table" and self._is_data_table(node)):
                 self.wholes[held] = held[0]
+            # "credit" is also a word in the class names of a page about credit cards.
+            if len(held) <= 3 and is_caption(page, node):
+                self.captions.append(node)
             if tag == "noscript" and asks_for_scripts(page, node):
                 self.barred |= dict.fromkeys(held, "it only asks for scripts to be switched on.")
             elif page.flow.pieces[outline.firsts[held[0]]][0] == "1" and is_gutter(page, node):

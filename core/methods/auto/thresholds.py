@@ -12,6 +12,12 @@ SURROUNDINGS = SECTION.share(
 BEST_EFFORT = SECTION.switch(
     "best_effort", True, "Scale the score needed by the model's confidence, so that a doubtful page gives more."
 )
+LAYERS = SECTION.switch("skip_layers", True, "Leave out what is fixed over the page, unless the body is there.")
+COMMENTS = SECTION.switch("skip_comments", True, "Leave out what the markup calls comments, under an article.")
+FOOTER = SECTION.switch(
+    "skip_footer", True, "Leave out what the markup calls the page's footer, where it has other text."
+)
+CAPTIONS = SECTION.switch("skip_captions", True, "Leave out the captions and credits of pictures.")
 STRUCTURES = SECTION.switch("whole_structures", True, "A data table or a piece of code is taken or left as a whole.")
 MAX_HOLE = SECTION.count(
     "max_hole",

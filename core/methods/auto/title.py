@@ -27,7 +27,8 @@ def find_title(context: Context, settings: Values) -> Finding:
         if one is not on_page:
             sentence = f"{_told(one)} scores {percent(score)}, and {quoted(best.text)} {percent(top)}."
             trace.add("headlines", Verdict.REFUSED, one.shown.span if one.shown else None, sentence)
-    sentence, test = f"{_told(best)} scores {percent(top)}, the best of {len(ranked)}.", None
+    rank = f", the best of {len(ranked)}" if len(ranked) > 1 else ""
+    sentence, test = f"{_told(best)} scores {percent(top)}{rank}.", None
     if on_page and on_page is not best:
         score = next(score for one, score in ranked if one is on_page)
         sentence += f" The page words it as {quoted(on_page.text)}, which scores {percent(score)}."
