@@ -30,7 +30,11 @@ class Job:
         try:
             return self.written(Engine(self._snapshot(source))), None
         except PageError as error:
-            return self.failed(source, str(error)), str(error)
+            sentence = str(error)
+        except Exception as error:
+            # A fault of ours on one odd page must not cost a batch its other pages.
+            sentence = f"Blocklens failed on {source} ({error!r})."
+        return self.failed(source, sentence), sentence
 
     def written(self, engine: Engine) -> str:
         raise NotImplementedError

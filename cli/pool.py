@@ -4,11 +4,13 @@ import multiprocessing
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from typing import TypeVar
 
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
+from blocklens.core.errors import PageError
 from blocklens.core.source import STANDARD_INPUT
 
 T = TypeVar("T")
@@ -34,5 +36,9 @@ def _results(job: Callable[[T], R], pages: Sequence[T], jobs: int) -> Iterator[R
         results = pool.map(job, [page for page in pages if page != STANDARD_INPUT])
         for page in pages:
             yield job(page) if page == STANDARD_INPUT else next(results)
+    except BrokenProcessPool:
+        raise PageError(
+            "A worker process died, perhaps for lack of memory; the pages after it were not done."
+        ) from None
     finally:
         pool.shutdown(cancel_futures=True)
