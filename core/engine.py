@@ -27,8 +27,6 @@ from blocklens.core.vips import weights
 from blocklens.core.vips.tree import Tree
 
 R = TypeVar("R")
-# More than one, so that trying a value out does not evict the result on show.
-_REMEMBERED = 4
 _DEFAULTS = Settings()
 
 
@@ -37,14 +35,15 @@ def extract(
 ) -> Extraction:
     """Find a page's title, body and keywords. `method`, where given, overrides the settings' own."""
     chosen = settings if isinstance(settings, Settings) else Settings(settings)
-    return Engine(snapshot).run(chosen.updated(method=method))
+    return Engine(snapshot).run(chosen.forced(method=method))
 
 
 class Engine:
     """Runs one page again and again. A stage reruns only for inputs that it has not seen lately."""
 
-    def __init__(self, snapshot: Snapshot) -> None:
-        self.page = Page(snapshot)
+    def __init__(self, snapshot: Snapshot, remembered: int = 4) -> None:
+        """Each stage keeps several results, so that trying a value out does not evict the one on show."""
+        self.page, self._remembered = Page(snapshot), remembered
         self._stages: dict[str, dict[Hashable, Any]] = defaultdict(dict)
 
     def tree(self, settings: Settings) -> Tree:
@@ -66,6 +65,7 @@ class Engine:
         return context
 
     def run(self, settings: Settings) -> Extraction:
+        settings = settings.for_site(self.page.site) if settings.sites else settings
         page, method = self.page, METHODS[settings.method]
         tree = self.tree(settings) if page.snapshot.rendered or method.needs_layout else None
         context = self.context(settings)
@@ -97,7 +97,7 @@ class Engine:
     def _stage(self, name: str, inputs: Hashable, compute: Callable[[], R]) -> R:
         recent = self._stages[name]
         recent[inputs] = recent.pop(inputs) if inputs in recent else compute()
-        if len(recent) > _REMEMBERED:
+        if len(recent) > self._remembered:
             del recent[next(iter(recent))]
         return cast(R, recent[inputs])
 

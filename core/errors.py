@@ -13,9 +13,13 @@ class SettingsError(BlocklensError):
     """A setting, a method's name or a settings file is wrong."""
 
 
+class SetupError(BlocklensError):
+    """Something that Blocklens needs is not installed, or does not answer."""
+
+
 class OutputError(BlocklensError):
     """A result could not be written."""
 
 
-class CorpusError(BlocklensError):
-    """A folder of labelled pages is malformed, or too small to train on."""
+class WorkspaceError(BlocklensError):
+    """A folder of labelled pages is malformed, or has too few labels for what is asked."""

@@ -98,9 +98,7 @@ class Extraction:
     def notes(self) -> list[str]:
         """What a user should know about the page before trusting the result."""
         snapshot = self.page.snapshot
-        is_shell = (
-            snapshot.has_scripts and not snapshot.url and self.page.flow.lengths.sum() < 200 and len(self.body) < 20
-        )
+        is_shell = snapshot.has_scripts and self.page.flow.lengths.sum() < 200 and len(self.body) < 20
         notes = {
             "The article was waiting for a script to show it, and has been revealed.": snapshot.revealed,
             "The page's style sheets are missing, so this layout is not the site's own.": snapshot.lacks_styles,
@@ -112,6 +110,7 @@ class Extraction:
         """The object that `blocklens extract` writes for the page."""
         return {
             "source": self.source,
+            "url": self.page.snapshot.url or None,
             "method": self.method,
             "title": self.title,
             "body": self.body,
@@ -133,6 +132,7 @@ def failure_record(source: str, method: str, error: str) -> dict[str, Any]:
     origins: dict[str, list[str]] = {name: [] for name in ("title", "keywords", "author", "date")}
     return {
         "source": source,
+        "url": None,
         "method": method,
         **empty,
         "origins": origins,

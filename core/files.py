@@ -21,6 +21,13 @@ def write_output(path: Path, data: bytes) -> None:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(target)
+        # The new name is safe from a power cut only once its folder is written. Windows has no such call.
+        with suppress(OSError):
+            folder = os.open(target.parent, os.O_RDONLY)
+            try:
+                os.fsync(folder)
+            finally:
+                os.close(folder)
     except OSError as error:
         raise OutputError(f"{path} cannot be written: {error.strerror}.") from None
     finally:

@@ -2,18 +2,29 @@
 
 import re
 
-from blocklens.core.snapshot import Snapshot
+from blocklens.core.snapshot import TEXT, Snapshot
 
 _PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_-]*")
 
 
 def xpath(snapshot: Snapshot, element: int) -> str:
-    steps = []
-    for node in _path(snapshot, element):
-        tag, place = snapshot.tags[node], snapshot.places[node]
-        step = tag if _PLAIN_NAME.fullmatch(tag) and tag != "svg" else f"*[name()={tag!r}]"
-        steps.append(step if tag in ("html", "body") else f"{step}[{place}]")
-    return "/" + "/".join(steps)
+    return "".join(_step(snapshot, node) for node in _path(snapshot, element))
+
+
+def xpaths(snapshot: Snapshot) -> list[str]:
+    """Of every node, texts too. One in a frame goes on from the frame's own."""
+    paths: list[str] = []
+    for node, parent in enumerate(snapshot.parents):
+        paths.append((paths[parent] if parent >= 0 else "") + _step(snapshot, node))
+    return paths
+
+
+def _step(snapshot: Snapshot, node: int) -> str:
+    tag = snapshot.tags[node]
+    if tag in ("html", "body"):
+        return f"/{tag}"
+    name = "text()" if tag == TEXT else tag if _PLAIN_NAME.fullmatch(tag) and tag != "svg" else f"*[name()={tag!r}]"
+    return f"/{name}[{snapshot.places[node]}]"
 
 
 def css_selector(snapshot: Snapshot, element: int) -> str:

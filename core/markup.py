@@ -7,8 +7,11 @@ from dataclasses import replace
 from lxml import etree
 
 from blocklens.core.errors import PageError
+from blocklens.core.inputs.listing import Input
+from blocklens.core.inputs.reading import read_document
+from blocklens.core.limits import MOST_DEPTH, MOST_NODES, past_limit
 from blocklens.core.snapshot import TEXT, Display, Head, Snapshot, Style
-from blocklens.core.source import is_url, read_page
+from blocklens.core.source import is_url
 
 _BLOCKS = """address article aside blockquote body caption center dd details dialog dir div dl dt fieldset
     figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr html legend li main menu nav ol p pre search
@@ -29,18 +32,24 @@ _STYLE_IDS = {(style.display, style.white_space == "keep"): i for i, style in en
 
 def parse(source: str | os.PathLike[str]) -> Snapshot:
     """Read a saved page without rendering it. Only the `expansion` method can work on the result."""
-    source = os.fspath(source)
-    if is_url(source):
-        raise PageError(f"{source} is an address, and only saved pages can be read without rendering.")
-    return parse_html(read_page(source), source)
+    return parse_input(Input(os.fspath(source)))
 
 
-def parse_html(html: str, source: str = "") -> Snapshot:
+def parse_input(page: Input) -> Snapshot:
+    if is_url(page.source) or page.error:
+        raise PageError(page.error or f"{page.source} is an address, and only saved pages are read without rendering.")
+    document = read_document(page.source, page.data)
+    return parse_html(document.html, document.source, document.url)
+
+
+def parse_html(html: str, source: str = "", url: str = "") -> Snapshot:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root = etree.fromstring(_DOCUMENT_ENDS.sub("", html).encode(errors="replace"), parser)
     if root is None:
         raise PageError(f"{source} is not an HTML page.")
-    nodes = _Nodes(root)
+    nodes = _Nodes(root, source)
+    if len(nodes.tags) > MOST_NODES:
+        raise PageError(past_limit(source, "nodes"))
     return Snapshot(
         source,
         _head(root),
@@ -51,6 +60,7 @@ def parse_html(html: str, source: str = "") -> Snapshot:
         nodes.places,
         nodes.style_ids,
         _STYLES,
+        url=url,
         has_scripts=root.find(".//script") is not None,
     )
 
@@ -86,7 +96,7 @@ def _is_shown(tag: str, attributes: dict[str, str]) -> bool:
 class _Nodes:
     """The snapshot's columns, filled in one walk over lxml's tree."""
 
-    def __init__(self, root: etree._Element) -> None:
+    def __init__(self, root: etree._Element, source: str) -> None:
         self.parents: list[int] = []
         self.tags: list[str] = []
         self.texts: list[str] = []
@@ -115,6 +125,8 @@ class _Nodes:
                 self._add(parent, tag, "", attributes, counts[tag], _STYLE_IDS[display, kept])
                 self._space = self._space if display == "inline" else ""
             opened.append((node, {}))
+            if len(opened) > MOST_DEPTH + 1:
+                raise PageError(past_limit(source, "depth"))
             if node is None or tag in _CLOSED:
                 walker.skip_subtree()
             else:

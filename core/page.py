@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from blocklens.core.flow import Flow
 from blocklens.core.metadata.linked_data import LinkedData
 from blocklens.core.snapshot import Box, Nodes, Snapshot
+from blocklens.core.source import site_of
 from blocklens.core.vips.layout import Layout
 from blocklens.core.vips.weights import read_cues
 
@@ -40,6 +41,14 @@ class Page:
     @cached_property
     def cues(self) -> NDArray[np.float64]:
         return read_cues(self.layout)
+
+    @cached_property
+    def site(self) -> str:
+        """The host that it came from, or else that it declares itself to be on."""
+        head = self.snapshot.head
+        return next(
+            filter(None, map(site_of, (self.snapshot.url, head.canonical, *head.declared("og:url"), head.base))), ""
+        )
 
     @cached_property
     def linked_data(self) -> LinkedData:

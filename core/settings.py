@@ -1,26 +1,24 @@
-"""A choice of method and thresholds, checked against their declarations, and its TOML file."""
+"""A choice of method and thresholds, checked against their declarations."""
 
 import math
 import os
+import re
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from os import PathLike
 from pathlib import Path
 from typing import Any, cast
 
-import tomlkit
-from tomlkit.exceptions import TOMLKitError
-
+from blocklens.core import loading, settings_file
 from blocklens.core.errors import SettingsError
-from blocklens.core.files import write_output
 from blocklens.core.methods import DEFAULT_METHOD, METHODS, trim
 from blocklens.core.methods.regions import keywords, placement, title
-from blocklens.core.source import decode
+from blocklens.core.source import site_of
 from blocklens.core.thresholds import Section, Setting, T
 from blocklens.core.vips import weights
 
-FORMAT_VERSION = 1
-_SHARED = (trim.SECTION, title.SECTION, keywords.SECTION, placement.SECTION)
+Value = bool | int | float
+_SHARED = (trim.SECTION, title.SECTION, keywords.SECTION, placement.SECTION, loading.SECTION)
 SECTIONS = (weights.SECTION, *(method.section for method in METHODS.values()), *_SHARED)
 DECLARED: dict[str, Setting[Any]] = {one.name: one for section in SECTIONS for one in section.settings}
 _SWITCH_WORDS = {
@@ -51,6 +49,7 @@ class Settings:
         *,
         method: str | None = None,
         model: str | PathLike[str] | None = None,
+        sites: Mapping[str, Mapping[str, object]] | None = None,
     ) -> None:
         self.model = os.path.abspath(model) if model else None  # noqa: PTH100, which keeps a symbolic link's name.
         """A file from `blocklens train`, for `auto` to use in place of its own."""
@@ -59,6 +58,9 @@ class Settings:
         for name, value in (values or {}).items():
             setting = _declared(name)
             self._values[setting.name] = _checked(setting, value)
+        checked = {_checked_site(site): _checked_overrides(overrides) for site, overrides in (sites or {}).items()}
+        self.sites: Mapping[str, Mapping[str, Value | str]] = {site: own for site, own in checked.items() if own}
+        """For some hosts, values and a `method` that replace the others."""
 
     def __getitem__(self, setting: Setting[T] | str, /) -> T:
         return cast(T, self._values[_declared(setting).name if isinstance(setting, str) else setting.name])
@@ -70,63 +72,80 @@ class Settings:
         return hash((self.method, *self._values.values()))
 
     def __repr__(self) -> str:
-        return f"Settings({self.changed()!r}, method={self.method!r}, model={self.model!r})"
+        return f"Settings({self.changed()!r}, method={self.method!r}, model={self.model!r}, sites={self.sites!r})"
 
-    def changed(self) -> dict[str, bool | int | float]:
+    def changed(self) -> dict[str, Value]:
         """The values that differ from their defaults."""
         return {name: value for name, value in self._values.items() if value != DECLARED[name].default}
 
     def updated(self, values: Mapping[str, object] | None = None, *, method: str | None = None) -> "Settings":
-        return Settings(
-            {**self.changed(), **(values or {})}, method=self.method if method is None else method, model=self.model
-        )
+        method = self.method if method is None else method
+        return Settings({**self.changed(), **(values or {})}, method=method, model=self.model, sites=self.sites)
 
-    def of(self, sections: Iterable[Section]) -> tuple[bool | int | float, ...]:
+    def forced(self, values: Mapping[str, object] | None = None, *, method: str | None = None) -> "Settings":
+        """Updated on every site, as by a flag on the command line."""
+        found = self.updated(values, method=method)
+        names = {_declared(name).name for name in values or {}} | ({"method"} if method else set())
+        for site, overrides in self.sites.items():
+            if names & overrides.keys():
+                found = found.with_site(site, {name: one for name, one in overrides.items() if name not in names})
+        return found
+
+    def of(self, sections: Iterable[Section]) -> tuple[Value, ...]:
         """The values in some sections: what a stage that reads only those depends on."""
         return tuple(self._values[setting.name] for section in sections for setting in section.settings)
 
+    def for_site(self, site: str) -> "Settings":
+        """What holds on one host, with no `sites` of its own. A site's overrides cover its subdomains too."""
+        values: dict[str, object] = {**self.changed(), "method": self.method}
+        for name in self.sites_over(site):
+            values |= self.sites[name]
+        method = str(values.pop("method"))
+        return Settings(values, method=method, model=self.model)
+
+    def sites_over(self, site: str) -> list[str]:
+        """The names in `sites` that apply to a host, the most particular last."""
+        return sorted((name for name in self.sites if f".{site}".endswith(f".{name}")), key=len)
+
+    def with_site(self, site: str, overrides: Mapping[str, object]) -> "Settings":
+        """No overrides takes the site off the list."""
+        return Settings(self.changed(), method=self.method, model=self.model, sites={**self.sites, site: overrides})
+
+    def with_model(self, model: str | PathLike[str] | None) -> "Settings":
+        return Settings(self.changed(), method=self.method, model=model, sites=self.sites)
+
     def save(self, path: str | PathLike[str]) -> None:
         """Write every value, so that the file means the same when a default changes."""
-        document = tomlkit.document()
-        document.update(version=FORMAT_VERSION, method=self.method)
-        if self.model:
-            # Beside the settings, the model can move with them.
-            folder = Path(path).absolute().parent
-            is_beside = Path(self.model).is_relative_to(folder)
-            document["model"] = Path(self.model).relative_to(folder).as_posix() if is_beside else self.model
-        for section in SECTIONS:
-            table = tomlkit.table()
-            for setting in section.settings:
-                table.add(tomlkit.comment(setting.help))
-                table.add(setting.label, self._values[setting.name])
-            document[section.name] = table
-        write_output(Path(path), tomlkit.dumps(document).encode())
+        values = {setting: self[setting] for setting in DECLARED.values()}
+        settings_file.write(Path(path), self.method, self.model, values, self.sites)
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> "Settings":
+        values, sites = settings_file.read(Path(path))
+        method, model = str(values.pop("method", DEFAULT_METHOD)), values.pop("model", None)
         try:
-            document = tomlkit.parse(decode(Path(path).read_bytes())).unwrap()
-        except FileNotFoundError:
-            raise SettingsError(f"There is no settings file at {path}.") from None
-        except OSError as error:
-            raise SettingsError(f"{path} cannot be read: {error.strerror}.") from None
-        except TOMLKitError as error:
-            raise SettingsError(f"{path} is not valid TOML: {str(error).rstrip('.')}.") from None
-        values: dict[str, object] = {}
-        for key, value in document.items():
-            inner = {f"{key}.{name}": one for name, one in value.items()} if isinstance(value, dict) else {key: value}
-            values |= {name.lower(): one for name, one in inner.items()}
-        version = values.pop("version", FORMAT_VERSION)
-        if not isinstance(version, int) or version > FORMAT_VERSION:
-            raise SettingsError(
-                f"{path} has format version {version!r}, and this Blocklens reads up to {FORMAT_VERSION}."
-            )
-        method = str(values.pop("method", DEFAULT_METHOD))
-        model = values.pop("model", None)
-        try:
-            return cls(values, method=method, model=Path(path).parent / str(model) if model else None)
+            return cls(values, method=method, model=Path(path).parent / str(model) if model else None, sites=sites)
         except SettingsError as error:
             raise SettingsError(f"{path}: {error}") from None
+
+
+def _checked_site(name: str) -> str:
+    site = site_of(name if "//" in name else f"//{name.removeprefix('*.')}")
+    if not re.fullmatch(r"[\w.:-]+", site):
+        raise SettingsError(f"{name!r} is not a site's host name.")
+    return site
+
+
+def _checked_overrides(overrides: Mapping[str, object]) -> dict[str, Value | str]:
+    checked: dict[str, Value | str] = {}
+    for name, value in overrides.items():
+        if name == "method":
+            checked[name] = _checked_method(str(value))
+        elif (setting := _declared(name)) in loading.SECTION.settings:
+            raise SettingsError(f"{name} cannot be set for one site, which is known only once the page is loaded.")
+        else:
+            checked[setting.name] = _checked(setting, value)
+    return checked
 
 
 def _checked_method(name: str) -> str:
@@ -144,7 +163,7 @@ def _declared(name: str) -> Setting[Any]:
     raise SettingsError(f"There is no setting {name!r}; {hint}")
 
 
-def _checked(setting: Setting[Any], value: object) -> bool | int | float:
+def _checked(setting: Setting[Any], value: object) -> Value:
     """The value in the setting's own type. Text is read as it would be typed after `--set`."""
     text = str(value).strip().lower()
     if isinstance(setting.default, bool):

@@ -88,10 +88,11 @@ class Snapshot:
     viewport: Sequence[int] = (0, 0)
     size: Sequence[float] = (0, 0)
     url: str = ""
-    """Where the page was found after redirects; empty for a saved page."""
+    """Where the page was found after redirects, or was saved from. Empty where that is not known."""
     revealed: bool = False
     lacks_styles: bool = False
     has_scripts: bool = False
+    """Whether it has scripts that did not run."""
 
     def __post_init__(self) -> None:
         self.boxes.flags.writeable = False

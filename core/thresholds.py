@@ -21,6 +21,10 @@ class Setting(Generic[T]):
     def label(self) -> str:
         return self.name.partition(".")[2]
 
+    def nearest(self, value: float) -> T:
+        """The value in range, and on a step, that is nearest."""
+        return type(self.default)(min(max(round(round(value / self.step) * self.step, 6), self.low), self.high))
+
     def show(self, value: float) -> str:
         if isinstance(self.default, bool):
             return "on" if value else "off"

@@ -4,6 +4,7 @@ import re
 from urllib.parse import quote, urljoin, urlsplit
 
 from blocklens.core.snapshot import Snapshot
+from blocklens.core.source import is_url
 
 # A lazy picture keeps its real address in one of these, and a placeholder in `src`.
 _SOURCES = ("data-src", "data-original", "data-lazy-src", "data-actualsrc", "data-srcset", "src", "srcset")
@@ -32,7 +33,8 @@ def _resolve(snapshot: Snapshot, address: str, schemes: tuple[str, ...]) -> str:
     if not address:
         return ""
     # A browser has already pointed a saved page's pictures at the folder beside it.
-    own = "" if "_files/" in address and not snapshot.url else snapshot.url or head.canonical
+    is_beside = re.match(r"(\./)?[^/]+_files/", address)
+    own = "" if is_beside and not is_url(snapshot.source) else snapshot.url or head.canonical
     try:
         address = urljoin(urljoin(own, head.base), address)
         scheme = urlsplit(address).scheme

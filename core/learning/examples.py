@@ -7,14 +7,14 @@ from itertools import groupby
 import numpy as np
 
 from blocklens.core.engine import Engine
-from blocklens.core.learning.corpus import Truth
-from blocklens.core.learning.scoring import RUN, runs, tokens
 from blocklens.core.methods.auto.features import Description
 from blocklens.core.methods.auto.headlines import find_candidates
 from blocklens.core.methods.auto.outline import Column, Columns, ratio
 from blocklens.core.methods.auto.scores import describe_page
 from blocklens.core.settings import Settings
 from blocklens.core.snapshot import Snapshot
+from blocklens.core.tokens import RUN, runs, tokens
+from blocklens.core.workspace.entry import Entry
 
 # Where less of the true body than this is on the page, the labels would call the body's absence body.
 _LEAST_FOUND = 0.4
@@ -34,8 +34,8 @@ class Example:
     is_title: Column
 
 
-def make_example(truth: Truth, snapshot: Snapshot) -> Example:
-    engine = Engine(snapshot)
+def make_example(entry: Entry, snapshot: Snapshot) -> Example:
+    engine, truth = Engine(snapshot), entry.truth
     context, page = engine.context(Settings()), engine.page
     candidates, headlines = find_candidates(context)
     is_title = np.array([tokens(one.text) == tokens(truth.title or "") for one in candidates], dtype=bool)
@@ -46,7 +46,8 @@ def make_example(truth: Truth, snapshot: Snapshot) -> Example:
     # The two added tokens keep headings and table cells from counting for nothing.
     weights = np.minimum((counts + 2) / max(true, 100), 0.3)
     description = describe_page(context) if usable else None
-    return Example(truth.corpus, truth.site, description, labels, weights, headlines, is_title)
+    site = entry.declared_site or page.site or entry.id
+    return Example(str(entry.path.parent), site, description, labels, weights, headlines, is_title)
 
 
 def label_paragraphs(paragraphs: list[tuple[str, ...]], body: str) -> Column:

@@ -11,14 +11,13 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-import lightgbm
 import numpy as np
 
-from blocklens.core.errors import CorpusError
+from blocklens.core.errors import WorkspaceError
 from blocklens.core.learning.examples import Example
 from blocklens.core.methods.auto import lexicon, surroundings
 from blocklens.core.methods.auto.features import Description
-from blocklens.core.methods.auto.model import Forest, Model, matrix
+from blocklens.core.methods.auto.model import Forest, Model, matrix, site_hash
 from blocklens.core.methods.auto.outline import Column, Columns, ratio
 
 FOLDS = 3
@@ -60,9 +59,11 @@ def train(examples: Sequence[Example], threads: int = 1) -> Model:
     cores = {"num_threads": threads}
     pages = [_Page(one, one.description) for one in examples if one.description]
     if (sites := len({page.site for page in pages})) < FOLDS:
-        raise CorpusError(f"Training needs pages with a true body from at least {FOLDS} sites, and there are {sites}.")
+        raise WorkspaceError(
+            f"Training needs pages with a true body from at least {FOLDS} sites, and there are {sites}."
+        )
     random = np.random.RandomState(0)
-    for page, weight in zip(pages, _page_weights([page.example for page in pages]), strict=True):
+    for page, weight in zip(pages, page_weights([page.example for page in pages]), strict=True):
         page.thin(weight, random)
     folds = assign_folds([page.site for page in pages], FOLDS)
     splits = [
@@ -83,7 +84,8 @@ def train(examples: Sequence[Example], threads: int = 1) -> Model:
         for page in own:
             page.columns |= surroundings.columns(page.description, forest.predict(page.columns))
     second = _fit_pass(pages, [name for name in pages[0].columns if name.startswith(_SECOND_READS)], _SECOND | cores)
-    return Model(_fit_lexicon(pages), first, second, _fit_titles(examples))
+    seen = frozenset(site_hash(one.site) for one in examples)
+    return Model(_fit_lexicon(pages), first, second, _fit_titles(examples), seen)
 
 
 class _Page:
@@ -100,7 +102,7 @@ class _Page:
         self.weights = (weight * example.weights / chance)[self.rows]
 
 
-def _page_weights(examples: Sequence[Example]) -> list[float]:
+def page_weights(examples: Sequence[Example]) -> list[float]:
     """A large corpus, or a site with many pages, counts for more than a small one, but not in proportion."""
     corpora, sites = Counter(one.corpus for one in examples), Counter(one.site for one in examples)
     return [(corpora[one.corpus] * sites[one.site]) ** -0.5 for one in examples]
@@ -109,7 +111,7 @@ def _page_weights(examples: Sequence[Example]) -> list[float]:
 def _fit_pass(pages: list[_Page], names: list[str], options: dict[str, Any]) -> Forest:
     rows = np.concatenate([matrix(page.columns, names, page.rows) for page in pages])
     labels = np.concatenate([page.example.labels[page.rows] for page in pages])
-    return _fit(rows, labels, np.concatenate([page.weights for page in pages]), names, options)
+    return fit(rows, labels, np.concatenate([page.weights for page in pages]), names, options)
 
 
 def _fit_titles(examples: Sequence[Example]) -> Forest | None:
@@ -118,14 +120,26 @@ def _fit_titles(examples: Sequence[Example]) -> Forest | None:
         return None
     names = list(titled[0].headlines)
     rows = np.concatenate([matrix(one.headlines, names) for one in titled])
-    weights = np.repeat(_page_weights(titled), [len(one.is_title) for one in titled])
-    return _fit(rows, np.concatenate([one.is_title for one in titled]), weights, names, _TITLE)
+    weights = np.repeat(page_weights(titled), [len(one.is_title) for one in titled])
+    return fit(rows, np.concatenate([one.is_title for one in titled]), weights, names, _TITLE)
 
 
-def _fit(rows: Column, labels: Column, weights: Column, names: list[str], options: dict[str, Any]) -> Forest:
+def fit(
+    rows: Column,
+    labels: Column,
+    weights: Column,
+    names: list[str],
+    options: dict[str, Any],
+    start: Column | None = None,
+) -> Forest:
+    """With `start`, the forest learns what to add to those log-odds."""
+    import lightgbm
+
     parameters = _FOREST | options
     rounds = parameters.pop("rounds")
-    data = lightgbm.Dataset(rows, labels.astype(np.float32), weight=weights / weights.mean(), params=parameters)
+    data = lightgbm.Dataset(
+        rows, labels.astype(np.float32), weight=weights / weights.mean(), init_score=start, params=parameters
+    )
     return Forest(names, lightgbm.train(parameters, data, rounds))
 
 

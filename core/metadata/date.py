@@ -35,7 +35,7 @@ _YEAR_LAST = re.compile(r"(?<![\d.])(\d\d?)([./-])(\d\d?)\2(?:19|20)\d\d(?!\d)")
 def find_date(page: Page, title: Nodes) -> Fact | None:
     """The day as the page gives it, in its own time zone."""
     for origin, text in _candidates(page, title):
-        if day := _read(text[:200], page.snapshot.head.language.lower()):
+        if day := read_date(text[:200], page.snapshot.head.language.lower()):
             return Fact(day.isoformat(), origin)
     return None
 
@@ -53,7 +53,7 @@ def _candidates(page: Page, title: Nodes) -> Iterator[tuple[str, str]]:
     yield "address", snapshot.url or snapshot.head.canonical
 
 
-def _read(text: str, language: str) -> date | None:
+def read_date(text: str, language: str) -> date | None:
     if match := _YEAR_FIRST.search(text):
         with suppress(ValueError):
             return date(int(match[1]), int(match[2]), int(match[3]))

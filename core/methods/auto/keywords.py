@@ -1,5 +1,6 @@
 """The keywords: of the lists that the page shows and declares, the one that the others bear out best."""
 
+import re
 from dataclasses import replace
 
 from blocklens.core.metadata.keywords import declared_lists, declared_section
@@ -13,6 +14,7 @@ from blocklens.core.trace import Step, Test, Verdict, quoted
 # What an editor shows to readers is trusted most, and what is written for search engines least.
 _TRUST = {"meta article:tag": 0.5, "meta keywords": 0.4, "meta news_keywords": 0.45, "JSON-LD keywords": 0.45}
 _TRUST_IN_SHOWN, _TRUST_IN_OTHERS = 1.0, 0.2
+_CODE = re.compile(r"[A-Z\d]{2,8}")
 
 
 def find_keywords(context: Context, body: Finding, settings: Values) -> Finding:
@@ -29,17 +31,23 @@ def find_keywords(context: Context, body: Finding, settings: Values) -> Finding:
         lists, trust = {shown.origins[0]: list(shown.texts)} | lists, trust | {shown.origins[0]: _TRUST_IN_SHOWN}
     sets = {origin: frozenset(map(fold, words)) for origin, words in lists.items()}
 
+    title = fold("".join(context.title.texts))
+
     def support(origin: str) -> float:
         """Meta tags copy one another, so only the other list that agrees most counts."""
         own = sets[origin]
         others = (
             other for name, other in sets.items() if name != origin and (name[:4], origin[:4]) != ("meta", "meta")
         )
-        return trust[origin] + 0.7 * max(
+        return trust[origin] * _worth(lists[origin], title) + 0.7 * max(
             (2 * len(own & other) / (len(own) + len(other)) for other in others), default=0
         )
 
     best = max(lists, key=support)
+    # A news page often shows only the first few of its tags. Elsewhere a longer list is padded for search engines.
+    is_partial = not shown.texts or best != shown.origins[0] or "news" in context.page.linked_data.types
+    fuller = [one for one in lists if sets[best] < sets[one] and len(sets[one]) <= 4 * len(sets[best]) + 2]
+    best = max((one for one in fuller if one in _TRUST and is_partial), key=support, default=best)
     origins = [best, *(origin for origin in lists if origin != best and sets[origin] == sets[best])]
     if shown.texts and best == shown.origins[0]:
         return replace(shown, origins=origins)
@@ -49,8 +57,17 @@ def find_keywords(context: Context, body: Finding, settings: Values) -> Finding:
     return replace(shown, steps=steps, texts=lists[best], origins=origins)
 
 
+def _worth(words: list[str], title: str) -> float:
+    """Less for a lone word, which is as often a section or a name, and little for what a machine has made up."""
+    is_title = len(words) > 3 and all(word.islower() and " " not in word for word in words)
+    is_title = is_title and sum(fold(word) in title for word in words) >= 0.6 * len(words)
+    is_codes = len(words) > 5 and sum(bool(_CODE.fullmatch(word)) for word in words) >= 0.8 * len(words)
+    return -1 if is_title or is_codes else 0.4 if len(words) == 1 else 1
+
+
 def _without_names(context: Context, lists: dict[str, list[str]]) -> dict[str, list[str]]:
-    """The site's name and the whole title are no keywords."""
+    """The names of the site and the author, and the whole title, are no keywords."""
     names = {fold("".join(context.title.texts)), *Headline(context.page).sites}
+    names |= set(map(fold, context.page.linked_data.values("author") + context.page.snapshot.head.declared("author")))
     lists = {origin: [word for word in words if fold(word) not in names] for origin, words in lists.items()}
     return {origin: words for origin, words in lists.items() if words}

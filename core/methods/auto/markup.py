@@ -27,7 +27,7 @@ _AROUND = {
 }
 _PAGE_TYPES = {"news": "news", "article": "article|posting", "product": "product", "forum": "forum|question"}
 _HINTS = {
-    "talk": re.compile("forum|thread|topic|bbs|discus|communit|question|answer|issue|repl[yi]|论坛|社区"),
+    "talk": re.compile("forum|thread|topic|bbs|discus|communit|question|answer|issue|repl[yi]|/comments|论坛|社区"),
     "shop": re.compile("product|price|cart|shop|store|collection|catalog"),
     "story": re.compile(r"article|blog|news|story|/20\d\d"),
 }

@@ -30,14 +30,26 @@ def matrix(columns: Columns, names: Sequence[str], rows: Column | slice = slice(
     return np.array([columns[name][rows] for name in names], dtype=np.float32).T
 
 
+def log_odds(scores: Column) -> Column:
+    bounded = np.clip(scores, 1e-4, 1 - 1e-4)
+    return np.asarray(np.log(bounded / (1 - bounded)))
+
+
+def site_hash(site: str) -> int:
+    return zlib.crc32(site.removeprefix("www.").encode(errors="replace"))
+
+
 @dataclass(frozen=True, eq=False)
 class Forest:
     names: Sequence[str]
     booster: "Booster"
 
-    def predict(self, columns: Columns) -> Column:
+    def predict(self, columns: Columns, *, raw: bool = False) -> Column:
         # A page is too small a job for threads, and a batch has a process on each core already.
-        return np.asarray(self.booster.predict(matrix(columns, self.names), num_threads=1))
+        return np.asarray(self.booster.predict(matrix(columns, self.names), raw_score=raw, num_threads=1))
+
+    def stored(self) -> dict[str, object]:
+        return {"columns": list(self.names), "trees": self.booster.model_to_string()}
 
     def contributions(self, columns: Columns, row: int) -> dict[str, float]:
         """What each column adds to one row's log-odds."""
@@ -54,19 +66,31 @@ class Model:
     second: Forest
     title: Forest | None
     """None where the training pages had too few titles to learn from."""
+    sites: frozenset[int] = frozenset()
+    """Hashes of the sites that it learned from."""
+    corrections: tuple[Forest, ...] = ()
+    """From training further. Each adds to the log-odds of both passes."""
 
-    def score(self, description: Description) -> tuple[Columns, Column]:
-        """Every column, with the first pass's scores as `first`, and the second pass's scores."""
+    def has_seen(self, site: str) -> bool:
+        return site_hash(site) in self.sites
+
+    def score(self, description: Description) -> tuple[Columns, Column, Column]:
+        """Every column, and the scores of the first and the second pass."""
         columns = description.columns | lexicon.columns(self.table, description.words, description.outline)
         columns |= surroundings.columns(description, self.first.predict(columns))
-        return columns, self.second.predict(columns)
+        first, second = columns["first"], self.second.predict(columns)
+        if self.corrections:
+            added = sum(forest.predict(columns, raw=True) for forest in self.corrections)
+            first, second = (1 / (1 + np.exp(-log_odds(scores) - added)) for scores in (first, second))
+        return columns, first, second
 
     def save(self, path: str | PathLike[str]) -> None:
         known = np.flatnonzero(self.table.any(axis=1))
         data: dict[str, Any] = {"version": FORMAT_VERSION, "hashes": known.tolist()}
         data["thousandths"] = np.rint(self.table[known] * 1000).astype(int).tolist()
         for name, forest in (("first", self.first), ("second", self.second), ("title", self.title)):
-            data[name] = forest and {"columns": list(forest.names), "trees": forest.booster.model_to_string()}
+            data[name] = forest and forest.stored()
+        data |= {"corrections": [forest.stored() for forest in self.corrections], "sites": sorted(self.sites)}
         write_output(Path(path), gzip.compress(json.dumps(data, separators=(",", ":")).encode(), mtime=0))
 
 
@@ -90,12 +114,15 @@ def _read(file: Path, _modified: int) -> Model:
     if data["version"] > FORMAT_VERSION:
         raise SettingsError(f"{file} was made by a newer Blocklens; upgrade to use it.")
 
-    def forest(name: str) -> Forest:
+    def forest(stored: dict[str, Any]) -> Forest:
         try:
-            return Forest(data[name]["columns"], lightgbm.Booster(model_str=data[name]["trees"]))
+            return Forest(stored["columns"], lightgbm.Booster(model_str=stored["trees"]))
         except lightgbm.basic.LightGBMError as error:
-            raise ValueError(name) from error
+            raise ValueError from error
 
     table = np.zeros((lexicon.BUCKETS, 2), dtype=np.float32)
     table[data["hashes"]] = np.reshape(data["thousandths"], (-1, 2)) / 1000
-    return Model(table, forest("first"), forest("second"), forest("title") if data["title"] else None)
+    title, corrections = data["title"] and forest(data["title"]), tuple(map(forest, data.get("corrections", ())))
+    return Model(
+        table, forest(data["first"]), forest(data["second"]), title, frozenset(data.get("sites", ())), corrections
+    )

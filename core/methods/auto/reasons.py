@@ -79,12 +79,15 @@ def reasons(page: Page, scored: Scores, paragraph: int, score: float) -> str:
     weights: dict[str, float] = defaultdict(float)
     for name, weight in scored.model.first.contributions(scored.columns, paragraph).items():
         weights[re.split(r"[_\d]", name)[0]] += weight
-    weights["first"] = _log_odds(score) - _log_odds(row["first"])
+    weights["further"] = _log_odds(scored.first[paragraph]) - _log_odds(row["first"])
+    weights["first"] = _log_odds(score) - _log_odds(scored.first[paragraph])
 
     def fact(topic: str) -> str:
         sign = math.copysign(1, weights[topic])
         if topic == "first":
             return f"the text around it scores {'higher' if sign > 0 else 'lower'}"
+        if topic == "further":
+            return "the labels that the model was trained further on"
         if topic == "tag":
             return f"its tag is {page.snapshot.tags[page.paragraphs[paragraph].container]}"
         if topic in ("words", "names"):

@@ -17,11 +17,8 @@ class Scores:
     model: Model
     description: Description
     columns: Columns
+    first: Column
     second: Column
-
-    @property
-    def first(self) -> Column:
-        return self.columns["first"]
 
     def paragraph_of(self, node: int) -> int:
         return int(np.searchsorted(self.description.outline.firsts, node, "right")) - 1

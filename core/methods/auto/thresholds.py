@@ -4,10 +4,10 @@ from blocklens.core.thresholds import Section
 
 SECTION = Section("auto", "Scores")
 MIN_SCORE = SECTION.share(
-    "min_score", 0.45, "The score that a paragraph needs: raise it for precision, and lower it for recall."
+    "min_score", 0.5, "The score that a paragraph needs: raise it for precision, and lower it for recall."
 )
 SURROUNDINGS = SECTION.share(
-    "surroundings", 0.5, "How much of a score comes from the second pass, which knows the scores around it."
+    "surroundings", 0.8, "How much of a score comes from the second pass, which knows the scores around it."
 )
 BEST_EFFORT = SECTION.switch(
     "best_effort", True, "Scale the score needed by the model's confidence, so that a doubtful page gives more."
@@ -33,5 +33,5 @@ DECLARED_KEYWORDS = SECTION.switch(
     "declared_keywords", True, "Consider the keywords in meta tags and JSON-LD, beside those that the page shows."
 )
 SECTION_AS_KEYWORD = SECTION.switch(
-    "section_as_keyword", True, "Where a page has no keywords, take the section that it declares itself to be in."
+    "section_as_keyword", False, "Where a page has no keywords, take the section that it declares itself to be in."
 )

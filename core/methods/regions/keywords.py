@@ -144,7 +144,7 @@ def _lists(page: Page, texts: list[int], tolerance: float) -> Iterator[_List]:
         if run and not (item and _continues(page, run, item, tolerance)):
             yield _List(run, label)
             run, label = [], []
-        if item and len(item.text) <= _LONGEST_ITEM:
+        if item and len(item.text) <= _LONGEST_ITEM and (run or not _LABEL.fullmatch(piece)):
             run.append(item)
         elif match := _LABEL.match(piece):
             label = [node]

@@ -1,0 +1,42 @@
+"""A saved page, whatever it was saved in."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+from urllib.parse import unquote, urlsplit
+
+LOCAL = "http://saved.invalid/"
+"""The address of a page that was read from a file. No host can have this name."""
+
+
+class Part(NamedTuple):
+    """A style sheet, picture, font or frame."""
+
+    kind: str
+    data: bytes
+    moved_to: str = ""
+
+
+Parts = Callable[[str], Part | None]
+"""Finds a part by its http(s) address."""
+
+
+@dataclass(frozen=True)
+class Document:
+    source: str
+    html: str
+    url: str = ""
+    """Where it was saved from, where that is known."""
+    base: str = LOCAL
+    """What the addresses of its parts are relative to."""
+    open_parts: Callable[[], Parts] = lambda: lambda _: None
+    """May take a pass over an archive, so only a browser calls it."""
+
+
+def address_key(address: str) -> str:
+    """What two spellings of an address share. Scheme and port are lost on the way through the browser."""
+    try:
+        parts = urlsplit(address.strip().strip("<>"))
+    except ValueError:
+        return ""
+    return f"{parts.hostname}{unquote(parts.path) or '/'}?{unquote(parts.query)}"

@@ -1,0 +1,97 @@
+"""MHTML: a page and its parts in one MIME message.
+
+Chromium reads it only from a file or a server, and would not let us seal it, so it is taken apart here.
+"""
+
+import email
+import email.errors
+import re
+from collections.abc import Mapping
+from email.header import decode_header, make_header
+from email.message import Message
+from email.mime.application import MIMEApplication
+from email.mime.multipart import MIMEMultipart
+from typing import cast
+from urllib.parse import quote, urljoin
+
+from blocklens.core.errors import PageError
+from blocklens.core.inputs.document import LOCAL, Document, Part, address_key
+from blocklens.core.source import decode, is_url
+
+_START = re.compile(rb"(\xef\xbb\xbf)?\s*[\w-]+:.*?^content-type:\s*(multipart/related|text/html)", re.I | re.S | re.M)
+_CONTENT_ID = re.compile(r"""(?<=["'(])cid:([^"')\s]+)""")
+_FILE_ADDRESS = re.compile(r"""(?<=["'(])file:///""")
+# Chromium's own spelling of a declared shadow root.
+_SHADOW_ROOT = re.compile(r'<template shadowmode="(open|closed)"')
+_ORIGIN = "Snapshot-Content-Location"
+
+
+def is_mhtml(data: bytes) -> bool:
+    return _START.match(data, 0, 8192) is not None
+
+
+def read_mhtml(source: str, data: bytes) -> tuple[Document, dict[str, Part]]:
+    """The page, and its parts by address."""
+    try:
+        message = email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip())
+        pieces = [one for one in message.walk() if not one.is_multipart()]
+    except RecursionError:
+        pieces = []
+    root = next((one for one in pieces if "html" in one.get_content_type()), None)
+    if root is None:
+        raise PageError(f"{source} is an MHTML file with no page in it.")
+    if message.defects:
+        raise PageError(f"{source} is an MHTML file that is damaged or cut short.")
+    base = _address(root, LOCAL) or LOCAL
+    # A part with no address stands for something in the page itself, so it gets an address beside the page's.
+    addresses = [_address(one, base) or urljoin(base, f"part-{i}.blocklens") for i, one in enumerate(pieces)]
+    by_id = {
+        str(one.get(header, "")).strip().removeprefix("cid:").strip("<>"): address
+        for one, address in zip(pieces, addresses, strict=True)
+        for header in ("Content-ID", "Content-Location")
+    }
+
+    def text(piece: Message) -> str:
+        content = _SHADOW_ROOT.sub(r'<template shadowrootmode="\1"', decode(_content(piece)))
+        return _FILE_ADDRESS.sub(LOCAL, _CONTENT_ID.sub(lambda match: by_id.get(match[1], match[0]), content))
+
+    parts = {
+        address: Part(kind, text(piece).encode(errors="replace") if "html" in kind else _content(piece))
+        for piece, address in zip(pieces, addresses, strict=True)
+        if piece is not root and (kind := piece.get_content_type())
+    }
+    by_key = {address_key(address): part for address, part in parts.items()}
+    url = str(message.get(_ORIGIN, base))
+    url = url if is_url(url) and not url.startswith(LOCAL) else ""
+    return Document(source, text(root), url, base, lambda: lambda address: by_key.get(address_key(address))), parts
+
+
+def write_mhtml(document: Document, parts: Mapping[str, Part]) -> bytes:
+    """The same page and parts give the same bytes."""
+    message = MIMEMultipart("related", "----blocklens-part", type="text/html")
+    message[_ORIGIN] = _ascii(document.url or document.base)
+    page = Part("text/html; charset=utf-8", document.html.encode(errors="replace"))
+    for address, part in [(document.base, page), *sorted(parts.items())]:
+        piece = MIMEApplication(part.data)
+        piece.replace_header("Content-Type", _ascii(part.kind, " "))
+        piece["Content-Location"] = _ascii(address)
+        message.attach(piece)
+    return message.as_bytes(policy=message.policy.clone(linesep="\r\n", max_line_length=0))
+
+
+def _ascii(text: str, kept: str = "") -> str:
+    return quote(text, safe=f"%/:?#@!$&'()*+,;=~[]{kept}", errors="replace")
+
+
+def _address(piece: Message, base: str) -> str:
+    try:
+        given = str(make_header(decode_header(piece.get("Content-Location", ""))))
+        address = re.sub(r"^file:/+", LOCAL, re.sub(r"\s*\n\s*", "", given.strip()))
+        address = address and urljoin(base, address)
+    except (ValueError, LookupError, email.errors.MessageError):
+        return ""
+    return address if is_url(address) else ""
+
+
+def _content(piece: Message) -> bytes:
+    return cast(bytes, piece.get_payload(decode=True))

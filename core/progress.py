@@ -1,0 +1,28 @@
+"""How a long job reports, and learns that it should stop."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+
+
+class Cancelled(Exception):
+    """The user has stopped a long job, or a newer one has taken its place."""
+
+
+@dataclass(frozen=True)
+class Progress:
+    report: Callable[[int, int], None] = lambda done, total: None
+    stop: threading.Event | None = None
+
+    def __call__(self, done: int, total: int) -> None:
+        if self.stop and self.stop.is_set():
+            raise Cancelled
+        self.report(done, total)
+
+    @property
+    def silent(self) -> "Progress":
+        """For a part of the job, which still stops with it."""
+        return Progress(stop=self.stop)
+
+
+QUIET = Progress()

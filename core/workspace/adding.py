@@ -1,0 +1,75 @@
+"""Putting a frozen page into a workspace."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+from filelock import FileLock
+
+from blocklens.core.errors import OutputError, PageError
+from blocklens.core.files import write_output
+from blocklens.core.inputs.listing import Input
+from blocklens.core.source import is_url, pages_in, without_endings
+from blocklens.core.workers import Workers
+
+# In UTF-8 bytes, well short of what a file's name may have.
+_LONGEST_ID = 100
+
+
+@dataclass(frozen=True)
+class Frozen:
+    name: str
+    """A path, an address or a title, to make the id from."""
+    ending: str
+    data: bytes
+    warning: str = ""
+
+
+@dataclass(frozen=True)
+class Added:
+    id: str = ""
+    """Empty where it failed."""
+    message: str = ""
+
+
+def add_pages(
+    folder: Path, pages: Iterable[Input], freeze: Callable[[Input], Frozen], workers: Workers
+) -> Iterator[Added]:
+    for found in workers.map(_Freezing(freeze), pages, lambda page: f"{page.source} ended the process that read it."):
+        yield Added(message=found) if isinstance(found, str) else store(folder, found)
+
+
+def store(folder: Path, frozen: Frozen) -> Added:
+    """Never over another page. The same page again is not stored twice."""
+    name = frozen.name.partition("://")[2].removeprefix("www.") if is_url(frozen.name) else Path(frozen.name).name
+    stem = re.sub(r"[^\w-]+", "-", without_endings(name)).encode(errors="ignore")[:_LONGEST_ID].decode(errors="ignore")
+    stem = stem.strip("-") or "page"
+    try:
+        (folder / "pages").mkdir(exist_ok=True)
+        with FileLock(folder / "pages" / ".lock"):
+            # Some file systems do not tell letter cases apart.
+            taken = {without_endings(path.name).casefold(): path for path in pages_in(folder / "pages")}
+            for number in count(1):
+                wanted = stem if number == 1 else f"{stem}-{number}"
+                other = taken.get(wanted.casefold())
+                if other and other.read_bytes() == frozen.data:
+                    return Added(without_endings(other.name), f"{frozen.name} is in the workspace already.")
+                if not other and not (folder / "labels" / f"{wanted}.json").exists():
+                    break
+            write_output(folder / "pages" / f"{wanted}{frozen.ending}", frozen.data)
+    except OSError as error:
+        raise OutputError(f"{folder / 'pages'} cannot be written: {error.strerror}.") from None
+    return Added(wanted, frozen.warning)
+
+
+@dataclass(frozen=True)
+class _Freezing:
+    freeze: Callable[[Input], Frozen]
+
+    def __call__(self, page: Input) -> Frozen | str:
+        try:
+            return self.freeze(page)
+        except PageError as error:
+            return str(error)

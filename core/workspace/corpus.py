@@ -1,0 +1,62 @@
+"""`truth.jsonl`: labels as plain text, as public corpora have them."""
+
+import json
+import re
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import Any
+
+from blocklens.core.errors import WorkspaceError
+from blocklens.core.source import decode
+from blocklens.core.workspace.labels import FIELDS, SOMEWHERE, Labels, Passage
+
+Record = Mapping[str, Any]
+
+
+def read_records(path: Path, pages: Collection[str]) -> tuple[dict[str, Record], list[str]]:
+    """By id, and a sentence for each line that is wrong."""
+    try:
+        lines = re.split(r"\r\n?|\n", decode(path.read_bytes()))
+    except OSError as error:
+        raise WorkspaceError(f"{path} cannot be read: {error.strerror}.") from None
+    records: dict[str, Record] = {}
+    problems = []
+    for number, line in enumerate(lines, 1):
+        try:
+            if line.strip():
+                record = _checked(json.loads(line), pages)
+                if records.setdefault(str(record["id"]), record) is not record:
+                    raise ValueError(f"the id {record['id']!r} is there twice")
+        except json.JSONDecodeError as error:
+            problems.append(f"{path}, line {number}: this is not one JSON object ({error.msg}).")
+        except (ValueError, RecursionError) as error:
+            problems.append(f"{path}, line {number}: {error}.")
+    return records, problems
+
+
+def labels_of(record: Record) -> Labels:
+    blocks = tuple((Passage(SOMEWHERE, 0, text),) for text in record.get("segments") or ())
+    labels = Labels("accepted" if any(record.get(name) is not None for name in FIELDS) else "draft", {}, blocks, True)
+    for name in FIELDS:
+        if (value := record.get(name)) is not None:
+            if isinstance(value, list):
+                value = ("\n" if name == "keywords" else "; ").join(" ".join(one.split()) for one in value)
+            labels = labels.with_text(name, value, SOMEWHERE)
+    return labels
+
+
+def _checked(found: Any, pages: Collection[str]) -> Record:
+    record = {key.strip().lower(): value for key, value in found.items()} if isinstance(found, dict) else {}
+    if "id" not in record:
+        raise ValueError("an object with an id is needed")
+    if str(record["id"]) not in pages:
+        raise ValueError(f"pages/ has no page for the id {record['id']!r}")
+    for name in ("title", "body", "date", "site", "url", "kind", "author", "keywords", "segments"):
+        value = record.get(name)
+        is_list = isinstance(value, list) and all(isinstance(one, str) for one in value)
+        if name in ("keywords", "segments"):
+            if not (value is None or is_list):
+                raise ValueError(f"{name} must be a list of texts")
+        elif not (isinstance(value, str | None) or (is_list and name == "author")):
+            raise ValueError(f"{name} must be text")
+    return record

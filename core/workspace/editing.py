@@ -1,0 +1,146 @@
+"""Changes to a page's labels. Each returns new labels, and leaves the fields that it does not touch as they were."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from blocklens.core.extraction import Extraction
+from blocklens.core.tokens import tokens
+from blocklens.core.vips.tree import Tree
+from blocklens.core.workspace.labels import FIELDS, GIVEN, Field, Labels, Passage, joined
+from blocklens.core.workspace.matching import Mark
+from blocklens.core.workspace.places import Loose, Placed, Places
+
+_KEYWORD = re.compile(r"[^\s,，、;；|#＃](?:[^,，、;；|#＃]*[^\s,，、;；|#＃])?")
+
+
+def proposed(labels: Labels, places: Places, result: Extraction) -> Labels:
+    """The engine's answer in place of the labels' fields."""
+    labels = labels.with_field("body", places.passages(Placed(tuple(places.whole(result.findings["body"].nodes)))))
+    title = places.passages(Placed(tuple(places.whole(result.findings["title"].nodes))))
+    is_shown = tokens(joined(title)) == tokens(result.title)
+    labels = labels.with_field("title", title) if is_shown else labels.with_text("title", result.title)
+    wanted = {tokens(word): word for word in result.keywords}
+    marks = []
+    for mark in _as_keywords(places, places.whole(result.findings["keywords"].nodes)):
+        if wanted.pop(tokens(places.page.flow.pieces[mark.node][mark.start : mark.stop]), None):
+            marks.append(mark)
+    loose = tuple(Loose(2**31, Passage(GIVEN, 0, f"\n{word}")) for word in wanted.values())
+    labels = labels.with_field("keywords", places.passages(Placed(tuple(marks), loose), keywords=True))
+    return labels.with_text("author", result.author or "").with_text("date", result.date or "")
+
+
+def assigned(labels: Labels, places: Places, pick: Sequence[Mark], name: Field | None) -> Labels:
+    """Give some text a role, or none. It has no other afterwards. A title, author or date replaces the one before."""
+    for field in FIELDS:
+        if field != name and field not in labels.fields:
+            continue
+        old = places.find(labels.fields.get(field, ()), by_lines=field != "body")
+        new = replace(old, marks=_without(places, old.marks, pick))
+        if field == name == "body":
+            new = replace(new, marks=_merged(places, [*new.marks, *pick]))
+        elif field == name == "keywords":
+            # Keywords that the page only declares give way to those picked on it.
+            loose = tuple(one for one in old.loose if one.passage.at != GIVEN)
+            new = Placed(tuple(sorted([*new.marks, *_as_keywords(places, pick)])), loose)
+        elif field == name:
+            new = Placed(tuple(pick))
+        if new != old:
+            labels = labels.with_field(field, places.passages(new, keywords=field == "keywords"))
+    return labels
+
+
+def without_lost(labels: Labels, places: Places) -> Labels:
+    placed = places.place(labels)
+    for name, old in placed.fields.items():
+        loose = tuple(one for one in old.loose if one.passage.at == GIVEN and name != "body")
+        if loose != old.loose:
+            labels = labels.with_field(name, places.passages(Placed(old.marks, loose), keywords=name == "keywords"))
+    if any(block.loose for block in placed.blocks):
+        labels = _with_blocks(labels, places, [Placed(block.marks) for block in placed.blocks])
+    return labels
+
+
+def proposed_blocks(labels: Labels, places: Places, tree: Tree, pdoc: int) -> Labels:
+    blocks = [Placed(tuple(places.whole(leaf.nodes))) for leaf in tree.leaves(pdoc)]
+    return _with_blocks(replace(labels, blocks_accepted=False), places, blocks)
+
+
+def merged(labels: Labels, places: Places, pick: Sequence[Mark]) -> Labels:
+    """The picked text becomes one block, whichever blocks it was in."""
+    blocks, loose = [], list[Loose]()
+    for block in places.place(labels).blocks:
+        rest = _without(places, block.marks, pick)
+        if block.marks and not rest:
+            loose += block.loose
+        else:
+            blocks.append(replace(block, marks=rest))
+    return _with_blocks(labels, places, [*blocks, Placed(tuple(pick), tuple(loose))])
+
+
+def split(labels: Labels, places: Places, tree: Tree, pick: Sequence[Mark]) -> Labels:
+    """Each picked block divides where VIPS would divide it next."""
+    picked, blocks = {mark.node for mark in pick}, []
+    for block in places.place(labels).blocks:
+        if picked.isdisjoint(block.nodes.tolist()):
+            blocks.append(block)
+            continue
+        positions = tree.layout.positions[block.nodes]
+        around = tree.path_to(int(positions.min()), int(positions.max()) + 1)[-1]
+        owners = {node: i for i, child in enumerate(around.divide()) for node in child.nodes.tolist()}
+        parts: dict[int, list[Mark]] = {}
+        for mark in block.marks:
+            parts.setdefault(owners.get(mark.node, 0), []).append(mark)
+        blocks += [Placed(tuple(marks), () if i else block.loose) for i, marks in enumerate(parts.values())]
+    return _with_blocks(labels, places, blocks)
+
+
+def _with_blocks(labels: Labels, places: Places, blocks: Iterable[Placed]) -> Labels:
+    kept = sorted((block for block in blocks if block.marks or block.loose), key=lambda block: block.marks[:1])
+    return replace(labels, blocks=tuple(map(places.passages, kept)))
+
+
+def _as_keywords(places: Places, pick: Sequence[Mark]) -> list[Mark]:
+    """A link is one keyword. Plain text is parted at its commas."""
+    flow, found = places.page.flow, []
+    for node, start, stop in pick:
+        piece = flow.pieces[node]
+        if flow.links[node] >= 0:
+            found.append(Mark(node, stop - len(piece[start:stop].lstrip("#＃ ")), stop))
+        else:
+            found += [Mark(node, *word.span()) for word in _KEYWORD.finditer(piece, start, stop)]
+    return [mark for mark in found if tokens(flow.pieces[mark.node][mark.start : mark.stop])]
+
+
+def _without(places: Places, marks: Iterable[Mark], pick: Sequence[Mark]) -> tuple[Mark, ...]:
+    cuts: dict[int, list[Mark]] = {}
+    for cut in pick:
+        cuts.setdefault(cut.node, []).append(cut)
+    left = []
+    for node, start, stop in marks:
+        for cut in sorted(cuts.get(node, ())):
+            left.append(Mark(node, start, min(cut.start, stop)))
+            start = max(start, cut.stop)
+        left.append(Mark(node, start, stop))
+    return trimmed(places, left)
+
+
+def trimmed(places: Places, marks: Iterable[Mark]) -> tuple[Mark, ...]:
+    """With no white space at either end, and none that is empty."""
+    found = []
+    for node, start, stop in marks:
+        text = places.page.flow.pieces[node][start:stop]
+        if text.strip():
+            found.append(Mark(node, stop - len(text.lstrip()), start + len(text.rstrip())))
+    return tuple(found)
+
+
+def _merged(places: Places, marks: list[Mark]) -> tuple[Mark, ...]:
+    found: list[Mark] = []
+    for mark in sorted(marks):
+        last = found[-1] if found and found[-1].node == mark.node else None
+        if last and not places.page.flow.pieces[mark.node][last.stop : mark.start].strip():
+            found[-1] = Mark(mark.node, last.start, max(last.stop, mark.stop))
+        else:
+            found.append(mark)
+    return tuple(found)

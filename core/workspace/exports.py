@@ -1,0 +1,107 @@
+"""A workspace's accepted labels in other forms: a corpus, Zyte's benchmark, and HTML."""
+
+import gzip
+import json
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from blocklens.core.errors import OutputError, PageError, WorkspaceError
+from blocklens.core.export import json_line
+from blocklens.core.files import write_output
+from blocklens.core.inputs.reading import read_document
+from blocklens.core.loading import Loading
+from blocklens.core.metadata.date import read_date
+from blocklens.core.page import Page
+from blocklens.core.progress import Progress
+from blocklens.core.source import without_endings
+from blocklens.core.tuning.scorer import Scorer
+from blocklens.core.workspace.entry import Entry
+from blocklens.core.workspace.labelled_html import labelled_html
+from blocklens.core.workspace.snapshots import SnapshotCache
+
+EXPORTS = {"corpus": "Corpus (pages and truth.jsonl)", "zyte": "Zyte’s ground-truth.json", "html": "HTML with labels"}
+_Outcome = tuple[dict[str, Any] | None, str]
+"""A page's record, and what there is to say about it."""
+
+
+def export(
+    scorer: Scorer, entries: Sequence[Entry], loading: Loading, form: str, folder: Path, progress: Progress
+) -> tuple[int, list[str]]:
+    """Into a new or empty folder. Returns how many pages were written, and a sentence for each problem."""
+    entries = [entry for entry in entries if entry.truth and (form != "zyte" or entry.truth.body is not None)]
+    if not entries:
+        raise WorkspaceError("No page has accepted labels, so there is nothing to export.")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        if any(folder.iterdir()):
+            raise OutputError(f"{folder} is not empty, and an export never writes over files.")
+        (folder / {"corpus": "pages", "zyte": "html", "html": ""}[form]).mkdir(exist_ok=True)
+    except OSError as error:
+        raise OutputError(f"{folder} cannot be written: {error.strerror}.") from None
+    outcomes: list[_Outcome] = []
+    job = _Export(scorer.cache, loading, form, folder.absolute())
+    for outcome in scorer.workers.map(job, entries, lambda one: (None, f"{one.path} ended the process that read it.")):
+        outcomes.append(outcome)
+        progress(len(outcomes), len(entries))
+    records = [record for record, _ in outcomes if record]
+    if form == "corpus":
+        write_output(folder / "truth.jsonl", "".join(map(json_line, records)).encode(errors="backslashreplace"))
+    elif form == "zyte":
+        truth = {one["id"]: {"articleBody": one["body"], "url": one.get("url", "")} for one in records}
+        write_output(folder / "ground-truth.json", json.dumps(truth, indent=1).encode())
+    return len(records), [message for _, message in outcomes if message]
+
+
+@dataclass(frozen=True)
+class _Export:
+    cache: SnapshotCache
+    loading: Loading
+    form: str
+    folder: Path
+
+    def __call__(self, entry: Entry) -> _Outcome:
+        try:
+            page, message = Page(self.cache.snapshot(entry.path, self.loading)), ""
+            if self.form == "corpus":
+                _copy(entry.path, self.folder / "pages")
+            elif self.form == "zyte":
+                html = read_document(str(entry.path)).html.encode(errors="replace")
+                write_output(self.folder / "html" / f"{entry.id}.html.gz", gzip.compress(html, mtime=0))
+            else:
+                text, lost = labelled_html(read_document(str(entry.path)).html, page, entry.labels)
+                write_output(self.folder / f"{entry.id}.html", text.encode(errors="replace"))
+                message = f"{entry.id}: {lost:,} of the labelled texts could not be marked in the HTML." * bool(lost)
+            return _record(entry, page), message
+        except PageError as error:
+            return None, str(error)
+        except OSError as error:
+            raise OutputError(f"{entry.path} cannot be exported: {error.strerror or error}.") from None
+
+
+def _copy(page: Path, folder: Path) -> None:
+    shutil.copyfile(page, folder / page.name)
+    if (parts := page.with_name(f"{without_endings(page.name)}_files")).is_dir():
+        shutil.copytree(parts, folder / parts.name, symlinks=True, copy_function=shutil.copyfile)
+
+
+def _record(entry: Entry, page: Page) -> dict[str, Any]:
+    truth, labels = entry.truth, entry.labels
+    author, date = (labels.text(name) if labels.status == "accepted" else None for name in ("author", "date"))
+    day = read_date(date or "", page.snapshot.head.language.lower())
+    found = {
+        **entry.record,
+        "id": entry.id,
+        "url": entry.record.get("url") or page.snapshot.url or page.snapshot.head.canonical or None,
+        "site": entry.declared_site or page.site or None,
+        "title": truth.title,
+        "body": truth.body,
+        "keywords": truth.keywords,
+        "author": author or None,
+        "date": day.isoformat() if day and date != entry.record.get("date") else date or None,
+        "segments": truth.segments,
+        "note": labels.note or entry.record.get("note"),
+    }
+    return {name: value for name, value in found.items() if value is not None}

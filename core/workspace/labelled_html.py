@@ -1,0 +1,89 @@
+"""A page's own HTML, with each labelled text in a `span` that says what it is."""
+
+from itertools import pairwise
+from typing import Any
+
+from resiliparse.parse.html import HTMLTree, NodeType
+
+from blocklens.core.page import Page
+from blocklens.core.snapshot import TEXT
+from blocklens.core.workspace.labels import FIELDS, Labels
+from blocklens.core.workspace.places import Placed, Places
+
+_Span = tuple[int, int, str, str]
+"""From and to, in characters that are not white space, and an attribute with its value."""
+# The page is not ours, and whoever opens the file has not asked to run it.
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+
+
+def labelled_html(html: str, page: Page, labels: Labels) -> tuple[str, int]:
+    """Also returns how many labelled texts have no place in the markup, such as those in a frame."""
+    placed = Places(page).place(labels)
+    named: list[tuple[str, str, Placed]] = [
+        ("data-label", name, one) for name, one in placed.fields.items() if labels.status == "accepted"
+    ]
+    named += [("data-block", str(i), one) for i, one in enumerate(placed.blocks, 1) if labels.blocks_accepted]
+    spans: dict[int, list[_Span]] = {}
+    for attribute, value, one in named:
+        for node, start, stop in one.marks:
+            ends = (len(_squeezed(page.flow.pieces[node][:end])) for end in (start, stop))
+            spans.setdefault(node, []).append((next(ends), next(ends), attribute, value))
+    # Lexbor builds the tree that a browser does, which libxml2 does not.
+    tree: Any = HTMLTree.parse(html)
+    root = tree.document.query_selector("html")
+    texts = _counterparts(page, root, set(spans))
+    for node, text in texts.items():
+        _wrap(tree, text, spans[node])
+    for name in (one for one in FIELDS if one != "body" and labels.status == "accepted"):
+        if label := labels.text(name):
+            root.setattr(f"data-{name}", label)
+    for element in [*root.query_selector_all("meta[charset], meta[http-equiv]")]:
+        element.decompose()
+    head = f'<head><meta charset="utf-8"><meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
+    for name in tree.head.attrs:
+        tree.head.delattr(name)
+    return str(tree.document.html).replace("<head>", head, 1), len(spans) - len(texts) + len(placed.lost)
+
+
+def _counterparts(page: Page, root: Any, wanted: set[int]) -> dict[int, Any]:
+    snapshot, found = page.snapshot, {0: root}
+    children: dict[int, dict[str, list[Any]]] = {}
+    for node in range(1, len(snapshot)):
+        parent = snapshot.parents[node]
+        if parent not in found:
+            continue
+        if parent not in children:
+            children[parent] = {}
+            for child in found[parent].child_nodes:
+                children[parent].setdefault(TEXT if child.type == NodeType.TEXT else child.tag, []).append(child)
+        same = children[parent].get(snapshot.tags[node].lower(), [])
+        if snapshot.places[node] <= len(same):
+            found[node] = same[snapshot.places[node] - 1]
+    pieces = page.flow.pieces
+    return {
+        node: found[node] for node in wanted if node in found and _squeezed(found[node].text) == _squeezed(pieces[node])
+    }
+
+
+def _wrap(tree: Any, node: Any, spans: list[_Span]) -> None:
+    text, parent = node.text, node.parent
+    offsets = [i for i, character in enumerate(text) if _squeezed(character)]
+    ranges = [
+        (offsets[start], offsets[stop - 1] + 1, name, value) for start, stop, name, value in spans if stop > start
+    ]
+    edges = sorted({0, len(text), *(edge for one in ranges for edge in one[:2])})
+    for start, stop in pairwise(edges):
+        part = tree.create_text_node(text[start:stop])
+        if attributes := {name: value for low, high, name, value in ranges if low <= start < high}:
+            span = tree.create_element("span")
+            for name, value in attributes.items():
+                span.setattr(name, value)
+            span.append_child(part)
+            part = span
+        parent.insert_before(part, node)
+    parent.remove_child(node)
+
+
+def _squeezed(text: str) -> str:
+    """As the flow has it, which leaves out soft hyphens and spaces of no width."""
+    return "".join(text.translate({0xAD: None, 0x200B: None, 0xFEFF: None}).split())

@@ -1,0 +1,98 @@
+"""One page's labels, and their file."""
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, NamedTuple, get_args
+
+from blocklens.core.source import decode
+
+FORMAT_VERSION = 1
+Field = Literal["title", "body", "keywords", "author", "date"]
+FIELDS: tuple[Field, ...] = get_args(Field)
+Status = Literal["draft", "accepted", "skipped"]
+GIVEN, SOMEWHERE = "given", "somewhere"
+"""In place of an XPath: text that the page does not show, and text to be looked for, as a corpus has it."""
+
+
+class Passage(NamedTuple):
+    at: str
+    """The XPath of a text node, or GIVEN or SOMEWHERE."""
+    start: int
+    """How many characters of that node come before it, white space not counted."""
+    text: str
+    """With the white space that parts it from the passage before."""
+
+
+Passages = tuple[Passage, ...]
+
+
+def joined(passages: Iterable[Passage]) -> str:
+    return "".join(passage.text for passage in passages).strip()
+
+
+@dataclass(frozen=True)
+class Labels:
+    status: Status = "draft"
+    """Of `fields`. Only what is accepted is ever truth."""
+    fields: Mapping[Field, Passages] = field(default_factory=dict)
+    """One that is absent is not labelled. An empty body says that the page has no main content."""
+    blocks: tuple[Passages, ...] = ()
+    blocks_accepted: bool = False
+    note: str = ""
+
+    def text(self, name: Field) -> str | None:
+        """Keywords are a line each."""
+        return joined(self.fields[name]) if name in self.fields else None
+
+    def with_field(self, name: Field, passages: Iterable[Passage]) -> "Labels":
+        return replace(self, fields={**self.fields, name: tuple(passages)})
+
+    def with_text(self, name: Field, text: str, at: str = GIVEN) -> "Labels":
+        return self.with_field(name, [Passage(at, 0, text)] if text.strip() else [])
+
+    def to_bytes(self) -> bytes:
+        """JSON with a passage a line, so that a change to a label is a small diff."""
+
+        def dumped(value: object) -> str:
+            return json.dumps(value, ensure_ascii=False)
+
+        def listed(lines: Iterable[str], indent: str) -> str:
+            inner = ",".join(f"\n{indent} {line}" for line in lines)
+            return f"[{inner}\n{indent}]" if inner else "[]"
+
+        values = {"version": dumped(FORMAT_VERSION), "status": dumped(self.status), "note": dumped(self.note)}
+        values |= {name: listed(map(dumped, self.fields[name]), " ") for name in FIELDS if name in self.fields}
+        if self.blocks:
+            values["blocks_accepted"] = dumped(self.blocks_accepted)
+            values["blocks"] = listed((listed(map(dumped, block), "  ") for block in self.blocks), " ")
+        lines = ",\n".join(f' "{name}": {value}' for name, value in values.items())
+        return f"{{\n{lines}\n}}\n".encode(errors="backslashreplace")
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Labels":
+        """Raises ValueError with the rest of a sentence that starts with the file's name."""
+        try:
+            found = json.loads(decode(data))
+        except (json.JSONDecodeError, RecursionError) as error:
+            raise ValueError(f"is damaged: it is not JSON ({error})") from None
+        version = found.get("version") if isinstance(found, dict) else None
+        if not isinstance(version, int):
+            raise ValueError("is damaged: it has no format version")
+        if version > FORMAT_VERSION:
+            raise ValueError(f"has format version {version}, and this Blocklens reads up to {FORMAT_VERSION}")
+        status, note, blocks = found.get("status"), found.get("note", ""), found.get("blocks", [])
+        if status not in get_args(Status) or not isinstance(note, str) or not isinstance(blocks, list):
+            raise ValueError("is damaged: its status, note or blocks are not valid")
+        if unknown := found.keys() - {"version", "status", "note", "blocks", "blocks_accepted", *FIELDS}:
+            raise ValueError(f"is damaged: {min(unknown)!r} is no field of a label file")
+        fields = {name: _passages(found[name]) for name in FIELDS if name in found}
+        return cls(status, fields, tuple(map(_passages, blocks)), found.get("blocks_accepted") is True, note)
+
+
+def _passages(rows: Any) -> Passages:
+    if not isinstance(rows, list) or any(
+        type(row) is not list or list(map(type, row)) != [str, int, str] for row in rows
+    ):
+        raise ValueError("is damaged: a passage is not [place, offset, text]")
+    return tuple(map(Passage._make, rows))

@@ -1,0 +1,45 @@
+"""The cache of a workspace's snapshots. Any of it may be deleted or damaged, and is then measured again."""
+
+import hashlib
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+from blocklens import resources
+from blocklens.core.errors import BlocklensError
+from blocklens.core.inputs.listing import Input
+from blocklens.core.loading import Loading
+from blocklens.core.snapshot import Snapshot
+from blocklens.core.source import without_endings
+
+Measure = Callable[[Input, Loading], Snapshot]
+
+
+@dataclass(frozen=True)
+class SnapshotCache:
+    folder: Path
+    measure: Measure
+    """The browser, which the engine may not import."""
+
+    def snapshot(self, page: Path, loading: Loading) -> Snapshot:
+        with suppress(BlocklensError, OSError):
+            return replace(Snapshot.load(self._file(page, loading)), source=str(page))
+        snapshot = self.measure(Input(str(page)), loading)
+        with suppress(BlocklensError, OSError):
+            self.folder.mkdir(parents=True, exist_ok=True)
+            snapshot.save(self._file(page, loading))
+        return snapshot
+
+    def _file(self, page: Path, loading: Loading) -> Path:
+        """Named for all that a snapshot depends on, but for the machine's fonts."""
+        parts = sorted(page.with_name(f"{without_endings(page.name)}_files").glob("*"))
+        state = [(part.name, part.stat().st_size, part.stat().st_mtime_ns) for part in parts]
+        key = repr((state, loading.viewport, loading.scripts, loading.remote)).encode(errors="replace")
+        return self.folder / f"{hashlib.sha256(_scripts() + key + page.read_bytes()).hexdigest()[:32]}.gz"
+
+
+@cache
+def _scripts() -> bytes:
+    return b"".join(path.read_bytes() for path in sorted((resources.FOLDER / "js").glob("*.js")))
