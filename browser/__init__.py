@@ -1,5 +1,5 @@
 """Loads a page safely in Qt WebEngine and measures it into a snapshot."""
 
-from blocklens.browser.headless import capture
+from blocklens.browser.deferred import capture
 
 __all__ = ["capture"]

@@ -1,7 +1,8 @@
 """A web page that cannot act on its own: no dialogs, windows or navigation."""
 
 import json
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
@@ -19,13 +20,16 @@ from blocklens import resources
 
 _Attribute = QWebEngineSettings.WebAttribute
 _Navigation = QWebEngineNavigationRequest.NavigationType
-_SCRIPTS = ("geometry", "style", "walk", "reveal", "follow", "measure")
+_SCRIPTS = ("geometry", "style", "walk", "reveal", "follow", "settle", "measure")
+# How long after a click or a key a page may still go elsewhere: logging in takes a server some time.
+_ASKED_SECONDS = 10
 
 
 @cache
 def _library() -> str:
     code = "\n".join((resources.FOLDER / "js" / f"{name}.js").read_text("utf-8") for name in _SCRIPTS)
-    return f"globalThis.blocklens ??= (() => {{\n{code}\nreturn {{ measure, follow, scrollPage, holdBars }};\n}})();"
+    exported = "settle, measure, follow, scrollPage, holdBars"
+    return f"globalThis.blocklens ??= (() => {{\n{code}\nreturn {{ {exported} }};\n}})();"
 
 
 class GuardedPage(QWebEnginePage):
@@ -34,6 +38,9 @@ class GuardedPage(QWebEnginePage):
     def __init__(self, profile: QWebEngineProfile, parent: QObject, *, scripts: bool) -> None:
         super().__init__(profile, parent)
         self.may_redirect = False
+        self.has_document = False
+        """Whether a page has begun to arrive, and not only a download."""
+        self._asked_until = 0.0
         settings = self.settings()
         settings.setAttribute(_Attribute.JavascriptEnabled, scripts)
         for attribute in (
@@ -45,6 +52,7 @@ class GuardedPage(QWebEnginePage):
             _Attribute.JavascriptCanOpenWindows,
             _Attribute.NavigateOnDropEnabled,
             _Attribute.PdfViewerEnabled,
+            _Attribute.ScreenCaptureEnabled,
             # A scroll bar takes a different share of the width at each zoom. The window has its own.
             _Attribute.ShowScrollBars,
         ):
@@ -54,8 +62,18 @@ class GuardedPage(QWebEnginePage):
         settings.setUnknownUrlSchemePolicy(QWebEngineSettings.UnknownUrlSchemePolicy.DisallowUnknownUrlSchemes)
         self.navigationRequested.connect(self._check_navigation)
         self.newWindowRequested.connect(
-            lambda request: self.link_clicked.emit(request.requestedUrl()) if request.isUserInitiated() else None
+            lambda request: self.link_clicked.emit(request.requestedUrl()) if self._is_asked else None
         )
+        self.permissionRequested.connect(lambda permission: permission.deny())
+        self.contentsSizeChanged.connect(lambda: setattr(self, "has_document", True))
+
+    def note_input(self) -> None:
+        """The user has clicked or typed in the page. A script can fake a click, but not this."""
+        self._asked_until = time.monotonic() + _ASKED_SECONDS
+
+    @property
+    def _is_asked(self) -> bool:
+        return time.monotonic() < self._asked_until
 
     def call(self, function: str, *arguments: float, then: Callable[[Any], None] | None = None) -> None:
         """Run a function of resources/js in a world that the page's own scripts cannot see."""
@@ -69,7 +87,7 @@ class GuardedPage(QWebEnginePage):
                 then(result)
 
         world = QWebEngineScript.ScriptWorldId.ApplicationWorld.value
-        self.runJavaScript(_library() + code if function == "measure" else code, world, answer)
+        self.runJavaScript(_library() + code if function in ("settle", "measure") else code, world, answer)
 
     def _check_navigation(self, request: QWebEngineNavigationRequest) -> None:
         kind = request.navigationType()
@@ -77,9 +95,18 @@ class GuardedPage(QWebEnginePage):
             return
         if self.may_redirect and kind != _Navigation.ReloadNavigation:
             return
+        is_link = kind == _Navigation.LinkClickedNavigation
+        # A form, and where it leads, stay in this page. A link is opened like any other address.
+        if self._is_asked and not is_link and self.url().scheme() in ("http", "https"):
+            return
         request.reject()
-        if kind == _Navigation.LinkClickedNavigation:
+        if self._is_asked and is_link:
             self.link_clicked.emit(request.url())
+
+    def chooseFiles(
+        self, mode: QWebEnginePage.FileSelectionMode, old: Sequence[str], kinds: Sequence[str]
+    ) -> list[str]:
+        return []
 
     def javaScriptAlert(self, origin: QUrl | str, message: str) -> None:
         """Show nothing."""

@@ -6,17 +6,18 @@ One tall viewport would be simpler, but it stretches whatever is sized in `vh`.
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from PySide6.QtCore import QEventLoop, QRectF, QTimer
+from PySide6.QtCore import QRectF, QTimer
 from PySide6.QtGui import QImage, QPainter
 
 from blocklens.browser.follower import Follower
-from blocklens.browser.tab import VIEWPORT, Tab
+from blocklens.browser.tab import Tab
+from blocklens.browser.waiting import wait_for
 from blocklens.core.errors import PageError
 from blocklens.core.snapshot import Boxes
 
 TALLEST = 30_000
 """Pixels. Qt cannot paint much further, so a taller page is scaled down."""
-_PATIENCE_MS = 10_000
+_PATIENCE = 10
 # The browser reports a scroll position with the frame that shows it, a moment before Qt has that frame.
 _FRAME_MS = 60
 
@@ -30,11 +31,18 @@ class Photograph:
 
 def photograph(tab: Tab, follower: Follower) -> Photograph:
     """The tab's page must be in the tab's own view."""
-    page, (width, screen) = tab.page, VIEWPORT
+    try:
+        return _photograph(tab, follower)
+    except TimeoutError:
+        raise PageError("The page stopped answering while its picture was taken.") from None
+
+
+def _photograph(tab: Tab, follower: Follower) -> Photograph:
+    page, (width, screen) = tab.page, tab.loading.viewport
     page.setZoomFactor(1)
     page.call("scrollPage", 0, 0)
     _pause(5 * _FRAME_MS)
-    _wait_for(follower.ask)
+    _wait(follower.ask)
     boxes, height = follower.boxes, follower.size[1]
     scale = min(1.0, TALLEST / height)
     image = QImage(round(width * scale), round(height * scale), QImage.Format.Format_RGB32)
@@ -55,34 +63,21 @@ def photograph(tab: Tab, follower: Follower) -> Photograph:
 
 
 def _scroll(tab: Tab, top: int) -> float:
-    reached: list[float] = []
-
-    def ask(done: Callable[[], None]) -> None:
-        def take(position: float | None) -> None:
-            reached.append(position or 0)
-            done()
-
-        tab.page.call("scrollPage", 0, top, then=take)
-
-    _wait_for(ask)
+    reached: float = wait_for(lambda done: tab.page.call("scrollPage", 0, top, then=done), _PATIENCE) or 0
     for _ in range(100):
-        if abs(tab.page.scrollPosition().y() - reached[0]) < 2:
+        if abs(tab.page.scrollPosition().y() - reached) < 2:
             break
         _pause(10)
     _pause(_FRAME_MS)
-    return reached[0]
+    return reached
 
 
 def _pause(milliseconds: int) -> None:
-    _wait_for(lambda done: QTimer.singleShot(milliseconds, done))
+    _wait(lambda done: QTimer.singleShot(milliseconds, done))
 
 
-def _wait_for(start: Callable[[Callable[[], None]], None]) -> None:
-    loop, deadline = QEventLoop(), QTimer(singleShot=True)
-    deadline.timeout.connect(lambda: loop.exit(1))
-    deadline.start(_PATIENCE_MS)
-    start(lambda: loop.exit(0))
-    failed = loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
-    deadline.stop()
-    if failed:
-        raise PageError("The page stopped answering while its picture was taken.")
+def _wait(start: Callable[[Callable[[], None]], None]) -> None:
+    def begin(done: Callable[[None], None]) -> None:
+        start(lambda: done(None))
+
+    wait_for(begin, _PATIENCE)

@@ -1,109 +1,135 @@
-"""One load after another at the set viewport, each ending in a snapshot or in one sentence."""
+"""One load after another at a set viewport, each ending in a snapshot or in one sentence."""
 
 import json
+import time
 from typing import Any
 
 import shiboken6
 from PySide6.QtCore import QObject, Qt, QTimer, QUrl, Signal
-from PySide6.QtWebEngineCore import QWebEngineLoadingInfo, QWebEngineProfile
+from PySide6.QtWebEngineCore import QWebEngineDownloadRequest, QWebEngineLoadingInfo
 from PySide6.QtWebEngineWidgets import QWebEngineView
 
 from blocklens.browser.page import GuardedPage
-from blocklens.browser.runtime import SAVED_SCHEME
-from blocklens.browser.saved import NetworkBlock, SavedPage, SavedPageServer
+from blocklens.browser.profile import Profile
+from blocklens.browser.saved import Gate, SavedPage
 from blocklens.core.errors import PageError
+from blocklens.core.inputs.listing import Input
+from blocklens.core.inputs.reading import read_document
+from blocklens.core.limits import MOST_DEPTH, MOST_NODES, past_limit
+from blocklens.core.loading import Loading
 from blocklens.core.snapshot import from_json
-from blocklens.core.source import DEFAULT_TIMEOUT, is_url
+from blocklens.core.source import is_url
 
-VIEWPORT = (1366, 768)
-# Scripts often fill a page in just after its load event.
-_SETTLE_MS = 400
 _Status = QWebEngineLoadingInfo.LoadStatus
 _Domain = QWebEngineLoadingInfo.ErrorDomain
 _ABORTED = -3
+_POLL_MS = 100
+# Scripts get this long after the load event to fill a page in. Some never come to rest.
+_SETTLING_SECONDS = 6
 
 
 class Tab(QObject):
-    """A page with a private profile. A tab is either online, for URLs, or sealed, for saved pages."""
+    """A tab is either online, for URLs, or sealed, for saved pages."""
 
     measured = Signal(object)
     failed = Signal(str)
     progressed = Signal(int)
+    crashed = Signal()
+    """The renderer went after the page had been measured."""
+    navigated = Signal()
+    """The user has led the measured page to another, as by logging in."""
 
-    def __init__(self, *, online: bool) -> None:
+    def __init__(self, loading: Loading, *, online: bool, profile: Profile | None = None) -> None:
+        """Without a `profile` it has one of its own, so that one page's cookies never change the next."""
         super().__init__()
-        self.online = online
+        self.loading, self.online, self.scripts = loading, online, online or loading.scripts
         self.loads = 0
         self.stuck = False
         """Whether the last load crashed or ran out of time."""
+        self.saved: SavedPage | None = None
         self._source = ""
-        self._waiting = False
-        self._timeout = DEFAULT_TIMEOUT
+        self._waiting = self._arrived = False
+        self._settled_by = self._started = 0.0
 
-        self._profile = QWebEngineProfile(self)
-        self._server = SavedPageServer(self)
-        if online:
-            self._profile.downloadRequested.connect(
-                lambda: self._fail(f"{self._source} is a download, not an HTML page.")
-            )
-        else:
-            self._profile.installUrlSchemeHandler(SAVED_SCHEME.encode(), self._server)
-            # Without a reference from Python the interceptor is collected, and lets everything through.
-            self._block = NetworkBlock(self)
-            self._profile.setUrlRequestInterceptor(self._block)
-        self.page = GuardedPage(self._profile, self, scripts=online)
+        self.profile = profile or Profile(self)
+        self._parts_to_close: list[QObject] = [] if profile else [self.profile]
+        if loading.user_agent:
+            self.profile.setHttpUserAgent(loading.user_agent)
+        self.profile.downloadRequested.connect(self._refuse_download)
+        self.page = GuardedPage(self.profile, self, scripts=self.scripts)
+        # Without a reference from Python the interceptor is collected, and lets everything through.
+        self._gate = Gate(self)
+        (self.page if profile else self.profile).setUrlRequestInterceptor(self._gate)
         self.page.loadingChanged.connect(self._loading_changed)
         self.page.loadProgress.connect(self.progressed)
-        self.page.renderProcessTerminated.connect(
-            lambda: self._fail(f"The browser crashed while it loaded {self._source}.", stuck=True)
-        )
+        self.page.renderProcessTerminated.connect(self._renderer_ended)
 
         # A page takes its viewport from a view, and lays itself out only in one that counts as shown.
         self.view = QWebEngineView()
         self.view.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self.view.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
         self.view.setPage(self.page)
-        self.view.resize(*VIEWPORT)
+        self.view.resize(*loading.viewport)
         self.view.show()
 
-        self._deadline = QTimer(self, singleShot=True)
+        self._deadline = QTimer(self, singleShot=True, interval=round(loading.timeout * 1000))
         self._deadline.timeout.connect(
-            lambda: self._fail(f"{self._source} did not finish loading in {self._timeout:g} seconds.", stuck=True)
+            lambda: self._fail(f"{self._source} did not finish loading in {loading.timeout:g} seconds.", stuck=True)
         )
-        self._settle = QTimer(self, singleShot=True, interval=_SETTLE_MS if online else 0)
-        self._settle.timeout.connect(self._measure)
+        self._poll = QTimer(self, singleShot=True)
+        self._poll.timeout.connect(self._measure_if_settled)
 
-    def load(self, source: str, timeout: float = DEFAULT_TIMEOUT) -> None:
+    def load(self, page: Input) -> None:
         """Start loading. Raises PageError where that is already hopeless; otherwise one signal follows."""
-        if is_url(source):
-            url = QUrl(source)
+        if page.error:
+            raise PageError(page.error)
+        if self.online:
+            url, self._source = QUrl(page.source), page.source
             if not url.isValid() or not url.host():
-                raise PageError(f"{source} is not a valid address.")
+                raise PageError(f"{page.source} is not a valid address.")
         else:
-            self._server.page = SavedPage(source)
-            url = self._server.page.url
-        self._source, self._timeout, self._waiting = source, timeout, True
-        self.loads += 1
+            self.saved = SavedPage(read_document(page.source, page.data), remote=self.loading.remote)
+            self.profile.server.page = self._gate.page = self.saved
+            url, self._source = self.saved.url, self.saved.document.source
+        self._begin()
+        self._arrived, self._gate.fetches = False, 0
         self.page.may_redirect = self.online
-        self._deadline.start(round(timeout * 1000))
         self.page.load(url)
+
+    def measure_again(self) -> None:
+        """The page as it stands now, back in the tab's own view. One signal follows."""
+        self.view.setPage(self.page)
+        self.page.setZoomFactor(1)
+        if self.online:
+            self._source = self.page.url().toString()
+        self._begin()
+        self._settled_by = 0
+        self._poll.start(2 * _POLL_MS)
 
     def close(self) -> None:
         """Free the renderer. The page must go before its profile, or Qt can crash."""
         self._waiting = False
-        for part in (self.view, self.page, self._profile, self):
+        for part in (self.view, self.page, *self._parts_to_close, self):
             if shiboken6.isValid(part):
                 shiboken6.delete(part)
 
+    def _begin(self) -> None:
+        self._waiting, self._started = True, time.monotonic()
+        self.loads += 1
+        self._deadline.start()
+
     def _loading_changed(self, info: QWebEngineLoadingInfo) -> None:
-        saved = self._server.page
-        if not self._waiting or (saved and info.url().path() != saved.url.path()):
-            return
         status, code = info.status(), info.errorCode()
-        if status == _Status.LoadStartedStatus:
+        if not self._waiting:
+            if self.online and status == _Status.LoadSucceededStatus:
+                self.navigated.emit()
+        elif self.saved and info.url().path() != self.saved.url.path():
+            return
+        elif status == _Status.LoadStartedStatus:
             # A script may be leading to another page. A saved page goes nowhere.
             if self.online:
-                self._settle.stop()
+                self._poll.stop()
+                self.loads += 1
         elif info.errorDomain() == _Domain.HttpStatusCodeDomain and code >= 400:
             self._fail(f"{self._source} answered with HTTP status {code}.")
         elif status == _Status.LoadFailedStatus and code != _ABORTED:
@@ -111,13 +137,29 @@ class Tab(QObject):
             self._fail(f"{self._source} could not be loaded: {reason or 'no page came back'}.")
         else:
             # A refresh that we refused ends the load as stopped, with the page itself complete.
-            self._settle.start()
+            self._arrived |= status == _Status.LoadSucceededStatus
+            now = time.monotonic()
+            patience = min(_SETTLING_SECONDS, (self._started + self.loading.timeout - now) / 2)
+            self._settled_by = now + patience * self.scripts
+            self._poll.start(_POLL_MS * self.scripts)
 
-    def _measure(self) -> None:
-        if self._waiting:
-            load = self.loads
-            self.page.may_redirect = False
-            self.page.call("measure", then=lambda result: self._finish(load, result))
+    def _measure_if_settled(self) -> None:
+        load = self.loads
+
+        def measure(settled: Any) -> None:
+            if not self._waiting or load != self.loads:
+                return
+            if settled:
+                self.page.may_redirect = False
+                limits = MOST_NODES, MOST_DEPTH
+                self.page.call("measure", self.scripts, *limits, then=lambda result: self._finish(load, result))
+            else:
+                self._poll.start(_POLL_MS)
+
+        if time.monotonic() >= self._settled_by:
+            measure(True)
+        else:
+            self.page.call("settle", self._gate.fetches, then=measure)
 
     def _finish(self, load: int, result: Any) -> None:
         if not self._waiting or load != self.loads:
@@ -125,13 +167,27 @@ class Tab(QObject):
         data = json.loads(result) if result else {}
         if "content_type" in data:
             self._fail(f"{self._source} is not an HTML page but {data['content_type']}.")
+        elif "past_limit" in data:
+            self._fail(past_limit(self._source, data["past_limit"]))
         elif not data or (self.online and not is_url(self.page.url().toString())):
             self._fail(f"{self._source} gave no page to measure.")
         else:
             self._waiting = False
             self._deadline.stop()
-            url = self.page.url().toString() if self.online else ""
+            url = self.saved.document.url if self.saved else self.page.url().toString()
             self.measured.emit(from_json(data | {"source": self._source, "url": url}))
+
+    def _refuse_download(self, download: QWebEngineDownloadRequest) -> None:
+        """Qt cancels whatever is not accepted. Only an address that is itself a download fails the load."""
+        if download.page() is self.page and self.online and not self._arrived and not self.page.has_document:
+            self._fail(f"{self._source} is a download, not an HTML page.")
+
+    def _renderer_ended(self) -> None:
+        if self._waiting:
+            self._fail(f"The browser crashed while it loaded {self._source}.", stuck=True)
+        else:
+            self.stuck = True
+            self.crashed.emit()
 
     def _fail(self, sentence: str, *, stuck: bool = False) -> None:
         if self._waiting:

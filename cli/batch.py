@@ -1,84 +1,45 @@
-"""Running a job over many pages, and writing the results in input order."""
+"""Running a job over many pages, and writing the results in input order as they come."""
 
+import json
 import os
 import sys
-from contextlib import ExitStack
-from dataclasses import dataclass
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import ExitStack, closing
+from itertools import chain, islice
 from pathlib import Path
 
+from blocklens.cli.jobs import Job, Outcome
 from blocklens.cli.options import check_output
-from blocklens.cli.pool import mapped
-from blocklens.core import Settings, Snapshot, parse
-from blocklens.core.engine import Engine
-from blocklens.core.errors import OutputError, PageError
-from blocklens.core.export import FORMATS, json_line
-from blocklens.core.export.segments import failed_segment_record, segment_record
-from blocklens.core.extraction import failure_record
-from blocklens.core.source import pages_in
-from blocklens.core.vips.weights import PDOC
+from blocklens.cli.progress import progress_bar
+from blocklens.core.errors import OutputError, SettingsError
+from blocklens.core.export import FORMATS
+from blocklens.core.inputs.listing import Input, files_of, list_inputs
+from blocklens.core.source import is_archive_name
+from blocklens.core.workers import Workers
 
 
-@dataclass(frozen=True)
-class Job:
-    settings: Settings
-    timeout: float
-    format: str = "jsonl"
-    render: bool = True
-
-    def __call__(self, source: str) -> tuple[str, str | None]:
-        """What to write for a page, and its error."""
-        try:
-            return self.written(Engine(self._snapshot(source))), None
-        except PageError as error:
-            sentence = str(error)
-        except Exception as error:
-            # A fault of ours on one odd page must not cost a batch its other pages.
-            sentence = f"Blocklens failed on {source} ({error!r})."
-        return self.failed(source, sentence), sentence
-
-    def written(self, engine: Engine) -> str:
-        raise NotImplementedError
-
-    def failed(self, source: str, error: str) -> str:
-        raise NotImplementedError
-
-    def _snapshot(self, source: str) -> Snapshot:
-        if os.path.isdir(source):  # noqa: PTH112, since Path raises on an address that is too long for a name.
-            raise PageError(f"{source} is a folder with no pages in it.")
-        if not self.render:
-            return parse(source)
-        from blocklens.browser import capture
-
-        return capture(source, timeout=self.timeout)
-
-
-class Extract(Job):
-    def written(self, engine: Engine) -> str:
-        return FORMATS[self.format].page(engine.run(self.settings))
-
-    def failed(self, source: str, error: str) -> str:
-        return json_line(failure_record(source, self.settings.method, error)) if self.format == "jsonl" else ""
-
-
-class Segment(Job):
-    def written(self, engine: Engine) -> str:
-        return json_line(segment_record(engine.tree(self.settings), self.settings[PDOC]))
-
-    def failed(self, source: str, error: str) -> str:
-        return json_line(failed_segment_record(source, error))
-
-
-def run(job: Job, inputs: list[str], output: Path | None, jobs: int) -> int:
+def run(job: Job, inputs: list[str], output: Path | None, count: int, scheduler: str | None, resume: bool) -> int:
     """Returns the exit status."""
-    sources = [source for one in inputs for source in _sources(one)]
-    form, failed, written = FORMATS[job.format], False, False
+    if resume and (output is None or job.format != "jsonl"):
+        raise SettingsError("--resume needs JSON Lines in a file, named with -o.")
+    files = files_of(inputs)
     if output:
-        check_output(output, sources)
+        check_output(output, files)
+    # An archive's pages are not counted first, which would take a pass over it.
+    listed = None if any(map(is_archive_name, files)) else list(list_inputs(inputs))
+    pages = list_inputs(inputs) if listed is None else iter(listed)
+    form, written = FORMATS[job.format], False
     try:
         with ExitStack() as stack:
-            file = stack.enter_context(output.open("wb")) if output else sys.stdout.buffer
+            done, failed = _keep_done(output, pages) if resume and output else (0, False)
+            outcomes = stack.enter_context(closing(_outcomes(job, pages, count, scheduler)))
+            # The first result comes before the file is opened, so that a run which cannot start destroys nothing.
+            first = list(islice(outcomes, 1))
+            file = stack.enter_context(output.open("ab" if resume else "wb")) if output else sys.stdout.buffer
+            is_quiet = (output is None and sys.stdout.isatty()) or (listed is not None and len(listed) < 2)
+            progress = stack.enter_context(progress_bar("Pages", quiet=is_quiet))
             file.write(form.head.encode())
-            for text, error in mapped(job, sources, jobs, quiet=output is None and sys.stdout.isatty()):
+            for number, (text, error) in enumerate(chain(first, outcomes), done + 1):
                 if error:
                     failed = True
                     print(error, file=sys.stderr)
@@ -86,6 +47,7 @@ def run(job: Job, inputs: list[str], output: Path | None, jobs: int) -> int:
                     file.write((form.between * written + text).encode(errors="backslashreplace"))
                     file.flush()
                     written = True
+                progress(number, len(listed or ()))
             file.write(form.tail.encode())
     except BrokenPipeError:
         raise
@@ -94,9 +56,38 @@ def run(job: Job, inputs: list[str], output: Path | None, jobs: int) -> int:
     return int(failed)
 
 
-def _sources(name: str) -> list[str]:
-    """A folder's pages. One that has none, or cannot be read, stays an input and fails in its turn."""
-    try:
-        return [str(path) for path in pages_in(Path(name))] or [name] if name else [name]
-    except OSError:
-        return [name]
+def _outcomes(job: Job, pages: Iterator[Input], count: int, scheduler: str | None) -> Generator[Outcome, None, None]:
+    first = list(islice(pages, max(count, 2)))
+    every: Iterable[Input] = chain(first, pages)
+    if scheduler:
+        from blocklens.cli.cluster import on_cluster
+
+        yield from on_cluster(scheduler, job, every)
+    elif len(first) < 2 or (count == 1 and not job.render):
+        yield from map(job, every)
+    else:
+        with Workers(min(count, len(first))) as workers:
+            yield from workers.map(job, every, job.died)
+
+
+def _keep_done(output: Path, pages: Iterator[Input]) -> tuple[int, bool]:
+    """Take the pages that the file has off `pages`, and cut off a record that a kill left half written."""
+    done, failed, size = 0, False, 0
+    if not output.exists():
+        return done, failed
+    with output.open("rb") as file:
+        for line in file:
+            if not line.endswith(b"\n") and b'{"source"'.startswith(line[:9]):
+                break
+            try:
+                record = json.loads(line)
+                source, error = record["source"], record["error"]
+            except (ValueError, LookupError, TypeError):
+                raise OutputError(f"{output} cannot be resumed: line {done + 1} is no record of ours.") from None
+            page = next(pages, None)
+            if page is None or page.source != source:
+                now = page.source if page else "no more"
+                raise OutputError(f"{output} is from other inputs: line {done + 1} is {source}, and they have {now}.")
+            done, failed, size = done + 1, failed or bool(error), size + len(line)
+    os.truncate(output, size)
+    return done, failed

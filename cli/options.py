@@ -1,5 +1,6 @@
 """The arguments and flags that several commands share."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
@@ -7,12 +8,19 @@ from typing import Annotated
 import typer
 
 from blocklens.core.errors import OutputError, SettingsError
+from blocklens.core.loading import HEIGHT, REMOTE, SCRIPTS, VIEWPORTS, WIDTH
 from blocklens.core.methods import DEFAULT_METHOD, METHODS
 from blocklens.core.methods.auto.model import load_model
 from blocklens.core.settings import Settings
 
 Inputs = Annotated[
-    list[str], typer.Argument(metavar="INPUT...", help="Files, folders of pages, URLs, or - for standard input.")
+    list[str],
+    typer.Argument(
+        metavar="INPUT...", help="Pages, folders, WARC archives, URLs, lists of URLs, or - for standard input."
+    ),
+]
+Folder = Annotated[
+    Path, typer.Argument(metavar="WORKSPACE", help="A workspace, or a folder with pages/ and truth.jsonl.")
 ]
 MethodName = Annotated[
     str | None, typer.Option("--method", metavar="|".join(METHODS), help=f"By default the file's, or {DEFAULT_METHOD}.")
@@ -26,11 +34,32 @@ Jobs = Annotated[int, typer.Option("--jobs", min=1, max=256, metavar="N", help="
 Timeout = Annotated[
     float, typer.Option("--timeout", min=0.1, max=3600, metavar="SECONDS", help="How long a page may take to load.")
 ]
+UserAgent = Annotated[str, typer.Option("--user-agent", metavar="TEXT", help="What the browser calls itself.")]
+Viewport = Annotated[
+    str | None, typer.Option("--viewport", metavar="desktop|phone|WxH", help="Sets page.width and page.height.")
+]
+Scripts = Annotated[bool, typer.Option("--scripts", help="Run a saved page's scripts. Sets page.scripts.")]
+Remote = Annotated[bool, typer.Option("--remote", help="Let a saved page reach the network. Sets page.remote.")]
 Output = Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="By default, standard output.")]
+Resume = Annotated[bool, typer.Option("--resume", help="Keep the records that the -o file has, and do the rest.")]
+Scheduler = Annotated[str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Write one JSON object.")]
+
+
+def page_values(viewport: str | None, scripts: bool = False, remote: bool = False) -> list[str]:
+    """What the flags for loading stand for, as `--set` would take it."""
+    values = [f"{setting.name}=true" for setting, given in ((SCRIPTS, scripts), (REMOTE, remote)) if given]
+    if viewport is None:
+        return values
+    name = viewport.strip().lower()
+    found = re.fullmatch(r"(\d+)\s*[x×]\s*(\d+)", name)
+    if not (size := found.groups() if found else VIEWPORTS.get(name)):
+        raise SettingsError(f"--viewport takes {', '.join(VIEWPORTS)} or a size such as 1024x768, not {viewport!r}.")
+    return [*values, f"{WIDTH.name}={size[0]}", f"{HEIGHT.name}={size[1]}"]
 
 
 def read_settings(
-    path: Path | None, assignments: list[str] | None, method: str | None = None, model: Path | None = None
+    path: Path | None, assignments: Iterable[str] | None, method: str | None = None, model: Path | None = None
 ) -> Settings:
     values = {}
     for assignment in assignments or ():
@@ -38,18 +67,27 @@ def read_settings(
         if not equals:
             raise SettingsError(f"--set takes NAME=VALUE, as in vips.pdoc=8, not {assignment!r}.")
         values[name] = value
-    settings = (Settings.load(path) if path else Settings()).updated(values, method=method)
-    settings = Settings(settings.changed(), method=settings.method, model=model or settings.model)
+    settings = (Settings.load(path) if path else Settings()).forced(values, method=method)
+    settings = settings.with_model(model or settings.model)
     if settings.model:
         # A wrong file is wrong usage, to be told before the first page.
         load_model(settings.model)
     return settings
 
 
-def check_output(output: Path, sources: Iterable[str]) -> None:
+def own_settings(folder: Path, given: Path | None) -> Path | None:
+    """A workspace's settings file stands in where none is given."""
+    return given or (folder / "settings.toml" if (folder / "settings.toml").is_file() else None)
+
+
+def check_output(output: Path, sources: Iterable[str | Path] = ()) -> None:
+    """Before the work, so that none is lost."""
     try:
         clash = output.is_file() and any(Path(one).is_file() and output.samefile(one) for one in sources)
+        is_homeless = output.is_dir() or not output.absolute().parent.is_dir()
     except OSError:
         return
     if clash:
         raise OutputError(f"{output} is one of the inputs, and writing to it would destroy it.")
+    if is_homeless:
+        raise OutputError(f"{output} cannot be written: it is a folder, or its folder does not exist.")

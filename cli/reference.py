@@ -1,5 +1,7 @@
 """The reference page of the settings, from their declarations. docs/settings.md is its output."""
 
+import sys
+
 from blocklens.core.settings import SECTIONS
 
 _INTRODUCTION = """# Settings
@@ -7,6 +9,12 @@ _INTRODUCTION = """# Settings
 `blocklens settings` prints this page. Change a setting with `--set NAME=VALUE`, in a
 [settings file](formats.md#settings-file) or in the window. A share may also be typed as a percentage: `30%`.
 """
+
+
+def list_settings() -> int:
+    """List every setting with its default and range, as Markdown."""
+    sys.stdout.buffer.write(settings_reference().encode())
+    return 0
 
 
 def settings_reference() -> str:

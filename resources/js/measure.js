@@ -24,10 +24,18 @@ function lacksStyles() {
   return links.length > 0 && !links.some(isLoaded) && inline < 20000;
 }
 
-function measure() {
+function measure(scriptsRun, mostNodes, mostDepth) {
   if (!/html/.test(document.contentType)) return JSON.stringify({ content_type: document.contentType });
   scrollTo({ left: 0, top: 0, behavior: "instant" });
-  const [walk, revealed] = walkRevealed();
+  if (document.getElementsByTagName("*").length > mostNodes) return JSON.stringify({ past_limit: "nodes" });
+  Object.assign(Walk, { mostNodes, mostDepth });
+  let walk, revealed;
+  try {
+    [walk, revealed] = walkRevealed(scriptsRun);
+  } catch (error) {
+    if (error.past_limit) return JSON.stringify(error);
+    throw error;
+  }
   startFollowing(walk);
   return JSON.stringify({
     head: {
@@ -43,7 +51,7 @@ function measure() {
     size: pageSize(),
     revealed,
     lacks_styles: lacksStyles(),
-    has_scripts: document.scripts.length > 0,
+    has_scripts: !scriptsRun && document.scripts.length > 0,
     parents: walk.parents,
     tags: walk.tags,
     texts: walk.texts,

@@ -109,7 +109,7 @@ function cropsArticle(element, pageProse) {
 }
 
 /** Walk the page, revealing and walking again until nothing more waits. Returns [walk, whether text was revealed]. */
-function walkRevealed() {
+function walkRevealed(scriptsRun) {
   for (const animation of document.getAnimations()) {
     if (animation.timeline === document.timeline && animation.playbackRate &&
         Number.isFinite(animation.effect?.getComputedTiming().endTime)) animation.finish();
@@ -120,8 +120,7 @@ function walkRevealed() {
   }
   const [done, unrolled] = [new Set(), new Set()];
   // Where the page's scripts run, they do this themselves, and would be upset to find it done.
-  const isSaved = !location.protocol.startsWith("http");
-  let revealed = isSaved && placeStreamedParts();
+  let revealed = !scriptsRun && placeStreamedParts();
   for (let round = 0; ; round++) {
     const walk = new Walk();
     let prose;

@@ -76,11 +76,11 @@ class Walk {
     const root = document.documentElement;
     const noSideways = [root, document.body].some((e) => e && /hidden|clip/.test(getComputedStyle(e).overflowX));
     const clip = { sight: [0, 0, noSideways ? innerWidth : FAR_RIGHT, Infinity], by: -1 };
-    this.#element(root, 1, { index: -1, background: WHITE, clip, clipOfPlaced: clip, visible: true });
+    this.#element(root, 1, { index: -1, depth: 0, background: WHITE, clip, clipOfPlaced: clip, visible: true });
   }
 
   #add(node, parent, tag, text, box, styleId, attributes, place, clip) {
-    this.nodes.push(node);
+    if (this.nodes.push(node) > Walk.mostNodes) throw { past_limit: "nodes" };
     this.parents.push(parent);
     this.tags.push(tag);
     this.texts.push(text);
@@ -125,6 +125,7 @@ class Walk {
   #element(element, place, parent) {
     const tag = element.localName;
     if (UNPAINTED.has(tag)) return;
+    if (parent.depth >= Walk.mostDepth) throw { past_limit: "depth" };
     const css = getComputedStyle(element);
     const isRoot = tag === "html" || tag === "body";
     if (css.display === "none" || css.opacity === "0") {
@@ -166,6 +167,7 @@ class Walk {
 
     const inside = {
       index, styleId, clip, visible,
+      depth: parent.depth + 1,
       background: style.background,
       clipOfPlaced: css.position !== "static" || isFrame || css.transform !== "none" ? clip : parent.clipOfPlaced,
       collapses: style.white_space === "collapse",

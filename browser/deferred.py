@@ -1,0 +1,45 @@
+"""The browser's entry points. The first call imports Qt, so a process that only hands out pages starts quickly."""
+
+import os
+from collections.abc import Mapping
+
+from blocklens.browser.libraries import require_qt
+from blocklens.core.inputs.listing import Input
+from blocklens.core.inputs.reading import read_bytes
+from blocklens.core.limits import DEFAULT_TIMEOUT
+from blocklens.core.loading import Loading
+from blocklens.core.settings import Settings
+from blocklens.core.snapshot import Snapshot
+from blocklens.core.source import STANDARD_INPUT
+from blocklens.core.workspace.adding import Frozen
+
+
+def capture(
+    source: str | os.PathLike[str],
+    *,
+    settings: Settings | Mapping[str, object] | None = None,
+    timeout: float = DEFAULT_TIMEOUT,
+    user_agent: str = "",
+) -> Snapshot:
+    """Load a saved page or an http(s) URL and measure it. Raises PageError where that fails.
+
+    Unless the `page` settings say otherwise, a saved page loads with its scripts off and reaches no network.
+    Call this from the main thread.
+    """
+    source, chosen = os.fspath(source), settings if isinstance(settings, Settings) else Settings(settings)
+    page = Input(source, read_bytes(source) if source == STANDARD_INPUT else None)
+    return measure(page, Loading(timeout, user_agent).under(chosen))
+
+
+def measure(page: Input, loading: Loading) -> Snapshot:
+    require_qt()
+    from blocklens.browser import headless
+
+    return headless.measure(page, loading)
+
+
+def freeze(page: Input, loading: Loading) -> Frozen:
+    require_qt()
+    from blocklens.browser import freezing
+
+    return freezing.freeze(page, loading)

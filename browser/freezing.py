@@ -1,0 +1,97 @@
+"""A page as one file that opens offline with the same layout."""
+
+import tempfile
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtWebEngineCore import QWebEngineDownloadRequest
+
+from blocklens.browser.headless import load_and_wait, new_tab
+from blocklens.browser.tab import Tab
+from blocklens.browser.waiting import wait_for
+from blocklens.core.errors import PageError
+from blocklens.core.flow import Flow
+from blocklens.core.inputs.listing import Input
+from blocklens.core.inputs.mhtml import read_mhtml, write_mhtml
+from blocklens.core.loading import Loading
+from blocklens.core.snapshot import Snapshot
+from blocklens.core.source import is_page_name, without_endings
+from blocklens.core.workspace.adding import Frozen
+
+_TOLERANCE = 2
+
+
+def freeze(page: Input, loading: Loading) -> Frozen:
+    tab = new_tab(page.source, loading)
+    try:
+        return freeze_tab(tab, load_and_wait(tab, page))
+    finally:
+        tab.close()
+
+
+def freeze_tab(tab: Tab, snapshot: Snapshot) -> Frozen:
+    """`snapshot` is the tab's last, which the frozen page is checked against."""
+    source, saved = snapshot.source, tab.saved
+    if saved is None or tab.scripts or tab.loading.remote:
+        if saved is not None:
+            raise PageError(f"{source} is frozen only with page.scripts and page.remote off.")
+        return _freeze_live(tab, snapshot)
+    path = Path(source)
+    is_file = is_page_name(source) and path.is_file()
+    if is_file and (not saved.used or ".mht" in path.name.lower()):
+        try:
+            return Frozen(source, path.name.removeprefix(without_endings(path.name)).lower(), path.read_bytes())
+        except OSError as error:
+            raise PageError(f"{source} cannot be read: {error.strerror}.") from None
+    name = source if is_file else snapshot.url or snapshot.head.title or "page"
+    return Frozen(name, ".mhtml", write_mhtml(saved.document, saved.used))
+
+
+def _freeze_live(tab: Tab, live: Snapshot) -> Frozen:
+    document, parts = read_mhtml(live.source, _saved_by_browser(tab, live.source))
+    # Chromium leaves every script out, and with them what the page declares about itself.
+    scripts = (one.replace("<", "\\u003c") for one in live.head.linked_data)
+    declared = "".join(f'<script type="application/ld+json">{one}</script>' for one in scripts)
+    html = document.html.replace("</head>", f"{declared}</head>", 1)
+    data = write_mhtml(replace(document, html=html, url=live.url), parts)
+    again = Tab(replace(tab.loading, scripts=False, remote=False), online=False)
+    try:
+        difference = _difference(live, load_and_wait(again, Input(live.source, data)))
+    finally:
+        again.close()
+    return Frozen(live.url, ".mhtml", data, difference and f"The frozen copy of {live.source} {difference}.")
+
+
+def _saved_by_browser(tab: Tab, source: str) -> bytes:
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch, "page.mhtml")
+
+        def start(done: Callable[[None], None]) -> None:
+            def follow(download: QWebEngineDownloadRequest) -> None:
+                if download.isSavePageDownload():
+                    tab.profile.downloadRequested.disconnect(follow)
+                    download.isFinishedChanged.connect(lambda: done(None))
+
+            tab.profile.downloadRequested.connect(follow)
+            tab.page.save(str(path), QWebEngineDownloadRequest.SavePageFormat.MimeHtmlSaveFormat)
+
+        try:
+            wait_for(start, tab.loading.timeout)
+            return path.read_bytes()
+        except OSError:
+            raise PageError(f"The browser could not save {source}.") from None
+
+
+def _difference(live: Snapshot, frozen: Snapshot) -> str:
+    one, other = Flow(live), Flow(frozen)
+    if one.text(one.texts) != other.text(other.texts):
+        return "has other text than the live page"
+    # Texts that a script added one by one are a single text once the page is parsed again.
+    tops = [
+        page.boxes[flow.texts][np.diff([0, *np.take(flow.paragraphs, flow.texts)]) > 0, 1]
+        for page, flow in ((live, one), (frozen, other))
+    ]
+    moved = np.abs(tops[0] - tops[1]).max(initial=0) if len(tops[0]) == len(tops[1]) else 0
+    return f"has its text up to {moved:.0f} px from where the live page has it" * bool(moved > _TOLERANCE)

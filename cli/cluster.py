@@ -1,0 +1,83 @@
+"""A batch on a Dask cluster. Dask does the scheduling, and gives the pages of a worker that dies to another."""
+
+import logging
+import multiprocessing
+import os
+import sys
+import threading
+from collections.abc import Iterable, Iterator
+from concurrent.futures import CancelledError
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from blocklens.cli.jobs import Job, Outcome
+from blocklens.core.errors import SetupError
+from blocklens.core.inputs.listing import Input
+from blocklens.core.workers import AHEAD, Worker, WorkerDied, in_order
+
+_CONNECT_SECONDS = 10
+_own = threading.local()
+
+
+def on_cluster(address: str, job: Job, pages: Iterable[Input]) -> Iterator[Outcome]:
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError:
+        raise SetupError("--scheduler needs Dask: install Blocklens with its `dask` extra.") from None
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    try:
+        client: Any = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError):
+        raise SetupError(f"No Dask scheduler answers at {address}.") from None
+
+    @dataclass
+    class Sent:
+        page: Input
+        future: Any
+
+        def result(self) -> Outcome:
+            try:
+                return Outcome(*self.future.result())
+            except KilledWorker:
+                return job.died(self.page)
+
+    with client:
+        if not (threads := sum(client.nthreads().values())):
+            print(f"The cluster at {address} has no workers yet; waiting for one.", file=sys.stderr)
+
+        def submit(page: Input) -> Sent:
+            return Sent(page, client.submit(_Task(job, page, Path.cwd()), pure=False))
+
+        try:
+            yield from in_order(submit, pages, AHEAD * max(threads, 16))
+        except (CancelledError, OSError, RuntimeError, ImportError) as error:
+            cause = str(error).partition("\n")[0].rstrip(".") or "the connection is lost"
+            raise SetupError(f"The cluster at {address} failed ({cause}); --resume goes on from here.") from None
+
+
+@dataclass(frozen=True)
+class _Task:
+    """One object, so that Dask does not look into its parts for other tasks."""
+
+    job: Job
+    page: Input
+    folder: Path
+
+    def __call__(self) -> Outcome:
+        """Dask runs this in a thread, and Qt needs a main one. So each of Dask's threads has a process of ours."""
+        if not hasattr(_own, "worker"):
+            # Python lets no daemon have children, lest they outlive it. Ours watch for that themselves.
+            multiprocessing.current_process().daemon = False
+            _own.worker = Worker()
+        worker: Worker = _own.worker
+        try:
+            return worker.call(self.run)
+        except WorkerDied:
+            return self.job.died(self.page)
+
+    def run(self) -> Outcome:
+        with suppress(OSError):
+            os.chdir(self.folder)
+        return self.job(self.page)

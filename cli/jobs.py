@@ -1,0 +1,70 @@
+"""What a batch does with each page. A job is sent to other processes, and to other machines."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from blocklens.browser.deferred import measure
+from blocklens.core.engine import Engine
+from blocklens.core.errors import PageError, SettingsError, SetupError
+from blocklens.core.export import FORMATS, json_line
+from blocklens.core.export.segments import failed_segment_record, segment_record
+from blocklens.core.extraction import failure_record
+from blocklens.core.inputs.listing import Input
+from blocklens.core.loading import Loading
+from blocklens.core.markup import parse_input
+from blocklens.core.settings import Settings
+from blocklens.core.vips.weights import PDOC
+
+
+class Outcome(NamedTuple):
+    text: str
+    error: str = ""
+
+
+@dataclass(frozen=True)
+class Job(ABC):
+    settings: Settings
+    loading: Loading
+    format: str = "jsonl"
+    render: bool = True
+
+    def __call__(self, page: Input) -> Outcome:
+        if page.error:
+            return self.failure(page, page.error)
+        try:
+            return Outcome(self._written(Engine(measure(page, self.loading) if self.render else parse_input(page))))
+        except PageError as error:
+            return self.failure(page, str(error))
+        except (SettingsError, SetupError):
+            raise
+        except Exception as error:
+            # A fault of ours on one odd page must not cost a batch its other pages.
+            return self.failure(page, f"Blocklens failed on {page.source} ({error!r}).")
+
+    def died(self, page: Input) -> Outcome:
+        return self.failure(page, f"The process that read {page.source} died, perhaps for lack of memory.")
+
+    @abstractmethod
+    def failure(self, page: Input, error: str) -> Outcome: ...
+
+    @abstractmethod
+    def _written(self, engine: Engine) -> str: ...
+
+
+class Extract(Job):
+    def failure(self, page: Input, error: str) -> Outcome:
+        record = json_line(failure_record(page.source, self.settings.method, error))
+        return Outcome(record if self.format == "jsonl" else "", error)
+
+    def _written(self, engine: Engine) -> str:
+        return FORMATS[self.format].page(engine.run(self.settings))
+
+
+class Segment(Job):
+    def failure(self, page: Input, error: str) -> Outcome:
+        return Outcome(json_line(failed_segment_record(page.source, error)), error)
+
+    def _written(self, engine: Engine) -> str:
+        settings = self.settings.for_site(engine.page.site)
+        return json_line(segment_record(engine.tree(settings), settings[PDOC]))

@@ -1,0 +1,118 @@
+"""The commands that take pages. Qt is imported only where it is needed."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from blocklens.browser.libraries import require_display, require_qt
+from blocklens.cli import batch, jobs, options
+from blocklens.core.errors import SettingsError
+from blocklens.core.export import FORMATS
+from blocklens.core.limits import DEFAULT_TIMEOUT
+from blocklens.core.loading import Loading
+from blocklens.core.methods import METHODS
+from blocklens.core.source import is_url
+
+
+def open_window(
+    page: Annotated[str | None, typer.Argument(metavar="[PAGE | URL | WORKSPACE]", show_default=False)] = None,
+    method: options.MethodName = None,
+    settings: options.SettingsFile = None,
+    values: options.Values = None,
+    model: options.ModelFile = None,
+    viewport: options.Viewport = None,
+    scripts: options.Scripts = False,
+    remote: options.Remote = False,
+    timeout: options.Timeout = DEFAULT_TIMEOUT,
+    user_agent: options.UserAgent = "",
+) -> int:
+    """Open the window. The word `open` may be left out."""
+    values = [*(values or ()), *options.page_values(viewport, scripts, remote)]
+    file = options.own_settings(Path(page), settings) if page and not is_url(page) else settings
+    chosen = options.read_settings(file, values, method, model)
+    require_qt()
+    require_display()
+    from blocklens.gui.start import run_window
+
+    return run_window(page, chosen, Loading(timeout, user_agent))
+
+
+def extract(
+    inputs: options.Inputs,
+    method: options.MethodName = None,
+    format: Annotated[str, typer.Option(metavar="|".join(FORMATS), help="What to write.")] = "jsonl",
+    settings: options.SettingsFile = None,
+    values: options.Values = None,
+    model: options.ModelFile = None,
+    no_render: Annotated[
+        bool, typer.Option("--no-render", help="Read the markup alone, with no browser. Implies expansion.")
+    ] = False,
+    viewport: options.Viewport = None,
+    scripts: options.Scripts = False,
+    remote: options.Remote = False,
+    timeout: options.Timeout = DEFAULT_TIMEOUT,
+    user_agent: options.UserAgent = "",
+    count: options.Jobs = 1,
+    scheduler: options.Scheduler = None,
+    resume: options.Resume = False,
+    output: options.Output = None,
+) -> int:
+    """Write each page's title, body and keywords."""
+    values = [*(values or ()), *options.page_values(viewport, scripts, remote)]
+    chosen = options.read_settings(settings, values, method or ("expansion" if no_render else None), model)
+    if no_render and METHODS[chosen.method].needs_layout:
+        raise SettingsError(f"{chosen.method} needs a rendered page; with --no-render, use expansion.")
+    if format.lower() not in FORMATS:
+        raise SettingsError(f"There is no format {format!r}; choose from {', '.join(FORMATS)}.")
+    job = jobs.Extract(chosen, Loading(timeout, user_agent).under(chosen), format.lower(), render=not no_render)
+    return batch.run(job, inputs, output, count, scheduler, resume)
+
+
+def segment(
+    inputs: options.Inputs,
+    settings: options.SettingsFile = None,
+    values: options.Values = None,
+    viewport: options.Viewport = None,
+    scripts: options.Scripts = False,
+    remote: options.Remote = False,
+    timeout: options.Timeout = DEFAULT_TIMEOUT,
+    user_agent: options.UserAgent = "",
+    count: options.Jobs = 1,
+    scheduler: options.Scheduler = None,
+    resume: options.Resume = False,
+    output: options.Output = None,
+) -> int:
+    """Write each page's tree of visual blocks."""
+    chosen = options.read_settings(settings, [*(values or ()), *options.page_values(viewport, scripts, remote)])
+    job = jobs.Segment(chosen, Loading(timeout, user_agent).under(chosen))
+    return batch.run(job, inputs, output, count, scheduler, resume)
+
+
+def picture(
+    page: Annotated[str, typer.Argument(metavar="INPUT", help="A saved page or a URL.")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE.png", help="Where to write.")],
+    method: options.MethodName = None,
+    layers: Annotated[
+        str | None, typer.Option(metavar="NAME,...", help="The overlay's layers. By default, as in the window.")
+    ] = None,
+    settings: options.SettingsFile = None,
+    values: options.Values = None,
+    model: options.ModelFile = None,
+    viewport: options.Viewport = None,
+    scripts: options.Scripts = False,
+    remote: options.Remote = False,
+    timeout: options.Timeout = DEFAULT_TIMEOUT,
+    user_agent: options.UserAgent = "",
+) -> int:
+    """Draw the whole page with its overlay."""
+    values = [*(values or ()), *options.page_values(viewport, scripts, remote)]
+    chosen = options.read_settings(settings, values, method, model)
+    options.check_output(output, [page])
+    require_qt()
+    from blocklens.gui.picture import write_picture
+
+    for warning in write_picture(page, chosen, layers, output, Loading(timeout, user_agent).under(chosen)):
+        print(warning, file=sys.stderr)
+    return 0

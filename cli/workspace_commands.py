@@ -1,0 +1,230 @@
+"""The commands that take a workspace."""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from blocklens.browser.deferred import freeze, measure
+from blocklens.cli import options
+from blocklens.cli.progress import progress_bar
+from blocklens.core.errors import SettingsError, WorkspaceError
+from blocklens.core.files import write_output
+from blocklens.core.inputs.listing import list_inputs
+from blocklens.core.learning import training
+from blocklens.core.limits import DEFAULT_TIMEOUT
+from blocklens.core.loading import Loading
+from blocklens.core.methods import METHODS
+from blocklens.core.tuning import further, search
+from blocklens.core.tuning.scorer import Scorer
+from blocklens.core.tuning.scoring import GOALS, figures
+from blocklens.core.tuning.table import scores_csv
+from blocklens.core.tuning.trial import counted
+from blocklens.core.workers import Workers
+from blocklens.core.workspace import exports
+from blocklens.core.workspace.adding import add_pages
+from blocklens.core.workspace.entry import Entry
+from blocklens.core.workspace.folder import Workspace, create_workspace
+from blocklens.core.workspace.snapshots import SnapshotCache
+
+Goal = Annotated[
+    str | None, typer.Option(metavar="|".join(GOALS), help="The figure. By default the first with labels.")
+]
+
+
+def add(
+    folder: options.Folder,
+    inputs: options.Inputs,
+    count: options.Jobs = 1,
+    timeout: options.Timeout = DEFAULT_TIMEOUT,
+    user_agent: options.UserAgent = "",
+) -> int:
+    """Freeze pages into a workspace, which is made if need be."""
+    create_workspace(folder)
+    loading, failed = Loading(timeout, user_agent).under(Workspace(folder).settings()), False
+    with Workers(count) as workers, progress_bar("Pages") as progress:
+        for done, added in enumerate(
+            add_pages(folder, list_inputs(inputs), partial(freeze, loading=loading), workers), 1
+        ):
+            _tell([added.message])
+            failed |= not added.id
+            progress(done, 0)
+    return int(failed)
+
+
+def evaluate(
+    folder: options.Folder,
+    method: options.MethodName = None,
+    settings: options.SettingsFile = None,
+    values: options.Values = None,
+    model: options.ModelFile = None,
+    as_json: options.AsJson = False,
+    csv: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="Write each page's scores.")] = None,
+    worst: Annotated[int, typer.Option(min=0, metavar="N", help="List the N worst pages.")] = 0,
+    fail_under: Annotated[
+        float | None, typer.Option(min=0, max=1, metavar="SCORE", help="Exit with 1 where the goal's figure is lower.")
+    ] = None,
+    goal: Goal = None,
+    count: options.Jobs = 1,
+    timeout: options.Timeout = DEFAULT_TIMEOUT,
+) -> int:
+    """Score a method against a workspace's accepted labels."""
+    workspace = _opened(folder)
+    chosen = options.read_settings(options.own_settings(folder, settings), values, method, model)
+    entries = _labelled(workspace)
+    goal = _goal(goal, entries)
+    if csv:
+        options.check_output(csv, [folder / "truth.jsonl", workspace.settings_path])
+    with _scorer(workspace, count, timeout) as scorer, progress_bar("Pages") as progress:
+        scores = scorer.scores(entries, chosen, progress)
+    errors = [one.error for one in scores.values() if one.error]
+    _tell([*errors, further.seen_warning(entries, scores, chosen) * (goal != "segments")])
+    found = {name: round(value, 3) for name, value in figures(entries, scores).items()}
+    ranked = sorted((value, name) for name, one in scores.items() if (value := one.of(goal)) is not None)[:worst]
+    if as_json:
+        print(json.dumps(found | ({"worst": {name: round(value, 3) for value, name in ranked}} if worst else {})))
+    else:
+        lines = [*(f"{value:.3f} {name}" for value, name in ranked), "  ".join(f"{k} {v}" for k, v in found.items())]
+        _print(lines)
+    if csv:
+        write_output(csv, scores_csv(entries, scores))
+    if is_under := fail_under is not None and found[goal] < fail_under:
+        _tell([f"{goal} is {found[goal]}, which is under {fail_under}."])
+    return int(is_under or bool(errors or workspace.problems))
+
+
+def tune(
+    folder: options.Folder,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE.toml", help="Where to write the settings.")],
+    method: Annotated[
+        str | None, typer.Option(metavar="|".join([*METHODS, "vips"]), help="By default the file's. vips tunes blocks.")
+    ] = None,
+    goal: Goal = None,
+    trials: Annotated[
+        int, typer.Option(min=0, metavar="N", help="After each setting is tried alone.")
+    ] = search.DEFAULT_TRIALS,
+    settings: options.SettingsFile = None,
+    values: options.Values = None,
+    model: options.ModelFile = None,
+    as_json: options.AsJson = False,
+    count: options.Jobs = 1,
+    timeout: options.Timeout = DEFAULT_TIMEOUT,
+) -> int:
+    """Search for better settings, and check them on sites that were held out."""
+    workspace = _opened(folder)
+    if method and method.lower() == "vips":
+        method, goal = None, "segments"
+    present = options.read_settings(options.own_settings(folder, settings), values, method, model)
+    options.check_output(output, [folder / "truth.jsonl"])
+    entries = _labelled(workspace)
+    goal = _goal(goal, entries)
+    with _scorer(workspace, count, timeout) as scorer, progress_bar("Tuning") as progress:
+        tuned = search.tune(scorer, entries, present, goal, trials, progress)
+    _tell(tuned.warnings)
+    tuned.settings.save(output)
+    changes = tuned.changes if tuned.is_better else {}
+    if as_json:
+        own = {"pages": tuned.pages, "before": tuned.before, "after": tuned.after}
+        held_out = asdict(tuned.held_out) | {"telling": tuned.held_out.is_telling}
+        print(json.dumps({"changes": changes, "tuned_on": own, "held_out": held_out}))
+    else:
+        _print(
+            [*tuned.sentences(), *(f"{name}: {present[name]} -> {value}".lower() for name, value in changes.items())]
+        )
+    return int(bool(workspace.problems))
+
+
+def train(
+    folders: Annotated[list[Path], typer.Argument(metavar="WORKSPACE...", help="Workspaces, or corpus folders.")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="MODEL", help="Where to write.")],
+    is_further: Annotated[
+        bool | None,
+        typer.Option("--further/--from-scratch", help="By default further, unless all are plain corpus folders."),
+    ] = None,
+    model: Annotated[Path | None, typer.Option(metavar="MODEL", help="The model to train further.")] = None,
+    count: options.Jobs = 1,
+    timeout: options.Timeout = DEFAULT_TIMEOUT,
+) -> int:
+    """Train auto on accepted labels."""
+    workspaces = [_opened(folder) for folder in sorted(set(folders))]
+    options.check_output(output, [folder / "truth.jsonl" for folder in folders])
+    settings = options.read_settings(options.own_settings(workspaces[0].folder, None), None, "auto", model)
+    entries = [entry for workspace in workspaces for entry in _labelled(workspace)]
+    if is_further is None:
+        is_further = bool(model) or any(entry.stored for entry in entries)
+    with _scorer(workspaces[0], count, timeout) as scorer, progress_bar("Pages") as progress:
+        if is_further:
+            trained = further.train_further(scorer, entries, settings, progress)
+            trained.model.save(output)
+            _tell(trained.errors)
+            _print(trained.sentences())
+            return int(bool(trained.errors) or any(one.problems for one in workspaces))
+        found = further.examples_of(scorer, entries, scorer.loading.under(settings), progress)
+    examples = [one for one in found if not isinstance(one, str)]
+    bodies = [one for one in examples if one.description]
+    _tell(one for one in found if isinstance(one, str))
+    training.train(examples, count).save(output)
+    sites, unused = counted(len({one.site for one in bodies}), "site"), len(examples) - len(bodies)
+    _print([f"Trained from scratch on the bodies of {counted(len(bodies), 'page')} from {sites}."])
+    _print([f"{unused:,} more have no true body, or show too little of it."] * bool(unused))
+    _print(["That is few: --further builds on the shipped model, and compares the two."] * (len(bodies) < 500))
+    return int(len(examples) < len(found) or any(one.problems for one in workspaces))
+
+
+def export(
+    folder: options.Folder,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FOLDER", help="A new or empty folder.")],
+    format: Annotated[str, typer.Option(metavar="|".join(exports.EXPORTS), help="What to write.")] = "corpus",
+    count: options.Jobs = 1,
+    timeout: options.Timeout = DEFAULT_TIMEOUT,
+) -> int:
+    """Write a workspace's accepted labels in another form."""
+    if format.lower() not in exports.EXPORTS:
+        raise SettingsError(f"There is no format {format!r}; choose from {', '.join(exports.EXPORTS)}.")
+    workspace = _opened(folder)
+    with _scorer(workspace, count, timeout) as scorer, progress_bar("Pages") as progress:
+        loading = scorer.loading.under(workspace.settings())
+        _, problems = exports.export(scorer, _labelled(workspace), loading, format.lower(), output, progress)
+    _tell(problems)
+    return int(bool(problems or workspace.problems))
+
+
+def _opened(folder: Path) -> Workspace:
+    workspace = Workspace(folder)
+    _tell(workspace.problems)
+    return workspace
+
+
+def _labelled(workspace: Workspace) -> list[Entry]:
+    if entries := [entry for entry in workspace.entries.values() if entry.truth]:
+        return entries
+    raise WorkspaceError(f"No page in {workspace.folder} has accepted labels.")
+
+
+def _goal(given: str | None, entries: list[Entry]) -> str:
+    labelled = [goal for goal in GOALS if any(entry.truth.has(goal) for entry in entries)]
+    if given and given.lower() not in labelled:
+        raise WorkspaceError(f"No page has accepted labels for {given!r}; there are some for {', '.join(labelled)}.")
+    return given.lower() if given else labelled[0]
+
+
+@contextmanager
+def _scorer(workspace: Workspace, count: int, timeout: float) -> Iterator[Scorer]:
+    with Workers(count) as workers:
+        yield Scorer(workers, SnapshotCache(workspace.cache, measure), Loading(timeout))
+
+
+def _tell(sentences: Iterable[str]) -> None:
+    for sentence in filter(None, sentences):
+        print(sentence, file=sys.stderr)
+
+
+def _print(lines: Iterable[str]) -> None:
+    sys.stdout.buffer.write("".join(f"{line}\n" for line in lines).encode(errors="replace"))
+    sys.stdout.flush()
