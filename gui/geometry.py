@@ -62,6 +62,30 @@ class Geometry:
         # The blank end of a line belongs to that line, however near the next one is.
         return block, int(nodes[np.lexsort((sizes, away[:, 0], away[:, 1]))[0]])
 
+    def text_at(self, x: float, y: float, reach: float) -> int | None:
+        """The nearest text within reach. One that is fixed over the page wins over what it covers."""
+        texts = self._texts
+        boxes = self.boxes[texts]
+        away = np.maximum(0, np.maximum(boxes[:, :2] - (x, y), (x, y) - boxes[:, 2:])).max(axis=1)
+        near = np.flatnonzero(away <= reach).tolist()
+        snapshot, sizes = self.layout.snapshot, (boxes[:, 2:] - boxes[:, :2]).prod(axis=1)
+
+        def is_fixed(node: int) -> bool:
+            return any(snapshot.style_of[one].position == "fixed" for one in snapshot.ancestors(node))
+
+        best = min(near, key=lambda i: (away[i], not is_fixed(int(texts[i])), sizes[i]), default=None)
+        return None if best is None else int(texts[best])
+
+    def texts_in(self, box: Box) -> list[int]:
+        """Those that the box touches."""
+        boxes = self.boxes[self._texts]
+        touched = (boxes[:, :2] <= box[2:]).all(axis=1) & (boxes[:, 2:] >= box[:2]).all(axis=1)
+        return [int(node) for node in self._texts[touched]]
+
+    @cached_property
+    def _texts(self) -> Nodes:
+        return self.layout.leaves_among(np.array(self.layout.flow.texts, dtype=np.intp))
+
     @cached_property
     def _paragraphs(self) -> Nodes:
         return np.array(self.layout.flow.paragraphs, dtype=np.intp)

@@ -1,25 +1,26 @@
-"""Undo and redo for the settings."""
+"""Undo and redo."""
 
 from collections.abc import Hashable
+from typing import Generic, TypeVar
 
-from blocklens.core.settings import Settings
+T = TypeVar("T")
 
 
-class History:
-    def __init__(self, settings: Settings) -> None:
-        self._states = [settings]
+class History(Generic[T]):
+    def __init__(self, state: T) -> None:
+        self._states = [state]
         self._at = 0
         self._gesture: Hashable = None
 
     @property
-    def current(self) -> Settings:
+    def current(self) -> T:
         return self._states[self._at]
 
-    def record(self, settings: Settings, gesture: Hashable = None) -> bool:
+    def record(self, state: T, gesture: Hashable = None) -> bool:
         """Changes in one gesture, such as a drag, are one step. Returns whether this one began a step."""
         begins = gesture is None or gesture != self._gesture
         self._at += begins
-        self._states[self._at :] = [settings]
+        self._states[self._at :] = [state]
         self._gesture = gesture
         return begins
 

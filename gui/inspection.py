@@ -12,12 +12,13 @@ from blocklens.core.comparison import Change, Comparison, compare, time_methods
 from blocklens.core.engine import Engine
 from blocklens.core.extraction import Extraction
 from blocklens.core.settings import Settings
+from blocklens.core.sites import edited
 from blocklens.core.snapshot import Boxes, Snapshot
 from blocklens.core.vips.block import Block
 from blocklens.core.why import Explanation, explain
 from blocklens.gui.geometry import Geometry
 from blocklens.gui.history import History
-from blocklens.gui.scene import Scene, Selection
+from blocklens.gui.scene import Labelling, Scene, Selection
 from blocklens.gui.worker import Worker
 
 
@@ -30,6 +31,7 @@ class Inspection(QObject):
     explanation_changed = Signal()
     comparison_changed = Signal()
     layers_changed = Signal()
+    labelling_changed = Signal()
     scene_changed = Signal()
     """Follows any change that the overlay could show."""
     box_wanted = Signal(object)
@@ -41,6 +43,10 @@ class Inspection(QObject):
     def __init__(self, settings: Settings, layers: frozenset[str], *, inline: bool = False) -> None:
         super().__init__()
         self.history = History(settings)
+        self.settings = settings.for_site("")
+        """Those that hold for the page on show."""
+        self.for_site = False
+        """Whether a change is for the page's site alone."""
         self.layers = layers
         self.scene: Scene | None = None
         self.explanation: Explanation | None = None
@@ -54,13 +60,21 @@ class Inspection(QObject):
         self._comparing = False
 
     @property
-    def settings(self) -> Settings:
+    def whole(self) -> Settings:
+        """With every site's overrides."""
         return self.history.current
 
+    @property
+    def site(self) -> str:
+        return self._engine.page.site if self._engine else ""
+
     def show_page(self, snapshot: Snapshot) -> None:
+        site = self.site
         self._engine, self._boxes, self._before = Engine(snapshot), snapshot.boxes, None
+        self.settings, self.for_site = self.whole.for_site(self.site), self.for_site and site == self.site
         self._times = cache(partial(time_methods, snapshot, self.settings))
         self.scene = self.explanation = None
+        self.settings_changed.emit()
         self._announce_all()
         self._recompute()
 
@@ -70,9 +84,13 @@ class Inspection(QObject):
             self._update(geometry=Geometry(self.scene.tree.layout, boxes))
 
     def change(self, settings: Settings, gesture: Hashable = None) -> None:
+        """Make these hold for the page on show."""
+        self.replace(edited(self.whole, self.site, settings, for_site=self.for_site), gesture)
+
+    def replace(self, whole: Settings, gesture: Hashable = None) -> None:
         """Changes with one `gesture` are undone together, and compared with what was before the first."""
-        if settings != self.settings:
-            self._settings_moved(self.history.record(settings, gesture))
+        if whole != self.whole:
+            self._settings_moved(self.history.record(whole, gesture))
 
     def set(self, name: str, value: object, gesture: Hashable = None) -> None:
         self.change(self.settings.updated({name: value}), gesture)
@@ -105,6 +123,10 @@ class Inspection(QObject):
             if step is not None and (subject := self.scene.result.trace[step].subject):
                 self.box_wanted.emit(self.scene.geometry.of(subject))
 
+    def show_labelling(self, labelling: Labelling | None) -> None:
+        self._update(labelling=labelling)
+        self.labelling_changed.emit()
+
     def show_layer(self, name: str, shown: bool) -> None:
         self.layers = self.layers | {name} if shown else self.layers - {name}
         self.layers_changed.emit()
@@ -122,6 +144,7 @@ class Inspection(QObject):
     def _settings_moved(self, begins: bool) -> None:
         if begins and self.scene:
             self._before = self.scene.result
+        self.settings = self.whole.for_site(self.site)
         self.settings_changed.emit()
         self._recompute()
 
@@ -155,6 +178,7 @@ class Inspection(QObject):
             change=Change(self._before, result) if self._before else None,
             comparison=old.comparison if old else None,
             selection=selection,
+            labelling=old.labelling if old else None,
         )
         self._announce_all()
         if old is None and (first := result.chosen["title"] or result.chosen["body"]):

@@ -1,11 +1,11 @@
-"""The page under its overlay. It is always laid out 1366 CSS pixels wide; the widget's size only sets the zoom."""
+"""The page under its overlay. It is laid out at the viewport's width; the widget's size only sets the zoom."""
 
-from PySide6.QtCore import QPointF, Qt, QTimer, Signal
+from PySide6.QtCore import QChildEvent, QEvent, QObject, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent, QWheelEvent
 from PySide6.QtWebEngineWidgets import QWebEngineView
 from PySide6.QtWidgets import QAbstractScrollArea, QLabel
 
-from blocklens.browser.tab import VIEWPORT
+from blocklens.core.loading import WIDTH
 from blocklens.core.snapshot import Box
 from blocklens.gui import strip
 from blocklens.gui.inspection import Inspection
@@ -36,16 +36,19 @@ class PageView(QAbstractScrollArea):
         self.web.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.web.setAcceptDrops(False)
         self.web.hide()
+        self.web.installEventFilter(self)
         self.overlay = Overlay(inspection, self.viewport())
         self.strip = strip.Strip(inspection, self)
         self.setAccessibleName("Page")
         self.setFocusProxy(self.overlay)
         self.setViewportMargins(0, 0, strip.WIDTH, 0)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
-        self.setMinimumSize(round(VIEWPORT[0] * _ZOOMS[0]) + 40, 120)
+        self.setMinimumSize(round(WIDTH.default * _ZOOMS[0]) + 40, 120)
         self._poll = QTimer(self, interval=_POLL_MS)
         self._poll.timeout.connect(self._refresh)
         self.strip.pressed.connect(lambda y: self.verticalScrollBar().setValue(round(y - self._height / 2)))
+        bar = self.verticalScrollBar()
+        self.overlay.edge_passed.connect(lambda beyond: bar.setValue(bar.value() + round(beyond)))
         inspection.box_wanted.connect(self._reveal)
         loader.opened.connect(self._show_new_page)
         loader.page_lent.connect(self._lend)
@@ -75,10 +78,22 @@ class PageView(QAbstractScrollArea):
         if self._attached and not self._echoing:
             # Sideways, the view slides first. A page that is wider than its viewport then scrolls in it.
             across = self.horizontalScrollBar().value()
-            slid = min(across, max(0.0, VIEWPORT[0] - self._width))
+            slid = min(across, max(0.0, self._page_width - self._width))
             self.web.move(-round(slid * self.zoom), 0)
             self._call_scroll(across - slid, self.verticalScrollBar().value())
             self._place()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """The view hands its input to a child that it makes for each page."""
+        if isinstance(event, QChildEvent) and event.added() and watched is self.web:
+            event.child().installEventFilter(self)
+        elif event.type() in (QEvent.Type.MouseButtonPress, QEvent.Type.KeyPress) and self._loader.tab:
+            self._loader.tab.page.note_input()
+        return super().eventFilter(watched, event)
+
+    @property
+    def _page_width(self) -> int:
+        return self._loader.tab.loading.viewport[0] if self._loader.tab else WIDTH.default
 
     @property
     def _width(self) -> float:
@@ -98,7 +113,7 @@ class PageView(QAbstractScrollArea):
             self._attached = False
             self.verticalScrollBar().setValue(0)
             self.horizontalScrollBar().setValue(0)
-            self._loader.tab.page.scrollPositionChanged.connect(self._page_scrolled)
+            self._loader.tab.page.scrollPositionChanged.connect(self._page_scrolled, Qt.ConnectionType.UniqueConnection)
             self._loader.follower.moved.connect(self._fit_bars)
             self._lend(False)
 
@@ -115,9 +130,11 @@ class PageView(QAbstractScrollArea):
 
     def _arrange(self) -> None:
         area = self.viewport().geometry()
-        wanted = self._chosen_zoom or max(min(area.width() / VIEWPORT[0], _ZOOMS[-1]), _ZOOMS[0])
-        width = round(VIEWPORT[0] * wanted + 0.49 * (wanted == _ZOOMS[0]))
-        self.zoom = width / VIEWPORT[0]
+        # A phone's page, fitted to a wide window, would show three lines.
+        largest = _ZOOMS[-1] if self._page_width > 1000 else 1
+        wanted = self._chosen_zoom or max(min(area.width() / self._page_width, largest), _ZOOMS[0])
+        width = round(self._page_width * wanted + 0.49 * (wanted == _ZOOMS[0]))
+        self.zoom = width / self._page_width
         self._empty.resize(area.size())
         self.overlay.resize(area.size())
         self.strip.setGeometry(area.right() + 1, area.top(), strip.WIDTH, area.height())
@@ -133,7 +150,7 @@ class PageView(QAbstractScrollArea):
             return
         width, height = self._loader.follower.size
         # Rounding makes a zoomed page a pixel or two wider than it is.
-        width = width if width > VIEWPORT[0] + 20 else VIEWPORT[0]
+        width = width if width > self._page_width + 20 else self._page_width
         bars = ((self.horizontalScrollBar(), width, self._width), (self.verticalScrollBar(), height, self._height))
         for bar, whole, shown in bars:
             bar.setRange(0, max(0, round(whole - shown)))

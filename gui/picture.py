@@ -14,6 +14,8 @@ from blocklens.browser.tab import Tab
 from blocklens.core.engine import Engine
 from blocklens.core.errors import SettingsError
 from blocklens.core.files import write_output
+from blocklens.core.inputs.listing import Input
+from blocklens.core.loading import Loading
 from blocklens.core.settings import Settings
 from blocklens.gui.geometry import Geometry
 from blocklens.gui.layers import DEFAULT_LAYERS, SWITCHES, legend_html, paint_scene
@@ -21,16 +23,17 @@ from blocklens.gui.layers.canvas import Canvas
 from blocklens.gui.scene import Scene
 
 
-def write_picture(source: str, settings: Settings, layers: str | None, path: Path, timeout: float) -> list[str]:
+def write_picture(source: str, settings: Settings, layers: str | None, path: Path, loading: Loading) -> list[str]:
     """For the command line. Returns a sentence for each layer that was asked for and has nothing to draw."""
     known = {layer.name: layer for layer in SWITCHES}
     asked = [name for part in (layers or "").split(",") if (name := part.strip().lower())]
     if unknown := [name for name in asked if name not in known]:
         raise SettingsError(f"There is no layer {unknown[0]!r}; choose from {', '.join(known)}.")
-    tab = new_tab(source)
+    tab = new_tab(source, loading)
     try:
-        snapshot = load_and_wait(tab, source, timeout)
+        snapshot = load_and_wait(tab, Input(source))
         engine = Engine(snapshot)
+        settings = settings.for_site(engine.page.site)
         scene = Scene(engine.run(settings), engine.tree(settings), Geometry(engine.page.layout, snapshot.boxes))
         save_picture(tab, Follower(tab.page, snapshot), scene, DEFAULT_LAYERS if layers is None else asked, path)
     finally:

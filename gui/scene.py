@@ -1,13 +1,19 @@
 """All that the overlay draws from, as one value."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from blocklens.core.comparison import Change, Comparison
 from blocklens.core.extraction import Extraction
+from blocklens.core.snapshot import Nodes
 from blocklens.core.vips.block import Block
 from blocklens.core.vips.tree import Tree
 from blocklens.core.vips.weights import PDOC
+from blocklens.core.workspace.places import PlacedLabels
 from blocklens.gui.geometry import Geometry
+
+Mode = Literal["inspect", "content", "blocks"]
+"""What a click on the page does."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +33,13 @@ class Selection:
 
 
 @dataclass(frozen=True)
+class Labelling:
+    mode: Mode
+    placed: PlacedLabels
+    pick: Nodes
+
+
+@dataclass(frozen=True)
 class Scene:
     result: Extraction
     tree: Tree
@@ -37,6 +50,12 @@ class Scene:
     comparison: Comparison | None = None
     selection: Selection | None = None
     hovered: Block | None = None
+    labelling: Labelling | None = None
+    """For a page of the workspace."""
+
+    @property
+    def is_labelling(self) -> bool:
+        return self.labelling is not None and self.labelling.mode != "inspect"
 
     @property
     def pdoc(self) -> int:

@@ -1,15 +1,18 @@
 """The main window. It only lays the panels out."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
+from PySide6.QtWidgets import QMainWindow, QWidget
 
 from blocklens import resources
+from blocklens.core.loading import Loading
 from blocklens.core.settings import Settings
-from blocklens.core.source import DEFAULT_TIMEOUT, STANDARD_INPUT, is_url
+from blocklens.core.source import PASTED, STANDARD_INPUT, is_url
 from blocklens.gui.commands import Commands
+from blocklens.gui.docks import Docks
 from blocklens.gui.inspection import Inspection
 from blocklens.gui.loader import Loader
 from blocklens.gui.menus import Menus
@@ -29,13 +32,22 @@ from blocklens.gui.panels.steps import StepsPanel
 from blocklens.gui.panels.why import WhyPanel
 from blocklens.gui.preferences import Preferences
 from blocklens.gui.theme import Theme
+from blocklens.gui.workspace.annotator import Annotator
+from blocklens.gui.workspace.commands import WorkspaceCommands
+from blocklens.gui.workspace.desk import Desk
+from blocklens.gui.workspace.labels_panel import LabelsPanel
+from blocklens.gui.workspace.pages_panel import PagesPanel
+from blocklens.gui.workspace.review import review_trained, review_tuned
+from blocklens.gui.workspace.scoreboard import Scoreboard
+from blocklens.gui.workspace.task_bar import TaskBar
+from blocklens.gui.workspace.tune_panel import TunePanel
+from blocklens.gui.workspace.tuner import Tuner
 
-_Area = Qt.DockWidgetArea
 _ROOMY = QSize(1680, 960)
 
 
 class Window(QMainWindow):
-    def __init__(self, settings: Settings, timeout: float = DEFAULT_TIMEOUT, *, inline: bool = False) -> None:
+    def __init__(self, settings: Settings, loading: Loading, *, inline: bool = False) -> None:
         """With `inline` the engine runs in this thread, so a change has its result at once."""
         super().__init__()
         self.setWindowTitle("Blocklens")
@@ -45,7 +57,7 @@ class Window(QMainWindow):
         self.theme = Theme(self.preferences, self)
         inspection = self.inspection = Inspection(settings, self.preferences.layers, inline=inline)
         inspection.setParent(self)
-        loader = self.loader = Loader(inspection, timeout)
+        loader = self.loader = Loader(inspection, loading)
         self.commands = Commands(inspection, loader, self)
 
         self.address, self.search = AddressBar(loader), Search(inspection)
@@ -62,65 +74,68 @@ class Window(QMainWindow):
         self.tree, self.steps, self.why = BlockTree(inspection), StepsPanel(inspection), WhyPanel(inspection)
         self.result, self.settings = ResultPanel(inspection), SettingsPanel(inspection)
         self.compare = ComparePanel(inspection)
-        panels = {"Blocks": self.tree, "Steps": self.steps, "Why": self.why}
+        panels: dict[str, QWidget] = {"Blocks": self.tree, "Steps": self.steps, "Why": self.why}
         panels |= {"Result": self.result, "Settings": self.settings, "Compare": self.compare}
-        self.docks = {title: QDockWidget(title, self) for title in panels}
-        for title, panel in panels.items():
-            self.docks[title].setObjectName(title)
-            self.docks[title].setWidget(panel)
+        self.docks = Docks(self, panels | self._add_workspace())
         self.menus = Menus(self)
         self._add_buttons()
 
         self.resize(self.screen().availableSize().boundedTo(_ROOMY))
-        self.arrange_panels()
+        self.docks.arrange()
         geometry, places = self.preferences.layout
         if not self.restoreGeometry(geometry) and self.size() != _ROOMY:
             self.setWindowState(Qt.WindowState.WindowMaximized)
         self.restoreState(places)
+        self._workspace_changed()
         self.page_view.zoom_changed.connect(self.status.show_zoom)
-        inspection.setting_wanted.connect(lambda: self.bring_up("Settings"))
+        inspection.setting_wanted.connect(lambda: self.docks.bring_up("Settings"))
         loader.opened.connect(self._opened)
-
-    def arrange_panels(self) -> None:
-        """Why, Settings and Result are all in sight at once, since mending a result takes all three."""
-        docks = self.docks
-        self.setTabPosition(_Area.AllDockWidgetAreas, QTabWidget.TabPosition.North)
-        for area, titles in (
-            (_Area.LeftDockWidgetArea, ("Blocks", "Why")),
-            (_Area.RightDockWidgetArea, ("Result", "Settings")),
-            (_Area.BottomDockWidgetArea, ("Compare",)),
-        ):
-            for title in titles:
-                self.addDockWidget(area, docks[title])
-        self.tabifyDockWidget(docks["Blocks"], docks["Steps"])
-        for title, dock in docks.items():
-            dock.setFloating(False)
-            dock.setVisible(title != "Compare")
-        docks["Blocks"].raise_()
-        self.resizeDocks([docks["Why"], docks["Settings"]], [300, 340], Qt.Orientation.Horizontal)
-        halves = [docks[title] for title in ("Blocks", "Why", "Result", "Settings")]
-        self.resizeDocks(halves, [self.height() // 2] * 4, Qt.Orientation.Vertical)
-
-    def bring_up(self, title: str) -> None:
-        self.docks[title].show()
-        self.docks[title].raise_()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _dropped(event.mimeData()):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        source = _dropped(event.mimeData())
-        if source.lower().endswith(".toml") and not is_url(source):
-            self.commands.load_settings(source)
-        elif source:
-            self.loader.open(source)
+        sources = _dropped(event.mimeData())
+        if not sources:
+            return
+        if sources[0].lower().endswith(".toml") and not is_url(sources[0]):
+            self.commands.load_settings(sources[0])
+        elif self.desk.workspace and self.pages.rect().contains(self.pages.mapFrom(self, event.position().toPoint())):
+            self.workspace_commands.add(sources)
+        else:
+            self.loader.open(sources[0])
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if event.spontaneous() and not self.workspace_commands.may_leave():
+            event.ignore()
+            return
         self.preferences.layers = self.inspection.layers
         self.preferences.layout = self.saveGeometry(), self.saveState()
+        self.desk.close()
         self.inspection.worker.close()
         self.loader.close()
+
+    def _add_workspace(self) -> dict[str, QWidget]:
+        inspection, loader = self.inspection, self.loader
+        desk = self.desk = Desk(inspection, loader)
+        self.annotator, self.scoreboard = Annotator(inspection, desk), Scoreboard(inspection, desk)
+        self.tuner = Tuner(inspection, desk, self.scoreboard)
+        commands = self.workspace_commands = WorkspaceCommands(inspection, loader, desk, self.scoreboard, self)
+        self.pages, self.labels = (
+            PagesPanel(inspection, desk, self.scoreboard),
+            LabelsPanel(inspection, desk, self.annotator),
+        )
+        self.tuning, self.task_bar = TunePanel(inspection, desk, self.scoreboard, self.tuner), TaskBar(desk.work)
+        self.status.insertPermanentWidget(0, self.task_bar)
+        self.task_bar.hide()
+        self.page_view.overlay.clicked.connect(self.annotator.click)
+        self.page_view.overlay.swept.connect(self.annotator.sweep)
+        loader.folder_wanted.connect(lambda folder: desk.open(folder) if commands.may_leave() else None)
+        desk.workspace_changed.connect(self._workspace_changed)
+        self.tuner.tuned.connect(lambda tuned: review_tuned(self, tuned, partial(inspection.replace, tuned.settings)))
+        self.tuner.trained.connect(lambda trained: review_trained(self, trained, partial(commands.use_model, trained)))
+        return {"Pages": self.pages, "Labels": self.labels, "Tune": self.tuning}
 
     def _add_buttons(self) -> None:
         actions, bar = self.menus.actions, self.addToolBar("Tool bar")
@@ -129,7 +144,8 @@ class Window(QMainWindow):
         bar.toggleViewAction().setVisible(False)
         bar.addActions([actions["Open"], actions["Reload"], actions["Stop"]])
         bar.addWidget(self.address)
-        bar.addActions([actions["Follow links"], actions["Compare"]])
+        bar.addActions([actions["Label content"], actions["Follow links"], actions["Compare"]])
+        self.labels.add_buttons(actions)
         self.search.setFixedWidth(230)
         bar.addWidget(self.search)
         for text, name in (
@@ -140,14 +156,23 @@ class Window(QMainWindow):
         ):
             self.settings.add_button(text, actions[name])
 
+    def _workspace_changed(self) -> None:
+        workspace = self.desk.workspace
+        self.docks.show_workspace(workspace is not None)
+        self.menus.actions["Label content"].setVisible(workspace is not None)
+        if workspace:
+            self.preferences.remember(str(workspace.folder))
+
     def _opened(self, source: str) -> None:
-        self.setWindowTitle(f"{source if is_url(source) else Path(source).name} – Blocklens")
-        if source != STANDARD_INPUT and Path(source).parent != resources.SAMPLES["English article"].parent:
+        name = source if is_url(source) else Path(source).name
+        if self.desk.entry and self.desk.workspace:
+            name = f"{name} – {self.desk.workspace.folder.name}"
+            self.page_view.setFocus()
+        elif source not in (STANDARD_INPUT, PASTED) and Path(source) not in resources.SAMPLES.values():
             self.preferences.remember(source)
+        self.setWindowTitle(f"{name} – Blocklens")
 
 
-def _dropped(data: QMimeData) -> str:
-    for url in data.urls():
-        if url.isLocalFile() or is_url(url.toString()):
-            return url.toLocalFile() or url.toString()
-    return data.text().strip() if is_url(data.text().strip()) else ""
+def _dropped(data: QMimeData) -> list[str]:
+    urls = [url.toLocalFile() or url.toString() for url in data.urls() if url.isLocalFile() or is_url(url.toString())]
+    return urls or [data.text().strip()] * is_url(data.text().strip())

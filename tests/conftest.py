@@ -1,10 +1,14 @@
+import json
 import os
+import shutil
 import sys
 import threading
 from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import pytest
+import tomlkit
 from hypothesis import settings
 from PySide6.QtCore import QSettings
 
@@ -13,6 +17,7 @@ from blocklens.browser import capture
 from blocklens.browser.runtime import configure
 from blocklens.cli.app import main
 from blocklens.core import Settings
+from blocklens.core.loading import Loading
 from blocklens.gui.window import Window
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -23,7 +28,27 @@ settings.load_profile("seeded")
 ARTICLE = resources.SAMPLES["English article"]
 CHINESE = resources.SAMPLES["Chinese news"]
 FORUM = resources.SAMPLES["Forum thread"]
+PAGES = Path(__file__).parent / "pages"
 PATIENCE = 20_000
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_cache(tmp_path_factory):
+    """Snapshots of a corpus folder go to the user's cache, which tests must leave alone."""
+    os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture
+def corpus(tmp_path):
+    """Each of tests/pages as a site of its own, with the truth saved as on Windows."""
+    folder, lines = tmp_path / "corpus", []
+    (folder / "pages").mkdir(parents=True)
+    for page in sorted(PAGES.iterdir())[:12]:
+        shutil.copy(page / "page.html", folder / "pages" / f"{page.name}.html")
+        expected = tomlkit.parse((page / "expected.toml").read_text("utf-8")).unwrap()
+        lines.append(json.dumps({"id": page.name, "title": expected["title"], "body": expected["body"]}))
+    (folder / "truth.jsonl").write_bytes("\r\n\r\n".join(lines).encode("utf-8-sig"))
+    return folder
 
 
 @pytest.fixture(scope="session")
@@ -109,7 +134,7 @@ def make_window(qtbot, tmp_path):
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "preferences"))
 
     def make(source=ARTICLE, method="regions", inline=True, timeout=20):
-        window = Window(Settings(method=method), timeout, inline=inline)
+        window = Window(Settings(method=method), Loading(timeout), inline=inline)
         qtbot.addWidget(window)
         window.showNormal()
         window.resize(1366, 740)

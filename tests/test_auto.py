@@ -1,10 +1,7 @@
 import gzip
 import json
-import shutil
-from pathlib import Path
 
 import pytest
-import tomlkit
 from conftest import ARTICLE
 from driving import click_link, click_text, node_with
 from hypothesis import given
@@ -13,15 +10,11 @@ from hypothesis import strategies as st
 from blocklens import resources
 from blocklens.core import Settings, SettingsError, extract
 from blocklens.core.engine import Engine
-from blocklens.core.errors import CorpusError
-from blocklens.core.learning.corpus import Truth, read_corpus
 from blocklens.core.learning.examples import label_paragraphs
-from blocklens.core.learning.scoring import figures, tokens
 from blocklens.core.learning.training import assign_folds
 from blocklens.core.methods.auto.model import Forest
+from blocklens.core.tokens import tokens
 from blocklens.core.why import explain
-
-PAGES = Path(__file__).parent / "pages"
 
 
 def test_auto_is_the_default_and_its_model_is_small_plain_data(article):
@@ -76,18 +69,6 @@ def test_the_window_explains_a_score_and_turns_it(make_window, qtbot):
     assert ("Correction: an earlier" in window.inspection.scene.result.body) != was_body
 
 
-@pytest.fixture
-def corpus(tmp_path):
-    (tmp_path / "pages").mkdir()
-    lines = []
-    for folder in sorted(PAGES.iterdir())[:12]:
-        shutil.copy(folder / "page.html", tmp_path / "pages" / f"{folder.name}.html")
-        expected = tomlkit.parse((folder / "expected.toml").read_text("utf-8")).unwrap()
-        lines.append(json.dumps({"id": folder.name, "title": expected["title"], "body": expected["body"]}))
-    (tmp_path / "truth.jsonl").write_bytes("\r\n\r\n".join(lines).encode("utf-8-sig"))
-    return tmp_path
-
-
 def test_train_repeats_itself_and_its_model_is_used(call, corpus, article):
     for name in ("a.model", "b.model"):
         assert call("train", corpus, "-o", corpus / name)[0] == 0
@@ -110,16 +91,6 @@ def test_a_wrong_model_is_refused(article, tmp_path, content, message):
         extract(article, settings=Settings(model=tmp_path / "a.model"))
 
 
-@pytest.mark.parametrize(
-    ("line", "message"),
-    [("{", "not one JSON"), ('{"id": "x"}', "no page for"), ('{"id": "empty-shell", "body": 3}', "body must be text")],
-)
-def test_a_wrong_line_of_truth_is_named(corpus, line, message):
-    (corpus / "truth.jsonl").write_text(f"\n{line}")
-    with pytest.raises(CorpusError, match=f"line 2: .*{message}"):
-        read_corpus(corpus)
-
-
 def test_a_teaser_that_repeats_the_opening_is_not_labelled_body():
     opening, rest = "the bridge has opened again", "after a year of work"
     paragraphs = [tokens(text) for text in (opening, "share this", opening, "Part two", "}", rest, "home")]
@@ -130,9 +101,3 @@ def test_a_site_is_never_in_two_folds():
     sites = [f"site{i % 7}" for i in range(30)]
     assert len(set(zip(sites, assign_folds(sites, 3), strict=True))) == 7
     assert set(assign_folds(sites, 3)) == {0, 1, 2}
-
-
-def test_the_scorer():
-    truth = Truth("c", "a", Path(), "s", "A title!", "a b c d e 中文", ["x", "Y z"], by_words=False)
-    found = figures([(truth, {"title": "a TITLE", "body": "a b c d e", "keywords": ["y-z"]})])
-    assert found == pytest.approx({"body": 2 / 3, "title": 1, "keywords": 2 / 3})

@@ -9,6 +9,9 @@ from blocklens.gui.layers import (
     grid,
     groups,
     heat,
+    labelled_blocks,
+    labels,
+    pick,
     pointer,
     result,
     running_text,
@@ -19,7 +22,22 @@ from blocklens.gui.layers.canvas import Canvas
 from blocklens.gui.layers.layer import Layer
 from blocklens.gui.scene import Scene
 
-_ALL = (heat, grid, separators, blocks, result, running_text, groups, disputes, changes, steps, pointer)
+_ALL = (
+    heat,
+    grid,
+    separators,
+    blocks,
+    result,
+    running_text,
+    groups,
+    disputes,
+    changes,
+    labels,
+    labelled_blocks,
+    steps,
+    pointer,
+    pick,
+)
 LAYERS: dict[str, Layer] = {module.LAYER.name: module.LAYER for module in _ALL}
 SWITCHES = [layer for layer in LAYERS.values() if layer.title]
 """The layers that a user switches. The others show whenever they apply."""
@@ -27,6 +45,8 @@ DEFAULT_LAYERS = frozenset(layer.name for layer in SWITCHES if layer.on_by_defau
 
 
 def visible_layers(scene: Scene, switched_on: Collection[str]) -> list[Layer]:
+    if scene.is_labelling:
+        return [one for one in LAYERS.values() if one.for_labelling and one.applies(scene)]
     return [one for one in LAYERS.values() if (one.name in switched_on or not one.title) and one.applies(scene)]
 
 

@@ -3,6 +3,7 @@
 from PySide6.QtGui import QColor
 
 from blocklens.core.trace import Role
+from blocklens.core.workspace.labels import Field
 
 ORANGE = QColor("#e69f00")
 SKY = QColor("#56b4e9")
@@ -14,6 +15,7 @@ PURPLE = QColor("#cc79a7")
 GREY = QColor("#777777")
 INK = QColor("#1b1b1b")
 ROLES: dict[Role, QColor] = {"title": VERMILION, "body": GREEN, "keywords": PURPLE}
+FIELDS: dict[Field, QColor] = {"title": ORANGE, "keywords": PURPLE, "author": YELLOW, "date": SKY}
 
 
 def faded(colour: QColor, opacity: float) -> QColor:

@@ -28,3 +28,5 @@ class Layer:
     applies: Callable[[Scene], bool]
     legend: tuple[Key, ...] = ()
     on_by_default: bool = True
+    for_labelling: bool = False
+    """While the user labels, only such layers are drawn."""

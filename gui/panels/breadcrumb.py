@@ -7,6 +7,11 @@ from PySide6.QtWidgets import QLabel, QSizePolicy
 from blocklens.gui.inspection import Inspection
 from blocklens.gui.scene import Selection
 
+_HINTS = {
+    "content": "Click or drag: in or out · <b>W N</b> wider, narrower · <b>T B K A D X</b> role · <b>⏎</b> accept",
+    "blocks": "Click a block, Shift+click more, or drag · <b>M</b> merge · <b>S</b> split · <b>⏎</b> accept",
+}
+
 
 class Breadcrumb(QLabel):
     def __init__(self, inspection: Inspection) -> None:
@@ -22,6 +27,7 @@ class Breadcrumb(QLabel):
             lambda name: inspection.hover(inspection.scene.tree.find(name) if inspection.scene else None)
         )
         inspection.selection_changed.connect(self._refresh)
+        inspection.labelling_changed.connect(self._refresh)
         self._refresh()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -29,6 +35,9 @@ class Breadcrumb(QLabel):
 
     def _refresh(self) -> None:
         scene = self._inspection.scene
+        if scene and scene.labelling and scene.is_labelling:
+            self.setText(_HINTS[scene.labelling.mode])
+            return
         if scene is None or scene.selection is None:
             self.setText("Click anything on the page to see why it was taken or left out." if scene else " ")
             return

@@ -27,7 +27,12 @@ class LayerBar(QWidget):
         line = row(*self.switches.values(), None)
         line.addStrut(self.fontMetrics().lineSpacing() + 8)
         column(self, line, self.legend).setSpacing(1)
-        for signal in (inspection.step_changed, inspection.layers_changed, inspection.comparison_changed):
+        for signal in (
+            inspection.step_changed,
+            inspection.layers_changed,
+            inspection.comparison_changed,
+            inspection.labelling_changed,
+        ):
             signal.connect(self._refresh)
         self._refresh()
 
@@ -38,5 +43,5 @@ class LayerBar(QWidget):
         scene, layers = self._inspection.scene, self._inspection.layers
         for layer in SWITCHES:
             self.switches[layer.name].setChecked(layer.name in layers)
-            self.switches[layer.name].setVisible(scene is not None and layer.applies(scene))
+            self.switches[layer.name].setVisible(scene is not None and not scene.is_labelling and layer.applies(scene))
         self.legend.setText(legend_html(scene, layers) if scene else "")

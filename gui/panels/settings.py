@@ -1,14 +1,18 @@
 """The method chooser, and every setting that the method reads."""
 
+from pathlib import Path
+
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QLabel, QScrollArea, QToolButton, QWidget
 
 from blocklens.core.methods import METHODS
 from blocklens.core.settings import SECTIONS, sections_of
+from blocklens.core.sites import owner_of
 from blocklens.gui.inspection import Inspection
-from blocklens.gui.panels.parts import column, named, plain_label, row
+from blocklens.gui.panels.parts import column, named, plain_label, row, set_bold
 from blocklens.gui.panels.setting_row import SettingRow, describe
+from blocklens.gui.panels.sites import SiteBar
 
 
 class SettingsPanel(QWidget):
@@ -44,7 +48,8 @@ class SettingsPanel(QWidget):
         self.area.setWidget(content)
         self._top = row(self.chooser, None)
         self.model = plain_label(dim=True)
-        column(self, self._top, self.model, self.area, self.help)
+        self.sites = SiteBar(inspection)
+        column(self, self._top, self.sites, self.model, self.area, self.help)
         inspection.settings_changed.connect(self._refresh)
         inspection.setting_wanted.connect(self._point_out)
         self._refresh()
@@ -72,8 +77,10 @@ class SettingsPanel(QWidget):
                 box.setVisible(name in order)
             for place, name in enumerate(order):
                 self._list.insertWidget(place, self._sections[name])
-        model = self._inspection.settings.model
-        self.model.setText(f"Model: {model}")
+        inspection = self._inspection
+        set_bold(self.chooser, bool(owner_of(inspection.whole, inspection.site, "method")))
+        model = inspection.settings.model
+        self.model.setText(f"Model: {Path(model or '').name}")
         self.model.setVisible(bool(model) and method == "auto")
         for one in self.rows.values():
             one.refresh()

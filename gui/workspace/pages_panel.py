@@ -1,0 +1,99 @@
+"""The workspace's pages with their scores, and the whole set's figure against the baseline."""
+
+from contextlib import suppress
+
+from PySide6.QtCore import QModelIndex, Qt, QTimer
+from PySide6.QtWidgets import QComboBox, QHeaderView, QSizePolicy, QTreeView, QWidget
+
+from blocklens.core.errors import BlocklensError
+from blocklens.core.tuning.further import seen_warning
+from blocklens.core.tuning.scoring import figures
+from blocklens.core.tuning.trial import counted
+from blocklens.gui.inspection import Inspection
+from blocklens.gui.panels.parts import button, column, named, plain_label, row
+from blocklens.gui.workspace.desk import Desk
+from blocklens.gui.workspace.page_table import VIEWS, PageTable
+from blocklens.gui.workspace.scoreboard import Scoreboard
+
+
+class PagesPanel(QWidget):
+    def __init__(self, inspection: Inspection, desk: Desk, board: Scoreboard) -> None:
+        super().__init__()
+        self._inspection, self._desk, self._board = inspection, desk, board
+        self.view, self.goal = named(QComboBox(), "Which pages, in what order"), named(QComboBox(), "Figure")
+        self.view.addItems(list(VIEWS))
+        self.view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.goal.setToolTip("The figure that the table, the plot and auto-tune go by")
+        self.goal.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.pin = button("Pin", "Make the present settings the baseline", board.pin)
+        self.model = PageTable(desk, board)
+        self.table = named(QTreeView(rootIsDecorated=False, uniformRowHeights=True), "Pages")
+        self.table.setModel(self.model)
+        self.table.setAutoScroll(False)
+        self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        header = self.table.header()
+        header.setStretchLastSection(False)
+        header.setMinimumSectionSize(20)
+        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        for number, widest in enumerate(("accepted", "Score", "+.000", "100%"), 1):
+            header.resizeSection(number, self.fontMetrics().horizontalAdvance(widest) + 9)
+        self.summary, self.against, self.warning = plain_label(bold=True), plain_label(), plain_label(dim=True)
+        top, bottom = row(self.view, self.goal), row(self.against, self.pin)
+        top.setStretch(0, 1)
+        bottom.setStretch(0, 1)
+        column(self, top, self.table, self.summary, bottom, self.warning).setSpacing(2)
+
+        self._soon = QTimer(self, singleShot=True, interval=100)
+        self._soon.timeout.connect(self._refresh)
+        self.view.currentTextChanged.connect(self._refresh)
+        self.goal.textActivated.connect(board.choose_goal)
+        self.table.clicked.connect(self._open)
+        self.table.activated.connect(self._open)
+        desk.entries_changed.connect(self._refresh)
+        desk.page_changed.connect(lambda: self._show_current(scroll=True))
+        for signal in (board.changed, desk.scoring.changed):
+            signal.connect(lambda: None if self._soon.isActive() else self._soon.start())
+
+    def _open(self, index: QModelIndex) -> None:
+        self._desk.show(self.model.rows[index.row()].id)
+
+    def _refresh(self) -> None:
+        self.model.arrange(self.view.currentText())
+        self._show_current(scroll=False)
+        if self._board.goals != [self.goal.itemText(i) for i in range(self.goal.count())]:
+            self.goal.clear()
+            self.goal.addItems(self._board.goals)
+        self.goal.setCurrentText(self._board.goal)
+        self._summarise()
+
+    def _show_current(self, *, scroll: bool) -> None:
+        entry, order = self._desk.entry, self._desk.order
+        index = self.model.index(order.index(entry.id), 0) if entry and entry.id in order else QModelIndex()
+        self.table.setCurrentIndex(index)
+        if scroll:
+            self.table.scrollTo(index)
+
+    def _summarise(self) -> None:
+        board, goal = self._board, self._board.goal
+        entries = [entry for entry in self._desk.entries.values() if entry.truth]
+        labelled = sum(entry.truth.has(goal) for entry in entries)
+        self.pin.setEnabled(board.baseline != self._inspection.whole)
+        if not entries:
+            self.summary.setText("No page is accepted yet." if self._desk.entries else "There are no pages yet.")
+            self.against.setText("" if self._desk.entries else "Add some from the Workspace menu, or drop files here.")
+            self.warning.hide()
+        elif not board.is_current:
+            done, total = self._desk.scoring.progress
+            self.against.setText(f"Scoring {done:,} of {total:,}…" if total else "Scoring…")
+            self.summary.setEnabled(False)
+        elif goal in (now := figures(entries, board.scores)):
+            parts = f" (P {now['precision']:.3f}, R {now['recall']:.3f})" if goal == "body" else ""
+            self.summary.setText(f"{now[goal]:.3f}{parts} on {counted(labelled, 'page')}")
+            self.summary.setEnabled(True)
+            changes = [board.change(entry.id) for entry in entries]
+            gain = now[goal] - figures(entries, board.baseline_scores)[goal]
+            moved = f"{gain:+.3f}: {sum(one > 0 for one in changes)} better, {sum(one < 0 for one in changes)} worse"
+            self.against.setText(moved if self.pin.isEnabled() else "These settings are the baseline.")
+            with suppress(BlocklensError):
+                self.warning.setText(seen_warning(entries, board.scores, self._inspection.whole) * (goal != "segments"))
+            self.warning.setVisible(bool(self.warning.text()))

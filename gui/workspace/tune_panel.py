@@ -1,0 +1,93 @@
+"""The plot of one setting, and the buttons that tune and train."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QLabel, QSizePolicy, QWidget
+
+from blocklens.core import loading
+from blocklens.core.settings import DECLARED, sections_of
+from blocklens.gui.inspection import Inspection
+from blocklens.gui.panels.parts import button, column, named, plain_label, row
+from blocklens.gui.workspace.desk import Desk
+from blocklens.gui.workspace.scoreboard import Scoreboard
+from blocklens.gui.workspace.tuner import Tuner
+
+if TYPE_CHECKING:
+    from blocklens.gui.workspace.plot import Plot
+
+
+class TunePanel(QWidget):
+    def __init__(self, inspection: Inspection, desk: Desk, board: Scoreboard, tuner: Tuner) -> None:
+        super().__init__()
+        self._inspection, self._desk, self._board, self._tuner = inspection, desk, board, tuner
+        self._method = ""
+        self.plot: Plot | None = None
+        self.setting = named(QComboBox(), "Setting to plot")
+        self.setting.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.plot_button = button("Plot", "Plot the workspace's score against this setting", self._start_plot)
+        self.tune_button = button("Auto-tune", "Search the method's settings for a better score", tuner.tune)
+        self.train_button = button("Train auto", "Train auto further on the accepted labels", tuner.train)
+        self.save_button = button("Save settings", "Save the settings in the workspace", desk.save_settings)
+        self.hint = plain_label(dim=True)
+        self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.legend = QLabel(textFormat=Qt.TextFormat.RichText)
+        top = row(self.setting, self.plot_button)
+        top.setStretch(0, 1)
+        self._parts = column(
+            self, top, self.hint, self.legend, row(self.tune_button, self.train_button, None, self.save_button)
+        )
+        self._parts.setStretch(1, 1)
+        self.setting.textActivated.connect(lambda: self._start_plot() if self.plot_button.isEnabled() else None)
+        signals = inspection.settings_changed, desk.entries_changed, desk.work.changed, desk.settings_saved
+        for signal in (*signals, tuner.curve_changed, board.changed):
+            signal.connect(self._refresh)
+
+    def _start_plot(self) -> None:
+        self._tuner.plot(DECLARED[self.setting.currentText()])
+
+    def _set(self, value: float) -> None:
+        if setting := self._tuner.plotted:
+            self._inspection.replace(self._inspection.whole.updated({setting.name: setting.nearest(value)}))
+            self._inspection.setting_wanted.emit(setting.name)
+
+    def _refresh(self) -> None:
+        desk, tuner, settings = self._desk, self._tuner, self._inspection.whole
+        if settings.method != self._method:
+            self._method = settings.method
+            sections = (one for one in sections_of(settings.method) if one is not loading.SECTION)
+            self.setting.clear()
+            self.setting.addItems([one.name for section in sections for one in section.settings])
+        has_truth = any(entry.truth for entry in desk.entries.values())
+        for widget in (self.tune_button, self.train_button):
+            widget.setEnabled(has_truth and not desk.work.title)
+        self.plot_button.setEnabled(has_truth and desk.work.title in ("", "Plotting"))
+        self.save_button.setEnabled(desk.has_unsaved_settings)
+        waiting = "Choose a setting to see the whole set's score along its range."
+        self.hint.setText(waiting if has_truth else "Accept some pages first. They are what is tuned against.")
+        self.hint.setVisible(tuner.plotted is None)
+        self.legend.setVisible(tuner.plotted is not None)
+        if self.plot:
+            self.plot.setVisible(tuner.plotted is not None)
+        if tuner.plotted:
+            self._draw()
+
+    def _draw(self) -> None:
+        # pyqtgraph is slow to import, and most runs never plot.
+        from blocklens.gui.workspace.plot import LINES, Plot
+
+        if self.plot is None:
+            self.plot = Plot()
+            self.plot.chosen.connect(self._set)
+            self._parts.insertWidget(1, self.plot, 1)
+        setting, goal = self._tuner.plotted, self._board.goal
+        assert setting is not None
+        self.plot.show_curve(setting, self._tuner.curve, goal, self._inspection.whole[setting])
+        names = LINES if goal == "body" else {goal: LINES["F1"]}
+        keys = [
+            f'<span style="color:{one.name()}">{sign}</span> {name}'
+            for (name, one), sign in zip(names.items(), "━╍┈", strict=False)
+        ]
+        self.legend.setText(
+            " &nbsp;".join([*keys, "<b>Out of date</b>" if self._tuner.is_curve_stale else "Click to set"])
+        )
