@@ -69,6 +69,8 @@ class SavedPageServer(QWebEngineUrlSchemeHandler):
             job.redirect(_as_saved(QUrl(part.moved_to)))
         else:
             kind, data = (_HTML, disarmed(decode(part.data))) if "html" in part.kind else (part.kind, part.data)
+            # The renderer's cache would give the next page this one's style sheet of the same name.
+            job.setAdditionalResponseHeaders({QByteArray(b"Cache-Control"): [QByteArray(b"no-store")]})
             content = QBuffer(job)
             content.setData(QByteArray(data))
             job.reply(QByteArray(kind.encode()), content)

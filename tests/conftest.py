@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 import tomlkit
 from hypothesis import settings
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QCoreApplication, QEvent, QSettings
 
 from blocklens import resources
 from blocklens.browser import capture
@@ -18,6 +18,7 @@ from blocklens.browser.runtime import configure
 from blocklens.cli.app import main
 from blocklens.core import Settings
 from blocklens.core.loading import Loading
+from blocklens.core.workspace.folder import Workspace, create_workspace
 from blocklens.gui.window import Window
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -49,6 +50,34 @@ def corpus(tmp_path):
         lines.append(json.dumps({"id": page.name, "title": expected["title"], "body": expected["body"]}))
     (folder / "truth.jsonl").write_bytes("\r\n\r\n".join(lines).encode("utf-8-sig"))
     return folder
+
+
+@pytest.fixture
+def captions(tmp_path):
+    """A corpus of 30 sites whose truth, unlike the default settings, counts a caption as body."""
+    folder, lines = tmp_path / "captions", []
+    (folder / "pages").mkdir(parents=True)
+    for number in range(30):
+        texts = [
+            f"Lock {number} lets {i} barges through each hour, and the keeper writes them down. " * 4 for i in range(4)
+        ]
+        caption = "The gates at low water, seen from the towpath" + " again" * (number % 5)
+        story = "".join(f"<p>{text}</p>" for text in texts)
+        figure = f"<figure><img width=300 height=90><figcaption>{caption}</figcaption></figure>"
+        html = f"<title>Lock {number}</title><nav><a href=/>Home</a></nav><article><h1>Lock {number}</h1>{story}"
+        (folder / "pages" / f"{number}.html").write_text(html.replace("</p><p>", f"</p>{figure}<p>", 1))
+        body = "\n".join([texts[0], caption, *texts[1:]])
+        lines.append(json.dumps({"id": str(number), "site": f"site{number}.example", "body": body}))
+    (folder / "truth.jsonl").write_text("\n".join(lines))
+    return folder
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    create_workspace(tmp_path / "workspace")
+    for name, page in {"article": ARTICLE, "chinese": CHINESE, "forum": FORUM}.items():
+        shutil.copy(page, tmp_path / "workspace" / "pages" / f"{name}.html")
+    return Workspace(tmp_path / "workspace")
 
 
 @pytest.fixture(scope="session")
@@ -88,16 +117,20 @@ def call(qapp, monkeypatch, capsys):
 
 
 class Server(ThreadingHTTPServer):
-    """Serves `routes`, of path to (status, headers, body), and counts every connection. /slow never answers."""
+    """Serves `routes`, of path to (status, headers, body), and counts every connection. /slow waits for `closing`."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
         self.routes, self.connections, self.closing = {}, 0, threading.Event()
+        self.paths, self.agents = [], set()
         self.url = f"http://127.0.0.1:{self.server_port}"
 
     def verify_request(self, request, address):
         self.connections += 1
         return True
+
+    def handle_error(self, request, address):
+        """A browser that has given up on /slow is no error."""
 
     def page(self, path, html):
         self.routes[path] = 200, {"Content-Type": "text/html; charset=utf-8"}, html.encode()
@@ -106,9 +139,10 @@ class Server(ThreadingHTTPServer):
 
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
+        self.server.paths.append(self.path)
+        self.server.agents.add(self.headers["User-Agent"])
         if self.path == "/slow":
             self.server.closing.wait()
-            return
         status, headers, body = self.server.routes.get(self.path, (404, {"Content-Type": "text/html"}, b"<p>Gone"))
         self.send_response(status)
         for name, value in {**headers, "Content-Length": len(body)}.items():
@@ -145,7 +179,9 @@ def make_window(qtbot, tmp_path):
             qtbot.waitUntil(lambda: window.inspection.explanation is not None, timeout=PATIENCE)
         return window
 
-    return make
+    yield make
+    # pytest-qt has closed the windows. Their pages must also be deleted, before the process frees their profiles.
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
 @pytest.fixture

@@ -4,6 +4,12 @@ from conftest import PATIENCE
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QTextCursor
 
+from blocklens.core.flow import Flow
+
+
+def text(snapshot):
+    return Flow(snapshot).text(range(len(snapshot)))
+
 
 def node_with(snapshot, words):
     return next(node for node, text in enumerate(snapshot.texts) if words in text)

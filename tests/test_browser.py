@@ -3,16 +3,12 @@ import socket
 
 import pytest
 from conftest import ARTICLE, CHINESE
+from driving import text
 
 from blocklens.browser import capture, headless
 from blocklens.core import PageError, Snapshot, extract
-from blocklens.core.flow import Flow
 
 pytestmark = pytest.mark.usefixtures("qapp")
-
-
-def text(snapshot):
-    return Flow(snapshot).text(range(len(snapshot)))
 
 
 def test_a_page_is_measured_at_the_set_viewport(measure):
@@ -20,39 +16,6 @@ def test_a_page_is_measured_at_the_set_viewport(measure):
     box = snapshot.tags.index("div")
     assert snapshot.boxes[box].tolist() == [20, 30, 703, 414]
     assert snapshot.style_of[box].background == 0x123456
-
-
-def test_a_saved_page_runs_no_script(measure):
-    assert text(measure("<p>saved</p><script>document.write('written')</script>")) == "saved"
-
-
-def test_a_saved_page_makes_no_connection(measure, server, qtbot):
-    url = server.url
-    head = f"""<link rel=stylesheet href={url}/a><link rel=preconnect href={url}><link rel=prefetch href={url}/b>
-        <style>@import '{url}/c'; p {{ background: url({url}/d) }}</style>
-        <meta http-equiv=refresh content='0;{url}/e'>"""
-    body = f"""<p>stays</p><img src={url}/f><iframe src={url}/g></iframe><video src={url}/h></video>
-        <iframe srcdoc="<link rel=preconnect href={url}>"></iframe><object data={url}/i></object>"""
-    assert text(measure(body, head)) == "stays"
-    qtbot.wait(300)
-    assert server.connections == 0
-
-
-def test_a_saved_page_uses_its_own_folder_and_no_other(tmp_path):
-    folder = tmp_path / "saved" / "页 #1%_files"
-    folder.mkdir(parents=True)
-    (folder / "site.css").write_text(".inner { display: none }")
-    (tmp_path / "outside.css").write_text(".outer { display: none }")
-    links = [
-        "%E9%A1%B5 %231%25_files/site.css",
-        "../outside.css",
-        "..%2Foutside.css",
-        (tmp_path / "outside.css").as_uri(),
-    ]
-    page = folder.parent / "页 #1%.HTML"
-    head = "".join(f'<link rel=stylesheet href="{link}">' for link in links)
-    page.write_text(f"<!DOCTYPE html>{head}<p class=inner>inner<p class=outer>outer", "utf-8")
-    assert text(capture(page)) == "outer"
 
 
 @pytest.mark.parametrize("encoding", ["gbk", "utf-8-sig", "utf-16"])

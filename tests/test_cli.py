@@ -1,5 +1,4 @@
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -9,19 +8,9 @@ from pathlib import Path
 import pytest
 from conftest import ARTICLE, CHINESE
 from PySide6.QtGui import QImage
+from running import ROOT, run
 
 from blocklens.core import extract
-
-ROOT = Path(__file__).parent.parent
-
-
-def run(*arguments, **options):
-    """A process of its own, with no display and an ASCII locale."""
-    kept = {name: value for name, value in os.environ.items() if not name.startswith(("QT", "DISPLAY", "WAYLAND"))}
-    command = [sys.executable, ROOT / "main.py", *arguments]
-    return subprocess.run(
-        command, capture_output=True, env=kept | {"PYTHONIOENCODING": "ascii"}, timeout=120, **options
-    )
 
 
 def test_extract_is_silent_and_agrees_with_the_api(captured):
@@ -47,11 +36,6 @@ def test_no_render_loads_no_qt():
     command = [sys.executable, "-c", f"{code}; a.main()", "extract", ARTICLE, "--no-render"]
     record, has_qt = subprocess.run(command, capture_output=True, check=True).stdout.splitlines()
     assert (json.loads(record)["method"], has_qt) == ("expansion", b"False")
-
-
-def test_the_window_without_a_display_says_so():
-    done = run()
-    assert done.returncode == 2 and done.stderr.startswith(b"There is no display")
 
 
 def test_segment_writes_the_tree_down_to_pdoc(call):

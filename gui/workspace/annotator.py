@@ -1,5 +1,6 @@
 """Labelling the page on show. Every change goes to disk first, and the window shows what is there."""
 
+import time
 from dataclasses import dataclass, field, replace
 
 from PySide6.QtCore import QObject, Signal
@@ -14,6 +15,9 @@ from blocklens.gui.inspection import Inspection
 from blocklens.gui.scene import Labelling, Mode
 from blocklens.gui.workspace import picks
 from blocklens.gui.workspace.desk import TO_LABEL, Desk
+
+# The next page is ready at once, so a key that is pressed twice would accept it unseen.
+_GLANCE_SECONDS = 0.4
 
 
 @dataclass
@@ -42,6 +46,7 @@ class Annotator(QObject):
         self._pick: _Pick | None = None
         self._histories: dict[str, History[Labels]] = {}
         self._saving: Labels | None = None
+        self._finished_at = 0.0
         desk.workspace_changed.connect(self._start_over)
         for signal in (desk.page_changed, desk.entries_changed, inspection.result_changed):
             signal.connect(self._refresh)
@@ -168,9 +173,10 @@ class Annotator(QObject):
         self._refresh()
 
     def _finish(self, labels: Labels) -> None:
-        # A key pressed twice must not accept the page that is still loading, unseen.
-        if self.is_ready and self._change(labels):
+        is_seen = time.monotonic() - self._finished_at >= _GLANCE_SECONDS
+        if is_seen and self.is_ready and self._change(labels):
             self._desk.go_on()
+        self._finished_at = time.monotonic()
 
     def _change(self, labels: Labels) -> bool:
         self._pick = None

@@ -62,6 +62,7 @@ def fill_label_menu(menu: QMenu, actions: Actions, annotator: Annotator) -> None
             return annotator.is_ready and annotator.mode in modes and (bool(annotator.marks) or not picked)
 
         action = actions.add(menu, text, run, key)
+        action.setAutoRepeat(False)
         keep(action.setEnabled, state, annotator.changed)
         return action
 

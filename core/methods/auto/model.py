@@ -122,7 +122,5 @@ def _read(file: Path, _modified: int) -> Model:
 
     table = np.zeros((lexicon.BUCKETS, 2), dtype=np.float32)
     table[data["hashes"]] = np.reshape(data["thousandths"], (-1, 2)) / 1000
-    title, corrections = data["title"] and forest(data["title"]), tuple(map(forest, data.get("corrections", ())))
-    return Model(
-        table, forest(data["first"]), forest(data["second"]), title, frozenset(data.get("sites", ())), corrections
-    )
+    title, corrections = data["title"] and forest(data["title"]), tuple(map(forest, data["corrections"]))
+    return Model(table, forest(data["first"]), forest(data["second"]), title, frozenset(data["sites"]), corrections)

@@ -1,0 +1,221 @@
+"""Labelling and tuning in the window."""
+
+import json
+import os
+
+import pytest
+from conftest import FORUM, PATIENCE
+from driving import choose, click_text, press, scroll_to, spot
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QTextCursor
+from PySide6.QtWidgets import QFileDialog, QMessageBox
+
+from blocklens.core import Settings
+from blocklens.core.workspace.folder import Workspace
+from blocklens.gui.workspace import annotator
+
+
+@pytest.fixture
+def open_folder(make_window, qtbot, monkeypatch):
+    monkeypatch.setattr(annotator, "_GLANCE_SECONDS", 0)
+
+    def open_folder(folder):
+        window = make_window(None)
+        with qtbot.waitSignal(window.loader.opened, timeout=PATIENCE):
+            window.loader.open(str(folder))
+        qtbot.waitUntil(window.isActiveWindow)
+        return window
+
+    return open_folder
+
+
+@pytest.fixture
+def window(open_folder, workspace):
+    return open_folder(workspace.folder)
+
+
+def saved(window, name="article"):
+    return Workspace(window.desk.workspace.folder).entries[name]
+
+
+def key(qtbot, window, keys, modifier=Qt.KeyboardModifier.NoModifier):
+    for one in keys:
+        qtbot.keyClick(window.page_view.overlay, Qt.Key.Key_Return if one == "\n" else one, modifier)
+
+
+def go_on(qtbot, window, keys):
+    with qtbot.waitSignal(window.loader.opened, timeout=PATIENCE):
+        key(qtbot, window, keys)
+
+
+def scored(qtbot, window):
+    qtbot.waitUntil(lambda: window.scoreboard.is_current and window.pages.summary.isEnabled(), timeout=3 * PATIENCE)
+
+
+def test_a_page_costs_one_key_and_is_no_truth_before_it(window, qtbot):
+    result = window.inspection.scene.result
+    assert window.annotator.labels.text("body") == result.body and not saved(window).truth
+    go_on(qtbot, window, "\n")
+    assert (saved(window).truth.title, saved(window).truth.body) == (result.title, result.body)
+    go_on(qtbot, window, "0")
+    qtbot.keyClicks(window.labels.note, "a paywall")
+    key(qtbot, window, "j")
+    assert [saved(window, name).status for name in ("chinese", "forum")] == ["no content", "skipped"]
+    assert saved(window, "forum").labels.note == "a paywall"
+
+
+def test_a_second_enter_does_not_accept_a_page_unseen(window, qtbot, monkeypatch):
+    monkeypatch.setattr(annotator, "_GLANCE_SECONDS", 20)
+    qtbot.waitUntil(lambda: window.loader._ahead is not None and window.loader._ahead.outcome is not None)
+    go_on(qtbot, window, "\n\n")
+    assert [saved(window, name).status for name in ("article", "chinese")] == ["accepted", "new"]
+
+
+def test_clicks_and_keys_edit_with_each_change_saved_and_undone(window, qtbot):
+    click_text(qtbot, window, "A river mill")
+    assert "A river mill" not in saved(window).labels.text("body") and not saved(window).truth
+    assert "P 0.9" in window.labels.score.text()
+    click_text(qtbot, window, "Ferry returns")
+    narrow = saved(window).labels.text("body")
+    key(qtbot, window, "ww")
+    assert "Most read" in saved(window).labels.text("body")
+    key(qtbot, window, "nn")
+    assert saved(window).labels.text("body") == narrow
+    key(qtbot, window, "t")
+    assert saved(window).labels.text("title").startswith("Ferry returns")
+    assert "Ferry returns" not in saved(window).labels.text("body")
+    key(qtbot, window, "zz", Qt.KeyboardModifier.ControlModifier)
+    assert saved(window).status == "new"
+    choose(window, "Redo label")
+    assert "A river mill" not in saved(window).labels.text("body")
+
+
+def test_a_drag_labels_from_scratch_and_part_of_a_paragraph_gets_a_role(window, qtbot):
+    key(qtbot, window, "c")
+    scroll_to(qtbot, window, 300)
+    overlay, left = window.page_view.overlay, Qt.MouseButton.LeftButton
+    start, end = spot(window, "Twice a day"), spot(window, "A river mill") + QPoint(40, 0)
+    qtbot.mousePress(overlay, left, pos=start)
+    qtbot.mouseMove(overlay, end)
+    qtbot.mouseRelease(overlay, left, pos=end)
+    lines = saved(window).labels.text("body").split("\n")
+    assert lines[0].startswith("Twice a day") and lines[-1].startswith("A river mill")
+    cursor = window.labels.pick.textCursor()
+    cursor.setPosition(len("Twice a day"), QTextCursor.MoveMode.KeepAnchor)
+    window.labels.pick.setTextCursor(cursor)
+    key(qtbot, window, "d")
+    assert saved(window).labels.text("date") == "Twice a day"
+
+
+def test_blocks_are_split_merged_and_scored(window, qtbot):
+    choose(window, "Label blocks")
+    count = len(window.annotator.labels.blocks)
+    click_text(qtbot, window, "Ferry returns")
+    key(qtbot, window, "s")
+    assert len(saved(window).labels.blocks) > count
+    click_text(qtbot, window, "Ferry returns")
+    key(qtbot, window, "wwwwwwwwm")
+    assert len(saved(window).labels.blocks) == 1 and not saved(window).truth
+    go_on(qtbot, window, "\n")
+    assert len(saved(window).truth.segments) == 1 and saved(window).truth.body is None
+    qtbot.waitUntil(lambda: window.scoreboard.value("article") is not None, timeout=PATIENCE)
+    assert window.scoreboard.goal == "segments" and window.scoreboard.value("article") < 0.8
+
+
+def test_a_change_that_cannot_be_saved_is_told_and_not_shown(window, qtbot, monkeypatch):
+    def full(_descriptor):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    key(qtbot, window, "\n")
+    assert "was not saved" in window.banner.label.text() and "No space left" in window.banner.label.text()
+    assert (window.desk.entry.id, window.desk.entry.status) == ("article", "new")
+
+
+def test_two_windows_see_each_others_labels_and_lose_none(window, open_folder, qtbot):
+    other = open_folder(window.desk.workspace.folder)
+    window.annotator.type_in("title", "first")
+    other.annotator.type_in("author", "second")
+    assert "changed by someone else" in other.banner.label.text() and other.annotator.labels.text("title") == "first"
+    other.annotator.type_in("author", "second")
+    qtbot.waitUntil(lambda: window.annotator.labels.text("author") == "second", timeout=PATIENCE)
+    assert saved(window).labels.text("title") == "first"
+
+
+def test_the_page_on_show_is_added(window, server, qtbot):
+    with qtbot.waitSignal(window.loader.opened, timeout=PATIENCE):
+        window.loader.open(server.page("/thread", FORUM.read_text("utf-8")))
+    assert window.desk.entry is None
+    with qtbot.waitSignal(window.loader.opened, timeout=PATIENCE):
+        choose(window, "Add this page")
+    assert window.desk.entry.path.suffix == ".mhtml" and "My starter" in window.annotator.labels.text("body")
+
+
+def test_a_slider_rescores_the_set_against_the_baseline_as_evaluate_does(open_folder, captions, call, qtbot):
+    window = open_folder(captions)
+    scored(qtbot, window)
+    assert "R 0.9" in window.labels.score.text()
+    window.inspection.set("trim.captions", False)
+    assert "R 1.000" in window.labels.score.text()
+    qtbot.waitUntil(lambda: "30 better, 0 worse" in window.pages.against.text(), timeout=PATIENCE)
+    press(qtbot, window.pages.pin)
+    window.inspection.travel(-1)
+    qtbot.waitUntil(lambda: "0 better, 30 worse" in window.pages.against.text(), timeout=PATIENCE)
+    figure = json.loads(call("evaluate", captions, "--method", "regions", "--json")[1])["body"]
+    assert window.pages.summary.text().startswith(f"{figure:.3f}")
+    window.pages.view.setCurrentText("Worst first")
+    values = [window.scoreboard.value(one.id) for one in window.pages.model.rows]
+    assert values == sorted(values) and values[0] < values[-1]
+    place = window.pages.table.visualRect(window.pages.model.index(2, 0)).center()
+    with qtbot.waitSignal(window.loader.opened, timeout=PATIENCE):
+        qtbot.mouseClick(window.pages.table.viewport(), Qt.MouseButton.LeftButton, pos=place)
+    assert window.desk.entry.id == window.pages.model.rows[2].id
+
+
+def test_a_click_on_the_plot_sets_a_value_and_auto_tune_waits_for_review(open_folder, captions, qtbot):
+    window = open_folder(captions)
+    window.docks.bring_up("Tune")
+    panel = window.tuning
+    panel.setting.setCurrentText("trim.captions")
+    press(qtbot, panel.plot_button)
+    qtbot.waitUntil(lambda: len(window.tuner.curve) == 2 and not window.desk.work.title, timeout=3 * PATIENCE)
+    canvas = panel.plot.canvas
+    place = canvas.mapFromScene(canvas.getViewBox().mapViewToScene(QPointF(0, 1)))
+    qtbot.mouseClick(canvas.viewport(), Qt.MouseButton.LeftButton, pos=place)
+    assert window.inspection.whole.changed() == {"trim.captions": False}
+    choose(window, "Undo")
+    press(qtbot, panel.tune_button)
+    press(qtbot, window.task_bar.cancel)
+    assert panel.tune_button.isEnabled() and window.task_bar.isHidden()
+    with qtbot.waitSignal(window.tuner.tuned, timeout=3 * PATIENCE):
+        press(qtbot, panel.tune_button)
+    (box,) = window.findChildren(QMessageBox)
+    assert "10 held-out sites" in box.text() and "trim.captions" in box.text() and not window.inspection.whole.changed()
+    press(qtbot, next(one for one in box.buttons() if one.text() == "Apply"))
+    press(qtbot, panel.save_button)
+    assert Settings.load(captions / "settings.toml").changed() == {"trim.captions": False}
+
+
+def test_a_trained_model_is_reviewed_saved_and_used(open_folder, captions, qtbot, monkeypatch):
+    window = open_folder(captions)
+    with qtbot.waitSignal(window.tuner.trained, timeout=3 * PATIENCE):
+        window.tuning.train_button.click()
+    (box,) = window.findChildren(QMessageBox)
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(captions / "own"), ""))
+    assert "held-out sites" in box.text()
+    press(qtbot, next(one for one in box.buttons() if one.text().startswith("Save")))
+    settings = window.inspection.scene.result.settings
+    assert (settings.method, settings.model) == ("auto", str(captions / "own.model"))
+
+
+def test_a_change_for_one_site_is_marked_and_leaves_the_others(make_window, write_page, qtbot):
+    window = make_window(write_page("<p>text", "<link rel=canonical href=https://www.example.org/a>"))
+    qtbot.keyClick(window.settings.sites.scope, Qt.Key.Key_Down)
+    window.settings.rows["vips.pdoc"].slider.setValue(9)
+    assert window.inspection.whole.sites == {"example.org": {"vips.pdoc": 9}} and not window.inspection.whole.changed()
+    assert window.settings.rows["vips.pdoc"].label.text() == "◆ pdoc" and window.inspection.scene.pdoc == 9
+    dialog = window.settings.sites.dialog
+    dialog.open()
+    dialog.list.setCurrentItem(dialog.list.topLevelItem(0))
+    press(qtbot, dialog.remove)
+    assert window.inspection.whole == Settings(method="regions")

@@ -1,0 +1,161 @@
+"""MHTML, SingleFile, WARC, lists of URLs, pasted HTML, and pages that scripts fill in."""
+
+import base64
+import gzip
+import json
+import quopri
+
+import pytest
+from conftest import PATIENCE
+from driving import body, choose, node_with, text
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QGuiApplication
+
+from blocklens.browser import capture
+from blocklens.core import PageError
+
+pytestmark = pytest.mark.usefixtures("qapp")
+
+STYLED = "<!DOCTYPE html><link rel=stylesheet href='{}'><p class=a>hidden<p>水闸 café"
+HIDING = b".a { display: none }"
+SENTENCE = "The lock keeper opens the gates at dawn, and writes each barge down. "
+
+
+def record(url, content, kind="text/html", status="200 OK", headers=""):
+    http = f"HTTP/1.1 {status}\r\nContent-Type: {kind}\r\n{headers}\r\n".encode() + content
+    head = f"WARC/1.1\r\nWARC-Type: response\r\nWARC-Target-URI: {url}\r\n"
+    head += f"Content-Type: application/http; msgtype=response\r\nContent-Length: {len(http)}\r\n\r\n"
+    return head.encode() + http + b"\r\n\r\n"
+
+
+def records(out):
+    return [json.loads(line) for line in out.splitlines()]
+
+
+@pytest.fixture
+def crawl(server):
+    page = gzip.compress(STYLED.format("../old.css").encode())
+    return [
+        record(f"{server.url}/news/one", page, headers="Content-Encoding: gzip\r\n"),
+        record(f"{server.url}/gone", b"<p>Not found", status="404 Not Found"),
+        record(f"{server.url}/two", STYLED.format("http://cdn.invalid/site.css?v=1").encode()),
+        record(f"{server.url}/old.css", b"", status="301 Moved", headers="Location: //cdn.invalid/site.css?v=1\r\n"),
+        record("http://cdn.invalid/site.css?v=1", HIDING, "text/css"),
+    ]
+
+
+@pytest.mark.parametrize("line_end", [b"\r\n", b"\n"])
+def test_mhtml_has_its_styles_and_makes_no_connection(tmp_path, server, line_end):
+    html = STYLED.format(f"{server.url}/a.css") + f"<img src={server.url}/missing.png>"
+    parts = [("text/html", "quoted-printable", "/page", quopri.encodestring(html.encode()))]
+    parts += [("text/css", "base64", "/a.css", base64.b64encode(HIDING))]
+    data = b'From: <Saved by Blink>\nMIME-Version: 1.0\nContent-Type: multipart/related;\n\tboundary="cut"\n\n'
+    for kind, encoding, path, content in parts:
+        head = f"Content-Type: {kind}\nContent-Transfer-Encoding: {encoding}\nContent-Location: {server.url}{path}"
+        data += f"--cut\n{head}\n\n".encode() + content + b"\n"
+    (page := tmp_path / "页 #1%.MHT").write_bytes((data + b"--cut--\n").replace(b"\n", line_end))
+    snapshot = capture(page)
+    assert (text(snapshot), snapshot.url, server.connections) == ("水闸 café", f"{server.url}/page", 0)
+    page.write_bytes(data[:-9])
+    with pytest.raises(PageError, match="cut short"):
+        capture(page)
+
+
+def test_a_singlefile_page_has_its_styles_and_its_address(tmp_path):
+    head = "<!DOCTYPE html> <html><!--\n Page saved with SingleFile \n url: https://example.org/a \n saved date: x\n-->"
+    styled = STYLED.format(f"data:text/css;base64,{base64.b64encode(HIDING).decode()}")
+    (tmp_path / "a.html").write_text(head + styled, "utf-8")
+    snapshot = capture(tmp_path / "a.html")
+    assert (text(snapshot), snapshot.url) == ("水闸 café", "https://example.org/a")
+
+
+def test_two_pages_never_share_a_style_sheet_of_one_name(write_page):
+    pages = [write_page("<p class=a>a<p class=b>b", "<link rel=stylesheet href=site.css>") for _ in "ab"]
+    for page, name in zip(pages, "ab", strict=True):
+        page.with_name("site.css").write_text(f".{name} {{ display: none }}")
+    assert [text(capture(page)) for page in pages] == ["b", "a"]
+
+
+@pytest.mark.parametrize("packing", ["none", "each record", "the whole"])
+def test_a_warc_gives_its_pages_with_styles_from_the_archive(call, crawl, server, tmp_path, packing):
+    data = b"".join(map(gzip.compress, crawl) if packing == "each record" else crawl)
+    path = tmp_path / ("a #1.warc" if packing == "none" else "a #1.WARC.GZ")
+    path.write_bytes(gzip.compress(data) if packing == "the whole" else data)
+    status, out, _ = call("extract", path, "--no-render")
+    assert (status, [one["url"] for one in records(out)]) == (0, [f"{server.url}/news/one", f"{server.url}/two"])
+    assert [text(capture(one["source"])) for one in records(out)] == ["水闸 café"] * 2
+    assert server.connections == 0
+
+
+def test_a_warc_that_is_cut_short_gives_what_it_has_and_says_so(call, crawl, tmp_path):
+    (tmp_path / "a.warc").write_bytes(b"".join(crawl[:3])[:-20])
+    status, out, error = call("extract", tmp_path / "a.warc", "--no-render")
+    assert (status, [bool(one["error"]) for one in records(out)]) == (1, [False, True]) and "cut short" in error
+
+
+def test_a_warc_record_opens_in_the_window(make_window, crawl, server, tmp_path):
+    (tmp_path / "a.warc").write_bytes(b"".join(crawl))
+    window = make_window(f"{tmp_path / 'a.warc'}#{len(crawl[0] + crawl[1])}")
+    assert (text(window.loader.snapshot), window.loader.snapshot.url) == ("水闸 café", f"{server.url}/two")
+
+
+def test_a_list_of_urls_as_notepad_saves_it(call, server, tmp_path):
+    lines = ["# locks", f" {server.page('/a', f'<p>{SENTENCE * 4}')} ", "", f"{server.url}/gone", "locks"]
+    (tmp_path / "urls.txt").write_bytes("\r\n".join(lines).encode("utf-16"))
+    status, out, _ = call("extract", tmp_path / "urls.txt", "--user-agent", "Heron/1")
+    good, gone, wrong = records(out)
+    assert (status, good["body"], gone["body"]) == (1, (SENTENCE * 4).strip(), "")
+    assert "status 404" in gone["error"] and "Line 5 of" in wrong["error"] and server.agents == {"Heron/1"}
+
+
+def test_what_loads_on_scrolling_is_waited_for(server):
+    server.routes["/more"] = 200, {}, b"the end"
+    script = """new IntersectionObserver(async ([seen]) => seen.isIntersecting &&
+        (late.textContent = await (await fetch('/more')).text())).observe(late)"""
+    url = server.page("/", f"<p style='height:3000px'>{SENTENCE * 4}<p id=late>wait<script>{script}</script>")
+    assert text(capture(url)).endswith("the end")
+
+
+def test_the_viewport_is_a_setting(call, write_page, make_window, qtbot):
+    page = write_page(
+        "<p class=wide>wide<p>all", "<style>@media (max-width: 400px) { .wide { display: none } }</style>"
+    )
+    found = json.loads(call("segment", page, "--viewport", "phone")[1])
+    assert found["segments"] == ["all"]
+    window = make_window(page)
+    with qtbot.waitSignal(window.loader.opened, timeout=PATIENCE):
+        choose(window, "Phone")
+    assert text(window.loader.snapshot) == "all"
+
+
+def test_pasted_html_opens_and_an_empty_clipboard_is_told(window, qtbot):
+    QGuiApplication.clipboard().setText(f"<h1>水闸</h1><p>{SENTENCE * 4}")
+    for name in ("Open from the clipboard", "Reload"):
+        with qtbot.waitSignal(window.loader.opened, timeout=PATIENCE):
+            choose(window, name)
+        assert body(window).startswith("The lock keeper")
+    QGuiApplication.clipboard().clear()
+    choose(window, "Open from the clipboard")
+    assert "empty" in window.banner.label.text()
+
+
+def test_a_user_logs_in_dismisses_a_dialog_and_measures_again(make_window, server, qtbot):
+    button = "<button style='position:fixed;inset:0' {}>{}</button>"
+    server.page("/in?", f"<p>{SENTENCE * 4}</p>" + button.format("onclick='this.remove()'", "Agree"))
+    window = make_window(server.page("/", f"<form action=/in>{button.format('', 'Log in')}</form>"))
+    choose(window, "Follow links")
+
+    def click(words):
+        view = window.page_view
+        left, top, _, _ = window.loader.follower.boxes[node_with(window.loader.snapshot, words)] * view.zoom
+        qtbot.mouseClick(view.web.focusProxy(), Qt.MouseButton.LeftButton, pos=QPoint(round(left) + 3, round(top) + 3))
+
+    qtbot.wait(500)
+    with qtbot.waitSignal(window.loader.opened, timeout=PATIENCE):
+        click("Log in")
+    assert "The lock keeper" in body(window) and text(window.loader.snapshot).endswith("Agree")
+    qtbot.wait(500)
+    click("Agree")
+    with qtbot.waitSignal(window.loader.opened, timeout=PATIENCE):
+        choose(window, "Measure again")
+    assert "Agree" not in text(window.loader.snapshot)
