@@ -13,20 +13,23 @@ from dataclasses import dataclass
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
-from blocklens.browser import capture
-from blocklens.cli.pool import mapped
+from blocklens.browser.deferred import measure
 from blocklens.core import BlocklensError, Settings, Snapshot
 from blocklens.core.engine import Engine
-from blocklens.core.learning.corpus import Truth, read_corpus
+from blocklens.core.inputs.reading import read_document
 from blocklens.core.learning.examples import Example, make_example
-from blocklens.core.learning.scoring import body_f1, figures
 from blocklens.core.learning.training import assign_folds, train
+from blocklens.core.loading import Loading
 from blocklens.core.methods import METHODS
-from blocklens.core.source import read_page
+from blocklens.core.tuning.scoring import Score, figures, score
+from blocklens.core.workers import Workers
+from blocklens.core.workspace.entry import Entry
+from blocklens.core.workspace.folder import Workspace
+from blocklens.core.workspace.snapshots import SnapshotCache
 
 Record = dict[str, Any]
 NOTHING: Record = {"title": "", "body": "", "keywords": [], "confidence": 0}
@@ -70,65 +73,59 @@ class Work:
 
     folder: Path
 
-    def snapshot(self, truth: Truth) -> Snapshot | None:
-        path = self.folder / Path(truth.corpus).name / f"{truth.id}.gz"
+    def snapshot(self, entry: Entry) -> Snapshot | None:
         try:
-            if not path.exists():
-                path.parent.mkdir(parents=True, exist_ok=True)
-                capture(truth.path).save(path)
-            return Snapshot.load(path)
+            return SnapshotCache(self.folder / "snapshots", measure).snapshot(entry.path, Loading())
         except BlocklensError as error:
             print(error)
             return None
 
-    def example(self, truth: Truth) -> Example | None:
-        snapshot = self.snapshot(truth)
-        return make_example(truth, snapshot) if snapshot else None
+    def example(self, entry: Entry) -> Example | None:
+        snapshot = self.snapshot(entry)
+        return make_example(entry, snapshot) if snapshot else None
 
     def model(self, fold: int) -> Path:
         return self.folder / f"without-fold-{fold}.model"
 
-    def records(self, peers: list[str], page: tuple[Truth, int]) -> dict[str, Record]:
+    def records(self, peers: list[str], page: tuple[Entry, int]) -> dict[str, Record]:
         """A page that an extractor fails on counts as empty."""
-        truth, fold = page
+        entry, fold = page
         found = dict.fromkeys([*METHODS, *peers], NOTHING)
-        if snapshot := self.snapshot(truth):
+        if snapshot := self.snapshot(entry):
             engine = Engine(snapshot)
             found |= {name: engine.run(Settings(method=name, model=self.model(fold))).record() for name in METHODS}
         for name in peers:
             try:
-                found[name] = PEERS[name](read_page(str(truth.path)))
+                found[name] = PEERS[name](read_document(str(entry.path)).html)
             except ImportError:
                 raise
             except Exception as error:
-                print(f"{name} failed on {truth.path}: {error!r}")
-        return {name: record | {"source": str(truth.path)} for name, record in found.items()}
+                print(f"{name} failed on {entry.path}: {error!r}")
+        return {name: record | {"source": str(entry.path)} for name, record in found.items()}
 
 
-def print_table(truths: list[Truth], records: list[dict[str, Record]]) -> None:
-    corpora = list(dict.fromkeys(truth.corpus for truth in truths))
-    print("| | extractor |", " | ".join(Path(corpus).name for corpus in corpora), "|")
-    print("|---|---|" + "---|" * len(corpora))
-    pairs = list(zip(truths, records, strict=True))
-    scores = {
-        name: [figures([(truth, found[name]) for truth, found in pairs if truth.corpus == one]) for one in corpora]
-        for name in records[0]
+def scored(entry: Entry, record: Record) -> Score:
+    return score(entry.truth, record["title"], record["body"], record["keywords"])
+
+
+def print_table(corpora: dict[str, list[Entry]], records: dict[Entry, dict[str, Record]]) -> None:
+    print("| | extractor |", " | ".join(corpora), "|\n|---|---|" + "---|" * len(corpora))
+    rows = {
+        name: [figures(some, {one.id: scored(one, records[one][name]) for one in some}) for some in corpora.values()]
+        for name in next(iter(records.values()))
     }
     for field in ("body", "title", "keywords"):
-        for name, row in scores.items():
+        for name, row in rows.items():
             # `sampling` and `expansion` report the title and keywords of `regions`.
             if any(one.get(field) for one in row) and (field == "body" or name not in ("sampling", "expansion")):
                 label = f"{name} {version(name)}" if name in PEERS else f"`{name}`"
-                print(
-                    f"| {field} | {label} |",
-                    " | ".join(f"{one[field]:.3f}" if field in one else "" for one in row),
-                    "|",
-                )
+                cells = (f"{one[field]:.3f}" if field in one else "" for one in row)
+                print(f"| {field} | {label} |", " | ".join(cells), "|")
 
 
-def print_confidence(truths: list[Truth], records: list[dict[str, Record]]) -> None:
-    pairs = [(one["auto"], truth) for truth, one in zip(truths, records, strict=True) if truth.body is not None]
-    confidence, f1 = np.array([(found["confidence"], body_f1(truth, found["body"])) for found, truth in pairs]).T
+def print_confidence(records: dict[Entry, dict[str, Record]]) -> None:
+    pairs = [(entry, found["auto"]) for entry, found in records.items() if entry.truth.body is not None]
+    confidence, f1 = np.array([(found["confidence"], scored(entry, found).body) for entry, found in pairs]).T
     print(f"\n| confidence | pages | mean F1 | pages under {BAD} |\n|---|---|---|---|")
     for low, high in ((0, 0.6), (0.6, 0.8), (0.8, 0.9), (0.9, 1.01)):
         if len(some := f1[(low <= confidence) & (confidence < high)]):
@@ -138,29 +135,36 @@ def print_confidence(truths: list[Truth], records: list[dict[str, Record]]) -> N
         print(f"\nThe least confident fifth holds {(bad & doubted).sum()} of the {bad.sum()} pages under {BAD}.")
 
 
+def died(page: object) -> NoReturn:
+    raise SystemExit(f"A worker died on {page!r:.200}.")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("corpora", nargs="+", type=Path, metavar="CORPUS")
-    parser.add_argument("--work", type=Path, required=True, help="delete it after a change to how pages are measured")
+    parser.add_argument("--work", type=Path, required=True, help="takes snapshots, models and each extractor's output")
     parser.add_argument("--folds", type=int, default=5)
     parser.add_argument("--jobs", type=int, default=2)
     parser.add_argument("--no-peers", action="store_true")
     parser.add_argument("--keep-models", action="store_true", help="use those of the last run on the same corpora")
     arguments = parser.parse_args()
     work = Work(arguments.work)
-    truths = [truth for folder in arguments.corpora for truth in read_corpus(folder)]
-    folds = assign_folds([truth.site for truth in truths], arguments.folds)
-    if not arguments.keep_models:
-        examples = list(mapped(work.example, truths, arguments.jobs))
-        for fold in range(arguments.folds):
+    corpora = {
+        folder.name: [one for one in Workspace(folder).entries.values() if one.truth] for folder in arguments.corpora
+    }
+    entries = [entry for some in corpora.values() for entry in some]
+    with Workers(arguments.jobs) as workers:
+        examples = list(workers.map(work.example, entries, died))
+        folds = assign_folds([one.site if one else "" for one in examples], arguments.folds)
+        for fold in range(0 if arguments.keep_models else arguments.folds):
             others = [one for one, own in zip(examples, folds, strict=True) if one and own != fold]
             train(others, arguments.jobs).save(work.model(fold))
-    job = partial(work.records, [] if arguments.no_peers else list(PEERS))
-    records = list(mapped(job, list(zip(truths, folds, strict=True)), arguments.jobs))
-    for name in records[0]:
-        (work.folder / f"{name}.jsonl").write_text("".join(json.dumps(one[name]) + "\n" for one in records))
-    print_table(truths, records)
-    print_confidence(truths, records)
+        job = partial(work.records, [] if arguments.no_peers else list(PEERS))
+        records = dict(zip(entries, workers.map(job, zip(entries, folds, strict=True), died), strict=True))
+    for name in records[entries[0]]:
+        (work.folder / f"{name}.jsonl").write_text("".join(json.dumps(one[name]) + "\n" for one in records.values()))
+    print_table(corpora, records)
+    print_confidence(records)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Time the engine from a snapshot, on a page of 1,000 nodes, as a Markdown table.
 
-    python benchmarks/speed.py [FOLDER...]
+    python benchmarks/engine.py [FOLDER...]
 
 With folders it takes their pages of 700 to 1,400 nodes, and scales each time to 1,000. With none it makes such a
 page from the sample article. A node is a visible element or text.

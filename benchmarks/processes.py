@@ -1,0 +1,19 @@
+"""Starting Blocklens, and weighing it."""
+
+import sys
+from contextlib import suppress
+
+import psutil
+
+BLOCKLENS = [sys.executable, "-m", "blocklens.main"]
+
+
+def megabytes(pid: int) -> float:
+    """Of a process and all that it has started. On Linux, memory that they share is counted once."""
+    total = 0
+    with suppress(psutil.Error):
+        for process in [psutil.Process(pid), *psutil.Process(pid).children(recursive=True)]:
+            with suppress(psutil.Error):
+                memory = process.memory_full_info()
+                total += getattr(memory, "pss", memory.rss)
+    return total / 2**20
