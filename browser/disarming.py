@@ -5,6 +5,7 @@ import re
 
 _LINK = re.compile(r"""<link(?=([\s/](?:=\s*"[^"]*"|=\s*'[^']*'|[^>])*))""", re.IGNORECASE)
 _SRCDOC = re.compile(r"""(?<=srcdoc)\s*=\s*("[^"]*"|'[^']*'|[^\s>]+)""", re.IGNORECASE)
+_HAS_SRCDOC = re.compile("[sS][rR][cC][dD][oO][cC]").search
 
 
 def disarmed(page: str) -> bytes:
@@ -23,4 +24,4 @@ def _without_connection_hints(page: str) -> str:
         safe = _without_connection_hints(inner)
         return match[0] if safe == inner else f'="{html.escape(safe)}"'
 
-    return _LINK.sub(link, _SRCDOC.sub(srcdoc, page) if "srcdoc" in page.lower() else page)
+    return _LINK.sub(link, _SRCDOC.sub(srcdoc, page) if _HAS_SRCDOC(page) else page)

@@ -21,7 +21,8 @@ def configure(*, headless: bool) -> None:
     # A dark desktop must not change a page's styles, or the window and the command line would disagree.
     flags.append("--blink-settings=preferredColorScheme=1")
     if headless:
-        flags.append("--disable-gpu")
+        # Pages load hidden, and Chromium would give a hidden page less of the processor.
+        flags += ["--disable-gpu", "--disable-renderer-backgrounding"]
         os.environ.setdefault("QT_QUICK_BACKEND", "software")
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         # Chromium refuses to start as root with its sandbox on.

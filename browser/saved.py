@@ -1,6 +1,7 @@
 """Serving a saved page and its parts, with no way out to the network or the rest of the disk."""
 
 import uuid
+from typing import Any, cast
 
 from PySide6.QtCore import QBuffer, QByteArray, QUrl
 from PySide6.QtWebEngineCore import (
@@ -18,6 +19,7 @@ from blocklens.core.source import decode
 _Resource = QWebEngineUrlRequestInfo.ResourceType
 _ENCODED = QUrl.ComponentFormattingOption.FullyEncoded
 _HTML = "text/html;charset=utf-8"
+_ONLY_OURS = f"default-src {SAVED_SCHEME}: data: blob: 'unsafe-inline' 'unsafe-eval'"
 
 
 def _as_saved(url: QUrl) -> QUrl:
@@ -35,10 +37,19 @@ class SavedPage:
         self.document, self.remote = document, remote
         self.used: dict[str, Part] = {}
         """The parts that the page has asked for, by address."""
-        self._parts = document.open_parts()
+        self._own, self._parts = Part(_HTML, disarmed(document.html)), document.open_parts()
         self._base = QUrl(document.base) if QUrl(document.base).host() else QUrl(LOCAL)
         # A path of its own for each load, so that nothing late from another page can be taken for it.
         self.url = _as_saved(self._base.resolved(QUrl(f"{uuid.uuid4().hex}.html")))
+
+    @property
+    def headers(self) -> dict[QByteArray, list[QByteArray]]:
+        # The renderer's cache would give the next page this one's style sheet of the same name.
+        headers = {"Cache-Control": "no-store"}
+        if not (self.remote or self.document.is_archived):
+            # The gate would refuse the same requests, but each after a round trip between processes.
+            headers["Content-Security-Policy"] = _ONLY_OURS
+        return {QByteArray(name.encode()): [QByteArray(value.encode())] for name, value in headers.items()}
 
     def original(self, url: QUrl) -> QUrl:
         """The http(s) address that one of ours stands for."""
@@ -51,7 +62,7 @@ class SavedPage:
 
     def part(self, url: QUrl) -> Part | None:
         if url.path() == self.url.path():
-            return Part(_HTML, self.document.html.encode(errors="replace"))
+            return self._own
         address = self.original(url).toString(_ENCODED)
         if address not in self.used and (found := self._parts(address)):
             self.used[address] = found
@@ -63,14 +74,15 @@ class SavedPageServer(QWebEngineUrlSchemeHandler):
 
     def requestStarted(self, job: QWebEngineUrlRequestJob) -> None:
         part = self.page.part(job.requestUrl()) if self.page else None
-        if part is None:
+        if self.page is None or part is None:
             job.fail(QWebEngineUrlRequestJob.Error.UrlNotFound)
         elif part.moved_to:
             job.redirect(_as_saved(QUrl(part.moved_to)))
         else:
-            kind, data = (_HTML, disarmed(decode(part.data))) if "html" in part.kind else (part.kind, part.data)
-            # The renderer's cache would give the next page this one's style sheet of the same name.
-            job.setAdditionalResponseHeaders({QByteArray(b"Cache-Control"): [QByteArray(b"no-store")]})
+            is_frame = "html" in part.kind and job.requestUrl().path() != self.page.url.path()
+            kind, data = (_HTML, disarmed(decode(part.data))) if is_frame else (part.kind, part.data)
+            # PySide wants a list of values for each name, whatever its annotation says.
+            job.setAdditionalResponseHeaders(cast(Any, self.page.headers))
             content = QBuffer(job)
             content.setData(QByteArray(data))
             job.reply(QByteArray(kind.encode()), content)

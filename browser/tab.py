@@ -23,7 +23,7 @@ from blocklens.core.source import is_url
 _Status = QWebEngineLoadingInfo.LoadStatus
 _Domain = QWebEngineLoadingInfo.ErrorDomain
 _ABORTED = -3
-_POLL_MS = 100
+_POLL_MS, _UNPAINTED_MS = 100, 250
 # Scripts get this long after the load event to fill a page in. Some never come to rest.
 _SETTLING_SECONDS = 6
 
@@ -76,11 +76,15 @@ class Tab(QObject):
         self._deadline.timeout.connect(
             lambda: self._fail(f"{self._source} did not finish loading in {loading.timeout:g} seconds.", stuck=True)
         )
+        # Some pages, such as those with an `object`, finish loading only once they are painted.
+        self._repaint = QTimer(self, singleShot=True, interval=_UNPAINTED_MS)
+        self._repaint.timeout.connect(self.view.show)
         self._poll = QTimer(self, singleShot=True)
         self._poll.timeout.connect(self._measure_if_settled)
 
     def load(self, page: Input) -> None:
         """Start loading. Raises PageError where that is already hopeless; otherwise one signal follows."""
+        last = self.saved
         if page.error:
             raise PageError(page.error)
         if self.online:
@@ -91,6 +95,9 @@ class Tab(QObject):
             self.saved = SavedPage(read_document(page.source, page.data), remote=self.loading.remote)
             self.profile.server.page = self._gate.page = self.saved
             url, self._source = self.saved.url, self.saved.document.source
+            # Painting is a fifth of a load. But a new host gets a new renderer, which has no size until it is shown.
+            self.view.setVisible(last is None or last.url.host() != url.host())
+            self._repaint.start()
         self._begin()
         self._arrived, self._gate.fetches = False, 0
         self.page.may_redirect = self.online
@@ -150,6 +157,7 @@ class Tab(QObject):
             if not self._waiting or load != self.loads:
                 return
             if settled:
+                self._repaint.stop()
                 self.page.may_redirect = False
                 limits = MOST_NODES, MOST_DEPTH
                 self.page.call("measure", self.scripts, *limits, then=lambda result: self._finish(load, result))

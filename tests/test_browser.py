@@ -7,6 +7,8 @@ from driving import text
 
 from blocklens.browser import capture, headless
 from blocklens.core import PageError, Snapshot, extract
+from blocklens.core.inputs.document import Document
+from blocklens.core.inputs.mhtml import write_mhtml
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -126,3 +128,16 @@ def test_a_stored_snapshot_gives_the_same_result(article, tmp_path):
     assert extract(Snapshot.load(tmp_path / "page.gz")).record() == extract(article).record()
     with pytest.raises(PageError, match="not a readable Blocklens snapshot"):
         Snapshot.load(ARTICLE)
+
+
+def test_a_reused_tab_keeps_its_viewport_from_host_to_host(qapp, tmp_path):
+    for number, host in enumerate(["one", "one", "two", "two", "one"]):
+        document = Document("", "<p style='margin:0 0 0 50vw'>Halfway", base=f"https://{host}.example/")
+        (tmp_path / f"{number}.mhtml").write_bytes(write_mhtml(document, {}))
+        snapshot = capture(tmp_path / f"{number}.mhtml")
+        assert snapshot.boxes[-1, 0] == 8 + 1366 / 2
+
+
+def test_a_page_that_finishes_only_when_painted_loads_in_a_reused_tab(measure):
+    measure("<p>First")
+    assert "Second" in measure("<object data=film.swf width=99 height=99></object><embed src=film.swf><p>Second").texts

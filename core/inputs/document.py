@@ -31,6 +31,8 @@ class Document:
     """What the addresses of its parts are relative to."""
     open_parts: Callable[[], Parts] = lambda: lambda _: None
     """May take a pass over an archive, so only a browser calls it."""
+    is_archived: bool = False
+    """Whether its parts go by their addresses on the web, and not by their paths in a folder."""
 
 
 def address_key(address: str) -> str:

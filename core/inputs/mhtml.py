@@ -63,7 +63,11 @@ def read_mhtml(source: str, data: bytes) -> tuple[Document, dict[str, Part]]:
     by_key = {address_key(address): part for address, part in parts.items()}
     url = str(message.get(_ORIGIN, base))
     url = url if is_url(url) and not url.startswith(LOCAL) else ""
-    return Document(source, text(root), url, base, lambda: lambda address: by_key.get(address_key(address))), parts
+
+    def find(address: str) -> Part | None:
+        return by_key.get(address_key(address))
+
+    return Document(source, text(root), url, base, lambda: find, is_archived=True), parts
 
 
 def write_mhtml(document: Document, parts: Mapping[str, Part]) -> bytes:

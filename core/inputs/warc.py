@@ -54,7 +54,7 @@ def read_record(source: str, path: str, offset: int | None) -> Document:
     if not data.strip():
         raise PageError(f"{source} is empty.")
     url = url if is_url(url) else ""
-    return Document(f"{path}#{offset}", decode(data), url, url or LOCAL, partial(_open_parts, path))
+    return Document(f"{path}#{offset}", decode(data), url, url or LOCAL, partial(_open_parts, path), is_archived=True)
 
 
 def _open_parts(path: str) -> Parts:

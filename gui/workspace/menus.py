@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+import shiboken6
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QMenu, QWidget
 
@@ -105,7 +106,9 @@ def _leave_enter_to_fields(action: QAction) -> None:
 
     def follow(_old: QWidget | None, new: QWidget | None) -> None:
         is_typing = isinstance(new, QLineEdit | QAbstractSpinBox)
-        action.setShortcuts([] if is_typing else [QKeySequence("Return"), QKeySequence("Enter")])
+        # The focus still moves while a window is being deleted.
+        if shiboken6.isValid(action):
+            action.setShortcuts([] if is_typing else [QKeySequence("Return"), QKeySequence("Enter")])
 
     application = QApplication.instance()
     assert isinstance(application, QApplication)

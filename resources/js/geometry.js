@@ -3,7 +3,7 @@
 const range = document.createRange();
 
 /** The node's box as [left, top, right, bottom], in CSS pixels from the top document's corner. */
-function boxOf(node) {
+function boxOf(node, [x, y] = [scrollX, scrollY]) {
   let rect;
   if (node.nodeType === Node.TEXT_NODE) {
     range.selectNodeContents(node);
@@ -11,8 +11,6 @@ function boxOf(node) {
   } else {
     rect = node.getBoundingClientRect();
   }
-  let x = scrollX;
-  let y = scrollY;
   const frame = node.ownerDocument === document ? null : node.ownerDocument.defaultView?.frameElement;
   if (frame) {
     [x, y] = boxOf(frame);
@@ -35,4 +33,8 @@ function pageSize() {
   return [Math.max(root.scrollWidth, innerWidth), Math.max(root.scrollHeight, innerHeight)];
 }
 
-const rounded = (boxes) => boxes.flat().map((value) => Math.round(value * 10) / 10);
+function rounded(boxes) {
+  const values = [];
+  for (const box of boxes) for (const value of box) values.push(Math.round(value * 10) / 10);
+  return values;
+}

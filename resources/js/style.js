@@ -29,14 +29,13 @@ function blend(css, under) {
 }
 
 /** How the element takes part in the flow of text: the values of core/snapshot.py's Display. */
-function flowOf(element, css) {
-  const display = css.display;
+function flowOf(element, display, floats) {
   if (display === "inline" || display === "contents" || display.startsWith("ruby")) return "inline";
   if (element instanceof MathMLElement) return display === "block math" && element.localName === "math" ? "block" : "inline";
   if (display.startsWith("inline") || display === "-webkit-inline-box") return "inline-block";
   if (display === "table-cell") return "cell";
   // A floated initial is the first letter of its word.
-  if (css.float !== "none" && !element.firstElementChild && /^\W?\p{L}$/u.test(element.textContent)) return "inline";
+  if (floats && !element.firstElementChild && /^\W?\p{L}$/u.test(element.textContent)) return "inline";
   return "block";
 }
 
@@ -57,18 +56,31 @@ function isTextured(css) {
   return image.includes("gradient(") || css.backgroundRepeat !== "no-repeat" || css.backgroundSize === "cover";
 }
 
-function styleOf(element, css, under) {
+const families = new Map();
+
+function firstFamily(css) {
+  if (!families.has(css)) families.set(css, css.split(",", 1)[0].replaceAll('"', ""));
+  return families.get(css);
+}
+
+function isSameStyle(one, other) {
+  for (const name in one) if (one[name] !== other[name]) return false;
+  return true;
+}
+
+function styleOf(element, css, under, display, colour) {
   const background = blend(css.backgroundColor, under);
   const position = css.position;
+  const floats = display !== "inline" && css.float !== "none";
   const placed = position === "fixed" || position === "absolute" || position === "sticky";
   return {
-    display: flowOf(element, css),
-    position: placed ? position : css.float === "none" ? "static" : "float",
+    display: flowOf(element, display, floats),
+    position: placed ? position : floats ? "float" : "static",
     font_size: Math.round(parseFloat(css.fontSize) * 10) / 10,
     font_weight: Math.round(Number(css.fontWeight)),
-    font_family: css.fontFamily.split(",", 1)[0].replaceAll('"', ""),
+    font_family: firstFamily(css.fontFamily),
     italic: css.fontStyle !== "normal",
-    color: blend(css.color, background),
+    color: blend(colour, background),
     background,
     textured: isTextured(css),
     borders: bordersOf(css),

@@ -8,6 +8,7 @@ const OBJECTS = new Set([
 const ATTRIBUTES = new Set([
   "id", "class", "role", "itemprop", "aria-hidden", "aria-label", "aria-modal", "colspan", "rowspan", "start", "datetime",
 ]);
+const { TEXT_NODE } = Node;
 const LONGEST_ATTRIBUTE = 256 * 1024;
 // Text that is this far to the right was put out of sight; it is not part of a wide page.
 const FAR_RIGHT = 4000;
@@ -23,12 +24,19 @@ function attributesOf(element, tag) {
   return kept;
 }
 
+/** Several times quicker than iterating over `childNodes`. */
+function childrenOf(parent) {
+  const children = [];
+  for (let child = parent.firstChild; child; child = child.nextSibling) children.push(child);
+  return children;
+}
+
 function paintedChildren(element, tag) {
-  if (element.shadowRoot) return element.shadowRoot.childNodes;
+  if (element.shadowRoot) return childrenOf(element.shadowRoot);
   if (tag === "slot" && element.assignedNodes?.().length) return element.assignedNodes();
   if (tag === "details" && !element.open) return element.querySelectorAll(":scope > summary");
   if (tag === "iframe" || tag === "frame") return [element.contentDocument?.documentElement].filter(Boolean);
-  return OBJECTS.has(tag) ? [] : element.childNodes;
+  return OBJECTS.has(tag) ? [] : childrenOf(element);
 }
 
 /** The idioms that hide text from the eye but not from a screen reader. */
@@ -69,6 +77,7 @@ class Walk {
   movers = [];
 
   #styleIds = new Map();
+  #scroll = [scrollX, scrollY];
   #space = "";
   #lineOpen = false;
 
@@ -76,7 +85,7 @@ class Walk {
     const root = document.documentElement;
     const noSideways = [root, document.body].some((e) => e && /hidden|clip/.test(getComputedStyle(e).overflowX));
     const clip = { sight: [0, 0, noSideways ? innerWidth : FAR_RIGHT, Infinity], by: -1 };
-    this.#element(root, 1, { index: -1, depth: 0, background: WHITE, clip, clipOfPlaced: clip, visible: true });
+    this.#element(root, root.localName, 1, { index: -1, depth: 0, background: WHITE, clip, clipOfPlaced: clip, visible: true });
   }
 
   #add(node, parent, tag, text, box, styleId, attributes, place, clip) {
@@ -99,9 +108,12 @@ class Walk {
   }
 
   #styleId(style) {
-    const key = Object.values(style).join();
-    if (!this.#styleIds.has(key)) this.#styleIds.set(key, this.styles.push(style) - 1);
-    return this.#styleIds.get(key);
+    const alike = this.#styleIds.get(style.color) ?? [];
+    const known = alike.find((id) => isSameStyle(this.styles[id], style));
+    if (known !== undefined) return known;
+    // A page of ever new styles must not make this search ever longer.
+    this.#styleIds.set(style.color, [this.styles.length, ...alike.slice(0, 200)]);
+    return this.styles.push(style) - 1;
   }
 
   #text(node, place, parent) {
@@ -113,7 +125,7 @@ class Walk {
       return;
     }
     if (!parent.legible) return;
-    const box = boxOf(node);
+    const box = boxOf(node, this.#scroll);
     const sight = parent.clip.sight;
     // The end of a line of code counts even where its panel cuts it off.
     if (!shows(box, parent.collapses ? sight : [sight[0], sight[1], sight[2] > sight[0] + 1 ? Infinity : 0, sight[3]])) return;
@@ -122,29 +134,32 @@ class Walk {
     this.#lineOpen = true;
   }
 
-  #element(element, place, parent) {
-    const tag = element.localName;
+  #element(element, tag, place, parent) {
     if (UNPAINTED.has(tag)) return;
     if (parent.depth >= Walk.mostDepth) throw { past_limit: "depth" };
     const css = getComputedStyle(element);
     const isRoot = tag === "html" || tag === "body";
-    if (css.display === "none" || css.opacity === "0") {
-      (isRoot || css.display !== "none" ? this.veiled : this.withheld).push(element);
+    // Each read of a computed style costs as much as dozens of lines here, so none is read twice.
+    const display = css.display;
+    if (display === "none" || css.opacity === "0") {
+      (isRoot || display !== "none" ? this.veiled : this.withheld).push(element);
       if (parent.index >= 0) return;
     }
-    const style = styleOf(element, css, parent.background);
+    const colour = css.color;
+    const style = styleOf(element, css, parent.background, display, colour);
     const fixed = style.position === "fixed";
     const placed = fixed || style.position === "absolute";
     if (parent.index >= 0 && isClippedAway(css, placed)) return;
     const visible = css.visibility === "visible";
     if (!visible && parent.visible) this.veiled.push(element);
-    if (css.contentVisibility === "auto") this.deferred.push(element);
+    const contentVisibility = css.contentVisibility;
+    if (contentVisibility === "auto") this.deferred.push(element);
 
     let clip = style.position === "absolute" ? parent.clipOfPlaced : parent.clip;
     if (fixed && element.ownerDocument === document) {
       clip = { sight: [scrollX, scrollY, scrollX + innerWidth, scrollY + innerHeight], by: -1 };
     }
-    const box = boxOf(element);
+    const box = boxOf(element, this.#scroll);
     const breaksLine = (style.display === "block" || style.display === "cell") && !placed;
     const endsLine = breaksLine && this.#lineOpen;
     if (breaksLine) [this.#space, this.#lineOpen] = ["", false];
@@ -153,7 +168,7 @@ class Walk {
     const inSight = visible && shows([box[0] - 1, box[1] - 1, box[2] + 1, box[3] + 1], clip.sight);
 
     const isFrame = tag === "iframe" || tag === "frame";
-    const clips = isFrame || (css.overflow !== "visible" && style.display !== "inline");
+    const clips = isFrame || (style.display !== "inline" && css.overflow !== "visible");
     if (fixed || style.position === "sticky") this.movers.push(index);
     if (clips && !isRoot) {
       const overflow = isFrame ? { overflowX: "auto", overflowY: "auto" } : css;
@@ -169,12 +184,13 @@ class Walk {
       index, styleId, clip, visible,
       depth: parent.depth + 1,
       background: style.background,
-      clipOfPlaced: css.position !== "static" || isFrame || css.transform !== "none" ? clip : parent.clipOfPlaced,
+      clipOfPlaced: clip !== parent.clipOfPlaced && !isFrame && css.position === "static" && css.transform === "none"
+        ? parent.clipOfPlaced : clip,
       collapses: style.white_space === "collapse",
-      legible: style.font_size > 1 && (parseColour(css.color)[3] > 0 || parent.paintsText || css.backgroundClip === "text"),
+      legible: style.font_size > 1 && (parseColour(colour)[3] > 0 || parent.paintsText || css.backgroundClip === "text"),
       paintsText: parent.paintsText || (style.textured && css.backgroundClip === "text"),
     };
-    if (css.contentVisibility !== "hidden" && (visible || !isFrame)) this.#children(paintedChildren(element, tag), inside);
+    if (contentVisibility !== "hidden" && (visible || !isFrame)) this.#children(paintedChildren(element, tag), inside);
     if (breaksLine) [this.#space, this.#lineOpen] = ["", false];
 
     if (this.nodes.length > index + 1 || parent.index < 0) return;
@@ -187,10 +203,12 @@ class Walk {
   #children(children, parent) {
     const counts = new Map();
     for (const child of children) {
-      const place = (counts.get(child.nodeName) ?? 0) + 1;
-      counts.set(child.nodeName, place);
-      if (child.nodeType === Node.TEXT_NODE) this.#text(child, place, parent);
-      else if (child.nodeType === Node.ELEMENT_NODE) this.#element(child, place, parent);
+      const tag = child.localName;
+      if (!tag && child.nodeType !== TEXT_NODE) continue;
+      const place = (counts.get(tag) ?? 0) + 1;
+      counts.set(tag, place);
+      if (tag) this.#element(child, tag, place, parent);
+      else this.#text(child, place, parent);
     }
   }
 }
