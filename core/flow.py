@@ -75,7 +75,7 @@ class Flow:
         boxed = [-1] * len(snapshot)
         last, paragraph, space, breaks, opened = -1, 0, "", 0, -1
         for node, tag in enumerate(snapshot.tags):
-            parent, style = max(parents[node], 0), styles[node]
+            parent, style = parents[node] if node else 0, styles[node]
             containers[node], links[node], boxed[node] = containers[parent], links[parent], boxed[parent]
             if tag != TEXT:
                 if tag == "br":
@@ -91,7 +91,8 @@ class Flow:
                     links[node] = node
                 continue
 
-            raw = _UNPRINTED.sub("", snapshot.texts[node])
+            raw = snapshot.texts[node]
+            raw = raw if raw.isascii() else _UNPRINTED.sub("", raw)
             piece = raw.strip()
             if not piece:
                 space += raw
@@ -130,6 +131,8 @@ def _collapse(piece: str, white_space: str) -> str:
         return piece.replace("\xa0", " ")
     if white_space == "lines":
         return _LINE_ENDS.sub("\n", _SPACES_IN_LINE.sub(" ", piece))
+    if "  " not in piece and piece.isprintable():
+        return piece
     if "\n" in piece and not piece.isascii():
         piece = _WRAP_IN_WIDE_TEXT.sub("", piece)
     return _SPACES.sub(" ", piece)

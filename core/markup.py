@@ -2,7 +2,7 @@
 
 import os
 import re
-from dataclasses import replace
+from typing import cast
 
 from lxml import etree
 
@@ -10,24 +10,27 @@ from blocklens.core.errors import PageError
 from blocklens.core.inputs.listing import Input
 from blocklens.core.inputs.reading import read_document
 from blocklens.core.limits import MOST_DEPTH, MOST_NODES, past_limit
-from blocklens.core.snapshot import TEXT, Display, Head, Snapshot, Style
+from blocklens.core.snapshot import TEXT, Head, Snapshot, Style
 from blocklens.core.source import is_url
 
 _BLOCKS = """address article aside blockquote body caption center dd details dialog dir div dl dt fieldset
     figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr html legend li main menu nav ol p pre search
     section summary table tbody tfoot thead tr ul"""
-_DISPLAYS: dict[str, Display] = {**dict.fromkeys(_BLOCKS.split(), "block"), "td": "cell", "th": "cell"}
 _UNSHOWN = frozenset({"script", "style", "title", "meta", "link", "datalist", "noframes", "noembed", "rp"})
 _CLOSED = frozenset({"svg", "canvas", "video", "audio", "iframe", "select", "textarea"})
 _HIDING_STYLE = re.compile(r"(^|;)\s*display\s*:\s*none", re.IGNORECASE)
 # A browser reads on after these, into the body; libxml2 leaves what follows outside it or drops it.
 _DOCUMENT_ENDS = re.compile(r"</(body|html)\s*>", re.IGNORECASE)
 _STYLES = [
-    replace(Style(display), white_space="keep") if kept else Style(display)
-    for kept in (False, True)
+    Style(display, white_space=white_space)
+    for white_space in ("collapse", "keep")
     for display in ("inline", "block", "cell")
 ]
-_STYLE_IDS = {(style.display, style.white_space == "keep"): i for i, style in enumerate(_STYLES)}
+_STYLE_IDS = dict.fromkeys(_BLOCKS.split(), 1) | {"td": 2, "th": 2}
+_KEPT = 3
+"""What a style's number gains inside `pre`."""
+_Row = tuple[int, str, str, dict[str, str] | None, int, int]
+"""A node's parent, tag, text, attributes, place and style."""
 
 
 def parse(source: str | os.PathLike[str]) -> Snapshot:
@@ -47,26 +50,29 @@ def parse_html(html: str, source: str = "", url: str = "") -> Snapshot:
     root = etree.fromstring(_DOCUMENT_ENDS.sub("", html).encode(errors="replace"), parser)
     if root is None:
         raise PageError(f"{source} is not an HTML page.")
-    nodes = _Nodes(root, source)
-    if len(nodes.tags) > MOST_NODES:
+    rows = _walk(root, source)
+    if len(rows) > MOST_NODES:
         raise PageError(past_limit(source, "nodes"))
+    parents, tags, texts, attributes, places, style_ids = zip(*rows, strict=True)
+    has_scripts = root.find(".//script") is not None
     return Snapshot(
         source,
         _head(root),
-        nodes.parents,
-        nodes.tags,
-        nodes.texts,
-        nodes.attributes,
-        nodes.places,
-        nodes.style_ids,
+        parents,
+        tags,
+        texts,
+        attributes,
+        places,
+        style_ids,
         _STYLES,
         url=url,
-        has_scripts=root.find(".//script") is not None,
+        has_scripts=has_scripts,
     )
 
 
 def _head(root: etree._Element) -> Head:
     def first(path: str) -> str:
+        """With `[1]` on a step, libxml2 stops at the first match."""
         return str(root.xpath(f"string({path})"))
 
     named = (
@@ -75,77 +81,57 @@ def _head(root: etree._Element) -> Head:
     )
     scripts = (one for one in root.iter("script") if one.get("type", "").lower() == "application/ld+json")
     return Head(
-        title=" ".join(first("//title[not(ancestor::svg)]").split()),
+        title=" ".join(first("descendant::title[not(ancestor::svg)][1]").split()),
         language=root.get("lang", ""),
-        base=first("//base/@href"),
-        canonical=first("//link[@rel='canonical']/@href"),
+        base=first("descendant::base[@href][1]/@href"),
+        canonical=first("descendant::link[@rel='canonical'][1]/@href"),
         meta=[(name.lower(), content) for name, content in named if name and content],
         linked_data=[script.text or "" for script in scripts],
     )
 
 
-def _is_shown(tag: str, attributes: dict[str, str]) -> bool:
-    if tag in _UNSHOWN or (tag == "dialog" and "open" not in attributes):
-        return False
+def _is_hidden(tag: str, attributes: dict[str, str]) -> bool:
     if tag == "template":
-        return "shadowrootmode" in attributes
+        return "shadowrootmode" not in attributes
     hidden = "hidden" in attributes or ("style" in attributes and _HIDING_STYLE.search(attributes["style"]))
-    return not hidden or tag in ("html", "body")
+    return (bool(hidden) and tag not in ("html", "body")) or (tag == "dialog" and "open" not in attributes)
 
 
-class _Nodes:
-    """The snapshot's columns, filled in one walk over lxml's tree."""
-
-    def __init__(self, root: etree._Element, source: str) -> None:
-        self.parents: list[int] = []
-        self.tags: list[str] = []
-        self.texts: list[str] = []
-        self.attributes: list[dict[str, str] | None] = []
-        self.places: list[int] = []
-        self.style_ids: list[int] = []
-        self._space = ""
-        # For each open element: its node, or None where it is not shown, and how many of each tag it has had.
-        opened: list[tuple[int | None, dict[str, int]]] = [(-1, {})]
-        walker = etree.iterwalk(root, events=("start", "end"))
-        for event, element in walker:
-            if event == "end":
-                closed, _ = opened.pop()
-                if closed is not None and self.tags[closed] in _DISPLAYS:
-                    self._space = ""
-                self._text(element.tail, *opened[-1])
-                continue
-            tag, attributes = str(element.tag), dict(element.items())
-            parent, counts = opened[-1]
-            counts[tag] = counts.get(tag, 0) + 1
-            node = None
-            if parent is not None and _is_shown(tag, attributes):
-                node = len(self.tags)
-                display = _DISPLAYS.get(tag, "inline")
-                kept = tag == "pre" or (parent >= 0 and _STYLES[self.style_ids[parent]].white_space == "keep")
-                self._add(parent, tag, "", attributes, counts[tag], _STYLE_IDS[display, kept])
-                self._space = self._space if display == "inline" else ""
-            opened.append((node, {}))
-            if len(opened) > MOST_DEPTH + 1:
+def _walk(root: etree._Element, source: str) -> list[_Row]:
+    """One flat loop, since it is a third of a run without rendering."""
+    rows: list[_Row] = []
+    # The open element: its node, or -1 where it is not shown; how many of each tag it has had; and its style.
+    parent, counts, style = -1, dict[str, int](), 0
+    outer: list[tuple[int, dict[str, int], int]] = []
+    space = ""
+    walker = etree.iterwalk(root, events=("start", "end"))
+    for event, element in walker:
+        if event == "end":
+            if parent >= 0 and style % _KEPT:
+                space = ""
+            parent, counts, style = outer.pop()
+            text = element.tail
+        else:
+            tag, text = cast(str, element.tag), None
+            place = counts[tag] = counts.get(tag, 0) + 1
+            outer.append((parent, counts, style))
+            if len(outer) > MOST_DEPTH:
                 raise PageError(past_limit(source, "depth"))
-            if node is None or tag in _CLOSED:
+            attributes = None if tag in _UNSHOWN else dict(element.items())
+            if attributes is None or _is_hidden(tag, attributes):
+                parent = -1
+            else:
+                style = _STYLE_IDS.get(tag, 0) + _KEPT * (tag == "pre" or style >= _KEPT)
+                rows.append((parent, tag, "", attributes, place, style))
+                parent, counts, space = len(rows) - 1, {}, "" if style % _KEPT else space
+            if parent < 0 or tag in _CLOSED:
                 walker.skip_subtree()
             else:
-                self._text(element.text, *opened[-1])
-
-    def _text(self, text: str | None, parent: int | None, counts: dict[str, int]) -> None:
-        if not text or parent is None or parent < 0:
-            return
-        counts[TEXT] = counts.get(TEXT, 0) + 1
-        if text.isspace():
-            self._space += text
-        else:
-            self._add(parent, TEXT, self._space + text, None, counts[TEXT], self.style_ids[parent])
-            self._space = ""
-
-    def _add(self, parent: int, tag: str, text: str, attributes: dict[str, str] | None, place: int, style: int) -> None:
-        self.parents.append(parent)
-        self.tags.append(tag)
-        self.texts.append(text)
-        self.attributes.append(attributes)
-        self.places.append(place)
-        self.style_ids.append(style)
+                text = element.text
+        if text and parent >= 0:
+            place = counts[TEXT] = counts.get(TEXT, 0) + 1
+            space += text
+            if not text.isspace():
+                rows.append((parent, TEXT, space, None, place, style))
+                space = ""
+    return rows

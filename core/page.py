@@ -1,9 +1,11 @@
 """What follows from a snapshot alone. Each part is worked out when first needed, and no setting changes it."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +17,7 @@ from blocklens.core.source import site_of
 from blocklens.core.vips.layout import Layout
 from blocklens.core.vips.weights import read_cues
 
+R = TypeVar("R")
 _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
@@ -33,6 +36,13 @@ class Page:
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
         self.flow = Flow(snapshot)
+        self._derived: dict[Callable[[Page], Any], Any] = {}
+
+    def once(self, derive: Callable[["Page"], R]) -> R:
+        """What a function makes of the page, worked out one time for all the methods that ask."""
+        if derive not in self._derived:
+            self._derived[derive] = derive(self)
+        return cast(R, self._derived[derive])
 
     @cached_property
     def layout(self) -> Layout:
@@ -72,16 +82,21 @@ class Page:
             for run in runs
         ]
 
-    def names(self, node: int) -> str:
-        """What the author calls an element: its class, id and role, in lower case, with words kept apart."""
-        attributes = self.snapshot.attributes[node]
-        if not attributes:
-            return ""
-        names = f"{attributes.get('class', '')} {attributes.get('id', '')} {attributes.get('role', '')}"
-        return _WORD_START.sub("-", names).lower()
+    @cached_property
+    def names(self) -> list[str]:
+        """What the author calls each element: its class, id and role, in lower case, with words kept apart."""
+        return [
+            _in_words(f"{one.get('class', '')} {one.get('id', '')} {one.get('role', '')}") if one else ""
+            for one in self.snapshot.attributes
+        ]
 
     def box_around(self, nodes: Nodes | list[int]) -> Box:
         boxes = self.snapshot.boxes[nodes]
         left, top = boxes[:, :2].min(axis=0).tolist()
         right, bottom = boxes[:, 2:].max(axis=0).tolist()
         return left, top, right, bottom
+
+
+@lru_cache(maxsize=1024)
+def _in_words(names: str) -> str:
+    return names if names.islower() else _WORD_START.sub("-", names).lower()

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from blocklens.core.export.article import article_html
-from blocklens.core.export.markdown import to_markdown
 from blocklens.core.extraction import Extraction
 
 
@@ -32,6 +31,13 @@ def json_line(record: dict[str, Any]) -> str:
     return json.dumps(record, ensure_ascii=False).translate(breaks) + "\n"
 
 
+def _markdown(result: Extraction) -> str:
+    # Its library takes a sixth of the program's start to import.
+    from blocklens.core.export.markdown import to_markdown
+
+    return to_markdown(article_html(result))
+
+
 def _text(result: Extraction) -> str:
     return "\n\n".join(filter(None, (result.title, result.body))) + "\n"
 
@@ -41,7 +47,7 @@ FORMATS = {
     one.name: one
     for one in (
         Format("jsonl", "JSON", ".json", lambda result: json_line(result.record())),
-        Format("markdown", "Markdown", ".md", lambda result: to_markdown(article_html(result)), "\n---\n\n"),
+        Format("markdown", "Markdown", ".md", _markdown, "\n---\n\n"),
         Format("text", "Text", ".txt", _text, "\n\f\n"),
         Format("html", "Clean HTML", ".html", article_html, head=_HTML_HEAD, tail="</body>\n</html>\n"),
     )

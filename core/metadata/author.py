@@ -44,7 +44,7 @@ def _candidates(page: Page, title: Nodes) -> Iterator[tuple[str, list[str]]]:
             yield "author link", [flow.line(snapshot.subtree(link))]
     for node, following in zip(near, [*near[1:], None], strict=False):
         piece, parent = flow.pieces[node], snapshot.parents[node]
-        is_named = _NAMED.search(f"{page.names(parent)} {snapshot.attribute(parent, 'itemprop')}")
+        is_named = _NAMED.search(f"{page.names[parent]} {snapshot.attribute(parent, 'itemprop')}")
         if len(piece) <= 60 and (is_named or _LABEL.match(piece)):
             name = _LABEL.sub("", piece) or (flow.pieces[following] if following else "")
             # "By the end of the year" starts a sentence, not a byline.

@@ -42,7 +42,7 @@ def find_furniture(page: Page) -> dict[int, str]:
         elif tag not in _NEVER and snapshot.attributes[node]:
             style = snapshot.style_of[node]
             # A highlighter calls code's comments `comment`, and inline markup is part of its sentence.
-            if style.white_space != "keep" and style.display != "inline" and (kind := _kind(page.names(node))):
+            if style.white_space != "keep" and style.display != "inline" and (kind := _kind(page.names[node])):
                 found[node] = kind
     return found
 

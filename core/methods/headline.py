@@ -28,9 +28,8 @@ def count_separators(text: str) -> int:
 
 class Headline:
     def __init__(self, page: Page) -> None:
-        self._page = page
         head = page.snapshot.head
-        self.sites = self._site_names()
+        self.sites, self._whole = _site_names(page), fold(head.title)
         self._forms: list[str] = []
         self.declared = ""
         """`<title>` without the site's name."""
@@ -56,7 +55,7 @@ class Headline:
     def names_site(self, text: str) -> bool:
         """Whether the text is the part of `<title>` that is not the headline."""
         folded = fold(text)
-        return folded in fold(self._page.snapshot.head.title) and folded not in fold(self.declared)
+        return folded in self._whole and folded not in fold(self.declared)
 
     def without_site(self, title: str) -> list[str]:
         """The likeliest headline in a title first, then each other run of its segments that could be one."""
@@ -75,16 +74,17 @@ class Headline:
         # The first segment is the headline on most sites, however long the site's name after it.
         return [title[starts[i] : stops[j]].strip() for i, j in (likeliest, *runs, (own[0], own[0]))]
 
-    def _site_names(self) -> set[str]:
-        snapshot, flow = self._page.snapshot, self._page.flow
-        names = snapshot.head.declared("og:site_name", "application-name") + self._page.linked_data.site_names
-        for address in (snapshot.url, snapshot.head.canonical):
-            try:
-                host = (urlsplit(address).hostname or "").removeprefix("www.")
-            except ValueError:
-                continue
-            names += [host, host.partition(".")[0]]
-        for link in set(flow.links) - {-1}:
-            if _HOME.fullmatch(snapshot.attribute(link, "href")):
-                names.append(flow.line(snapshot.subtree(link)))
-        return set(map(fold, names)) - {""}
+
+def _site_names(page: Page) -> set[str]:
+    snapshot, flow = page.snapshot, page.flow
+    names = snapshot.head.declared("og:site_name", "application-name") + page.linked_data.site_names
+    for address in (snapshot.url, snapshot.head.canonical):
+        try:
+            host = (urlsplit(address).hostname or "").removeprefix("www.")
+        except ValueError:
+            continue
+        names += [host, host.partition(".")[0]]
+    for link in set(flow.links) - {-1}:
+        if _HOME.fullmatch(snapshot.attribute(link, "href")):
+            names.append(flow.line(snapshot.subtree(link)))
+    return set(map(fold, names)) - {""}

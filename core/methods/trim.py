@@ -58,8 +58,8 @@ def _cuts(context: Context, kept: NDArray[np.bool_], settings: Values) -> Iterat
     held, sizes, prose, anchored = (
         [0, *np.cumsum(values).tolist()] for values in (page.sizes * kept, page.sizes, page.prose, running.sizes)
     )
-    node = 0
-    while node < len(snapshot):
+    node, count = 0, len(snapshot)
+    while node < count:
         end = ends[node]
         if held[end] == held[node] or end == node + 1:
             node = end
@@ -103,13 +103,16 @@ def _holds_table(context: Context, node: int) -> bool:
 
 
 def is_caption(page: Page, node: int) -> bool:
-    return page.snapshot.tags[node] == "figcaption" or _CAPTION.search(page.names(node)) is not None
+    names = page.names[node]
+    return page.snapshot.tags[node] == "figcaption" or (
+        ("caption" in names or "credit" in names) and _CAPTION.search(names) is not None
+    )
 
 
 def is_gutter(page: Page, node: int) -> bool:
     snapshot, pieces = page.snapshot, page.flow.pieces
     end, style = snapshot.ends[node], snapshot.style_of[node]
-    is_code = snapshot.tags[node] == "pre" or style.white_space == "keep" or "gutter" in page.names(node)
+    is_code = snapshot.tags[node] == "pre" or style.white_space == "keep" or "gutter" in page.names[node]
     if style.display == "inline" or not is_code:
         return False
     if not next(filter(None, pieces[node:end]), " ")[0].isdecimal():

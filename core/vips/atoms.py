@@ -1,9 +1,11 @@
 """Step 1: find the atoms. The walk runs from the leaves up, so that a box comes from what is visible in it."""
 
+from itertools import pairwise
+
 from blocklens.core.flow import Flow
 from blocklens.core.snapshot import BOTTOM, CONTROLS, HEADINGS, PICTURES, TEXT, TOP, Box, Snapshot
 from blocklens.core.vips.cuts import arrange
-from blocklens.core.vips.parts import Axis, Part, Rule, area, stack
+from blocklens.core.vips.parts import Axis, Part, Rule, area, stack, union
 
 # In square pixels: about a line of buttons across a column, or a thumbnail with its caption.
 _SMALL = 24_000
@@ -38,6 +40,8 @@ class _Walk:
         self.layers: list[Part] = []
         self.inline: dict[int, list[int]] = {}
         """The texts and pictures of each node that is only inline markup."""
+        self.blank_lines = {i for i, pair in enumerate(pairwise(snapshot.tags), 1) if pair == ("br", "br")}
+        """The second of two `br`, which part paragraphs as surely as two `p` do."""
         self.rules: set[int] = set()
         """Nodes that show nothing but a line."""
 
@@ -47,7 +51,7 @@ class _Walk:
             self.inline[node] = [node] if self.flow.pieces[node] else []
             return
         children = snapshot.children(node)
-        if all(child in self.inline for child in children):
+        if all(map(self.inline.__contains__, children)):
             # Only text and inline markup, however deeply nested.
             leaves = (
                 [leaf for child in children for leaf in self.inline.pop(child)] if self._is_one_run(children) else None
@@ -79,21 +83,16 @@ class _Walk:
         self._keep(node, part)
 
     def _is_one_run(self, children: list[int]) -> bool:
-        """A blank line made of two `br` parts paragraphs as surely as two `p` do."""
-        tags = self.snapshot.tags
-        return not any(tags[child] == "br" and tags[child - 1] == "br" for child in children) or (
-            self.styles[children[0]].white_space == "keep"
-        )
+        return self.blank_lines.isdisjoint(children) or self.styles[children[0]].white_space == "keep"
 
     def _parts_among(self, children: list[int]) -> list[Part]:
         """The children's parts. Each run of inline children between them becomes an atom."""
-        tags = self.snapshot.tags
         parts: list[Part] = []
         run: list[int] = []
         ruled = False
         for child in (*children, -1):
             inline = self.inline.pop(child, None)
-            if inline is not None and not (tags[child] == "br" and tags[child - 1] == "br"):
+            if inline is not None and child not in self.blank_lines:
                 run += inline
                 continue
             part = self.parts.pop(child, None)
@@ -111,7 +110,6 @@ class _Walk:
 
     def _atom(self, leaves: list[int]) -> Part:
         pieces, links, styles = self.flow.pieces, self.flow.links, self.styles
-        lefts, tops, rights, bottoms = zip(*[self.boxes[leaf] for leaf in leaves], strict=True)
         length = link_length = 0
         fonts, texts = set(), []
         for leaf in leaves:
@@ -121,7 +119,7 @@ class _Walk:
                 fonts.add((styles[leaf].font_size, styles[leaf].font_weight))
                 texts.append(leaf)
         ends = texts or leaves
-        box = min(lefts), min(tops), max(rights), max(bottoms)
+        box = union([self.boxes[leaf] for leaf in leaves])
         rule, doc = Rule.INLINE if texts else Rule.PICTURE, 10 if len(fonts) <= 1 else 9
         return Part(box, rule, -1, ends[0], ends[-1], length, link_length, nodes=leaves, doc=doc)
 

@@ -69,10 +69,8 @@ class Block:
             if len(parts) == 1:
                 child = Block.of_part(tree, self, name, parts[0])
             else:
-                doc = _coherence(tree, stack, run)
-                child = Block(
-                    tree, self, name, union(parts), parts[0].start, parts[-1].stop, Rule.MERGED, doc, stack, run
-                )
+                box, doc = union([part.box for part in parts]), _coherence(tree, stack, run)
+                child = Block(tree, self, name, box, parts[0].start, parts[-1].stop, Rule.MERGED, doc, stack, run)
             child.doc = max(child.doc, self.doc)
             children.append(child)
         return children

@@ -57,9 +57,13 @@ class Part:
     """The layout's number for the first of its separators."""
 
 
-def union(parts: list[Part]) -> Box:
-    lefts, tops, rights, bottoms = zip(*[part.box for part in parts], strict=True)
-    return min(lefts), min(tops), max(rights), max(bottoms)
+def union(boxes: list[Box]) -> Box:
+    # Most lists are of one or two, for which comparing is several times faster than `min` and `max`.
+    left, top, right, bottom = boxes[0]
+    for box in boxes[1:]:
+        left, top = box[0] if box[0] < left else left, box[1] if box[1] < top else top
+        right, bottom = box[2] if box[2] > right else right, box[3] if box[3] > bottom else bottom
+    return left, top, right, bottom
 
 
 def area(box: Box) -> float:
@@ -73,7 +77,8 @@ def stack(parts: list[Part], axis: Axis) -> Part:
         link_length += part.link_length
         atoms += part.atoms
     first, last = parts[0].first, parts[-1].last
-    whole = Part(union(parts), Rule.MERGED, -1, first, last, length, link_length, atoms, parts=parts, axis=axis)
+    box = union([part.box for part in parts])
+    whole = Part(box, Rule.MERGED, -1, first, last, length, link_length, atoms, parts=parts, axis=axis)
     if axis == Axis.HORIZONTAL:
         whole.borders = parts[0].borders & TOP | parts[-1].borders & BOTTOM
     return whole

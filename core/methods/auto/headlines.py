@@ -31,7 +31,7 @@ class Candidate:
 def find_candidates(context: Context) -> tuple[list[Candidate], Columns]:
     """The context must come from the default settings."""
     page, head = context.page, context.page.snapshot.head
-    headline = Headline(page)
+    headline = page.once(Headline)
     values = (
         [head.title],
         head.declared("og:title"),
@@ -40,7 +40,7 @@ def find_candidates(context: Context) -> tuple[list[Candidate], Columns]:
         page.linked_data.values("name"),
     )
     declared = {name: one[0][: 2 * LONGEST] for name, one in zip(_SOURCES, values, strict=True) if one and fold(one[0])}
-    texts = list(prominent_texts(page))
+    texts = page.once(prominent_texts)
     h1s = [one for one in texts if one.tag == "h1"]
     first_words = int(context.running_text.nodes[0]) if len(context.running_text.nodes) else 0
     others = sorted((one for one in texts if one.tag != "h1"), key=lambda one: headline.distance(one.text))

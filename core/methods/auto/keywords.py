@@ -67,7 +67,7 @@ def _worth(words: list[str], title: str) -> float:
 
 def _without_names(context: Context, lists: dict[str, list[str]]) -> dict[str, list[str]]:
     """The names of the site and the author, and the whole title, are no keywords."""
-    names = {fold("".join(context.title.texts)), *Headline(context.page).sites}
+    names = {fold("".join(context.title.texts)), *context.page.once(Headline).sites}
     names |= set(map(fold, context.page.linked_data.values("author") + context.page.snapshot.head.declared("author")))
     lists = {origin: [word for word in words if fold(word) not in names] for origin, words in lists.items()}
     return {origin: words for origin, words in lists.items() if words}

@@ -37,6 +37,7 @@ class Words:
     title: int
 
 
+@lru_cache(maxsize=1 << 15)
 def _hash(word: str) -> int:
     return zlib.crc32(word.encode(errors="replace")) % BUCKETS
 
@@ -54,7 +55,7 @@ def text_hashes(text: str) -> dict[int, str]:
 
 
 def names_of(page: Page, node: int) -> str:
-    return f"{page.names(node)} {page.snapshot.attribute(node, 'itemprop').lower()}"
+    return f"{page.names[node]} {page.snapshot.attribute(node, 'itemprop').lower()}"
 
 
 def read_words(page: Page, texts: list[str], is_heading: Column, title: int) -> Words:

@@ -22,8 +22,10 @@ class Structure:
         self.barred: dict[int, str] = {}
         """Paragraphs that are never body, with the reason."""
         self.captions: list[int] = []
+        starts, stops = start.tolist(), stop.tolist()
+        openings = [page.flow.pieces[node][0] for node in outline.firsts.tolist()]
         for node in reversed(np.flatnonzero(stop > start).tolist()):
-            tag, held = snapshot.tags[node], range(start[node], stop[node])
+            tag, held = snapshot.tags[node], range(starts[node], stops[node])
             if tag == "pre" or (tag == "table" and self._is_data_table(node)):
                 self.wholes[held] = held[0]
             # "credit" is also a word in the class names of a page about credit cards.
@@ -31,7 +33,7 @@ class Structure:
                 self.captions.append(node)
             if tag == "noscript" and asks_for_scripts(page, node):
                 self.barred |= dict.fromkeys(held, "it only asks for scripts to be switched on.")
-            elif page.flow.pieces[outline.firsts[held[0]]][0] == "1" and is_gutter(page, node):
+            elif openings[held[0]] == "1" and is_gutter(page, node):
                 self.barred |= dict.fromkeys(held, "it only numbers the lines of code.")
         hosts = []
         for paragraph in page.paragraphs:
@@ -40,6 +42,7 @@ class Structure:
                 node = snapshot.parents[node]
             hosts.append(node)
         self._hosts = np.array(hosts)
+        self._pictures = [i for i, tag in enumerate(snapshot.tags) if tag in PICTURES and page.layout.positions[i] >= 0]
         self._is_prose = np.array([2 * one.prose > one.size for one in page.paragraphs])
 
     def holes(self, kept: Column, largest: int) -> Column:
@@ -58,8 +61,9 @@ class Structure:
         sizes = outline.held(outline.sizes, everything)
         is_body = ratio(outline.held(outline.sizes * kept, everything), sizes) > 0.5
         found, chosen = [], outline.firsts[kept]
-        for node in range(snapshot.common_ancestor(chosen[0], chosen[-1]), len(snapshot)) if len(chosen) else ():
-            if snapshot.tags[node] in PICTURES and self._page.layout.positions[node] >= 0:
+        first = snapshot.common_ancestor(chosen[0], chosen[-1]) if len(chosen) else len(snapshot)
+        for node in self._pictures:
+            if node >= first:
                 left, top, right, bottom = snapshot.boxes[node].tolist()
                 around = [one for one in snapshot.ancestors(node) if sizes[one]]
                 in_figure = snapshot.tags[around[0]] == "figure"

@@ -234,10 +234,10 @@ def _is_marked(page: Page, item: _Item) -> bool:
     values = " ".join(value for name, value in attributes.items() if name not in ("href", "title", "aria-label"))
     folder = re.sub(r"/[^/?#]*-[^/?#]*-[^/?#]*", "/", address)
     parents = [node for node, _ in zip(page.snapshot.ancestors(item.link), range(3), strict=False)]
-    around = " ".join(page.names(node) for node in parents if page.snapshot.ends[node] - node < 150)
+    around = " ".join(page.names[node] for node in parents if page.snapshot.ends[node] - node < 150)
     around = _SUBJECT_CLASS.sub("", around)
     return bool(
-        _TOPIC_ADDRESS.search(address) or _MARK.search(f"{folder} {values} {page.names(item.link)} {around}".lower())
+        _TOPIC_ADDRESS.search(address) or _MARK.search(f"{folder} {values} {page.names[item.link]} {around}".lower())
     )
 
 

@@ -1,6 +1,5 @@
 """Steps 1 and 2 of `regions`: split the page, find the heading that matches `<title>`, and divide down to it."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -40,7 +39,7 @@ class Text:
 def find_title(page: Page, tree: Tree | None, settings: Values) -> Finding:
     """Without a tree, as for a page that was not rendered, every heading counts as well placed."""
     trace = Trace("title")
-    headline = Headline(page)
+    headline = page.once(Headline)
     searched = np.ones(len(page.snapshot), dtype=bool)
     for block in _first_split(tree, settings[ROUNDS]) if tree else ():
         if fault := misplacement(page.snapshot, _room_of(page, block), settings):
@@ -48,7 +47,7 @@ def find_title(page: Page, tree: Tree | None, settings: Values) -> Finding:
             trace.add("first split", Verdict.REFUSED, block, *fault)
         else:
             trace.add("first split", Verdict.NOTED, block, "it is well placed, so it is searched.")
-    texts = [text for text in prominent_texts(page) if searched[text.span.nodes[0]]]
+    texts = [text for text in page.once(prominent_texts) if searched[text.span.nodes[0]]]
 
     found = _choose(texts, headline, settings, trace)
     if found is None:
@@ -107,11 +106,11 @@ def _choose(texts: list[Text], headline: Headline, settings: Values, trace: Trac
     return None
 
 
-def prominent_texts(page: Page) -> Iterator[Text]:
+def prominent_texts(page: Page) -> list[Text]:
     """Headings, and paragraphs that are bold or larger than most of the page's text."""
     snapshot, flow = page.snapshot, page.flow
     usual = snapshot.styles[int(np.bincount(snapshot.style_ids, page.sizes).argmax())].font_size
-    in_heading = np.zeros(len(snapshot), dtype=bool)
+    in_heading, found = np.zeros(len(snapshot), dtype=bool), []
     for node, tag in enumerate(snapshot.tags):
         if tag in HEADINGS:
             nodes = [inner for inner in range(node, snapshot.ends[node]) if flow.pieces[inner]]
@@ -119,16 +118,17 @@ def prominent_texts(page: Page) -> Iterator[Text]:
             nodes = [i for i in nodes if flow.links[i] < 0 or flow.pieces[i] not in ("#", "¶", "§", "🔗")]
             if nodes and flow.lengths[nodes].sum() <= LONGEST:
                 in_heading[nodes] = True
-                yield _text(page, tag, nodes)
+                found.append(_text(page, tag, nodes))
     for paragraph in page.paragraphs:
         style = snapshot.style_of[paragraph.nodes[0]]
         stands_out = (
-            style.font_size > usual * 1.1 or style.font_weight >= 600 or "title" in page.names(paragraph.container)
+            style.font_size > usual * 1.1 or style.font_weight >= 600 or "title" in page.names[paragraph.container]
         )
         if stands_out and paragraph.size <= LONGEST and not in_heading[paragraph.nodes[0]]:
             # A link or a date on the same line is set more plainly.
             same = [node for node in paragraph.nodes if _font(snapshot.style_of[node]) >= _font(style)]
-            yield _text(page, "text", same)
+            found.append(_text(page, "text", same))
+    return found
 
 
 def _font(style: Style) -> tuple[float, int]:
