@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QAbstractButton, QDockWidget, QMainWindow, QTabWidget, QWidget
 
 _Area = Qt.DockWidgetArea
 # Why, Settings and Result are all in sight at once, since mending a result takes all three.
@@ -15,9 +16,31 @@ _PLACES = {
 _FOR_WORKSPACE = ("Tune", "Pages", "Labels")
 
 
+class _Dock(QDockWidget):
+    """Fusion's buttons for floating and closing are black in every theme."""
+
+    def __init__(self, title: str, window: QMainWindow) -> None:
+        super().__init__(title, window)
+        self.topLevelChanged.connect(self._tint_buttons)
+        self._tint_buttons()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange:
+            self._tint_buttons()
+
+    def _tint_buttons(self) -> None:
+        for button in self.findChildren(QAbstractButton, options=Qt.FindChildOption.FindDirectChildrenOnly):
+            picture = button.icon().pixmap(QSize(10, 10), self.devicePixelRatio())
+            with QPainter(picture) as painter:
+                painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
+                painter.fillRect(picture.rect(), self.palette().windowText())
+            button.setIcon(picture)
+
+
 class Docks(dict[str, QDockWidget]):
     def __init__(self, window: QMainWindow, panels: Mapping[str, QWidget]) -> None:
-        super().__init__({title: QDockWidget(title, window) for title in panels})
+        super().__init__({title: _Dock(title, window) for title in panels})
         self._window, self._has_workspace = window, False
         for title, panel in panels.items():
             self[title].setObjectName(title)

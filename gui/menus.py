@@ -126,7 +126,7 @@ class Menus:
         for title, dock in window.docks.items():
             self.actions[title] = dock.toggleViewAction()
             menu.addAction(self.actions[title])
-        self.actions["Compare"].setShortcut("Ctrl+M")
+        self.actions["Compare"].setShortcut("Ctrl+Shift+M")
         self.actions.add(menu, "&Reset panels", window.docks.arrange)
 
     def _method(self, menu: QMenu) -> None:

@@ -1,7 +1,7 @@
 """The page under its overlay. It is laid out at the viewport's width; the widget's size only sets the zoom."""
 
 from PySide6.QtCore import QChildEvent, QEvent, QObject, QPointF, Qt, QTimer, Signal
-from PySide6.QtGui import QResizeEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWebEngineWidgets import QWebEngineView
 from PySide6.QtWidgets import QAbstractScrollArea, QLabel
 
@@ -67,6 +67,13 @@ class PageView(QAbstractScrollArea):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Qt's scroll area knows only the arrows and the page keys."""
+        if event.key() in (Qt.Key.Key_Home, Qt.Key.Key_End):
+            self.verticalScrollBar().setValue(self.verticalScrollBar().maximum() * (event.key() == Qt.Key.Key_End))
+        else:
+            super().keyPressEvent(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if not event.modifiers() & Qt.KeyboardModifier.ControlModifier:

@@ -28,7 +28,8 @@ def run_window(source: str | None, settings: Settings, loading: Loading) -> int:
         window.desk.open(Path(source), keep_settings=True)
     else:
         window.loader.open(source or str(resources.SAMPLES["English article"]))
-    signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window.close))
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: QTimer.singleShot(0, window.close))
     # Python sees a signal only while it runs, and Qt's loop may not call it for a long time.
     pulse = QTimer(window, interval=250)
     pulse.timeout.connect(lambda: None)

@@ -1,5 +1,6 @@
-"""The strip beside the scroll bar: where the results lie on the whole page."""
+"""The strip beside the scroll bar: where the results lie on the whole page, and where they differ from its labels."""
 
+import numpy as np
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
@@ -7,6 +8,8 @@ from PySide6.QtWidgets import QWidget
 from blocklens.core.snapshot import Box
 from blocklens.gui.inspection import Inspection
 from blocklens.gui.layers import colours
+from blocklens.gui.layers.labels import against_labels
+from blocklens.gui.scene import Scene
 
 WIDTH = 12
 
@@ -23,7 +26,7 @@ class Strip(QWidget):
         self.setAccessibleName("Where the results lie")
         self.setToolTip("Where the title, body and keywords lie on the page. Click to go there.")
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        for signal in (inspection.result_changed, inspection.selection_changed):
+        for signal in (inspection.result_changed, inspection.selection_changed, inspection.labelling_changed):
             signal.connect(self.update)
 
     def place(self, page_height: float, top: float, bottom: float) -> None:
@@ -37,12 +40,18 @@ class Strip(QWidget):
             if scene is None:
                 return
             painter.fillRect(self._band((0, self._in_sight[0], 0, self._in_sight[1]), 0), QColor(128, 128, 128, 60))
+            compared = against_labels(scene)
+            for _, nodes, colour in compared:
+                # Many texts fall on one line of the strip.
+                scale = self.height() / self._page_height
+                for box in np.unique(np.round(scene.geometry.boxes[nodes] * (0, scale, 0, scale)), axis=0) / scale:
+                    painter.fillRect(self._band(tuple(box), 3), colour)
             for role in ("body", "title", "keywords"):
-                for block in scene.result.chosen[role]:
+                for block in () if compared and role == "body" else scene.result.chosen[role]:
                     painter.fillRect(self._band(scene.geometry.of(block), 3 * (role == "body")), colours.ROLES[role])
-            if scene.selection:
+            if picked := _picked(scene):
                 painter.setPen(self.palette().text().color())
-                painter.drawRect(self._band(scene.geometry.of(scene.selection.block), 1).adjusted(0, 0, -1, 0))
+                painter.drawRect(self._band(picked, 1).adjusted(0, 0, -1, 0))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.pressed.emit(event.position().y() / self.height() * self._page_height)
@@ -53,3 +62,9 @@ class Strip(QWidget):
     def _band(self, box: Box, inset: int) -> QRectF:
         scale = self.height() / self._page_height
         return QRectF(inset, box[1] * scale, WIDTH - 2 * inset, max((box[3] - box[1]) * scale, 3))
+
+
+def _picked(scene: Scene) -> Box | None:
+    if scene.labelling and scene.is_labelling:
+        return scene.geometry.around(scene.labelling.pick) if len(scene.labelling.pick) else None
+    return scene.geometry.of(scene.selection.block) if scene.selection else None

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from blocklens.core import Settings
 from blocklens.core.workspace.folder import Workspace
+from blocklens.gui.layers.colours import BLUE, GREEN
 from blocklens.gui.workspace import annotator
 
 
@@ -219,3 +220,28 @@ def test_a_change_for_one_site_is_marked_and_leaves_the_others(make_window, writ
     dialog.list.setCurrentItem(dialog.list.topLevelItem(0))
     press(qtbot, dialog.remove)
     assert window.inspection.whole == Settings(method="regions")
+
+
+def test_widening_the_body_spares_the_title_and_tells_where_it_ends(window, qtbot):
+    title = window.annotator.labels.text("title")
+    key(qtbot, window, "c")
+    click_text(qtbot, window, title)
+    key(qtbot, window, "t")
+    click_text(qtbot, window, "Twice a day")
+    key(qtbot, window, "w" * 12)
+    labels = saved(window).labels
+    assert labels.text("title") == title and title not in labels.text("body") and "Most read" in labels.text("body")
+    assert window.status.currentMessage().endswith(f"{labels.text('body')[-10:]}”")
+
+
+def test_the_strip_shows_where_text_is_missed_and_extra(window, qtbot):
+    def colours_in_strip():
+        image = window.page_view.strip.grab().toImage()
+        return {image.pixelColor(image.width() // 2, y).name() for y in range(image.height())}
+
+    assert BLUE.name() not in colours_in_strip()
+    click_text(qtbot, window, "Ferry returns")
+    key(qtbot, window, "w")
+    assert {BLUE.name(), GREEN.name()} <= colours_in_strip()
+    key(qtbot, window, "c")
+    assert not {BLUE.name(), GREEN.name()} & colours_in_strip()

@@ -15,6 +15,7 @@ from blocklens.browser import capture, headless
 from blocklens.browser.libraries import advice
 from blocklens.core import PageError, extract, parse
 from blocklens.core.limits import MOST_BYTES, MOST_NODES
+from blocklens.core.methods.auto import model
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -151,6 +152,16 @@ def test_nesting_past_the_limit_is_refused(write_page):
 )
 def test_a_missing_library_names_its_package(library, package):
     assert advice(f"{library}: cannot open shared object file: No such file").endswith(f"install {package}.")
+
+
+def test_a_missing_openmp_is_not_blamed_on_the_model(monkeypatch, call):
+    def fail(name):
+        raise OSError("libgomp.so.1: cannot open shared object file")
+
+    monkeypatch.setattr(model, "import_module", fail)
+    model._read.cache_clear()
+    status, out, err = call("extract", ARTICLE)
+    assert (status, out) == (2, "") and err.startswith("LightGBM cannot load OpenMP: ")
 
 
 def test_the_window_without_a_display_says_what_to_install():

@@ -189,3 +189,11 @@ def test_closing_in_the_middle_of_a_load_is_clean(make_window, qtbot):
     window.loader.open(str(ARTICLE))
     with qtbot.assertNotEmitted(window.loader.opened, wait=300):
         window.close()
+
+
+def test_end_and_home_scroll_the_page(window, qtbot):
+    bar = window.page_view.verticalScrollBar()
+    qtbot.keyClick(window.page_view.overlay, Qt.Key.Key_End)
+    assert bar.value() == bar.maximum() > 0
+    qtbot.keyClick(window.page_view.overlay, Qt.Key.Key_Home)
+    assert bar.value() == 0

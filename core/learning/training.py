@@ -17,7 +17,7 @@ from blocklens.core.errors import WorkspaceError
 from blocklens.core.learning.examples import Example
 from blocklens.core.methods.auto import lexicon, surroundings
 from blocklens.core.methods.auto.features import Description
-from blocklens.core.methods.auto.model import Forest, Model, matrix, site_hash
+from blocklens.core.methods.auto.model import Forest, Model, import_lightgbm, matrix, site_hash
 from blocklens.core.methods.auto.outline import Column, Columns, ratio
 
 FOLDS = 3
@@ -133,9 +133,7 @@ def fit(
     start: Column | None = None,
 ) -> Forest:
     """With `start`, the forest learns what to add to those log-odds."""
-    import lightgbm
-
-    parameters = _FOREST | options
+    lightgbm, parameters = import_lightgbm(), _FOREST | options
     rounds = parameters.pop("rounds")
     data = lightgbm.Dataset(
         rows, labels.astype(np.float32), weight=weights / weights.mean(), init_score=start, params=parameters

@@ -32,6 +32,10 @@ def proposed(labels: Labels, places: Places, result: Extraction) -> Labels:
 
 def assigned(labels: Labels, places: Places, pick: Sequence[Mark], name: Field | None) -> Labels:
     """Give some text a role, or none. It has no other afterwards. A title, author or date replaces the one before."""
+    if name == "body" and len({places.page.flow.paragraphs[mark.node] for mark in pick}) > 1:
+        # A sweep over the whole article is not meant to undo the title and the byline in it.
+        for field in labels.fields.keys() - {"body"}:
+            pick = _without(places, pick, places.find(labels.fields[field], by_lines=True).marks)
     for field in FIELDS:
         if field != name and field not in labels.fields:
             continue

@@ -12,12 +12,12 @@ from blocklens.gui.scene import Scene
 def paint(canvas: Canvas, scene: Scene) -> None:
     heat = scene.figure
     assert isinstance(heat, Heat)
-    flow = scene.result.page.flow
+    flow, last = scene.result.page.flow, None
     for node, box in scene.geometry.by_paragraph(np.flatnonzero(flow.lengths), canvas.visible):
         score = float(heat.scores[flow.paragraphs[node] - 1])
         colour = ORANGE if score >= 0.5 else BLUE
-        # The figure is for the close calls, which are what a threshold moves.
-        label = f"{score:.0%}" if 0.1 <= score <= 0.9 else ""
+        # The figure is for the close calls, which are what a threshold moves. A table's cells share one.
+        label, last = f"{score:.0%}" if 0.1 <= score <= 0.9 and score != last else "", score
         canvas.frame(box, colour, label, width=0, fill=0.08 + 0.36 * abs(score - 0.5), margin=0)
 
 

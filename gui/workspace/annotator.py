@@ -90,7 +90,12 @@ class Annotator(QObject):
     def widen(self, step: int) -> None:
         if self._pick and 0 <= self._pick.rung + step < len(self._pick.rungs):
             self._pick.rung += step
+            nodes = self._pick.rungs[self._pick.rung]
             self._apply()
+            if self._places:
+                # Its end is mostly out of sight.
+                text = self._places.page.flow.line(nodes)
+                self._inspection.said.emit(f"Picked {len(text):,} characters, up to “{text[-45:]}”")
 
     def pick_part(self, marks: list[Mark]) -> None:
         """It takes effect with the next role that is given."""

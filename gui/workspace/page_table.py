@@ -20,6 +20,7 @@ _COLUMNS = {
     "Δ": "The score against the baseline's.",
     "Sure": "The confidence of auto.",
 }
+CHANGE, SURE = 3, 4
 _LAST = 9.0
 
 
@@ -86,6 +87,6 @@ class PageTable(QAbstractTableModel):
         if role == _Role.ToolTipRole:
             lines = filter(None, (entry.id, entry.labels.note, entry.problem, error))
             return f"<span>{'<br>'.join(map(escape, lines))}</span>"
-        if role == _Role.BackgroundRole and index.column() == 3 and (change := board.change(entry.id)):
+        if role == _Role.BackgroundRole and index.column() == CHANGE and (change := board.change(entry.id)):
             return QBrush(faded(SKY if change > 0 else VERMILION, 0.35))
         return None

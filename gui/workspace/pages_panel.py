@@ -12,7 +12,7 @@ from blocklens.core.tuning.trial import counted
 from blocklens.gui.inspection import Inspection
 from blocklens.gui.panels.parts import button, column, named, plain_label, row
 from blocklens.gui.workspace.desk import Desk
-from blocklens.gui.workspace.page_table import VIEWS, PageTable
+from blocklens.gui.workspace.page_table import CHANGE, SURE, VIEWS, PageTable
 from blocklens.gui.workspace.scoreboard import Scoreboard
 
 
@@ -60,6 +60,9 @@ class PagesPanel(QWidget):
     def _refresh(self) -> None:
         self.model.arrange(self.view.currentText())
         self._show_current(scroll=False)
+        # The names need the room.
+        self.table.setColumnHidden(CHANGE, self._board.baseline == self._inspection.whole)
+        self.table.setColumnHidden(SURE, all(one.confidence is None for one in self._board.scores.values()))
         if self._board.goals != [self.goal.itemText(i) for i in range(self.goal.count())]:
             self.goal.clear()
             self.goal.addItems(self._board.goals)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import pyqtgraph
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from blocklens.core.settings import Value
@@ -42,6 +42,11 @@ class Plot(QWidget):
         self._scale, self._places = 1, list[float]()
         self.canvas.scene().sigMouseClicked.connect(self._clicked)
         column(self, self.canvas, margin=0)
+        self._take_ink()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange:
+            self._take_ink()
 
     def show_curve(self, setting: Setting[Any], curve: Mapping[Value, Figures], goal: str, present: Value) -> None:
         self._scale = 100 if setting.unit == "share" else 1
@@ -51,14 +56,16 @@ class Plot(QWidget):
             is_drawn = name == "F1" or goal == "body"
             heights = [curve[value][goal if name == "F1" else name] for value in values if is_drawn]
             line.setData(self._places if is_drawn else [], heights)
-        ink = self.palette().text().color()
-        self.marker.setPen(pyqtgraph.mkPen(ink))
         self.marker.setValue(float(present) * self._scale)
         self.canvas.setXRange(float(setting.low) * self._scale, float(setting.high) * self._scale)
+        self.canvas.getAxis("bottom").setTicks([[(0, "off"), (1, "on")]] if isinstance(setting.default, bool) else None)
+
+    def _take_ink(self) -> None:
+        ink = self.palette().text().color()
+        self.marker.setPen(pyqtgraph.mkPen(ink))
         for side in ("left", "bottom"):
             self.canvas.getAxis(side).setPen(ink)
             self.canvas.getAxis(side).setTextPen(ink)
-        self.canvas.getAxis("bottom").setTicks([[(0, "off"), (1, "on")]] if isinstance(setting.default, bool) else None)
 
     def _clicked(self, event: Any) -> None:
         box = self.canvas.getViewBox()

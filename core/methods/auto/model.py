@@ -2,19 +2,22 @@
 
 import gzip
 import json
+import sys
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from importlib import import_module
 from os import PathLike
 from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from blocklens import resources
-from blocklens.core.errors import SettingsError
+from blocklens.core.errors import SettingsError, SetupError
 from blocklens.core.files import write_output
 from blocklens.core.methods.auto import lexicon, surroundings
 from blocklens.core.methods.auto.features import Description
@@ -94,6 +97,15 @@ class Model:
         write_output(Path(path), gzip.compress(json.dumps(data, separators=(",", ":")).encode(), mtime=0))
 
 
+def import_lightgbm() -> ModuleType:
+    """It takes longer to import than all the rest of the engine, and only this method needs it."""
+    try:
+        return import_module("lightgbm")
+    except OSError:
+        cure = {"darwin": "run `brew install libomp`", "win32": "install the Visual C++ runtime"}.get(sys.platform)
+        raise SetupError(f"LightGBM cannot load OpenMP: {cure or 'on Debian or Ubuntu, install libgomp1'}.") from None
+
+
 def load_model(path: str | None) -> Model:
     """None is the model that ships with Blocklens."""
     file = Path(path) if path else resources.MODEL
@@ -107,9 +119,7 @@ def load_model(path: str | None) -> Model:
 
 @lru_cache(maxsize=2)
 def _read(file: Path, _modified: int) -> Model:
-    # It takes longer to import than all the rest of the engine, and only this method needs it.
-    import lightgbm
-
+    lightgbm = import_lightgbm()
     data = json.loads(gzip.decompress(file.read_bytes()))
     if data["version"] > FORMAT_VERSION:
         raise SettingsError(f"{file} was made by a newer Blocklens; upgrade to use it.")
