@@ -16,8 +16,8 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from pages import long_page
 
-from blocklens import resources
 from blocklens.browser import capture
 from blocklens.core import Settings, Snapshot, extract
 from blocklens.core.engine import Engine
@@ -42,12 +42,8 @@ def snapshots(folders: list[str]) -> Iterator[Snapshot]:
     for folder in folders:
         yield from (one for one in map(capture, pages_in(Path(folder))) if 700 <= len(one) <= 1400)
     if not folders:
-        html = resources.SAMPLES["English article"].read_text("utf-8")
-        story = html[html.index("<p>Twice") : html.index('<div class="correction">')]
         with tempfile.TemporaryDirectory() as scratch:
-            path = Path(scratch, "long.html")
-            path.write_text(html.replace(story, story * 14), "utf-8")
-            yield capture(path)
+            yield capture(long_page(Path(scratch), 1))
 
 
 def milliseconds(jobs: list[Callable[[], object]]) -> float:

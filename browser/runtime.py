@@ -3,6 +3,7 @@
 import os
 import sys
 from functools import cache
+from pathlib import Path
 
 from PySide6.QtCore import QCoreApplication, QMessageLogContext, Qt, QtMsgType, qInstallMessageHandler
 from PySide6.QtWebEngineCore import QWebEngineUrlScheme
@@ -22,8 +23,12 @@ def configure(*, headless: bool) -> None:
     flags.append("--blink-settings=preferredColorScheme=1")
     if headless:
         # Pages load hidden, and Chromium would give a hidden page less of the processor.
-        flags += ["--disable-gpu", "--disable-renderer-backgrounding"]
+        flags.append("--disable-renderer-backgrounding")
+    if headless or _lacks_gpu():
+        # Plain drawing takes half the time of OpenGL that is itself done in software.
+        flags.append("--disable-gpu")
         os.environ.setdefault("QT_QUICK_BACKEND", "software")
+        os.environ.setdefault("QT_XCB_GL_INTEGRATION", "none")
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         # Chromium refuses to start as root with its sandbox on.
         flags.append("--no-sandbox")
@@ -49,6 +54,12 @@ def application(*, headless: bool) -> QCoreApplication:
         qInstallMessageHandler(_report_if_fatal)
     QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
     return QApplication(["blocklens", "-platform", "offscreen"] if headless else ["blocklens"])
+
+
+def _lacks_gpu() -> bool:
+    """As on a server, or in many a virtual machine. The three are Mesa's, Nvidia's and WSL's devices."""
+    devices = ("dri/render*", "nvidia*", "dxg")
+    return sys.platform == "linux" and not any(any(Path("/dev").glob(name)) for name in devices)
 
 
 def _report_if_fatal(kind: QtMsgType, _context: QMessageLogContext, message: str) -> None:
