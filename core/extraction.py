@@ -35,6 +35,11 @@ class Extraction:
         return self.page.snapshot.source
 
     @property
+    def url(self) -> str | None:
+        """Where the page was loaded from in the end, or where its archive says that it was saved from."""
+        return self.page.snapshot.url or None
+
+    @property
     def method(self) -> str:
         return self.settings.method
 
@@ -110,7 +115,7 @@ class Extraction:
         """The object that `blocklens extract` writes for the page."""
         return {
             "source": self.source,
-            "url": self.page.snapshot.url or None,
+            "url": self.url,
             "method": self.method,
             "title": self.title,
             "body": self.body,

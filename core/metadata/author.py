@@ -4,30 +4,37 @@ import re
 from collections.abc import Iterator
 
 from blocklens.core.metadata.byline import Fact, texts_near
+from blocklens.core.methods.headline import Headline, fold
 from blocklens.core.page import Page
 from blocklens.core.snapshot import Nodes
 
 _META = ("author", "article:author", "parsely-author", "citation_author", "dc.creator", "sailthru.author", "byl")
 _LABEL = re.compile(
-    r"^\W*(?:(?:written |posted |words )?by\b|von\b|par\b|por\b|author\s*:"
+    r"^\W*(?:(?:(?:written|posted|words|authored|article|story) )?by\b|von\b|par\b|por\b|author\s*:"
     r"|(?:本文)?作者\s*[:：]?|文\s*[/:：]|记者)\s*:?\s*",
     re.IGNORECASE,
 )
-_AFTER_NAME = re.compile(r"\s+[|·•–—-]\s.*|\s+(?:on|in|am|updated|published)\b.*|[,\s]*\S*\d{2}.*", re.IGNORECASE)
+_MONTH = r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?\s+"
+_AFTER_NAME = re.compile(
+    rf"\s+[|·•–—-]\s.*|\s+(?:on|in|am|updated|published)\b.*|[,\s]*(?:\S*\d\d|\b\d\b|{_MONTH}\d\d?\b).*", re.IGNORECASE
+)
 _NAMED = re.compile("(?<![a-z])(author|byline)(?![a-z])")
 _LONGEST = 100
 
 
 def find_author(page: Page, title: Nodes) -> Fact | None:
-    """Several authors are joined by semicolons."""
+    """Several authors are joined by semicolons. The site's own name stands only where no one else is named."""
+    sites, publisher = page.once(Headline).sites, None
     for origin, values in _candidates(page, title):
         names = (_LABEL.sub("", value).strip(" ,:：") for value in values)
         usable = [
             one for one in names if 1 < len(one) <= _LONGEST and not re.search("://|@|^www\\.|^\\W*\\d+\\W*$", one)
         ]
-        if usable:
-            return Fact("; ".join(dict.fromkeys(usable)), origin)
-    return None
+        fact = Fact("; ".join(dict.fromkeys(usable)), origin)
+        if usable and fold(fact.value) not in sites:
+            return fact
+        publisher = publisher or (fact if usable else None)
+    return publisher
 
 
 def _candidates(page: Page, title: Nodes) -> Iterator[tuple[str, list[str]]]:

@@ -1,0 +1,61 @@
+"""Files as each release wrote them. Those under stored/ are never rewritten: a new format gets a new folder."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+import tomlkit
+
+from blocklens.core import Settings, Snapshot, extract
+from blocklens.core.page import Page
+from blocklens.core.workspace.folder import Workspace
+from blocklens.core.workspace.places import Places
+
+BODY = (
+    "The first barge comes at six, and the keeper has the lower gates open before it has rounded the bend in the cut.\n"
+    "Each passage takes twenty minutes and a pond's worth of water, which the summit has to make up from its reservoir."
+)
+
+
+@pytest.fixture
+def stored(tmp_path):
+    return shutil.copytree(Path(__file__).parent / "stored" / "1", tmp_path, dirs_exist_ok=True)
+
+
+def test_the_workspace_opens_whole(stored, captured):
+    workspace = Workspace(stored / "workspace")
+    statuses = {name: entry.status for name, entry in workspace.entries.items()}
+    assert statuses == {"later": "skipped", "lock": "accepted", "sign-in": "no content", "潮汐": "accepted"}
+    lock = workspace.entries["lock"]
+    assert (lock.truth.title, lock.truth.body) == ("The lock keeper's day", BODY)
+    assert (lock.truth.keywords, lock.truth.segments[0]) == (("locks", "water", "barges"), "Home Boats")
+    assert (lock.labels.text("author"), lock.labels.text("date")) == ("Canal desk", "2025-05-02")
+    assert lock.labels.note == "Model-labelled." and not workspace.problems
+    for entry in workspace.entries.values():
+        assert not Places(Page(captured(entry.path))).place(entry.labels).lost
+
+
+def test_the_workspace_scores_under_its_own_settings(stored, call):
+    settings = Workspace(stored / "workspace").settings()
+    assert (settings.method, settings["regions.min_density"]) == ("regions", 0.25)
+    assert settings.sites == {"canal.example": {"method": "expansion", "expansion.limit": 4}}
+    status, out, _ = call("evaluate", stored / "workspace", "--json")
+    assert status == 0 and json.loads(out).items() >= {"pages": 3, "recall": 1, "title": 1, "keywords": 1}.items()
+
+
+def test_every_setting_keeps_its_name_and_its_value(stored):
+    settings, written = Settings.load(stored / "settings.toml"), tomlkit.parse((stored / "settings.toml").read_text())
+    values = {f"{name}.{key}": one[key] for name, one in written.items() if isinstance(one, dict) for key in one}
+    assert len(values) > 50 and {name: settings[name] for name in values} == values
+
+
+def test_the_snapshot_and_the_model_still_extract(stored):
+    result = extract(Snapshot.load(stored / "lock.snapshot"), settings=Settings.load(stored / "settings.toml"))
+    assert (result.settings.model, result.method, result.body) == (str(stored / "small.model"), "auto", BODY)
+
+
+def test_the_window_takes_its_preferences(stored, make_window):
+    window = make_window(None)
+    assert (window.preferences.theme, window.preferences.recent) == ("Dark", ["https://canal.example/lock"])
+    assert "separators" in window.inspection.layers and window.docks["Steps"].isHidden()
