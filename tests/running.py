@@ -1,6 +1,7 @@
 """Blocklens as a process of its own, with no display and an ASCII locale."""
 
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -20,6 +21,8 @@ def run(*arguments, env=None, **options):
 
 
 def start(*arguments, env=None):
+    # A shell's background job ignores Ctrl-C, and the child would inherit that. A handler is not inherited.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     return subprocess.Popen(**_process(arguments, env), stderr=subprocess.PIPE, start_new_session=True)
 
 
