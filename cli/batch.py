@@ -66,7 +66,7 @@ def _outcomes(job: Job, pages: Iterator[Input], count: int, scheduler: str | Non
     elif len(first) < 2 or (count == 1 and not job.render):
         yield from map(job, every)
     else:
-        with Workers(min(count, len(first))) as workers:
+        with Workers(min(count, len(first)), lifetime=job.lifetime) as workers:
             yield from workers.map(job, every, job.died)
 
 

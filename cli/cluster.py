@@ -70,7 +70,7 @@ class _Task:
         if not hasattr(_own, "worker"):
             # Python lets no daemon have children, lest they outlive it. Ours watch for that themselves.
             multiprocessing.current_process().daemon = False
-            _own.worker = Worker()
+            _own.worker = Worker(lifetime=self.job.lifetime)
         worker: Worker = _own.worker
         try:
             return worker.call(self.run)

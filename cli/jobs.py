@@ -42,6 +42,11 @@ class Job(ABC):
             # A fault of ours on one odd page must not cost a batch its other pages.
             return self.failure(page, f"Blocklens failed on {page.source} ({error!r}).")
 
+    @property
+    def lifetime(self) -> int | None:
+        """Pages for each process. PySide 6.12 never frees what a script returns, which is a snapshot for each page."""
+        return 200 if self.render else None
+
     def died(self, page: Input) -> Outcome:
         return self.failure(page, f"The process that read {page.source} died, perhaps for lack of memory.")
 

@@ -32,8 +32,9 @@ class Pending(Protocol[R_co]):
 class Worker:
     """One process, started when first needed. Jobs run in its main thread, as Qt needs. Any thread may call."""
 
-    def __init__(self, niceness: int = 0) -> None:
-        self._niceness = niceness
+    def __init__(self, niceness: int = 0, lifetime: int | None = None) -> None:
+        """With a `lifetime`, the process is replaced after so many jobs, which frees whatever they have leaked."""
+        self._niceness, self._lifetime, self._jobs = niceness, lifetime, 0
         self._turn = threading.Lock()
         self._state = threading.Lock()
         self._pool: ProcessPoolExecutor | None = None
@@ -41,6 +42,9 @@ class Worker:
 
     def call(self, job: Callable[..., R], *arguments: Any) -> R:
         with self._turn:
+            if self._jobs == self._lifetime:
+                self._end_process()
+            self._jobs += 1
             try:
                 return self._submit(job, *arguments).result()
             except BrokenProcessPool:
@@ -52,7 +56,12 @@ class Worker:
     def close(self) -> None:
         """At once, whatever it is doing. Its renderers end with it."""
         with self._state:
-            self._closed, pool = True, self._pool
+            self._closed = True
+        self._end_process()
+
+    def _end_process(self) -> None:
+        with self._state:
+            pool, self._pool, self._jobs = self._pool, None, 0
         if pool is not None:
             # Python 3.14 has `kill_workers` for this.
             for process in list((pool._processes or {}).values()):
@@ -75,8 +84,8 @@ class Worker:
 
 
 class Workers:
-    def __init__(self, count: int, niceness: int = 0) -> None:
-        self.each = [Worker(niceness) for _ in range(count)]
+    def __init__(self, count: int, niceness: int = 0, lifetime: int | None = None) -> None:
+        self.each = [Worker(niceness, lifetime) for _ in range(count)]
         self._idle: SimpleQueue[Worker] = SimpleQueue()
         for worker in self.each:
             self._idle.put(worker)

@@ -12,6 +12,8 @@ import pytest
 from conftest import ARTICLE
 from running import run, start, wait_until
 
+from blocklens.core.workers import Workers
+
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="These send POSIX signals.")
 
 
@@ -52,6 +54,12 @@ def test_a_stopped_batch_leaves_no_process_and_resumes(inputs, server, tmp_path,
     os.remove(inputs[0])  # noqa: PTH107
     assert run(*arguments, "--resume").returncode == 0
     assert [(one["source"], one["error"]) for one in written(out)] == [(source, None) for source in inputs]
+
+
+def test_a_worker_is_replaced_at_the_end_of_its_lifetime():
+    with Workers(1, lifetime=2) as workers:
+        first, second, third, fourth = (workers.each[0].call(os.getpid) for _ in range(4))
+        assert first == second != third == fourth and not psutil.pid_exists(first)
 
 
 def test_resume_refuses_the_output_of_other_inputs(call, tmp_path):
