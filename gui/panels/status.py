@@ -12,6 +12,7 @@ class StatusBar(QStatusBar):
         super().__init__()
         self._inspection, self._loader = inspection, loader
         self.figures, self._zoom = named(QLabel(), "Timings"), named(QLabel(), "Zoom")
+        self.setContentsMargins(0, 0, 6, 0)
         self.addPermanentWidget(self.figures)
         self.addPermanentWidget(self._zoom)
         inspection.said.connect(lambda sentence: self.showMessage(sentence, 6000))

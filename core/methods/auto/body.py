@@ -122,7 +122,9 @@ def _inspect(context: Context, scored: Scores, decision: _Decision, settings: Va
         return Step("body", "pictures", Verdict.NOTED, None, "a picture goes with the text around it.")
     at = scored.paragraph_of(node)
     score, needed = float(decision.scores[at]), decision.needed
-    sentence, test = f"it scores {percent(score)}, and {percent(needed)} is needed.", Test(MIN_SCORE, score, needed)
+    asked, test = percent(settings[MIN_SCORE]), Test(MIN_SCORE, score, needed)
+    scaled = f" ({asked}, scaled by the page's confidence)" * (asked != percent(needed))
+    sentence = f"it scores {percent(score)}, and {percent(needed)} is needed{scaled}."
     if at in decision.barred:
         return Step("body", "threshold", Verdict.REFUSED, None, *decision.barred[at])
     if decision.holes[at]:
