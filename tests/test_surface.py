@@ -1,0 +1,79 @@
+"""What programs may depend on. These lists only ever grow, and the docs name all that is in them."""
+
+import inspect
+import json
+import re
+from pathlib import Path
+
+import pytest
+import typer
+from conftest import ARTICLE
+
+import blocklens.browser
+import blocklens.core
+from blocklens.cli.app import app
+from blocklens.core import Settings, extract, parse
+from blocklens.gui.layers import SWITCHES
+
+ROOT = Path(__file__).parent.parent
+LOADING = "--settings --set --viewport --scripts --remote --timeout --user-agent"
+BATCH = "--jobs --scheduler --resume --output -o"
+FLAGS = {
+    "open": f"{LOADING} --method --model",
+    "extract": f"{LOADING} {BATCH} --method --model --format --no-render",
+    "segment": f"{LOADING} {BATCH}",
+    "picture": f"{LOADING} --method --model --layers --output -o",
+    "add": "--jobs --timeout --user-agent",
+    "evaluate": "--method --settings --set --model --json --csv --worst --fail-under --goal --jobs --timeout",
+    "tune": "--method --settings --set --model --json --goal --trials --jobs --timeout --output -o",
+    "train": "--further --from-scratch --model --jobs --timeout --output -o",
+    "export": "--format --jobs --timeout --output -o",
+    "settings": "",
+}
+FIELDS = "source url method title body keywords author date confidence origins blocks notes error"
+SIGNATURES = {
+    blocklens.browser.capture: "source settings timeout user_agent",
+    extract: "snapshot method settings",
+    parse: "source",
+    Settings: "values method model sites",
+}
+
+
+def documented(page):
+    return set(re.findall(r"[\w-]+", (ROOT / "docs" / page).read_text("utf-8")))
+
+
+@pytest.mark.parametrize("command", FLAGS)
+def test_flags(command):
+    options = (one for one in typer.main.get_command(app).commands[command].params if one.param_type_name == "option")
+    flags = {flag for option in options for flag in (*option.opts, *option.secondary_opts)}
+    assert flags == set(FLAGS[command].split()) and flags <= documented("command-line.md")
+
+
+def test_fields_of_a_page_and_of_a_failure(call):
+    page, failure = map(json.loads, call("extract", "--no-render", ARTICLE, "missing.html")[1].splitlines())
+    assert list(page) == list(failure) == FIELDS.split() and set(page) <= documented("formats.md")
+    result = extract(parse(ARTICLE), "expansion")
+    assert page == {name: getattr(result, name) for name in page if name != "error"} | {"error": None}
+
+
+def test_python_names():
+    names = {"BlocklensError", "Extraction", "PageError", "Settings", "SettingsError", "Snapshot", "extract", "parse"}
+    assert (set(blocklens.core.__all__), blocklens.browser.__all__) == (names, ["capture"])
+    assert names <= documented("python.md")
+    for function, parameters in SIGNATURES.items():
+        assert list(inspect.signature(function).parameters) == parameters.split()
+
+
+def test_layers_of_a_picture():
+    names = {layer.name for layer in SWITCHES}
+    assert {"blocks", "separators", "result", "running", "scores", "grid", "groups"} <= names <= documented("window.md")
+
+
+def test_no_link_in_the_docs_is_broken():
+    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+        for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+            target = page.parent / name if name else page
+            assert target.exists(), (page.name, name)
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE) if anchor else [""]
+            assert anchor in {re.sub(r"[^\w -]", "", one).lower().replace(" ", "-") for one in headings}, page.name
