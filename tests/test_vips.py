@@ -120,3 +120,46 @@ def test_an_atom_is_whole_until_it_is_divided_on_demand(measure):
         ("VB1_2", "one"),
         ("VB1_3", "two"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("cue", "html", "sign"),
+    [
+        ("rule", "<p>one</p><hr><p>two</p>", 1),
+        ("font", "<h2>one</h2><p>two</p>", 1),
+        ("heading", "<p>one</p><h2>two</h2>", 1),
+        ("heading", "<h2>one</h2><p>two</p>", 0),
+        ("alike", "<p>one</p><p>two</p>", -1),
+        ("alike", "<p>one</p><h2>two</h2>", 0),
+    ],
+)
+def test_a_cue_counts_only_where_it_applies(measure, cue, html, sign):
+    page = measure(html)
+    off, on = (tree_of(page, {"vips.gap": 5, f"vips.{cue}": weight}).weights[0] for weight in (0, 1))
+    assert on - off == pytest.approx(sign)
+
+
+@pytest.mark.parametrize(
+    ("outer", "inner", "rule"),
+    [
+        ("display:flex", "", Rule.SMALL),
+        ("display:block", "", Rule.ELEMENT),
+        ("display:flex;height:2px;width:20px", "", Rule.ELEMENT),
+        ("display:flex", "background:#cde", Rule.ELEMENT),
+    ],
+)
+def test_a_small_element_is_kept_but_for_a_new_line_an_overflow_or_a_background(measure, outer, inner, rule):
+    page = measure(f"<p>before</p><div style='{outer}'><div>one</div><div style='{inner}'>two</div></div>")
+    assert tree_of(page).root.children[1].rule == rule
+
+
+def test_a_kept_element_is_as_coherent_as_its_parent(measure):
+    page = measure("<p>before</p><div style='display:flex'><div>one</div><div>two</div></div>")
+    root = tree_of(page, {cue.name: 0 for cue in CUES}).root
+    assert (root.children[1].rule, root.children[1].doc, root.doc) == (Rule.SMALL, 9, 9)
+
+
+def test_a_positioned_layer_does_not_erase_the_separators_beneath_it(measure):
+    over = "<div style='position:absolute;top:0;width:100%;height:600px;background:#eee'>over</div>"
+    page, layer = tree_of(measure(f"<p>one</p>{over}<p>two</p>")).root.children
+    assert (page.text, layer.text) == ("one\ntwo", "over")
