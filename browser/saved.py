@@ -14,6 +14,7 @@ from PySide6.QtWebEngineCore import (
 from blocklens.browser.disarming import disarmed
 from blocklens.browser.runtime import SAVED_SCHEME
 from blocklens.core.inputs.document import LOCAL, Document, Part
+from blocklens.core.markup import refuse_deep_markup
 from blocklens.core.source import decode
 
 _Resource = QWebEngineUrlRequestInfo.ResourceType
@@ -34,6 +35,7 @@ class SavedPage:
     """A document under an address of our own scheme, with its host and folder, so that relative addresses hold."""
 
     def __init__(self, document: Document, *, remote: bool) -> None:
+        refuse_deep_markup(document.html, document.source)
         self.document, self.remote = document, remote
         self.used: dict[str, Part] = {}
         """The parts that the page has asked for, by address."""

@@ -5,7 +5,7 @@ MOST_BYTES = 64 * 2**20
 MOST_NODES = 200_000
 """Of tags in the markup, and of visible elements and texts."""
 MOST_DEPTH = 1_000
-"""Of elements inside one another. A browser's parser flattens markup at 512, so only scripts get a page there."""
+"""Of elements inside one another. Chromium flattens markup at 512, so a small page that is deeper still opens."""
 DEFAULT_TIMEOUT = 30.0
 """Seconds that a page may take to load and be measured."""
 

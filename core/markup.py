@@ -27,6 +27,7 @@ _STYLES = [
     for display in ("inline", "block", "cell")
 ]
 _STYLE_IDS = dict.fromkeys(_BLOCKS.split(), 1) | {"td": 2, "th": 2}
+_MANY_TAGS = 20_000
 _KEPT = 3
 """What a style's number gains inside `pre`."""
 _Row = tuple[int, str, str, dict[str, str] | None, int, int]
@@ -46,8 +47,7 @@ def parse_input(page: Input) -> Snapshot:
 
 
 def parse_html(html: str, source: str = "", url: str = "") -> Snapshot:
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    root = etree.fromstring(_DOCUMENT_ENDS.sub("", html).encode(errors="replace"), parser)
+    root = _tree(html)
     if root is None:
         raise PageError(f"{source} is not an HTML page.")
     rows = _walk(root, source)
@@ -68,6 +68,18 @@ def parse_html(html: str, source: str = "", url: str = "") -> Snapshot:
         url=url,
         has_scripts=has_scripts,
     )
+
+
+def refuse_deep_markup(html: str, source: str) -> None:
+    """Chromium takes the square of the depth in time: a second for 20,000 elements, and 18 for 100,000."""
+    root = _tree(html) if html.count("<") > _MANY_TAGS else None
+    if root is not None and root.xpath("/*" * (MOST_DEPTH + 1)):
+        raise PageError(past_limit(source, "depth"))
+
+
+def _tree(html: str) -> etree._Element | None:
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    return etree.fromstring(_DOCUMENT_ENDS.sub("", html).encode(errors="replace"), parser)
 
 
 def _head(root: etree._Element) -> Head:

@@ -48,8 +48,10 @@ def read(path: Path) -> tuple[dict[str, object], _Sites]:
     except TOMLKitError as error:
         raise SettingsError(f"{path} is not valid TOML: {str(error).rstrip('.')}.") from None
     version, sites = document.pop("version", FORMAT_VERSION), document.pop("sites", {})
-    if not isinstance(version, int) or version > FORMAT_VERSION:
-        raise SettingsError(f"{path} has format version {version!r}, and this Blocklens reads up to {FORMAT_VERSION}.")
+    if not isinstance(version, int):
+        raise SettingsError(f"{path}: the version must be a whole number with no quotes, as in `version = 1`.")
+    if version > FORMAT_VERSION:
+        raise SettingsError(f"{path} has format version {version}, and this Blocklens reads up to {FORMAT_VERSION}.")
     if not isinstance(sites, dict) or not all(isinstance(table, dict) for table in sites.values()):
         raise SettingsError(f'{path}: each site needs a table, as in [sites."example.com"].')
     for site, table in sites.items():

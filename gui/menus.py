@@ -102,9 +102,8 @@ class Menus:
         inspection, window, view = self._inspection, self._window, self._window.page_view
         layers = menu.addMenu("&Layers")
         for number, layer in enumerate(SWITCHES, 1):
-            action = self.actions.add(
-                layers, f"{layer.title} layer", partial(self._toggle_layer, layer.name), f"Alt+{number}"
-            )
+            key = f"Alt+{number}" if number < 10 else None
+            action = self.actions.add(layers, f"{layer.title} layer", partial(self._toggle_layer, layer.name), key)
             keep_checked(action, partial(lambda name: name in inspection.layers, layer.name), inspection.layers_changed)
         themes, group = menu.addMenu("&Theme"), QActionGroup(menu)
         for name in THEMES:

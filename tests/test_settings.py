@@ -30,6 +30,7 @@ def test_a_file_as_people_type_it(tmp_path, encoding):
         ("trim.captions = 'maybe'", "true or false"),
         ("method = 'magic'", "There is no method 'magic'"),
         ("version = 2", "format version 2"),
+        ("version = '1'", "no quotes"),
         ("[vips", "not valid TOML"),
     ],
 )
