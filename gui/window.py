@@ -144,7 +144,10 @@ class Window(QMainWindow):
         bar.toggleViewAction().setVisible(False)
         bar.addActions([actions["Open"], actions["Reload"], actions["Stop"]])
         bar.addWidget(self.address)
-        bar.addActions([actions["Label content"], actions["Follow links"], actions["Compare"]])
+        for name in ("Label content", "Follow links", "Compare"):
+            bar.addAction(actions[name])
+            # Fusion hardly marks a checked button in the dark.
+            actions[name].toggled.connect(partial(_embolden, bar.widgetForAction(actions[name])))
         self.labels.add_buttons(actions)
         self.search.setFixedWidth(230)
         bar.addWidget(self.search)
@@ -171,6 +174,12 @@ class Window(QMainWindow):
         elif source not in (STANDARD_INPUT, PASTED) and Path(source) not in resources.SAMPLES.values():
             self.preferences.remember(source)
         self.setWindowTitle(f"{name} – Blocklens")
+
+
+def _embolden(widget: QWidget, is_bold: bool) -> None:
+    font = widget.font()
+    font.setBold(is_bold)
+    widget.setFont(font)
 
 
 def _dropped(data: QMimeData) -> list[str]:

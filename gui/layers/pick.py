@@ -3,7 +3,7 @@
 from PySide6.QtGui import QColor
 
 from blocklens.gui.layers.canvas import Canvas
-from blocklens.gui.layers.colours import INK
+from blocklens.gui.layers.colours import GREY, INK
 from blocklens.gui.layers.layer import Key, Layer
 from blocklens.gui.scene import Scene
 
@@ -21,6 +21,6 @@ LAYER = Layer(
     "The text that the next key acts on.",
     paint,
     lambda scene: scene.is_labelling,
-    (Key("⬚", INK, "the pick"),),
+    (Key("⬚", GREY, "the pick"),),
     for_labelling=True,
 )
