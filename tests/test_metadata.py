@@ -29,6 +29,7 @@ def test_the_title_says_where_it_came_from(measure):
     ("head", "keywords", "origins"),
     [
         ("", [], []),
+        ("<meta name=keywords content='大桥 重建'>", ["大桥", "重建"], ["meta keywords"]),
         ("<meta name=Keywords content='iron, Gazette,,oak，Iron'>", ["iron", "oak"], ["meta keywords"]),
         (
             "<meta property=article:tag content=a1><meta property=article:tag content=b2>",
@@ -82,6 +83,9 @@ def test_keywords_on_the_page_go_before_those_for_search_engines(measure):
         ("", "<div>By <a href=/author/desk>News desk</a></div>", "News desk"),
         ("", "<div>By News desk on 3 May 2024</div>", "News desk"),
         ("", "<div>作者：编辑部</div>", "编辑部"),
+        ("", "<div>2024年3月2日 来源：本报 作者：编辑部 阅读：12</div>", "编辑部"),
+        ("", "<div>Автор: Редакция, 02.03.2024</div>", "Редакция"),
+        ("", "<div>By News desk · Updated 5 March 2024 · Published 2 March 2024 · 4 min read</div>", "News desk"),
         ("", "<div>By the end of the year</div>", None),
     ],
 )
@@ -97,6 +101,9 @@ def test_author(head, byline, author):
         ("", "<time datetime=2024-05-03>yesterday</time>", "en", "2024-05-03"),
         ("", "<div>2024年5月3日 09:15</div>", "zh", "2024-05-03"),
         ("", "<div>Posted May 3rd, 2024</div>", "en", "2024-05-03"),
+        ("", "<div>Updated 5 May 2024 · Published 3 May 2024</div>", "en", "2024-05-03"),
+        ("", "<div>Updated <time datetime=2024-05-05>Sunday</time></div>", "en", "2024-05-05"),
+        ("", "<div>Joined: <b>Jan 3, 2011</b></div><div>May 3, 2024</div>", "en", "2024-05-03"),
         ("", "<div>3. März 2024</div>", "de", "2024-03-03"),
         ("", "<div>03/05/2024</div>", "en-GB", "2024-05-03"),
         ("", "<div>05/03/2024</div>", "en-US", "2024-05-03"),

@@ -10,10 +10,12 @@ from blocklens.core.snapshot import Nodes
 
 _META = ("author", "article:author", "parsely-author", "citation_author", "dc.creator", "sailthru.author", "byl")
 _LABEL = re.compile(
-    r"^\W*(?:(?:(?:written|posted|words|authored|article|story) )?by\b|von\b|par\b|por\b|author\s*:"
-    r"|(?:本文)?作者\s*[:：]?|文\s*[/:：]|记者)\s*:?\s*",
+    r"^\W*(?:(?:(?:written|posted|words|authored|article|story) )?by\b|von\b|par\b|por\b"
+    r"|(?:authors?|autor|auteur|автор)\s*:|(?:本文)?作者\s*[:：]?|文\s*[/:：]|记者)\s*:?\s*",
     re.IGNORECASE,
 )
+# Chinese bylines put the date, the source and the author on one line.
+_LABEL_IN_LINE = re.compile(r"\s作者\s*[:：]\s*(.+?)(?=\s+\S+[:：]|$)")
 _MONTH = r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?\s+"
 _AFTER_NAME = re.compile(
     rf"\s+[|·•–—-]\s.*|\s+(?:on|in|am|updated|published)\b.*|[,\s]*(?:\S*\d\d|\b\d\b|{_MONTH}\d\d?\b).*", re.IGNORECASE
@@ -52,7 +54,11 @@ def _candidates(page: Page, title: Nodes) -> Iterator[tuple[str, list[str]]]:
     for node, following in zip(near, [*near[1:], None], strict=False):
         piece, parent = flow.pieces[node], snapshot.parents[node]
         is_named = _NAMED.search(f"{page.names[parent]} {snapshot.attribute(parent, 'itemprop')}")
-        if len(piece) <= 60 and (is_named or _LABEL.match(piece)):
+        if found := _LABEL_IN_LINE.search(piece):
+            yield "byline", [found[1]]
+        elif len(_AFTER_NAME.sub("", piece) if _LABEL.match(piece) else piece) <= 60 and (
+            is_named or _LABEL.match(piece)
+        ):
             name = _LABEL.sub("", piece) or (flow.pieces[following] if following else "")
             # "By the end of the year" starts a sentence, not a byline.
             if is_named or not (name[:1].islower() and " " in name):

@@ -30,6 +30,12 @@ _IN_WORDS = re.compile(
     r"(?:19|20)\d\d\b"
 )
 _YEAR_LAST = re.compile(r"(?<![\d.])(\d\d?)([./-])(\d\d?)\2(?:19|20)\d\d(?!\d)")
+_LABELS = re.compile(
+    r"(?P<updated>updated|modified|aktualisiert|mis à jour|actualizado|更新|修改)"
+    r"|(?P<joined>joined|join date|registered|member since|注册)"
+    r"|(?P<published>published|posted|veröffentlicht|publié|publicado|发布|发表)",
+    re.IGNORECASE,
+)
 
 
 def find_date(page: Page, title: Nodes) -> Fact | None:
@@ -46,11 +52,24 @@ def _candidates(page: Page, title: Nodes) -> Iterator[tuple[str, str]]:
         yield from ((f"JSON-LD {key}", value) for value in page.linked_data.values(key))
     for name in _META:
         yield from ((f"meta {name}", value) for value in snapshot.head.declared(name))
-    for node in texts_near(page, title):
-        if stamp := snapshot.attribute(snapshot.parents[node], "datetime"):
-            yield "time element", stamp
-        yield "byline", page.flow.pieces[node]
+    shown = list(_shown(page, title))
+    yield from ((origin, text) for label, origin, text in shown if label == "published")
     yield "address", snapshot.url or snapshot.head.canonical
+    yield from ((f"{origin} of an update", text) for label, origin, text in shown if label == "updated")
+
+
+def _shown(page: Page, title: Nodes) -> Iterator[tuple[str, str, str]]:
+    """The texts around the title, each with the last label in its line."""
+    flow, snapshot, label, line = page.flow, page.snapshot, "published", 0
+    for node in texts_near(page, title):
+        label, line = label if flow.paragraphs[node] == line else "published", flow.paragraphs[node]
+        piece, start, parts = flow.pieces[node], 0, []
+        for match in _LABELS.finditer(piece):
+            parts.append((label, "byline", piece[start : match.start()]))
+            label, start = match.lastgroup or label, match.end()
+        if stamp := snapshot.attribute(snapshot.parents[node], "datetime"):
+            yield label, "time element", stamp
+        yield from (*parts, (label, "byline", piece[start:]))
 
 
 def read_date(text: str, language: str) -> date | None:
