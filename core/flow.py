@@ -102,7 +102,7 @@ class Flow:
             kept = style.white_space == "keep"
             if last < 0 or containers[last] != containers[node] or opened > last:
                 paragraph += 1
-                gap = "\t" if last >= 0 and self._in_one_row(snapshot, last, node) else "\n"
+                gap = self._paragraph_gap(snapshot, last, node)
                 gap += raw[:start].rpartition("\n")[2] if kept else ""
             elif kept:
                 gap = space
@@ -120,10 +120,33 @@ class Flow:
             self.texts.append(node)
             last, space, breaks = node, trailing, 0
 
-    def _in_one_row(self, snapshot: Snapshot, first: int, second: int) -> bool:
-        left, right = self.containers[first], self.containers[second]
-        cells = snapshot.style_of[left].display == snapshot.style_of[right].display == "cell"
-        return cells and left != right and snapshot.parents[left] == snapshot.parents[right]
+    def _paragraph_gap(self, snapshot: Snapshot, last: int, node: int) -> str:
+        """A line end, or in a table's row a tab for each column, so that an empty cell shifts nothing."""
+        cell = _cell_filled_by(snapshot, self.containers[node])
+        if cell < 0 or last < 0 or last > cell:
+            return "\n"
+        row, skipped, before = snapshot.parents[cell], 0, cell - 1
+        while before > row:
+            while snapshot.parents[before] != row:
+                before = snapshot.parents[before]
+            if before <= last:
+                break
+            skipped += snapshot.style_of[before].display == "cell"
+            before -= 1
+        if last > row:
+            return "\t" * (skipped + 1) if _cell_filled_by(snapshot, self.containers[last]) == before else "\n"
+        # Beside code, an empty cell is where a style sheet draws the line's number.
+        return "\n" + "\t" * skipped * (snapshot.style_of[node].white_space != "keep")
+
+
+def _cell_filled_by(snapshot: Snapshot, node: int) -> int:
+    """The table cell that a block is, or is all of. Otherwise -1."""
+    while snapshot.style_of[node].display != "cell":
+        parent = snapshot.parents[node]
+        if not node or parent != node - 1 or snapshot.ends[parent] != snapshot.ends[node]:
+            return -1
+        node = parent
+    return node
 
 
 def _collapse(piece: str, white_space: str) -> str:

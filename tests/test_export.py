@@ -27,6 +27,19 @@ def test_markdown_keeps_the_structure(measure):
     assert "![A \\[map\\]](https://example.org/p.png)" in markdown
 
 
+def test_every_value_stays_in_its_column(measure):
+    table = """<table><tr><th><th>Tide<th>Hours<tr><td rowspan=2>Mill<td>spring<td>5<tr><td>neap<td>2
+        <tr><td><p>Lock</p><td><td><p>9</p></table>"""
+    assert "| Mill | spring | 5 |\n|  | neap | 2 |\n| Lock |  | 9 |" in exported(measure, table, "markdown")
+    text = exported(measure, table, "text")
+    assert "\n\tTide\tHours\nMill\tspring\t5\n" in text and "\nLock\t\t9\n" in text
+
+
+def test_a_power_stays_one_and_a_ruby_reads_without_its_reading(measure):
+    html = "<p>10<sup>3</sup> <ruby>水<rt>すい</rt></ruby><ruby>門<rt>もん</rt></ruby></p>"
+    assert "10<sup>3</sup> 水門" in exported(measure, html, "markdown")
+
+
 def test_code_loses_its_line_numbers_and_keeps_its_white_space(measure):
     lines = "<div class=line><span>if</span> a:</div><div class=line>    b = <span>'```'</span></div>"
     html = (

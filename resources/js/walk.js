@@ -1,6 +1,7 @@
 // One pass over the page as it is painted: through open shadow roots, slots and same-origin frames.
 
-const UNPAINTED = new Set(["head", "script", "style", "template", "link", "meta", "title", "source", "rp"]);
+// A ruby's `rt` is painted, but above the line: within it, a reading would cut each word apart.
+const UNPAINTED = new Set(["head", "script", "style", "template", "link", "meta", "title", "source", "rp", "rt"]);
 const OBJECTS = new Set([
   "img", "svg", "canvas", "video", "audio", "embed", "iframe", "frame",
   "input", "select", "textarea", "meter", "progress",
