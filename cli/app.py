@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable
+from difflib import get_close_matches
 from importlib.metadata import version
 
 import typer
@@ -10,6 +11,7 @@ import typer
 from blocklens.cli import page_commands, workspace_commands
 from blocklens.cli.reference import list_settings
 from blocklens.core.errors import BlocklensError, PageError
+from blocklens.core.inputs.listing import is_missing
 
 app = typer.Typer(
     add_completion=False,
@@ -41,6 +43,10 @@ def main() -> None:
         print(f"blocklens {version('blocklens')}")
         return
     if not arguments or arguments[0] not in {*COMMANDS, "-h", "--help"}:
+        meant = get_close_matches(arguments[0], COMMANDS, 1, 0.75) if arguments and is_missing(arguments[0]) else []
+        if meant:
+            print(f"There is no command or file {arguments[0]!r}; did you mean `{meant[0]}`?", file=sys.stderr)
+            sys.exit(2)
         arguments.insert(0, "open")
     # A page is too small a job for numpy's threads, which each worker would start and leave spinning.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -11,9 +11,9 @@ from pathlib import Path
 from blocklens.cli.jobs import Job, Outcome
 from blocklens.cli.options import check_output
 from blocklens.cli.progress import progress_bar
-from blocklens.core.errors import OutputError, SettingsError
+from blocklens.core.errors import OutputError, PageError, SettingsError
 from blocklens.core.export import FORMATS
-from blocklens.core.inputs.listing import Input, files_of, list_inputs
+from blocklens.core.inputs.listing import Input, files_of, is_missing, list_inputs
 from blocklens.core.source import is_archive_name
 from blocklens.core.workers import Workers
 
@@ -25,13 +25,15 @@ def run(job: Job, inputs: list[str], output: Path | None, count: int, scheduler:
     files = files_of(inputs)
     if output:
         check_output(output, files)
+        if output.is_file() and output.stat().st_size and all(map(is_missing, inputs)):
+            raise PageError(f"There is no file at {inputs[0]}, so {output} is left as it is.")
     # An archive's pages are not counted first, which would take a pass over it.
     listed = None if any(map(is_archive_name, files)) else list(list_inputs(inputs))
     pages = list_inputs(inputs) if listed is None else iter(listed)
     form, written = FORMATS[job.format], False
     try:
         with ExitStack() as stack:
-            done, failed = _keep_done(output, pages) if resume and output else (0, False)
+            done, failed = _keep_done(job, output, pages) if resume and output else (0, False)
             outcomes = stack.enter_context(closing(_outcomes(job, pages, count, scheduler)))
             # The first result comes before the file is opened, so that a run which cannot start destroys nothing.
             first = list(islice(outcomes, 1))
@@ -70,7 +72,7 @@ def _outcomes(job: Job, pages: Iterator[Input], count: int, scheduler: str | Non
             yield from workers.map(job, every, job.died)
 
 
-def _keep_done(output: Path, pages: Iterator[Input]) -> tuple[int, bool]:
+def _keep_done(job: Job, output: Path, pages: Iterator[Input]) -> tuple[int, bool]:
     """Take the pages that the file has off `pages`, and cut off a record that a kill left half written."""
     done, failed, size = 0, False, 0
     if not output.exists():
@@ -84,10 +86,14 @@ def _keep_done(output: Path, pages: Iterator[Input]) -> tuple[int, bool]:
                 source, error = record["source"], record["error"]
             except (ValueError, LookupError, TypeError):
                 raise OutputError(f"{output} cannot be resumed: line {done + 1} is no record of ours.") from None
+            if not job.could_write(record):
+                raise OutputError(f"{output} cannot be resumed: line {done + 1} is from another command or method.")
             page = next(pages, None)
             if page is None or page.source != source:
                 now = page.source if page else "no more"
                 raise OutputError(f"{output} is from other inputs: line {done + 1} is {source}, and they have {now}.")
             done, failed, size = done + 1, failed or bool(error), size + len(line)
     os.truncate(output, size)
+    if failed:
+        print(f"{output} keeps its failed pages, which are not tried again.", file=sys.stderr)
     return done, failed

@@ -1,6 +1,7 @@
 """What a batch does with each page. A job is sent to other processes, and to other machines."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -51,6 +52,9 @@ class Job(ABC):
         return self.failure(page, f"The process that read {page.source} died, perhaps for lack of memory.")
 
     @abstractmethod
+    def could_write(self, record: Mapping[str, object]) -> bool: ...
+
+    @abstractmethod
     def failure(self, page: Input, error: str) -> Outcome: ...
 
     @abstractmethod
@@ -58,6 +62,10 @@ class Job(ABC):
 
 
 class Extract(Job):
+    def could_write(self, record: Mapping[str, object]) -> bool:
+        methods = [self.settings.method, *(one["method"] for one in self.settings.sites.values() if "method" in one)]
+        return record.get("method") in methods
+
     def failure(self, page: Input, error: str) -> Outcome:
         record = json_line(failure_record(page.source, self.settings.method, error))
         return Outcome(record if self.format == "jsonl" else "", error)
@@ -67,6 +75,9 @@ class Extract(Job):
 
 
 class Segment(Job):
+    def could_write(self, record: Mapping[str, object]) -> bool:
+        return "segments" in record
+
     def failure(self, page: Input, error: str) -> Outcome:
         return Outcome(json_line(failed_segment_record(page.source, error)), error)
 

@@ -85,6 +85,8 @@ def evaluate(
         scores = scorer.scores(entries, chosen, progress)
     errors = [one.error for one in scores.values() if one.error]
     _tell([*errors, further.seen_warning(entries, scores, chosen) * (goal != "segments")])
+    if unlabelled := sum(not entry.truth.has(goal) for entry in entries):
+        _tell([f"The figure for {goal} leaves out {counted(unlabelled, 'page')} with no label for it."])
     found = {name: round(value, 3) for name, value in figures(entries, scores).items()}
     ranked = sorted((value, name) for name, one in scores.items() if (value := one.of(goal)) is not None)[:worst]
     if as_json:

@@ -158,6 +158,8 @@ def _declared(name: str) -> Setting[Any]:
     key = name.strip().lower().replace("-", "_")
     if key in DECLARED:
         return DECLARED[key]
+    if (last := key.rpartition(".")[2]) in ("method", "model"):
+        raise SettingsError(f"There is no setting {name!r}; `{last}` is a flag, or goes above a file's first table.")
     near = [one for one in DECLARED if one.endswith(f".{key}")] or get_close_matches(key, DECLARED, 1)
     hint = f"did you mean {near[0]}?" if near else "`blocklens settings` lists them."
     raise SettingsError(f"There is no setting {name!r}; {hint}")

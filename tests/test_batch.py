@@ -62,8 +62,21 @@ def test_a_worker_is_replaced_at_the_end_of_its_lifetime():
         assert first == second != third == fourth and not psutil.pid_exists(first)
 
 
+@pytest.mark.parametrize("command", [["segment"], ["extract", "--method", "regions"]])
+def test_resume_refuses_the_output_of_another_job(call, tmp_path, command):
+    call("extract", ARTICLE, "--no-render", "-o", out := tmp_path / "out.jsonl")
+    status, _, error = call(*command, ARTICLE, ARTICLE, "--resume", "-o", out)
+    assert (status, len(written(out))) == (2, 1) and "another command or method" in error
+
+
+def test_a_mistyped_input_leaves_the_last_results(call, tmp_path):
+    (out := tmp_path / "out.jsonl").write_text("results")
+    status, _, error = call("extract", tmp_path / "pagse", "-o", out)
+    assert (status, out.read_text()) == (1, "results") and "no file at" in error
+
+
 def test_resume_refuses_the_output_of_other_inputs(call, tmp_path):
-    (out := tmp_path / "out.jsonl").write_text('{"source": "other.html", "error": null}\n')
+    (out := tmp_path / "out.jsonl").write_text('{"source": "other.html", "method": "auto", "error": null}\n')
     status, _, error = call("extract", ARTICLE, "--resume", "-o", out)
     assert (status, len(written(out))) == (2, 1) and "is from other inputs" in error
 

@@ -72,6 +72,10 @@ def test_wrong_usage_gets_one_line(call, flags, message):
     assert message in error
 
 
+def test_a_mistyped_command_is_not_taken_for_a_page(call):
+    assert call("extrct", ARTICLE)[::2] == (2, "There is no command or file 'extrct'; did you mean `extract`?\n")
+
+
 def test_an_input_is_never_overwritten(call, tmp_path):
     page = Path(shutil.copy(ARTICLE, tmp_path))
     assert call("extract", tmp_path, "--format", "html", "-o", page)[0] == 2

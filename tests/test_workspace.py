@@ -223,3 +223,9 @@ def test_exports_hold_the_accepted_labels_only(call, workspace, article, tmp_pat
     marked = lxml.html.parse(tmp_path / "html" / "article.html").xpath("//*[@data-label='body']/text()")
     assert tokens(" ".join(marked)) == tokens(labels.text("body"))
     assert "is not empty" in call("export", workspace.folder, "-o", tmp_path / "zyte")[2]
+
+
+def test_typed_labels_need_no_white_space_or_lower_case():
+    typed = {"version": 1, "status": "Accepted", "keywords": [["given", 0, "locks"], ["given", 0, "city council"]]}
+    labels = Labels.from_bytes(json.dumps(typed).encode())
+    assert (labels.status, labels.text("keywords")) == ("accepted", "locks\ncity council")

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple, cast, get_args
 
 from blocklens.core.source import decode
 
@@ -28,7 +28,8 @@ Passages = tuple[Passage, ...]
 
 
 def joined(passages: Iterable[Passage]) -> str:
-    return "".join(passage.text for passage in passages).strip()
+    """Typed passages are apart, with or without white space of their own."""
+    return "".join("\n" * (one.at == GIVEN and not one.text[:1].isspace()) + one.text for one in passages).strip()
 
 
 @dataclass(frozen=True)
@@ -81,13 +82,17 @@ class Labels:
             raise ValueError("is damaged: it has no format version")
         if version > FORMAT_VERSION:
             raise ValueError(f"has format version {version}, and this Blocklens reads up to {FORMAT_VERSION}")
-        status, note, blocks = found.get("status"), found.get("note", ""), found.get("blocks", [])
-        if status not in get_args(Status) or not isinstance(note, str) or not isinstance(blocks, list):
-            raise ValueError("is damaged: its status, note or blocks are not valid")
+        status, note, blocks = str(found.get("status")).lower(), found.get("note", ""), found.get("blocks", [])
+        if status not in get_args(Status):
+            raise ValueError(f"is damaged: its status is none of {', '.join(get_args(Status))}")
+        if not isinstance(note, str) or not isinstance(blocks, list):
+            raise ValueError("is damaged: its note must be text, and its blocks a list")
         if unknown := found.keys() - {"version", "status", "note", "blocks", "blocks_accepted", *FIELDS}:
             raise ValueError(f"is damaged: {min(unknown)!r} is no field of a label file")
         fields = {name: _passages(found[name]) for name in FIELDS if name in found}
-        return cls(status, fields, tuple(map(_passages, blocks)), found.get("blocks_accepted") is True, note)
+        return cls(
+            cast(Status, status), fields, tuple(map(_passages, blocks)), found.get("blocks_accepted") is True, note
+        )
 
 
 def _passages(rows: Any) -> Passages:
