@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 
 from blocklens.browser.libraries import require_qt
-from blocklens.core.inputs.listing import Input
+from blocklens.core.inputs.listing import Input, from_memory
 from blocklens.core.inputs.reading import read_bytes
 from blocklens.core.limits import DEFAULT_TIMEOUT
 from blocklens.core.loading import Loading
@@ -17,18 +17,22 @@ from blocklens.core.workspace.adding import Frozen
 def capture(
     source: str | os.PathLike[str],
     *,
+    html: str | bytes | None = None,
     settings: Settings | Mapping[str, object] | None = None,
     timeout: float = DEFAULT_TIMEOUT,
     user_agent: str = "",
 ) -> Snapshot:
     """Load a saved page or an http(s) URL and measure it. Raises PageError where that fails.
 
+    With `html`, that is loaded as a saved page, and `source` is only its name or address.
     Unless the `page` settings say otherwise, a saved page loads with its scripts off and reaches no network.
     Call this from the main thread.
     """
     source, chosen = os.fspath(source), settings if isinstance(settings, Settings) else Settings(settings)
-    page = Input(source, read_bytes(source) if source == STANDARD_INPUT else None)
-    return measure(page, Loading(timeout, user_agent).under(chosen))
+    loading = Loading(timeout, user_agent).under(chosen)
+    if html is not None:
+        return from_memory(source, html, lambda page: measure(page, loading))
+    return measure(Input(source, read_bytes(source) if source == STANDARD_INPUT else None), loading)
 
 
 def measure(page: Input, loading: Loading) -> Snapshot:

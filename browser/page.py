@@ -28,7 +28,7 @@ _ASKED_SECONDS = 10
 @cache
 def _library() -> str:
     code = "\n".join((resources.FOLDER / "js" / f"{name}.js").read_text("utf-8") for name in _SCRIPTS)
-    exported = "settle, measure, follow, scrollPage, holdBars"
+    exported = "isParsed, settle, measure, follow, scrollPage, holdBars"
     return f"globalThis.blocklens ??= (() => {{\n{code}\nreturn {{ {exported} }};\n}})();"
 
 
@@ -57,6 +57,7 @@ class GuardedPage(QWebEnginePage):
             _Attribute.ShowScrollBars,
         ):
             settings.setAttribute(attribute, False)
+        settings.setDefaultTextEncoding("utf-8")
         # A floor on font sizes would change the layout when the window zooms out.
         settings.setFontSize(QWebEngineSettings.FontSize.MinimumLogicalFontSize, 0)
         settings.setUnknownUrlSchemePolicy(QWebEngineSettings.UnknownUrlSchemePolicy.DisallowUnknownUrlSchemes)
@@ -87,7 +88,7 @@ class GuardedPage(QWebEnginePage):
                 then(result)
 
         world = QWebEngineScript.ScriptWorldId.ApplicationWorld.value
-        self.runJavaScript(_library() + code if function in ("settle", "measure") else code, world, answer)
+        self.runJavaScript(_library() * (function in ("isParsed", "settle", "measure")) + code, world, answer)
 
     def _check_navigation(self, request: QWebEngineNavigationRequest) -> None:
         kind = request.navigationType()

@@ -23,6 +23,8 @@ from blocklens.core.source import is_url
 _Status = QWebEngineLoadingInfo.LoadStatus
 _Domain = QWebEngineLoadingInfo.ErrorDomain
 _ABORTED = -3
+# Chromium's "too many retries", which is how a request for a password ends when no one answers it.
+_LOGIN_REFUSED = -375
 _POLL_MS, _UNPAINTED_MS = 100, 250
 # Scripts get this long after the load event to fill a page in. Some never come to rest.
 _SETTLING_SECONDS = 6
@@ -76,6 +78,8 @@ class Tab(QObject):
         self._deadline.timeout.connect(
             lambda: self._fail(f"{self._source} did not finish loading in {loading.timeout:g} seconds.", stuck=True)
         )
+        self._impatience = QTimer(self, singleShot=True, interval=round(loading.timeout * 500))
+        self._impatience.timeout.connect(lambda: self.page.call("isParsed", then=self._stop_if_parsed))
         # Some pages, such as those with an `object`, finish loading only once they are painted.
         self._repaint = QTimer(self, singleShot=True, interval=_UNPAINTED_MS)
         self._repaint.timeout.connect(self.view.show)
@@ -101,6 +105,8 @@ class Tab(QObject):
         self._begin()
         self._arrived, self._gate.fetches = False, 0
         self.page.may_redirect = self.online
+        if self.online or self.loading.remote:
+            self._impatience.start()
         self.page.load(url)
 
     def measure_again(self) -> None:
@@ -141,6 +147,7 @@ class Tab(QObject):
             self._fail(f"{self._source} answered with HTTP status {code}.")
         elif status == _Status.LoadFailedStatus and code != _ABORTED:
             reason = info.errorString().removeprefix("net::ERR_").replace("_", " ").lower().rstrip(".")
+            reason = "it asks for a password (HTTP status 401)" if code == _LOGIN_REFUSED else reason
             self._fail(f"{self._source} could not be loaded: {reason or 'no page came back'}.")
         else:
             # A refresh that we refused ends the load as stopped, with the page itself complete.
@@ -149,6 +156,11 @@ class Tab(QObject):
             patience = min(_SETTLING_SECONDS, (self._started + self.loading.timeout - now) / 2)
             self._settled_by = now + patience * self.scripts
             self._poll.start(_POLL_MS * self.scripts)
+
+    def _stop_if_parsed(self, is_parsed: Any) -> None:
+        """One picture or tracker that never comes must not cost the article."""
+        if is_parsed and self._waiting:
+            self.page.triggerAction(GuardedPage.WebAction.Stop)
 
     def _measure_if_settled(self) -> None:
         load = self.loads

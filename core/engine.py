@@ -34,6 +34,8 @@ def extract(
     snapshot: Snapshot, method: str | None = None, settings: Settings | Mapping[str, object] | None = None
 ) -> Extraction:
     """Find a page's title, body and keywords. `method`, where given, overrides the settings' own."""
+    if not isinstance(snapshot, Snapshot) or not isinstance(method, str | None):
+        raise TypeError("extract takes a Snapshot from capture or parse, then a method's name, then the settings.")
     chosen = settings if isinstance(settings, Settings) else Settings(settings)
     return Engine(snapshot).run(chosen.forced(method=method))
 

@@ -104,10 +104,13 @@ class Extraction:
         """What a user should know about the page before trusting the result."""
         snapshot = self.page.snapshot
         is_shell = snapshot.has_scripts and self.page.flow.lengths.sum() < 200 and len(self.body) < 20
+        # The second is the escape of ISO-2022-JP, which passes for UTF-8.
+        is_garbled = any(sign in self.title + self.body for sign in ("\ufffd", "\x1b$"))
         notes = {
             "The article was waiting for a script to show it, and has been revealed.": snapshot.revealed,
             "The page's style sheets are missing, so this layout is not the site's own.": snapshot.lacks_styles,
             "The page is nearly empty with its scripts off; open its URL to load it with scripts on.": is_shell,
+            "Some text could not be decoded: it has damaged bytes, or an encoding that was not recognised.": is_garbled,
         }
         return [note for note, applies in notes.items() if applies]
 

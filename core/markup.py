@@ -7,7 +7,7 @@ from typing import cast
 from lxml import etree
 
 from blocklens.core.errors import PageError
-from blocklens.core.inputs.listing import Input
+from blocklens.core.inputs.listing import Input, from_memory
 from blocklens.core.inputs.reading import read_document
 from blocklens.core.limits import MOST_DEPTH, MOST_NODES, past_limit
 from blocklens.core.snapshot import TEXT, Head, Snapshot, Style
@@ -16,7 +16,7 @@ from blocklens.core.source import is_url
 _BLOCKS = """address article aside blockquote body caption center dd details dialog dir div dl dt fieldset
     figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr html legend li main menu nav ol p pre search
     section summary table tbody tfoot thead tr ul"""
-_UNSHOWN = frozenset({"script", "style", "title", "meta", "link", "datalist", "noframes", "noembed", "rp"})
+_UNSHOWN = frozenset({"script", "style", "title", "meta", "link", "datalist", "noframes", "noembed", "rp", "rt"})
 _CLOSED = frozenset({"svg", "canvas", "video", "audio", "iframe", "select", "textarea"})
 _HIDING_STYLE = re.compile(r"(^|;)\s*display\s*:\s*none", re.IGNORECASE)
 # A browser reads on after these, into the body; libxml2 leaves what follows outside it or drops it.
@@ -34,9 +34,10 @@ _Row = tuple[int, str, str, dict[str, str] | None, int, int]
 """A node's parent, tag, text, attributes, place and style."""
 
 
-def parse(source: str | os.PathLike[str]) -> Snapshot:
-    """Read a saved page without rendering it. Only the `expansion` method can work on the result."""
-    return parse_input(Input(os.fspath(source)))
+def parse(source: str | os.PathLike[str], *, html: str | bytes | None = None) -> Snapshot:
+    """Read a saved page, or `html`, without rendering it. Only the `expansion` method can work on the result."""
+    source = os.fspath(source)
+    return parse_input(Input(source)) if html is None else from_memory(source, html, parse_input)
 
 
 def parse_input(page: Input) -> Snapshot:

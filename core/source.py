@@ -2,10 +2,9 @@
 
 import re
 from pathlib import Path
-from typing import cast
 from urllib.parse import urlsplit
 
-from resiliparse.parse.encoding import bytes_to_str, detect_encoding
+from resiliparse.parse.encoding import bytes_to_str, detect_encoding, map_encoding_to_html5
 
 STANDARD_INPUT = "-"
 PASTED = "Pasted HTML"
@@ -39,8 +38,14 @@ def site_of(address: str) -> str:
 
 
 def decode(data: bytes) -> str:
-    # UTF-8 goes first: the detector mistakes it for Latin-1 where few characters are outside ASCII.
-    return bytes_to_str(data, "utf-8", fallback_encodings=[cast(str, detect_encoding(data))])
+    """UTF-8 goes first: the detector mistakes it for Latin-1 where few characters are outside ASCII."""
+    return bytes_to_str(data, "utf-8", errors="replace", fallback_encodings=map(_web_encoding, [data]))
+
+
+def _web_encoding(data: bytes) -> str:
+    # Resiliparse's own mapping to HTML's names lacks the one that its detector has for Korean.
+    name = (detect_encoding(data, max_len=0, html5_compatible=False) or "").replace("cp949", "euc-kr")
+    return map_encoding_to_html5(name, fallback_utf8=False) or "cp1252"
 
 
 def pages_in(folder: Path, *, archives: bool = False) -> list[Path]:

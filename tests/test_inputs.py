@@ -12,7 +12,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 
 from blocklens.browser import capture
-from blocklens.core import PageError
+from blocklens.core import PageError, Settings, extract, parse
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -159,3 +159,47 @@ def test_a_user_logs_in_dismisses_a_dialog_and_measures_again(make_window, serve
     with qtbot.waitSignal(window.loader.opened, timeout=PATIENCE):
         choose(window, "Measure again")
     assert "Agree" not in text(window.loader.snapshot)
+
+
+@pytest.mark.parametrize("read", [capture, parse])
+@pytest.mark.parametrize("html", [f"<p>{SENTENCE}café", f"<p>{SENTENCE}café".encode("utf-16")])
+def test_html_in_memory_keeps_its_address_and_is_not_fetched(server, read, html):
+    result = extract(read(server.url, html=html), "expansion")
+    assert (result.source, result.url, result.body, server.connections) == (*[server.url] * 2, f"{SENTENCE}café", 0)
+
+
+def test_arguments_in_the_wrong_place_are_named(article):
+    with pytest.raises(PageError, match="pass it as `html`"):
+        parse("<p>text")
+    with pytest.raises(TypeError, match="then the settings"):
+        extract(article, Settings())
+
+
+def test_xhtml_may_close_any_tag_by_itself(tmp_path):
+    (page := tmp_path / "a.XHTML").write_text('<html><head><script src="a.js"/></head><p>one<br/>two</p></html>')
+    assert text(capture(page)) == "one\ntwo"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk", "cp1252"])
+def test_a_url_that_declares_no_encoding(server, encoding):
+    french = "La passerelle de l’écluse a été rouverte, après des réparations très coûteuses."
+    sentence = (french if encoding == "cp1252" else "船闸上的人行桥经过十一个月的维修，于上周六重新开放。") * 9
+    server.routes["/"] = 200, {"Content-Type": "text/html"}, f"<p>{sentence}".encode(encoding)
+    assert text(capture(server.url)) == sentence
+
+
+def test_a_picture_that_never_comes_does_not_cost_the_page(server):
+    assert text(capture(server.page("/", f"<p>{SENTENCE}<img src=/slow>"), timeout=6)) == SENTENCE.strip()
+
+
+def test_a_page_behind_a_password_says_so(server):
+    server.routes["/"] = 401, {"WWW-Authenticate": 'Basic realm="x"', "Content-Type": "text/html"}, b"<p>No"
+    with pytest.raises(PageError, match="401"):
+        capture(server.url)
+
+
+def test_text_that_cannot_be_decoded_gets_a_note():
+    whole = f"<p>{'船闸上的人行桥经过十一个月的维修，于上周六重新开放。' * 9}".encode("gbk")
+    sound, cut = (extract(parse("page", html=data + b"<p>end"), "expansion") for data in (whole, whole[:-1]))
+    assert "船闸" in sound.body and not sound.notes
+    assert "could not be decoded" in cut.notes[0]

@@ -32,9 +32,9 @@ FLAGS = {
 }
 FIELDS = "source url method title body keywords author date confidence origins blocks notes error"
 SIGNATURES = {
-    blocklens.browser.capture: "source settings timeout user_agent",
+    blocklens.browser.capture: "source html settings timeout user_agent",
     extract: "snapshot method settings",
-    parse: "source",
+    parse: "source html",
     Settings: "values method model sites",
 }
 

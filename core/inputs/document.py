@@ -1,5 +1,6 @@
 """A saved page, whatever it was saved in."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -7,6 +8,7 @@ from urllib.parse import unquote, urlsplit
 
 LOCAL = "http://saved.invalid/"
 """The address of a page that was read from a file. No host can have this name."""
+_SELF_CLOSED = re.compile(r"<(?!br\b)([a-z][\w:-]*)((?:\s[^<>]*)?)/>")
 
 
 class Part(NamedTuple):
@@ -33,6 +35,11 @@ class Document:
     """May take a pass over an archive, so only a browser calls it."""
     is_archived: bool = False
     """Whether its parts go by their addresses on the web, and not by their paths in a folder."""
+
+
+def html_of_xhtml(markup: str) -> str:
+    """HTML takes `<script/>` for a start tag, whose element would swallow the page. Only `</br>` does harm."""
+    return _SELF_CLOSED.sub(r"<\1\2></\1>", markup)
 
 
 def address_key(address: str) -> str:

@@ -11,7 +11,7 @@ from urllib.parse import unquote, urlsplit
 
 from blocklens.core.errors import PageError
 from blocklens.core.inputs import mhtml, warc
-from blocklens.core.inputs.document import LOCAL, Document, Part
+from blocklens.core.inputs.document import LOCAL, Document, Part, html_of_xhtml
 from blocklens.core.limits import MOST_BYTES, MOST_NODES, past_limit
 from blocklens.core.source import STANDARD_INPUT, decode, is_page_name
 
@@ -48,6 +48,8 @@ def read_bytes(source: str) -> bytes:
     """Unpacked, and at most one byte past the limit."""
     if source == STANDARD_INPUT:
         return sys.stdin.buffer.read(MOST_BYTES + 1)
+    if source.lstrip().startswith("<"):
+        raise PageError("That is HTML and not a file's path; from Python, pass it as `html`.")
     if re.match(r"[a-zA-Z][\w+.-]+://", source):
         raise PageError(f"{source} is neither a file's path nor an http(s) address.")
     path = Path(source)
@@ -70,7 +72,9 @@ def _read_html(source: str, name: str, data: bytes, folder: Path | None) -> Docu
         raise PageError(f"{name} is empty.")
     expected = folder is None or is_page_name(source) or _DOCUMENT_START.match(html[:4096])
     if not expected or "\0" in html[:512] or html.startswith("%PDF") or not _TAG.search(html):
-        raise PageError(f"{name} is not an HTML page.")
+        lists = "" if is_page_name(source) else ", nor a list of http(s) addresses"
+        raise PageError(f"{name} is not an HTML page{lists}.")
+    html = html_of_xhtml(html) if ".xhtml" in source[-9:].lower() else html
     origin = _SAVED_FROM.search(html, 0, 4096)
     return Document(source, html, origin[1] if origin else "", LOCAL, lambda: partial(_file_in, folder))
 

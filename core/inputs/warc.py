@@ -14,7 +14,7 @@ from urllib.parse import urljoin
 from fastwarc.warc import ArchiveIterator, WarcRecord, WarcRecordType
 
 from blocklens.core.errors import PageError
-from blocklens.core.inputs.document import LOCAL, Document, Part, Parts, address_key
+from blocklens.core.inputs.document import LOCAL, Document, Part, Parts, address_key, html_of_xhtml
 from blocklens.core.limits import MOST_BYTES, past_limit
 from blocklens.core.source import decode, is_archive_name, is_url
 
@@ -48,13 +48,14 @@ def read_record(source: str, path: str, offset: int | None) -> Document:
         record = _record_at(file, offset)
         if record is None or not _is_page(record):
             raise PageError(f"{path} has no HTML page at offset {offset}.")
-        url, data = _target(record), _content(record)
+        url, kind, data = _target(record), _kind(record), _content(record)
     if len(data) > MOST_BYTES:
         raise PageError(past_limit(source, "bytes"))
     if not data.strip():
         raise PageError(f"{source} is empty.")
     url = url if is_url(url) else ""
-    return Document(f"{path}#{offset}", decode(data), url, url or LOCAL, partial(_open_parts, path), is_archived=True)
+    html = decode(data) if kind == "text/html" else html_of_xhtml(decode(data))
+    return Document(f"{path}#{offset}", html, url, url or LOCAL, partial(_open_parts, path), is_archived=True)
 
 
 def _open_parts(path: str) -> Parts:

@@ -8,6 +8,11 @@ const SHELL_MS = 2500;
 const MOST_SCREENS = 30;
 let settling = null;
 
+/** Whether the page and its scripts have all come, so that only pictures, frames and the like are awaited. */
+function isParsed() {
+  return document.readyState === "interactive" && performance.getEntriesByType("navigation")[0]?.domContentLoadedEventEnd > 0;
+}
+
 /** Called again and again. `fetches` is how many requests the page's scripts have begun. */
 function settle(fetches) {
   const now = performance.now();
