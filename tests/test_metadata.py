@@ -18,6 +18,18 @@ def read(head="", byline="", language="en"):
     return extract(parse_html(f"<html lang={language}>{TITLE}{head}<h1>Bridge reopens</h1>{byline}{TEXT}"), "expansion")
 
 
+@pytest.mark.parametrize(
+    ("html", "title"),
+    [
+        ("<title>Module lock_gate_timer</title>", "Module lock_gate_timer"),
+        ("<title>船闸人行桥重新开放_江畔网</title>", "船闸人行桥重新开放"),
+        ("<title>Crate locks</title><h1>Crate locks <button>Copy path</button></h1>", "Crate locks"),
+    ],
+)
+def test_a_title_keeps_its_own_words_and_no_others(html, title):
+    assert extract(parse_html(html + TEXT), "expansion").title == title
+
+
 def test_the_title_says_where_it_came_from(measure):
     result = extract(measure(BODY, TITLE + "<meta property=og:title content='Bridge reopens'>"))
     assert (result.title, result.origins["title"]) == ("Bridge reopens", ["h1", "og:title", "<title>"])

@@ -8,8 +8,10 @@ from rapidfuzz.distance import Levenshtein
 from blocklens.core.page import Page
 
 # A hyphen or a colon inside a headline is not a separator, unless a Chinese character touches the hyphen.
+# Chinese sites use an underscore, but one between small letters is part of a name in code.
 _SEPARATOR = re.compile(
-    r"\s*(?:[|｜丨»«·•_]+|::|--+|——)\s*|\s+[-–—/>~]\s+|(?<=[\u3400-\u9fff？！”》）])[-–—]|[-–—](?=[\u3400-\u9fff])"
+    r"\s*(?:[|｜丨»«·•]+|(?<![a-z])_+|_+(?![a-z])|::|--+|——)\s*|\s+[-–—/>~]\s+"
+    r"|(?<=[\u3400-\u9fff？！”》）])[-–—]|[-–—](?=[\u3400-\u9fff])"
 )
 _NOT_WORD = re.compile(r"[\W_]+")
 _HOME = re.compile(r"(?:(?:https?:)?//[^/]+)?/?(?:index\.\w+)?|\.\.?/?")

@@ -116,6 +116,8 @@ def prominent_texts(page: Page) -> list[Text]:
             nodes = [inner for inner in range(node, snapshot.ends[node]) if flow.pieces[inner]]
             # A lone sign in a link of its own is an anchor such as ¶, not a word of the heading.
             nodes = [i for i in nodes if flow.links[i] < 0 or flow.pieces[i] not in ("#", "¶", "§", "🔗")]
+            buttons = [inner for inner in range(node, snapshot.ends[node]) if snapshot.tags[inner] == "button"]
+            nodes = [i for i in nodes if not any(snapshot.holds(one, i) for one in buttons)] or nodes
             if nodes and flow.lengths[nodes].sum() <= LONGEST:
                 in_heading[nodes] = True
                 found.append(_text(page, tag, nodes))
