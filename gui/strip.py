@@ -40,12 +40,12 @@ class Strip(QWidget):
             if scene is None:
                 return
             painter.fillRect(self._band((0, self._in_sight[0], 0, self._in_sight[1]), 0), QColor(128, 128, 128, 60))
-            compared = against_labels(scene)
+            compared, scale = against_labels(scene), self.height() / self._page_height
             for _, nodes, colour in compared:
                 # Many texts fall on one line of the strip.
-                scale = self.height() / self._page_height
-                for box in np.unique(np.round(scene.geometry.boxes[nodes] * (0, scale, 0, scale)), axis=0) / scale:
-                    painter.fillRect(self._band(tuple(box), 3), colour)
+                tops, bottoms = (np.round(scene.geometry.boxes[nodes, 1::2].T * scale) / scale).tolist()
+                for top, bottom in set(zip(tops, bottoms, strict=True)):
+                    painter.fillRect(self._band((0, top, 0, bottom), 3), colour)
             for role in ("body", "title", "keywords"):
                 for block in () if compared and role == "body" else scene.result.chosen[role]:
                     painter.fillRect(self._band(scene.geometry.of(block), 3 * (role == "body")), colours.ROLES[role])

@@ -11,7 +11,7 @@ from blocklens.gui.scene import Scene
 
 
 def against_labels(scene: Scene) -> list[tuple[str, Nodes, QColor]]:
-    """The texts that are right, missed and extra. None where the body has no label."""
+    """The texts that are right, missed and extra. Empty where the body has no label."""
     body = scene.labelling.placed.fields.get("body") if scene.labelling else None
     if body is None:
         return []
