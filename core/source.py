@@ -39,7 +39,7 @@ def site_of(address: str) -> str:
 
 def decode(data: bytes) -> str:
     """UTF-8 goes first: the detector mistakes it for Latin-1 where few characters are outside ASCII."""
-    return bytes_to_str(data, "utf-8", errors="replace", fallback_encodings=map(_web_encoding, [data]))
+    return bytes_to_str(data, "utf-8", errors="replace", fallback_encodings=[_web_encoding(data)])
 
 
 def _web_encoding(data: bytes) -> str:

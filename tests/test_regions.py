@@ -29,11 +29,10 @@ def test_regions_divides_only_what_holds_the_title(article):
 
 
 def test_the_title_needs_a_place_and_a_likeness(measure):
-    head, strict = "<title>Bridge opens again</title>", {"title.any_h1": False, "title.declared": False}
-    page = measure("<h1 style='width:500px'>Bridge open again!</h1><p>text</p>", head)
-    assert extract(page, "regions", strict | {"position.max_across": 0.5}).title
-    assert not extract(page, "regions", strict | {"position.max_across": 0.5, "title.max_distance": 0.01}).title
-    assert not extract(page, "regions", strict | {"position.max_across": 0.1}).title
+    page = measure("<h1 style='width:500px'>Bridge open again!</h1><p>text</p>", HEAD)
+    assert extract(page, "regions", ONLY_MATCHES | {"position.max_across": 0.5}).title
+    assert not extract(page, "regions", ONLY_MATCHES | {"position.max_across": 0.5, "title.max_distance": 0.01}).title
+    assert not extract(page, "regions", ONLY_MATCHES | {"position.max_across": 0.1}).title
 
 
 @pytest.mark.parametrize(
@@ -62,13 +61,7 @@ def test_growth_crosses_an_illustration(measure):
 
 
 def test_regions_as_published_finds_the_article(article):
-    published = {
-        "regions.min_running_text": 0,
-        "regions.min_area": 0.2,
-        "regions.same_flow": False,
-        "regions.bridge": False,
-    }
-    result = extract(article, "regions", published | UNTRIMMED)
+    result = extract(article, "regions", AS_PUBLISHED | UNTRIMMED | {"regions.min_area": 0.2})
     assert "A working day" in result.body and "Most read" not in result.body
     assert stages(result, "body").index("candidate") < stages(result, "body").index("seed")
 

@@ -32,10 +32,11 @@ def find_author(page: Page, title: Nodes) -> Fact | None:
         usable = [
             one for one in names if 1 < len(one) <= _LONGEST and not re.search("://|@|^www\\.|^\\W*\\d+\\W*$", one)
         ]
-        fact = Fact("; ".join(dict.fromkeys(usable)), origin)
-        if usable and fold(fact.value) not in sites:
-            return fact
-        publisher = publisher or (fact if usable else None)
+        if usable:
+            fact = Fact("; ".join(dict.fromkeys(usable)), origin)
+            if fold(fact.value) not in sites:
+                return fact
+            publisher = publisher or fact
     return publisher
 
 
@@ -54,11 +55,10 @@ def _candidates(page: Page, title: Nodes) -> Iterator[tuple[str, list[str]]]:
     for node, following in zip(near, [*near[1:], None], strict=False):
         piece, parent = flow.pieces[node], snapshot.parents[node]
         is_named = _NAMED.search(f"{page.names[parent]} {snapshot.attribute(parent, 'itemprop')}")
+        is_labelled = _LABEL.match(piece)
         if found := _LABEL_IN_LINE.search(piece):
             yield "byline", [found[1]]
-        elif len(_AFTER_NAME.sub("", piece) if _LABEL.match(piece) else piece) <= 60 and (
-            is_named or _LABEL.match(piece)
-        ):
+        elif (is_named or is_labelled) and len(_AFTER_NAME.sub("", piece) if is_labelled else piece) <= 60:
             name = _LABEL.sub("", piece) or (flow.pieces[following] if following else "")
             # "By the end of the year" starts a sentence, not a byline.
             if is_named or not (name[:1].islower() and " " in name):
