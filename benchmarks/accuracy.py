@@ -19,14 +19,14 @@ import numpy as np
 
 from blocklens.browser.deferred import measure
 from blocklens.core import BlocklensError, Settings, Snapshot
-from blocklens.core.engine import Engine
+from blocklens.core.base.workers import Workers
+from blocklens.core.evaluation.scoring import Score, figures, score
+from blocklens.core.inputs.loading import Loading
 from blocklens.core.inputs.reading import read_document
 from blocklens.core.learning.examples import Example, make_example
 from blocklens.core.learning.training import assign_folds, train
-from blocklens.core.loading import Loading
 from blocklens.core.methods import METHODS
-from blocklens.core.tuning.scoring import Score, figures, score
-from blocklens.core.workers import Workers
+from blocklens.core.pipeline.engine import Engine
 from blocklens.core.workspace.entry import Entry
 from blocklens.core.workspace.folder import Workspace
 from blocklens.core.workspace.snapshots import SnapshotCache

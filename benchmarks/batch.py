@@ -25,7 +25,7 @@ from processes import BLOCKLENS, megabytes
 from blocklens.browser import capture
 from blocklens.core import Snapshot, extract, parse
 from blocklens.core.inputs.reading import read_document
-from blocklens.core.source import pages_in
+from blocklens.core.inputs.source import pages_in
 
 ROUNDS = 3
 # It finds the same fields as we do: title, body, keywords, author and date.

@@ -11,8 +11,8 @@ from PySide6.QtCore import QCoreApplication, QEventLoop, QSettings, QTimer
 
 from blocklens.browser.runtime import application
 from blocklens.core import Settings
-from blocklens.core.loading import Loading
-from blocklens.gui.window import Window
+from blocklens.core.inputs.loading import Loading
+from blocklens.gui.shell.window import Window
 
 
 @contextmanager

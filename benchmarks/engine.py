@@ -20,10 +20,10 @@ from pages import long_page
 
 from blocklens.browser import capture
 from blocklens.core import Settings, Snapshot, extract
-from blocklens.core.engine import Engine
+from blocklens.core.inputs.source import pages_in
 from blocklens.core.methods import METHODS
-from blocklens.core.settings import DECLARED
-from blocklens.core.source import pages_in
+from blocklens.core.pipeline.engine import Engine
+from blocklens.core.pipeline.settings import DECLARED
 from blocklens.core.vips.weights import PDOC
 
 REPEATS = 5

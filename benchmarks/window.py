@@ -22,9 +22,9 @@ from PySide6.QtCore import QEvent, QObject
 
 from blocklens.browser import capture
 from blocklens.core import Settings, extract
-from blocklens.core.source import pages_in
+from blocklens.core.inputs.source import pages_in
 from blocklens.gui.layers import SWITCHES
-from blocklens.gui.window import Window
+from blocklens.gui.shell.window import Window
 
 DRAGS = (
     ("auto", "auto.min_score", 4),
@@ -38,7 +38,7 @@ FRAME = 1 / 60
 # The program as it is, but that it ends once the overlay has drawn a result.
 UNTIL_ANALYSED = """
 import os
-from blocklens.gui import overlay
+from blocklens.gui.view import overlay
 paint = overlay.paint_scene
 overlay.paint_scene = lambda *arguments: (paint(*arguments), print(flush=True), os._exit(0))
 from blocklens.cli.app import main

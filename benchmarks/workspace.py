@@ -20,7 +20,7 @@ from processes import megabytes
 from blocklens.core import Settings
 from blocklens.core.workspace.entry import Entry
 from blocklens.core.workspace.folder import Workspace
-from blocklens.gui.window import Window
+from blocklens.gui.shell.window import Window
 
 THRESHOLDS = {"auto": "auto.min_score", "regions": "regions.min_density"}
 
@@ -35,9 +35,9 @@ def copied(entries: list[Entry], folder: Path) -> Path:
 
 def time_opening(window: Window, folder: Path) -> float:
     """Until the table is filled and the first page is analysed."""
-    window.desk.close()
+    window.session.close()
     start = time.perf_counter()
-    window.desk.open(folder)
+    window.session.open(folder)
     until(lambda: window.pages.model.rows and window.annotator.is_ready)
     return time.perf_counter() - start
 

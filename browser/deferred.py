@@ -4,13 +4,14 @@ import os
 from collections.abc import Mapping
 
 from blocklens.browser.libraries import require_qt
-from blocklens.core.inputs.listing import Input, from_memory
+from blocklens.core.base.limits import DEFAULT_TIMEOUT
+from blocklens.core.inputs.listing import Input
+from blocklens.core.inputs.loading import Loading
 from blocklens.core.inputs.reading import read_bytes
-from blocklens.core.limits import DEFAULT_TIMEOUT
-from blocklens.core.loading import Loading
-from blocklens.core.settings import Settings
-from blocklens.core.snapshot import Snapshot
-from blocklens.core.source import STANDARD_INPUT
+from blocklens.core.inputs.source import STANDARD_INPUT
+from blocklens.core.page.parsing import from_memory
+from blocklens.core.page.snapshot import Snapshot
+from blocklens.core.pipeline.settings import Settings
 from blocklens.core.workspace.adding import Frozen
 
 

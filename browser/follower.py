@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from blocklens.browser.page import GuardedPage
-from blocklens.core.snapshot import Boxes, Snapshot
+from blocklens.core.page.snapshot import Boxes, Snapshot
 
 
 class Follower(QObject):

@@ -11,13 +11,13 @@ from PySide6.QtWebEngineCore import QWebEngineDownloadRequest
 from blocklens.browser.headless import load_and_wait, new_tab
 from blocklens.browser.tab import Tab
 from blocklens.browser.waiting import wait_for
-from blocklens.core.errors import PageError
-from blocklens.core.flow import Flow
+from blocklens.core.base.errors import PageError
 from blocklens.core.inputs.listing import Input
+from blocklens.core.inputs.loading import Loading
 from blocklens.core.inputs.mhtml import read_mhtml, write_mhtml
-from blocklens.core.loading import Loading
-from blocklens.core.snapshot import Snapshot
-from blocklens.core.source import is_page_name, without_endings
+from blocklens.core.inputs.source import is_page_name, without_endings
+from blocklens.core.page.flow import Flow
+from blocklens.core.page.snapshot import Snapshot
 from blocklens.core.workspace.adding import Frozen
 
 _TOLERANCE = 2

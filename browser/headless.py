@@ -9,11 +9,11 @@ from PySide6.QtCore import QObject
 from blocklens.browser.runtime import application
 from blocklens.browser.tab import Tab
 from blocklens.browser.waiting import wait_for
-from blocklens.core.errors import PageError
+from blocklens.core.base.errors import PageError
 from blocklens.core.inputs.listing import Input
-from blocklens.core.loading import Loading
-from blocklens.core.snapshot import Snapshot
-from blocklens.core.source import is_url
+from blocklens.core.inputs.loading import Loading
+from blocklens.core.inputs.source import is_url
+from blocklens.core.page.snapshot import Snapshot
 
 # A renderer grows by some megabytes with each page that it loads.
 _LOADS_PER_TAB = 40

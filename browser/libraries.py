@@ -7,7 +7,7 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-from blocklens.core.errors import SetupError
+from blocklens.core.base.errors import SetupError
 
 # Debian names a library's package after the library and its version, but for these.
 _PACKAGES = {

@@ -12,8 +12,8 @@ from PySide6.QtGui import QImage, QPainter
 from blocklens.browser.follower import Follower
 from blocklens.browser.tab import Tab
 from blocklens.browser.waiting import wait_for
-from blocklens.core.errors import PageError
-from blocklens.core.snapshot import Boxes
+from blocklens.core.base.errors import PageError
+from blocklens.core.page.snapshot import Boxes
 
 TALLEST = 30_000
 """Pixels. Qt cannot paint much further, so a taller page is scaled down."""

@@ -13,9 +13,9 @@ from PySide6.QtWebEngineCore import (
 
 from blocklens.browser.disarming import disarmed
 from blocklens.browser.runtime import SAVED_SCHEME
-from blocklens.core.inputs.document import LOCAL, Document, Part
-from blocklens.core.markup import refuse_deep_markup
-from blocklens.core.source import decode
+from blocklens.core.inputs.document import LOCAL, Document, Resource
+from blocklens.core.inputs.source import decode
+from blocklens.core.page.parsing import refuse_deep_markup
 
 _Resource = QWebEngineUrlRequestInfo.ResourceType
 _ENCODED = QUrl.ComponentFormattingOption.FullyEncoded
@@ -37,9 +37,9 @@ class SavedPage:
     def __init__(self, document: Document, *, remote: bool) -> None:
         refuse_deep_markup(document.html, document.source)
         self.document, self.remote = document, remote
-        self.used: dict[str, Part] = {}
+        self.used: dict[str, Resource] = {}
         """The parts that the page has asked for, by address."""
-        self._own, self._parts = Part(_HTML, disarmed(document.html)), document.open_parts()
+        self._own, self._parts = Resource(_HTML, disarmed(document.html)), document.open_parts()
         self._base = QUrl(document.base) if QUrl(document.base).host() else QUrl(LOCAL)
         # A path of its own for each load, so that nothing late from another page can be taken for it.
         self.url = _as_saved(self._base.resolved(QUrl(f"{uuid.uuid4().hex}.html")))
@@ -62,7 +62,7 @@ class SavedPage:
             found.setPort(self._base.port() if is_own else -1)
         return found
 
-    def part(self, url: QUrl) -> Part | None:
+    def part(self, url: QUrl) -> Resource | None:
         if url.path() == self.url.path():
             return self._own
         address = self.original(url).toString(_ENCODED)

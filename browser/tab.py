@@ -12,13 +12,13 @@ from PySide6.QtWebEngineWidgets import QWebEngineView
 from blocklens.browser.page import GuardedPage
 from blocklens.browser.profile import Profile
 from blocklens.browser.saved import Gate, SavedPage
-from blocklens.core.errors import PageError
+from blocklens.core.base.errors import PageError
+from blocklens.core.base.limits import MOST_DEPTH, MOST_NODES, past_limit
 from blocklens.core.inputs.listing import Input
+from blocklens.core.inputs.loading import Loading
 from blocklens.core.inputs.reading import read_document
-from blocklens.core.limits import MOST_DEPTH, MOST_NODES, past_limit
-from blocklens.core.loading import Loading
-from blocklens.core.snapshot import from_json
-from blocklens.core.source import is_url
+from blocklens.core.inputs.source import is_url
+from blocklens.core.page.snapshot import from_json
 
 _Status = QWebEngineLoadingInfo.LoadStatus
 _Domain = QWebEngineLoadingInfo.ErrorDomain

@@ -10,7 +10,7 @@ import typer
 
 from blocklens.cli import page_commands, workspace_commands
 from blocklens.cli.reference import list_settings
-from blocklens.core.errors import BlocklensError, PageError
+from blocklens.core.base.errors import BlocklensError, PageError
 from blocklens.core.inputs.listing import is_missing
 
 app = typer.Typer(

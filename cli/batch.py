@@ -11,11 +11,11 @@ from pathlib import Path
 from blocklens.cli.jobs import Job, Outcome
 from blocklens.cli.options import check_output
 from blocklens.cli.progress import progress_bar
-from blocklens.core.errors import OutputError, PageError, SettingsError
+from blocklens.core.base.errors import OutputError, PageError, SettingsError
+from blocklens.core.base.workers import Workers
 from blocklens.core.export import FORMATS
 from blocklens.core.inputs.listing import Input, files_of, is_missing, list_inputs
-from blocklens.core.source import is_archive_name
-from blocklens.core.workers import Workers
+from blocklens.core.inputs.source import is_archive_name
 
 
 def run(job: Job, inputs: list[str], output: Path | None, count: int, scheduler: str | None, resume: bool) -> int:

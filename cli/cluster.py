@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import Any
 
 from blocklens.cli.jobs import Job, Outcome
-from blocklens.core.errors import SetupError
+from blocklens.core.base.errors import SetupError
+from blocklens.core.base.workers import AHEAD, Worker, WorkerDied, in_order
 from blocklens.core.inputs.listing import Input
-from blocklens.core.workers import AHEAD, Worker, WorkerDied, in_order
 
 _CONNECT_SECONDS = 10
 _own = threading.local()

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from blocklens.browser.deferred import measure
-from blocklens.core.engine import Engine
-from blocklens.core.errors import PageError, SettingsError, SetupError
+from blocklens.core.base.errors import PageError, SettingsError, SetupError
 from blocklens.core.export import FORMATS, json_line
 from blocklens.core.export.segments import failed_segment_record, segment_record
-from blocklens.core.extraction import failure_record
 from blocklens.core.inputs.listing import Input
-from blocklens.core.loading import Loading
-from blocklens.core.markup import parse_input
-from blocklens.core.settings import Settings
+from blocklens.core.inputs.loading import Loading
+from blocklens.core.page.parsing import parse_input
+from blocklens.core.pipeline.analysis import failure_record
+from blocklens.core.pipeline.engine import Engine
+from blocklens.core.pipeline.settings import Settings
 from blocklens.core.vips.weights import PDOC
 
 

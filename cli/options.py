@@ -7,11 +7,11 @@ from typing import Annotated
 
 import typer
 
-from blocklens.core.errors import OutputError, SettingsError
-from blocklens.core.loading import HEIGHT, REMOTE, SCRIPTS, VIEWPORTS, WIDTH
+from blocklens.core.base.errors import OutputError, SettingsError
+from blocklens.core.inputs.loading import HEIGHT, REMOTE, SCRIPTS, VIEWPORTS, WIDTH
 from blocklens.core.methods import DEFAULT_METHOD, METHODS
 from blocklens.core.methods.auto.model import load_model
-from blocklens.core.settings import Settings
+from blocklens.core.pipeline.settings import Settings
 
 Inputs = Annotated[
     list[str],
@@ -67,7 +67,7 @@ def read_settings(
         if not equals:
             raise SettingsError(f"--set takes NAME=VALUE, as in vips.pdoc=8, not {assignment!r}.")
         values[name] = value
-    settings = (Settings.load(path) if path else Settings()).forced(values, method=method)
+    settings = (Settings.load(path) if path else Settings()).updated_everywhere(values, method=method)
     settings = settings.with_model(model or settings.model)
     if settings.model:
         # A wrong file is wrong usage, to be told before the first page.

@@ -8,12 +8,12 @@ import typer
 
 from blocklens.browser.libraries import require_display, require_qt
 from blocklens.cli import batch, jobs, options
-from blocklens.core.errors import SettingsError
+from blocklens.core.base.errors import SettingsError
+from blocklens.core.base.limits import DEFAULT_TIMEOUT
 from blocklens.core.export import FORMATS
-from blocklens.core.limits import DEFAULT_TIMEOUT
-from blocklens.core.loading import Loading
+from blocklens.core.inputs.loading import Loading
+from blocklens.core.inputs.source import is_url
 from blocklens.core.methods import METHODS
-from blocklens.core.source import is_url
 
 
 def open_window(
@@ -34,7 +34,7 @@ def open_window(
     chosen = options.read_settings(file, values, method, model)
     require_qt()
     require_display()
-    from blocklens.gui.start import run_window
+    from blocklens.gui.shell.start import run_window
 
     return run_window(page, chosen, Loading(timeout, user_agent))
 
@@ -111,7 +111,7 @@ def picture(
     chosen = options.read_settings(settings, values, method, model)
     options.check_output(output, [page])
     require_qt()
-    from blocklens.gui.picture import write_picture
+    from blocklens.gui.view.picture import write_picture
 
     for warning in write_picture(page, chosen, layers, output, Loading(timeout, user_agent).under(chosen)):
         print(warning, file=sys.stderr)

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from blocklens.core.progress import QUIET, Progress
+from blocklens.core.base.progress import QUIET, Progress
 
 
 @contextmanager

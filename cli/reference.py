@@ -2,7 +2,7 @@
 
 import sys
 
-from blocklens.core.settings import SECTIONS
+from blocklens.core.pipeline.settings import SECTIONS
 
 _INTRODUCTION = """# Settings
 

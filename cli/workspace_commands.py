@@ -14,19 +14,19 @@ import typer
 from blocklens.browser.deferred import freeze, measure
 from blocklens.cli import options
 from blocklens.cli.progress import progress_bar
-from blocklens.core.errors import SettingsError, WorkspaceError
-from blocklens.core.files import write_output
+from blocklens.core.base.errors import SettingsError, WorkspaceError
+from blocklens.core.base.files import write_output
+from blocklens.core.base.limits import DEFAULT_TIMEOUT
+from blocklens.core.base.wording import counted
+from blocklens.core.base.workers import Workers
+from blocklens.core.evaluation import fine_tuning, tuning
+from blocklens.core.evaluation.score_table import scores_csv
+from blocklens.core.evaluation.scorer import Scorer
+from blocklens.core.evaluation.scoring import GOALS, figures
 from blocklens.core.inputs.listing import list_inputs
+from blocklens.core.inputs.loading import Loading
 from blocklens.core.learning import training
-from blocklens.core.limits import DEFAULT_TIMEOUT
-from blocklens.core.loading import Loading
 from blocklens.core.methods import METHODS
-from blocklens.core.tuning import further, search
-from blocklens.core.tuning.scorer import Scorer
-from blocklens.core.tuning.scoring import GOALS, figures
-from blocklens.core.tuning.table import scores_csv
-from blocklens.core.tuning.trial import counted
-from blocklens.core.workers import Workers
 from blocklens.core.workspace import exports
 from blocklens.core.workspace.adding import add_pages
 from blocklens.core.workspace.entry import Entry
@@ -84,7 +84,7 @@ def evaluate(
     with _scorer(workspace, count, timeout) as scorer, progress_bar("Pages") as progress:
         scores = scorer.scores(entries, chosen, progress)
     errors = [one.error for one in scores.values() if one.error]
-    _tell([*errors, further.seen_warning(entries, scores, chosen) * (goal != "segments")])
+    _tell([*errors, fine_tuning.seen_warning(entries, scores, chosen) * (goal != "segments")])
     if unlabelled := sum(not entry.truth.has(goal) for entry in entries):
         _tell([f"The figure for {goal} leaves out {counted(unlabelled, 'page')} with no label for it."])
     found = {name: round(value, 3) for name, value in figures(entries, scores).items()}
@@ -110,7 +110,7 @@ def tune(
     goal: Goal = None,
     trials: Annotated[
         int, typer.Option(min=0, metavar="N", help="After each setting is tried alone.")
-    ] = search.DEFAULT_TRIALS,
+    ] = tuning.DEFAULT_TRIALS,
     settings: options.SettingsFile = None,
     values: options.Values = None,
     model: options.ModelFile = None,
@@ -127,7 +127,7 @@ def tune(
     entries = _labelled(workspace)
     goal = _goal(goal, entries)
     with _scorer(workspace, count, timeout) as scorer, progress_bar("Tuning") as progress:
-        tuned = search.tune(scorer, entries, present, goal, trials, progress)
+        tuned = tuning.tune(scorer, entries, present, goal, trials, progress)
     _tell(tuned.warnings)
     tuned.settings.save(output)
     changes = tuned.changes if tuned.is_better else {}
@@ -162,12 +162,12 @@ def train(
         is_further = bool(model) or any(entry.stored for entry in entries)
     with _scorer(workspaces[0], count, timeout) as scorer, progress_bar("Pages") as progress:
         if is_further:
-            trained = further.train_further(scorer, entries, settings, progress)
+            trained = fine_tuning.train_further(scorer, entries, settings, progress)
             trained.model.save(output)
             _tell(trained.errors)
             _print(trained.sentences())
             return int(bool(trained.errors) or any(one.problems for one in workspaces))
-        found = further.examples_of(scorer, entries, scorer.loading.under(settings), progress)
+        found = fine_tuning.examples_of(scorer, entries, scorer.loading.under(settings), progress)
     examples = [one for one in found if not isinstance(one, str)]
     bodies = [one for one in examples if one.description]
     _tell(one for one in found if isinstance(one, str))
@@ -192,7 +192,9 @@ def export(
     workspace = _opened(folder)
     with _scorer(workspace, count, timeout) as scorer, progress_bar("Pages") as progress:
         loading = scorer.loading.under(workspace.settings())
-        _, problems = exports.export(scorer, _labelled(workspace), loading, format.lower(), output, progress)
+        _, problems = exports.export(
+            scorer.workers, scorer.cache, _labelled(workspace), loading, format.lower(), output, progress
+        )
     _tell(problems)
     return int(bool(problems or workspace.problems))
 

@@ -1,10 +1,10 @@
 """The engine. It is pure, and never imports Qt. The names here are its public API."""
 
-from blocklens.core.engine import extract
-from blocklens.core.errors import BlocklensError, PageError, SettingsError
-from blocklens.core.extraction import Extraction
-from blocklens.core.markup import parse
-from blocklens.core.settings import Settings
-from blocklens.core.snapshot import Snapshot
+from blocklens.core.base.errors import BlocklensError, PageError, SettingsError
+from blocklens.core.page.parsing import parse
+from blocklens.core.page.snapshot import Snapshot
+from blocklens.core.pipeline.analysis import Analysis as Extraction
+from blocklens.core.pipeline.engine import extract
+from blocklens.core.pipeline.settings import Settings
 
 __all__ = ["BlocklensError", "Extraction", "PageError", "Settings", "SettingsError", "Snapshot", "extract", "parse"]

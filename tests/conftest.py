@@ -17,10 +17,10 @@ from blocklens.browser import capture
 from blocklens.browser.runtime import configure
 from blocklens.cli.app import main
 from blocklens.core import Settings
-from blocklens.core.loading import Loading
-from blocklens.core.methods import trim
+from blocklens.core.inputs.loading import Loading
+from blocklens.core.methods import cleanup
 from blocklens.core.workspace.folder import Workspace, create_workspace
-from blocklens.gui.window import Window
+from blocklens.gui.shell.window import Window
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 configure(headless=True)
@@ -32,7 +32,7 @@ CHINESE = resources.SAMPLES["Chinese news"]
 FORUM = resources.SAMPLES["Forum thread"]
 PAGES = Path(__file__).parent / "pages"
 PATIENCE = 20_000
-UNTRIMMED = {one.name: False for one in trim.SECTION.settings if one.default is True}
+UNTRIMMED = {one.name: False for one in cleanup.SECTION.settings if one.default is True}
 
 
 @pytest.fixture(scope="session", autouse=True)

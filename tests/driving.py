@@ -4,7 +4,7 @@ from conftest import PATIENCE
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QTextCursor
 
-from blocklens.core.flow import Flow
+from blocklens.core.page.flow import Flow
 
 
 def text(snapshot):

@@ -36,7 +36,7 @@ def window(open_folder, workspace):
 
 
 def saved(window, name="article"):
-    return Workspace(window.desk.workspace.folder).entries[name]
+    return Workspace(window.session.workspace.folder).entries[name]
 
 
 def key(qtbot, window, keys, modifier=Qt.KeyboardModifier.NoModifier):
@@ -130,11 +130,11 @@ def test_a_change_that_cannot_be_saved_is_told_and_not_shown(window, qtbot, monk
     monkeypatch.setattr(os, "fsync", full)
     key(qtbot, window, "\n")
     assert "was not saved" in window.banner.label.text() and "No space left" in window.banner.label.text()
-    assert (window.desk.entry.id, window.desk.entry.status) == ("article", "new")
+    assert (window.session.entry.id, window.session.entry.status) == ("article", "new")
 
 
 def test_two_windows_see_each_others_labels_and_lose_none(window, open_folder, qtbot):
-    other = open_folder(window.desk.workspace.folder)
+    other = open_folder(window.session.workspace.folder)
     window.annotator.type_in("title", "first")
     other.annotator.type_in("author", "second")
     assert "changed by someone else" in other.banner.label.text() and other.annotator.labels.text("title") == "first"
@@ -146,10 +146,10 @@ def test_two_windows_see_each_others_labels_and_lose_none(window, open_folder, q
 def test_the_page_on_show_is_added(window, server, qtbot):
     with qtbot.waitSignal(window.loader.opened, timeout=PATIENCE):
         window.loader.open(server.page("/thread", FORUM.read_text("utf-8")))
-    assert window.desk.entry is None
+    assert window.session.entry is None
     with qtbot.waitSignal(window.loader.opened, timeout=PATIENCE):
         choose(window, "Add this page")
-    assert window.desk.entry.path.suffix == ".mhtml" and "My starter" in window.annotator.labels.text("body")
+    assert window.session.entry.path.suffix == ".mhtml" and "My starter" in window.annotator.labels.text("body")
 
 
 def test_a_slider_rescores_the_set_against_the_baseline_as_evaluate_does(open_folder, captions, call, qtbot):
@@ -170,7 +170,7 @@ def test_a_slider_rescores_the_set_against_the_baseline_as_evaluate_does(open_fo
     place = window.pages.table.visualRect(window.pages.model.index(2, 0)).center()
     with qtbot.waitSignal(window.loader.opened, timeout=PATIENCE):
         qtbot.mouseClick(window.pages.table.viewport(), Qt.MouseButton.LeftButton, pos=place)
-    assert window.desk.entry.id == window.pages.model.rows[2].id
+    assert window.session.entry.id == window.pages.model.rows[2].id
 
 
 def test_a_click_on_the_plot_sets_a_value_and_auto_tune_waits_for_review(open_folder, captions, qtbot):
@@ -179,11 +179,11 @@ def test_a_click_on_the_plot_sets_a_value_and_auto_tune_waits_for_review(open_fo
     panel = window.tuning
     panel.setting.setCurrentText("trim.captions")
     press(qtbot, panel.plot_button)
-    qtbot.waitUntil(lambda: len(window.tuner.curve) == 2 and not window.desk.work.title, timeout=3 * PATIENCE)
+    qtbot.waitUntil(lambda: len(window.tuner.curve) == 2 and not window.session.work.title, timeout=3 * PATIENCE)
     canvas = panel.plot.canvas
     place = canvas.mapFromScene(canvas.getViewBox().mapViewToScene(QPointF(0, 1)))
     qtbot.mouseClick(canvas.viewport(), Qt.MouseButton.LeftButton, pos=place)
-    assert window.inspection.whole.changed() == {"trim.captions": False}
+    assert window.inspection.all_settings.changed() == {"trim.captions": False}
     choose(window, "Undo")
     press(qtbot, panel.tune_button)
     press(qtbot, window.task_bar.cancel)
@@ -191,7 +191,11 @@ def test_a_click_on_the_plot_sets_a_value_and_auto_tune_waits_for_review(open_fo
     with qtbot.waitSignal(window.tuner.tuned, timeout=3 * PATIENCE):
         press(qtbot, panel.tune_button)
     (box,) = window.findChildren(QMessageBox)
-    assert "10 held-out sites" in box.text() and "trim.captions" in box.text() and not window.inspection.whole.changed()
+    assert (
+        "10 held-out sites" in box.text()
+        and "trim.captions" in box.text()
+        and not window.inspection.all_settings.changed()
+    )
     press(qtbot, next(one for one in box.buttons() if one.text() == "Apply"))
     press(qtbot, panel.save_button)
     assert Settings.load(captions / "settings.toml").changed() == {"trim.captions": False}
@@ -213,13 +217,16 @@ def test_a_change_for_one_site_is_marked_and_leaves_the_others(make_window, writ
     window = make_window(write_page("<p>text", "<link rel=canonical href=https://www.example.org/a>"))
     qtbot.keyClick(window.settings.sites.scope, Qt.Key.Key_Down)
     window.settings.rows["vips.pdoc"].slider.setValue(9)
-    assert window.inspection.whole.sites == {"example.org": {"vips.pdoc": 9}} and not window.inspection.whole.changed()
+    assert (
+        window.inspection.all_settings.sites == {"example.org": {"vips.pdoc": 9}}
+        and not window.inspection.all_settings.changed()
+    )
     assert window.settings.rows["vips.pdoc"].label.text() == "◆ pdoc" and window.inspection.scene.pdoc == 9
     dialog = window.settings.sites.dialog
     dialog.open()
     dialog.list.setCurrentItem(dialog.list.topLevelItem(0))
     press(qtbot, dialog.remove)
-    assert window.inspection.whole == Settings(method="regions")
+    assert window.inspection.all_settings == Settings(method="regions")
 
 
 def test_widening_the_body_spares_the_title_and_tells_where_it_ends(window, qtbot):

@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 
 from blocklens import resources
 from blocklens.core import Settings, SettingsError, extract
-from blocklens.core.engine import Engine
+from blocklens.core.explain.why import explain
 from blocklens.core.learning.examples import label_paragraphs
 from blocklens.core.learning.training import assign_folds
 from blocklens.core.methods.auto.model import Forest
-from blocklens.core.tokens import tokens
-from blocklens.core.why import explain
+from blocklens.core.page.tokens import tokens
+from blocklens.core.pipeline.engine import Engine
 
 
 def test_auto_is_the_default_and_its_model_is_small_plain_data(article):

@@ -12,7 +12,7 @@ import pytest
 from conftest import ARTICLE
 from running import run, start, wait_until
 
-from blocklens.core.workers import Workers
+from blocklens.core.base.workers import Workers
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="These send POSIX signals.")
 

@@ -14,9 +14,9 @@ from test_overlay import painted
 
 from blocklens.cli.app import main
 from blocklens.core import Settings
-from blocklens.core.engine import Engine
+from blocklens.core.explain.why import explain
 from blocklens.core.methods import METHODS
-from blocklens.core.why import explain
+from blocklens.core.pipeline.engine import Engine
 
 CAPTION = "The pond at high water"
 

@@ -4,8 +4,8 @@ import pytest
 from conftest import ARTICLE, CHINESE, UNTRIMMED
 
 from blocklens.core import extract, parse
-from blocklens.core.markup import parse_html
-from blocklens.core.trace import Verdict
+from blocklens.core.base.trace import Verdict
+from blocklens.core.page.parsing import parse_html
 
 AS_PUBLISHED = {"expansion.running_text_only": False, "expansion.text_structure": False}
 

@@ -6,7 +6,7 @@ from driving import node_with
 
 from blocklens.core import extract
 from blocklens.core.export import FORMATS
-from blocklens.core.locate import css_selector, xpath
+from blocklens.core.page.locate import css_selector, xpath
 
 PROSE = "<p>The bridge reopened on Saturday after eleven months of repairs, and a class of children crossed first.</p>"
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from blocklens.core import extract
-from blocklens.core.markup import parse_html
+from blocklens.core.page.parsing import parse_html
 
 TEXT = "<p>" + "The bridge reopened on Saturday after eleven months of repairs, and children crossed first. " * 3
 BODY = f"<article><h1>Bridge reopens</h1>{TEXT * 3}</article>"

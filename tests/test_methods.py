@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from blocklens.core import Settings, SettingsError, extract, parse
-from blocklens.core.engine import Engine
 from blocklens.core.methods import METHODS
-from blocklens.core.settings import DECLARED
+from blocklens.core.pipeline.engine import Engine
+from blocklens.core.pipeline.settings import DECLARED
 
 
 @pytest.mark.parametrize("method", METHODS)

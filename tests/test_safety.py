@@ -14,7 +14,7 @@ from running import run
 from blocklens.browser import capture, headless
 from blocklens.browser.libraries import advice
 from blocklens.core import PageError, extract, parse
-from blocklens.core.limits import MOST_BYTES, MOST_NODES
+from blocklens.core.base.limits import MOST_BYTES, MOST_NODES
 from blocklens.core.methods.auto import model
 
 pytestmark = pytest.mark.usefixtures("qapp")

@@ -8,7 +8,7 @@ import pytest
 import tomlkit
 
 from blocklens.core import Settings, Snapshot, extract
-from blocklens.core.page import Page
+from blocklens.core.page.page import Page
 from blocklens.core.workspace.folder import Workspace
 from blocklens.core.workspace.places import Places
 

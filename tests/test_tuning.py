@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from blocklens.core import Settings, extract
-from blocklens.core.sites import edited
-from blocklens.core.tuning.scoring import figures, score
+from blocklens.core.evaluation.scoring import figures, score
+from blocklens.core.pipeline.sites import edited
 from blocklens.core.workspace.entry import Entry, Truth
 from blocklens.core.workspace.labels import Labels
 
@@ -80,7 +80,10 @@ def test_extract_applies_a_sites_settings_by_host(call, write_page, tmp_path):
     pages = [write_page("<p>text", f"<link rel=canonical href=https://{host}/a>") for host in hosts]
     out = call("extract", *pages, "--settings", tmp_path / "a.toml")[1]
     assert [json.loads(line)["method"] for line in out.splitlines()] == ["expansion", "expansion", "regions"]
-    assert Settings.load(tmp_path / "a.toml").forced(method="sampling").for_site("example.org").method == "sampling"
+    assert (
+        Settings.load(tmp_path / "a.toml").updated_everywhere(method="sampling").for_site("example.org").method
+        == "sampling"
+    )
 
 
 @given(st.lists(st.tuples(st.sampled_from(["a.org", "b.a.org", "c.org"]), st.integers(5, 7), st.booleans())))

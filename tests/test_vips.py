@@ -5,12 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from blocklens.core import Settings, extract
-from blocklens.core.engine import Engine
+from blocklens.core.explain.why import explain
 from blocklens.core.export import FORMATS
 from blocklens.core.methods import METHODS
+from blocklens.core.pipeline.engine import Engine
 from blocklens.core.vips.parts import Axis, Rule
 from blocklens.core.vips.weights import CUES
-from blocklens.core.why import explain
 
 STYLES = [
     *("", "display:flex", "display:grid;grid-template-columns:1fr 1fr", "display:contents", "display:inline-block"),

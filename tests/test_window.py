@@ -10,9 +10,9 @@ from PySide6.QtGui import QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QAbstractSpinBox, QComboBox, QFileDialog, QSlider
 
 from blocklens.core import Settings, extract
-from blocklens.core.engine import Engine
 from blocklens.core.methods import METHODS
-from blocklens.core.settings import sections_of
+from blocklens.core.pipeline.engine import Engine
+from blocklens.core.pipeline.settings import sections_of
 from blocklens.gui.panels.address import source_of
 
 

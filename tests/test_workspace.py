@@ -19,13 +19,13 @@ from hypothesis import strategies as st
 
 from blocklens.browser import capture
 from blocklens.core import extract
-from blocklens.core.errors import OutputError, WorkspaceError
-from blocklens.core.page import Page
-from blocklens.core.tokens import tokens
+from blocklens.core.base.errors import OutputError, WorkspaceError
+from blocklens.core.page.alignment import Mark
+from blocklens.core.page.page import Page
+from blocklens.core.page.tokens import tokens
 from blocklens.core.workspace import editing
 from blocklens.core.workspace.folder import ChangedElsewhere, Workspace
 from blocklens.core.workspace.labels import FIELDS, SOMEWHERE, Labels, Passage, joined
-from blocklens.core.workspace.matching import Mark
 from blocklens.core.workspace.places import Placed, Places
 
 ACCEPTED = Labels("accepted").with_text("body", "saved")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from blocklens.core.export.article import article_html
-from blocklens.core.extraction import Extraction
+from blocklens.core.pipeline.analysis import Analysis
 
 
 @dataclass(frozen=True)
@@ -15,13 +15,13 @@ class Format:
     name: str
     title: str
     suffix: str
-    page: Callable[[Extraction], str]
+    page: Callable[[Analysis], str]
     between: str = ""
     """What separates two pages in one file."""
     head: str = ""
     tail: str = ""
 
-    def document(self, result: Extraction) -> str:
+    def document(self, result: Analysis) -> str:
         return self.head.replace("Extracted pages", html.escape(result.title)) + self.page(result) + self.tail
 
 
@@ -31,14 +31,14 @@ def json_line(record: dict[str, Any]) -> str:
     return json.dumps(record, ensure_ascii=False).translate(breaks) + "\n"
 
 
-def _markdown(result: Extraction) -> str:
+def _markdown(result: Analysis) -> str:
     # Its library takes a sixth of the program's start to import.
     from blocklens.core.export.markdown import to_markdown
 
     return to_markdown(article_html(result))
 
 
-def _text(result: Extraction) -> str:
+def _text(result: Analysis) -> str:
     return "\n\n".join(filter(None, (result.title, result.body))) + "\n"
 
 

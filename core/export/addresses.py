@@ -3,8 +3,8 @@
 import re
 from urllib.parse import quote, urljoin, urlsplit
 
-from blocklens.core.snapshot import Snapshot
-from blocklens.core.source import is_url
+from blocklens.core.inputs.source import is_url
+from blocklens.core.page.snapshot import Snapshot
 
 # A lazy picture keeps its real address in one of these, and a placeholder in `src`.
 _SOURCES = ("data-src", "data-original", "data-lazy-src", "data-actualsrc", "data-srcset", "src", "srcset")

@@ -6,10 +6,11 @@ from html import escape
 
 import numpy as np
 
+from blocklens.core.base.nodes import Nodes
 from blocklens.core.export.addresses import link_address, picture_address
-from blocklens.core.extraction import Extraction
-from blocklens.core.page import Page
-from blocklens.core.snapshot import HEADINGS, Nodes
+from blocklens.core.page.page import Page
+from blocklens.core.page.snapshot import HEADINGS
+from blocklens.core.pipeline.analysis import Analysis
 
 _Element = tuple[int, str]
 """A node, or a paragraph's number made negative, and the tag that it is written as."""
@@ -24,7 +25,7 @@ _MONOSPACE = re.compile("mono|courier|consol|menlo|monaco|code", re.IGNORECASE)
 _DEEPEST = 24
 
 
-def article_html(result: Extraction) -> str:
+def article_html(result: Analysis) -> str:
     language = result.page.snapshot.head.language
     parts = [f'<article dir="auto" lang="{escape(language)}">\n' if language else '<article dir="auto">\n']
     if result.title:

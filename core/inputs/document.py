@@ -11,7 +11,7 @@ LOCAL = "http://saved.invalid/"
 _SELF_CLOSED = re.compile(r"<(?!br\b)([a-z][\w:-]*)((?:\s[^<>]*)?)/>")
 
 
-class Part(NamedTuple):
+class Resource(NamedTuple):
     """A style sheet, picture, font or frame."""
 
     kind: str
@@ -19,7 +19,7 @@ class Part(NamedTuple):
     moved_to: str = ""
 
 
-Parts = Callable[[str], Part | None]
+ResourceFinder = Callable[[str], Resource | None]
 """Finds a part by its http(s) address."""
 
 
@@ -31,7 +31,7 @@ class Document:
     """Where it was saved from, where that is known."""
     base: str = LOCAL
     """What the addresses of its parts are relative to."""
-    open_parts: Callable[[], Parts] = lambda: lambda _: None
+    open_parts: Callable[[], ResourceFinder] = lambda: lambda _: None
     """May take a pass over an archive, so only a browser calls it."""
     is_archived: bool = False
     """Whether its parts go by their addresses on the web, and not by their paths in a folder."""

@@ -2,19 +2,17 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from blocklens.core.errors import PageError
+from blocklens.core.base.errors import PageError
+from blocklens.core.base.limits import MOST_BYTES, past_limit
 from blocklens.core.inputs.mhtml import is_mhtml
 from blocklens.core.inputs.reading import read_bytes
+from blocklens.core.inputs.source import STANDARD_INPUT, decode, is_archive_name, is_page_name, is_url, pages_in
 from blocklens.core.inputs.warc import page_offsets, place_of
-from blocklens.core.limits import MOST_BYTES, past_limit
-from blocklens.core.snapshot import Snapshot
-from blocklens.core.source import STANDARD_INPUT, decode, is_archive_name, is_page_name, is_url, pages_in
 
 _LISTED = re.compile(r"""^[ \t"']*https?://""", re.IGNORECASE | re.MULTILINE)
 _MARKUP = re.compile(r"<[!a-z][^<>]*>", re.IGNORECASE)
@@ -36,13 +34,6 @@ def list_inputs(names: Iterable[str]) -> Iterator[Input]:
             yield Input(name, error=str(error))
         except OSError as error:
             yield Input(name, error=f"{error.filename or name} cannot be read: {error.strerror}.")
-
-
-def from_memory(name: str, html: str | bytes, read: Callable[[Input], Snapshot]) -> Snapshot:
-    """A page that a crawler has fetched. Its name may be its address, which is not fetched again."""
-    data = html.encode(errors="replace") if isinstance(html, str) else html
-    snapshot = read(Input(f"The HTML of {name}", data))
-    return replace(snapshot, source=name, url=name if is_url(name) else snapshot.url)
 
 
 def files_of(names: Iterable[str]) -> list[str]:

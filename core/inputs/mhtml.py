@@ -14,9 +14,9 @@ from email.mime.multipart import MIMEMultipart
 from typing import cast
 from urllib.parse import quote, urljoin
 
-from blocklens.core.errors import PageError
-from blocklens.core.inputs.document import LOCAL, Document, Part, address_key
-from blocklens.core.source import decode, is_url
+from blocklens.core.base.errors import PageError
+from blocklens.core.inputs.document import LOCAL, Document, Resource, address_key
+from blocklens.core.inputs.source import decode, is_url
 
 _START = re.compile(rb"(\xef\xbb\xbf)?\s*[\w-]+:.*?^content-type:\s*(multipart/related|text/html)", re.I | re.S | re.M)
 _CONTENT_ID = re.compile(r"""(?<=["'(])cid:([^"')\s]+)""")
@@ -30,7 +30,7 @@ def is_mhtml(data: bytes) -> bool:
     return _START.match(data, 0, 8192) is not None
 
 
-def read_mhtml(source: str, data: bytes) -> tuple[Document, dict[str, Part]]:
+def read_mhtml(source: str, data: bytes) -> tuple[Document, dict[str, Resource]]:
     """The page, and its parts by address."""
     try:
         message = email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip())
@@ -56,7 +56,7 @@ def read_mhtml(source: str, data: bytes) -> tuple[Document, dict[str, Part]]:
         return _FILE_ADDRESS.sub(LOCAL, _CONTENT_ID.sub(lambda match: by_id.get(match[1], match[0]), content))
 
     parts = {
-        address: Part(kind, text(piece).encode(errors="replace") if "html" in kind else _content(piece))
+        address: Resource(kind, text(piece).encode(errors="replace") if "html" in kind else _content(piece))
         for piece, address in zip(pieces, addresses, strict=True)
         if piece is not root and (kind := piece.get_content_type())
     }
@@ -64,17 +64,17 @@ def read_mhtml(source: str, data: bytes) -> tuple[Document, dict[str, Part]]:
     url = str(message.get(_ORIGIN, base))
     url = url if is_url(url) and not url.startswith(LOCAL) else ""
 
-    def find(address: str) -> Part | None:
+    def find(address: str) -> Resource | None:
         return by_key.get(address_key(address))
 
     return Document(source, text(root), url, base, lambda: find, is_archived=True), parts
 
 
-def write_mhtml(document: Document, parts: Mapping[str, Part]) -> bytes:
+def write_mhtml(document: Document, parts: Mapping[str, Resource]) -> bytes:
     """The same page and parts give the same bytes."""
     message = MIMEMultipart("related", "----blocklens-part", type="text/html")
     message[_ORIGIN] = _ascii(document.url or document.base)
-    page = Part("text/html; charset=utf-8", document.html.encode(errors="replace"))
+    page = Resource("text/html; charset=utf-8", document.html.encode(errors="replace"))
     for address, part in [(document.base, page), *sorted(parts.items())]:
         piece = MIMEApplication(part.data)
         piece.replace_header("Content-Type", _ascii(part.kind, " "))

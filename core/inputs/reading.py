@@ -9,11 +9,11 @@ from functools import partial
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from blocklens.core.errors import PageError
+from blocklens.core.base.errors import PageError
+from blocklens.core.base.limits import MOST_BYTES, MOST_NODES, past_limit
 from blocklens.core.inputs import mhtml, warc
-from blocklens.core.inputs.document import LOCAL, Document, Part, html_of_xhtml
-from blocklens.core.limits import MOST_BYTES, MOST_NODES, past_limit
-from blocklens.core.source import STANDARD_INPUT, decode, is_page_name
+from blocklens.core.inputs.document import LOCAL, Document, Resource, html_of_xhtml
+from blocklens.core.inputs.source import STANDARD_INPUT, decode, is_page_name
 
 _DOCUMENT_START = re.compile(r"\s*(<[?!][^>]*>\s*)*<(!doctype html|html|head|body)\b", re.IGNORECASE)
 _TAG = re.compile(r"<[a-z][^<>]*>", re.IGNORECASE)
@@ -79,7 +79,7 @@ def _read_html(source: str, name: str, data: bytes, folder: Path | None) -> Docu
     return Document(source, html, origin[1] if origin else "", LOCAL, lambda: partial(_file_in, folder))
 
 
-def _file_in(folder: Path | None, address: str) -> Part | None:
+def _file_in(folder: Path | None, address: str) -> Resource | None:
     """Nothing outside the folder, by `..` or by a symbolic link."""
     if folder is None or not address.startswith(LOCAL):
         return None
@@ -88,6 +88,6 @@ def _file_in(folder: Path | None, address: str) -> Part | None:
         if not (path.is_relative_to(folder.resolve()) and path.is_file()) or path.stat().st_size > MOST_BYTES:
             return None
         # Browsers save style sheets under names such as `css` or `load.php`; pictures are sniffed anyway.
-        return Part(_TYPES.guess_type(path.name)[0] or "text/css", path.read_bytes())
+        return Resource(_TYPES.guess_type(path.name)[0] or "text/css", path.read_bytes())
     except (OSError, ValueError, RuntimeError):
         return None

@@ -13,10 +13,10 @@ from urllib.parse import urljoin
 
 from fastwarc.warc import ArchiveIterator, WarcRecord, WarcRecordType
 
-from blocklens.core.errors import PageError
-from blocklens.core.inputs.document import LOCAL, Document, Part, Parts, address_key, html_of_xhtml
-from blocklens.core.limits import MOST_BYTES, past_limit
-from blocklens.core.source import decode, is_archive_name, is_url
+from blocklens.core.base.errors import PageError
+from blocklens.core.base.limits import MOST_BYTES, past_limit
+from blocklens.core.inputs.document import LOCAL, Document, Resource, ResourceFinder, address_key, html_of_xhtml
+from blocklens.core.inputs.source import decode, is_archive_name, is_url
 
 _CONTENT = WarcRecordType.response | WarcRecordType.resource
 _GZIP = b"\x1f\x8b\x08"
@@ -58,19 +58,19 @@ def read_record(source: str, path: str, offset: int | None) -> Document:
     return Document(f"{path}#{offset}", html, url, url or LOCAL, partial(_open_parts, path), is_archived=True)
 
 
-def _open_parts(path: str) -> Parts:
+def _open_parts(path: str) -> ResourceFinder:
     offsets = _offsets_by_address(_version(path))
 
-    def part(address: str) -> Part | None:
+    def part(address: str) -> Resource | None:
         offset = offsets.get(address_key(address))
         if offset is None:
             return None
         with suppress(PageError, ValueError), _opened(path) as file:
             record = _record_at(file, offset)
             if record and _status(record) >= 300:
-                return Part("", b"", urljoin(_target(record), record.http_headers.get("Location") or ""))
+                return Resource("", b"", urljoin(_target(record), record.http_headers.get("Location") or ""))
             if record and len(data := _content(record)) <= MOST_BYTES:
-                return Part(_kind(record) or "text/css", data)
+                return Resource(_kind(record) or "text/css", data)
         return None
 
     return part

@@ -6,14 +6,14 @@ from itertools import groupby
 
 import numpy as np
 
-from blocklens.core.engine import Engine
 from blocklens.core.methods.auto.features import Description
 from blocklens.core.methods.auto.headlines import find_candidates
 from blocklens.core.methods.auto.outline import Column, Columns, ratio
 from blocklens.core.methods.auto.scores import describe_page
-from blocklens.core.settings import Settings
-from blocklens.core.snapshot import Snapshot
-from blocklens.core.tokens import RUN, runs, tokens
+from blocklens.core.page.snapshot import Snapshot
+from blocklens.core.page.tokens import RUN, runs, tokens
+from blocklens.core.pipeline.engine import Engine
+from blocklens.core.pipeline.settings import Settings
 from blocklens.core.workspace.entry import Entry
 
 # Where less of the true body than this is on the page, the labels would call the body's absence body.

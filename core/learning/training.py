@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from blocklens.core.errors import WorkspaceError
+from blocklens.core.base.errors import WorkspaceError
 from blocklens.core.learning.examples import Example
 from blocklens.core.methods.auto import lexicon, surroundings
 from blocklens.core.methods.auto.features import Description
@@ -152,9 +152,9 @@ def _fit_lexicon(pages: list[_Page]) -> lexicon.Table:
         words, outline, (short, cases) = page.description.words, page.description.outline, _cases(page)
         targets = [page.example.labels - usual[short], page.example.labels - expected[cases]]
         by_site[page.site].append((words.text, np.array(targets).T[words.paragraphs]))
-        sizes = outline.held(outline.sizes, words.elements)
+        sizes = outline.sum_of_paragraphs(outline.sizes, words.elements)
         is_part = (sizes > 0) & (sizes < 0.7 * outline.sizes.sum())
-        means = [ratio(outline.held(target * outline.sizes, words.elements), sizes) for target in targets]
+        means = [ratio(outline.sum_of_paragraphs(target * outline.sizes, words.elements), sizes) for target in targets]
         by_site[page.site].append((words.names[is_part], np.array(means).T[is_part]))
     sums, sites = np.zeros((lexicon.BUCKETS, 2)), np.zeros(lexicon.BUCKETS)
     for pairs in by_site.values():

@@ -13,11 +13,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from blocklens.core.base.nodes import Nodes
+from blocklens.core.base.setting import Section, Values
+from blocklens.core.base.trace import Span, Test, Trace, Verdict
 from blocklens.core.methods.method import Context, Finding, Method
-from blocklens.core.methods.running_text import TEXT_TAGS
-from blocklens.core.snapshot import PICTURES, TEXT, Nodes, Snapshot
-from blocklens.core.thresholds import Section, Values
-from blocklens.core.trace import Span, Test, Trace, Verdict
+from blocklens.core.page.snapshot import PICTURES, TEXT, Snapshot
+from blocklens.core.signals.running_text import TEXT_TAGS
 
 SECTION = Section("expansion", "Body")
 LIMIT = SECTION.count("limit", 3, 1, 50, "This many groups in a row without a target end the body.")

@@ -6,11 +6,11 @@ from typing import Protocol, TypeVar
 
 import numpy as np
 
-from blocklens.core.methods.running_text import RunningText
-from blocklens.core.page import Page
-from blocklens.core.snapshot import Nodes
-from blocklens.core.thresholds import Section, Values
-from blocklens.core.trace import Step
+from blocklens.core.base.nodes import Nodes
+from blocklens.core.base.setting import Section, Values
+from blocklens.core.base.trace import Step
+from blocklens.core.page.page import Page
+from blocklens.core.signals.running_text import RunningText
 from blocklens.core.vips.tree import Tree
 
 R = TypeVar("R")

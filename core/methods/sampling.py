@@ -15,9 +15,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from blocklens.core.base.setting import Section, Values
+from blocklens.core.base.trace import Test, Trace, Verdict
+from blocklens.core.base.wording import percent
 from blocklens.core.methods.method import Context, Finding, Method
-from blocklens.core.thresholds import Section, Values
-from blocklens.core.trace import Test, Trace, Verdict, percent
 from blocklens.core.vips.block import Block
 
 SECTION = Section("sampling", "Body")

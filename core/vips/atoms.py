@@ -2,8 +2,8 @@
 
 from itertools import pairwise
 
-from blocklens.core.flow import Flow
-from blocklens.core.snapshot import BOTTOM, CONTROLS, HEADINGS, PICTURES, TEXT, TOP, Box, Snapshot
+from blocklens.core.page.flow import Flow
+from blocklens.core.page.snapshot import BOTTOM, CONTROLS, HEADINGS, PICTURES, TEXT, TOP, Box, Snapshot
 from blocklens.core.vips.cuts import arrange
 from blocklens.core.vips.parts import Axis, Part, Rule, area, stack, union
 

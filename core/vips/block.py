@@ -7,7 +7,8 @@ from functools import cached_property
 from itertools import groupby, pairwise
 from typing import TYPE_CHECKING
 
-from blocklens.core.snapshot import Box, Nodes, Style
+from blocklens.core.base.nodes import Nodes
+from blocklens.core.page.snapshot import Box, Style
 from blocklens.core.vips.parts import Axis, Part, Rule, area, union
 from blocklens.core.vips.weights import gap_between
 

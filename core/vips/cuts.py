@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from blocklens.core.snapshot import Snapshot
+from blocklens.core.page.snapshot import Snapshot
 from blocklens.core.vips.parts import Axis, Part, stack
 
 # Boxes that overlap by no more than this many pixels only touch: glyphs often stick out of tight lines.

@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from blocklens.core.flow import Flow
-from blocklens.core.snapshot import Nodes, Snapshot
+from blocklens.core.base.nodes import Nodes
+from blocklens.core.page.page import Page
 from blocklens.core.vips.atoms import find_atoms
 from blocklens.core.vips.parts import Part, Rule
 
 
 class Layout:
-    def __init__(self, snapshot: Snapshot, flow: Flow) -> None:
+    def __init__(self, page: Page) -> None:
+        snapshot, flow = page.snapshot, page.flow
         self.snapshot, self.flow = snapshot, flow
         self.root = find_atoms(snapshot, flow) or Part((0, 0, 0, 0), Rule.ELEMENT, 0, 0, 0, 0, 0, doc=10)
         self.stacks: list[Part] = []

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from enum import Enum
 
-from blocklens.core.snapshot import BOTTOM, TOP, Box
+from blocklens.core.page.snapshot import BOTTOM, TOP, Box
 
 
 class Rule(Enum):

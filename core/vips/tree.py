@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from blocklens.core.snapshot import Nodes
+from blocklens.core.base.nodes import Nodes
 from blocklens.core.vips.block import Block
 from blocklens.core.vips.layout import Layout
 from blocklens.core.vips.parts import Axis, Part

@@ -6,8 +6,9 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from blocklens.core.snapshot import BOTTOM, LEFT, RIGHT, TOP, Snapshot
-from blocklens.core.thresholds import Section, Setting, Values
+from blocklens.core.base.setting import Section, Setting, Values
+from blocklens.core.page.page import Page
+from blocklens.core.page.snapshot import BOTTOM, LEFT, RIGHT, TOP, Snapshot
 from blocklens.core.vips.layout import Layout
 from blocklens.core.vips.parts import Axis, Part
 
@@ -39,8 +40,9 @@ _WIDEST_GAP = 120.0
 _LONGEST_HEADING = 120
 
 
-def read_cues(layout: Layout) -> NDArray[np.float64]:
+def read_cues(page: Page) -> NDArray[np.float64]:
     """A row for each separator and a column for each of `CUES`. What lightens a separator is negative."""
+    layout = page.once(Layout)
     rows = [
         _cues_between(layout.snapshot, before, after, stack.axis)
         for stack in layout.stacks

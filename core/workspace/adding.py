@@ -8,11 +8,11 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from blocklens.core.errors import OutputError, PageError
-from blocklens.core.files import write_output
+from blocklens.core.base.errors import OutputError, PageError
+from blocklens.core.base.files import write_output
+from blocklens.core.base.workers import Workers
 from blocklens.core.inputs.listing import Input
-from blocklens.core.source import is_url, pages_in, without_endings
-from blocklens.core.workers import Workers
+from blocklens.core.inputs.source import is_url, pages_in, without_endings
 
 # In UTF-8 bytes, well short of what a file's name may have.
 _LONGEST_ID = 100

@@ -6,8 +6,8 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
-from blocklens.core.errors import WorkspaceError
-from blocklens.core.source import decode
+from blocklens.core.base.errors import WorkspaceError
+from blocklens.core.inputs.source import decode
 from blocklens.core.workspace.labels import FIELDS, SOMEWHERE, Labels, Passage
 
 Record = Mapping[str, Any]

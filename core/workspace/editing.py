@@ -4,17 +4,17 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from blocklens.core.extraction import Extraction
-from blocklens.core.tokens import tokens
+from blocklens.core.page.alignment import Mark
+from blocklens.core.page.tokens import tokens
+from blocklens.core.pipeline.analysis import Analysis
 from blocklens.core.vips.tree import Tree
 from blocklens.core.workspace.labels import FIELDS, GIVEN, Field, Labels, Passage, joined
-from blocklens.core.workspace.matching import Mark
 from blocklens.core.workspace.places import Loose, Placed, Places
 
 _KEYWORD = re.compile(r"[^\s,，、;；|#＃](?:[^,，、;；|#＃]*[^\s,，、;；|#＃])?")
 
 
-def proposed(labels: Labels, places: Places, result: Extraction) -> Labels:
+def proposed(labels: Labels, places: Places, result: Analysis) -> Labels:
     """The engine's answer in place of the labels' fields."""
     labels = labels.with_field("body", places.passages(Placed(tuple(places.whole(result.findings["body"].nodes)))))
     title = places.passages(Placed(tuple(places.whole(result.findings["title"].nodes))))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from blocklens.core.source import site_of
+from blocklens.core.inputs.source import site_of
 from blocklens.core.workspace.corpus import Record
 from blocklens.core.workspace.labels import Labels, joined
 

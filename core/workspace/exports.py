@@ -8,16 +8,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from blocklens.core.errors import OutputError, PageError, WorkspaceError
+from blocklens.core.base.errors import OutputError, PageError, WorkspaceError
+from blocklens.core.base.files import write_output
+from blocklens.core.base.progress import Progress
+from blocklens.core.base.workers import Workers
 from blocklens.core.export import json_line
-from blocklens.core.files import write_output
+from blocklens.core.inputs.loading import Loading
 from blocklens.core.inputs.reading import read_document
-from blocklens.core.loading import Loading
-from blocklens.core.metadata.date import read_date
-from blocklens.core.page import Page
-from blocklens.core.progress import Progress
-from blocklens.core.source import without_endings
-from blocklens.core.tuning.scorer import Scorer
+from blocklens.core.inputs.source import without_endings
+from blocklens.core.page.page import Page
+from blocklens.core.signals.date import read_date
 from blocklens.core.workspace.entry import Entry
 from blocklens.core.workspace.labelled_html import labelled_html
 from blocklens.core.workspace.snapshots import SnapshotCache
@@ -28,7 +28,13 @@ _Outcome = tuple[dict[str, Any] | None, str]
 
 
 def export(
-    scorer: Scorer, entries: Sequence[Entry], loading: Loading, form: str, folder: Path, progress: Progress
+    workers: Workers,
+    cache: SnapshotCache,
+    entries: Sequence[Entry],
+    loading: Loading,
+    form: str,
+    folder: Path,
+    progress: Progress,
 ) -> tuple[int, list[str]]:
     """Into a new or empty folder. Returns how many pages were written, and a sentence for each problem."""
     entries = [entry for entry in entries if entry.truth and (form != "zyte" or entry.truth.body is not None)]
@@ -42,8 +48,8 @@ def export(
     except OSError as error:
         raise OutputError(f"{folder} cannot be written: {error.strerror}.") from None
     outcomes: list[_Outcome] = []
-    job = _Export(scorer.cache, loading, form, folder.absolute())
-    for outcome in scorer.workers.map(job, entries, lambda one: (None, f"{one.path} ended the process that read it.")):
+    job = _Export(cache, loading, form, folder.absolute())
+    for outcome in workers.map(job, entries, lambda one: (None, f"{one.path} ended the process that read it.")):
         outcomes.append(outcome)
         progress(len(outcomes), len(entries))
     records = [record for record, _ in outcomes if record]

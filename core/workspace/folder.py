@@ -8,10 +8,10 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
 
-from blocklens.core.errors import OutputError, WorkspaceError
-from blocklens.core.files import write_output
-from blocklens.core.settings import Settings
-from blocklens.core.source import decode, pages_in, without_endings
+from blocklens.core.base.errors import OutputError, WorkspaceError
+from blocklens.core.base.files import write_output
+from blocklens.core.inputs.source import decode, pages_in, without_endings
+from blocklens.core.pipeline.settings import Settings
 from blocklens.core.workspace.corpus import Record, labels_of, read_records
 from blocklens.core.workspace.entry import Entry
 from blocklens.core.workspace.labels import Labels

@@ -5,8 +5,8 @@ from typing import Any
 
 from resiliparse.parse.html import HTMLTree, NodeType
 
-from blocklens.core.page import Page
-from blocklens.core.snapshot import TEXT
+from blocklens.core.page.page import Page
+from blocklens.core.page.snapshot import TEXT
 from blocklens.core.workspace.labels import FIELDS, Labels
 from blocklens.core.workspace.places import Placed, Places
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple, cast, get_args
 
-from blocklens.core.source import decode
+from blocklens.core.inputs.source import decode
 
 FORMAT_VERSION = 1
 Field = Literal["title", "body", "keywords", "author", "date"]

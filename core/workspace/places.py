@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blocklens.core.locate import xpaths
-from blocklens.core.page import Page
-from blocklens.core.snapshot import Nodes
+from blocklens.core.base.nodes import Nodes
+from blocklens.core.page.alignment import Mark, Matcher
+from blocklens.core.page.locate import xpaths
+from blocklens.core.page.page import Page
 from blocklens.core.workspace.labels import GIVEN, SOMEWHERE, Field, Labels, Passage, Passages
-from blocklens.core.workspace.matching import Mark, Matcher
 
 
 class Loose(NamedTuple):

@@ -8,11 +8,11 @@ from functools import cache
 from pathlib import Path
 
 from blocklens import resources
-from blocklens.core.errors import BlocklensError
+from blocklens.core.base.errors import BlocklensError
 from blocklens.core.inputs.listing import Input
-from blocklens.core.loading import Loading
-from blocklens.core.snapshot import Snapshot
-from blocklens.core.source import without_endings
+from blocklens.core.inputs.loading import Loading
+from blocklens.core.inputs.source import without_endings
+from blocklens.core.page.snapshot import Snapshot
 
 Measure = Callable[[Input, Loading], Snapshot]
 

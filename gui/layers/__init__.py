@@ -20,7 +20,7 @@ from blocklens.gui.layers import (
 )
 from blocklens.gui.layers.canvas import Canvas
 from blocklens.gui.layers.layer import Layer
-from blocklens.gui.scene import Scene
+from blocklens.gui.models.scene import Scene
 
 _ALL = (
     heat,

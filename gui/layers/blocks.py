@@ -6,7 +6,7 @@ from blocklens.core.vips.block import Block
 from blocklens.gui.layers.canvas import Canvas
 from blocklens.gui.layers.colours import BLUE
 from blocklens.gui.layers.layer import Key, Layer
-from blocklens.gui.scene import Scene
+from blocklens.gui.models.scene import Scene
 
 
 def blocks_in_sight(canvas: Canvas, scene: Scene) -> Iterator[Block]:

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QPainter, QPen
 
-from blocklens.core.snapshot import Box
+from blocklens.core.page.snapshot import Box
 from blocklens.gui.layers.colours import INK, faded
 
 _Label = tuple[str, QRectF, QColor]

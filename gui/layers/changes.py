@@ -3,7 +3,7 @@
 from blocklens.gui.layers.canvas import Canvas
 from blocklens.gui.layers.colours import SKY, VERMILION
 from blocklens.gui.layers.layer import Key, Layer
-from blocklens.gui.scene import Scene
+from blocklens.gui.models.scene import Scene
 
 
 def paint(canvas: Canvas, scene: Scene) -> None:

@@ -2,7 +2,7 @@
 
 from PySide6.QtGui import QColor
 
-from blocklens.core.trace import Role
+from blocklens.core.base.trace import Role
 from blocklens.core.workspace.labels import Field
 
 ORANGE = QColor("#e69f00")

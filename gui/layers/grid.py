@@ -8,7 +8,7 @@ from blocklens.core.vips.parts import Rule
 from blocklens.gui.layers.canvas import Canvas
 from blocklens.gui.layers.colours import GREY, ORANGE, YELLOW, faded
 from blocklens.gui.layers.layer import Key, Layer
-from blocklens.gui.scene import Scene
+from blocklens.gui.models.scene import Scene
 
 # Lines closer than this many screen pixels would only grey the page out.
 _FINEST = 4

@@ -4,7 +4,7 @@ from blocklens.core.methods.expansion import Groups
 from blocklens.gui.layers.canvas import Canvas
 from blocklens.gui.layers.colours import GREY, ORANGE
 from blocklens.gui.layers.layer import Key, Layer
-from blocklens.gui.scene import Scene
+from blocklens.gui.models.scene import Scene
 
 
 def paint(canvas: Canvas, scene: Scene) -> None:

@@ -6,7 +6,7 @@ from blocklens.core.methods.auto.body import Heat
 from blocklens.gui.layers.canvas import Canvas
 from blocklens.gui.layers.colours import BLUE, ORANGE
 from blocklens.gui.layers.layer import Key, Layer
-from blocklens.gui.scene import Scene
+from blocklens.gui.models.scene import Scene
 
 
 def paint(canvas: Canvas, scene: Scene) -> None:

@@ -3,7 +3,7 @@
 from blocklens.gui.layers.canvas import Canvas
 from blocklens.gui.layers.colours import BLUE, GREEN, ORANGE, PURPLE, SKY
 from blocklens.gui.layers.layer import Key, Layer
-from blocklens.gui.scene import Scene
+from blocklens.gui.models.scene import Scene
 
 _CYCLE = (BLUE, ORANGE, GREEN, PURPLE, SKY)
 

@@ -3,11 +3,11 @@
 import numpy as np
 from PySide6.QtGui import QColor
 
-from blocklens.core.snapshot import Nodes
+from blocklens.core.base.nodes import Nodes
 from blocklens.gui.layers.canvas import Canvas
 from blocklens.gui.layers.colours import BLUE, FIELDS, GREEN, VERMILION
 from blocklens.gui.layers.layer import Key, Layer
-from blocklens.gui.scene import Scene
+from blocklens.gui.models.scene import Scene
 
 
 def against_labels(scene: Scene) -> list[tuple[str, Nodes, QColor]]:

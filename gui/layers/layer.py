@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from PySide6.QtGui import QColor
 
 from blocklens.gui.layers.canvas import Canvas
-from blocklens.gui.scene import Scene
+from blocklens.gui.models.scene import Scene
 
 
 @dataclass(frozen=True)

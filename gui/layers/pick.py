@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor
 from blocklens.gui.layers.canvas import Canvas
 from blocklens.gui.layers.colours import GREY, INK
 from blocklens.gui.layers.layer import Key, Layer
-from blocklens.gui.scene import Scene
+from blocklens.gui.models.scene import Scene
 
 
 def paint(canvas: Canvas, scene: Scene) -> None:

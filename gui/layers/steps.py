@@ -1,10 +1,10 @@
 """The search as it stood at one step of the trace."""
 
-from blocklens.core.trace import Verdict
+from blocklens.core.base.trace import Verdict
 from blocklens.gui.layers.canvas import Canvas
 from blocklens.gui.layers.colours import BLUE, GREEN, GREY, ROLES, VERMILION
 from blocklens.gui.layers.layer import Key, Layer
-from blocklens.gui.scene import Scene
+from blocklens.gui.models.scene import Scene
 
 
 def paint(canvas: Canvas, scene: Scene) -> None:

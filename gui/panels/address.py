@@ -7,9 +7,9 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLineEdit
 
-from blocklens.core.source import is_page_name, is_url
+from blocklens.core.inputs.source import is_page_name, is_url
 from blocklens.gui.layers.colours import SKY, faded
-from blocklens.gui.loader import Loader
+from blocklens.gui.models.loader import Loader
 
 _HOST = re.compile(r"([\w-]+(\.[\w-]+)+|localhost)(:\d+)?([/?#].*)?")
 

@@ -3,9 +3,9 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
-from blocklens.gui.inspection import Inspection
-from blocklens.gui.loader import Loader
-from blocklens.gui.panels.parts import button, column, plain_label, row
+from blocklens.gui.models.inspection import Inspection
+from blocklens.gui.models.loader import Loader
+from blocklens.gui.widgets.parts import button, column, plain_label, row
 
 _ERROR, _NOTE = "#fbd9c6", "#fdf3c9"
 

@@ -4,12 +4,12 @@ from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, QSignalBl
 from PySide6.QtGui import QBrush
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTreeWidget, QTreeWidgetItem
 
-from blocklens.core.trace import Role
+from blocklens.core.base.trace import Role
 from blocklens.core.vips.block import Block
 from blocklens.core.vips.tree import Tree
-from blocklens.gui.inspection import Inspection
 from blocklens.gui.layers.colours import ROLES, SKY, faded
-from blocklens.gui.scene import Scene, Selection
+from blocklens.gui.models.inspection import Inspection
+from blocklens.gui.models.scene import Scene, Selection
 
 _NAME, _DOC, _TEXT = range(3)
 

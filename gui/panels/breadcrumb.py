@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
-from blocklens.gui.inspection import Inspection
-from blocklens.gui.scene import Selection
+from blocklens.gui.models.inspection import Inspection
+from blocklens.gui.models.scene import Selection
 
 _HINTS = {
     "content": "Click or drag: in or out · <b>W N</b> wider, narrower · <b>T B K A D X</b> role · <b>⏎</b> accept",

@@ -5,13 +5,13 @@ from functools import partial
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from blocklens.core.base.wording import quoted
 from blocklens.core.methods import METHODS
-from blocklens.core.trace import quoted
-from blocklens.gui.inspection import Inspection
 from blocklens.gui.layers.colours import YELLOW
-from blocklens.gui.navigation import at_node
+from blocklens.gui.models.inspection import Inspection
+from blocklens.gui.models.navigation import at_node
 from blocklens.gui.panels.marked_text import MarkedText
-from blocklens.gui.panels.parts import button, column, plain_label, row
+from blocklens.gui.widgets.parts import button, column, plain_label, row
 
 
 class ComparePanel(QWidget):

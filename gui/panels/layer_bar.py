@@ -5,9 +5,9 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QLabel, QSizePolicy, QWidget
 
-from blocklens.gui.inspection import Inspection
 from blocklens.gui.layers import LAYERS, SWITCHES, legend_html
-from blocklens.gui.panels.parts import column, named, row
+from blocklens.gui.models.inspection import Inspection
+from blocklens.gui.widgets.parts import column, named, row
 
 
 class LayerBar(QWidget):

@@ -8,10 +8,10 @@ from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QTextBlockFormat, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextEdit
 
-from blocklens.core.flow import Flow
-from blocklens.gui.inspection import Inspection
+from blocklens.core.page.flow import Flow
 from blocklens.gui.layers.colours import faded
-from blocklens.gui.navigation import at_node
+from blocklens.gui.models.inspection import Inspection
+from blocklens.gui.models.navigation import at_node
 
 Mark = tuple[QColor, bool]
 """A background, and whether the text is struck out. Struck text is shown, but is never copied."""

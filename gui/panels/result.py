@@ -8,19 +8,20 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
-from blocklens.core.comparison import Change
-from blocklens.core.extraction import Extraction
-from blocklens.core.trace import Role, quoted
-from blocklens.gui.inspection import Inspection
+from blocklens.core.base.trace import Role
+from blocklens.core.base.wording import quoted
+from blocklens.core.explain.comparison import Change
+from blocklens.core.pipeline.analysis import Analysis
 from blocklens.gui.layers.colours import ROLES, SKY, VERMILION
-from blocklens.gui.navigation import at_node
+from blocklens.gui.models.inspection import Inspection
+from blocklens.gui.models.navigation import at_node
 from blocklens.gui.panels.marked_text import Mark, MarkedText
-from blocklens.gui.panels.parts import button, column, plain_label, row
+from blocklens.gui.widgets.parts import button, column, plain_label, row
 
 _LONGEST_SHOWN = 90
 
 
-def text_of(result: Extraction, role: Role) -> str:
+def text_of(result: Analysis, role: Role) -> str:
     return {"title": result.title, "body": result.body, "keywords": ", ".join(result.keywords)}[role]
 
 
@@ -61,7 +62,7 @@ class ResultPanel(QWidget):
     def copy(self, role: Role) -> None:
         if scene := self._inspection.scene:
             QGuiApplication.clipboard().setText(text_of(scene.result, role))
-            self._inspection.said.emit(f"Copied the {role}.")
+            self._inspection.status_message.emit(f"Copied the {role}.")
 
     def _refresh(self) -> None:
         scene = self._inspection.scene
@@ -109,7 +110,7 @@ class ResultPanel(QWidget):
             self._inspection.select(at_node(scene, self._visited), reveal=True)
 
 
-def _origin(result: Extraction, field: str) -> str:
+def _origin(result: Analysis, field: str) -> str:
     """A tooltip is rich text, and a meta tag's name is the page's to choose."""
     origins = escape(", ".join(result.origins[field]))
     return f"<span>{field.capitalize()} from {origins}</span>" if origins else ""

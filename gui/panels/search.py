@@ -4,10 +4,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLabel, QLineEdit, QWidget
 
-from blocklens.gui.inspection import Inspection
-from blocklens.gui.navigation import at_node, search
-from blocklens.gui.panels.parts import named, row
-from blocklens.gui.scene import Selection
+from blocklens.gui.models.inspection import Inspection
+from blocklens.gui.models.navigation import at_node, search
+from blocklens.gui.models.scene import Selection
+from blocklens.gui.widgets.parts import named, row
 
 
 class Search(QWidget):

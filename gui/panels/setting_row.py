@@ -6,10 +6,10 @@ from typing import Any
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QLabel, QSlider, QWidget
 
-from blocklens.core.sites import owner_of
-from blocklens.core.thresholds import Setting
-from blocklens.gui.inspection import Inspection
-from blocklens.gui.panels.parts import button, column, row, set_bold
+from blocklens.core.base.setting import Setting
+from blocklens.core.pipeline.sites import owner_of
+from blocklens.gui.models.inspection import Inspection
+from blocklens.gui.widgets.parts import button, column, row, set_bold
 
 
 class SettingRow(QWidget):
@@ -40,7 +40,7 @@ class SettingRow(QWidget):
     def refresh(self) -> None:
         setting = self.setting
         value = self._inspection.settings[setting]
-        site = owner_of(self._inspection.whole, self._inspection.site, setting.name)
+        site = owner_of(self._inspection.all_settings, self._inspection.site, setting.name)
         self.label.setText(f"◆ {setting.label}" if site else setting.label)
         self.label.setToolTip(f"Set for {site} only" if site else "")
         set_bold(self.label, value != setting.default)

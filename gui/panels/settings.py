@@ -7,12 +7,12 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QLabel, QScrollArea, QToolButton, QWidget
 
 from blocklens.core.methods import METHODS
-from blocklens.core.settings import SECTIONS, sections_of
-from blocklens.core.sites import owner_of
-from blocklens.gui.inspection import Inspection
-from blocklens.gui.panels.parts import column, named, plain_label, row, set_bold
+from blocklens.core.pipeline.settings import SECTIONS, sections_of
+from blocklens.core.pipeline.sites import owner_of
+from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.panels.setting_row import SettingRow, describe
 from blocklens.gui.panels.sites import SiteBar
+from blocklens.gui.widgets.parts import column, named, plain_label, row, set_bold
 
 
 class SettingsPanel(QWidget):
@@ -78,7 +78,7 @@ class SettingsPanel(QWidget):
             for place, name in enumerate(order):
                 self._list.insertWidget(place, self._sections[name])
         inspection = self._inspection
-        set_bold(self.chooser, bool(owner_of(inspection.whole, inspection.site, "method")))
+        set_bold(self.chooser, bool(owner_of(inspection.all_settings, inspection.site, "method")))
         model = inspection.settings.model
         self.model.setText(f"Model: {Path(model or '').name}")
         self.model.setVisible(bool(model) and method == "auto")

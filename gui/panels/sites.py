@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QSizePolicy, QTreeWidget, QTreeWidgetItem, QWidget
 
-from blocklens.gui.inspection import Inspection
-from blocklens.gui.panels.parts import button, column, named, plain_label, row
+from blocklens.gui.models.inspection import Inspection
+from blocklens.gui.widgets.parts import button, column, named, plain_label, row
 
 
 class SiteBar(QWidget):
@@ -22,7 +22,7 @@ class SiteBar(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        site, count = self._inspection.site, len(self._inspection.whole.sites)
+        site, count = self._inspection.site, len(self._inspection.all_settings.sites)
         scopes = ["Changes are for all sites", *[f"Changes are for {site} only"] * bool(site)]
         if scopes != [self.scope.itemText(i) for i in range(self.scope.count())]:
             self.scope.clear()
@@ -59,14 +59,14 @@ class SitesDialog(QDialog):
 
     def _refresh(self) -> None:
         self.list.clear()
-        for site, overrides in sorted(self._inspection.whole.sites.items()):
+        for site, overrides in sorted(self._inspection.all_settings.sites.items()):
             item = QTreeWidgetItem(self.list, [site])
             item.addChildren([QTreeWidgetItem([name, str(value).lower()]) for name, value in overrides.items()])
         self.list.expandAll()
         self.remove.setEnabled(False)
 
     def _remove(self) -> None:
-        whole, item = self._inspection.whole, self.list.currentItem()
+        whole, item = self._inspection.all_settings, self.list.currentItem()
         if item is not None:
             site = (item.parent() or item).text(0)
             left = {name: one for name, one in whole.sites[site].items() if item.parent() and name != item.text(0)}

@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QLabel, QStatusBar
 
-from blocklens.gui.inspection import Inspection
-from blocklens.gui.loader import Loader
-from blocklens.gui.panels.parts import named
+from blocklens.gui.models.inspection import Inspection
+from blocklens.gui.models.loader import Loader
+from blocklens.gui.widgets.parts import named
 
 
 class StatusBar(QStatusBar):
@@ -15,7 +15,7 @@ class StatusBar(QStatusBar):
         self.setContentsMargins(0, 0, 6, 0)
         self.addPermanentWidget(self.figures)
         self.addPermanentWidget(self._zoom)
-        inspection.said.connect(lambda sentence: self.showMessage(sentence, 6000))
+        inspection.status_message.connect(lambda sentence: self.showMessage(sentence, 6000))
         inspection.result_changed.connect(self._show_figures)
         loader.started.connect(lambda source: self.showMessage(f"Loading {source}…"))
         loader.ended.connect(self.clearMessage)

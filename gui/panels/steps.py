@@ -6,10 +6,10 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelInde
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QLabel, QListView, QWidget
 
-from blocklens.core.trace import Step, Verdict
-from blocklens.gui.inspection import Inspection
+from blocklens.core.base.trace import Step, Verdict
 from blocklens.gui.layers.colours import ROLES
-from blocklens.gui.panels.parts import button, column, named, plain_label, row
+from blocklens.gui.models.inspection import Inspection
+from blocklens.gui.widgets.parts import button, column, named, plain_label, row
 
 _Index = QModelIndex | QPersistentModelIndex
 _SIGNS = {Verdict.NOTED: "·", Verdict.OPENED: "▸", Verdict.TAKEN: "✓", Verdict.REFUSED: "✗"}

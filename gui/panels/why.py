@@ -6,14 +6,14 @@ from PySide6.QtCore import QEvent, QUrl
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QTextBrowser
 
-from blocklens.core.locate import css_selector, xpath
-from blocklens.core.trace import quoted
-from blocklens.core.turns import Turn
-from blocklens.core.why import Answer
-from blocklens.gui.inspection import Inspection
+from blocklens.core.base.wording import quoted
+from blocklens.core.explain.suggestions import Suggestion
+from blocklens.core.explain.why import Answer
+from blocklens.core.page.locate import css_selector, xpath
 from blocklens.gui.layers.colours import ROLES
+from blocklens.gui.models.inspection import Inspection
+from blocklens.gui.models.scene import Scene, Selection
 from blocklens.gui.panels.facts import facts_about
-from blocklens.gui.scene import Scene, Selection
 
 
 class WhyPanel(QTextBrowser):
@@ -24,7 +24,7 @@ class WhyPanel(QTextBrowser):
         self.setPlaceholderText("Open a page to see its verdicts.")
         self.setAccessibleName("Why")
         self._inspection = inspection
-        self._turns: list[Turn] = []
+        self._turns: list[Suggestion] = []
         self._copies: dict[str, str] = {}
         self._node: int | None = None
         self.anchorClicked.connect(self._follow)
@@ -94,4 +94,4 @@ class WhyPanel(QTextBrowser):
                 self._inspection.setting_wanted.emit(turn.setting.name)
         elif kind == "copy":
             QGuiApplication.clipboard().setText(self._copies[target])
-            self._inspection.said.emit(f"Copied the {'CSS selector' if target == 'CSS' else target}.")
+            self._inspection.status_message.emit(f"Copied the {'CSS selector' if target == 'CSS' else target}.")

@@ -1,1 +1,1 @@
-"""The window's part for a workspace. `desk`, `annotator`, `scoreboard` and `tuner` are models; the rest shows them."""
+"""The window shows a workspace with these. The session, annotator, scoreboard and tuner hold its state."""

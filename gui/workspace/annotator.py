@@ -5,16 +5,16 @@ from dataclasses import dataclass, field, replace
 
 from PySide6.QtCore import QObject, Signal
 
-from blocklens.core.snapshot import Box
+from blocklens.core.page.alignment import Mark
+from blocklens.core.page.snapshot import Box
 from blocklens.core.workspace import editing
 from blocklens.core.workspace.labels import FIELDS, Field, Labels
-from blocklens.core.workspace.matching import Mark
 from blocklens.core.workspace.places import Placed, Places
-from blocklens.gui.history import History
-from blocklens.gui.inspection import Inspection
-from blocklens.gui.scene import Labelling, Mode
+from blocklens.gui.models.history import History
+from blocklens.gui.models.inspection import Inspection
+from blocklens.gui.models.scene import Labelling, Mode
 from blocklens.gui.workspace import picks
-from blocklens.gui.workspace.desk import TO_LABEL, Desk
+from blocklens.gui.workspace.session import TO_LABEL, WorkspaceSession
 
 # The next page is ready at once, so a key that is pressed twice would accept it unseen.
 _GLANCE_SECONDS = 0.4
@@ -36,9 +36,9 @@ class _Pick:
 class Annotator(QObject):
     changed = Signal()
 
-    def __init__(self, inspection: Inspection, desk: Desk) -> None:
-        super().__init__(desk)
-        self._inspection, self._desk = inspection, desk
+    def __init__(self, inspection: Inspection, session: WorkspaceSession) -> None:
+        super().__init__(session)
+        self._inspection, self._session = inspection, session
         self.mode: Mode = "inspect"
         self.labels = Labels()
         """As saved, with the engine's answer standing in for what is being labelled and has none yet."""
@@ -47,8 +47,8 @@ class Annotator(QObject):
         self._histories: dict[str, History[Labels]] = {}
         self._saving: Labels | None = None
         self._finished_at = 0.0
-        desk.workspace_changed.connect(self._start_over)
-        for signal in (desk.page_changed, desk.entries_changed, inspection.result_changed):
+        session.workspace_changed.connect(self._start_over)
+        for signal in (session.page_changed, session.entries_changed, inspection.result_changed):
             signal.connect(self._refresh)
 
     @property
@@ -95,7 +95,7 @@ class Annotator(QObject):
             if self._places:
                 # Its end is mostly out of sight.
                 text = self._places.page.flow.line(nodes)
-                self._inspection.said.emit(f"Picked {len(text):,} characters, up to “{text[-45:]}”")
+                self._inspection.status_message.emit(f"Picked {len(text):,} characters, up to “{text[-45:]}”")
 
     def pick_part(self, marks: list[Mark]) -> None:
         """It takes effect with the next role that is given."""
@@ -123,7 +123,7 @@ class Annotator(QObject):
         self._finish(replace(self.labels, status="accepted", fields={"body": ()}))
 
     def skip(self) -> None:
-        if entry := self._desk.entry:
+        if entry := self._session.entry:
             self._finish(replace(entry.labels, status="skipped"))
 
     def clear(self) -> None:
@@ -132,7 +132,7 @@ class Annotator(QObject):
 
     def take_answer(self) -> None:
         """Back to the engine's answer, which then has to be accepted again."""
-        if entry := self._desk.entry:
+        if entry := self._session.entry:
             blocks = self.mode == "blocks"
             self._change(
                 replace(entry.labels, blocks=()) if blocks else replace(entry.labels, status="draft", fields={})
@@ -143,7 +143,7 @@ class Annotator(QObject):
             self._change(self.labels.with_text(name, text.strip()))
 
     def set_note(self, note: str) -> None:
-        if (entry := self._desk.entry) and note != entry.labels.note:
+        if (entry := self._session.entry) and note != entry.labels.note:
             self._pick = None
             self._save(replace(entry.labels, note=note), (entry.id, "note"))
 
@@ -159,7 +159,7 @@ class Annotator(QObject):
         if (history := self._history()) and history.can_move(steps):
             self._pick = None
             history.move(steps)
-            if not self._desk.save(history.current):
+            if not self._session.save(history.current):
                 history.move(-steps)
             self._refresh()
 
@@ -180,7 +180,7 @@ class Annotator(QObject):
     def _finish(self, labels: Labels) -> None:
         is_seen = time.monotonic() - self._finished_at >= _GLANCE_SECONDS
         if is_seen and self.is_ready and self._change(labels):
-            self._desk.go_on()
+            self._session.go_on()
         self._finished_at = time.monotonic()
 
     def _change(self, labels: Labels) -> bool:
@@ -194,7 +194,7 @@ class Annotator(QObject):
         if history is None or labels == history.current:
             return history is not None
         self._saving = labels
-        if not self._desk.save(labels):
+        if not self._session.save(labels):
             self._pick = None
             return False
         history.record(labels, gesture)
@@ -202,16 +202,16 @@ class Annotator(QObject):
         return True
 
     def _history(self) -> History[Labels] | None:
-        entry = self._desk.entry
+        entry = self._session.entry
         return self._histories.setdefault(entry.id, History(entry.labels)) if entry else None
 
     def _start_over(self) -> None:
         self._histories = {}
-        has_work = any(entry.status in TO_LABEL for entry in self._desk.entries.values())
-        self.set_mode("content" if self._desk.workspace and (has_work or not self._desk.entries) else "inspect")
+        has_work = any(entry.status in TO_LABEL for entry in self._session.entries.values())
+        self.set_mode("content" if self._session.workspace and (has_work or not self._session.entries) else "inspect")
 
     def _refresh(self) -> None:
-        scene, entry, history = self._inspection.scene, self._desk.entry, self._history()
+        scene, entry, history = self._inspection.scene, self._session.entry, self._history()
         if not (scene and entry and history) or scene.result.source != str(entry.path):
             self._places, self._pick, self.labels = None, None, Labels()
             self._inspection.show_labelling(None)

@@ -10,52 +10,61 @@ from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QWidget
 
 from blocklens.browser.deferred import freeze
 from blocklens.browser.freezing import freeze_tab
-from blocklens.core.files import write_output
+from blocklens.core.base.files import write_output
+from blocklens.core.base.progress import Progress
+from blocklens.core.base.wording import counted
+from blocklens.core.evaluation.fine_tuning import Trained
+from blocklens.core.evaluation.score_table import scores_csv
 from blocklens.core.inputs.listing import list_inputs
-from blocklens.core.progress import Progress
-from blocklens.core.tuning.further import Trained
-from blocklens.core.tuning.table import scores_csv
-from blocklens.core.tuning.trial import counted
+from blocklens.core.pipeline.command_line import command_line
 from blocklens.core.workspace import exports
 from blocklens.core.workspace.adding import Added, add_pages, store
 from blocklens.core.workspace.folder import create_workspace
-from blocklens.gui.commands import PAGES, ask_where, command_line, reporting
-from blocklens.gui.inspection import Inspection
-from blocklens.gui.loader import Loader
+from blocklens.gui.models.inspection import Inspection
+from blocklens.gui.models.loader import Loader
 from blocklens.gui.panels.address import source_of
-from blocklens.gui.workspace.desk import Desk
+from blocklens.gui.widgets.dialogs import PAGES, ask_where, reporting
 from blocklens.gui.workspace.scoreboard import Scoreboard
+from blocklens.gui.workspace.session import WorkspaceSession
 
 _Button = QMessageBox.StandardButton
 
 
 class WorkspaceCommands:
-    def __init__(self, inspection: Inspection, loader: Loader, desk: Desk, board: Scoreboard, window: QWidget) -> None:
-        self._inspection, self._loader, self._desk, self._board, self._window = inspection, loader, desk, board, window
+    def __init__(
+        self, inspection: Inspection, loader: Loader, session: WorkspaceSession, board: Scoreboard, window: QWidget
+    ) -> None:
+        self._inspection, self._loader, self._session, self._board, self._window = (
+            inspection,
+            loader,
+            session,
+            board,
+            window,
+        )
 
     def create(self) -> None:
         if (folder := self._ask_folder("Choose a folder for the new workspace")) and self.may_leave():
             with reporting(self._inspection, ""):
                 create_workspace(folder)
-                self._desk.open(folder)
+                self._session.open(folder)
 
     def open(self) -> None:
         if (
             folder := self._ask_folder("Open a workspace, or a folder with pages/ and truth.jsonl")
         ) and self.may_leave():
-            self._desk.open(folder)
+            self._session.open(folder)
 
     def close(self) -> None:
         if self.may_leave():
-            self._desk.close()
+            self._session.close()
 
     def may_leave(self) -> bool:
         """Labels are always saved. Settings are tried out freely, and saved when the user says so."""
-        if not self._desk.has_unsaved_settings or self._inspection.whole == self._desk.first_settings:
+        if not self._session.has_unsaved_settings or self._inspection.all_settings == self._session.first_settings:
             return True
         buttons = _Button.Save | _Button.Discard | _Button.Cancel
         answer = QMessageBox.question(self._window, "Settings", "Save the changed settings in the workspace?", buttons)
-        return answer == _Button.Discard or (answer == _Button.Save and self._desk.save_settings())
+        return answer == _Button.Discard or (answer == _Button.Save and self._session.save_settings())
 
     def add_files(self) -> None:
         self.add(QFileDialog.getOpenFileNames(self._window, "Add pages", "", PAGES)[0])
@@ -70,8 +79,8 @@ class WorkspaceCommands:
 
     def add(self, names: list[str]) -> None:
         workspace, scorer, freezing = (
-            self._desk.workspace,
-            self._desk.scorer,
+            self._session.workspace,
+            self._session.scorer,
             partial(freeze, loading=self._loader.loading),
         )
         if not (workspace and scorer and names):
@@ -84,62 +93,64 @@ class WorkspaceCommands:
                 progress(len(found), 0)
             return found
 
-        self._desk.work.start("Adding pages", job, self._show_added)
+        self._session.work.start("Adding pages", job, self._show_added)
 
     def add_this_page(self) -> None:
         """As it stands, with whatever the user has dismissed or logged in to."""
-        if (workspace := self._desk.workspace) and (snapshot := self._loader.snapshot):
+        if (workspace := self._session.workspace) and (snapshot := self._loader.snapshot):
             with reporting(self._inspection, ""):
                 with self._loader.borrowed() as (tab, _):
                     frozen = freeze_tab(tab, snapshot)
                 self._show_added([store(workspace.folder, frozen)], show=True)
 
     def export(self, form: str) -> None:
-        scorer, entries = self._desk.scorer, list(self._desk.entries.values())
+        scorer, entries = self._session.scorer, list(self._session.entries.values())
         if scorer and (folder := self._ask_folder("Choose an empty folder to export to")):
-            job = partial(exports.export, scorer, entries, self._loader.loading, form, folder)
-            self._desk.work.start(
+            job = partial(exports.export, scorer.workers, scorer.cache, entries, self._loader.loading, form, folder)
+            self._session.work.start(
                 "Exporting", job, lambda done: self._report(f"Exported {counted(done[0], 'page')}.", done[1])
             )
 
     def export_scores(self) -> None:
         if path := ask_where(self._window, "Export the scores", "scores", ".csv"):
             with reporting(self._inspection, f"Saved {path}."):
-                write_output(path, scores_csv(self._desk.entries.values(), self._board.scores))
+                write_output(path, scores_csv(self._session.entries.values(), self._board.scores))
 
     def use_model(self, trained: Trained) -> None:
-        folder = self._desk.workspace.folder if self._desk.workspace else Path()
+        folder = self._session.workspace.folder if self._session.workspace else Path()
         if path := ask_where(self._window, "Save the model", str(folder / "auto"), ".model"):
             with reporting(self._inspection, f"Saved {path}."):
                 trained.model.save(path)
-                self._inspection.replace(self._inspection.whole.with_model(path).updated(method="auto"))
+                self._inspection.replace(self._inspection.all_settings.with_model(path).updated(method="auto"))
 
     def measure_again(self) -> None:
         """For a change that the cache cannot see, such as a new font."""
-        if workspace := self._desk.workspace:
-            self._desk.close()
+        if workspace := self._session.workspace:
+            self._session.close()
             shutil.rmtree(workspace.cache, ignore_errors=True)
-            self._desk.open(workspace.folder, keep_settings=True)
+            self._session.open(workspace.folder, keep_settings=True)
 
     def copy_command_line(self) -> None:
-        if workspace := self._desk.workspace:
-            words = command_line("evaluate", str(workspace.folder), self._inspection.whole, self._desk.saved_settings)
+        if workspace := self._session.workspace:
+            words = command_line(
+                "evaluate", str(workspace.folder), self._inspection.all_settings, self._session.saved_settings
+            )
             QGuiApplication.clipboard().setText(words)
-            is_whole = self._inspection.whole.sites == self._desk.saved_settings.sites
-            self._inspection.said.emit(
+            is_whole = self._inspection.all_settings.sites == self._session.saved_settings.sites
+            self._inspection.status_message.emit(
                 "Copied the command line." + " Save the settings, for those of single sites." * (not is_whole)
             )
 
     def _show_added(self, added: list[Added], *, show: bool = False) -> None:
-        self._desk.read()
+        self._session.read()
         names = [one.id for one in added if one.id]
-        if names and (show or self._desk.entry is None):
-            self._desk.show(names[0])
+        if names and (show or self._session.entry is None):
+            self._session.show(names[0])
         self._report(f"Added {counted(len(names), 'page')}.", (one.message for one in added))
 
     def _report(self, success: str, problems: Iterable[str]) -> None:
-        self._inspection.said.emit(success)
-        self._desk.tell(filter(None, problems))
+        self._inspection.status_message.emit(success)
+        self._session.tell(filter(None, problems))
 
     def _ask_folder(self, title: str) -> Path | None:
         name = QFileDialog.getExistingDirectory(self._window, title)

@@ -8,17 +8,16 @@ from html import escape
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QScrollArea, QSizePolicy, QToolButton, QWidget
 
-from blocklens.core.trace import quoted
-from blocklens.core.tuning.scoring import score
-from blocklens.core.tuning.trial import counted
+from blocklens.core.base.wording import counted, quoted
+from blocklens.core.evaluation.scoring import score
 from blocklens.core.workspace.entry import truth_of
 from blocklens.core.workspace.labels import Field
-from blocklens.gui.actions import Actions
-from blocklens.gui.inspection import Inspection
-from blocklens.gui.panels.parts import button, column, named, plain_label, row
+from blocklens.gui.models.inspection import Inspection
+from blocklens.gui.widgets.actions import Actions
+from blocklens.gui.widgets.parts import button, column, named, plain_label, row
 from blocklens.gui.workspace.annotator import Annotator
-from blocklens.gui.workspace.desk import Desk
 from blocklens.gui.workspace.pick_text import PickText
+from blocklens.gui.workspace.session import WorkspaceSession
 
 _BUTTONS = {
     "inspect": [{"Label content": "Label content", "Label blocks": "Label blocks"}],
@@ -42,11 +41,11 @@ _TYPED: tuple[Field, ...] = ("title", "keywords", "author", "date")
 
 
 class LabelsPanel(QScrollArea):
-    def __init__(self, inspection: Inspection, desk: Desk, annotator: Annotator) -> None:
+    def __init__(self, inspection: Inspection, session: WorkspaceSession, annotator: Annotator) -> None:
         super().__init__(widgetResizable=True)
         self.setAccessibleName("Labels")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._inspection, self._desk, self._annotator = inspection, desk, annotator
+        self._inspection, self._session, self._annotator = inspection, session, annotator
         self.state, self.score, self.lost = plain_label(), plain_label(bold=True), plain_label()
         self.drop = button("Drop", "Drop the labels that are not on the page", annotator.drop_lost)
         self.pick = PickText(inspection, annotator)
@@ -83,7 +82,7 @@ class LabelsPanel(QScrollArea):
             self._annotator.type_in(name, "\n".join(filter(None, words)) if name == "keywords" else field.text())
 
     def _refresh(self) -> None:
-        annotator, entry, scene = self._annotator, self._desk.entry, self._inspection.scene
+        annotator, entry, scene = self._annotator, self._session.entry, self._inspection.scene
         labels, mode, is_ready = annotator.labels, annotator.mode, annotator.is_ready
         for name, bar in self._bars.items():
             bar.setVisible(is_ready and name == mode)
@@ -120,7 +119,7 @@ class LabelsPanel(QScrollArea):
 
     def _score_line(self) -> str:
         """A draft is scored too, for the user's sake. It counts in no figure of the workspace."""
-        scene, entry = self._inspection.scene, self._desk.entry
+        scene, entry = self._inspection.scene, self._session.entry
         if not (scene and entry and self._annotator.is_ready):
             return ""
         truth = truth_of(replace(entry.labels, status="accepted", blocks_accepted=True), entry.by_words)

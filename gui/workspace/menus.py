@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QMenu, 
 
 from blocklens.core.workspace.exports import EXPORTS
 from blocklens.core.workspace.labels import Field
-from blocklens.gui.actions import Actions, keep, keep_checked
-from blocklens.gui.scene import Mode
+from blocklens.gui.models.scene import Mode
+from blocklens.gui.widgets.actions import Actions, keep, keep_checked
 from blocklens.gui.workspace.annotator import Annotator
 from blocklens.gui.workspace.commands import WorkspaceCommands
-from blocklens.gui.workspace.desk import Desk
+from blocklens.gui.workspace.session import WorkspaceSession
 
 _Key = QKeySequence.StandardKey
 _ROLES: dict[str, tuple[Field | None, str]] = {
@@ -26,14 +26,17 @@ _ROLES: dict[str, tuple[Field | None, str]] = {
 }
 
 
-def fill_workspace_menu(menu: QMenu, actions: Actions, desk: Desk, commands: WorkspaceCommands) -> None:
+def fill_workspace_menu(menu: QMenu, actions: Actions, session: WorkspaceSession, commands: WorkspaceCommands) -> None:
     def when_open(action: QAction, state: Callable[[], bool] = lambda: True) -> None:
         keep(
-            action.setEnabled, lambda: desk.workspace is not None and state(), desk.workspace_changed, desk.work.changed
+            action.setEnabled,
+            lambda: session.workspace is not None and state(),
+            session.workspace_changed,
+            session.work.changed,
         )
 
     def is_idle() -> bool:
-        return not desk.work.title
+        return not session.work.title
 
     actions.add(menu, "&New workspace…", commands.create, "Ctrl+N")
     actions.add(menu, "&Open workspace…", commands.open, "Ctrl+Shift+W")
@@ -44,10 +47,10 @@ def fill_workspace_menu(menu: QMenu, actions: Actions, desk: Desk, commands: Wor
     when_open(actions.add(menu, "Add &URLs…", commands.add_addresses), is_idle)
     when_open(actions.add(menu, "Add &this page", commands.add_this_page, "Ctrl+D"))
     menu.addSeparator()
-    when_open(actions.add(menu, "Ne&xt page", partial(desk.turn, 1), "Ctrl+PgDown"))
-    when_open(actions.add(menu, "&Previous page", partial(desk.turn, -1), "Ctrl+PgUp"))
+    when_open(actions.add(menu, "Ne&xt page", partial(session.turn, 1), "Ctrl+PgDown"))
+    when_open(actions.add(menu, "&Previous page", partial(session.turn, -1), "Ctrl+PgUp"))
     menu.addSeparator()
-    when_open(actions.add(menu, "&Save settings in the workspace", desk.save_settings))
+    when_open(actions.add(menu, "&Save settings in the workspace", session.save_settings))
     when_open(actions.add(menu, "Copy e&valuate command", commands.copy_command_line))
     export = menu.addMenu("&Export labels")
     when_open(export.menuAction(), is_idle)

@@ -8,8 +8,8 @@ from PySide6.QtGui import QBrush
 
 from blocklens.core.workspace.entry import Entry
 from blocklens.gui.layers.colours import SKY, VERMILION, faded
-from blocklens.gui.workspace.desk import TO_LABEL, Desk
 from blocklens.gui.workspace.scoreboard import Scoreboard
+from blocklens.gui.workspace.session import TO_LABEL, WorkspaceSession
 
 _Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
@@ -44,14 +44,14 @@ VIEWS: dict[str, tuple[Callable[[Scoreboard, Entry], bool], Callable[[Scoreboard
 
 
 class PageTable(QAbstractTableModel):
-    def __init__(self, desk: Desk, board: Scoreboard) -> None:
-        super().__init__(desk)
-        self._desk, self._board = desk, board
+    def __init__(self, session: WorkspaceSession, board: Scoreboard) -> None:
+        super().__init__(session)
+        self._session, self._board = session, board
         self.rows: list[Entry] = []
 
     def arrange(self, view: str) -> None:
         listed, key = VIEWS[view]
-        rows = [entry for entry in self._desk.entries.values() if listed(self._board, entry)]
+        rows = [entry for entry in self._session.entries.values() if listed(self._board, entry)]
         rows.sort(key=lambda entry: key(self._board, entry))
         if len(rows) != len(self.rows):
             self.beginResetModel()
@@ -60,7 +60,7 @@ class PageTable(QAbstractTableModel):
         elif rows:
             self.rows = rows
             self.dataChanged.emit(self.index(0, 0), self.index(len(rows) - 1, len(_COLUMNS) - 1))
-        self._desk.order = [entry.id for entry in rows]
+        self._session.order = [entry.id for entry in rows]
 
     def rowCount(self, parent: _Index | None = None) -> int:
         return 0 if parent and parent.isValid() else len(self.rows)

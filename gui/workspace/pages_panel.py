@@ -5,28 +5,28 @@ from contextlib import suppress
 from PySide6.QtCore import QModelIndex, Qt, QTimer
 from PySide6.QtWidgets import QComboBox, QHeaderView, QSizePolicy, QTreeView, QWidget
 
-from blocklens.core.errors import BlocklensError
-from blocklens.core.tuning.further import seen_warning
-from blocklens.core.tuning.scoring import figures
-from blocklens.core.tuning.trial import counted
-from blocklens.gui.inspection import Inspection
-from blocklens.gui.panels.parts import button, column, named, plain_label, row
-from blocklens.gui.workspace.desk import Desk
+from blocklens.core.base.errors import BlocklensError
+from blocklens.core.base.wording import counted
+from blocklens.core.evaluation.fine_tuning import seen_warning
+from blocklens.core.evaluation.scoring import figures
+from blocklens.gui.models.inspection import Inspection
+from blocklens.gui.widgets.parts import button, column, named, plain_label, row
 from blocklens.gui.workspace.page_table import CHANGE, SURE, VIEWS, PageTable
 from blocklens.gui.workspace.scoreboard import Scoreboard
+from blocklens.gui.workspace.session import WorkspaceSession
 
 
 class PagesPanel(QWidget):
-    def __init__(self, inspection: Inspection, desk: Desk, board: Scoreboard) -> None:
+    def __init__(self, inspection: Inspection, session: WorkspaceSession, board: Scoreboard) -> None:
         super().__init__()
-        self._inspection, self._desk, self._board = inspection, desk, board
+        self._inspection, self._session, self._board = inspection, session, board
         self.view, self.goal = named(QComboBox(), "Which pages, in what order"), named(QComboBox(), "Figure")
         self.view.addItems(list(VIEWS))
         self.view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.goal.setToolTip("The figure that the table, the plot and auto-tune go by")
         self.goal.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.pin = button("Pin", "Make the present settings the baseline", board.pin)
-        self.model = PageTable(desk, board)
+        self.model = PageTable(session, board)
         self.table = named(QTreeView(rootIsDecorated=False, uniformRowHeights=True), "Pages")
         self.table.setModel(self.model)
         self.table.setAutoScroll(False)
@@ -49,19 +49,19 @@ class PagesPanel(QWidget):
         self.goal.textActivated.connect(board.choose_goal)
         self.table.clicked.connect(self._open)
         self.table.activated.connect(self._open)
-        desk.entries_changed.connect(self._refresh)
-        desk.page_changed.connect(lambda: self._show_current(scroll=True))
-        for signal in (board.changed, desk.scoring.changed):
+        session.entries_changed.connect(self._refresh)
+        session.page_changed.connect(lambda: self._show_current(scroll=True))
+        for signal in (board.changed, session.scoring.changed):
             signal.connect(lambda: None if self._soon.isActive() else self._soon.start())
 
     def _open(self, index: QModelIndex) -> None:
-        self._desk.show(self.model.rows[index.row()].id)
+        self._session.show(self.model.rows[index.row()].id)
 
     def _refresh(self) -> None:
         self.model.arrange(self.view.currentText())
         self._show_current(scroll=False)
         # The names need the room.
-        self.table.setColumnHidden(CHANGE, self._board.baseline == self._inspection.whole)
+        self.table.setColumnHidden(CHANGE, self._board.baseline == self._inspection.all_settings)
         self.table.setColumnHidden(SURE, all(one.confidence is None for one in self._board.scores.values()))
         if self._board.goals != [self.goal.itemText(i) for i in range(self.goal.count())]:
             self.goal.clear()
@@ -70,7 +70,7 @@ class PagesPanel(QWidget):
         self._summarise()
 
     def _show_current(self, *, scroll: bool) -> None:
-        entry, order = self._desk.entry, self._desk.order
+        entry, order = self._session.entry, self._session.order
         index = self.model.index(order.index(entry.id), 0) if entry and entry.id in order else QModelIndex()
         self.table.setCurrentIndex(index)
         if scroll:
@@ -78,15 +78,17 @@ class PagesPanel(QWidget):
 
     def _summarise(self) -> None:
         board, goal = self._board, self._board.goal
-        entries = [entry for entry in self._desk.entries.values() if entry.truth]
+        entries = [entry for entry in self._session.entries.values() if entry.truth]
         labelled = sum(entry.truth.has(goal) for entry in entries)
-        self.pin.setEnabled(board.baseline != self._inspection.whole)
+        self.pin.setEnabled(board.baseline != self._inspection.all_settings)
         if not entries:
-            self.summary.setText("No page is accepted yet." if self._desk.entries else "There are no pages yet.")
-            self.against.setText("" if self._desk.entries else "Add some from the Workspace menu, or drop files here.")
+            self.summary.setText("No page is accepted yet." if self._session.entries else "There are no pages yet.")
+            self.against.setText(
+                "" if self._session.entries else "Add some from the Workspace menu, or drop files here."
+            )
             self.warning.hide()
         elif not board.is_current:
-            done, total = self._desk.scoring.progress
+            done, total = self._session.scoring.progress
             self.against.setText(f"Scoring {done:,} of {total:,}…" if total else "Scoring…")
             self.summary.setEnabled(False)
         elif goal in (now := figures(entries, board.scores)):
@@ -98,5 +100,7 @@ class PagesPanel(QWidget):
             moved = f"{gain:+.3f}: {sum(one > 0 for one in changes)} better, {sum(one < 0 for one in changes)} worse"
             self.against.setText(moved if self.pin.isEnabled() else "These settings are the baseline.")
             with suppress(BlocklensError):
-                self.warning.setText(seen_warning(entries, board.scores, self._inspection.whole) * (goal != "segments"))
+                self.warning.setText(
+                    seen_warning(entries, board.scores, self._inspection.all_settings) * (goal != "segments")
+                )
             self.warning.setVisible(bool(self.warning.text()))

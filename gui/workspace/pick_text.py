@@ -3,8 +3,8 @@
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit
 
-from blocklens.core.workspace.matching import Mark
-from blocklens.gui.inspection import Inspection
+from blocklens.core.page.alignment import Mark
+from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.workspace.annotator import Annotator
 
 

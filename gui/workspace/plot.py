@@ -7,11 +7,11 @@ import pyqtgraph
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
-from blocklens.core.settings import Value
-from blocklens.core.thresholds import Setting
-from blocklens.core.tuning.scoring import Figures
+from blocklens.core.base.setting import Setting
+from blocklens.core.evaluation.scoring import Figures
+from blocklens.core.pipeline.settings import Value
 from blocklens.gui.layers.colours import GREEN, ORANGE, SKY
-from blocklens.gui.panels.parts import column
+from blocklens.gui.widgets.parts import column
 
 LINES = {"F1": GREEN, "precision": ORANGE, "recall": SKY}
 _DASHES = {"F1": Qt.PenStyle.SolidLine, "precision": Qt.PenStyle.DashLine, "recall": Qt.PenStyle.DotLine}

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from blocklens.core.settings import DECLARED
-from blocklens.core.tuning.further import Trained
-from blocklens.core.tuning.search import Tuned
+from blocklens.core.evaluation.fine_tuning import Trained
+from blocklens.core.evaluation.tuning import Tuned
+from blocklens.core.pipeline.settings import DECLARED
 
 
 def review_tuned(parent: QWidget, tuned: Tuned, apply: Callable[[], None]) -> None:

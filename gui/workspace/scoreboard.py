@@ -4,13 +4,13 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from blocklens.core.progress import Progress
-from blocklens.core.settings import Settings
-from blocklens.core.tuning.scoring import GOALS, Score
-from blocklens.core.tuning.trial import LEAST_GAIN
+from blocklens.core.base.progress import Progress
+from blocklens.core.evaluation.held_out import LEAST_GAIN
+from blocklens.core.evaluation.scoring import GOALS, Score
+from blocklens.core.pipeline.settings import Settings
 from blocklens.core.workspace.entry import Entry, Truth
-from blocklens.gui.inspection import Inspection
-from blocklens.gui.workspace.desk import Desk
+from blocklens.gui.models.inspection import Inspection
+from blocklens.gui.workspace.session import WorkspaceSession
 
 
 class _Sheet:
@@ -27,16 +27,16 @@ class _Sheet:
 class Scoreboard(QObject):
     changed = Signal()
 
-    def __init__(self, inspection: Inspection, desk: Desk) -> None:
-        super().__init__(desk)
-        self._inspection, self._desk = inspection, desk
-        self.baseline = inspection.whole
+    def __init__(self, inspection: Inspection, session: WorkspaceSession) -> None:
+        super().__init__(session)
+        self._inspection, self._session = inspection, session
+        self.baseline = inspection.all_settings
         self._goal = "body"
         self._now, self._then = _Sheet(), _Sheet()
         self._soon = QTimer(self, singleShot=True, interval=80)
         self._soon.timeout.connect(self._rescore)
-        desk.workspace_changed.connect(self.start_over)
-        desk.entries_changed.connect(self._schedule)
+        session.workspace_changed.connect(self.start_over)
+        session.entries_changed.connect(self._schedule)
         inspection.settings_changed.connect(self._schedule)
 
     @property
@@ -50,12 +50,14 @@ class Scoreboard(QObject):
     @property
     def is_current(self) -> bool:
         """Whether every labelled page has been scored under the present settings and the baseline."""
-        labelled = [entry for entry in self._desk.entries.values() if entry.truth]
-        return not (self._now.stale(labelled, self._inspection.whole) or self._then.stale(labelled, self.baseline))
+        labelled = [entry for entry in self._session.entries.values() if entry.truth]
+        return not (
+            self._now.stale(labelled, self._inspection.all_settings) or self._then.stale(labelled, self.baseline)
+        )
 
     @property
     def goals(self) -> list[str]:
-        return [goal for goal in GOALS if any(entry.truth.has(goal) for entry in self._desk.entries.values())] or [
+        return [goal for goal in GOALS if any(entry.truth.has(goal) for entry in self._session.entries.values())] or [
             "body"
         ]
 
@@ -78,25 +80,25 @@ class Scoreboard(QObject):
         return change if is_paired and abs(change := (new or 0) - (old or 0)) >= LEAST_GAIN else 0
 
     def pin(self) -> None:
-        self.baseline = self._inspection.whole
+        self.baseline = self._inspection.all_settings
         self._then.scores, self._then.basis = dict(self._now.scores), dict(self._now.basis)
         self._schedule()
 
     def start_over(self) -> None:
-        self.baseline, self._now, self._then = self._inspection.whole, _Sheet(), _Sheet()
+        self.baseline, self._now, self._then = self._inspection.all_settings, _Sheet(), _Sheet()
         self._schedule()
 
     def _schedule(self) -> None:
-        if self._desk.workspace and not self._soon.isActive():
+        if self._session.workspace and not self._soon.isActive():
             self._soon.start()
 
     def _rescore(self) -> None:
-        scorer, task = self._desk.scorer, self._desk.scoring
+        scorer, task = self._session.scorer, self._session.scoring
         if scorer is None:
             return
         if self._goal not in self.goals:
             self._goal = self.goals[0]
-        entries, settings, baseline = list(self._desk.entries.values()), self._inspection.whole, self.baseline
+        entries, settings, baseline = list(self._session.entries.values()), self._inspection.all_settings, self.baseline
         labelled, others = [one for one in entries if one.truth], [one for one in entries if not one.truth]
         now, then = self._now, self._then
         # Pages with no labels come last. They have only a confidence to show.
@@ -125,5 +127,5 @@ class Scoreboard(QObject):
             sheet.basis |= {name: (settings, truths[name]) for name in found}
         self.changed.emit()
         # A batch that was under way when the settings went back has just made these stale.
-        if settings not in (self._inspection.whole, self.baseline) and not self._desk.scoring.title:
+        if settings not in (self._inspection.all_settings, self.baseline) and not self._session.scoring.title:
             self._schedule()

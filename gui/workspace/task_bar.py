@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from blocklens.gui.panels.parts import button, named, row
-from blocklens.gui.workspace.task import Task
+from blocklens.gui.models.task import Task
+from blocklens.gui.widgets.parts import button, named, row
 
 
 class TaskBar(QWidget):

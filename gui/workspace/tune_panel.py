@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QLabel, QSizePolicy, QWidget
 
-from blocklens.core import loading
-from blocklens.core.settings import DECLARED, sections_of
-from blocklens.gui.inspection import Inspection
-from blocklens.gui.panels.parts import button, column, named, plain_label, row
-from blocklens.gui.workspace.desk import Desk
+from blocklens.core.inputs import loading
+from blocklens.core.pipeline.settings import DECLARED, sections_of
+from blocklens.gui.models.inspection import Inspection
+from blocklens.gui.widgets.parts import button, column, named, plain_label, row
 from blocklens.gui.workspace.scoreboard import Scoreboard
+from blocklens.gui.workspace.session import WorkspaceSession
 from blocklens.gui.workspace.tuner import Tuner
 
 if TYPE_CHECKING:
@@ -18,9 +18,9 @@ if TYPE_CHECKING:
 
 
 class TunePanel(QWidget):
-    def __init__(self, inspection: Inspection, desk: Desk, board: Scoreboard, tuner: Tuner) -> None:
+    def __init__(self, inspection: Inspection, session: WorkspaceSession, board: Scoreboard, tuner: Tuner) -> None:
         super().__init__()
-        self._inspection, self._desk, self._board, self._tuner = inspection, desk, board, tuner
+        self._inspection, self._session, self._board, self._tuner = inspection, session, board, tuner
         self._method = ""
         self.plot: Plot | None = None
         self.setting = named(QComboBox(), "Setting to plot")
@@ -28,7 +28,7 @@ class TunePanel(QWidget):
         self.plot_button = button("Plot", "Plot the workspace's score against this setting", self._start_plot)
         self.tune_button = button("Auto-tune", "Search the method's settings for a better score", tuner.tune)
         self.train_button = button("Train auto", "Train auto further on the accepted labels", tuner.train)
-        self.save_button = button("Save settings", "Save the settings in the workspace", desk.save_settings)
+        self.save_button = button("Save settings", "Save the settings in the workspace", session.save_settings)
         self.hint = plain_label(dim=True)
         self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.legend = QLabel(textFormat=Qt.TextFormat.RichText)
@@ -39,7 +39,7 @@ class TunePanel(QWidget):
         )
         self._parts.setStretch(1, 1)
         self.setting.textActivated.connect(lambda: self._start_plot() if self.plot_button.isEnabled() else None)
-        signals = inspection.settings_changed, desk.entries_changed, desk.work.changed, desk.settings_saved
+        signals = inspection.settings_changed, session.entries_changed, session.work.changed, session.settings_saved
         for signal in (*signals, tuner.curve_changed, board.changed):
             signal.connect(self._refresh)
 
@@ -48,21 +48,21 @@ class TunePanel(QWidget):
 
     def _set(self, value: float) -> None:
         if setting := self._tuner.plotted:
-            self._inspection.replace(self._inspection.whole.updated({setting.name: setting.nearest(value)}))
+            self._inspection.replace(self._inspection.all_settings.updated({setting.name: setting.nearest(value)}))
             self._inspection.setting_wanted.emit(setting.name)
 
     def _refresh(self) -> None:
-        desk, tuner, settings = self._desk, self._tuner, self._inspection.whole
+        session, tuner, settings = self._session, self._tuner, self._inspection.all_settings
         if settings.method != self._method:
             self._method = settings.method
             sections = (one for one in sections_of(settings.method) if one is not loading.SECTION)
             self.setting.clear()
             self.setting.addItems([one.name for section in sections for one in section.settings])
-        has_truth = any(entry.truth for entry in desk.entries.values())
+        has_truth = any(entry.truth for entry in session.entries.values())
         for widget in (self.tune_button, self.train_button):
-            widget.setEnabled(has_truth and not desk.work.title)
-        self.plot_button.setEnabled(has_truth and desk.work.title in ("", "Plotting"))
-        self.save_button.setEnabled(desk.has_unsaved_settings)
+            widget.setEnabled(has_truth and not session.work.title)
+        self.plot_button.setEnabled(has_truth and session.work.title in ("", "Plotting"))
+        self.save_button.setEnabled(session.has_unsaved_settings)
         waiting = "Choose a setting to see the whole set's score along its range."
         self.hint.setText(waiting if has_truth else "Accept some pages first. They are what is tuned against.")
         self.hint.setVisible(tuner.plotted is None)
@@ -82,7 +82,7 @@ class TunePanel(QWidget):
             self._parts.insertWidget(1, self.plot, 1)
         setting, goal = self._tuner.plotted, self._board.goal
         assert setting is not None
-        self.plot.show_curve(setting, self._tuner.curve, goal, self._inspection.whole[setting])
+        self.plot.show_curve(setting, self._tuner.curve, goal, self._inspection.all_settings[setting])
         names = LINES if goal == "body" else {goal: LINES["F1"]}
         keys = [
             f'<span style="color:{one.name()}">{sign}</span> {name}'

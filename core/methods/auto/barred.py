@@ -4,13 +4,13 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from blocklens.core.base.setting import Setting, Values
+from blocklens.core.base.trace import Test
 from blocklens.core.methods.auto.outline import Column
-from blocklens.core.methods.auto.scores import Scores
+from blocklens.core.methods.auto.scores import ScoredPage
+from blocklens.core.methods.auto.settings import CAPTIONS, COMMENTS, FOOTER, LAYERS
 from blocklens.core.methods.auto.structure import Structure
-from blocklens.core.methods.auto.thresholds import CAPTIONS, COMMENTS, FOOTER, LAYERS
 from blocklens.core.methods.method import Context
-from blocklens.core.thresholds import Setting, Values
-from blocklens.core.trace import Test
 
 Bar = tuple[str, Test | None]
 """The reason, and the switch that lifts it."""
@@ -18,7 +18,7 @@ Bar = tuple[str, Test | None]
 _NOTICE, _ARTICLE = 50, 200
 
 
-def find_barred(context: Context, scored: Scores, structure: Structure, settings: Values) -> dict[int, Bar]:
+def find_barred(context: Context, scored: ScoredPage, structure: Structure, settings: Values) -> dict[int, Bar]:
     page, columns, outline = context.page, scored.columns, scored.description.outline
     barred: dict[int, Bar] = {paragraph: (reason, None) for paragraph, reason in structure.barred.items()}
     mass = scored.second * outline.sizes
@@ -26,7 +26,7 @@ def find_barred(context: Context, scored: Scores, structure: Structure, settings
     def inside(elements: Iterable[int]) -> Column:
         marked = np.zeros(len(page.snapshot), dtype=bool)
         marked[list(elements)] = True
-        return np.take(outline.down(marked, np.logical_or), outline.firsts)
+        return np.take(outline.from_ancestors(marked, np.logical_or), outline.firsts)
 
     def bar(switch: Setting[bool], paragraphs: Column, least_left: float, reason: str) -> None:
         """A page may be nothing but comments or captions, so enough has to be left."""

@@ -6,17 +6,18 @@ from itertools import pairwise
 
 import numpy as np
 
-from blocklens.core.methods.auto import keywords, thresholds, title
+from blocklens.core.base.setting import Values
+from blocklens.core.base.trace import Span, Step, Test, Verdict
+from blocklens.core.base.wording import percent
+from blocklens.core.methods.auto import keywords, settings, title
 from blocklens.core.methods.auto.barred import Bar, find_barred
 from blocklens.core.methods.auto.model import load_model
 from blocklens.core.methods.auto.outline import Column, by_group, ratio
 from blocklens.core.methods.auto.reasons import reasons
-from blocklens.core.methods.auto.scores import Scores, score_page
+from blocklens.core.methods.auto.scores import ScoredPage, score_page
+from blocklens.core.methods.auto.settings import BEST_EFFORT, MAX_HOLE, MIN_SCORE, STRUCTURES, SURROUNDINGS
 from blocklens.core.methods.auto.structure import Structure
-from blocklens.core.methods.auto.thresholds import BEST_EFFORT, MAX_HOLE, MIN_SCORE, STRUCTURES, SURROUNDINGS
 from blocklens.core.methods.method import Context, Finding, Method
-from blocklens.core.thresholds import Values
-from blocklens.core.trace import Span, Step, Test, Verdict, percent
 
 # On a page with no content at all, best effort must not end up taking the menus.
 _LEAST_SURE = 0.2
@@ -61,7 +62,7 @@ def find_body(context: Context, settings: Values) -> Finding:
     )
 
 
-def _decide(context: Context, scored: Scores, structure: Structure, settings: Values) -> _Decision:
+def _decide(context: Context, scored: ScoredPage, structure: Structure, settings: Values) -> _Decision:
     sizes, share = scored.description.outline.sizes, settings[SURROUNDINGS]
     scores = share * scored.second + (1 - share) * scored.first
     barred = find_barred(context, scored, structure, settings)
@@ -117,7 +118,7 @@ def _steps(context: Context, decision: _Decision, settings: Values) -> list[Step
     return steps
 
 
-def _inspect(context: Context, scored: Scores, decision: _Decision, settings: Values, node: int) -> Step | None:
+def _inspect(context: Context, scored: ScoredPage, decision: _Decision, settings: Values, node: int) -> Step | None:
     if not context.page.flow.pieces[node]:
         return Step("body", "pictures", Verdict.NOTED, None, "a picture goes with the text around it.")
     at = scored.paragraph_of(node)
@@ -136,8 +137,8 @@ def _inspect(context: Context, scored: Scores, decision: _Decision, settings: Va
 
 METHOD = Method(
     "auto",
-    "Scores each paragraph with a learned model that also hears the other three methods.",
-    thresholds.SECTION,
+    "ScoredPage each paragraph with a learned model that also hears the other three methods.",
+    settings.SECTION,
     find_body,
     is_trimmed=False,
     find_title=title.find_title,

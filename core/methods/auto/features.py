@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from blocklens.core.base.nodes import Nodes
 from blocklens.core.methods.auto import lexicon, look, markup, wording
 from blocklens.core.methods.auto.outline import (
     Column,
@@ -22,7 +23,7 @@ from blocklens.core.methods.auto.outline import (
     window,
 )
 from blocklens.core.methods.method import Context
-from blocklens.core.snapshot import HEADINGS, Nodes
+from blocklens.core.page.snapshot import HEADINGS
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +81,7 @@ def describe(context: Context, bodies: Mapping[str, Nodes]) -> Description:
         "style": np.array(snapshot.style_ids)[firsts],
         "section": last_marked(is_heading) + 1,
         "block": leaves,
-        "article": outline.down(
+        "article": outline.from_ancestors(
             np.where(kinds.having("article", "section", "aside"), np.arange(len(snapshot)), 0), np.maximum
         )[firsts],
     }
@@ -151,28 +152,30 @@ def _ancestors(
     title = anchors["title"]
     start, stop = outline.spans
     for level, nodes in enumerate(outline.levels, 1):
-        count, own = stop[nodes] - start[nodes], outline.held(prose, nodes)
-        size = outline.held(outline.sizes, nodes)
+        count, own = stop[nodes] - start[nodes], outline.sum_of_paragraphs(prose, nodes)
+        size = outline.sum_of_paragraphs(outline.sizes, nodes)
         columns |= {
             f"container{level}_share": ratio(own, prose.sum()),
             f"container{level}_links": 1 - ratio(own, size),
             f"container{level}_count": count,
             f"container{level}_mean": ratio(size, count),
-            f"container{level}_running": ratio(outline.held(running, nodes), running.sum()),
+            f"container{level}_running": ratio(outline.sum_of_paragraphs(running, nodes), running.sum()),
             f"container{level}_place": ratio(np.arange(len(prose)) - start[nodes], count - 1),
             f"container{level}_title": (nodes <= title) & (title < outline.ends[nodes]),
-            f"container{level}_pictures": ratio(outline.inside(kinds.having("img", "svg", "video"), nodes), count),
+            f"container{level}_pictures": ratio(
+                outline.sum_of_nodes(kinds.having("img", "svg", "video"), nodes), count
+            ),
             f"container{level}_controls": ratio(
-                outline.inside(kinds.having("input", "button", "select"), nodes), count
+                outline.sum_of_nodes(kinds.having("input", "button", "select"), nodes), count
             ),
         }
     columns["container1_twins"] = kinds.twins[outline.levels[0]]
     # How much of the page it takes to hold both a paragraph and an anchor, or the running text.
     everything = np.arange(len(outline.ends))
     holders = {name: (everything <= node) & (node < outline.ends) for name, node in anchors.items()}
-    holders["running"] = outline.held(running, everything) * 2 > running.sum()
+    holders["running"] = outline.sum_of_paragraphs(running, everything) * 2 > running.sum()
     for name, holds in holders.items():
         holds[0] = True
-        meeting = outline.down(np.where(holds, everything, 0), np.maximum)[outline.firsts]
-        columns[f"{name}_common"] = ratio(outline.held(outline.sizes, meeting), outline.sizes.sum())
+        meeting = outline.from_ancestors(np.where(holds, everything, 0), np.maximum)[outline.firsts]
+        columns[f"{name}_common"] = ratio(outline.sum_of_paragraphs(outline.sizes, meeting), outline.sizes.sum())
     return columns

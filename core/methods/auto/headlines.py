@@ -7,9 +7,9 @@ import numpy as np
 from rapidfuzz.distance import Indel
 
 from blocklens.core.methods.auto.outline import Columns
-from blocklens.core.methods.headline import LONGEST, Headline, count_separators, fold
 from blocklens.core.methods.method import Context
 from blocklens.core.methods.regions.title import Text, prominent_texts
+from blocklens.core.signals.headline import LONGEST, Headline, count_separators, fold
 
 _SOURCES = ("<title>", "og:title", "twitter:title", "JSON-LD headline", "JSON-LD name")
 _MOST_SHOWN = 6

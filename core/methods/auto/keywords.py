@@ -3,13 +3,14 @@
 import re
 from dataclasses import replace
 
-from blocklens.core.metadata.keywords import declared_lists, declared_section
-from blocklens.core.methods.auto.thresholds import DECLARED_KEYWORDS, SECTION_AS_KEYWORD
-from blocklens.core.methods.headline import Headline, fold
+from blocklens.core.base.setting import Values
+from blocklens.core.base.trace import Step, Test, Verdict
+from blocklens.core.base.wording import quoted
+from blocklens.core.methods.auto.settings import DECLARED_KEYWORDS, SECTION_AS_KEYWORD
 from blocklens.core.methods.method import Context, Finding
 from blocklens.core.methods.regions import keywords as regions
-from blocklens.core.thresholds import Values
-from blocklens.core.trace import Step, Test, Verdict, quoted
+from blocklens.core.signals.declared_keywords import declared_lists, declared_section
+from blocklens.core.signals.headline import Headline, fold
 
 # What an editor shows to readers is trusted most, and what is written for search engines least.
 _TRUST = {"meta article:tag": 0.5, "meta keywords": 0.4, "meta news_keywords": 0.45, "JSON-LD keywords": 0.45}

@@ -12,9 +12,9 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
+from blocklens.core.base.nodes import Nodes
 from blocklens.core.methods.auto.outline import Column, Columns, Outline, last_marked, ratio, shifted
-from blocklens.core.page import Page
-from blocklens.core.snapshot import Nodes
+from blocklens.core.page.page import Page
 
 BUCKETS = 1 << 20
 Table = NDArray[np.float32]
@@ -83,7 +83,7 @@ def columns(table: Table, words: Words, outline: Outline) -> Columns:
     count, nodes = len(outline.firsts), np.arange(len(outline.ends))
     heading = last_marked(words.is_heading)
     # The frame around the whole page has many names, which say nothing of any one paragraph.
-    is_part = outline.held(outline.sizes, nodes) < 0.7 * outline.sizes.sum()
+    is_part = outline.sum_of_paragraphs(outline.sizes, nodes) < 0.7 * outline.sizes.sum()
     is_aside = is_part & ~((nodes <= words.title) & (words.title < outline.ends))
     for i, kind in enumerate(("usual", "surprise")):
         mean, low, high = _summary(table[words.text, i], words.paragraphs, count)
@@ -92,14 +92,14 @@ def columns(table: Table, words: Words, outline: Outline) -> Columns:
         found[f"neighbours_{kind}_before"] = shifted(mean, -1)
         found[f"neighbours_{kind}_after"] = shifted(mean, 1)
         mean, low, high = _summary(table[words.names, i], words.elements, len(nodes))
-        nearest = outline.down(np.where(mean != 0, nodes, 0), np.maximum)[outline.firsts]
-        second = outline.down(np.where(mean != 0, nodes, 0), np.maximum)[outline.parents[nearest]]
+        nearest = outline.from_ancestors(np.where(mean != 0, nodes, 0), np.maximum)[outline.firsts]
+        second = outline.from_ancestors(np.where(mean != 0, nodes, 0), np.maximum)[outline.parents[nearest]]
         found |= {
             f"names_{kind}_nearest": mean[nearest],
             f"names_{kind}_second": mean[second],
-            f"names_{kind}_sum": outline.down(mean * is_part, np.add)[outline.firsts],
-            f"names_{kind}_low": outline.down(low * is_aside, np.minimum)[outline.firsts],
-            f"names_{kind}_high": outline.down(high * is_part, np.maximum)[outline.firsts],
+            f"names_{kind}_sum": outline.from_ancestors(mean * is_part, np.add)[outline.firsts],
+            f"names_{kind}_low": outline.from_ancestors(low * is_aside, np.minimum)[outline.firsts],
+            f"names_{kind}_high": outline.from_ancestors(high * is_part, np.maximum)[outline.firsts],
         }
     return found
 

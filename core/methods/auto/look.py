@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from blocklens.core.base.nodes import Nodes
 from blocklens.core.methods.auto.outline import Column, Columns, Outline, ratio
 from blocklens.core.methods.method import Context
-from blocklens.core.snapshot import Nodes
 from blocklens.core.vips.weights import PDOC
 
 
@@ -25,7 +25,7 @@ def columns(
     }
     found: Columns = {name: np.array(values)[own] for name, values in by_style.items()}
     placed = [{"fixed": 3, "sticky": 2, "absolute": 2, "float": 1}.get(one.position, 0) for one in snapshot.styles]
-    found["box_placed"] = outline.down(np.array(placed)[style_ids], np.maximum)[firsts]
+    found["box_placed"] = outline.from_ancestors(np.array(placed)[style_ids], np.maximum)[firsts]
 
     frames, boxes = snapshot.boxes[containers], snapshot.boxes[firsts]
     column = frames[int(weights.argmax())]

@@ -4,10 +4,10 @@ import re
 
 import numpy as np
 
+from blocklens.core.base.nodes import Nodes
 from blocklens.core.methods.auto.outline import Column, Columns, Outline, numbered, running_sum
 from blocklens.core.methods.method import Context
-from blocklens.core.page import Page
-from blocklens.core.snapshot import Nodes
+from blocklens.core.page.page import Page
 
 _OWN_TAGS = {"p": ("p",), "div": ("div",), "item": ("li", "dd", "dt"), "cell": ("td", "th")}
 _AROUND = {
@@ -74,18 +74,18 @@ def columns(context: Context, outline: Outline, containers: Nodes, kinds: Kinds)
         np.diff(pictures, append=pictures[-1]),
     )
     bits = np.sum([kinds.having(*tags) * (1 << bit) for bit, tags in enumerate(_AROUND.values())], axis=0)
-    around = outline.down(bits, np.bitwise_or)[firsts]
+    around = outline.from_ancestors(bits, np.bitwise_or)[firsts]
     found |= {f"inside_{name}": around >> bit & 1 for bit, name in enumerate(_AROUND)}
     furniture = np.zeros(len(snapshot), dtype=np.intp)
     furniture[list(context.running_text.furniture)] = 1
     furniture[0] = 0
-    found["furniture"] = outline.down(furniture, np.add)[firsts]
+    found["furniture"] = outline.from_ancestors(furniture, np.add)[firsts]
     comments = np.zeros(len(snapshot), dtype=bool)
     comments[[node for node, kind in context.running_text.furniture.items() if kind == "comments"]] = True
-    found["furniture_comments"] = in_comments = outline.down(comments, np.logical_or)[firsts]
+    found["furniture_comments"] = in_comments = outline.from_ancestors(comments, np.logical_or)[firsts]
     everything, title = np.arange(len(snapshot)), context.title.nodes[:1].sum()
     others = kinds.having("article") & ~((everything <= title) & (title < outline.ends))
-    found["inside_another"] = outline.down(others, np.logical_or)[firsts]
+    found["inside_another"] = outline.from_ancestors(others, np.logical_or)[firsts]
 
     declared = f"{page.linked_data.types} {' '.join(snapshot.head.declared('og:type'))}".lower()
     page_wide: dict[str, float] = {

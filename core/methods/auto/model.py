@@ -17,8 +17,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from blocklens import resources
-from blocklens.core.errors import SettingsError, SetupError
-from blocklens.core.files import write_output
+from blocklens.core.base.errors import SettingsError, SetupError
+from blocklens.core.base.files import write_output
 from blocklens.core.methods.auto import lexicon, surroundings
 from blocklens.core.methods.auto.features import Description
 from blocklens.core.methods.auto.outline import Column, Columns

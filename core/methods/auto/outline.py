@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from blocklens.core.snapshot import Nodes
+from blocklens.core.base.nodes import Nodes
 
 Column = NDArray[Any]
 """A value for each paragraph, or for each node."""
@@ -44,18 +44,18 @@ class Outline:
             levels.append(self.parents[outermost[levels[-1]]])
         return levels[1:]
 
-    def down(self, values: Column, combine: np.ufunc) -> Column:
+    def from_ancestors(self, values: Column, combine: np.ufunc) -> Column:
         """Each node's value combined with all its ancestors'. For a sum, the root's must be 0."""
         for up in self._jumps:
             values = combine(values, values[up])
         return values
 
-    def inside(self, values: Column, nodes: Nodes) -> Column:
+    def sum_of_nodes(self, values: Column, nodes: Nodes) -> Column:
         """The sum of the nodes' values in each of some subtrees."""
         sums = running_sum(values)
         return np.subtract(sums[self.ends[nodes]], sums[nodes])
 
-    def held(self, values: Column, nodes: Nodes) -> Column:
+    def sum_of_paragraphs(self, values: Column, nodes: Nodes) -> Column:
         """The sum of the paragraphs' values in each of some subtrees."""
         sums, (start, stop) = running_sum(values), self.spans
         return np.subtract(sums[stop[nodes]], sums[start[nodes]])

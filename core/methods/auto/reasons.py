@@ -5,10 +5,10 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 
+from blocklens.core.base.wording import percent
 from blocklens.core.methods.auto import lexicon
-from blocklens.core.methods.auto.scores import Scores
-from blocklens.core.page import Page
-from blocklens.core.trace import percent
+from blocklens.core.methods.auto.scores import ScoredPage
+from blocklens.core.page.page import Page
 
 _Row = Mapping[str, float]
 _MOST = 3
@@ -74,7 +74,7 @@ _FACTS: dict[str, Callable[[_Row], str]] = {
 }
 
 
-def reasons(page: Page, scored: Scores, paragraph: int, score: float) -> str:
+def reasons(page: Page, scored: ScoredPage, paragraph: int, score: float) -> str:
     row = {name: float(column[paragraph]) for name, column in scored.columns.items()}
     weights: dict[str, float] = defaultdict(float)
     for name, weight in scored.model.first.contributions(scored.columns, paragraph).items():
@@ -103,7 +103,7 @@ def reasons(page: Page, scored: Scores, paragraph: int, score: float) -> str:
     return "\n".join(sides)
 
 
-def _telling_words(page: Page, scored: Scores, paragraph: int, topic: str, sign: float) -> str:
+def _telling_words(page: Page, scored: ScoredPage, paragraph: int, topic: str, sign: float) -> str:
     nodes = page.paragraphs[paragraph].nodes
     if topic == "words":
         subject, words = "its words", lexicon.text_hashes(page.flow.text(nodes))

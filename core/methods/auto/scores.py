@@ -13,7 +13,7 @@ from blocklens.core.methods.regions import body as regions
 
 
 @dataclass(frozen=True, eq=False)
-class Scores:
+class ScoredPage:
     model: Model
     description: Description
     columns: Columns
@@ -31,9 +31,9 @@ def describe_page(context: Context) -> Description:
     return describe(context, {method.name: context.body_by(method).nodes for method in methods})
 
 
-def score_page(context: Context, model: Model) -> Scores:
-    def compute() -> Scores:
+def score_page(context: Context, model: Model) -> ScoredPage:
+    def compute() -> ScoredPage:
         description = describe_page(context)
-        return Scores(model, description, *model.score(description))
+        return ScoredPage(model, description, *model.score(description))
 
     return context.remember("scores", model, compute)

@@ -2,12 +2,14 @@
 
 import numpy as np
 
+from blocklens.core.base.nodes import Nodes
 from blocklens.core.methods.auto.outline import Column, Outline, last_marked, ratio, running_sum
-from blocklens.core.methods.furniture import asks_for_scripts
-from blocklens.core.methods.running_text import TEXT_TAGS
-from blocklens.core.methods.trim import is_caption, is_gutter
-from blocklens.core.page import Page
-from blocklens.core.snapshot import PICTURES, Nodes
+from blocklens.core.methods.cleanup import is_caption, is_gutter
+from blocklens.core.page.page import Page
+from blocklens.core.page.snapshot import PICTURES
+from blocklens.core.signals.furniture import asks_for_scripts
+from blocklens.core.signals.running_text import TEXT_TAGS
+from blocklens.core.vips.layout import Layout
 
 # In CSS pixels. A smaller picture on a line of its own is an icon.
 _SMALLEST_PICTURE = 60
@@ -42,7 +44,9 @@ class Structure:
                 node = snapshot.parents[node]
             hosts.append(node)
         self._hosts = np.array(hosts)
-        self._pictures = [i for i, tag in enumerate(snapshot.tags) if tag in PICTURES and page.layout.positions[i] >= 0]
+        self._pictures = [
+            i for i, tag in enumerate(snapshot.tags) if tag in PICTURES and page.once(Layout).positions[i] >= 0
+        ]
         self._is_prose = np.array([2 * one.prose > one.size for one in page.paragraphs])
 
     def holes(self, kept: Column, largest: int) -> Column:
@@ -58,8 +62,8 @@ class Structure:
         """Those whose nearest surroundings with text are mostly body. A figure's caption does not count."""
         snapshot, outline = self._page.snapshot, self._outline
         everything = np.arange(len(snapshot))
-        sizes = outline.held(outline.sizes, everything)
-        is_body = ratio(outline.held(outline.sizes * kept, everything), sizes) > 0.5
+        sizes = outline.sum_of_paragraphs(outline.sizes, everything)
+        is_body = ratio(outline.sum_of_paragraphs(outline.sizes * kept, everything), sizes) > 0.5
         found, chosen = [], outline.firsts[kept]
         first = snapshot.common_ancestor(chosen[0], chosen[-1]) if len(chosen) else len(snapshot)
         for node in self._pictures:

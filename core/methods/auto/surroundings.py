@@ -35,8 +35,8 @@ def columns(description: Description, scores: Column) -> Columns:
     found["first_until"] = (at - shifted(last_marked(sure[::-1]), -1))[::-1]
     # A paragraph's own score is left out of each mean, or a long one would only hear itself.
     for level, nodes in enumerate(outline.levels, 1):
-        held = outline.held(mass, nodes)
-        found[f"first_container{level}"] = ratio(held - mass, outline.held(sizes, nodes) - sizes)
+        held = outline.sum_of_paragraphs(mass, nodes)
+        found[f"first_container{level}"] = ratio(held - mass, outline.sum_of_paragraphs(sizes, nodes) - sizes)
         found[f"first_container{level}_share"] = ratio(held, whole)
     for name, groups in description.groups.items():
         held, others = by_group(groups, mass), by_group(groups, sizes) - sizes

@@ -2,12 +2,13 @@
 
 import numpy as np
 
+from blocklens.core.base.setting import Values
+from blocklens.core.base.trace import Test, Trace, Verdict
+from blocklens.core.base.wording import percent, quoted
 from blocklens.core.methods.auto.headlines import Candidate, find_candidates
 from blocklens.core.methods.auto.model import Model, load_model
-from blocklens.core.methods.auto.thresholds import PREFER_SHOWN
+from blocklens.core.methods.auto.settings import PREFER_SHOWN
 from blocklens.core.methods.method import Context, Finding
-from blocklens.core.thresholds import Values
-from blocklens.core.trace import Test, Trace, Verdict, percent, quoted
 
 
 def find_title(context: Context, settings: Values) -> Finding:

@@ -3,8 +3,8 @@
 import numpy as np
 
 from blocklens.core.methods.auto.outline import Columns, ratio
-from blocklens.core.methods.headline import fold
-from blocklens.core.page import Page
+from blocklens.core.page.page import Page
+from blocklens.core.signals.headline import fold
 
 _CLASSES = {
     "stops": ".!?。！？।؟",

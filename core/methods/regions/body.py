@@ -2,12 +2,13 @@
 
 import numpy as np
 
+from blocklens.core.base.setting import Section, Values
+from blocklens.core.base.trace import Test, Trace, Verdict
+from blocklens.core.base.wording import percent
 from blocklens.core.methods.method import Context, Finding, Method
 from blocklens.core.methods.regions.placement import misplacement
-from blocklens.core.methods.running_text import TEXT_TAGS
-from blocklens.core.snapshot import PICTURES
-from blocklens.core.thresholds import Section, Values
-from blocklens.core.trace import Test, Trace, Verdict, percent
+from blocklens.core.page.snapshot import PICTURES
+from blocklens.core.signals.running_text import TEXT_TAGS
 from blocklens.core.vips.block import Block
 
 SECTION = Section("regions", "Body")

@@ -7,12 +7,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from blocklens.core.metadata.keywords import declared_lists
+from blocklens.core.base.nodes import Nodes
+from blocklens.core.base.setting import Section, Values
+from blocklens.core.base.trace import Span, Test, Trace, Verdict
+from blocklens.core.base.wording import quoted
 from blocklens.core.methods.method import Context, Finding
-from blocklens.core.page import Page
-from blocklens.core.snapshot import Box, Nodes
-from blocklens.core.thresholds import Section, Values
-from blocklens.core.trace import Span, Test, Trace, Verdict, quoted
+from blocklens.core.page.page import Page
+from blocklens.core.page.snapshot import Box
+from blocklens.core.signals.declared_keywords import declared_lists
 
 SECTION = Section("keywords", "Keywords")
 MIN_ITEMS = SECTION.count("min_items", 3, 1, 10, "The fewest items that make a list.")

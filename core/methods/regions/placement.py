@@ -1,8 +1,9 @@
 """Where a block lies: central across, and central or high down the page."""
 
-from blocklens.core.snapshot import Box, Snapshot
-from blocklens.core.thresholds import Section, Values
-from blocklens.core.trace import Test, percent
+from blocklens.core.base.setting import Section, Values
+from blocklens.core.base.trace import Test
+from blocklens.core.base.wording import percent
+from blocklens.core.page.snapshot import Box, Snapshot
 
 SECTION = Section("position", "Position")
 ACROSS = SECTION.share(

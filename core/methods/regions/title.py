@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from blocklens.core.methods.headline import LONGEST, Headline
+from blocklens.core.base.setting import Section, Values
+from blocklens.core.base.trace import Span, Test, Trace, Verdict
+from blocklens.core.base.wording import percent, quoted
 from blocklens.core.methods.method import Finding
 from blocklens.core.methods.regions.placement import misplacement
-from blocklens.core.page import Page
-from blocklens.core.snapshot import HEADINGS, Box, Style
-from blocklens.core.thresholds import Section, Values
-from blocklens.core.trace import Span, Test, Trace, Verdict, percent, quoted
+from blocklens.core.page.page import Page
+from blocklens.core.page.snapshot import HEADINGS, Box, Style
+from blocklens.core.signals.headline import LONGEST, Headline
 from blocklens.core.vips.block import Block
 from blocklens.core.vips.tree import Tree
 

@@ -1,0 +1,14 @@
+"""Numbers and quotations as they read in a sentence."""
+
+
+def percent(share: float) -> str:
+    return f"{share:.0%}" if share >= 0.1 or share == 0 else f"{share:.1%}"
+
+
+def quoted(text: str, limit: int = 50) -> str:
+    text = " ".join(text[: limit * 2].split())
+    return f"“{text[:limit]}…”" if len(text) > limit else f"“{text}”"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"

@@ -1,0 +1,124 @@
+"""How near results are to the truth. docs/figures.md defines each figure."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from statistics import fmean
+
+import numpy as np
+from numpy.typing import NDArray
+
+from blocklens.core.page.tokens import RUN, runs, tokens
+from blocklens.core.workspace.entry import Entry, Truth
+
+GOALS = ("body", "title", "keywords", "segments")
+Figures = dict[str, float]
+
+
+@dataclass(frozen=True)
+class Score:
+    """Of one page. A figure is None where it has no label, or would divide by zero."""
+
+    body: float | None = None
+    precision: float | None = None
+    recall: float | None = None
+    title: float | None = None
+    keywords: float | None = None
+    segments: float | None = None
+    covered: float | None = None
+    confidence: float | None = None
+    site: str = ""
+    """The host that the page itself gives."""
+    error: str = ""
+
+    def of(self, figure: str) -> float | None:
+        value: float | None = getattr(self, figure)
+        return value
+
+
+ScoresByPage = Mapping[str, Score]
+"""By the pages' ids."""
+
+
+def score(
+    truth: Truth, title: str = "", body: str = "", keywords: Sequence[str] = (), segments: Sequence[str] = ()
+) -> Score:
+    """With no result given, the score of a page that failed."""
+    f1, precision, recall = (None, None, None) if truth.body is None else _body(truth.body, body, truth.by_words)
+    bcubed, covered = _segments(truth.segments, segments) if truth.segments else (None, None)
+    true, found = set(map(tokens, truth.keywords or ())), set(map(tokens, keywords))
+    return Score(
+        f1,
+        precision,
+        recall,
+        float(tokens(truth.title) == tokens(title)) if truth.title else None,
+        2 * len(true & found) / (len(true) + len(found)) if true else None,
+        bcubed,
+        covered,
+    )
+
+
+def figures(entries: Iterable[Entry], scores: ScoresByPage) -> Figures:
+    """Over the entries that have a truth and a score. A figure that no page is labelled for is left out."""
+    pairs = [(entry, scores[entry.id]) for entry in entries if entry.id in scores and entry.truth]
+    lists = {name: [one.of(name) for _, one in pairs] for name in ("body", "precision", "recall", "title", "keywords")}
+    lists["shown"] = [one.keywords for entry, one in pairs if entry.record.get("keywords_shown")]
+    lists |= {name: [one.of(name) for _, one in pairs] for name in ("segments", "covered")}
+    for kind in sorted({entry.record.get("kind") or "" for entry, _ in pairs} - {""}):
+        lists[f"body:{kind}"] = [one.body for entry, one in pairs if entry.record.get("kind") == kind]
+    known = {name: [value for value in values if value is not None] for name, values in lists.items()}
+    found = {name: fmean(values) for name, values in known.items() if values}
+    if "body" in found:
+        precision, recall = found.get("precision", 0), found.get("recall", 0)
+        is_mean = all(entry.by_words for entry, _ in pairs)
+        body = found["body"] if is_mean else 2 * precision * recall / (precision + recall or 1)
+        head = {"body": body, "precision": precision, "recall": recall}
+        found = head | found | head
+    return {"pages": len(pairs)} | found
+
+
+def site_of_entry(entry: Entry, scores: ScoresByPage) -> str:
+    """Pages of one site are held out together. One of no known site stands alone."""
+    return entry.declared_site or (scores[entry.id].site if entry.id in scores else "") or entry.id
+
+
+def _body(true: str, found: str, by_words: bool) -> tuple[float, float | None, float | None]:
+    length = 1 if by_words else RUN
+    (ours, our_counts), (theirs, their_counts) = _true_bag(true, length), _bag(found, length)
+    _, left, right = np.intersect1d(ours, theirs, assume_unique=True, return_indices=True)
+    common = int(np.minimum(our_counts[left], their_counts[right]).sum())
+    wanted, given = int(our_counts.sum()), int(their_counts.sum())
+    f1 = 2 * common / (wanted + given) if wanted + given else 1.0
+    return f1, common / given if given else None, common / wanted if wanted else None
+
+
+def _bag(text: str, length: int) -> tuple[NDArray[np.int64], NDArray[np.intp]]:
+    """Runs by their 64-bit hashes, with their counts: a thousand pages' truths then take a few megabytes."""
+    return np.unique(np.fromiter(map(hash, runs(tokens(text), length)), np.int64), return_counts=True)
+
+
+_true_bag = lru_cache(maxsize=4096)(_bag)
+
+
+def _segments(true: Sequence[str], found: Sequence[str]) -> tuple[float, float]:
+    """BCubed F1 over the pairs of tokens that each side has once, and the share of the truth's that those are."""
+    ours, theirs = _owners(true), _owners(found)
+    cells = Counter((owner, theirs[pair]) for pair, owner in ours.items() if pair in theirs)
+    if not cells:
+        return 0.0, 0.0
+    means = []
+    for side in (0, 1):
+        sizes: Counter[int] = Counter()
+        for cell, count in cells.items():
+            sizes[cell[side]] += count
+        means.append(sum(count**2 / sizes[cell[side]] for cell, count in cells.items()) / cells.total())
+    return 2 * means[0] * means[1] / sum(means), cells.total() / len(ours)
+
+
+def _owners(segments: Sequence[str]) -> dict[tuple[str, ...], int]:
+    owners: dict[tuple[str, ...], int] = {}
+    for i, segment in enumerate(segments):
+        for pair in runs(tokens(segment), 2):
+            owners[pair] = -1 if pair in owners else i
+    return {pair: owner for pair, owner in owners.items() if owner >= 0}

@@ -1,0 +1,1 @@
+"""Reasons for a result, changes that would mend it, and comparisons between results."""

@@ -1,0 +1,27 @@
+"""How a page is loaded. Unlike the engine's settings, a change to these measures the page again."""
+
+from dataclasses import dataclass, replace
+
+from blocklens.core.base.limits import DEFAULT_TIMEOUT
+from blocklens.core.base.setting import Section, Values
+
+VIEWPORTS = {"desktop": (1366, 768), "phone": (390, 844)}
+SECTION = Section("page", "Loading")
+WIDTH = SECTION.count("width", VIEWPORTS["desktop"][0], 240, 3840, "The viewport's width.", "px")
+HEIGHT = SECTION.count("height", VIEWPORTS["desktop"][1], 240, 2160, "The viewport's height.", "px")
+SCRIPTS = SECTION.switch("scripts", False, "Run a saved page's scripts. Use it only on pages that you trust.")
+REMOTE = SECTION.switch("remote", False, "Let a saved page fetch what it lacks from the network.")
+
+
+@dataclass(frozen=True)
+class Loading:
+    timeout: float = DEFAULT_TIMEOUT
+    user_agent: str = ""
+    viewport: tuple[int, int] = VIEWPORTS["desktop"]
+    scripts: bool = False
+    remote: bool = False
+    """Like `scripts`, this is for saved pages. A URL always has both."""
+
+    def under(self, settings: Values) -> "Loading":
+        viewport = settings[WIDTH], settings[HEIGHT]
+        return replace(self, viewport=viewport, scripts=settings[SCRIPTS], remote=settings[REMOTE])

@@ -1,0 +1,37 @@
+"""The settings of `auto`. They act on the model's scores, so none of them reruns it."""
+
+from blocklens.core.base.setting import Section
+
+SECTION = Section("auto", "Scores")
+MIN_SCORE = SECTION.share(
+    "min_score", 0.5, "The score that a paragraph needs: raise it for precision, and lower it for recall."
+)
+SURROUNDINGS = SECTION.share(
+    "surroundings", 0.8, "How much of a score comes from the second pass, which knows the scores around it."
+)
+BEST_EFFORT = SECTION.switch(
+    "best_effort", True, "Scale the score needed by the model's confidence, so that a doubtful page gives more."
+)
+LAYERS = SECTION.switch("skip_layers", True, "Leave out what is fixed over the page, unless the body is there.")
+COMMENTS = SECTION.switch("skip_comments", True, "Leave out what the markup calls comments, under an article.")
+FOOTER = SECTION.switch(
+    "skip_footer", True, "Leave out what the markup calls the page's footer, where it has other text."
+)
+CAPTIONS = SECTION.switch("skip_captions", True, "Leave out the captions and credits of pictures.")
+STRUCTURES = SECTION.switch("whole_structures", True, "A data table or a piece of code is taken or left as a whole.")
+MAX_HOLE = SECTION.count(
+    "max_hole",
+    80,
+    0,
+    1000,
+    "Take a heading or a line of up to so many bytes that stands between its body's paragraphs.",
+)
+PREFER_SHOWN = SECTION.share(
+    "prefer_shown_title", 0, "Added to the score of a title that the page shows, against one that it only declares."
+)
+DECLARED_KEYWORDS = SECTION.switch(
+    "declared_keywords", True, "Consider the keywords in meta tags and JSON-LD, beside those that the page shows."
+)
+SECTION_AS_KEYWORD = SECTION.switch(
+    "section_as_keyword", False, "Where a page has no keywords, take the section that it declares itself to be in."
+)

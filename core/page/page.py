@@ -1,0 +1,93 @@
+"""What follows from a snapshot alone. Each part is worked out when first needed, and no setting changes it."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import groupby
+from typing import Any, TypeVar, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from blocklens.core.base.nodes import Nodes
+from blocklens.core.inputs.source import site_of
+from blocklens.core.page.flow import Flow
+from blocklens.core.page.linked_data import LinkedData
+from blocklens.core.page.snapshot import Box, Snapshot
+
+R = TypeVar("R")
+_WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    nodes: list[int]
+    container: int
+    """The element that lays it out."""
+    size: int
+    """Its length in UTF-8 bytes, which puts a Chinese character on a par with the letters that say as much."""
+    prose: int
+    """The part of its size that is outside links."""
+
+
+class Page:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.flow = Flow(snapshot)
+        self._derived: dict[Callable[[Page], Any], Any] = {}
+
+    def once(self, derive: Callable[["Page"], R]) -> R:
+        """What a function makes of the page, worked out one time for all the methods that ask."""
+        if derive not in self._derived:
+            self._derived[derive] = derive(self)
+        return cast(R, self._derived[derive])
+
+    @cached_property
+    def site(self) -> str:
+        """The host that it came from, or else that it declares itself to be on."""
+        head = self.snapshot.head
+        return next(
+            filter(None, map(site_of, (self.snapshot.url, head.canonical, *head.declared("og:url"), head.base))), ""
+        )
+
+    @cached_property
+    def linked_data(self) -> LinkedData:
+        return LinkedData(self.snapshot.head.linked_data)
+
+    @cached_property
+    def sizes(self) -> NDArray[np.int64]:
+        """Each node's own text, measured as `Paragraph.size` is."""
+        return np.array([len(piece.encode(errors="replace")) for piece in self.flow.pieces], dtype=np.int64)
+
+    @cached_property
+    def prose(self) -> NDArray[np.int64]:
+        return np.where(self.flow.link_lengths > 0, 0, self.sizes)
+
+    @cached_property
+    def paragraphs(self) -> list[Paragraph]:
+        flow, sizes, prose = self.flow, self.sizes.tolist(), self.prose.tolist()
+        runs = (list(run) for _, run in groupby(flow.texts, flow.paragraphs.__getitem__))
+        return [
+            Paragraph(run, flow.containers[run[0]], sum([sizes[i] for i in run]), sum([prose[i] for i in run]))
+            for run in runs
+        ]
+
+    @cached_property
+    def names(self) -> list[str]:
+        """What the author calls each element: its class, id and role, in lower case, with words kept apart."""
+        return [
+            _in_words(f"{one.get('class', '')} {one.get('id', '')} {one.get('role', '')}") if one else ""
+            for one in self.snapshot.attributes
+        ]
+
+    def box_around(self, nodes: Nodes | list[int]) -> Box:
+        boxes = self.snapshot.boxes[nodes]
+        left, top = boxes[:, :2].min(axis=0).tolist()
+        right, bottom = boxes[:, 2:].max(axis=0).tolist()
+        return left, top, right, bottom
+
+
+@lru_cache(maxsize=1024)
+def _in_words(names: str) -> str:
+    return names if names.islower() else _WORD_START.sub("-", names).lower()

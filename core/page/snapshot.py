@@ -1,0 +1,184 @@
+"""The snapshot: all that the engine knows about a page.
+
+Nodes are numbered in document order, so the subtree of node `i` is `range(i, ends[i])`.
+What a reader cannot see is not in it.
+"""
+
+import gzip
+import json
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, fields
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from blocklens.core.base.errors import PageError
+from blocklens.core.base.files import write_output
+from blocklens.core.base.nodes import Nodes
+
+FORMAT_VERSION = 1
+TEXT = "#text"
+PICTURES = frozenset({"img", "svg", "canvas", "video", "embed", "iframe", "frame"})
+CONTROLS = frozenset({"audio", "input", "select", "textarea", "meter", "progress"})
+HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+TOP, RIGHT, BOTTOM, LEFT = 1, 2, 4, 8
+
+Boxes = NDArray[np.float64]
+Box = tuple[float, float, float, float]
+"""Left, top, right, bottom, in CSS pixels from the page's corner."""
+Display = Literal["inline", "inline-block", "block", "cell"]
+
+
+@dataclass(frozen=True, slots=True)
+class Style:
+    """Computed style. Colours are 0xRRGGBB as seen, with what lies behind them blended in."""
+
+    display: Display = "inline"
+    position: Literal["static", "float", "absolute", "fixed", "sticky"] = "static"
+    font_size: float = 16.0
+    font_weight: int = 400
+    font_family: str = ""
+    italic: bool = False
+    color: int = 0
+    background: int = 0xFFFFFF
+    textured: bool = False
+    borders: int = 0
+    white_space: Literal["collapse", "lines", "keep"] = "collapse"
+    rtl: bool = False
+
+
+@dataclass(frozen=True)
+class Head:
+    """What the page declares about itself."""
+
+    title: str = ""
+    language: str = ""
+    base: str = ""
+    canonical: str = ""
+    meta: Sequence[Sequence[str]] = ()
+    linked_data: Sequence[str] = ()
+    """The text of each JSON-LD script."""
+
+    def declared(self, *names: str) -> list[str]:
+        """The contents of the meta tags with these names, in the order of the names."""
+        return [value.strip() for name in names for key, value in self.meta if key == name and value.strip()]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Snapshot:
+    """A measured page. Get one from `blocklens.browser.capture`, or without a browser from `parse`."""
+
+    source: str
+    head: Head
+    parents: Sequence[int]
+    tags: Sequence[str]
+    texts: Sequence[str]
+    attributes: Sequence[Mapping[str, str] | None]
+    places: Sequence[int]
+    """Each node's position among the siblings with its tag, hidden ones included, from 1."""
+    style_ids: Sequence[int]
+    styles: Sequence[Style]
+    boxes: Boxes = field(default_factory=lambda: np.zeros((0, 4)))
+    """One `Box` a node. Empty where the page was not rendered."""
+    viewport: Sequence[int] = (0, 0)
+    size: Sequence[float] = (0, 0)
+    url: str = ""
+    """Where the page was found after redirects, or was saved from. Empty where that is not known."""
+    revealed: bool = False
+    lacks_styles: bool = False
+    has_scripts: bool = False
+    """Whether it has scripts that did not run."""
+
+    def __post_init__(self) -> None:
+        self.boxes.flags.writeable = False
+
+    def __len__(self) -> int:
+        return len(self.tags)
+
+    def __repr__(self) -> str:
+        return f"<Snapshot of {self.source}, {len(self)} nodes>"
+
+    @property
+    def rendered(self) -> bool:
+        return len(self.boxes) > 0
+
+    @cached_property
+    def ends(self) -> list[int]:
+        ends = list(range(1, len(self) + 1))
+        parents = self.parents
+        for node in range(len(self) - 1, 0, -1):
+            if ends[node] > ends[parents[node]]:
+                ends[parents[node]] = ends[node]
+        return ends
+
+    @cached_property
+    def style_of(self) -> list[Style]:
+        """Each node's style. A text has its parent's."""
+        return [self.styles[style] for style in self.style_ids]
+
+    def children(self, node: int) -> list[int]:
+        ends, found, child = self.ends, [], node + 1
+        while child < ends[node]:
+            found.append(child)
+            child = ends[child]
+        return found
+
+    def ancestors(self, node: int) -> Iterator[int]:
+        """From the parent up to the root."""
+        while (node := self.parents[node]) >= 0:
+            yield node
+
+    def holds(self, ancestor: int, node: int) -> bool:
+        return ancestor <= node < self.ends[ancestor]
+
+    def common_ancestor(self, first: int, last: int) -> int:
+        """The smallest element that holds both nodes."""
+        while self.tags[first] == TEXT or not self.holds(first, last):
+            first = self.parents[first]
+        return first
+
+    def subtree(self, node: int) -> Nodes:
+        return np.arange(node, self.ends[node])
+
+    def attribute(self, node: int, name: str) -> str:
+        attributes = self.attributes[node]
+        return attributes.get(name, "") if attributes else ""
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the snapshot as gzipped JSON."""
+        data = {item.name: getattr(self, item.name) for item in fields(self)} | {
+            "version": FORMAT_VERSION,
+            "head": asdict(self.head),
+            "styles": [asdict(style) for style in self.styles],
+            "boxes": self.boxes.ravel().tolist(),
+        }
+        write_output(Path(path), gzip.compress(json.dumps(data).encode(), mtime=0))
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> "Snapshot":
+        """Read what `save` wrote."""
+        try:
+            data = json.loads(gzip.decompress(Path(path).read_bytes()))
+            if data.pop("version") > FORMAT_VERSION:
+                raise PageError(f"{path} was saved by a newer Blocklens; upgrade to open it.")
+            return from_json(data)
+        except FileNotFoundError:
+            raise PageError(f"There is no file at {path}.") from None
+        except (OSError, EOFError, zlib.error, ValueError, LookupError, TypeError, AttributeError) as error:
+            raise PageError(f"{path} is not a readable Blocklens snapshot.") from error
+
+
+def from_json(data: Mapping[str, Any]) -> Snapshot:
+    """Build a snapshot from the object that the measuring script returns, with `source` added."""
+    typed: dict[str, Any] = {
+        "head": Head(**data["head"]),
+        "styles": tuple(Style(**style) for style in data["styles"]),
+        "boxes": np.array(data["boxes"], dtype=np.float64).reshape(-1, 4),
+    }
+    plain: dict[str, Any] = {name: tuple(value) if isinstance(value, list) else value for name, value in data.items()}
+    return Snapshot(**(plain | typed))

@@ -1,0 +1,1 @@
+"""What the methods share about a page: running text, furniture, the headline, and its metadata."""

@@ -1,0 +1,92 @@
+"""Telling whether a text is the headline that the head's `<title>` names."""
+
+import re
+from urllib.parse import urlsplit
+
+from rapidfuzz.distance import Levenshtein
+
+from blocklens.core.page.page import Page
+
+# A hyphen or a colon inside a headline is not a separator, unless a Chinese character touches the hyphen.
+# Chinese sites use an underscore, but one between small letters is part of a name in code.
+_SEPARATOR = re.compile(
+    r"\s*(?:[|｜丨»«·•]+|(?<![a-z])_+|_+(?![a-z])|::|--+|——)\s*|\s+[-–—/>~]\s+"
+    r"|(?<=[\u3400-\u9fff？！”》）])[-–—]|[-–—](?=[\u3400-\u9fff])"
+)
+_NOT_WORD = re.compile(r"[\W_]+")
+_HOME = re.compile(r"(?:(?:https?:)?//[^/]+)?/?(?:index\.\w+)?|\.\.?/?")
+_MOST_SEGMENTS = 8
+LONGEST = 300
+
+
+def fold(text: str) -> str:
+    """Letter case, spaces and punctuation differ between a heading and `<title>` for no reason."""
+    return _NOT_WORD.sub("", text.casefold())
+
+
+def count_separators(text: str) -> int:
+    return len(_SEPARATOR.findall(text))
+
+
+class Headline:
+    def __init__(self, page: Page) -> None:
+        head = page.snapshot.head
+        self.sites, self._whole = _site_names(page), fold(head.title)
+        self._forms: list[str] = []
+        self.declared = ""
+        """`<title>` without the site's name."""
+        for title in dict.fromkeys([head.title, *head.declared("og:title", "twitter:title")]):
+            forms = self.without_site(title[: LONGEST * 2])
+            self._forms += filter(None, map(fold, forms))
+            self.declared = self.declared or forms[0]
+
+    def distance(self, text: str) -> float:
+        """The least edit distance to a form of `<title>`, as a share of the longer of the two."""
+        folded = fold(text)
+        return min((Levenshtein.normalized_distance(folded, form) for form in self._forms), default=1.0)
+
+    def is_logo(self, text: str) -> bool:
+        """Whether the text is the site's name, on a page that is about something else."""
+        return fold(text) in self.sites and fold(text) != fold(self.declared)
+
+    def carries_site(self, text: str) -> bool:
+        """Whether the text has the site's name before or after a separator."""
+        segments = _SEPARATOR.split(text)
+        return len(segments) > 1 and (fold(segments[0]) in self.sites or fold(segments[-1]) in self.sites)
+
+    def names_site(self, text: str) -> bool:
+        """Whether the text is the part of `<title>` that is not the headline."""
+        folded = fold(text)
+        return folded in self._whole and folded not in fold(self.declared)
+
+    def without_site(self, title: str) -> list[str]:
+        """The likeliest headline in a title first, then each other run of its segments that could be one."""
+        cuts = list(_SEPARATOR.finditer(title))[:_MOST_SEGMENTS]
+        starts, stops = [0, *(cut.end() for cut in cuts)], [*(cut.start() for cut in cuts), len(title)]
+        segments = [fold(title[start:stop]) for start, stop in zip(starts, stops, strict=True)]
+        own = [i for i, segment in enumerate(segments) if segment and segment not in self.sites]
+        if not own:
+            return [title.strip()]
+        longest = max(own, key=lambda i: len(segments[i].encode()))
+        runs = [(i, j) for i in range(longest + 1) for j in range(longest, len(segments))]
+        if len(own) < len(segments):
+            likeliest = (own[0], own[-1])
+        else:
+            likeliest = (0, longest) if longest < len(segments) - 1 else (min(1, longest), longest)
+        # The first segment is the headline on most sites, however long the site's name after it.
+        return [title[starts[i] : stops[j]].strip() for i, j in (likeliest, *runs, (own[0], own[0]))]
+
+
+def _site_names(page: Page) -> set[str]:
+    snapshot, flow = page.snapshot, page.flow
+    names = snapshot.head.declared("og:site_name", "application-name") + page.linked_data.site_names
+    for address in (snapshot.url, snapshot.head.canonical):
+        try:
+            host = (urlsplit(address).hostname or "").removeprefix("www.")
+        except ValueError:
+            continue
+        names += [host, host.partition(".")[0]]
+    for link in set(flow.links) - {-1}:
+        if _HOME.fullmatch(snapshot.attribute(link, "href")):
+            names.append(flow.line(snapshot.subtree(link)))
+    return set(map(fold, names)) - {""}

@@ -1,0 +1,100 @@
+"""Where blocks and nodes are in the view at this moment, in CSS pixels."""
+
+from functools import cached_property
+
+import numpy as np
+
+from blocklens.core.base.nodes import Nodes
+from blocklens.core.base.trace import Subject
+from blocklens.core.page.snapshot import Box, Boxes
+from blocklens.core.vips.block import Block
+from blocklens.core.vips.layout import Layout
+from blocklens.core.vips.parts import Rule, area
+from blocklens.core.vips.tree import Tree
+
+
+class Geometry:
+    def __init__(self, layout: Layout, boxes: Boxes) -> None:
+        self.layout, self.boxes = layout, boxes
+        self._blocks: dict[tuple[int, int], Box] = {}
+
+    def of(self, subject: Subject) -> Box:
+        if not isinstance(subject, Block):
+            return self.around(subject.nodes)
+        key = subject.start, subject.stop
+        if key not in self._blocks:
+            self._blocks[key] = _union(self.boxes[subject.nodes])
+        return self._blocks[key]
+
+    def around(self, nodes: Nodes | list[int]) -> Box:
+        """The box of the texts and pictures among some nodes."""
+        return _union(self.boxes[self.layout.leaves_among(np.asarray(nodes, dtype=np.intp))])
+
+    def paragraph_around(self, node: int) -> Box:
+        paragraph = self._paragraphs[node]
+        return self.around(np.flatnonzero(self._paragraphs == paragraph) if paragraph else [node])
+
+    def by_paragraph(self, nodes: Nodes, visible: Box) -> list[tuple[int, Box]]:
+        """A box, with its first node, for each paragraph of these texts that is in sight."""
+        boxes = self.boxes[nodes]
+        nodes = nodes[(boxes[:, 3] >= visible[1]) & (boxes[:, 1] <= visible[3])]
+        runs = np.split(nodes, np.flatnonzero(np.diff(self._paragraphs[nodes])) + 1)
+        return [(int(run[0]), _union(self.boxes[run])) for run in runs if len(run)]
+
+    def pick(self, tree: Tree, pdoc: int, x: float, y: float) -> tuple[Block, int | None]:
+        """The smallest shown block at a point, and its text or picture that is nearest."""
+
+        def holds_point(block: Block) -> bool:
+            left, top, right, bottom = self.of(block)
+            return left <= x <= right and top <= y <= bottom
+
+        layers = [child for child in tree.root.children if child.rule == Rule.LAYER and holds_point(child)]
+        pending, found = layers[-1:] or [tree.root], []
+        while pending:
+            found.append(block := pending.pop())
+            pending += [] if block.is_leaf(pdoc) else filter(holds_point, block.children)
+        block = min(reversed(found), key=lambda block: area(self.of(block)))
+        nodes = self.layout.leaves_among(block.nodes)
+        if not len(nodes) or not block.is_leaf(pdoc):
+            return block, None
+        boxes = self.boxes[nodes]
+        away = np.maximum(0, np.maximum(boxes[:, :2] - (x, y), (x, y) - boxes[:, 2:]))
+        sizes = (boxes[:, 2:] - boxes[:, :2]).prod(axis=1)
+        # The blank end of a line belongs to that line, however near the next one is.
+        return block, int(nodes[np.lexsort((sizes, away[:, 0], away[:, 1]))[0]])
+
+    def text_at(self, x: float, y: float, reach: float) -> int | None:
+        """The nearest text within reach. One that is fixed over the page wins over what it covers."""
+        texts = self._texts
+        boxes = self.boxes[texts]
+        away = np.maximum(0, np.maximum(boxes[:, :2] - (x, y), (x, y) - boxes[:, 2:])).max(axis=1)
+        near = np.flatnonzero(away <= reach).tolist()
+        snapshot, sizes = self.layout.snapshot, (boxes[:, 2:] - boxes[:, :2]).prod(axis=1)
+
+        def is_fixed(node: int) -> bool:
+            return any(snapshot.style_of[one].position == "fixed" for one in snapshot.ancestors(node))
+
+        best = min(near, key=lambda i: (away[i], not is_fixed(int(texts[i])), sizes[i]), default=None)
+        return None if best is None else int(texts[best])
+
+    def texts_in(self, box: Box) -> list[int]:
+        """Those that the box touches."""
+        boxes = self.boxes[self._texts]
+        touched = (boxes[:, :2] <= box[2:]).all(axis=1) & (boxes[:, 2:] >= box[:2]).all(axis=1)
+        return [int(node) for node in self._texts[touched]]
+
+    @cached_property
+    def _texts(self) -> Nodes:
+        return self.layout.leaves_among(np.array(self.layout.flow.texts, dtype=np.intp))
+
+    @cached_property
+    def _paragraphs(self) -> Nodes:
+        return np.array(self.layout.flow.paragraphs, dtype=np.intp)
+
+
+def _union(boxes: Boxes) -> Box:
+    if not len(boxes):
+        return 0, 0, 0, 0
+    left, top = boxes[:, :2].min(axis=0).tolist()
+    right, bottom = boxes[:, 2:].max(axis=0).tolist()
+    return left, top, right, bottom

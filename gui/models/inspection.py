@@ -1,0 +1,229 @@
+"""The one model behind the window: page, settings, result and selection."""
+
+import time
+from collections.abc import Hashable
+from dataclasses import replace
+from functools import cache, partial
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from blocklens.core.explain.comparison import Change, Comparison, compare, time_methods
+from blocklens.core.explain.why import Explanation, explain
+from blocklens.core.page.snapshot import Boxes, Snapshot
+from blocklens.core.pipeline.analysis import Analysis
+from blocklens.core.pipeline.engine import Engine
+from blocklens.core.pipeline.settings import Settings
+from blocklens.core.pipeline.sites import edited
+from blocklens.core.vips.block import Block
+from blocklens.gui.models.geometry import Geometry
+from blocklens.gui.models.history import History
+from blocklens.gui.models.scene import Labelling, Scene, Selection
+from blocklens.gui.models.worker import Worker
+
+
+class Inspection(QObject):
+    settings_changed = Signal()
+    result_changed = Signal()
+    selection_changed = Signal()
+    hover_changed = Signal()
+    step_changed = Signal()
+    explanation_changed = Signal()
+    comparison_changed = Signal()
+    layers_changed = Signal()
+    labelling_changed = Signal()
+    scene_changed = Signal()
+    """Follows any change that the overlay could show."""
+    box_wanted = Signal(object)
+    """A box that the user should be shown."""
+    setting_wanted = Signal(str)
+    failed = Signal(str)
+    status_message = Signal(str)
+
+    def __init__(self, settings: Settings, layers: frozenset[str], *, inline: bool = False) -> None:
+        super().__init__()
+        self.history = History(settings)
+        self.settings = settings.for_site("")
+        """Those that hold for the page on show."""
+        self.for_site = False
+        """Whether a change is for the page's site alone."""
+        self.layers = layers
+        self.scene: Scene | None = None
+        self.explanation: Explanation | None = None
+        self.seconds = 0.0
+        """How long the engine took for the present result."""
+        self.worker = Worker(self, inline=inline)
+        self.worker.failed.connect(self.failed)
+        self._engine: Engine | None = None
+        self._boxes: Boxes | None = None
+        self._before: Analysis | None = None
+        self._comparing = False
+
+    @property
+    def all_settings(self) -> Settings:
+        """With every site's overrides."""
+        return self.history.current
+
+    @property
+    def site(self) -> str:
+        return self._engine.page.site if self._engine else ""
+
+    def show_page(self, snapshot: Snapshot) -> None:
+        site = self.site
+        self._engine, self._boxes, self._before = Engine(snapshot), snapshot.boxes, None
+        self.settings, self.for_site = self.all_settings.for_site(self.site), self.for_site and site == self.site
+        self._times = cache(partial(time_methods, snapshot, self.settings))
+        self.scene = self.explanation = None
+        self.settings_changed.emit()
+        self._announce_all()
+        self._recompute()
+
+    def move_boxes(self, boxes: Boxes) -> None:
+        self._boxes = boxes
+        if self.scene:
+            self._update(geometry=Geometry(self.scene.tree.layout, boxes))
+
+    def change(self, settings: Settings, gesture: Hashable = None) -> None:
+        """Make these hold for the page on show."""
+        self.replace(edited(self.all_settings, self.site, settings, for_site=self.for_site), gesture)
+
+    def replace(self, whole: Settings, gesture: Hashable = None) -> None:
+        """Changes with one `gesture` are undone together, and compared with what was before the first."""
+        if whole != self.all_settings:
+            self._settings_moved(self.history.record(whole, gesture))
+
+    def set(self, name: str, value: object, gesture: Hashable = None) -> None:
+        self.change(self.settings.updated({name: value}), gesture)
+
+    def travel(self, steps: int) -> None:
+        """Undo with -1, redo with 1."""
+        if self.history.can_move(steps):
+            self.history.move(steps)
+            self._settings_moved(begins=True)
+
+    def select(self, selection: Selection | None, *, reveal: bool = False) -> None:
+        if self.scene is None:
+            return
+        self._update(selection=selection)
+        self.selection_changed.emit()
+        if selection and reveal:
+            geometry, node = self.scene.geometry, selection.node
+            self.box_wanted.emit(geometry.of(selection.block) if node is None else geometry.paragraph_around(node))
+        self._explain()
+
+    def hover(self, block: Block | None) -> None:
+        if self.scene and block is not self.scene.hovered:
+            self._update(hovered=block)
+            self.hover_changed.emit()
+
+    def go_to_step(self, step: int | None) -> None:
+        if self.scene and step != self.scene.step:
+            self._update(step=step)
+            self.step_changed.emit()
+            if step is not None and (subject := self.scene.result.trace[step].subject):
+                self.box_wanted.emit(self.scene.geometry.of(subject))
+
+    def show_labelling(self, labelling: Labelling | None) -> None:
+        self._update(labelling=labelling)
+        self.labelling_changed.emit()
+
+    def show_layer(self, name: str, shown: bool) -> None:
+        self.layers = self.layers | {name} if shown else self.layers - {name}
+        self.layers_changed.emit()
+        self.scene_changed.emit()
+
+    def set_comparing(self, comparing: bool) -> None:
+        """The other methods run only while someone looks at them."""
+        self._comparing = comparing
+        if comparing:
+            self._compare()
+        elif self.scene and self.scene.comparison:
+            self._update(comparison=None)
+            self.comparison_changed.emit()
+
+    def _settings_moved(self, begins: bool) -> None:
+        if begins and self.scene:
+            self._before = self.scene.result
+        self.settings = self.all_settings.for_site(self.site)
+        self.settings_changed.emit()
+        self._recompute()
+
+    def _recompute(self) -> None:
+        engine, settings = self._engine, self.settings
+        if engine is None:
+            return
+
+        def run() -> tuple[Analysis, float]:
+            start = time.perf_counter()
+            result = engine.run(settings)
+            # Worked out here, so that the window finds them ready.
+            result.record()
+            return result, time.perf_counter() - start
+
+        self.worker.submit("result", run, lambda done: self._take_result(*done))
+
+    def _take_result(self, result: Analysis, seconds: float) -> None:
+        tree, old = result.tree, self.scene
+        if self._engine is None or self._boxes is None or tree is None or result.page is not self._engine.page:
+            return
+        selection = old.selection if old else None
+        if selection and selection.block.tree is not tree:
+            # Names move with the weights. The block that holds the same content takes its place.
+            selection = replace(selection, block=tree.path_to(selection.block.start, selection.block.stop)[-1])
+        self.seconds = seconds
+        self.scene = Scene(
+            result,
+            tree,
+            old.geometry if old else Geometry(tree.layout, self._boxes),
+            change=Change(self._before, result) if self._before else None,
+            comparison=old.comparison if old else None,
+            selection=selection,
+            labelling=old.labelling if old else None,
+        )
+        self._announce_all()
+        if old is None and (first := result.chosen["title"] or result.chosen["body"]):
+            # Without its style sheets a page starts with screens of menus.
+            self.box_wanted.emit(self.scene.geometry.of(first[0]))
+        # A result that a drag has already overtaken is worth showing, but not worth explaining.
+        if result.settings == self.settings:
+            self._explain()
+            self._compare()
+
+    def _explain(self) -> None:
+        engine, scene = self._engine, self.scene
+        if engine is None or scene is None:
+            return
+
+        def take(explanation: Explanation) -> None:
+            if self.scene and self.scene.result is scene.result and self.scene.selection is scene.selection:
+                self.explanation = explanation
+                self.explanation_changed.emit()
+
+        node = scene.selection.subject if scene.selection else None
+        settings = self.settings
+        self.worker.submit("why", lambda: explain(engine, scene.result, node, lambda: self.settings != settings), take)
+
+    def _compare(self) -> None:
+        engine, settings = self._engine, self.settings
+        if engine is None or not self._comparing:
+            return
+
+        def take(comparison: Comparison) -> None:
+            if self.scene and self._comparing and engine is self._engine:
+                self._update(comparison=comparison)
+                self.comparison_changed.emit()
+
+        times = self._times
+        self.worker.submit("comparison", lambda: compare(engine, settings, times()), take)
+
+    def _update(self, **parts: Any) -> None:
+        if self.scene:
+            self.scene = replace(self.scene, **parts)
+            self.scene_changed.emit()
+
+    def _announce_all(self) -> None:
+        for signal in (self.result_changed, self.selection_changed, self.step_changed, self.scene_changed):
+            signal.emit()
+        if self.scene is None:
+            self.explanation_changed.emit()
+            self.comparison_changed.emit()

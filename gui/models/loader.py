@@ -1,0 +1,213 @@
+"""Opening pages for the window. Each loads out of sight, so the page on show survives a failure."""
+
+import os
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Qt, QTimer, QUrl, Signal
+
+from blocklens.browser.follower import Follower
+from blocklens.browser.profile import Profile
+from blocklens.browser.tab import Tab
+from blocklens.core.base.errors import PageError
+from blocklens.core.inputs.document import LOCAL
+from blocklens.core.inputs.listing import Input, list_inputs
+from blocklens.core.inputs.loading import Loading
+from blocklens.core.inputs.source import STANDARD_INPUT, is_url
+from blocklens.core.page.snapshot import Snapshot
+from blocklens.gui.models.inspection import Inspection
+
+# A drag of the viewport's slider loads the page once, when it pauses.
+_PAUSE_MS = 300
+
+
+@dataclass
+class _Load:
+    page: Input
+    tab: Tab
+    started: float
+    outcome: Snapshot | str | None = None
+    seconds: float = 0.0
+
+
+class Loader(QObject):
+    started = Signal(str)
+    progressed = Signal(int)
+    ended = Signal()
+    opened = Signal(str)
+    page_lent = Signal(bool)
+    folder_wanted = Signal(object)
+
+    def __init__(self, inspection: Inspection, loading: Loading) -> None:
+        super().__init__(inspection)
+        self._inspection = inspection
+        self.options = loading
+        """The timeout and the user agent. The rest of how a page loads is in the settings."""
+        self._shown: _Load | None = None
+        self._wanted: _Load | None = None
+        self._ahead: _Load | None = None
+        self._retired: list[Tab] = []
+        # One for all URLs, so that a login holds until the window closes.
+        self._profile: Profile | None = None
+        self.follower: Follower | None = None
+        self.snapshot: Snapshot | None = None
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._pause.timeout.connect(self._load_as_set)
+        inspection.settings_changed.connect(self._pause.start)
+
+    @property
+    def busy(self) -> bool:
+        return self._wanted is not None
+
+    @property
+    def tab(self) -> Tab | None:
+        return self._shown.tab if self._shown else None
+
+    @property
+    def source(self) -> str:
+        return self.snapshot.source if self.snapshot else ""
+
+    @property
+    def seconds(self) -> float:
+        return self._shown.seconds if self._shown else 0
+
+    @property
+    def loading(self) -> Loading:
+        return self.options.under(self._inspection.settings)
+
+    def open(self, source: str, data: bytes | None = None) -> None:
+        """Of an archive or a list of URLs, the first page. `data` is the content of a source that is no file."""
+        if data is None and not is_url(source) and "://" not in source and source != STANDARD_INPUT:
+            source = os.path.abspath(source)  # noqa: PTH100, which keeps the name of a symbolic link.
+            if os.path.isdir(source):  # noqa: PTH112
+                self.folder_wanted.emit(Path(source))
+                return
+        self.stop()
+        ahead = self._ahead
+        if ahead and ahead.page.source == source and ahead.tab.loading == self.loading and not ahead.tab.stuck:
+            self._wanted, self._ahead = ahead, None
+        else:
+            self._wanted = self._start(next(list_inputs([source])) if data is None else Input(source, data))
+        self.started.emit(source)
+        self._show_if_ready()
+
+    def load_ahead(self, source: str) -> None:
+        if self._ahead is None or self._ahead.page.source != source:
+            self._retire(self._ahead)
+            self._ahead = self._start(Input(source))
+
+    def reload(self) -> None:
+        if self._shown:
+            self.open(self.source, self._shown.page.data)
+
+    def measure_again(self) -> None:
+        """The page as it stands, after the user has scrolled it, dismissed a dialog or logged in."""
+        if (load := self._shown) and not self.busy:
+            if load.tab.stuck:
+                self.reload()
+                return
+            self._wanted, load.outcome, load.started = load, None, time.perf_counter()
+            self.started.emit(self.source)
+            self.page_lent.emit(True)
+            load.tab.measure_again()
+
+    def stop(self) -> None:
+        load, self._wanted = self._wanted, None
+        if load is None:
+            return
+        if load is self._shown:
+            self.page_lent.emit(False)
+        else:
+            self._retire(load)
+        self.ended.emit()
+
+    def close(self) -> None:
+        self._retired += [load.tab for load in (self._wanted, self._shown, self._ahead) if load]
+        self._wanted = self._shown = self._ahead = self.follower = None
+        self._close_retired()
+
+    @contextmanager
+    def borrowed(self) -> Iterator[tuple[Tab, Follower]]:
+        """The page back in its tab's own view, at the viewport that it was measured in."""
+        self.stop()
+        if self.tab is None or self.follower is None:
+            raise PageError("No page is open.")
+        self.page_lent.emit(True)
+        self.tab.view.setPage(self.tab.page)
+        try:
+            yield self.tab, self.follower
+        finally:
+            self.page_lent.emit(False)
+
+    def _start(self, page: Input) -> _Load:
+        online = is_url(page.source)
+        if online and self._profile is None:
+            self._profile = Profile(self)
+        tab = Tab(self.loading, online=online, profile=self._profile if online else None)
+        load = _Load(page, tab, time.perf_counter())
+
+        def finish(outcome: Snapshot | str) -> None:
+            load.outcome, load.seconds = outcome, time.perf_counter() - load.started
+            self._show_if_ready()
+
+        tab.progressed.connect(lambda percent: self.progressed.emit(percent) if load is self._wanted else None)
+        tab.measured.connect(finish)
+        tab.failed.connect(finish)
+        tab.crashed.connect(lambda: self._report_crash() if load is self._shown else None)
+        # Starting a load inside a navigation callback can crash Chromium.
+        tab.navigated.connect(self.measure_again, Qt.ConnectionType.QueuedConnection)
+        tab.page.link_clicked.connect(self._follow_link, Qt.ConnectionType.QueuedConnection)
+        try:
+            tab.load(page)
+        except PageError as error:
+            load.outcome = str(error)
+        return load
+
+    def _show_if_ready(self) -> None:
+        load = self._wanted
+        if load is None or load.outcome is None:
+            return
+        if isinstance(load.outcome, str):
+            self.stop()
+            self._inspection.failed.emit(load.outcome)
+            return
+        if self._shown is not load:
+            self._retire(self._shown)
+        self._shown, self._wanted, self.snapshot = load, None, load.outcome
+        follower = self.follower = Follower(load.tab.page, load.outcome)
+        follower.moved.connect(
+            lambda: self._inspection.move_boxes(follower.boxes) if follower is self.follower else None
+        )
+        self.ended.emit()
+        self._inspection.show_page(load.outcome)
+        self.opened.emit(load.outcome.source)
+
+    def _load_as_set(self) -> None:
+        load = self._wanted or self._shown
+        if load and load.tab.loading != self.loading:
+            self.open(load.page.source, load.page.data)
+
+    def _report_crash(self) -> None:
+        self._inspection.failed.emit(f"The browser crashed while it showed {self.source}; Reload brings it back.")
+
+    def _follow_link(self, url: QUrl) -> None:
+        address = self.tab.saved.original(url) if self.tab and self.tab.saved else url
+        if address.toString().startswith(LOCAL):
+            self.open(str(Path(self.source).parent / url.path(QUrl.ComponentFormattingOption.FullyDecoded).lstrip("/")))
+        elif is_url(address.toString()):
+            self.open(address.toString())
+        else:
+            self._inspection.status_message.emit("That link leads to no web page.")
+
+    def _retire(self, load: _Load | None) -> None:
+        """A tab may be in the middle of a signal, so it is closed a moment later."""
+        if load:
+            self._retired.append(load.tab)
+            QTimer.singleShot(0, self, self._close_retired)
+
+    def _close_retired(self) -> None:
+        while self._retired:
+            self._retired.pop().close()

@@ -1,0 +1,48 @@
+"""Moving the selection: to a relative of its block, or to what a search finds."""
+
+import re
+from typing import Literal
+
+from blocklens.core.vips.block import Block
+from blocklens.gui.models.scene import Scene, Selection
+
+Direction = Literal["parent", "child", "previous", "next"]
+
+
+def relative(scene: Scene, direction: Direction) -> Selection:
+    """A clicked text stays the subject on the way up, and shows the way back down."""
+    if scene.selection is None:
+        return Selection(scene.tree.root)
+    block, node = scene.selection.block, scene.selection.node
+    if direction == "parent":
+        return Selection(block.parent or block, node)
+    if direction == "child":
+        children = block.divide() or [block]
+        return Selection(next((one for one in children if node is not None and node in one.nodes), children[0]), node)
+    siblings = block.parent.divide() if block.parent else [block]
+    at = [one.name for one in siblings].index(block.name) + (1 if direction == "next" else -1)
+    return Selection(siblings[at]) if 0 <= at < len(siblings) else scene.selection
+
+
+def at_node(scene: Scene, node: int) -> Selection:
+    position = int(scene.tree.layout.positions[node])
+    path: list[Block] = scene.tree.path_to(position, position + 1)
+    return Selection(next((block for block in path if block.is_leaf(scene.pdoc)), path[-1]), node)
+
+
+def search(scene: Scene, query: str) -> list[int] | Block:
+    """The block with that name, or else the text at which each match starts, one a paragraph."""
+    if block := scene.tree.find(query):
+        return block
+    page, found = scene.result.page, []
+    pattern = re.compile(r"\s+".join(map(re.escape, query.split())), re.IGNORECASE)
+    for paragraph in page.paragraphs if query.strip() else ():
+        parts = [page.flow.gaps[node] + page.flow.pieces[node] for node in paragraph.nodes]
+        if match := pattern.search("".join(parts)):
+            passed = 0
+            for node, part in zip(paragraph.nodes, parts, strict=True):
+                passed += len(part)
+                if passed > match.start():
+                    found.append(node)
+                    break
+    return found

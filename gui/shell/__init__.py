@@ -1,0 +1,1 @@
+"""The main window, with its menus, docks, theme and preferences."""

@@ -1,0 +1,87 @@
+"""What the File menu does: the dialogs, and the files and commands that come out of them."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from blocklens.core.base.files import write_output
+from blocklens.core.export import FORMATS
+from blocklens.core.inputs.source import PASTED, STANDARD_INPUT, is_url
+from blocklens.core.methods.auto.model import load_model
+from blocklens.core.pipeline.command_line import command_line
+from blocklens.core.pipeline.settings import Settings
+from blocklens.gui.models.inspection import Inspection
+from blocklens.gui.models.loader import Loader
+from blocklens.gui.view.picture import save_picture
+from blocklens.gui.widgets.dialogs import PAGES, ask_where, reporting
+
+_SETTINGS = "Settings (*.toml)"
+
+
+class Commands:
+    def __init__(self, inspection: Inspection, loader: Loader, window: QWidget) -> None:
+        self._inspection, self._loader, self._window = inspection, loader, window
+
+    def open_page(self) -> None:
+        if path := QFileDialog.getOpenFileName(self._window, "Open a saved page", "", PAGES)[0]:
+            self._loader.open(path)
+
+    def paste_page(self) -> None:
+        """An address, HTML as source text, or else what was copied from a page as it was shown."""
+        data = QGuiApplication.clipboard().mimeData()
+        text = data.text().strip() if data else ""
+        if is_url(text) and len(text.split()) == 1:
+            self._loader.open(text)
+        else:
+            html = data.html() if data and data.hasHtml() and not text.startswith("<") else text
+            self._loader.open(PASTED, html.encode(errors="replace"))
+
+    def choose_model(self) -> None:
+        if path := QFileDialog.getOpenFileName(self._window, "Use a model", "", "Models (*.model);;All files (*)")[0]:
+            with reporting(self._inspection, f"Loaded {path}."):
+                load_model(path)
+                self._inspection.replace(self._inspection.all_settings.with_model(path).updated(method="auto"))
+
+    def load_settings(self, path: str = "") -> None:
+        if path := path or QFileDialog.getOpenFileName(self._window, "Load settings", "", _SETTINGS)[0]:
+            with reporting(self._inspection, f"Loaded {path}."):
+                self._inspection.replace(Settings.load(path))
+
+    def save_settings(self) -> None:
+        if path := ask_where(self._window, "Save settings", "settings", ".toml"):
+            with reporting(self._inspection, f"Saved {path}."):
+                self._inspection.all_settings.save(path)
+
+    def reset_settings(self) -> None:
+        settings = self._inspection.settings
+        self._inspection.change(Settings(method=settings.method, model=settings.model))
+
+    def export(self, name: str) -> None:
+        form = FORMATS[name]
+        path = ask_where(self._window, f"Export as {form.title}", self._stem(), form.suffix)
+        if path and (scene := self._inspection.scene):
+            with reporting(self._inspection, f"Saved {path}."):
+                write_output(path, form.document(scene.result).encode(errors="backslashreplace"))
+
+    def export_picture(self) -> None:
+        path = ask_where(self._window, "Export the page with its overlay", self._stem(), ".png")
+        if path and (scene := self._inspection.scene):
+            self._inspection.status_message.emit("Taking the picture…")
+            QGuiApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
+            try:
+                with reporting(self._inspection, f"Saved {path}."), self._loader.borrowed() as (tab, follower):
+                    save_picture(tab, follower, scene, self._inspection.layers, path)
+            finally:
+                QGuiApplication.restoreOverrideCursor()
+
+    def copy_command_line(self) -> None:
+        source = STANDARD_INPUT if self._loader.source == PASTED else self._loader.source
+        QGuiApplication.clipboard().setText(command_line("extract", source, self._inspection.settings, Settings()))
+        self._inspection.status_message.emit("Copied the command line.")
+
+    def _stem(self) -> str:
+        """Never the page's own name, which an HTML export would overwrite."""
+        source = self._loader.source
+        return "page" if is_url(source) else f"{Path(source).name.partition('.')[0]}-extracted"

@@ -1,0 +1,109 @@
+"""The widget above the web view. It paints the layers, and turns the pointer into hovering and selecting."""
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from blocklens.core.page.snapshot import Box
+from blocklens.gui.layers import paint_scene
+from blocklens.gui.layers.canvas import Canvas
+from blocklens.gui.layers.colours import SKY
+from blocklens.gui.models.inspection import Inspection
+from blocklens.gui.models.navigation import relative
+from blocklens.gui.models.scene import Selection
+
+# In the widget's pixels: how near to a text a click must be, and how far a drag must go.
+_REACH, _DRAG = 12, 6
+
+
+class Overlay(QWidget):
+    clicked = Signal(object, bool)
+    """While labelling: the text, or None, and whether Shift was held."""
+    swept = Signal(object, object)
+    """While labelling: the box that was dragged out, and the text where the drag began."""
+    edge_passed = Signal(float)
+
+    def __init__(self, inspection: Inspection, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._inspection = inspection
+        self.zoom, self.origin = 1.0, QPointF()
+        """The point of the page, in CSS pixels, that is at the widget's corner."""
+        self._drag: tuple[QPointF, QPointF] | None = None
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setCursor(Qt.CursorShape.CrossCursor)
+        self.setAccessibleName("Overlay")
+        inspection.scene_changed.connect(self.update)
+
+    def place(self, zoom: float, origin: QPointF) -> None:
+        self.zoom, self.origin = zoom, origin
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if scene := self._inspection.scene:
+            with QPainter(self) as painter:
+                canvas = Canvas(painter, self.zoom, self.origin, self.size())
+                paint_scene(canvas, scene, self._inspection.layers)
+                if box := self._swept_box():
+                    canvas.frame(box, SKY, fill=0.2)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._drag:
+            self._drag = self._drag[0], self._point(event)
+            y = event.position().y()
+            if beyond := y - min(max(y, 0), self.height()):
+                self.edge_passed.emit(beyond / self.zoom)
+            self.update()
+        elif not self._is_labelling:
+            under = self._under(event)
+            self._inspection.hover(under.block if under else None)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._inspection.hover(None)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._inspection.select(self._under(event))
+            self._drag = (self._point(event), self._point(event)) if self._is_labelling else None
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        scene, drag, box = self._inspection.scene, self._drag, self._swept_box()
+        self._drag = None
+        if scene and drag:
+            first = scene.geometry.text_at(drag[0].x(), drag[0].y(), _REACH / self.zoom)
+            if box:
+                self.swept.emit(box, first)
+            else:
+                self.clicked.emit(first, bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
+            self.update()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """Divide the leaf, down to the atom under the pointer."""
+        while (scene := self._inspection.scene) and (was := scene.selection) and was.node is not None:
+            if not was.block.children:
+                return
+            self._inspection.select(relative(scene, "child"))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self._inspection.select(None)
+            self.clicked.emit(None, False)
+        else:
+            event.ignore()
+
+    @property
+    def _is_labelling(self) -> bool:
+        return self._inspection.scene is not None and self._inspection.scene.is_labelling
+
+    def _swept_box(self) -> Box | None:
+        if self._drag is None or (self._drag[1] - self._drag[0]).manhattanLength() * self.zoom < _DRAG:
+            return None
+        rect = QRectF(*self._drag).normalized()
+        return rect.left(), rect.top(), rect.right(), rect.bottom()
+
+    def _point(self, event: QMouseEvent) -> QPointF:
+        return self.origin + event.position() / self.zoom
+
+    def _under(self, event: QMouseEvent) -> Selection | None:
+        scene, point = self._inspection.scene, self._point(event)
+        return Selection(*scene.geometry.pick(scene.tree, scene.pdoc, point.x(), point.y())) if scene else None

@@ -1,0 +1,197 @@
+"""The page under its overlay. It is laid out at the viewport's width; the widget's size only sets the zoom."""
+
+from PySide6.QtCore import QChildEvent, QEvent, QObject, QPointF, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QResizeEvent, QWheelEvent
+from PySide6.QtWebEngineWidgets import QWebEngineView
+from PySide6.QtWidgets import QAbstractScrollArea, QLabel
+
+from blocklens.core.inputs.loading import WIDTH
+from blocklens.core.page.snapshot import Box
+from blocklens.gui.models.inspection import Inspection
+from blocklens.gui.models.loader import Loader
+from blocklens.gui.view import strip
+from blocklens.gui.view.overlay import Overlay
+
+# Chromium's own range starts at the first.
+_ZOOMS = (0.25, 0.33, 0.5, 0.67, 0.8, 1.0, 1.25, 1.5, 2.0)
+# Scripts and inner scrolling move things with no signal to tell of it.
+_POLL_MS = 200
+
+
+class PageView(QAbstractScrollArea):
+    """The scroll bars count CSS pixels."""
+
+    zoom_changed = Signal(float)
+
+    def __init__(self, inspection: Inspection, loader: Loader) -> None:
+        super().__init__()
+        self._loader = loader
+        self._chosen_zoom: float | None = None
+        self._attached = False
+        self._echoing = False
+        self.zoom = 1.0
+        self._empty = QLabel("Open a page with Ctrl+O, type an address above, or drop a file here.", self.viewport())
+        self._empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.web = QWebEngineView(self.viewport())
+        self.web.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self.web.setAcceptDrops(False)
+        self.web.hide()
+        self.web.installEventFilter(self)
+        self.overlay = Overlay(inspection, self.viewport())
+        self.strip = strip.Strip(inspection, self)
+        self.setAccessibleName("Page")
+        self.setFocusProxy(self.overlay)
+        self.setViewportMargins(0, 0, strip.WIDTH, 0)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.setMinimumSize(round(WIDTH.default * _ZOOMS[0]) + 40, 120)
+        self._poll = QTimer(self, interval=_POLL_MS)
+        self._poll.timeout.connect(self._refresh)
+        self.strip.pressed.connect(lambda y: self.verticalScrollBar().setValue(round(y - self._height / 2)))
+        bar = self.verticalScrollBar()
+        self.overlay.edge_passed.connect(lambda beyond: bar.setValue(bar.value() + round(beyond)))
+        inspection.box_wanted.connect(self._reveal)
+        loader.opened.connect(self._show_new_page)
+        loader.page_lent.connect(self._lend)
+
+    def set_following_links(self, following: bool) -> None:
+        self.overlay.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, following)
+
+    def set_zoom(self, zoom: float | None) -> None:
+        """None fits the page's width to the widget's."""
+        self._chosen_zoom = zoom
+        self._arrange()
+
+    def step_zoom(self, direction: int) -> None:
+        beyond = [zoom for zoom in _ZOOMS[::direction] if (zoom - self.zoom) * direction > 0.01]
+        self.set_zoom(beyond[0] if beyond else self._chosen_zoom)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Qt's scroll area knows only the arrows and the page keys."""
+        if event.key() in (Qt.Key.Key_Home, Qt.Key.Key_End):
+            self.verticalScrollBar().setValue(self.verticalScrollBar().maximum() * (event.key() == Qt.Key.Key_End))
+        else:
+            super().keyPressEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            super().wheelEvent(event)
+        elif event.angleDelta().y():
+            self.step_zoom(1 if event.angleDelta().y() > 0 else -1)
+
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        if self._attached and not self._echoing:
+            # Sideways, the view slides first. A page that is wider than its viewport then scrolls in it.
+            across = self.horizontalScrollBar().value()
+            slid = min(across, max(0.0, self._page_width - self._width))
+            self.web.move(-round(slid * self.zoom), 0)
+            self._call_scroll(across - slid, self.verticalScrollBar().value())
+            self._place()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """The view hands its input to a child that it makes for each page."""
+        if isinstance(event, QChildEvent) and event.added() and watched is self.web:
+            event.child().installEventFilter(self)
+        elif event.type() in (QEvent.Type.MouseButtonPress, QEvent.Type.KeyPress) and self._loader.tab:
+            self._loader.tab.page.note_input()
+        return super().eventFilter(watched, event)
+
+    @property
+    def _page_width(self) -> int:
+        return self._loader.tab.loading.viewport[0] if self._loader.tab else WIDTH.default
+
+    @property
+    def _width(self) -> float:
+        return self.viewport().width() / self.zoom
+
+    @property
+    def _height(self) -> float:
+        return self.viewport().height() / self.zoom
+
+    def _call_scroll(self, left: float, top: float) -> None:
+        if self._loader.tab:
+            self._loader.tab.page.call("scrollPage", left, top)
+            self._refresh()
+
+    def _show_new_page(self) -> None:
+        if self._loader.tab and self._loader.follower:
+            self._attached = False
+            self.verticalScrollBar().setValue(0)
+            self.horizontalScrollBar().setValue(0)
+            self._loader.tab.page.scrollPositionChanged.connect(self._page_scrolled, Qt.ConnectionType.UniqueConnection)
+            self._loader.follower.moved.connect(self._fit_bars)
+            self._lend(False)
+
+    def _lend(self, lent: bool) -> None:
+        self._attached = not lent
+        if lent or self._loader.tab is None:
+            self._poll.stop()
+            return
+        self.web.setPage(self._loader.tab.page)
+        self.web.show()
+        self.overlay.raise_()
+        self._poll.start()
+        self._arrange()
+
+    def _arrange(self) -> None:
+        area = self.viewport().geometry()
+        # A phone's page, fitted to a wide window, would show three lines.
+        largest = _ZOOMS[-1] if self._page_width > 1000 else 1
+        wanted = self._chosen_zoom or max(min(area.width() / self._page_width, largest), _ZOOMS[0])
+        width = round(self._page_width * wanted + 0.49 * (wanted == _ZOOMS[0]))
+        self.zoom = width / self._page_width
+        self._empty.resize(area.size())
+        self.overlay.resize(area.size())
+        self.strip.setGeometry(area.right() + 1, area.top(), strip.WIDTH, area.height())
+        self.web.resize(width, area.height())
+        if self._attached:
+            self.web.setZoomFactor(self.zoom)
+            self._fit_bars()
+            self.scrollContentsBy(0, 0)
+        self.zoom_changed.emit(self.zoom)
+
+    def _fit_bars(self) -> None:
+        if not self._attached or self._loader.follower is None:
+            return
+        width, height = self._loader.follower.size
+        # Rounding makes a zoomed page a pixel or two wider than it is.
+        width = width if width > self._page_width + 20 else self._page_width
+        bars = ((self.horizontalScrollBar(), width, self._width), (self.verticalScrollBar(), height, self._height))
+        for bar, whole, shown in bars:
+            bar.setRange(0, max(0, round(whole - shown)))
+            bar.setPageStep(round(shown))
+            bar.setSingleStep(round(24 / self.zoom))
+        self._place()
+
+    def _page_scrolled(self) -> None:
+        if not self._attached:
+            return
+        # While links are followed the page has the wheel, and the bar has to learn of it.
+        if self.overlay.testAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents):
+            self._echoing = True
+            if not self.verticalScrollBar().isSliderDown():
+                self.verticalScrollBar().setValue(round(self.web.page().scrollPosition().y() / self.zoom))
+            self._echoing = False
+        self._place()
+        self._refresh()
+
+    def _place(self) -> None:
+        """The overlay goes by where the page says it is, not by the bars, which are a frame ahead."""
+        if self._attached and self._loader.follower:
+            origin = (self.web.page().scrollPosition() - QPointF(self.web.pos())) / self.zoom
+            self.overlay.place(self.zoom, origin)
+            self.strip.place(self._loader.follower.size[1], origin.y(), origin.y() + self._height)
+
+    def _refresh(self) -> None:
+        if self._attached and self._loader.follower:
+            self._loader.follower.refresh()
+
+    def _reveal(self, box: Box) -> None:
+        bars = (self.horizontalScrollBar(), box[0], box[2]), (self.verticalScrollBar(), box[1], box[3])
+        for bar, start, end in bars:
+            first, last = bar.value(), bar.value() + bar.pageStep()
+            in_sight = min(end, last) - max(start, first)
+            if end > start and in_sight < min(end - start, bar.pageStep() / 3):
+                bar.setValue(round(start - bar.pageStep() / 4))

@@ -1,0 +1,64 @@
+"""The whole page with its overlay and legend, as a PNG."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QPointF
+from PySide6.QtGui import QImage, QImageWriter, QPainter, QTextDocument
+
+from blocklens.browser.follower import Follower
+from blocklens.browser.headless import load_and_wait, new_tab
+from blocklens.browser.photograph import photograph
+from blocklens.browser.tab import Tab
+from blocklens.core.base.errors import SettingsError
+from blocklens.core.base.files import write_output
+from blocklens.core.inputs.listing import Input
+from blocklens.core.inputs.loading import Loading
+from blocklens.core.pipeline.engine import Engine
+from blocklens.core.pipeline.settings import Settings
+from blocklens.gui.layers import DEFAULT_LAYERS, SWITCHES, legend_html, paint_scene
+from blocklens.gui.layers.canvas import Canvas
+from blocklens.gui.models.geometry import Geometry
+from blocklens.gui.models.scene import Scene
+
+
+def write_picture(source: str, settings: Settings, layers: str | None, path: Path, loading: Loading) -> list[str]:
+    """For the command line. Returns a sentence for each layer that was asked for and has nothing to draw."""
+    known = {layer.name: layer for layer in SWITCHES}
+    asked = [name for part in (layers or "").split(",") if (name := part.strip().lower())]
+    if unknown := [name for name in asked if name not in known]:
+        raise SettingsError(f"There is no layer {unknown[0]!r}; choose from {', '.join(known)}.")
+    tab = new_tab(source, loading)
+    try:
+        snapshot = load_and_wait(tab, Input(source))
+        engine = Engine(snapshot)
+        settings = settings.for_site(engine.page.site)
+        scene = Scene(
+            engine.run(settings), engine.tree(settings), Geometry(engine.tree(settings).layout, snapshot.boxes)
+        )
+        save_picture(tab, Follower(tab.page, snapshot), scene, DEFAULT_LAYERS if layers is None else asked, path)
+    finally:
+        tab.close()
+    idle = [name for name in asked if not known[name].applies(scene)]
+    return [f"The layer {name} has nothing to draw for {settings.method}." for name in idle]
+
+
+def save_picture(tab: Tab, follower: Follower, scene: Scene, layers: Collection[str], path: Path) -> None:
+    taken = photograph(tab, follower)
+    page = taken.image
+    scene = replace(scene, geometry=Geometry(scene.tree.layout, taken.boxes), hovered=None)
+    legend = QTextDocument()
+    legend.setHtml(f'<span style="color:black">{legend_html(scene, layers)}</span>')
+    legend.setTextWidth(page.width())
+    # The legend goes under the page, so that a point in the picture is the same point on the page.
+    image = QImage(page.width(), page.height() + round(legend.size().height()), page.format())
+    image.fill(0xFFFFFF)
+    with QPainter(image) as painter:
+        painter.drawImage(0, 0, page)
+        paint_scene(Canvas(painter, taken.scale, QPointF(), page.size()), scene, layers)
+        painter.translate(0, page.height())
+        legend.drawContents(painter)
+    buffer = QBuffer()
+    QImageWriter(buffer, b"png").write(image)
+    write_output(path, bytes(buffer.data().data()))

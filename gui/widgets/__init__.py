@@ -1,0 +1,1 @@
+"""Small widgets, actions and dialogs that several panels use."""

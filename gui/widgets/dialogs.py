@@ -1,0 +1,32 @@
+"""Asking where to write, and reporting how it went."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from blocklens.core.base.errors import BlocklensError
+from blocklens.gui.models.inspection import Inspection
+
+PAGES = "Web pages (*.html *.htm *.xhtml *.shtml *.mhtml *.mht *.warc *.gz *.txt);;All files (*)"
+
+
+def ask_where(window: QWidget, title: str, stem: str, suffix: str) -> Path | None:
+    name = QFileDialog.getSaveFileName(window, title, stem + suffix, f"*{suffix}")[0]
+    if not name:
+        return None
+    # The dialog has asked about overwriting the name as typed, and no other.
+    completed = Path(name + suffix)
+    return Path(name) if Path(name).suffix or completed.exists() else completed
+
+
+@contextmanager
+def reporting(inspection: Inspection, success: str) -> Iterator[None]:
+    try:
+        yield
+    except BlocklensError as error:
+        inspection.failed.emit(str(error))
+    else:
+        if success:
+            inspection.status_message.emit(success)
