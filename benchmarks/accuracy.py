@@ -19,7 +19,7 @@ import numpy as np
 
 from blocklens.browser.deferred import measure
 from blocklens.core import BlocklensError, Settings, Snapshot
-from blocklens.core.base.workers import Workers
+from blocklens.core.base.workers import WorkerPool
 from blocklens.core.evaluation.scoring import Score, figures, score
 from blocklens.core.inputs.loading import Loading
 from blocklens.core.inputs.reading import read_document
@@ -153,7 +153,7 @@ def main() -> None:
         folder.name: [one for one in Workspace(folder).entries.values() if one.truth] for folder in arguments.corpora
     }
     entries = [entry for some in corpora.values() for entry in some]
-    with Workers(arguments.jobs) as workers:
+    with WorkerPool(arguments.jobs) as workers:
         examples = list(workers.map(work.example, entries, died))
         folds = assign_folds([one.site if one else "" for one in examples], arguments.folds)
         for fold in range(0 if arguments.keep_models else arguments.folds):

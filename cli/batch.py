@@ -12,7 +12,7 @@ from blocklens.cli.jobs import Job, Outcome
 from blocklens.cli.options import check_output
 from blocklens.cli.progress import progress_bar
 from blocklens.core.base.errors import OutputError, PageError, SettingsError
-from blocklens.core.base.workers import Workers
+from blocklens.core.base.workers import WorkerPool
 from blocklens.core.export import FORMATS
 from blocklens.core.inputs.listing import Input, files_of, is_missing, list_inputs
 from blocklens.core.inputs.source import is_archive_name
@@ -68,7 +68,7 @@ def _outcomes(job: Job, pages: Iterator[Input], count: int, scheduler: str | Non
     elif len(first) < 2 or (count == 1 and not job.render):
         yield from map(job, every)
     else:
-        with Workers(min(count, len(first)), lifetime=job.lifetime) as workers:
+        with WorkerPool(min(count, len(first)), most_jobs=job.lifetime) as workers:
             yield from workers.map(job, every, job.died)
 
 

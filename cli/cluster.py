@@ -14,7 +14,7 @@ from typing import Any
 
 from blocklens.cli.jobs import Job, Outcome
 from blocklens.core.base.errors import SetupError
-from blocklens.core.base.workers import AHEAD, Worker, WorkerDied, in_order
+from blocklens.core.base.workers import PAGES_AHEAD, WorkerDied, WorkerProcess, in_order
 from blocklens.core.inputs.listing import Input
 
 _CONNECT_SECONDS = 10
@@ -51,7 +51,7 @@ def on_cluster(address: str, job: Job, pages: Iterable[Input]) -> Iterator[Outco
             return Sent(page, client.submit(_Task(job, page, Path.cwd()), pure=False))
 
         try:
-            yield from in_order(submit, pages, AHEAD * max(threads, 16))
+            yield from in_order(submit, pages, PAGES_AHEAD * max(threads, 16))
         except (CancelledError, OSError, RuntimeError, ImportError) as error:
             cause = str(error).partition("\n")[0].rstrip(".") or "the connection is lost"
             raise SetupError(f"The cluster at {address} failed ({cause}); --resume goes on from here.") from None
@@ -70,8 +70,8 @@ class _Task:
         if not hasattr(_own, "worker"):
             # Python lets no daemon have children, lest they outlive it. Ours watch for that themselves.
             multiprocessing.current_process().daemon = False
-            _own.worker = Worker(lifetime=self.job.lifetime)
-        worker: Worker = _own.worker
+            _own.worker = WorkerProcess(most_jobs=self.job.lifetime)
+        worker: WorkerProcess = _own.worker
         try:
             return worker.call(self.run)
         except WorkerDied:

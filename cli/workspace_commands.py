@@ -18,7 +18,7 @@ from blocklens.core.base.errors import SettingsError, WorkspaceError
 from blocklens.core.base.files import write_output
 from blocklens.core.base.limits import DEFAULT_TIMEOUT
 from blocklens.core.base.wording import counted
-from blocklens.core.base.workers import Workers
+from blocklens.core.base.workers import WorkerPool
 from blocklens.core.evaluation import fine_tuning, tuning
 from blocklens.core.evaluation.score_table import scores_csv
 from blocklens.core.evaluation.scorer import Scorer
@@ -48,7 +48,7 @@ def add(
     """Freeze pages into a workspace, which is made if need be."""
     create_workspace(folder)
     loading, failed = Loading(timeout, user_agent).under(Workspace(folder).settings()), False
-    with Workers(count) as workers, progress_bar("Pages") as progress:
+    with WorkerPool(count) as workers, progress_bar("Pages") as progress:
         for done, added in enumerate(
             add_pages(folder, list_inputs(inputs), partial(freeze, loading=loading), workers), 1
         ):
@@ -220,7 +220,7 @@ def _goal(given: str | None, entries: list[Entry]) -> str:
 
 @contextmanager
 def _scorer(workspace: Workspace, count: int, timeout: float) -> Iterator[Scorer]:
-    with Workers(count) as workers:
+    with WorkerPool(count) as workers:
         yield Scorer(workers, SnapshotCache(workspace.cache, measure), Loading(timeout))
 
 

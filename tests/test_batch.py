@@ -12,7 +12,7 @@ import pytest
 from conftest import ARTICLE
 from running import run, start, wait_until
 
-from blocklens.core.base.workers import Workers
+from blocklens.core.base.workers import WorkerPool
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="These send POSIX signals.")
 
@@ -57,8 +57,8 @@ def test_a_stopped_batch_leaves_no_process_and_resumes(inputs, server, tmp_path,
 
 
 def test_a_worker_is_replaced_at_the_end_of_its_lifetime():
-    with Workers(1, lifetime=2) as workers:
-        first, second, third, fourth = (workers.each[0].call(os.getpid) for _ in range(4))
+    with WorkerPool(1, most_jobs=2) as workers:
+        first, second, third, fourth = (workers.processes[0].call(os.getpid) for _ in range(4))
         assert first == second != third == fourth and not psutil.pid_exists(first)
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from blocklens.core.base.errors import PageError, SettingsError, SetupError
 from blocklens.core.base.progress import QUIET, Progress
-from blocklens.core.base.workers import Worker, WorkerDied, Workers
+from blocklens.core.base.workers import WorkerDied, WorkerPool, WorkerProcess
 from blocklens.core.evaluation.scoring import Score, score
 from blocklens.core.inputs.loading import Loading
 from blocklens.core.pipeline.engine import Engine
@@ -24,7 +24,7 @@ _PAGES_A_CALL, _SECONDS_A_CALL = 32, 0.1
 
 
 class Scorer:
-    def __init__(self, workers: Workers, cache: SnapshotCache, loading: Loading) -> None:
+    def __init__(self, workers: WorkerPool, cache: SnapshotCache, loading: Loading) -> None:
         self.workers, self.cache, self.loading = workers, cache, loading
 
     def scores(
@@ -35,7 +35,7 @@ class Scorer:
         arrived: Callable[[dict[str, Score]], None] = lambda some: None,
     ) -> dict[str, Score]:
         """A page that fails scores as empty, with its error. `arrived` gets scores as they come, in any thread."""
-        workers, found = self.workers.each, dict[str, Score]()
+        workers, found = self.workers.processes, dict[str, Score]()
         job = _Job(self.cache, self.loading.under(settings), settings, _NODES_KEPT // len(workers))
 
         def work(number: int) -> None:
@@ -53,7 +53,7 @@ class Scorer:
         return {entry.id: found[entry.id] for entry in entries}
 
 
-def _batches(worker: Worker, job: "_Job", entries: list[Entry]) -> Iterator[dict[str, Score]]:
+def _batches(worker: WorkerProcess, job: "_Job", entries: list[Entry]) -> Iterator[dict[str, Score]]:
     at = careful_until = 0
     while at < len(entries):
         some = entries[at : at + (1 if at < careful_until else _PAGES_A_CALL)]

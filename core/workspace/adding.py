@@ -10,7 +10,7 @@ from filelock import FileLock
 
 from blocklens.core.base.errors import OutputError, PageError
 from blocklens.core.base.files import write_output
-from blocklens.core.base.workers import Workers
+from blocklens.core.base.workers import WorkerPool
 from blocklens.core.inputs.listing import Input
 from blocklens.core.inputs.source import is_url, pages_in, without_endings
 
@@ -35,7 +35,7 @@ class Added:
 
 
 def add_pages(
-    folder: Path, pages: Iterable[Input], freeze: Callable[[Input], Frozen], workers: Workers
+    folder: Path, pages: Iterable[Input], freeze: Callable[[Input], Frozen], workers: WorkerPool
 ) -> Iterator[Added]:
     for found in workers.map(_Freezing(freeze), pages, lambda page: f"{page.source} ended the process that read it."):
         yield Added(message=found) if isinstance(found, str) else store(folder, found)

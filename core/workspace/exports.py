@@ -11,7 +11,7 @@ from typing import Any
 from blocklens.core.base.errors import OutputError, PageError, WorkspaceError
 from blocklens.core.base.files import write_output
 from blocklens.core.base.progress import Progress
-from blocklens.core.base.workers import Workers
+from blocklens.core.base.workers import WorkerPool
 from blocklens.core.export import json_line
 from blocklens.core.inputs.loading import Loading
 from blocklens.core.inputs.reading import read_document
@@ -28,7 +28,7 @@ _Outcome = tuple[dict[str, Any] | None, str]
 
 
 def export(
-    workers: Workers,
+    workers: WorkerPool,
     cache: SnapshotCache,
     entries: Sequence[Entry],
     loading: Loading,

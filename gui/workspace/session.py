@@ -8,7 +8,7 @@ from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 
 from blocklens.browser.deferred import measure
 from blocklens.core.base.errors import BlocklensError
-from blocklens.core.base.workers import Workers
+from blocklens.core.base.workers import WorkerPool
 from blocklens.core.evaluation.scorer import Scorer
 from blocklens.core.pipeline.settings import Settings
 from blocklens.core.workspace.entry import Entry
@@ -78,7 +78,7 @@ class WorkspaceSession(QObject):
             self._untold.insert(0, str(error))
         if not keep_settings and workspace.settings_path.exists():
             self._inspection.replace(self.saved_settings)
-        workers = Workers(min(max((os.cpu_count() or 1) // 2, 1), 3), niceness=5)
+        workers = WorkerPool(min(max((os.cpu_count() or 1) // 2, 1), 3), niceness=5)
         self.workspace, self.first_settings = workspace, self._inspection.all_settings
         self.scorer = Scorer(workers, SnapshotCache(workspace.cache, measure), self._loader.options)
         self._watch()

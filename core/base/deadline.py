@@ -1,0 +1,69 @@
+"""Cutting off work on a page that has run past its time.
+
+An alarm interrupts Python code. It cannot interrupt a call into a C library, so a worker process also has a watchdog,
+which ends the whole process a little later.
+"""
+
+import faulthandler
+import os
+import signal
+import threading
+import traceback
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from types import FrameType
+
+WATCHDOG_STATUS = 1
+"""`faulthandler` ends a process with this exit status."""
+_WATCHDOG_DELAY = 2.0
+_RETRY_SECONDS = 0.05
+_START_SECONDS = 3.0
+
+_watchdog_output: int | None = None
+_has_started = False
+
+
+class OutOfTime(BaseException):
+    """Like KeyboardInterrupt, this passes through a library's `except Exception`."""
+
+
+def has_alarm() -> bool:
+    """Windows has no alarm, and elsewhere only the main thread has one."""
+    return hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
+
+
+def enable_watchdog() -> None:
+    """Let `time_limit` end this process. Only a process that another one will replace may call this."""
+    global _watchdog_output
+    _watchdog_output = os.open(os.devnull, os.O_WRONLY)
+
+
+@contextmanager
+def time_limit(seconds: float) -> Iterator[None]:
+    """Raise OutOfTime in the block after so many seconds. The block must not run Qt's event loop, which would drop it.
+
+    A process's first block has a little longer, since it also imports libraries and loads the model.
+    """
+    global _has_started
+    if not _has_started:
+        seconds += _START_SECONDS
+        _has_started = True
+    with ExitStack() as stack:
+        if _watchdog_output is not None:
+            faulthandler.dump_traceback_later(seconds + _WATCHDOG_DELAY, file=_watchdog_output, exit=True)
+            stack.callback(faulthandler.cancel_dump_traceback_later)
+        if has_alarm():
+            stack.callback(signal.signal, signal.SIGALRM, signal.signal(signal.SIGALRM, _interrupt))
+            stack.callback(signal.setitimer, signal.ITIMER_REAL, 0)
+            signal.setitimer(signal.ITIMER_REAL, seconds)
+        yield
+
+
+def _interrupt(_number: int, frame: FrameType | None) -> None:
+    # A module whose import is cut off may never import again, and every later page would fail.
+    if frame and any(
+        caller.f_globals.get("__name__") == "importlib._bootstrap" for caller, _ in traceback.walk_stack(frame)
+    ):
+        signal.setitimer(signal.ITIMER_REAL, _RETRY_SECONDS)
+    else:
+        raise OutOfTime
