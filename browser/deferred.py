@@ -4,7 +4,9 @@ import os
 from collections.abc import Mapping
 
 from blocklens.browser.libraries import require_qt
-from blocklens.core.base.limits import DEFAULT_TIMEOUT
+from blocklens.browser.threads import require_main_thread_and_no_fork
+from blocklens.core.base.errors import SettingsError
+from blocklens.core.base.limits import DEFAULT_TIMEOUT, LONGEST_TIMEOUT
 from blocklens.core.inputs.listing import Input
 from blocklens.core.inputs.loading import Loading
 from blocklens.core.inputs.reading import read_bytes
@@ -29,6 +31,8 @@ def capture(
     Unless the `page` settings say otherwise, a saved page loads with its scripts off and reaches no network.
     Call this from the main thread.
     """
+    if not 0 < timeout <= LONGEST_TIMEOUT:
+        raise SettingsError(f"timeout must be above 0 and at most {LONGEST_TIMEOUT:,} seconds, not {timeout}.")
     source, chosen = os.fspath(source), settings if isinstance(settings, Settings) else Settings(settings)
     loading = Loading(timeout, user_agent).under(chosen)
     if html is not None:
@@ -37,6 +41,7 @@ def capture(
 
 
 def measure(page: Input, loading: Loading) -> Snapshot:
+    require_main_thread_and_no_fork()
     require_qt()
     from blocklens.browser import headless
 

@@ -1,13 +1,13 @@
 """Measuring pages without a window."""
 
 import atexit
-import threading
 from collections.abc import Callable
 
 from PySide6.QtCore import QObject
 
 from blocklens.browser.runtime import application
 from blocklens.browser.tab import Tab
+from blocklens.browser.threads import is_forked_with_qt, require_main_thread_and_no_fork
 from blocklens.browser.waiting import wait_for
 from blocklens.core.base.errors import PageError
 from blocklens.core.inputs.listing import Input
@@ -28,9 +28,9 @@ def measure(page: Input, loading: Loading) -> Snapshot:
         snapshot = load_and_wait(tab, page)
     except BaseException as error:
         # A page can leave the renderer stuck, and it is the next one that then never loads.
-        blameless = isinstance(error, PageError) and tab.stuck and tab.loads > 1 and not tab.online
+        is_blameless = isinstance(error, PageError) and tab.stuck and tab.loads > 1 and not tab.online
         tab.close()
-        if blameless:
+        if is_blameless:
             return measure(page, loading)
         raise
     # What a script or a server leaves behind must not change the next page.
@@ -42,10 +42,9 @@ def measure(page: Input, loading: Loading) -> Snapshot:
 
 
 def new_tab(source: str, loading: Loading) -> Tab:
-    if threading.current_thread() is not threading.main_thread():
-        raise RuntimeError("Qt WebEngine runs only in the main thread; use processes to load pages in parallel.")
+    require_main_thread_and_no_fork()
     application(headless=True)
-    # Registered after Qt's own clean-up, so that it runs before it.
+    # This is registered after Qt's own clean-up, so that it runs before it.
     atexit.unregister(_close_idle)
     atexit.register(_close_idle)
     return Tab(loading, online=is_url(source))
@@ -71,5 +70,6 @@ def load_and_wait(tab: Tab, page: Input) -> Snapshot:
 
 
 def _close_idle() -> None:
-    while _idle:
+    # A forked child has no thread to close a tab with, and would wait for ever.
+    while _idle and not is_forked_with_qt():
         _idle.pop().close()

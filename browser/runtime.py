@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 SAVED_SCHEME = "blocklens-saved"
 VERBOSE = "BLOCKLENS_VERBOSE"
-"""The environment variable that lets Chromium's and Qt's own messages through."""
+"""This environment variable lets Chromium's and Qt's own messages through."""
 
 
 @cache
@@ -45,8 +45,11 @@ def configure(*, headless: bool) -> None:
 
 
 def application(*, headless: bool) -> QCoreApplication:
-    """The running application, or a new one. A headless one needs no display."""
+    """Return the running application, or a new one. A headless one needs no display."""
     running = QCoreApplication.instance()
+    if running is not None and not isinstance(running, QApplication):
+        # Qt would abort the process at the first widget.
+        raise RuntimeError(f"Qt WebEngine needs a QApplication, and this program has made a {type(running).__name__}.")
     configure(headless=headless and running is None)
     if running is not None:
         return running
@@ -57,7 +60,7 @@ def application(*, headless: bool) -> QCoreApplication:
 
 
 def _lacks_gpu() -> bool:
-    """As on a server, or in many a virtual machine. The three are Mesa's, Nvidia's and WSL's devices."""
+    """Servers and many virtual machines have none. The three are Mesa's, Nvidia's and WSL's devices."""
     devices = ("dri/render*", "nvidia*", "dxg")
     return sys.platform == "linux" and not any(any(Path("/dev").glob(name)) for name in devices)
 

@@ -9,8 +9,9 @@ from importlib.metadata import version
 import typer
 
 from blocklens.cli import page_commands, workspace_commands
+from blocklens.cli.output import drop_unwritable_output, print_messages, print_results
 from blocklens.cli.reference import list_settings
-from blocklens.core.base.errors import BlocklensError, PageError
+from blocklens.core.base.errors import BlocklensError, PageError, SettingsError
 from blocklens.core.inputs.listing import is_missing
 
 app = typer.Typer(
@@ -38,26 +39,40 @@ for name, command in COMMANDS.items():
 
 def main() -> None:
     """Exit with 0, with 1 if a page failed, with 2 for wrong usage, or with 130 on Ctrl-C."""
-    arguments = sys.argv[1:]
-    if arguments == ["--version"]:
-        print(f"blocklens {version('blocklens')}")
-        return
-    if not arguments or arguments[0] not in {*COMMANDS, "-h", "--help"}:
-        meant = get_close_matches(arguments[0], COMMANDS, 1, 0.75) if arguments and is_missing(arguments[0]) else []
-        if meant:
-            print(f"There is no command or file {arguments[0]!r}; did you mean `{meant[0]}`?", file=sys.stderr)
-            sys.exit(2)
-        arguments.insert(0, "open")
-    # A page is too small a job for numpy's threads, which each worker would start and leave spinning.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
-        status = app(arguments, prog_name="blocklens", standalone_mode=False)
+        status = _run_command()
     except typer.TyperException as error:
-        print(f"{error.format_message().rstrip('.')}. See `blocklens {arguments[0]} --help`.", file=sys.stderr)
+        print_messages([f"{error.format_message().rstrip('.')}. See `blocklens {sys.argv[1]} --help`."])
         status = 2
     except BlocklensError as error:
-        print(error, file=sys.stderr)
+        print_messages([str(error)])
         status = 1 if isinstance(error, PageError) else 2
+    except OSError as error:
+        print_messages([f"{error.filename or 'A file'} cannot be read or written: {error.strerror or error}."])
+        status = 2
     except (KeyboardInterrupt, typer.Abort):
         status = 130
+    finally:
+        drop_unwritable_output()
     sys.exit(status)
+
+
+def _run_command() -> int:
+    arguments = sys.argv[1:]
+    if arguments == ["--version"]:
+        print_results(f"blocklens {version('blocklens')}")
+        return 0
+    if not arguments or arguments[0] not in {*COMMANDS, "-h", "--help"}:
+        if arguments and is_missing(arguments[0]):
+            _refuse_mistyped_command(arguments[0])
+        sys.argv.insert(1, "open")
+    # A page is too small a job for numpy's threads, which each worker would start and leave spinning.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Windows' shells leave `*.html` to the program, and Typer expands it only where it reads `sys.argv` itself.
+    status: int = app(prog_name="blocklens", standalone_mode=False)
+    return status
+
+
+def _refuse_mistyped_command(word: str) -> None:
+    if meant := get_close_matches(word.lower(), COMMANDS, n=1, cutoff=0.75):
+        raise SettingsError(f"There is no command or file {word!r}; did you mean `{meant[0]}`?")

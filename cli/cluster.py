@@ -18,7 +18,7 @@ from blocklens.core.base.workers import PAGES_AHEAD, WorkerDied, WorkerProcess, 
 from blocklens.core.inputs.listing import Input
 
 _CONNECT_SECONDS = 10
-_own = threading.local()
+_thread_state = threading.local()
 
 
 def on_cluster(address: str, job: Job, pages: Iterable[Input]) -> Iterator[Outcome]:
@@ -33,7 +33,7 @@ def on_cluster(address: str, job: Job, pages: Iterable[Input]) -> Iterator[Outco
         raise SetupError(f"No Dask scheduler answers at {address}.") from None
 
     @dataclass
-    class Sent:
+    class SentPage:
         page: Input
         future: Any
 
@@ -47,8 +47,8 @@ def on_cluster(address: str, job: Job, pages: Iterable[Input]) -> Iterator[Outco
         if not (threads := sum(client.nthreads().values())):
             print(f"The cluster at {address} has no workers yet; waiting for one.", file=sys.stderr)
 
-        def submit(page: Input) -> Sent:
-            return Sent(page, client.submit(_Task(job, page, Path.cwd()), pure=False))
+        def submit(page: Input) -> SentPage:
+            return SentPage(page, client.submit(_Task(job, page, Path.cwd()), pure=False))
 
         try:
             yield from in_order(submit, pages, PAGES_AHEAD * max(threads, 16))
@@ -59,7 +59,7 @@ def on_cluster(address: str, job: Job, pages: Iterable[Input]) -> Iterator[Outco
 
 @dataclass(frozen=True)
 class _Task:
-    """One object, so that Dask does not look into its parts for other tasks."""
+    """A task is one object, so that Dask does not look into its parts for other tasks."""
 
     job: Job
     page: Input
@@ -67,15 +67,15 @@ class _Task:
 
     def __call__(self) -> Outcome:
         """Dask runs this in a thread, and Qt needs a main one. So each of Dask's threads has a process of ours."""
-        if not hasattr(_own, "worker"):
+        if not hasattr(_thread_state, "worker"):
             # Python lets no daemon have children, lest they outlive it. Ours watch for that themselves.
             multiprocessing.current_process().daemon = False
-            _own.worker = WorkerProcess(most_jobs=self.job.lifetime)
-        worker: WorkerProcess = _own.worker
+            _thread_state.worker = WorkerProcess(most_jobs=self.job.pages_per_process)
+        worker: WorkerProcess = _thread_state.worker
         try:
             return worker.call(self.run)
-        except WorkerDied:
-            return self.job.died(self.page)
+        except WorkerDied as error:
+            return self.job.timed_out(self.page) if error.timed_out else self.job.died(self.page)
 
     def run(self) -> Outcome:
         with suppress(OSError):

@@ -1,11 +1,15 @@
 """What a batch does with each page. A job is sent to other processes, and to other machines."""
 
+import hashlib
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
 from blocklens.browser.deferred import measure
+from blocklens.core.base.deadline import OutOfTime, past_timeout, time_left, time_limit
 from blocklens.core.base.errors import PageError, SettingsError, SetupError
 from blocklens.core.export import FORMATS, json_line
 from blocklens.core.export.segments import failed_segment_record, segment_record
@@ -22,6 +26,10 @@ class Outcome(NamedTuple):
     text: str
     error: str = ""
 
+    def encoded(self) -> bytes:
+        """A file's name may hold bytes that are no text."""
+        return self.text.encode(errors="backslashreplace")
+
 
 @dataclass(frozen=True)
 class Job(ABC):
@@ -34,7 +42,9 @@ class Job(ABC):
         if page.error:
             return self.failure(page, page.error)
         try:
-            return Outcome(self._written(Engine(measure(page, self.loading) if self.render else parse_input(page))))
+            return Outcome(self._text_in_time(page))
+        except OutOfTime:
+            return self.timed_out(page)
         except PageError as error:
             return self.failure(page, str(error))
         except (SettingsError, SetupError):
@@ -43,13 +53,39 @@ class Job(ABC):
             # A fault of ours on one odd page must not cost a batch its other pages.
             return self.failure(page, f"Blocklens failed on {page.source} ({error!r}).")
 
+    def _text_in_time(self, page: Input) -> str:
+        timeout = self.loading.timeout
+        if not self.render:
+            with time_limit(timeout):
+                return self._text(Engine(parse_input(page)))
+        started = time.monotonic()
+        # The browser keeps to the timeout by itself.
+        snapshot = measure(page, self.loading)
+        with time_limit(time_left(timeout, started)):
+            return self._text(Engine(snapshot))
+
     @property
-    def lifetime(self) -> int | None:
-        """Pages for each process. PySide 6.12 never frees what a script returns, which is a snapshot for each page."""
+    def pages_per_process(self) -> int | None:
+        """PySide 6.12 never frees what a script returns, which is a snapshot for each page."""
         return 200 if self.render else None
+
+    def conditions(self) -> dict[str, object]:
+        """Name whatever changes a page's record and is not at its default."""
+        settings = self.settings
+        found: dict[str, object] = {"method": settings.method, **settings.changed()}
+        for site, overrides in settings.sites.items():
+            found |= {f"{name} for {site}": value for name, value in overrides.items()}
+        if settings.model:
+            found["the model's checksum"] = hashlib.sha256(Path(settings.model).read_bytes()).hexdigest()[:12]
+        if not self.render:
+            found["--no-render"] = True
+        return found
 
     def died(self, page: Input) -> Outcome:
         return self.failure(page, f"The process that read {page.source} died, perhaps for lack of memory.")
+
+    def timed_out(self, page: Input) -> Outcome:
+        return self.failure(page, past_timeout(page.source, self.loading.timeout))
 
     @abstractmethod
     def could_write(self, record: Mapping[str, object]) -> bool: ...
@@ -58,7 +94,7 @@ class Job(ABC):
     def failure(self, page: Input, error: str) -> Outcome: ...
 
     @abstractmethod
-    def _written(self, engine: Engine) -> str: ...
+    def _text(self, engine: Engine) -> str: ...
 
 
 class Extract(Job):
@@ -70,7 +106,7 @@ class Extract(Job):
         record = json_line(failure_record(page.source, self.settings.method, error))
         return Outcome(record if self.format == "jsonl" else "", error)
 
-    def _written(self, engine: Engine) -> str:
+    def _text(self, engine: Engine) -> str:
         return FORMATS[self.format].page(engine.run(self.settings))
 
 
@@ -81,6 +117,6 @@ class Segment(Job):
     def failure(self, page: Input, error: str) -> Outcome:
         return Outcome(json_line(failed_segment_record(page.source, error)), error)
 
-    def _written(self, engine: Engine) -> str:
+    def _text(self, engine: Engine) -> str:
         settings = self.settings.for_site(engine.page.site)
         return json_line(segment_record(engine.tree(settings), settings[PDOC]))

@@ -32,7 +32,8 @@ Values = Annotated[
 ]
 Jobs = Annotated[int, typer.Option("--jobs", min=1, max=256, metavar="N", help="Pages to work on at once.")]
 Timeout = Annotated[
-    float, typer.Option("--timeout", min=0.1, max=3600, metavar="SECONDS", help="How long a page may take to load.")
+    float,
+    typer.Option("--timeout", min=0.1, max=3600, metavar="SECONDS", help="How long all the work on a page may take."),
 ]
 UserAgent = Annotated[str, typer.Option("--user-agent", metavar="TEXT", help="What the browser calls itself.")]
 Viewport = Annotated[
@@ -42,18 +43,20 @@ Scripts = Annotated[bool, typer.Option("--scripts", help="Run a saved page's scr
 Remote = Annotated[bool, typer.Option("--remote", help="Let a saved page reach the network. Sets page.remote.")]
 Output = Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="By default, standard output.")]
 Resume = Annotated[bool, typer.Option("--resume", help="Keep the records that the -o file has, and do the rest.")]
+RetryFailed = Annotated[bool, typer.Option("--retry-failed", help="Resume, and also try the failed pages again.")]
 Scheduler = Annotated[str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Write one JSON object.")]
 
 
 def page_values(viewport: str | None, scripts: bool = False, remote: bool = False) -> list[str]:
-    """What the flags for loading stand for, as `--set` would take it."""
+    """Turn the flags for loading into assignments, as `--set` takes them."""
     values = [f"{setting.name}=true" for setting, given in ((SCRIPTS, scripts), (REMOTE, remote)) if given]
     if viewport is None:
         return values
     name = viewport.strip().lower()
     found = re.fullmatch(r"(\d+)\s*[x×]\s*(\d+)", name)
-    if not (size := found.groups() if found else VIEWPORTS.get(name)):
+    size = found.groups() if found else VIEWPORTS.get(name)
+    if not size:
         raise SettingsError(f"--viewport takes {', '.join(VIEWPORTS)} or a size such as 1024x768, not {viewport!r}.")
     return [*values, f"{WIDTH.name}={size[0]}", f"{HEIGHT.name}={size[1]}"]
 
@@ -77,17 +80,18 @@ def read_settings(
 
 def own_settings(folder: Path, given: Path | None) -> Path | None:
     """A workspace's settings file stands in where none is given."""
-    return given or (folder / "settings.toml" if (folder / "settings.toml").is_file() else None)
+    own = folder / "settings.toml"
+    return own if given is None and own.is_file() else given
 
 
 def check_output(output: Path, sources: Iterable[str | Path] = ()) -> None:
-    """Before the work, so that none is lost."""
+    """Call this before the work, so that none is lost."""
     try:
-        clash = output.is_file() and any(Path(one).is_file() and output.samefile(one) for one in sources)
-        is_homeless = output.is_dir() or not output.absolute().parent.is_dir()
+        is_an_input = output.is_file() and any(Path(one).is_file() and output.samefile(one) for one in sources)
+        has_no_place = output.is_dir() or not output.absolute().parent.is_dir()
     except OSError:
         return
-    if clash:
+    if is_an_input:
         raise OutputError(f"{output} is one of the inputs, and writing to it would destroy it.")
-    if is_homeless:
+    if has_no_place:
         raise OutputError(f"{output} cannot be written: it is a folder, or its folder does not exist.")

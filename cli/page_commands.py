@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 from blocklens.browser.libraries import require_display, require_qt
-from blocklens.cli import batch, jobs, options
+from blocklens.cli import jobs, options
+from blocklens.cli.batch import Batch
 from blocklens.core.base.errors import SettingsError
 from blocklens.core.base.limits import DEFAULT_TIMEOUT
 from blocklens.core.export import FORMATS
@@ -54,9 +55,10 @@ def extract(
     remote: options.Remote = False,
     timeout: options.Timeout = DEFAULT_TIMEOUT,
     user_agent: options.UserAgent = "",
-    count: options.Jobs = 1,
+    processes: options.Jobs = 1,
     scheduler: options.Scheduler = None,
     resume: options.Resume = False,
+    retry_failed: options.RetryFailed = False,
     output: options.Output = None,
 ) -> int:
     """Write each page's title, body and keywords."""
@@ -67,7 +69,7 @@ def extract(
     if format.lower() not in FORMATS:
         raise SettingsError(f"There is no format {format!r}; choose from {', '.join(FORMATS)}.")
     job = jobs.Extract(chosen, Loading(timeout, user_agent).under(chosen), format.lower(), render=not no_render)
-    return batch.run(job, inputs, output, count, scheduler, resume)
+    return Batch(job, inputs, output, processes, scheduler, resume, retry_failed).run()
 
 
 def segment(
@@ -79,15 +81,16 @@ def segment(
     remote: options.Remote = False,
     timeout: options.Timeout = DEFAULT_TIMEOUT,
     user_agent: options.UserAgent = "",
-    count: options.Jobs = 1,
+    processes: options.Jobs = 1,
     scheduler: options.Scheduler = None,
     resume: options.Resume = False,
+    retry_failed: options.RetryFailed = False,
     output: options.Output = None,
 ) -> int:
     """Write each page's tree of visual blocks."""
     chosen = options.read_settings(settings, [*(values or ()), *options.page_values(viewport, scripts, remote)])
     job = jobs.Segment(chosen, Loading(timeout, user_agent).under(chosen))
-    return batch.run(job, inputs, output, count, scheduler, resume)
+    return Batch(job, inputs, output, processes, scheduler, resume, retry_failed).run()
 
 
 def picture(

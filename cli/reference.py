@@ -1,7 +1,6 @@
 """The reference page of the settings, from their declarations. docs/settings.md is its output."""
 
-import sys
-
+from blocklens.cli.output import print_results
 from blocklens.core.pipeline.settings import SECTIONS
 
 _INTRODUCTION = """# Settings
@@ -13,7 +12,7 @@ _INTRODUCTION = """# Settings
 
 def list_settings() -> int:
     """List every setting with its default and range, as Markdown."""
-    sys.stdout.buffer.write(settings_reference().encode())
+    print_results(*settings_reference().splitlines())
     return 0
 
 

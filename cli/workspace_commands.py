@@ -1,8 +1,7 @@
 """The commands that take a workspace."""
 
 import json
-import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from functools import partial
@@ -13,12 +12,13 @@ import typer
 
 from blocklens.browser.deferred import freeze, measure
 from blocklens.cli import options
+from blocklens.cli.output import print_messages, print_results
+from blocklens.cli.pool import worker_pool
 from blocklens.cli.progress import progress_bar
 from blocklens.core.base.errors import SettingsError, WorkspaceError
 from blocklens.core.base.files import write_output
 from blocklens.core.base.limits import DEFAULT_TIMEOUT
 from blocklens.core.base.wording import counted
-from blocklens.core.base.workers import WorkerPool
 from blocklens.core.evaluation import fine_tuning, tuning
 from blocklens.core.evaluation.score_table import scores_csv
 from blocklens.core.evaluation.scorer import Scorer
@@ -41,18 +41,18 @@ Goal = Annotated[
 def add(
     folder: options.Folder,
     inputs: options.Inputs,
-    count: options.Jobs = 1,
+    processes: options.Jobs = 1,
     timeout: options.Timeout = DEFAULT_TIMEOUT,
     user_agent: options.UserAgent = "",
 ) -> int:
     """Freeze pages into a workspace, which is made if need be."""
     create_workspace(folder)
-    loading, failed = Loading(timeout, user_agent).under(Workspace(folder).settings()), False
-    with WorkerPool(count) as workers, progress_bar("Pages") as progress:
-        for done, added in enumerate(
-            add_pages(folder, list_inputs(inputs), partial(freeze, loading=loading), workers), 1
-        ):
-            _tell([added.message])
+    loading = Loading(timeout, user_agent).under(Workspace(folder).settings())
+    failed = False
+    with worker_pool(processes) as workers, progress_bar("Pages") as progress:
+        outcomes = add_pages(folder, list_inputs(inputs), partial(freeze, loading=loading), workers)
+        for done, added in enumerate(outcomes, 1):
+            print_messages([added.message])
             failed |= not added.id
             progress(done, 0)
     return int(failed)
@@ -71,33 +71,39 @@ def evaluate(
         float | None, typer.Option(min=0, max=1, metavar="SCORE", help="Exit with 1 where the goal's figure is lower.")
     ] = None,
     goal: Goal = None,
-    count: options.Jobs = 1,
+    processes: options.Jobs = 1,
     timeout: options.Timeout = DEFAULT_TIMEOUT,
 ) -> int:
     """Score a method against a workspace's accepted labels."""
-    workspace = _opened(folder)
+    workspace = _open_workspace(folder)
     chosen = options.read_settings(options.own_settings(folder, settings), values, method, model)
-    entries = _labelled(workspace)
-    goal = _goal(goal, entries)
+    entries = _labelled_entries(workspace)
+    goal = _chosen_goal(goal, entries)
     if csv:
         options.check_output(csv, [folder / "truth.jsonl", workspace.settings_path])
-    with _scorer(workspace, count, timeout) as scorer, progress_bar("Pages") as progress:
+    with _scorer(workspace, processes, timeout) as scorer, progress_bar("Pages") as progress:
         scores = scorer.scores(entries, chosen, progress)
     errors = [one.error for one in scores.values() if one.error]
-    _tell([*errors, fine_tuning.seen_warning(entries, scores, chosen) * (goal != "segments")])
+    print_messages(errors)
+    if goal != "segments":
+        print_messages([fine_tuning.seen_warning(entries, scores, chosen)])
     if unlabelled := sum(not entry.truth.has(goal) for entry in entries):
-        _tell([f"The figure for {goal} leaves out {counted(unlabelled, 'page')} with no label for it."])
+        print_messages([f"The figure for {goal} leaves out {counted(unlabelled, 'page')} with no label for it."])
     found = {name: round(value, 3) for name, value in figures(entries, scores).items()}
     ranked = sorted((value, name) for name, one in scores.items() if (value := one.of(goal)) is not None)[:worst]
     if as_json:
-        print(json.dumps(found | ({"worst": {name: round(value, 3) for value, name in ranked}} if worst else {})))
+        report: dict[str, object] = dict(found)
+        if worst:
+            report["worst"] = {name: round(value, 3) for value, name in ranked}
+        print_results(json.dumps(report))
     else:
-        lines = [*(f"{value:.3f} {name}" for value, name in ranked), "  ".join(f"{k} {v}" for k, v in found.items())]
-        _print(lines)
+        print_results(*(f"{value:.3f} {name}" for value, name in ranked))
+        print_results("  ".join(f"{name} {value}" for name, value in found.items()))
     if csv:
         write_output(csv, scores_csv(entries, scores))
-    if is_under := fail_under is not None and found[goal] < fail_under:
-        _tell([f"{goal} is {found[goal]}, which is under {fail_under}."])
+    is_under = fail_under is not None and found[goal] < fail_under
+    if is_under:
+        print_messages([f"{goal} is {found[goal]}, which is under {fail_under}."])
     return int(is_under or bool(errors or workspace.problems))
 
 
@@ -115,30 +121,29 @@ def tune(
     values: options.Values = None,
     model: options.ModelFile = None,
     as_json: options.AsJson = False,
-    count: options.Jobs = 1,
+    processes: options.Jobs = 1,
     timeout: options.Timeout = DEFAULT_TIMEOUT,
 ) -> int:
     """Search for better settings, and check them on sites that were held out."""
-    workspace = _opened(folder)
+    workspace = _open_workspace(folder)
     if method and method.lower() == "vips":
         method, goal = None, "segments"
     present = options.read_settings(options.own_settings(folder, settings), values, method, model)
     options.check_output(output, [folder / "truth.jsonl"])
-    entries = _labelled(workspace)
-    goal = _goal(goal, entries)
-    with _scorer(workspace, count, timeout) as scorer, progress_bar("Tuning") as progress:
+    entries = _labelled_entries(workspace)
+    goal = _chosen_goal(goal, entries)
+    with _scorer(workspace, processes, timeout) as scorer, progress_bar("Tuning") as progress:
         tuned = tuning.tune(scorer, entries, present, goal, trials, progress)
-    _tell(tuned.warnings)
+    print_messages(tuned.warnings)
     tuned.settings.save(output)
     changes = tuned.changes if tuned.is_better else {}
     if as_json:
         own = {"pages": tuned.pages, "before": tuned.before, "after": tuned.after}
         held_out = asdict(tuned.held_out) | {"telling": tuned.held_out.is_telling}
-        print(json.dumps({"changes": changes, "tuned_on": own, "held_out": held_out}))
+        print_results(json.dumps({"changes": changes, "tuned_on": own, "held_out": held_out}))
     else:
-        _print(
-            [*tuned.sentences(), *(f"{name}: {present[name]} -> {value}".lower() for name, value in changes.items())]
-        )
+        print_results(*tuned.sentences())
+        print_results(*(f"{name}: {present[name]} -> {value}".lower() for name, value in changes.items()))
     return int(bool(workspace.problems))
 
 
@@ -150,32 +155,34 @@ def train(
         typer.Option("--further/--from-scratch", help="By default further, unless all are plain corpus folders."),
     ] = None,
     model: Annotated[Path | None, typer.Option(metavar="MODEL", help="The model to train further.")] = None,
-    count: options.Jobs = 1,
+    processes: options.Jobs = 1,
     timeout: options.Timeout = DEFAULT_TIMEOUT,
 ) -> int:
     """Train auto on accepted labels."""
-    workspaces = [_opened(folder) for folder in sorted(set(folders))]
+    workspaces = [_open_workspace(folder) for folder in sorted(set(folders))]
     options.check_output(output, [folder / "truth.jsonl" for folder in folders])
     settings = options.read_settings(options.own_settings(workspaces[0].folder, None), None, "auto", model)
-    entries = [entry for workspace in workspaces for entry in _labelled(workspace)]
+    entries = [entry for workspace in workspaces for entry in _labelled_entries(workspace)]
     if is_further is None:
         is_further = bool(model) or any(entry.stored for entry in entries)
-    with _scorer(workspaces[0], count, timeout) as scorer, progress_bar("Pages") as progress:
+    with _scorer(workspaces[0], processes, timeout) as scorer, progress_bar("Pages") as progress:
         if is_further:
             trained = fine_tuning.train_further(scorer, entries, settings, progress)
             trained.model.save(output)
-            _tell(trained.errors)
-            _print(trained.sentences())
+            print_messages(trained.errors)
+            print_results(*trained.sentences())
             return int(bool(trained.errors) or any(one.problems for one in workspaces))
         found = fine_tuning.examples_of(scorer, entries, scorer.loading.under(settings), progress)
     examples = [one for one in found if not isinstance(one, str)]
     bodies = [one for one in examples if one.description]
-    _tell(one for one in found if isinstance(one, str))
-    training.train(examples, count).save(output)
+    print_messages(one for one in found if isinstance(one, str))
+    training.train(examples, processes).save(output)
     sites, unused = counted(len({one.site for one in bodies}), "site"), len(examples) - len(bodies)
-    _print([f"Trained from scratch on the bodies of {counted(len(bodies), 'page')} from {sites}."])
-    _print([f"{unused:,} more have no true body, or show too little of it."] * bool(unused))
-    _print(["That is few: --further builds on the shipped model, and compares the two."] * (len(bodies) < 500))
+    print_results(f"Trained from scratch on the bodies of {counted(len(bodies), 'page')} from {sites}.")
+    if unused:
+        print_results(f"{unused:,} more have no true body, or show too little of it.")
+    if len(bodies) < 500:
+        print_results("That is few: --further builds on the shipped model, and compares the two.")
     return int(len(examples) < len(found) or any(one.problems for one in workspaces))
 
 
@@ -183,35 +190,35 @@ def export(
     folder: options.Folder,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FOLDER", help="A new or empty folder.")],
     format: Annotated[str, typer.Option(metavar="|".join(exports.EXPORTS), help="What to write.")] = "corpus",
-    count: options.Jobs = 1,
+    processes: options.Jobs = 1,
     timeout: options.Timeout = DEFAULT_TIMEOUT,
 ) -> int:
     """Write a workspace's accepted labels in another form."""
     if format.lower() not in exports.EXPORTS:
         raise SettingsError(f"There is no format {format!r}; choose from {', '.join(exports.EXPORTS)}.")
-    workspace = _opened(folder)
-    with _scorer(workspace, count, timeout) as scorer, progress_bar("Pages") as progress:
+    workspace = _open_workspace(folder)
+    with _scorer(workspace, processes, timeout) as scorer, progress_bar("Pages") as progress:
         loading = scorer.loading.under(workspace.settings())
         _, problems = exports.export(
-            scorer.workers, scorer.cache, _labelled(workspace), loading, format.lower(), output, progress
+            scorer.workers, scorer.cache, _labelled_entries(workspace), loading, format.lower(), output, progress
         )
-    _tell(problems)
+    print_messages(problems)
     return int(bool(problems or workspace.problems))
 
 
-def _opened(folder: Path) -> Workspace:
+def _open_workspace(folder: Path) -> Workspace:
     workspace = Workspace(folder)
-    _tell(workspace.problems)
+    print_messages(workspace.problems)
     return workspace
 
 
-def _labelled(workspace: Workspace) -> list[Entry]:
+def _labelled_entries(workspace: Workspace) -> list[Entry]:
     if entries := [entry for entry in workspace.entries.values() if entry.truth]:
         return entries
     raise WorkspaceError(f"No page in {workspace.folder} has accepted labels.")
 
 
-def _goal(given: str | None, entries: list[Entry]) -> str:
+def _chosen_goal(given: str | None, entries: list[Entry]) -> str:
     labelled = [goal for goal in GOALS if any(entry.truth.has(goal) for entry in entries)]
     if given and given.lower() not in labelled:
         raise WorkspaceError(f"No page has accepted labels for {given!r}; there are some for {', '.join(labelled)}.")
@@ -219,16 +226,6 @@ def _goal(given: str | None, entries: list[Entry]) -> str:
 
 
 @contextmanager
-def _scorer(workspace: Workspace, count: int, timeout: float) -> Iterator[Scorer]:
-    with WorkerPool(count) as workers:
+def _scorer(workspace: Workspace, processes: int, timeout: float) -> Iterator[Scorer]:
+    with worker_pool(processes) as workers:
         yield Scorer(workers, SnapshotCache(workspace.cache, measure), Loading(timeout))
-
-
-def _tell(sentences: Iterable[str]) -> None:
-    for sentence in filter(None, sentences):
-        print(sentence, file=sys.stderr)
-
-
-def _print(lines: Iterable[str]) -> None:
-    sys.stdout.buffer.write("".join(f"{line}\n" for line in lines).encode(errors="replace"))
-    sys.stdout.flush()

@@ -17,7 +17,7 @@ from blocklens.gui.layers import SWITCHES
 
 ROOT = Path(__file__).parent.parent
 LOADING = "--settings --set --viewport --scripts --remote --timeout --user-agent"
-BATCH = "--jobs --scheduler --resume --output -o"
+BATCH = "--jobs --scheduler --resume --retry-failed --output -o"
 FLAGS = {
     "open": f"{LOADING} --method --model",
     "extract": f"{LOADING} {BATCH} --method --model --format --no-render",

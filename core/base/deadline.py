@@ -8,6 +8,7 @@ import faulthandler
 import os
 import signal
 import threading
+import time
 import traceback
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -25,6 +26,15 @@ _has_started = False
 
 class OutOfTime(BaseException):
     """Like KeyboardInterrupt, this passes through a library's `except Exception`."""
+
+
+def past_timeout(source: str, timeout: float) -> str:
+    return f"{source} was not done within the timeout of {timeout:g} seconds."
+
+
+def time_left(timeout: float, started: float) -> float:
+    """A loaded page keeps a quarter of its time, since the browser's start or restart may have taken the rest."""
+    return max(timeout - (time.monotonic() - started), timeout / 4)
 
 
 def has_alarm() -> bool:

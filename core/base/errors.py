@@ -2,7 +2,7 @@
 
 
 class BlocklensError(Exception):
-    """Base of every error that Blocklens raises on purpose."""
+    """Every error that is meant for a user derives from this."""
 
 
 class PageError(BlocklensError):

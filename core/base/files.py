@@ -1,35 +1,52 @@
 """Writing a file so that a crash or a full disk leaves the old one whole."""
 
 import os
+import shutil
 import uuid
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from blocklens.core.base.errors import OutputError
 
 
 def write_output(path: Path, data: bytes) -> None:
+    with replacing(path) as file:
+        file.write(data)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """Give a new file to write, which takes the place of `path` once the block has ended well."""
     target = path.resolve()
-    draft = target.parent.joinpath(f".{uuid.uuid4().hex}.tmp")
+    draft = target.parent / f".{uuid.uuid4().hex}.tmp"
     try:
         if path.exists() and not path.is_file():
             # A device or a pipe is written to, never replaced.
-            path.write_bytes(data)
+            with path.open("wb") as file:
+                yield file
             return
         with draft.open("wb") as file:
-            file.write(data)
+            yield file
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(target)
-        # The new name is safe from a power cut only once its folder is written. Windows has no such call.
         with suppress(OSError):
-            folder = os.open(target.parent, os.O_RDONLY)
-            try:
-                os.fsync(folder)
-            finally:
-                os.close(folder)
+            shutil.copymode(target, draft)
+        draft.replace(target)
+        _sync_folder(target.parent)
     except OSError as error:
         raise OutputError(f"{path} cannot be written: {error.strerror}.") from None
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _sync_folder(folder: Path) -> None:
+    """A new name is safe from a power cut only once its folder is written. Windows has no such call."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

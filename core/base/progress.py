@@ -21,7 +21,7 @@ class Progress:
 
     @property
     def silent(self) -> "Progress":
-        """For a part of the job, which still stops with it."""
+        """A part of the job gets this. It reports nothing, and still stops with the job."""
         return Progress(stop=self.stop)
 
 
