@@ -3,6 +3,7 @@
 from conftest import PATIENCE
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QTextCursor
+from PySide6.QtWidgets import QMenu
 
 from blocklens.core.page.flow import Flow
 
@@ -47,8 +48,23 @@ def press(qtbot, button):
     qtbot.mouseClick(button, Qt.MouseButton.LeftButton, pos=QPoint(8, button.height() // 2))
 
 
+def menu_actions(menu):
+    """Yield the actions of a menu or a menu bar, and of all the menus in it."""
+    submenus = {one.menuAction(): one for one in menu.findChildren(QMenu)}
+    for action in menu.actions():
+        if action in submenus:
+            yield from menu_actions(submenus[action])
+        elif not action.isSeparator():
+            yield action
+
+
+def menu_action(window, name):
+    """Find an action by the text that its menu shows."""
+    return next(one for one in menu_actions(window.menuBar()) if one.text().replace("&", "").rstrip("…") == name)
+
+
 def choose(window, name):
-    action = window.menus.actions[name]
+    action = menu_action(window, name)
     assert action.isEnabled()
     action.trigger()
 

@@ -21,6 +21,7 @@ def open_folder(make_window, qtbot, monkeypatch):
     monkeypatch.setattr(annotator, "_GLANCE_SECONDS", 0)
 
     def open_folder(folder):
+        Settings(method="regions").save(folder / "settings.toml")
         window = make_window(None)
         with qtbot.waitSignal(window.loader.opened, timeout=PATIENCE):
             window.loader.open(str(folder))
@@ -179,15 +180,15 @@ def test_a_click_on_the_plot_sets_a_value_and_auto_tune_waits_for_review(open_fo
     panel = window.tuning
     panel.setting.setCurrentText("trim.captions")
     press(qtbot, panel.plot_button)
-    qtbot.waitUntil(lambda: len(window.tuner.curve) == 2 and not window.session.work.title, timeout=3 * PATIENCE)
+    qtbot.waitUntil(lambda: len(window.tuner.curve) == 2 and not window.session.jobs.title, timeout=3 * PATIENCE)
     canvas = panel.plot.canvas
     place = canvas.mapFromScene(canvas.getViewBox().mapViewToScene(QPointF(0, 1)))
     qtbot.mouseClick(canvas.viewport(), Qt.MouseButton.LeftButton, pos=place)
     assert window.inspection.all_settings.changed() == {"trim.captions": False}
     choose(window, "Undo")
     press(qtbot, panel.tune_button)
-    press(qtbot, window.task_bar.cancel)
-    assert panel.tune_button.isEnabled() and window.task_bar.isHidden()
+    press(qtbot, window.job_bar.cancel)
+    assert panel.tune_button.isEnabled() and window.job_bar.isHidden()
     with qtbot.waitSignal(window.tuner.tuned, timeout=3 * PATIENCE):
         press(qtbot, panel.tune_button)
     (box,) = window.findChildren(QMessageBox)

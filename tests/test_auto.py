@@ -8,12 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from blocklens import resources
-from blocklens.core import Settings, SettingsError, extract
+from blocklens.core import Settings, SettingsError, extract, parse
 from blocklens.core.explain.why import explain
 from blocklens.core.learning.examples import label_paragraphs
 from blocklens.core.learning.training import assign_folds
 from blocklens.core.methods.auto.model import Forest
-from blocklens.core.page.tokens import tokens
+from blocklens.core.page.page import Page
 from blocklens.core.pipeline.engine import Engine
 
 
@@ -93,8 +93,16 @@ def test_a_wrong_model_is_refused(article, tmp_path, content, message):
 
 def test_a_teaser_that_repeats_the_opening_is_not_labelled_body():
     opening, rest = "the bridge has opened again", "after a year of work"
-    paragraphs = [tokens(text) for text in (opening, "share this", opening, "Part two", "}", rest, "home")]
-    assert label_paragraphs(paragraphs, f"{opening}\nPart two\n{rest}").tolist() == [0, 0, 1, 1, 1, 1, 0]
+    html = "".join(f"<p>{text}" for text in (opening, "share this", opening, "Part two", "}", rest, "home"))
+    assert label_paragraphs(Page(parse("page.html", html=html)), f"{opening}\nPart two\n{rest}").tolist() == [
+        0,
+        0,
+        1,
+        1,
+        1,
+        1,
+        0,
+    ]
 
 
 def test_a_site_is_never_in_two_folds():

@@ -115,7 +115,7 @@ def test_a_drag_is_one_step_to_undo(window):
     slider.setSliderDown(False)
     assert window.inspection.scene.change.before.settings.changed() == {}
     choose(window, "Undo")
-    assert slider.value() == 30 and not window.menus.actions["Undo"].isEnabled()
+    assert slider.value() == 30 and not window.menus.undo.isEnabled()
 
 
 def test_compare_shows_every_method_and_where_they_disagree(make_window, qtbot):

@@ -4,7 +4,7 @@ import threading
 
 import pytest
 from conftest import ARTICLE, CHINESE, FORUM, PATIENCE
-from driving import body, choose, click_text, press, scroll_to, spot
+from driving import body, choose, click_text, menu_action, press, scroll_to, spot
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QAbstractSpinBox, QComboBox, QFileDialog, QSlider
@@ -172,7 +172,7 @@ def test_an_empty_window_fits_a_small_screen_and_names_its_controls(make_window)
     window = make_window(None)
     choose(window, "Compare")
     assert window.minimumSizeHint().width() < 1366 and window.minimumSizeHint().height() < 700
-    assert not window.menus.actions["Copy command line"].isEnabled()
+    assert not menu_action(window, "Copy command line").isEnabled()
     assert window.result.body.placeholderText() == "No page is open."
     for kind in (QSlider, QAbstractSpinBox, QComboBox, QAbstractButton, QAbstractItemView):
         for control in window.findChildren(kind):

@@ -79,10 +79,10 @@ def test_labels_survive_another_viewport_and_font(article, tmp_path):
 
 def test_a_label_that_is_not_found_is_reported_and_neither_moved_nor_dropped(measure):
     before = Places(Page(measure("<p>one</p><p class=a>same words</p><p>three</p><div>same words</div>")))
-    labels = Labels().with_field("body", before.passages(Placed(tuple(before.whole(before.page.flow.texts[:2])))))
+    labels = Labels().with_field("body", before.passages(Placed(tuple(before.marks_of(before.page.flow.texts[:2])))))
     after = Places(Page(measure("<p>one</p><p hidden>same words</p><p>three</p><div>same words</div>")))
     assert after.place(labels).lost == [("body", "same words")]
-    labels = editing.assigned(labels, after, after.whole([node_with(after.page.snapshot, "three")]), "body")
+    labels = editing.assigned(labels, after, after.marks_of([node_with(after.page.snapshot, "three")]), "body")
     assert labels.text("body").split("\n") == ["one", "same words", "three"]
     assert editing.without_lost(labels, after).text("body") == "one\nthree"
 

@@ -12,18 +12,17 @@ from blocklens.core.evaluation.scoring import Figures, figures
 from blocklens.core.pipeline.settings import Settings, Value
 from blocklens.core.workspace.entry import Entry
 
-_ACROSS = 13
+_EVEN_POINTS = 13
 
 
 def sweep(
     scorer: Scorer, entries: Sequence[Entry], settings: Settings, setting: Setting[Any], progress: Progress
 ) -> Iterator[tuple[Value, Figures]]:
-    """The present value first, with more points around it than elsewhere."""
+    """The present value comes first, with more points around it than elsewhere."""
     present, entries = settings[setting], [entry for entry in entries if entry.truth]
     near = [present * factor for factor in (1, 0.8, 1.25, 0.5, 2)]
-    values = list(
-        dict.fromkeys(map(setting.nearest, [*near, *np.linspace(setting.low, setting.high, _ACROSS).tolist()]))
-    )
+    across = np.linspace(setting.low, setting.high, _EVEN_POINTS).tolist()
+    values = list(dict.fromkeys(map(setting.nearest, near + across)))
     for done, value in enumerate(values):
         progress(done, len(values))
         yield value, figures(entries, scorer.scores(entries, settings.updated({setting.name: value}), progress.silent))

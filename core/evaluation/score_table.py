@@ -11,13 +11,13 @@ _FIGURES = ("body", "precision", "recall", "title", "keywords", "segments", "con
 
 
 def scores_csv(entries: Iterable[Entry], scores: ScoresByPage) -> bytes:
-    """With a byte order mark, without which Excel misreads UTF-8."""
+    """The file has a byte order mark, without which Excel misreads UTF-8."""
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(["id", "site", "status", *_FIGURES, "note", "error"])
     for entry in entries:
         if score := scores.get(entry.id):
-            names = map(_inert, (entry.id, site_of_entry(entry, scores), entry.status))
+            names = map(_inert, (entry.id, site_of_entry(entry, scores), entry.status.value))
             values = ("" if (value := score.of(name)) is None else f"{value:.4f}" for name in _FIGURES)
             writer.writerow([*names, *values, _inert(entry.labels.note), _inert(score.error)])
     return text.getvalue().encode("utf-8-sig", "replace")

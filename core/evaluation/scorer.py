@@ -2,7 +2,7 @@
 
 import time
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -36,7 +36,7 @@ class Scorer:
     ) -> dict[str, Score]:
         """A page that fails scores as empty, with its error. `arrived` gets scores as they come, in any thread."""
         workers, found = self.workers.processes, dict[str, Score]()
-        job = _Job(self.cache, self.loading.under(settings), settings, _NODES_KEPT // len(workers))
+        job = _ScoringJob(self.cache, self.loading.under(settings), settings, _NODES_KEPT // len(workers))
 
         def work(number: int) -> None:
             own = [one for one in entries if zlib.crc32(one.id.encode(errors="replace")) % len(workers) == number]
@@ -53,7 +53,8 @@ class Scorer:
         return {entry.id: found[entry.id] for entry in entries}
 
 
-def _batches(worker: WorkerProcess, job: "_Job", entries: list[Entry]) -> Iterator[dict[str, Score]]:
+def _batches(worker: WorkerProcess, job: "_ScoringJob", entries: list[Entry]) -> Iterator[dict[str, Score]]:
+    """After a worker has died on some pages, those are sent one by one, so that only the guilty one fails."""
     at = careful_until = 0
     while at < len(entries):
         some = entries[at : at + (1 if at < careful_until else _PAGES_A_CALL)]
@@ -67,28 +68,31 @@ def _batches(worker: WorkerProcess, job: "_Job", entries: list[Entry]) -> Iterat
 
 
 @dataclass
-class _Kept:
-    state: object
-    """What the snapshot depends on."""
-    engine: Engine | str
-    """Or why there is none."""
-    answer: object = None
+class _CachedPage:
+    """A worker keeps this of a page. A page that could not be measured has no engine, but an error."""
+
+    loading: Loading
+    modified: int
+    engine: Engine | None
+    error: str = ""
+    answer: Hashable = None
+    """The score is worked out again only when this changes."""
     score: Score | None = None
 
 
-# In a worker's process.
-_kept: dict[Path, _Kept] = {}
+# Each worker process has its own.
+_cached_pages: dict[Path, _CachedPage] = {}
 
 
 @dataclass(frozen=True)
-class _Job:
+class _ScoringJob:
     cache: SnapshotCache
     loading: Loading
     settings: Settings
-    room: int
+    most_nodes: int
 
     def __call__(self, pages: list[tuple[Path, Truth]]) -> list[Score]:
-        """As many as it does in a moment, so that a newer job never waits long."""
+        """Score only as many pages as take a moment, so that a newer job never waits long."""
         start, scores = time.monotonic(), []
         for path, truth in pages:
             try:
@@ -101,29 +105,29 @@ class _Job:
                 break
         return scores
 
-    def _page(self, path: Path) -> _Kept:
-        state = self.loading, path.exists() and path.stat().st_mtime_ns
-        if path in _kept and _kept[path].state == state:
-            return _kept[path]
-        _kept.pop(path, None)
+    def _page(self, path: Path) -> _CachedPage:
+        modified = path.stat().st_mtime_ns if path.exists() else 0
+        if (known := _cached_pages.get(path)) and (known.loading, known.modified) == (self.loading, modified):
+            return known
+        _cached_pages.pop(path, None)
         try:
-            page = _Kept(state, Engine(self.cache.snapshot(path, self.loading), remembered=2))
+            page = _CachedPage(self.loading, modified, Engine(self.cache.snapshot(path, self.loading), remembered=2))
         except PageError as error:
-            page = _Kept(state, str(error))
+            page = _CachedPage(self.loading, modified, None, str(error))
         # Pages come round in a cycle, where dropping the oldest would leave none to be used again.
-        if sum(len(one.engine.page.snapshot) for one in _kept.values() if isinstance(one.engine, Engine)) < self.room:
-            _kept[path] = page
+        if sum(len(one.engine.page.snapshot) for one in _cached_pages.values() if one.engine) < self.most_nodes:
+            _cached_pages[path] = page
         return page
 
-    def _score(self, page: _Kept, truth: Truth) -> Score:
-        if isinstance(page.engine, str):
-            return replace(score(truth), error=page.engine)
+    def _score(self, page: _CachedPage, truth: Truth) -> Score:
+        if page.engine is None:
+            return replace(score(truth), error=page.error)
         site = page.engine.page.site
         settings = self.settings.for_site(site) if self.settings.sites else self.settings
         result = page.engine.run(settings)
         leaves = page.engine.tree(settings).leaves(settings[PDOC]) if truth.segments else []
-        cuts = [leaf.start for leaf in leaves]
-        answer = truth, result.title, result.keywords, result.findings["body"].nodes.tobytes(), cuts
+        cuts = tuple(leaf.start for leaf in leaves)
+        answer = truth, result.title, tuple(result.keywords), result.findings["body"].nodes.tobytes(), cuts
         if page.score is None or answer != page.answer:
             segments = [leaf.text for leaf in leaves]
             page.answer, page.score = answer, score(truth, result.title, result.body, result.keywords, segments)

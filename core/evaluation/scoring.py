@@ -18,7 +18,7 @@ Figures = dict[str, float]
 
 @dataclass(frozen=True)
 class Score:
-    """Of one page. A figure is None where it has no label, or would divide by zero."""
+    """These are one page's figures. A figure is None where it has no label, or would divide by zero."""
 
     body: float | None = None
     precision: float | None = None
@@ -29,7 +29,7 @@ class Score:
     covered: float | None = None
     confidence: float | None = None
     site: str = ""
-    """The host that the page itself gives."""
+    """This is the host that the page itself gives."""
     error: str = ""
 
     def of(self, figure: str) -> float | None:
@@ -38,29 +38,28 @@ class Score:
 
 
 ScoresByPage = Mapping[str, Score]
-"""By the pages' ids."""
 
 
 def score(
     truth: Truth, title: str = "", body: str = "", keywords: Sequence[str] = (), segments: Sequence[str] = ()
 ) -> Score:
-    """With no result given, the score of a page that failed."""
+    """A page that failed is scored with no result given."""
     f1, precision, recall = (None, None, None) if truth.body is None else _body(truth.body, body, truth.by_words)
     bcubed, covered = _segments(truth.segments, segments) if truth.segments else (None, None)
     true, found = set(map(tokens, truth.keywords or ())), set(map(tokens, keywords))
     return Score(
-        f1,
-        precision,
-        recall,
-        float(tokens(truth.title) == tokens(title)) if truth.title else None,
-        2 * len(true & found) / (len(true) + len(found)) if true else None,
-        bcubed,
-        covered,
+        body=f1,
+        precision=precision,
+        recall=recall,
+        title=float(tokens(truth.title) == tokens(title)) if truth.title else None,
+        keywords=2 * len(true & found) / (len(true) + len(found)) if true else None,
+        segments=bcubed,
+        covered=covered,
     )
 
 
 def figures(entries: Iterable[Entry], scores: ScoresByPage) -> Figures:
-    """Over the entries that have a truth and a score. A figure that no page is labelled for is left out."""
+    """Sum up the entries that have a truth and a score. A figure that no page is labelled for is left out."""
     pairs = [(entry, scores[entry.id]) for entry in entries if entry.id in scores and entry.truth]
     lists = {name: [one.of(name) for _, one in pairs] for name in ("body", "precision", "recall", "title", "keywords")}
     lists["shown"] = [one.keywords for entry, one in pairs if entry.record.get("keywords_shown")]
@@ -71,16 +70,14 @@ def figures(entries: Iterable[Entry], scores: ScoresByPage) -> Figures:
     found = {name: fmean(values) for name, values in known.items() if values}
     if "body" in found:
         precision, recall = found.get("precision", 0), found.get("recall", 0)
-        is_mean = all(entry.by_words for entry, _ in pairs)
-        body = found["body"] if is_mean else 2 * precision * recall / (precision + recall or 1)
-        head = {"body": body, "precision": precision, "recall": recall}
-        found = head | found | head
+        if not all(entry.by_words for entry, _ in pairs):
+            found["body"] = 2 * precision * recall / (precision + recall or 1)
+        found = {"body": found["body"], "precision": precision, "recall": recall} | found
     return {"pages": len(pairs)} | found
 
 
 def site_of_entry(entry: Entry, scores: ScoresByPage) -> str:
-    """Pages of one site are held out together. One of no known site stands alone."""
-    return entry.declared_site or (scores[entry.id].site if entry.id in scores else "") or entry.id
+    return entry.site(scores[entry.id].site if entry.id in scores else "")
 
 
 def _body(true: str, found: str, by_words: bool) -> tuple[float, float | None, float | None]:
@@ -94,7 +91,7 @@ def _body(true: str, found: str, by_words: bool) -> tuple[float, float | None, f
 
 
 def _bag(text: str, length: int) -> tuple[NDArray[np.int64], NDArray[np.intp]]:
-    """Runs by their 64-bit hashes, with their counts: a thousand pages' truths then take a few megabytes."""
+    """Count the runs by their 64-bit hashes, so that a thousand pages' truths take a few megabytes."""
     return np.unique(np.fromiter(map(hash, runs(tokens(text), length)), np.int64), return_counts=True)
 
 
@@ -102,7 +99,7 @@ _true_bag = lru_cache(maxsize=4096)(_bag)
 
 
 def _segments(true: Sequence[str], found: Sequence[str]) -> tuple[float, float]:
-    """BCubed F1 over the pairs of tokens that each side has once, and the share of the truth's that those are."""
+    """Return BCubed F1 over the pairs of tokens that each side has once, and their share of the truth's pairs."""
     ours, theirs = _owners(true), _owners(found)
     cells = Counter((owner, theirs[pair]) for pair, owner in ours.items() if pair in theirs)
     if not cells:

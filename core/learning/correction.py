@@ -16,8 +16,8 @@ _FOREST = {"rounds": 80, "num_leaves": 8, "min_data_in_leaf": 20, "lambda_l2": 2
 
 
 def corrected(model: Model, examples: Sequence[Example]) -> Model:
-    scored = [model.score(one.description) for one in examples if one.description]
     examples = [one for one in examples if one.description]
+    scored = [model.score(one.description) for one in examples if one.description]
     names = list(scored[0][0])
     forest = fit(
         np.concatenate([matrix(columns, names) for columns, _, _ in scored]),

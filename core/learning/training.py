@@ -22,8 +22,8 @@ from blocklens.core.methods.auto.outline import Column, Columns, ratio
 
 FOLDS = 3
 _FEWEST_TITLES = 50
-# A word must be on this many sites to be kept, and counts for half where it is on _DOUBT of them.
-_FEWEST_SITES, _DOUBT = 4, 8
+# A word must be on this many sites to be kept, and counts for half where it is on _HALF_WEIGHT_SITES of them.
+_FEWEST_SITES, _HALF_WEIGHT_SITES = 4, 8
 # Most paragraphs are menu entries that nothing takes for body. One in so many stands for the rest.
 _THINNING = 6
 _FOREST: dict[str, Any] = {
@@ -57,7 +57,7 @@ def assign_folds(sites: Sequence[str], count: int) -> list[int]:
 def train(examples: Sequence[Example], threads: int = 1) -> Model:
     """More threads than there are idle cores make LightGBM many times slower."""
     cores = {"num_threads": threads}
-    pages = [_Page(one, one.description) for one in examples if one.description]
+    pages = [_TrainingPage(one, one.description) for one in examples if one.description]
     if (sites := len({page.site for page in pages})) < FOLDS:
         raise WorkspaceError(
             f"Training needs pages with a true body from at least {FOLDS} sites, and there are {sites}."
@@ -66,13 +66,11 @@ def train(examples: Sequence[Example], threads: int = 1) -> Model:
     for page, weight in zip(pages, page_weights([page.example for page in pages]), strict=True):
         page.thin(weight, random)
     folds = assign_folds([page.site for page in pages], FOLDS)
-    splits = [
-        (
-            [one for one, i in zip(pages, folds, strict=True) if i != fold],
-            [one for one, i in zip(pages, folds, strict=True) if i == fold],
-        )
-        for fold in range(FOLDS)
-    ]
+    splits = []
+    for fold in range(FOLDS):
+        own = [page for page, number in zip(pages, folds, strict=True) if number == fold]
+        others = [page for page, number in zip(pages, folds, strict=True) if number != fold]
+        splits.append((others, own))
     for others, own in splits:
         table = _fit_lexicon(others)
         for page in own:
@@ -88,7 +86,7 @@ def train(examples: Sequence[Example], threads: int = 1) -> Model:
     return Model(_fit_lexicon(pages), first, second, _fit_titles(examples), seen)
 
 
-class _Page:
+class _TrainingPage:
     def __init__(self, example: Example, description: Description) -> None:
         self.example, self.site, self.description = example, example.site, description
         self.columns: Columns = dict(description.columns)
@@ -108,7 +106,7 @@ def page_weights(examples: Sequence[Example]) -> list[float]:
     return [(corpora[one.corpus] * sites[one.site]) ** -0.5 for one in examples]
 
 
-def _fit_pass(pages: list[_Page], names: list[str], options: dict[str, Any]) -> Forest:
+def _fit_pass(pages: list[_TrainingPage], names: list[str], options: dict[str, Any]) -> Forest:
     rows = np.concatenate([matrix(page.columns, names, page.rows) for page in pages])
     labels = np.concatenate([page.example.labels[page.rows] for page in pages])
     return fit(rows, labels, np.concatenate([page.weights for page in pages]), names, options)
@@ -141,7 +139,7 @@ def fit(
     return Forest(names, lightgbm.train(parameters, data, rounds))
 
 
-def _fit_lexicon(pages: list[_Page]) -> lexicon.Table:
+def _fit_lexicon(pages: list[_TrainingPage]) -> lexicon.Table:
     """Each site has one vote on a word, however often it uses it."""
     labels = np.concatenate([page.example.labels for page in pages])
     short, cases = (np.concatenate(parts) for parts in zip(*map(_cases, pages), strict=True))
@@ -162,11 +160,11 @@ def _fit_lexicon(pages: list[_Page]) -> lexicon.Table:
         known, which, counts = np.unique(hashes, return_inverse=True, return_counts=True)
         sums[known] += np.array([np.bincount(which, values[:, i]) / counts for i in range(2)]).T
         sites[known] += 1
-    table = np.where(sites[:, None] >= _FEWEST_SITES, sums / (sites[:, None] + _DOUBT), 0)
+    table = np.where(sites[:, None] >= _FEWEST_SITES, sums / (sites[:, None] + _HALF_WEIGHT_SITES), 0)
     return np.asarray(np.rint(table * 1000) / 1000, dtype=np.float32)
 
 
-def _cases(page: _Page) -> tuple[Column, Column]:
-    """Whether each paragraph is short, and that together with how many methods take it."""
+def _cases(page: _TrainingPage) -> tuple[Column, Column]:
+    """Return whether each paragraph is short, and a number that joins that with how many methods take it."""
     short = (page.columns["length"] <= 60).astype(np.intp)
     return short, short * 4 + page.columns["methods_votes"].astype(np.intp)

@@ -1,117 +1,182 @@
-"""Finding a corpus's plain text on the page, token by token."""
+"""Finding plain text, such as a corpus's true body, on the page, token by token."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from blocklens.core.page.page import Page
 from blocklens.core.page.tokens import RUN, TOKEN
 
+PAST_THE_END = 2**31
+"""This number sorts after every node and every character."""
 # A run that a page has more often than this, as in a table of figures, is tried at its first places only.
 _MOST_TRIED = 20
+_NOWHERE = -1
 
 
 class Mark(NamedTuple):
-    """Some characters of a text node's piece in the flow."""
+    """A mark is some characters of a text node's piece in the flow."""
 
     node: int
     start: int
     stop: int
 
 
-Match = tuple[list[Mark], list[tuple[int, str]]]
-"""What was found, and each text that was not, with the node after which it comes."""
+class Missing(NamedTuple):
+    """This text is not on the page. It belongs after the node `after`."""
+
+    after: int
+    text: str
 
 
-class Matcher:
+class Alignment(NamedTuple):
+    marks: list[Mark]
+    missing: list[Missing]
+
+
+class _Run(NamedTuple):
+    """A text and the page have `length` tokens in common, from these two positions on."""
+
+    length: int
+    in_text: int
+    in_page: int
+
+
+class _Sought:
+    """A text that is being looked for. `places` has the position on the page of each of its tokens."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.tokens: list[re.Match[str]] = list(TOKEN.finditer(text))
+        self.words = [token[0].casefold() for token in self.tokens]
+        self.places = [_NOWHERE] * len(self.words)
+
+    def gaps(self) -> list[range]:
+        """Return each stretch of tokens that has no place yet."""
+        unplaced = [i for i, place in enumerate(self.places) if place == _NOWHERE]
+        gaps: list[range] = []
+        for i in unplaced:
+            start = gaps.pop().start if gaps and gaps[-1].stop == i else i
+            gaps.append(range(start, i + 1))
+        return gaps
+
+    def whole_lines(self, gap: range) -> list[range]:
+        """Return the lines of the text that lie wholly in a gap."""
+        edges = [i for i in range(gap.start, gap.stop + 1) if self._starts_line(i)]
+        return [range(start, stop) for start, stop in pairwise(edges)]
+
+    def _starts_line(self, i: int) -> bool:
+        return i in (0, len(self.tokens)) or "\n" in self.text[self.tokens[i - 1].end() : self.tokens[i].start()]
+
+
+class Aligner:
     def __init__(self, page: Page) -> None:
-        flow = self._flow = page.flow
+        self._flow = page.flow
         self._words: list[str] = []
         self._marks: list[list[Mark]] = []
-        """Each token's characters. Markup may split it."""
+        """A token has several marks where markup splits it."""
+        self._read_tokens()
+        self._starts: dict[tuple[str, ...], list[int]] = {}
+        for i, word in enumerate(self._words):
+            for opening in {(word,), tuple(self._words[i : i + RUN])}:
+                self._starts.setdefault(opening, []).append(i)
+
+    def align_texts(self, texts: Sequence[str]) -> list[Alignment]:
+        """Long runs go first and use their text up, so a teaser that repeats the opening is not taken for it."""
+        sought = [_Sought(text) for text in texts]
+        taken: set[int] = set()
+        runs = [(run, one) for one in sought for run in self._common_runs(one.words)]
+        for run, one in sorted(runs, key=lambda pair: -pair[0].length):
+            for step in range(run.length):
+                if one.places[run.in_text + step] == _NOWHERE and run.in_page + step not in taken:
+                    one.places[run.in_text + step] = run.in_page + step
+                    taken.add(run.in_page + step)
+        for one in sought:
+            for gap in one.gaps():
+                if not self._place_nearby(one, gap, self._occurrences(one.words[gap.start : gap.stop]), taken):
+                    self._place_lines(one, gap, taken)
+        return [self._alignment(one) for one in sought]
+
+    def align_lines(self, text: str) -> Alignment:
+        """Each line goes to one place: where it is a link or a paragraph of its own, or else where it first is."""
+        marks, missing = [], []
+        for line in filter(str.strip, text.split("\n")):
+            if found := [self._joined(places) for places in self._occurrences(_Sought(line).words)]:
+                whole = [one for one in found if self._fills_its_nodes(one)]
+                marks += (whole or found)[0]
+            else:
+                missing.append(Missing(PAST_THE_END, line))
+        return Alignment(marks, missing)
+
+    def _read_tokens(self) -> None:
+        flow = self._flow
         for node in flow.texts:
-            for found in TOKEN.finditer(flow.pieces[node]):
-                mark, word = Mark(node, *found.span()), found[0].casefold()
-                last = self._marks[-1][-1] if self._marks else None
-                touches = last and not (mark.start or flow.gaps[node]) and last.stop == len(flow.pieces[last.node])
-                if touches and TOKEN.fullmatch(self._words[-1] + word):
+            for token in TOKEN.finditer(flow.pieces[node]):
+                mark, word = Mark(node, *token.span()), token[0].casefold()
+                if self._touches_last_token(mark) and TOKEN.fullmatch(self._words[-1] + word):
                     self._words[-1] += word
                     self._marks[-1].append(mark)
                 else:
                     self._words.append(word)
                     self._marks.append([mark])
-        self._starts: dict[tuple[str, ...], list[int]] = {}
-        for i, word in enumerate(self._words):
-            self._starts.setdefault((word,), []).append(i)
-            self._starts.setdefault(tuple(self._words[i : i + RUN]), []).append(i)
 
-    def long(self, texts: Sequence[str]) -> list[Match]:
-        """Long runs go first and use their text up, so a teaser that repeats the opening is not taken for it."""
-        tokens = [list(TOKEN.finditer(text)) for text in texts]
-        words = [[token[0].casefold() for token in some] for some in tokens]
-        places = [[-1] * len(some) for some in words]
-        taken = [False] * len(self._words)
-        runs = [(length, which, i, j) for which, some in enumerate(words) for length, i, j in self._runs(some)]
-        for length, which, i, j in sorted(runs, key=lambda run: -run[0]):
-            for step in range(length):
-                if places[which][i + step] < 0 and not taken[j + step]:
-                    places[which][i + step], taken[j + step] = j + step, True
-        matches = []
-        for text, spans, own, at in zip(texts, tokens, words, places, strict=True):
-            left = []
-            for is_missing, run in groupby(range(len(own)), [place < 0 for place in at].__getitem__):
-                first, *_, last = [*run] * 2
-                before = at[first - 1] if first else -1
-                if is_missing and not self._fill(own[first : last + 1], at, first, taken):
-                    after = self._marks[before][-1].node if before >= 0 else -1
-                    left.append((after, text[spans[first].start() : spans[last].end()]))
-            matches.append((self._bridged(self._joined(sorted(place for place in at if place >= 0))), left))
-        return matches
+    def _touches_last_token(self, mark: Mark) -> bool:
+        if mark.start or self._flow.gaps[mark.node] or not self._marks:
+            return False
+        last = self._marks[-1][-1]
+        return last.stop == len(self._flow.pieces[last.node])
 
-    def short(self, text: str) -> Match:
-        """Each line at one place: where it is a link or a paragraph of its own, or else where it first is."""
-        marks, left = [], []
-        for line in filter(str.strip, text.split("\n")):
-            found = [self._joined(range(j, j + length)) for j, length in self._places_of(line)]
-            if found:
-                marks += min(found, key=self._slack)
-            else:
-                left.append((2**31, line))
-        return marks, left
-
-    def _places_of(self, line: str) -> list[tuple[int, int]]:
-        words = [word.casefold() for word in TOKEN.findall(line)]
-        starts = self._starts.get(tuple(words[: RUN if len(words) >= RUN else 1]), ())
-        return [(j, len(words)) for j in starts if self._words[j : j + len(words)] == words][: 5 * _MOST_TRIED]
-
-    def _slack(self, marks: list[Mark]) -> bool:
-        return marks[0].start > 0 or marks[-1].stop < len(self._flow.pieces[marks[-1].node])
-
-    def _runs(self, words: list[str]) -> Iterator[tuple[int, int, int]]:
-        """Length, start in the words and start on the page of each common run that cannot be made longer."""
-        page, reach = self._words, dict[int, int]()
+    def _common_runs(self, words: list[str]) -> Iterator[_Run]:
+        """Yield each run that the words and the page have in common, and that cannot be made longer."""
+        page = self._words
+        # Runs that are shifted by the same amount are one run, until the position that is kept here.
+        end_by_shift: dict[int, int] = {}
         for i in range(len(words) - RUN + 1):
             for j in self._starts.get(tuple(words[i : i + RUN]), ())[:_MOST_TRIED]:
-                if reach.get(j - i, 0) <= i:
+                if end_by_shift.get(j - i, 0) <= i:
                     length = RUN
                     while i + length < len(words) and j + length < len(page) and words[i + length] == page[j + length]:
                         length += 1
-                    reach[j - i] = i + length
-                    yield length, i, j
+                    end_by_shift[j - i] = i + length
+                    yield _Run(length, i, j)
 
-    def _fill(self, words: list[str], at: list[int], first: int, taken: list[bool]) -> bool:
-        """Place a text too short for a run, such as a heading, as near to its neighbours as it is free."""
-        stop = first + len(words)
-        near = at[first - 1] if first else at[stop] if stop < len(at) else 0
-        free = [j for j, length in self._places_of(" ".join(words)) if not any(taken[j : j + length])]
+    def _occurrences(self, words: list[str]) -> list[range]:
+        opening = words[:RUN] if len(words) >= RUN else words[:1]
+        starts = self._starts.get(tuple(opening), ())
+        return [range(j, j + len(words)) for j in starts if self._words[j : j + len(words)] == words][: 5 * _MOST_TRIED]
+
+    def _place_lines(self, sought: _Sought, gap: range, taken: set[int]) -> None:
+        """Short lines may follow one another in the text and lie apart on the page, where each has its own nodes."""
+        for line in sought.whole_lines(gap):
+            found = self._occurrences(sought.words[line.start : line.stop])
+            self._place_nearby(sought, line, [one for one in found if self._fills_its_nodes(self._joined(one))], taken)
+
+    def _place_nearby(self, sought: _Sought, gap: range, candidates: list[range], taken: set[int]) -> bool:
+        """Put a text too short for a run, such as a heading, at the free place that is nearest to its neighbours."""
+        free = [one for one in candidates if taken.isdisjoint(one)]
         if not free:
             return False
-        start = min(free, key=lambda j: abs(j - near))
-        at[first:stop], taken[start : start + len(words)] = range(start, start + len(words)), [True] * len(words)
+        neighbours = [*reversed(sought.places[: gap.start]), *sought.places[gap.stop :]]
+        near = next((place for place in neighbours if place != _NOWHERE), 0)
+        nearest = min(free, key=lambda one: abs(one.start - near))
+        sought.places[gap.start : gap.stop] = nearest
+        taken.update(nearest)
         return True
 
+    def _alignment(self, sought: _Sought) -> Alignment:
+        missing = []
+        for gap in sought.gaps():
+            after = self._marks[sought.places[gap.start - 1]][-1].node if gap.start else -1
+            missing.append(Missing(after, sought.text[sought.tokens[gap[0]].start() : sought.tokens[gap[-1]].end()]))
+        marks = self._joined(sorted(place for place in sought.places if place != _NOWHERE))
+        return Alignment(self._with_wordless_texts(marks), missing)
+
+    def _fills_its_nodes(self, marks: list[Mark]) -> bool:
+        return marks[0].start == 0 and marks[-1].stop == len(self._flow.pieces[marks[-1].node])
+
     def _joined(self, places: Iterable[int]) -> list[Mark]:
-        """Neighbouring tokens become one mark, which takes in the punctuation at its node's ends."""
+        """Neighbouring tokens become one mark."""
         marks: list[Mark] = []
         last = -2
         for place in places:
@@ -120,23 +185,27 @@ class Matcher:
                     mark = Mark(mark.node, marks.pop().start, mark.stop)
                 marks.append(mark)
             last = place
-        pieces = self._flow.pieces
-        return [
-            Mark(node, start if TOKEN.search(pieces[node], 0, start) else 0, stop if more else len(pieces[node]))
-            for node, start, stop in marks
-            for more in [TOKEN.search(pieces[node], stop)]
-        ]
+        return [self._with_punctuation(mark) for mark in marks]
 
-    def _bridged(self, marks: list[Mark]) -> list[Mark]:
+    def _with_punctuation(self, mark: Mark) -> Mark:
+        """A mark reaches to an end of its node if no token lies between."""
+        piece = self._flow.pieces[mark.node]
+        start = mark.start if TOKEN.search(piece, 0, mark.start) else 0
+        stop = mark.stop if TOKEN.search(piece, mark.stop) else len(piece)
+        return Mark(mark.node, start, stop)
+
+    def _with_wordless_texts(self, marks: list[Mark]) -> list[Mark]:
         """A text with no token, such as a full stop after a link, goes with its paragraph or its two neighbours."""
-        flow, nodes = self._flow, {mark.node for mark in marks}
-        paragraphs, added, before = {flow.paragraphs[node] for node in nodes}, list[Mark](), -1
-        for worded, run in groupby(flow.texts, lambda node: bool(TOKEN.search(flow.pieces[node]))):
-            some = list(run)
-            if worded:
-                between = added and before in nodes and some[0] in nodes
-                marks += [one for one in added if between or flow.paragraphs[one.node] in paragraphs]
-                added, before = [], some[-1]
-            else:
-                added = [Mark(node, 0, len(flow.pieces[node])) for node in some]
-        return sorted(marks + [one for one in added if flow.paragraphs[one.node] in paragraphs])
+        flow, marked = self._flow, {mark.node for mark in marks}
+        paragraphs = {flow.paragraphs[node] for node in marked}
+        added: list[Mark] = []
+        passed = 0
+        for has_words, run in groupby(flow.texts, lambda node: bool(TOKEN.search(flow.pieces[node]))):
+            nodes = list(run)
+            start, passed = passed, passed + len(nodes)
+            if not has_words:
+                is_inside = start > 0 and passed < len(flow.texts)
+                is_between = is_inside and flow.texts[start - 1] in marked and flow.texts[passed] in marked
+                kept = [node for node in nodes if is_between or flow.paragraphs[node] in paragraphs]
+                added += [Mark(node, 0, len(flow.pieces[node])) for node in kept]
+        return sorted(marks + added)

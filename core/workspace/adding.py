@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -14,14 +15,14 @@ from blocklens.core.base.workers import WorkerPool
 from blocklens.core.inputs.listing import Input
 from blocklens.core.inputs.source import is_url, pages_in, without_endings
 
-# In UTF-8 bytes, well short of what a file's name may have.
+# This counts UTF-8 bytes, and is well short of what a file's name may have.
 _LONGEST_ID = 100
 
 
 @dataclass(frozen=True)
 class Frozen:
     name: str
-    """A path, an address or a title, to make the id from."""
+    """The id is made from this path, address or title."""
     ending: str
     data: bytes
     warning: str = ""
@@ -30,19 +31,21 @@ class Frozen:
 @dataclass(frozen=True)
 class Added:
     id: str = ""
-    """Empty where it failed."""
+    """This is empty if the page could not be added."""
     message: str = ""
 
 
 def add_pages(
     folder: Path, pages: Iterable[Input], freeze: Callable[[Input], Frozen], workers: WorkerPool
 ) -> Iterator[Added]:
-    for found in workers.map(_Freezing(freeze), pages, lambda page: f"{page.source} ended the process that read it."):
+    for found in workers.map(
+        partial(_frozen_or_error, freeze), pages, lambda page: f"{page.source} ended the process that read it."
+    ):
         yield Added(message=found) if isinstance(found, str) else store(folder, found)
 
 
 def store(folder: Path, frozen: Frozen) -> Added:
-    """Never over another page. The same page again is not stored twice."""
+    """A page is never written over another, and the same page is not stored twice."""
     name = frozen.name.partition("://")[2].removeprefix("www.") if is_url(frozen.name) else Path(frozen.name).name
     stem = re.sub(r"[^\w-]+", "-", without_endings(name)).encode(errors="ignore")[:_LONGEST_ID].decode(errors="ignore")
     stem = stem.strip("-") or "page"
@@ -64,12 +67,8 @@ def store(folder: Path, frozen: Frozen) -> Added:
     return Added(wanted, frozen.warning)
 
 
-@dataclass(frozen=True)
-class _Freezing:
-    freeze: Callable[[Input], Frozen]
-
-    def __call__(self, page: Input) -> Frozen | str:
-        try:
-            return self.freeze(page)
-        except PageError as error:
-            return str(error)
+def _frozen_or_error(freeze: Callable[[Input], Frozen], page: Input) -> Frozen | str:
+    try:
+        return freeze(page)
+    except PageError as error:
+        return str(error)

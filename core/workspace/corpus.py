@@ -14,7 +14,7 @@ Record = Mapping[str, Any]
 
 
 def read_records(path: Path, pages: Collection[str]) -> tuple[dict[str, Record], list[str]]:
-    """By id, and a sentence for each line that is wrong."""
+    """Return the records by their ids, and a sentence for each line that is wrong."""
     try:
         lines = re.split(r"\r\n?|\n", decode(path.read_bytes()))
     except OSError as error:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from blocklens.core.page.alignment import Mark
+from blocklens.core.page.alignment import PAST_THE_END, Mark
 from blocklens.core.page.tokens import tokens
 from blocklens.core.pipeline.analysis import Analysis
 from blocklens.core.vips.tree import Tree
@@ -15,17 +15,17 @@ _KEYWORD = re.compile(r"[^\s,，、;；|#＃](?:[^,，、;；|#＃]*[^\s,，、;
 
 
 def proposed(labels: Labels, places: Places, result: Analysis) -> Labels:
-    """The engine's answer in place of the labels' fields."""
-    labels = labels.with_field("body", places.passages(Placed(tuple(places.whole(result.findings["body"].nodes)))))
-    title = places.passages(Placed(tuple(places.whole(result.findings["title"].nodes))))
+    """Put the engine's answer in place of the labels' fields."""
+    labels = labels.with_field("body", places.passages(Placed(tuple(places.marks_of(result.findings["body"].nodes)))))
+    title = places.passages(Placed(tuple(places.marks_of(result.findings["title"].nodes))))
     is_shown = tokens(joined(title)) == tokens(result.title)
     labels = labels.with_field("title", title) if is_shown else labels.with_text("title", result.title)
     wanted = {tokens(word): word for word in result.keywords}
     marks = []
-    for mark in _as_keywords(places, places.whole(result.findings["keywords"].nodes)):
+    for mark in _as_keywords(places, places.marks_of(result.findings["keywords"].nodes)):
         if wanted.pop(tokens(places.page.flow.pieces[mark.node][mark.start : mark.stop]), None):
             marks.append(mark)
-    loose = tuple(Loose(2**31, Passage(GIVEN, 0, f"\n{word}")) for word in wanted.values())
+    loose = tuple(Loose(PAST_THE_END, Passage(GIVEN, 0, f"\n{word}")) for word in wanted.values())
     labels = labels.with_field("keywords", places.passages(Placed(tuple(marks), loose), keywords=True))
     return labels.with_text("author", result.author or "").with_text("date", result.date or "")
 
@@ -42,7 +42,7 @@ def assigned(labels: Labels, places: Places, pick: Sequence[Mark], name: Field |
         old = places.find(labels.fields.get(field, ()), by_lines=field != "body")
         new = replace(old, marks=_without(places, old.marks, pick))
         if field == name == "body":
-            new = replace(new, marks=_merged(places, [*new.marks, *pick]))
+            new = replace(new, marks=_united(places, [*new.marks, *pick]))
         elif field == name == "keywords":
             # Keywords that the page only declares give way to those picked on it.
             loose = tuple(one for one in old.loose if one.passage.at != GIVEN)
@@ -54,19 +54,36 @@ def assigned(labels: Labels, places: Places, pick: Sequence[Mark], name: Field |
     return labels
 
 
+def out_of_body(labels: Labels, places: Places, pick: Sequence[Mark]) -> Labels:
+    """A title or a keyword in the picked text keeps its role."""
+    old = places.find(labels.fields.get("body", ()))
+    new = replace(old, marks=_without(places, old.marks, pick))
+    return labels if new == old else labels.with_field("body", places.passages(new))
+
+
+def as_draft(before: Labels, after: Labels) -> Labels:
+    """Whatever an edit has changed, the fields or the blocks, has to be accepted again."""
+    if after.fields != before.fields:
+        after = replace(after, status="draft")
+    if after.blocks != before.blocks:
+        after = replace(after, blocks_accepted=False)
+    return after
+
+
 def without_lost(labels: Labels, places: Places) -> Labels:
-    placed = places.place(labels)
-    for name, old in placed.fields.items():
+    for name, old in places.place(labels).fields.items():
         loose = tuple(one for one in old.loose if one.passage.at == GIVEN and name != "body")
         if loose != old.loose:
             labels = labels.with_field(name, places.passages(Placed(old.marks, loose), keywords=name == "keywords"))
-    if any(block.loose for block in placed.blocks):
-        labels = _with_blocks(labels, places, [Placed(block.marks) for block in placed.blocks])
     return labels
 
 
+def without_lost_blocks(labels: Labels, places: Places) -> Labels:
+    return _with_blocks(labels, places, [Placed(block.marks) for block in places.place(labels).blocks])
+
+
 def proposed_blocks(labels: Labels, places: Places, tree: Tree, pdoc: int) -> Labels:
-    blocks = [Placed(tuple(places.whole(leaf.nodes))) for leaf in tree.leaves(pdoc)]
+    blocks = [Placed(tuple(places.marks_of(leaf.nodes))) for leaf in tree.leaves(pdoc)]
     return _with_blocks(replace(labels, blocks_accepted=False), places, blocks)
 
 
@@ -95,7 +112,8 @@ def split(labels: Labels, places: Places, tree: Tree, pick: Sequence[Mark]) -> L
         parts: dict[int, list[Mark]] = {}
         for mark in block.marks:
             parts.setdefault(owners.get(mark.node, 0), []).append(mark)
-        blocks += [Placed(tuple(marks), () if i else block.loose) for i, marks in enumerate(parts.values())]
+        first, *others = parts.values()
+        blocks += [Placed(tuple(first), block.loose), *(Placed(tuple(marks)) for marks in others)]
     return _with_blocks(labels, places, blocks)
 
 
@@ -130,7 +148,7 @@ def _without(places: Places, marks: Iterable[Mark], pick: Sequence[Mark]) -> tup
 
 
 def trimmed(places: Places, marks: Iterable[Mark]) -> tuple[Mark, ...]:
-    """With no white space at either end, and none that is empty."""
+    """Take the white space off both ends of each mark, and drop those that it leaves empty."""
     found = []
     for node, start, stop in marks:
         text = places.page.flow.pieces[node][start:stop]
@@ -139,7 +157,7 @@ def trimmed(places: Places, marks: Iterable[Mark]) -> tuple[Mark, ...]:
     return tuple(found)
 
 
-def _merged(places: Places, marks: list[Mark]) -> tuple[Mark, ...]:
+def _united(places: Places, marks: list[Mark]) -> tuple[Mark, ...]:
     found: list[Mark] = []
     for mark in sorted(marks):
         last = found[-1] if found and found[-1].node == mark.node else None

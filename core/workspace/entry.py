@@ -1,24 +1,37 @@
 """One page of a workspace, and what counts as its truth."""
 
 from dataclasses import dataclass, field
+from enum import Enum
 from functools import cached_property
 from pathlib import Path
 
-from blocklens.core.inputs.source import site_of
+from blocklens.core.inputs.source import site_of, without_endings
 from blocklens.core.workspace.corpus import Record
 from blocklens.core.workspace.labels import Labels, joined
 
 
+class PageStatus(str, Enum):
+    """Each value is what the Pages panel and a table of scores call such a page."""
+
+    NEW = "new"
+    DRAFT = "draft"
+    ACCEPTED = "accepted"
+    NO_CONTENT = "no content"
+    ONLY_BLOCKS = "blocks"
+    SKIPPED = "skipped"
+    DAMAGED = "damaged"
+
+
 @dataclass(frozen=True)
 class Truth:
-    """Accepted labels as text. None is not labelled."""
+    """These are a page's accepted labels, as text. A field that is not labelled is None."""
 
     title: str | None = None
     body: str | None = None
     keywords: tuple[str, ...] | None = None
     segments: tuple[str, ...] | None = None
     by_words: bool = False
-    """Whether the body is scored by words, not by runs of four."""
+    """If this is true, the body is scored by words, not by runs of four."""
 
     def has(self, figure: str) -> bool:
         """An empty body is a label. An empty title or list is not: it does not prove that the page has none."""
@@ -34,29 +47,37 @@ class Entry:
     path: Path
     labels: Labels
     record: Record = field(default_factory=dict)
-    """Its line of `truth.jsonl`, where it has one."""
+    """This is the page's line of `truth.jsonl`, where it has one."""
     stored: bytes | None = None
-    """Its label file as it was last read or written, by which another writer is noticed."""
+    """The label file held this when it was last read or written. A difference reveals another writer."""
     problem: str = ""
-    """Why its label file cannot be used."""
+    """This says why the label file cannot be used, where it cannot."""
     by_words: bool = False
 
     @property
-    def status(self) -> str:
+    def status(self) -> PageStatus:
         labels = self.labels
         if self.problem:
-            return "damaged"
+            return PageStatus.DAMAGED
         if labels.status == "accepted":
-            return "no content" if labels.fields.get("body") == () else "accepted"
+            return PageStatus.NO_CONTENT if labels.fields.get("body") == () else PageStatus.ACCEPTED
         if labels.status == "skipped":
-            return "skipped"
+            return PageStatus.SKIPPED
         if labels.blocks and labels.blocks_accepted and not labels.fields:
-            return "blocks"
-        return "draft" if labels.fields or labels.blocks else "new"
+            return PageStatus.ONLY_BLOCKS
+        return PageStatus.DRAFT if labels.fields or labels.blocks else PageStatus.NEW
+
+    @property
+    def needs_labels(self) -> bool:
+        return self.status in (PageStatus.NEW, PageStatus.DRAFT)
 
     @property
     def declared_site(self) -> str:
         return str(self.record.get("site") or "").strip().lower() or site_of(self.record.get("url") or "")
+
+    def site(self, host: str) -> str:
+        """`host` is the one that the page gives. A page of no known site is a site of its own, named for its file."""
+        return self.declared_site or host or without_endings(self.path.name)
 
     @cached_property
     def truth(self) -> Truth:

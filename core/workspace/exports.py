@@ -24,7 +24,7 @@ from blocklens.core.workspace.snapshots import SnapshotCache
 
 EXPORTS = {"corpus": "Corpus (pages and truth.jsonl)", "zyte": "Zyte’s ground-truth.json", "html": "HTML with labels"}
 _Outcome = tuple[dict[str, Any] | None, str]
-"""A page's record, and what there is to say about it."""
+"""An outcome is the page's record, unless it failed, and a message that may be empty."""
 
 
 def export(
@@ -36,7 +36,7 @@ def export(
     folder: Path,
     progress: Progress,
 ) -> tuple[int, list[str]]:
-    """Into a new or empty folder. Returns how many pages were written, and a sentence for each problem."""
+    """The folder must be new or empty. Return how many pages were written, and a sentence for each problem."""
     entries = [entry for entry in entries if entry.truth and (form != "zyte" or entry.truth.body is not None)]
     if not entries:
         raise WorkspaceError("No page has accepted labels, so there is nothing to export.")
@@ -79,7 +79,8 @@ class _Export:
             else:
                 text, lost = labelled_html(read_document(str(entry.path)).html, page, entry.labels)
                 write_output(self.folder / f"{entry.id}.html", text.encode(errors="replace"))
-                message = f"{entry.id}: {lost:,} of the labelled texts could not be marked in the HTML." * bool(lost)
+                if lost:
+                    message = f"{entry.id}: {lost:,} of the labelled texts could not be marked in the HTML."
             return _record(entry, page), message
         except PageError as error:
             return None, str(error)
@@ -97,16 +98,18 @@ def _record(entry: Entry, page: Page) -> dict[str, Any]:
     truth, labels = entry.truth, entry.labels
     author, date = (labels.text(name) if labels.status == "accepted" else None for name in ("author", "date"))
     day = read_date(date or "", page.snapshot.head.language.lower())
+    if day and date != entry.record.get("date"):
+        date = day.isoformat()
     found = {
         **entry.record,
         "id": entry.id,
         "url": entry.record.get("url") or page.snapshot.url or page.snapshot.head.canonical or None,
         "site": entry.declared_site or page.site or None,
-        "title": truth.title,
+        "title": truth.title or None,
         "body": truth.body,
         "keywords": truth.keywords,
         "author": author or None,
-        "date": day.isoformat() if day and date != entry.record.get("date") else date or None,
+        "date": date or None,
         "segments": truth.segments,
         "note": labels.note or entry.record.get("note"),
     }

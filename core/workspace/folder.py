@@ -32,7 +32,7 @@ def is_workspace(folder: Path) -> bool:
 
 
 def create_workspace(folder: Path) -> None:
-    """Leaves one that exists as it is."""
+    """A folder that is a workspace already is left as it is."""
     if is_workspace(folder):
         return
     try:
@@ -46,7 +46,7 @@ def create_workspace(folder: Path) -> None:
 
 class Workspace:
     def __init__(self, folder: Path) -> None:
-        """Writes nothing. Raises WorkspaceError only where no page could be opened."""
+        """Opening writes nothing, and raises WorkspaceError only where no page could be opened."""
         if not is_workspace(folder):
             raise WorkspaceError(f"{folder} is not a workspace: it has neither {MARKER} nor {TRUTH}.")
         self.folder = folder
@@ -125,8 +125,10 @@ class Workspace:
         if known and (known.stored, known.path, known.record) == (data, entry.path, entry.record) and not problem:
             return known
         try:
-            labels = labels_of(entry.record) if entry.record and not problem else Labels()
-            labels = labels if data is None else Labels.from_bytes(data)
+            if data is not None:
+                labels = Labels.from_bytes(data)
+            else:
+                labels = labels_of(entry.record) if entry.record and not problem else Labels()
         except ValueError as error:
             labels, problem = Labels(), f"{path} {error}. It is left as it is."
         return replace(entry, labels=labels, stored=data, problem=problem)

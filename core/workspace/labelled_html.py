@@ -1,7 +1,7 @@
 """A page's own HTML, with each labelled text in a `span` that says what it is."""
 
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from resiliparse.parse.html import HTMLTree, NodeType
 
@@ -10,14 +10,21 @@ from blocklens.core.page.snapshot import TEXT
 from blocklens.core.workspace.labels import FIELDS, Labels
 from blocklens.core.workspace.places import Placed, Places
 
-_Span = tuple[int, int, str, str]
-"""From and to, in characters that are not white space, and an attribute with its value."""
 # The page is not ours, and whoever opens the file has not asked to run it.
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 
 
+class _Span(NamedTuple):
+    """`start` and `stop` count the characters that are not white space."""
+
+    start: int
+    stop: int
+    attribute: str
+    value: str
+
+
 def labelled_html(html: str, page: Page, labels: Labels) -> tuple[str, int]:
-    """Also returns how many labelled texts have no place in the markup, such as those in a frame."""
+    """Also return how many labelled texts have no place in the markup, such as those in a frame."""
     placed = Places(page).place(labels)
     named: list[tuple[str, str, Placed]] = [
         ("data-label", name, one) for name, one in placed.fields.items() if labels.status == "accepted"
@@ -26,8 +33,9 @@ def labelled_html(html: str, page: Page, labels: Labels) -> tuple[str, int]:
     spans: dict[int, list[_Span]] = {}
     for attribute, value, one in named:
         for node, start, stop in one.marks:
-            ends = (len(_squeezed(page.flow.pieces[node][:end])) for end in (start, stop))
-            spans.setdefault(node, []).append((next(ends), next(ends), attribute, value))
+            piece = page.flow.pieces[node]
+            span = _Span(len(_printed(piece[:start])), len(_printed(piece[:stop])), attribute, value)
+            spans.setdefault(node, []).append(span)
     # Lexbor builds the tree that a browser does, which libxml2 does not.
     tree: Any = HTMLTree.parse(html)
     root = tree.document.query_selector("html")
@@ -42,7 +50,8 @@ def labelled_html(html: str, page: Page, labels: Labels) -> tuple[str, int]:
     head = f'<head><meta charset="utf-8"><meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
     for name in tree.head.attrs:
         tree.head.delattr(name)
-    return str(tree.document.html).replace("<head>", head, 1), len(spans) - len(texts) + len(placed.lost)
+    unmarked = len(spans) - len(texts) + len(placed.lost) + len(placed.lost_from_blocks)
+    return str(tree.document.html).replace("<head>", head, 1), unmarked
 
 
 def _counterparts(page: Page, root: Any, wanted: set[int]) -> dict[int, Any]:
@@ -61,13 +70,13 @@ def _counterparts(page: Page, root: Any, wanted: set[int]) -> dict[int, Any]:
             found[node] = same[snapshot.places[node] - 1]
     pieces = page.flow.pieces
     return {
-        node: found[node] for node in wanted if node in found and _squeezed(found[node].text) == _squeezed(pieces[node])
+        node: found[node] for node in wanted if node in found and _printed(found[node].text) == _printed(pieces[node])
     }
 
 
 def _wrap(tree: Any, node: Any, spans: list[_Span]) -> None:
     text, parent = node.text, node.parent
-    offsets = [i for i, character in enumerate(text) if _squeezed(character)]
+    offsets = [i for i, character in enumerate(text) if _printed(character)]
     ranges = [
         (offsets[start], offsets[stop - 1] + 1, name, value) for start, stop, name, value in spans if stop > start
     ]
@@ -84,6 +93,6 @@ def _wrap(tree: Any, node: Any, spans: list[_Span]) -> None:
     parent.remove_child(node)
 
 
-def _squeezed(text: str) -> str:
-    """As the flow has it, which leaves out soft hyphens and spaces of no width."""
+def _printed(text: str) -> str:
+    """Leave out white space, and the soft hyphens and spaces of no width that the flow leaves out."""
     return "".join(text.translate({0xAD: None, 0x200B: None, 0xFEFF: None}).split())

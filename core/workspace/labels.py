@@ -12,16 +12,16 @@ Field = Literal["title", "body", "keywords", "author", "date"]
 FIELDS: tuple[Field, ...] = get_args(Field)
 Status = Literal["draft", "accepted", "skipped"]
 GIVEN, SOMEWHERE = "given", "somewhere"
-"""In place of an XPath: text that the page does not show, and text to be looked for, as a corpus has it."""
+"""These stand in place of an XPath, for text that the page does not show and for a corpus's text yet to be found."""
 
 
 class Passage(NamedTuple):
     at: str
-    """The XPath of a text node, or GIVEN or SOMEWHERE."""
+    """This is the XPath of a text node, or GIVEN or SOMEWHERE."""
     start: int
-    """How many characters of that node come before it, white space not counted."""
+    """So many characters of that node come before the passage, not counting white space."""
     text: str
-    """With the white space that parts it from the passage before."""
+    """The text starts with the white space that parts it from the passage before."""
 
 
 Passages = tuple[Passage, ...]
@@ -29,15 +29,20 @@ Passages = tuple[Passage, ...]
 
 def joined(passages: Iterable[Passage]) -> str:
     """Typed passages are apart, with or without white space of their own."""
-    return "".join("\n" * (one.at == GIVEN and not one.text[:1].isspace()) + one.text for one in passages).strip()
+    parts = []
+    for passage in passages:
+        if passage.at == GIVEN and not passage.text[:1].isspace():
+            parts.append("\n")
+        parts.append(passage.text)
+    return "".join(parts).strip()
 
 
 @dataclass(frozen=True)
 class Labels:
     status: Status = "draft"
-    """Of `fields`. Only what is accepted is ever truth."""
+    """This is the status of `fields`. Only what is accepted is ever truth."""
     fields: Mapping[Field, Passages] = field(default_factory=dict)
-    """One that is absent is not labelled. An empty body says that the page has no main content."""
+    """A field that is absent is not labelled. An empty body says that the page has no main content."""
     blocks: tuple[Passages, ...] = ()
     blocks_accepted: bool = False
     note: str = ""
@@ -53,7 +58,7 @@ class Labels:
         return self.with_field(name, [Passage(at, 0, text)] if text.strip() else [])
 
     def to_bytes(self) -> bytes:
-        """JSON with a passage a line, so that a change to a label is a small diff."""
+        """The JSON has one passage on each line, so that a change to a label is a small diff."""
 
         def dumped(value: object) -> str:
             return json.dumps(value, ensure_ascii=False)
@@ -72,7 +77,7 @@ class Labels:
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Labels":
-        """Raises ValueError with the rest of a sentence that starts with the file's name."""
+        """A ValueError holds the rest of a sentence that starts with the file's name."""
         try:
             found = json.loads(decode(data))
         except (json.JSONDecodeError, RecursionError) as error:

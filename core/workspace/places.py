@@ -8,14 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from blocklens.core.base.nodes import Nodes
-from blocklens.core.page.alignment import Mark, Matcher
+from blocklens.core.page.alignment import PAST_THE_END, Aligner, Alignment, Mark
 from blocklens.core.page.locate import xpaths
 from blocklens.core.page.page import Page
 from blocklens.core.workspace.labels import GIVEN, SOMEWHERE, Field, Labels, Passage, Passages
 
 
 class Loose(NamedTuple):
-    """A passage that is not on the page, and the node after which it keeps its turn."""
+    """This passage is not on the page. In the label's text it comes after the node `after`."""
 
     after: int
     passage: Passage
@@ -37,15 +37,18 @@ class PlacedLabels:
     blocks: tuple[Placed, ...]
 
     @property
-    def lost(self) -> list[tuple[str, str]]:
-        """What should be on the page and is not: the kind of label, and its text."""
-        named = [*self.fields.items(), *(("block", block) for block in self.blocks)]
+    def lost(self) -> list[tuple[Field, str]]:
+        """These texts should be on the page and are not. One that was typed into a field need not be."""
         return [
             (name, one.passage.text.strip())
-            for name, placed in named
+            for name, placed in self.fields.items()
             for one in placed.loose
-            if one.passage.at != GIVEN or name in ("body", "block")
+            if one.passage.at != GIVEN or name == "body"
         ]
+
+    @property
+    def lost_from_blocks(self) -> list[str]:
+        return [one.passage.text.strip() for block in self.blocks for one in block.loose]
 
 
 class Places:
@@ -62,28 +65,33 @@ class Places:
             self._known[passages, by_lines] = self._find(passages, by_lines)
         return self._known[passages, by_lines]
 
-    def whole(self, nodes: Iterable[int]) -> list[Mark]:
+    def marks_of(self, nodes: Iterable[int]) -> list[Mark]:
         return [Mark(node, 0, len(self._pieces[node])) for node in sorted(map(int, nodes)) if self._pieces[node]]
 
     def passages(self, placed: Placed, *, keywords: bool = False) -> Passages:
-        """What `find` turns back into the same marks."""
-        flow, rows, last = self.page.flow, [(one.after, 2**31, one.passage) for one in placed.loose], None
+        """Return the passages that `find` turns back into the same marks."""
+        rows = [((one.after, PAST_THE_END), one.passage) for one in placed.loose]
+        last = None
         for mark in sorted(placed.marks):
-            piece, gap = self._pieces[mark.node], "\n"
-            if last and last.node != mark.node:
-                is_whole = mark.start == 0 and last.stop == len(self._pieces[last.node])
-                gap = flow.gap_between(last.node, mark.node) or " " * (not is_whole)
-                is_one = is_whole and flow.links[last.node] == flow.links[mark.node]
-                if keywords and not (is_one and len(flow.run_starts([last.node, mark.node])) == 1):
-                    gap = "\n"
-            elif last:
-                gap = "\n" if keywords else " "
-            start = len(_squeezed(piece[: mark.start]))
-            rows.append(
-                (mark.node, mark.start, Passage(self._paths[mark.node], start, gap + piece[mark.start : mark.stop]))
-            )
+            piece = self._pieces[mark.node]
+            gap = self._gap(last, mark, keywords) if last else "\n"
+            offset = len(_without_spaces(piece[: mark.start]))
+            passage = Passage(self._paths[mark.node], offset, gap + piece[mark.start : mark.stop])
+            rows.append(((mark.node, mark.start), passage))
             last = mark
-        return tuple(passage for _, _, passage in sorted(rows, key=lambda row: row[:2]))
+        return tuple(passage for _, passage in sorted(rows, key=lambda row: row[0]))
+
+    def _gap(self, last: Mark, mark: Mark, keywords: bool) -> str:
+        """Return the white space between two marks. Keywords are a line each, unless only markup splits one."""
+        flow = self.page.flow
+        if last.node == mark.node:
+            return "\n" if keywords else " "
+        reach_their_ends = mark.start == 0 and last.stop == len(self._pieces[last.node])
+        if keywords:
+            are_neighbours = reach_their_ends and len(flow.run_starts([last.node, mark.node])) == 1
+            if not are_neighbours or flow.links[last.node] != flow.links[mark.node]:
+                return "\n"
+        return flow.gap_between(last.node, mark.node) or ("" if reach_their_ends else " ")
 
     @cached_property
     def _paths(self) -> list[str]:
@@ -98,17 +106,18 @@ class Places:
         return found
 
     @cached_property
-    def _matcher(self) -> Matcher:
-        return Matcher(self.page)
+    def _aligner(self) -> Aligner:
+        return Aligner(self.page)
 
     def _find(self, passages: Passages, by_lines: bool) -> Placed:
         marks: list[Mark] = []
         loose: list[Loose] = []
         for passage in passages:
             if passage.at == SOMEWHERE:
-                found, left = self._matcher.short(passage.text) if by_lines else self._matcher.long([passage.text])[0]
-                marks += found
-                loose += [Loose(after, Passage(GIVEN, 0, f"\n{text}")) for after, text in left]
+                aligner, text = self._aligner, passage.text
+                found = _placed(aligner.align_lines(text) if by_lines else aligner.align_texts([text])[0])
+                marks += found.marks
+                loose += found.loose
             elif mark := self._mark(passage, marks[-1] if marks else None):
                 marks.append(mark)
             else:
@@ -119,17 +128,16 @@ class Places:
         # Those of a corpus are looked for together, so that no two take the same text.
         sought = [block for block in blocks if len(block) == 1 and block[0].at == SOMEWHERE]
         if any((block, False) not in self._known for block in sought):
-            matches = self._matcher.long([block[0].text for block in sought])
-            for block, (found, left) in zip(sought, matches, strict=True):
-                loose = tuple(Loose(after, Passage(GIVEN, 0, f"\n{text}")) for after, text in left)
-                self._known[block, False] = Placed(tuple(found), loose)
+            alignments = self._aligner.align_texts([block[0].text for block in sought])
+            for block, alignment in zip(sought, alignments, strict=True):
+                self._known[block, False] = _placed(alignment)
         return tuple(map(self.find, blocks))
 
     def _mark(self, passage: Passage, last: Mark | None) -> Mark | None:
-        wanted = _squeezed(passage.text)
+        wanted = _without_spaces(passage.text)
         for node in sorted(self._nodes.get(passage.at, ()), key=lambda node: last is not None and node <= last.node):
             piece = self._pieces[node]
-            shown = _squeezed(piece)
+            shown = _without_spaces(piece)
             if shown == wanted and not passage.start:
                 return Mark(node, 0, len(piece))
             if wanted and passage.start >= 0 and shown.startswith(wanted, passage.start):
@@ -138,6 +146,11 @@ class Places:
         return None
 
 
-def _squeezed(text: str) -> str:
+def _placed(alignment: Alignment) -> Placed:
+    loose = (Loose(after, Passage(GIVEN, 0, f"\n{text}")) for after, text in alignment.missing)
+    return Placed(tuple(alignment.marks), tuple(loose))
+
+
+def _without_spaces(text: str) -> str:
     """A style sheet decides what becomes of white space, and another viewport may have another."""
     return "".join(text.split())

@@ -21,7 +21,7 @@ Measure = Callable[[Input, Loading], Snapshot]
 class SnapshotCache:
     folder: Path
     measure: Measure
-    """The browser, which the engine may not import."""
+    """The caller supplies this, since the engine may not import the browser."""
 
     def snapshot(self, page: Path, loading: Loading) -> Snapshot:
         with suppress(BlocklensError, OSError):
@@ -33,7 +33,7 @@ class SnapshotCache:
         return snapshot
 
     def _file(self, page: Path, loading: Loading) -> Path:
-        """Named for all that a snapshot depends on, but for the machine's fonts."""
+        """The file is named for all that a snapshot depends on, but for the machine's fonts."""
         parts = sorted(page.with_name(f"{without_endings(page.name)}_files").glob("*"))
         state = [(part.name, part.stat().st_size, part.stat().st_mtime_ns) for part in parts]
         key = repr((state, loading.viewport, loading.scripts, loading.remote)).encode(errors="replace")

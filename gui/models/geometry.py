@@ -27,7 +27,7 @@ class Geometry:
         return self._blocks[key]
 
     def around(self, nodes: Nodes | list[int]) -> Box:
-        """The box of the texts and pictures among some nodes."""
+        """Return the box of the texts and pictures among some nodes."""
         return _union(self.boxes[self.layout.leaves_among(np.asarray(nodes, dtype=np.intp))])
 
     def paragraph_around(self, node: int) -> Box:
@@ -35,14 +35,14 @@ class Geometry:
         return self.around(np.flatnonzero(self._paragraphs == paragraph) if paragraph else [node])
 
     def by_paragraph(self, nodes: Nodes, visible: Box) -> list[tuple[int, Box]]:
-        """A box, with its first node, for each paragraph of these texts that is in sight."""
+        """Return a box, with its first node, for each paragraph of these texts that is in sight."""
         boxes = self.boxes[nodes]
         nodes = nodes[(boxes[:, 3] >= visible[1]) & (boxes[:, 1] <= visible[3])]
         runs = np.split(nodes, np.flatnonzero(np.diff(self._paragraphs[nodes])) + 1)
         return [(int(run[0]), _union(self.boxes[run])) for run in runs if len(run)]
 
     def pick(self, tree: Tree, pdoc: int, x: float, y: float) -> tuple[Block, int | None]:
-        """The smallest shown block at a point, and its text or picture that is nearest."""
+        """Return the smallest shown block at a point, and its text or picture that is nearest."""
 
         def holds_point(block: Block) -> bool:
             left, top, right, bottom = self.of(block)
@@ -51,8 +51,10 @@ class Geometry:
         layers = [child for child in tree.root.children if child.rule == Rule.LAYER and holds_point(child)]
         pending, found = layers[-1:] or [tree.root], []
         while pending:
-            found.append(block := pending.pop())
-            pending += [] if block.is_leaf(pdoc) else filter(holds_point, block.children)
+            block = pending.pop()
+            found.append(block)
+            if not block.is_leaf(pdoc):
+                pending += filter(holds_point, block.children)
         block = min(reversed(found), key=lambda block: area(self.of(block)))
         nodes = self.layout.leaves_among(block.nodes)
         if not len(nodes) or not block.is_leaf(pdoc):
@@ -64,7 +66,7 @@ class Geometry:
         return block, int(nodes[np.lexsort((sizes, away[:, 0], away[:, 1]))[0]])
 
     def text_at(self, x: float, y: float, reach: float) -> int | None:
-        """The nearest text within reach. One that is fixed over the page wins over what it covers."""
+        """Return the nearest text within reach. One that is fixed over the page wins over what it covers."""
         texts = self._texts
         boxes = self.boxes[texts]
         away = np.maximum(0, np.maximum(boxes[:, :2] - (x, y), (x, y) - boxes[:, 2:])).max(axis=1)
@@ -78,7 +80,7 @@ class Geometry:
         return None if best is None else int(texts[best])
 
     def texts_in(self, box: Box) -> list[int]:
-        """Those that the box touches."""
+        """Return the texts that the box touches."""
         boxes = self.boxes[self._texts]
         touched = (boxes[:, :2] <= box[2:]).all(axis=1) & (boxes[:, 2:] >= box[:2]).all(axis=1)
         return [int(node) for node in self._texts[touched]]

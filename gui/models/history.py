@@ -8,25 +8,41 @@ T = TypeVar("T")
 
 class History(Generic[T]):
     def __init__(self, state: T) -> None:
-        self._states = [state]
-        self._at = 0
+        self.current = state
+        self.past: list[T] = []
+        self.future: list[T] = []
+        """The last of each of these two lists is the one next to `current`."""
         self._gesture: Hashable = None
 
     @property
-    def current(self) -> T:
-        return self._states[self._at]
+    def can_undo(self) -> bool:
+        return bool(self.past)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self.future)
 
     def record(self, state: T, gesture: Hashable = None) -> bool:
-        """Changes in one gesture, such as a drag, are one step. Returns whether this one began a step."""
+        """Changes in one gesture, such as a drag, are one step. Return whether this one began a step."""
         begins = gesture is None or gesture != self._gesture
-        self._at += begins
-        self._states[self._at :] = [state]
-        self._gesture = gesture
+        if begins:
+            self.past.append(self.current)
+        self.current, self.future, self._gesture = state, [], gesture
         return begins
 
+    def undo(self) -> None:
+        self.future.append(self.current)
+        self.current, self._gesture = self.past.pop(), None
+
+    def redo(self) -> None:
+        self.past.append(self.current)
+        self.current, self._gesture = self.future.pop(), None
+
     def can_move(self, steps: int) -> bool:
-        return 0 <= self._at + steps < len(self._states)
+        return self.can_undo if steps < 0 else self.can_redo
 
     def move(self, steps: int) -> None:
-        self._at += steps
-        self._gesture = None
+        if steps < 0:
+            self.undo()
+        else:
+            self.redo()

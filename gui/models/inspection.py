@@ -18,8 +18,8 @@ from blocklens.core.pipeline.sites import edited
 from blocklens.core.vips.block import Block
 from blocklens.gui.models.geometry import Geometry
 from blocklens.gui.models.history import History
+from blocklens.gui.models.jobs import JobRunner
 from blocklens.gui.models.scene import Labelling, Scene, Selection
-from blocklens.gui.models.worker import Worker
 
 
 class Inspection(QObject):
@@ -52,7 +52,7 @@ class Inspection(QObject):
         self.explanation: Explanation | None = None
         self.seconds = 0.0
         """How long the engine took for the present result."""
-        self.worker = Worker(self, inline=inline)
+        self.worker = JobRunner(self, inline=inline)
         self.worker.failed.connect(self.failed)
         self._engine: Engine | None = None
         self._boxes: Boxes | None = None

@@ -31,12 +31,14 @@ def at_node(scene: Scene, node: int) -> Selection:
 
 
 def search(scene: Scene, query: str) -> list[int] | Block:
-    """The block with that name, or else the text at which each match starts, one a paragraph."""
+    """Return the block with that name, or else the text at which each paragraph's first match starts."""
     if block := scene.tree.find(query):
         return block
+    if not query.strip():
+        return []
     page, found = scene.result.page, []
     pattern = re.compile(r"\s+".join(map(re.escape, query.split())), re.IGNORECASE)
-    for paragraph in page.paragraphs if query.strip() else ():
+    for paragraph in page.paragraphs:
         parts = [page.flow.gaps[node] + page.flow.pieces[node] for node in paragraph.nodes]
         if match := pattern.search("".join(parts)):
             passed = 0

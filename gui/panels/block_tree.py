@@ -24,7 +24,7 @@ class _Item(QTreeWidgetItem):
             self.setChildIndicatorPolicy(QTreeWidgetItem.ChildIndicatorPolicy.ShowIndicator)
 
 
-class _KeepsEnd(QStyledItemDelegate):
+class _LeftElidingDelegate(QStyledItemDelegate):
     """A name too long for its column loses its start, which the rows above it show."""
 
     def initStyleOption(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> None:
@@ -48,18 +48,20 @@ class BlockTree(QTreeWidget):
         self.setColumnWidth(_NAME, 150)
         self.header().setSectionResizeMode(_DOC, QHeaderView.ResizeMode.Fixed)
         self.setColumnWidth(_DOC, 34)
-        self.setItemDelegateForColumn(_NAME, _KeepsEnd(self))
+        self.setItemDelegateForColumn(_NAME, _LeftElidingDelegate(self))
         self.itemExpanded.connect(self._fill)
         self.itemEntered.connect(lambda item: inspection.hover(item.block))
-        self.currentItemChanged.connect(
-            lambda item: inspection.select(Selection(item.block), reveal=True) if item else None
-        )
+        self.currentItemChanged.connect(self._select)
         inspection.result_changed.connect(self._show_result)
         inspection.selection_changed.connect(self._show_selection)
         inspection.hover_changed.connect(self._show_hover)
 
     def leaveEvent(self, event: QEvent) -> None:
         self._inspection.hover(None)
+
+    def _select(self, item: _Item | None) -> None:
+        if item:
+            self._inspection.select(Selection(item.block), reveal=True)
 
     def _show_result(self) -> None:
         scene = self._inspection.scene
@@ -93,8 +95,9 @@ class BlockTree(QTreeWidget):
         children = [self.rows.setdefault(block.name, _Item(block)) for block in item.block.divide()]
         for child in children:
             self._mark(child)
-            for column in (_NAME, _DOC, _TEXT) if item.block.is_leaf(self._shown[1]) else ():
-                child.setForeground(column, self.palette().placeholderText())
+            if item.block.is_leaf(self._shown[1]):
+                for column in (_NAME, _DOC, _TEXT):
+                    child.setForeground(column, self.palette().placeholderText())
         item.addChildren(children)
 
     def _mark(self, item: _Item) -> None:
@@ -109,9 +112,12 @@ class BlockTree(QTreeWidget):
         if block is not None and isinstance(current, _Item) and current.block.name == block.name:
             return
         with QSignalBlocker(self):
-            for ancestor in [*block.ancestors()][::-1] if block else ():
-                self._fill(self.rows[ancestor.name])
-            self.setCurrentIndex(self.indexFromItem(self.rows[block.name]) if block else self.rootIndex())
+            if block:
+                for ancestor in reversed(list(block.ancestors())):
+                    self._fill(self.rows[ancestor.name])
+                self.setCurrentItem(self.rows[block.name])
+            else:
+                self.setCurrentIndex(self.rootIndex())
         self.viewport().update()
 
     def _show_hover(self) -> None:

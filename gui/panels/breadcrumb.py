@@ -43,13 +43,15 @@ class Breadcrumb(QLabel):
             return
         block = scene.selection.block
         names = [one.name for one in block.ancestors()][::-1]
-        whole = len(names)
-        while (
-            names and self.fontMetrics().horizontalAdvance(" › ".join(["…", *names, block.name])) > 0.9 * self.width()
-        ):
-            del names[0]
-        links = [f'<a href="{name}">{name}</a>' for name in names]
-        self.setText(" › ".join([*["…"] * (len(names) < whole), *links, f"<b>{block.name}</b>"]))
+        shown = names
+        while shown and not self._fits(["…", *shown, block.name]):
+            shown = shown[1:]
+        parts = [] if shown == names else ["…"]
+        parts += [f'<a href="{name}">{name}</a>' for name in shown]
+        self.setText(" › ".join([*parts, f"<b>{block.name}</b>"]))
+
+    def _fits(self, names: list[str]) -> bool:
+        return self.fontMetrics().horizontalAdvance(" › ".join(names)) <= 0.9 * self.width()
 
     def _select(self, name: str) -> None:
         scene = self._inspection.scene

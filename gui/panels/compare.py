@@ -10,7 +10,7 @@ from blocklens.core.methods import METHODS
 from blocklens.gui.layers.colours import YELLOW
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.navigation import at_node
-from blocklens.gui.panels.marked_text import MarkedText
+from blocklens.gui.panels.marked_text import Highlight, MarkedText
 from blocklens.gui.widgets.parts import button, column, plain_label, row
 
 
@@ -58,7 +58,7 @@ class ComparePanel(QWidget):
         flow = scene.result.page.flow
         disputed = int(flow.lengths[list(comparison.disputed)].sum())
         self.summary.setText(f"The methods disagree on {disputed:,} characters." if disputed else "The bodies agree.")
-        marks = dict.fromkeys(comparison.disputed, (YELLOW, False))
+        marks = dict.fromkeys(comparison.disputed, Highlight(YELLOW))
         for name, result in comparison.results.items():
             figures = f"{len(result.body):,} characters, {comparison.seconds[name] * 1000:,.0f} ms"
             title = quoted(result.title, 24) if result.title else "no title"

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Mapping
 from itertools import groupby
+from typing import NamedTuple
 
 from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QTextBlockFormat, QTextCharFormat, QTextCursor
@@ -13,8 +14,12 @@ from blocklens.gui.layers.colours import faded
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.navigation import at_node
 
-Mark = tuple[QColor, bool]
-"""A background, and whether the text is struck out. Struck text is shown, but is never copied."""
+
+class Highlight(NamedTuple):
+    """Text that is struck out is shown, but is never copied."""
+
+    background: QColor
+    is_struck: bool = False
 
 
 class MarkedText(QTextEdit):
@@ -22,15 +27,15 @@ class MarkedText(QTextEdit):
         super().__init__(readOnly=True, undoRedoEnabled=False)
         self.setAccessibleName(name)
         self._inspection = inspection
-        self._shown: object = None
+        self._shown: tuple[Flow | None, list[int], Mapping[int, Highlight]] | None = None
         self._nodes: list[int] = []
         self._starts: list[int] = []
         self._struck: list[tuple[int, int]] = []
 
-    def show_nodes(self, flow: Flow | None, nodes: list[int], marks: Mapping[int, Mark]) -> None:
+    def show_nodes(self, flow: Flow | None, nodes: list[int], marks: Mapping[int, Highlight]) -> None:
         if (flow, nodes, marks) == self._shown:
             return
-        same_page = isinstance(self._shown, tuple) and self._shown[0] is flow
+        same_page = self._shown is not None and self._shown[0] is flow
         position = self.verticalScrollBar().value() if same_page else 0
         self._shown = flow, nodes, marks
         self._nodes = [node for node in nodes if flow and flow.pieces[node]]
@@ -53,7 +58,8 @@ class MarkedText(QTextEdit):
                 at += len(parts[-1].encode("utf-16-le", "replace")) // 2
                 last = node
             cursor.insertText("".join(parts), _format(mark))
-            self._struck += [(start, cursor.position())] if mark and mark[1] else []
+            if mark and mark.is_struck:
+                self._struck.append((start, cursor.position()))
         cursor.endEditBlock()
         if position:
             # Until the text is laid out, the scroll bar is too short to go back to where it was.
@@ -70,12 +76,8 @@ class MarkedText(QTextEdit):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
         scene = self._inspection.scene
-        if (
-            scene
-            and self._nodes
-            and event.button() == Qt.MouseButton.LeftButton
-            and not self.textCursor().hasSelection()
-        ):
+        is_click = event.button() == Qt.MouseButton.LeftButton and not self.textCursor().hasSelection()
+        if scene and self._nodes and is_click:
             at = bisect_right(self._starts, max(self.textCursor().position() - 1, 0)) - 1
             self._inspection.select(at_node(scene, self._nodes[at]), reveal=True)
 
@@ -93,9 +95,9 @@ class MarkedText(QTextEdit):
         return data
 
 
-def _format(mark: Mark | None) -> QTextCharFormat:
+def _format(mark: Highlight | None) -> QTextCharFormat:
     form = QTextCharFormat()
     if mark:
-        form.setBackground(faded(mark[0], 0.35))
-        form.setFontStrikeOut(mark[1])
+        form.setBackground(faded(mark.background, 0.35))
+        form.setFontStrikeOut(mark.is_struck)
     return form

@@ -15,7 +15,7 @@ from blocklens.core.pipeline.analysis import Analysis
 from blocklens.gui.layers.colours import ROLES, SKY, VERMILION
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.navigation import at_node
-from blocklens.gui.panels.marked_text import Mark, MarkedText
+from blocklens.gui.panels.marked_text import Highlight, MarkedText
 from blocklens.gui.widgets.parts import button, column, plain_label, row
 
 _LONGEST_SHOWN = 90
@@ -73,7 +73,7 @@ class ResultPanel(QWidget):
             if role == "body" and scene and text:
                 confidence = scene.result.confidence
                 text = f"{len(text):,} characters" + ("" if confidence is None else f", {confidence:.0%} sure")
-            elif scene:
+            elif scene and role != "body":
                 field.setToolTip(_origin(scene.result, role))
             field.setAccessibleDescription(text)
             text = text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]}…"
@@ -92,11 +92,11 @@ class ResultPanel(QWidget):
             self.body.show_nodes(None, [], {})
             return
         nodes = scene.result.findings["body"].nodes
-        marks: dict[int, Mark] = {}
+        marks: dict[int, Highlight] = {}
         if change:
             nodes = np.union1d(nodes, change.lost["body"])
-            marks |= dict.fromkeys(change.gained["body"].tolist(), (SKY, False))
-            marks |= dict.fromkeys(change.lost["body"].tolist(), (VERMILION, True))
+            marks |= dict.fromkeys(change.gained["body"].tolist(), Highlight(SKY))
+            marks |= dict.fromkeys(change.lost["body"].tolist(), Highlight(VERMILION, is_struck=True))
         self.body.show_nodes(scene.result.page.flow, nodes.tolist(), marks)
 
     def _show_next_change(self) -> None:

@@ -23,10 +23,14 @@ class Search(QWidget):
         self.field.returnPressed.connect(
             lambda: self.advance(-1 if QGuiApplication.keyboardModifiers() & Qt.KeyboardModifier.ShiftModifier else 1)
         )
-        inspection.result_changed.connect(lambda: None if inspection.scene else self.count.clear())
+        inspection.result_changed.connect(self._forget_count)
+
+    def _forget_count(self) -> None:
+        if self._inspection.scene is None:
+            self.count.clear()
 
     def advance(self, steps: int) -> None:
-        """0 starts again from the first match."""
+        """A step of 0 starts again from the first match."""
         scene, query = self._inspection.scene, self.field.text()
         found = search(scene, query) if scene else []
         if scene is None or found == []:

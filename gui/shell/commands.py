@@ -29,7 +29,7 @@ class Commands:
             self._loader.open(path)
 
     def paste_page(self) -> None:
-        """An address, HTML as source text, or else what was copied from a page as it was shown."""
+        """The clipboard holds an address, HTML as source text, or else what was copied from a page as it was shown."""
         data = QGuiApplication.clipboard().mimeData()
         text = data.text().strip() if data else ""
         if is_url(text) and len(text.split()) == 1:
@@ -82,6 +82,6 @@ class Commands:
         self._inspection.status_message.emit("Copied the command line.")
 
     def _stem(self) -> str:
-        """Never the page's own name, which an HTML export would overwrite."""
+        """The stem is never the page's own name, which an HTML export would overwrite."""
         source = self._loader.source
         return "page" if is_url(source) else f"{Path(source).name.partition('.')[0]}-extracted"

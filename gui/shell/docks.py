@@ -1,19 +1,35 @@
 """Where the panels stand."""
 
 from collections.abc import Mapping
+from enum import Enum
 
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QAbstractButton, QDockWidget, QMainWindow, QTabWidget, QWidget
 
+
+class Panel(str, Enum):
+    """The stored preferences know each panel by its value, which is also its title."""
+
+    BLOCKS = "Blocks"
+    STEPS = "Steps"
+    PAGES = "Pages"
+    WHY = "Why"
+    LABELS = "Labels"
+    RESULT = "Result"
+    TUNE = "Tune"
+    SETTINGS = "Settings"
+    COMPARE = "Compare"
+
+
 _Area = Qt.DockWidgetArea
 # Why, Settings and Result are all in sight at once, since mending a result takes all three.
 _PLACES = {
-    _Area.LeftDockWidgetArea: (("Blocks", "Steps", "Pages"), ("Why", "Labels")),
-    _Area.RightDockWidgetArea: (("Result", "Tune"), ("Settings",)),
-    _Area.BottomDockWidgetArea: (("Compare",),),
+    _Area.LeftDockWidgetArea: ((Panel.BLOCKS, Panel.STEPS, Panel.PAGES), (Panel.WHY, Panel.LABELS)),
+    _Area.RightDockWidgetArea: ((Panel.RESULT, Panel.TUNE), (Panel.SETTINGS,)),
+    _Area.BottomDockWidgetArea: ((Panel.COMPARE,),),
 }
-_FOR_WORKSPACE = ("Tune", "Pages", "Labels")
+_FOR_WORKSPACE = (Panel.TUNE, Panel.PAGES, Panel.LABELS)
 
 
 class _Dock(QDockWidget):
@@ -38,13 +54,13 @@ class _Dock(QDockWidget):
             button.setIcon(picture)
 
 
-class Docks(dict[str, QDockWidget]):
-    def __init__(self, window: QMainWindow, panels: Mapping[str, QWidget]) -> None:
-        super().__init__({title: _Dock(title, window) for title in panels})
+class Docks(dict[Panel, QDockWidget]):
+    def __init__(self, window: QMainWindow, panels: Mapping[Panel, QWidget]) -> None:
+        super().__init__({panel: _Dock(panel.value, window) for panel in panels})
         self._window, self._has_workspace = window, False
-        for title, panel in panels.items():
-            self[title].setObjectName(title)
-            self[title].setWidget(panel)
+        for panel, widget in panels.items():
+            self[panel].setObjectName(panel.value)
+            self[panel].setWidget(widget)
 
     def arrange(self) -> None:
         window = self._window
@@ -53,24 +69,24 @@ class Docks(dict[str, QDockWidget]):
             for first, *_ in stacks:
                 window.addDockWidget(area, self[first])
             for first, *others in stacks:
-                for title in others:
-                    window.tabifyDockWidget(self[first], self[title])
-        for title, dock in self.items():
+                for panel in others:
+                    window.tabifyDockWidget(self[first], self[panel])
+        for panel, dock in self.items():
             dock.setFloating(False)
-            dock.setVisible(title != "Compare")
+            dock.setVisible(panel != Panel.COMPARE)
         self.show_workspace(self._has_workspace)
-        window.resizeDocks([self["Why"], self["Settings"]], [310, 330], Qt.Orientation.Horizontal)
-        halves = [self[title] for title in ("Blocks", "Why", "Result", "Settings")]
+        window.resizeDocks([self[Panel.WHY], self[Panel.SETTINGS]], [310, 330], Qt.Orientation.Horizontal)
+        halves = [self[panel] for panel in (Panel.BLOCKS, Panel.WHY, Panel.RESULT, Panel.SETTINGS)]
         window.resizeDocks(halves, [window.height() // 2] * 4, Qt.Orientation.Vertical)
 
     def show_workspace(self, is_open: bool) -> None:
         self._has_workspace = is_open
-        for title in _FOR_WORKSPACE:
-            self[title].setVisible(is_open)
-            self[title].toggleViewAction().setEnabled(is_open)
-        for title in ("Pages", "Labels", "Result") if is_open else ("Blocks", "Why", "Result"):
-            self[title].raise_()
+        for panel in _FOR_WORKSPACE:
+            self[panel].setVisible(is_open)
+            self[panel].toggleViewAction().setEnabled(is_open)
+        for panel in (Panel.PAGES, Panel.LABELS, Panel.RESULT) if is_open else (Panel.BLOCKS, Panel.WHY, Panel.RESULT):
+            self[panel].raise_()
 
-    def bring_up(self, title: str) -> None:
-        self[title].show()
-        self[title].raise_()
+    def bring_up(self, panel: Panel) -> None:
+        self[panel].show()
+        self[panel].raise_()

@@ -18,7 +18,9 @@ class Preferences:
     def recent(self) -> list[str]:
         found = self._store.value("recent", [])
         # An INI file does not tell a list of one from a string.
-        return [found] if isinstance(found, str) else list(map(str, found)) if isinstance(found, list) else []
+        if isinstance(found, str):
+            return [found]
+        return list(map(str, found)) if isinstance(found, list) else []
 
     def remember(self, source: str) -> None:
         self._store.setValue("recent", list(dict.fromkeys([source, *self.recent]))[:_MOST_RECENT])
@@ -46,7 +48,7 @@ class Preferences:
 
     @property
     def layout(self) -> tuple[QByteArray, QByteArray]:
-        """The window's geometry and its panels' places."""
+        """The layout is the window's geometry and its panels' places."""
         geometry, panels = (self._store.value(name) for name in ("geometry", "panels"))
         if isinstance(geometry, QByteArray) and isinstance(panels, QByteArray):
             return geometry, panels

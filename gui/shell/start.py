@@ -21,7 +21,7 @@ def run_window(source: str | None, settings: Settings, loading: Loading) -> int:
     window = Window(settings, loading)
     window.show()
     if settings.method == "auto":
-        # While the browser loads the page.
+        # The model is read while the browser loads the page.
         window.inspection.worker.submit("model", lambda: load_model(settings.model), lambda _: None)
     if source and os.path.isdir(source):  # noqa: PTH112, since Path raises on a name that is too long.
         # The command line has read the workspace's settings, and put its flags over them.

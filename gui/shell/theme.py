@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QApplication
 
 from blocklens.gui.shell.preferences import Preferences
 
-THEMES = ("System", "Light", "Dark")
+THEMES = {"System": None, "Light": Qt.ColorScheme.Light, "Dark": Qt.ColorScheme.Dark}
+"""The preferences store a theme by its name."""
 _Role = QPalette.ColorRole
 _COLOURS = {
     (_Role.Window, _Role.Button): ("#f1f2f4", "#383b41"),
@@ -33,12 +34,13 @@ class Theme(QObject):
         self._apply()
 
     def _apply(self) -> None:
-        system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
-        dark = {"Light": False, "Dark": True}.get(self._preferences.theme, system_is_dark)
-        palette = QPalette(QColor(_COLOURS[_Role.Window, _Role.Button][dark]))
-        for roles, colours in _COLOURS.items():
+        scheme = THEMES.get(self._preferences.theme) or QGuiApplication.styleHints().colorScheme()
+        is_dark = scheme == Qt.ColorScheme.Dark
+        colours = {roles: QColor(dark if is_dark else light) for roles, (light, dark) in _COLOURS.items()}
+        palette = QPalette(colours[_Role.Window, _Role.Button])
+        for roles, colour in colours.items():
             for role in roles:
-                palette.setColor(role, QColor(colours[dark]))
+                palette.setColor(role, colour)
         for role in (_Role.WindowText, _Role.Text, _Role.ButtonText):
-            palette.setColor(QPalette.ColorGroup.Disabled, role, QColor("#74787f" if dark else "#a0a4aa"))
+            palette.setColor(QPalette.ColorGroup.Disabled, role, QColor("#74787f" if is_dark else "#a0a4aa"))
         QApplication.setPalette(palette)

@@ -26,20 +26,20 @@ from blocklens.gui.panels.status import StatusBar
 from blocklens.gui.panels.steps import StepsPanel
 from blocklens.gui.panels.why import WhyPanel
 from blocklens.gui.shell.commands import Commands
-from blocklens.gui.shell.docks import Docks
+from blocklens.gui.shell.docks import Docks, Panel
 from blocklens.gui.shell.menus import Menus
 from blocklens.gui.shell.preferences import Preferences
 from blocklens.gui.shell.theme import Theme
 from blocklens.gui.view.page_view import PageView
-from blocklens.gui.widgets.parts import column
+from blocklens.gui.widgets.parts import column, set_bold
 from blocklens.gui.workspace.annotator import Annotator
 from blocklens.gui.workspace.commands import WorkspaceCommands
+from blocklens.gui.workspace.job_bar import JobBar
 from blocklens.gui.workspace.labels_panel import LabelsPanel
 from blocklens.gui.workspace.pages_panel import PagesPanel
 from blocklens.gui.workspace.review import review_trained, review_tuned
 from blocklens.gui.workspace.scoreboard import Scoreboard
 from blocklens.gui.workspace.session import WorkspaceSession
-from blocklens.gui.workspace.task_bar import TaskBar
 from blocklens.gui.workspace.tune_panel import TunePanel
 from blocklens.gui.workspace.tuner import Tuner
 
@@ -74,8 +74,8 @@ class Window(QMainWindow):
         self.tree, self.steps, self.why = BlockTree(inspection), StepsPanel(inspection), WhyPanel(inspection)
         self.result, self.settings = ResultPanel(inspection), SettingsPanel(inspection)
         self.compare = ComparePanel(inspection)
-        panels: dict[str, QWidget] = {"Blocks": self.tree, "Steps": self.steps, "Why": self.why}
-        panels |= {"Result": self.result, "Settings": self.settings, "Compare": self.compare}
+        panels: dict[Panel, QWidget] = {Panel.BLOCKS: self.tree, Panel.STEPS: self.steps, Panel.WHY: self.why}
+        panels |= {Panel.RESULT: self.result, Panel.SETTINGS: self.settings, Panel.COMPARE: self.compare}
         self.docks = Docks(self, panels | self._add_workspace())
         self.menus = Menus(self)
         self._add_buttons()
@@ -88,7 +88,7 @@ class Window(QMainWindow):
         self.restoreState(places)
         self._workspace_changed()
         self.page_view.zoom_changed.connect(self.status.show_zoom)
-        inspection.setting_wanted.connect(lambda: self.docks.bring_up("Settings"))
+        inspection.setting_wanted.connect(lambda: self.docks.bring_up(Panel.SETTINGS))
         loader.opened.connect(self._opened)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -99,11 +99,11 @@ class Window(QMainWindow):
         sources = _dropped(event.mimeData())
         if not sources:
             return
+        place = self.mapToGlobal(event.position().toPoint())
+        is_on_pages = self.pages.isVisible() and self.pages.rect().contains(self.pages.mapFromGlobal(place))
         if sources[0].lower().endswith(".toml") and not is_url(sources[0]):
             self.commands.load_settings(sources[0])
-        elif self.session.workspace and self.pages.rect().contains(
-            self.pages.mapFrom(self, event.position().toPoint())
-        ):
+        elif self.session.workspace and is_on_pages:
             self.workspace_commands.add(sources)
         else:
             self.loader.open(sources[0])
@@ -118,53 +118,48 @@ class Window(QMainWindow):
         self.inspection.worker.close()
         self.loader.close()
 
-    def _add_workspace(self) -> dict[str, QWidget]:
+    def _add_workspace(self) -> dict[Panel, QWidget]:
         inspection, loader = self.inspection, self.loader
         session = self.session = WorkspaceSession(inspection, loader)
         self.annotator, self.scoreboard = Annotator(inspection, session), Scoreboard(inspection, session)
         self.tuner = Tuner(inspection, session, self.scoreboard)
         commands = self.workspace_commands = WorkspaceCommands(inspection, loader, session, self.scoreboard, self)
-        self.pages, self.labels = (
-            PagesPanel(inspection, session, self.scoreboard),
-            LabelsPanel(inspection, session, self.annotator),
-        )
-        self.tuning, self.task_bar = TunePanel(inspection, session, self.scoreboard, self.tuner), TaskBar(session.work)
-        self.status.insertPermanentWidget(0, self.task_bar)
-        self.task_bar.hide()
+        self.pages = PagesPanel(inspection, session, self.scoreboard)
+        self.labels = LabelsPanel(inspection, session, self.annotator)
+        self.tuning, self.job_bar = TunePanel(inspection, session, self.scoreboard, self.tuner), JobBar(session.jobs)
+        self.status.insertPermanentWidget(0, self.job_bar)
+        self.job_bar.hide()
         self.page_view.overlay.clicked.connect(self.annotator.click)
         self.page_view.overlay.swept.connect(self.annotator.sweep)
-        loader.folder_wanted.connect(lambda folder: session.open(folder) if commands.may_leave() else None)
+        loader.folder_wanted.connect(commands.open_folder)
         session.workspace_changed.connect(self._workspace_changed)
         self.tuner.tuned.connect(lambda tuned: review_tuned(self, tuned, partial(inspection.replace, tuned.settings)))
         self.tuner.trained.connect(lambda trained: review_trained(self, trained, partial(commands.use_model, trained)))
-        return {"Pages": self.pages, "Labels": self.labels, "Tune": self.tuning}
+        return {Panel.PAGES: self.pages, Panel.LABELS: self.labels, Panel.TUNE: self.tuning}
 
     def _add_buttons(self) -> None:
-        actions, bar = self.menus.actions, self.addToolBar("Tool bar")
+        menus, bar = self.menus, self.addToolBar("Tool bar")
         bar.setObjectName("Tool bar")
         bar.setMovable(False)
         bar.toggleViewAction().setVisible(False)
-        bar.addActions([actions["Open"], actions["Reload"], actions["Stop"]])
+        bar.addActions([menus.open, menus.reload, menus.stop])
         bar.addWidget(self.address)
-        for name in ("Label content", "Follow links", "Compare"):
-            bar.addAction(actions[name])
+        for action in (menus.label.label_content, menus.follow_links, menus.compare):
+            bar.addAction(action)
             # Fusion hardly marks a checked button in the dark.
-            actions[name].toggled.connect(partial(_embolden, bar.widgetForAction(actions[name])))
-        self.labels.add_buttons(actions)
+            action.toggled.connect(partial(set_bold, bar.widgetForAction(action)))
+        self.labels.add_buttons(menus.label)
         self.search.setFixedWidth(230)
         bar.addWidget(self.search)
-        for text, name in (
-            ("Undo", "Undo"),
-            ("Reset", "Reset all settings"),
-            ("Load", "Load settings"),
-            ("Save", "Save settings"),
-        ):
-            self.settings.add_button(text, actions[name])
+        self.settings.add_button("Undo", menus.undo)
+        self.settings.add_button("Reset", menus.reset_settings)
+        self.settings.add_button("Load", menus.load_settings)
+        self.settings.add_button("Save", menus.save_settings)
 
     def _workspace_changed(self) -> None:
         workspace = self.session.workspace
         self.docks.show_workspace(workspace is not None)
-        self.menus.actions["Label content"].setVisible(workspace is not None)
+        self.menus.label.label_content.setVisible(workspace is not None)
         if workspace:
             self.preferences.remember(str(workspace.folder))
 
@@ -178,12 +173,7 @@ class Window(QMainWindow):
         self.setWindowTitle(f"{name} – Blocklens")
 
 
-def _embolden(widget: QWidget, is_bold: bool) -> None:
-    font = widget.font()
-    font.setBold(is_bold)
-    widget.setFont(font)
-
-
 def _dropped(data: QMimeData) -> list[str]:
     urls = [url.toLocalFile() or url.toString() for url in data.urls() if url.isLocalFile() or is_url(url.toString())]
-    return urls or [data.text().strip()] * is_url(data.text().strip())
+    text = data.text().strip()
+    return [text] if is_url(text) and not urls else urls

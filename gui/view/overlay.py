@@ -12,22 +12,22 @@ from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.navigation import relative
 from blocklens.gui.models.scene import Selection
 
-# In the widget's pixels: how near to a text a click must be, and how far a drag must go.
-_REACH, _DRAG = 12, 6
+# A click must be this near to a text, and a drag must go this far, in the widget's pixels.
+_REACH, _SHORTEST_DRAG = 12, 6
 
 
 class Overlay(QWidget):
     clicked = Signal(object, bool)
-    """While labelling: the text, or None, and whether Shift was held."""
+    """While labelling, this gives the clicked text or None, and whether Shift was held."""
     swept = Signal(object, object)
-    """While labelling: the box that was dragged out, and the text where the drag began."""
+    """While labelling, this gives the box that was dragged out, and the text where the drag began."""
     edge_passed = Signal(float)
 
     def __init__(self, inspection: Inspection, parent: QWidget) -> None:
         super().__init__(parent)
         self._inspection = inspection
         self.zoom, self.origin = 1.0, QPointF()
-        """The point of the page, in CSS pixels, that is at the widget's corner."""
+        """The origin is the point of the page, in CSS pixels, that is at the widget's corner."""
         self._drag: tuple[QPointF, QPointF] | None = None
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -96,7 +96,7 @@ class Overlay(QWidget):
         return self._inspection.scene is not None and self._inspection.scene.is_labelling
 
     def _swept_box(self) -> Box | None:
-        if self._drag is None or (self._drag[1] - self._drag[0]).manhattanLength() * self.zoom < _DRAG:
+        if self._drag is None or (self._drag[1] - self._drag[0]).manhattanLength() * self.zoom < _SHORTEST_DRAG:
             return None
         rect = QRectF(*self._drag).normalized()
         return rect.left(), rect.top(), rect.right(), rect.bottom()

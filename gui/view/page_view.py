@@ -1,5 +1,7 @@
 """The page under its overlay. It is laid out at the viewport's width; the widget's size only sets the zoom."""
 
+import math
+
 from PySide6.QtCore import QChildEvent, QEvent, QObject, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWebEngineWidgets import QWebEngineView
@@ -27,11 +29,11 @@ class PageView(QAbstractScrollArea):
         super().__init__()
         self._loader = loader
         self._chosen_zoom: float | None = None
-        self._attached = False
-        self._echoing = False
+        self._is_attached = False
+        self._is_following_page = False
         self.zoom = 1.0
-        self._empty = QLabel("Open a page with Ctrl+O, type an address above, or drop a file here.", self.viewport())
-        self._empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.hint = QLabel("Open a page with Ctrl+O, type an address above, or drop a file here.", self.viewport())
+        self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.web = QWebEngineView(self.viewport())
         self.web.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.web.setAcceptDrops(False)
@@ -57,21 +59,26 @@ class PageView(QAbstractScrollArea):
         self.overlay.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, following)
 
     def set_zoom(self, zoom: float | None) -> None:
-        """None fits the page's width to the widget's."""
+        """A zoom of None fits the page's width to the widget's."""
         self._chosen_zoom = zoom
         self._arrange()
 
     def step_zoom(self, direction: int) -> None:
-        beyond = [zoom for zoom in _ZOOMS[::direction] if (zoom - self.zoom) * direction > 0.01]
-        self.set_zoom(beyond[0] if beyond else self._chosen_zoom)
+        if direction > 0:
+            self.set_zoom(min((zoom for zoom in _ZOOMS if zoom > self.zoom + 0.01), default=self._chosen_zoom))
+        else:
+            self.set_zoom(max((zoom for zoom in _ZOOMS if zoom < self.zoom - 0.01), default=self._chosen_zoom))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Qt's scroll area knows only the arrows and the page keys."""
-        if event.key() in (Qt.Key.Key_Home, Qt.Key.Key_End):
-            self.verticalScrollBar().setValue(self.verticalScrollBar().maximum() * (event.key() == Qt.Key.Key_End))
+        bar = self.verticalScrollBar()
+        if event.key() == Qt.Key.Key_Home:
+            bar.setValue(bar.minimum())
+        elif event.key() == Qt.Key.Key_End:
+            bar.setValue(bar.maximum())
         else:
             super().keyPressEvent(event)
 
@@ -82,7 +89,7 @@ class PageView(QAbstractScrollArea):
             self.step_zoom(1 if event.angleDelta().y() > 0 else -1)
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
-        if self._attached and not self._echoing:
+        if self._is_attached and not self._is_following_page:
             # Sideways, the view slides first. A page that is wider than its viewport then scrolls in it.
             across = self.horizontalScrollBar().value()
             slid = min(across, max(0.0, self._page_width - self._width))
@@ -117,7 +124,7 @@ class PageView(QAbstractScrollArea):
 
     def _show_new_page(self) -> None:
         if self._loader.tab and self._loader.follower:
-            self._attached = False
+            self._is_attached = False
             self.verticalScrollBar().setValue(0)
             self.horizontalScrollBar().setValue(0)
             self._loader.tab.page.scrollPositionChanged.connect(self._page_scrolled, Qt.ConnectionType.UniqueConnection)
@@ -125,12 +132,13 @@ class PageView(QAbstractScrollArea):
             self._lend(False)
 
     def _lend(self, lent: bool) -> None:
-        self._attached = not lent
+        self._is_attached = not lent
         if lent or self._loader.tab is None:
             self._poll.stop()
             return
         self.web.setPage(self._loader.tab.page)
         self.web.show()
+        self.hint.hide()
         self.overlay.raise_()
         self._poll.start()
         self._arrange()
@@ -140,20 +148,21 @@ class PageView(QAbstractScrollArea):
         # A phone's page, fitted to a wide window, would show three lines.
         largest = _ZOOMS[-1] if self._page_width > 1000 else 1
         wanted = self._chosen_zoom or max(min(area.width() / self._page_width, largest), _ZOOMS[0])
-        width = round(self._page_width * wanted + 0.49 * (wanted == _ZOOMS[0]))
+        # Rounding must not take the zoom below Chromium's range.
+        width = max(round(self._page_width * wanted), math.ceil(self._page_width * _ZOOMS[0]))
         self.zoom = width / self._page_width
-        self._empty.resize(area.size())
+        self.hint.resize(area.size())
         self.overlay.resize(area.size())
         self.strip.setGeometry(area.right() + 1, area.top(), strip.WIDTH, area.height())
         self.web.resize(width, area.height())
-        if self._attached:
+        if self._is_attached:
             self.web.setZoomFactor(self.zoom)
             self._fit_bars()
             self.scrollContentsBy(0, 0)
         self.zoom_changed.emit(self.zoom)
 
     def _fit_bars(self) -> None:
-        if not self._attached or self._loader.follower is None:
+        if not self._is_attached or self._loader.follower is None:
             return
         width, height = self._loader.follower.size
         # Rounding makes a zoomed page a pixel or two wider than it is.
@@ -166,26 +175,26 @@ class PageView(QAbstractScrollArea):
         self._place()
 
     def _page_scrolled(self) -> None:
-        if not self._attached:
+        if not self._is_attached:
             return
         # While links are followed the page has the wheel, and the bar has to learn of it.
         if self.overlay.testAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents):
-            self._echoing = True
+            self._is_following_page = True
             if not self.verticalScrollBar().isSliderDown():
                 self.verticalScrollBar().setValue(round(self.web.page().scrollPosition().y() / self.zoom))
-            self._echoing = False
+            self._is_following_page = False
         self._place()
         self._refresh()
 
     def _place(self) -> None:
         """The overlay goes by where the page says it is, not by the bars, which are a frame ahead."""
-        if self._attached and self._loader.follower:
+        if self._is_attached and self._loader.follower:
             origin = (self.web.page().scrollPosition() - QPointF(self.web.pos())) / self.zoom
             self.overlay.place(self.zoom, origin)
             self.strip.place(self._loader.follower.size[1], origin.y(), origin.y() + self._height)
 
     def _refresh(self) -> None:
-        if self._attached and self._loader.follower:
+        if self._is_attached and self._loader.follower:
             self._loader.follower.refresh()
 
     def _reveal(self, box: Box) -> None:

@@ -24,7 +24,7 @@ from blocklens.gui.models.scene import Scene
 
 
 def write_picture(source: str, settings: Settings, layers: str | None, path: Path, loading: Loading) -> list[str]:
-    """For the command line. Returns a sentence for each layer that was asked for and has nothing to draw."""
+    """This serves the command line. It returns a sentence for each layer that was asked for and has nothing to draw."""
     known = {layer.name: layer for layer in SWITCHES}
     asked = [name for part in (layers or "").split(",") if (name := part.strip().lower())]
     if unknown := [name for name in asked if name not in known]:

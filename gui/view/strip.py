@@ -16,7 +16,7 @@ WIDTH = 12
 
 class Strip(QWidget):
     pressed = Signal(float)
-    """The height on the page, in CSS pixels."""
+    """This gives the height on the page, in CSS pixels."""
 
     def __init__(self, inspection: Inspection, parent: QWidget) -> None:
         super().__init__(parent)
@@ -46,9 +46,12 @@ class Strip(QWidget):
                 tops, bottoms = (np.round(scene.geometry.boxes[nodes, 1::2].T * scale) / scale).tolist()
                 for top, bottom in set(zip(tops, bottoms, strict=True)):
                     painter.fillRect(self._band((0, top, 0, bottom), 3), colour)
-            for role in ("body", "title", "keywords"):
-                for block in () if compared and role == "body" else scene.result.chosen[role]:
-                    painter.fillRect(self._band(scene.geometry.of(block), 3 * (role == "body")), colours.ROLES[role])
+            if not compared:
+                for block in scene.result.chosen["body"]:
+                    painter.fillRect(self._band(scene.geometry.of(block), 3), colours.ROLES["body"])
+            for role in ("title", "keywords"):
+                for block in scene.result.chosen[role]:
+                    painter.fillRect(self._band(scene.geometry.of(block), 0), colours.ROLES[role])
             if picked := _picked(scene):
                 painter.setPen(self.palette().text().color())
                 painter.drawRect(self._band(picked, 1).adjusted(0, 0, -1, 0))

@@ -16,7 +16,7 @@ def named(widget: W, name: str) -> W:
 
 
 def plain_label(text: str = "", *, bold: bool = False, dim: bool = False) -> QLabel:
-    """A label that never takes its text for markup, and never widens its panel."""
+    """The label never takes its text for markup, and never widens its panel."""
     label = QLabel(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
     label.setText(text)
     label.setMinimumWidth(1)
@@ -43,7 +43,7 @@ def button(text: str, name: str, pressed: Callable[[], object], *, flat: bool = 
 
 
 def row(*parts: QWidget | None) -> QHBoxLayout:
-    """None is a stretch."""
+    """A part that is None becomes a stretch."""
     layout = QHBoxLayout()
     layout.setContentsMargins(0, 0, 0, 0)
     layout.setSpacing(4)

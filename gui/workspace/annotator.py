@@ -1,36 +1,25 @@
 """Labelling the page on show. Every change goes to disk first, and the window shows what is there."""
 
 import time
-from dataclasses import dataclass, field, replace
+from collections.abc import Hashable
+from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
 from blocklens.core.page.alignment import Mark
 from blocklens.core.page.snapshot import Box
 from blocklens.core.workspace import editing
-from blocklens.core.workspace.labels import FIELDS, Field, Labels
+from blocklens.core.workspace.labels import Field, Labels
 from blocklens.core.workspace.places import Placed, Places
 from blocklens.gui.models.history import History
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.scene import Labelling, Mode
-from blocklens.gui.workspace import picks
-from blocklens.gui.workspace.session import TO_LABEL, WorkspaceSession
+from blocklens.gui.workspace import slips
+from blocklens.gui.workspace.picks import Edit, Pick, Toggle, paragraphs_of, pick_of
+from blocklens.gui.workspace.session import WorkspaceSession
 
 # The next page is ready at once, so a key that is pressed twice would accept it unseen.
 _GLANCE_SECONDS = 0.4
-
-
-@dataclass
-class _Pick:
-    """Widening a pick or giving it another role starts again from `before`, and is undone as one change."""
-
-    before: Labels
-    rungs: list[list[int]]
-    rung: int
-    role: Field | None
-    part: tuple[Mark, ...] = ()
-    """Some of its characters, which then stand for it."""
-    gesture: object = field(default_factory=object)
 
 
 class Annotator(QObject):
@@ -41,11 +30,13 @@ class Annotator(QObject):
         self._inspection, self._session = inspection, session
         self.mode: Mode = "inspect"
         self.labels = Labels()
-        """As saved, with the engine's answer standing in for what is being labelled and has none yet."""
+        """These are the saved labels, with the engine's answer standing in where there are none yet."""
+        self.warning = ""
+        """This says why the last key has not finished the page. The same key again does."""
         self._places: Places | None = None
-        self._pick: _Pick | None = None
+        self._pick: Pick | None = None
         self._histories: dict[str, History[Labels]] = {}
-        self._saving: Labels | None = None
+        self._is_writing = False
         self._finished_at = 0.0
         session.workspace_changed.connect(self._start_over)
         for signal in (session.page_changed, session.entries_changed, inspection.result_changed):
@@ -56,12 +47,31 @@ class Annotator(QObject):
         return self._places is not None
 
     @property
-    def marks(self) -> list[Mark]:
-        """Of the pick, whole."""
-        return self._places.whole(self._pick.rungs[self._pick.rung]) if self._places and self._pick else []
+    def is_labelling(self) -> bool:
+        return self.is_ready and self.mode != "inspect"
+
+    @property
+    def has_pick(self) -> bool:
+        return self._pick is not None
+
+    @property
+    def picked(self) -> list[Mark]:
+        return self._places.marks_of(self._pick.nodes) if self._places and self._pick else []
+
+    @property
+    def has_selected_words(self) -> bool:
+        return self._pick is not None and self._pick.words is not None
+
+    @property
+    def can_undo(self) -> bool:
+        return (history := self._history()) is not None and history.can_undo
+
+    @property
+    def can_redo(self) -> bool:
+        return (history := self._history()) is not None and history.can_redo
 
     def set_mode(self, mode: Mode) -> None:
-        self.mode, self._pick = mode, None
+        self.mode, self._pick, self.warning = mode, None, ""
         self._refresh()
 
     def click(self, node: int | None, extends: bool = False) -> None:
@@ -71,135 +81,178 @@ class Annotator(QObject):
             self._pick = None
             self._refresh()
             return
-        nodes = picks.paragraphs_of(scene.tree, [node])
+        nodes = paragraphs_of(scene.tree, [node])
         if self.mode == "blocks":
             nodes = next((one.nodes.tolist() for one in scene.labelling.placed.blocks if node in one.nodes), nodes)
         if extends and old:
-            both = sorted({*nodes, *old.rungs[old.rung]})
+            both = sorted({*nodes, *old.nodes})
             between = [one for one in scene.result.page.flow.texts if both[0] <= one <= both[-1]]
-            old.rungs, old.rung = picks.ladder(scene.tree, both if self.mode == "blocks" else between, None)
-            self._apply()
+            self._resize_pick(replace(pick_of(scene.tree, both if self.mode == "blocks" else between), edit=old.edit))
         else:
-            self._begin(nodes, node, node)
+            self._toggle(pick_of(scene.tree, nodes, node), node, is_one_click=True)
 
     def sweep(self, box: Box, first: int | None) -> None:
-        """The paragraphs in a box. They leave the body where the drag began on body, and otherwise join it."""
+        """The paragraphs in a box leave the body if the drag began on body, and otherwise join it."""
         if (scene := self._inspection.scene) and (nodes := scene.geometry.texts_in(box)):
-            self._begin(picks.paragraphs_of(scene.tree, nodes), None, nodes[0] if first is None else first)
+            pick = pick_of(scene.tree, paragraphs_of(scene.tree, nodes))
+            self._toggle(pick, nodes[0] if first is None else first, is_one_click=False)
 
     def widen(self, step: int) -> None:
-        if self._pick and 0 <= self._pick.rung + step < len(self._pick.rungs):
-            self._pick.rung += step
-            nodes = self._pick.rungs[self._pick.rung]
-            self._apply()
-            if self._places:
-                # Its end is mostly out of sight.
-                text = self._places.page.flow.line(nodes)
-                self._inspection.status_message.emit(f"Picked {len(text):,} characters, up to “{text[-45:]}”")
+        if (pick := self._pick) and (places := self._places) and 0 <= pick.chosen + step < len(pick.choices):
+            wider = replace(pick, chosen=pick.chosen + step, words=None)
+            # Its end is mostly out of sight.
+            text = places.page.flow.line(wider.nodes)
+            self._inspection.status_message.emit(f"Picked {len(text):,} characters, up to “{text[-45:]}”")
+            self._resize_pick(wider)
 
-    def pick_part(self, marks: list[Mark]) -> None:
-        """It takes effect with the next role that is given."""
+    def select_words(self, marks: list[Mark] | None) -> None:
+        """The next role is for these words of the pick alone. With None it is for the whole pick again."""
         if self._pick and self._places:
-            self._pick.part = editing.trimmed(self._places, marks)
+            self._pick.words = None if marks is None else editing.trimmed(self._places, marks)
 
     def give(self, role: Field | None) -> None:
-        if self._pick:
-            self._pick.role = role
-            self._apply(self._pick.part)
+        pick, places = self._pick, self._places
+        if not (pick and places):
+            return
+        if pick.words is None:
+            pick.edit = pick.edit or Edit(self.labels, role)
+            pick.edit.change = role
+            self._apply(pick.edit, self.picked)
+        elif pick.words:
+            # Whatever is done to the pick after this builds on it.
+            edit, pick.edit = pick.edit, None
+            if edit is None or not edit.was_only_to_reach(places, pick.words, role):
+                edit = Edit(self.labels, role)
+            edit.change = role
+            self._apply(edit, list(pick.words))
 
     def merge(self) -> None:
-        if self._places and self._pick:
-            self._change(editing.merged(self.labels, self._places, self._pick.part or self.marks))
+        if self._places and self._pick and self._pick.words != ():
+            self._edit(editing.merged(self.labels, self._places, self._pick.words or self.picked))
 
     def split(self) -> None:
         if self._places and self._pick and (scene := self._inspection.scene):
-            self._change(editing.split(self.labels, self._places, scene.tree, self.marks))
+            self._edit(editing.split(self.labels, self._places, scene.tree, self.picked))
 
-    def accept(self) -> None:
-        blocks = self.mode == "blocks"
-        self._finish(replace(self.labels, blocks_accepted=True) if blocks else replace(self.labels, status="accepted"))
-
-    def mark_no_content(self) -> None:
-        self._finish(replace(self.labels, status="accepted", fields={"body": ()}))
-
-    def skip(self) -> None:
-        if entry := self._session.entry:
-            self._finish(replace(entry.labels, status="skipped"))
-
-    def clear(self) -> None:
-        """For labelling from scratch."""
-        self._change(replace(self.labels, status="draft", fields=dict.fromkeys(FIELDS, ())))
+    def clear_body(self) -> None:
+        self._edit(self.labels.with_field("body", ()))
 
     def take_answer(self) -> None:
-        """Back to the engine's answer, which then has to be accepted again."""
-        if entry := self._session.entry:
-            blocks = self.mode == "blocks"
-            self._change(
-                replace(entry.labels, blocks=()) if blocks else replace(entry.labels, status="draft", fields={})
-            )
+        """Go back to the engine's answer, which then has to be accepted again."""
+        if self.mode == "blocks":
+            self._edit(replace(self._saved, blocks=()), before=self._saved)
+        else:
+            self._edit(replace(self._saved, fields={}), before=self._saved)
 
     def type_in(self, name: Field, text: str) -> None:
         if self.is_ready and text.strip() != (self.labels.text(name) or ""):
-            self._change(self.labels.with_text(name, text.strip()))
+            self._edit(self.labels.with_text(name, text.strip()), gesture=name)
 
     def set_note(self, note: str) -> None:
-        if (entry := self._session.entry) and note != entry.labels.note:
-            self._pick = None
-            self._save(replace(entry.labels, note=note), (entry.id, "note"))
+        self._edit(replace(self._saved, note=note), before=self._saved, gesture="note")
 
     def drop_lost(self) -> None:
         if self._places:
-            self._change(editing.without_lost(self.labels, self._places))
+            drop = editing.without_lost_blocks if self.mode == "blocks" else editing.without_lost
+            self._edit(drop(self.labels, self._places))
 
-    def can_travel(self, steps: int) -> bool:
-        return (history := self._history()) is not None and history.can_move(steps)
+    def accept(self) -> None:
+        if self.mode == "blocks":
+            status = "draft" if self.labels.status == "skipped" else self.labels.status
+            self._finish(replace(self.labels, status=status, blocks_accepted=True), "")
+        elif self._places and (scene := self._inspection.scene):
+            answer = editing.proposed(Labels(), self._places, scene.result)
+            self._finish(replace(self.labels, status="accepted"), slips.slip_in_accepting(self.labels, answer))
 
-    def travel(self, steps: int) -> None:
-        """Undo with -1, redo with 1."""
-        if (history := self._history()) and history.can_move(steps):
-            self._pick = None
-            history.move(steps)
-            if not self._session.save(history.current):
-                history.move(-steps)
+    def mark_no_content(self) -> None:
+        self._finish(replace(self._saved, status="accepted", fields={"body": ()}), slips.slip_in_emptying(self._saved))
+
+    def skip(self) -> None:
+        self._finish(replace(self._saved, status="skipped"), slips.slip_in_skipping(self._saved))
+
+    def undo(self) -> None:
+        self._pick = None
+        if (history := self._history()) and history.can_undo and self._write(history.past[-1]):
+            history.undo()
+        self._refresh()
+
+    def redo(self) -> None:
+        self._pick = None
+        if (history := self._history()) and history.can_redo and self._write(history.future[-1]):
+            history.redo()
+        self._refresh()
+
+    @property
+    def _saved(self) -> Labels:
+        return self._session.entry.labels if self._session.entry else Labels()
+
+    def _toggle(self, pick: Pick, first: int, *, is_one_click: bool) -> None:
+        scene = self._inspection.scene
+        if not (scene and scene.labelling):
+            return
+        self._pick = pick
+        if self.mode == "content":
+            is_body = first in scene.labelling.placed.fields.get("body", Placed()).nodes
+            pick.edit = Edit(self.labels, Toggle.OUT_OF_BODY if is_body else Toggle.INTO_BODY, is_one_click)
+            self._apply(pick.edit, self.picked)
+        else:
             self._refresh()
 
-    def _begin(self, nodes: list[int], clicked: int | None, first: int) -> None:
-        scene = self._inspection.scene
-        if scene and scene.labelling:
-            is_body = first in scene.labelling.placed.fields.get("body", Placed()).nodes
-            self._pick = _Pick(self.labels, *picks.ladder(scene.tree, nodes, clicked), None if is_body else "body")
-            self._apply()
+    def _resize_pick(self, pick: Pick) -> None:
+        self._pick = pick
+        if pick.edit:
+            pick.edit.is_one_click = False
+            self._apply(pick.edit, self.picked)
+        else:
+            self._refresh()
 
-    def _apply(self, part: tuple[Mark, ...] = ()) -> None:
-        if (pick := self._pick) and self._places:
-            pick.part = part
-            if self.mode == "content":
-                self._save(editing.assigned(pick.before, self._places, part or self.marks, pick.role), pick.gesture)
-        self._refresh()
+    def _apply(self, edit: Edit, marks: list[Mark]) -> None:
+        if self._places:
+            self._save_edit(edit.before, edit.applied(self._places, marks), edit)
 
-    def _finish(self, labels: Labels) -> None:
+    def _edit(self, labels: Labels, *, before: Labels | None = None, gesture: Hashable = None) -> None:
+        """Make a change that ends the pick."""
+        self._pick = None
+        self._save_edit(before or self.labels, labels, gesture)
+
+    def _save_edit(self, before: Labels, after: Labels, gesture: Hashable) -> None:
+        """A change to accepted labels makes them a draft, so that a stray click never alters the truth."""
+        old, new = self._saved, editing.as_draft(before, after)
+        is_withdrawn = old.status == "accepted" != new.status or (old.blocks_accepted and not new.blocks_accepted)
+        if self._save(new, gesture) and is_withdrawn:
+            self._inspection.status_message.emit("The page is a draft again. Accept it, or undo the change.")
+
+    def _finish(self, labels: Labels, slip: str) -> None:
         is_seen = time.monotonic() - self._finished_at >= _GLANCE_SECONDS
-        if is_seen and self.is_ready and self._change(labels):
-            self._session.go_on()
+        if is_seen and self.is_ready:
+            self._pick = None
+            if slip and slip != self.warning:
+                self.warning = slip
+                self._inspection.status_message.emit(slip)
+                self._refresh()
+            elif self._save(labels, None):
+                self._session.show_next_to_label()
         self._finished_at = time.monotonic()
 
-    def _change(self, labels: Labels) -> bool:
-        self._pick = None
-        saved = self._save(labels, None)
+    def _save(self, labels: Labels, gesture: Hashable) -> bool:
+        history, is_saved = self._history(), self.is_ready
+        if history and is_saved and labels != history.current:
+            is_saved = self._write(labels)
+            if is_saved:
+                history.record(labels, gesture)
         self._refresh()
-        return saved
+        return is_saved
 
-    def _save(self, labels: Labels, gesture: object) -> bool:
-        history = self._history()
-        if history is None or labels == history.current:
-            return history is not None
-        self._saving = labels
-        if not self._session.save(labels):
+    def _write(self, labels: Labels) -> bool:
+        """The session announces the write before the history knows of it, so `_refresh` waits until that is over."""
+        self.warning, self._is_writing = "", True
+        try:
+            is_written = self._session.save(labels)
+        finally:
+            self._is_writing = False
+        if not is_written:
             self._pick = None
-            return False
-        history.record(labels, gesture)
-        self.changed.emit()
-        return True
+        return is_written
 
     def _history(self) -> History[Labels] | None:
         entry = self._session.entry
@@ -207,30 +260,31 @@ class Annotator(QObject):
 
     def _start_over(self) -> None:
         self._histories = {}
-        has_work = any(entry.status in TO_LABEL for entry in self._session.entries.values())
-        self.set_mode("content" if self._session.workspace and (has_work or not self._session.entries) else "inspect")
+        entries = self._session.entries.values()
+        has_work = not entries or any(entry.needs_labels for entry in entries)
+        self.set_mode("content" if self._session.workspace and has_work else "inspect")
 
     def _refresh(self) -> None:
+        if self._is_writing:
+            return
         scene, entry, history = self._inspection.scene, self._session.entry, self._history()
         if not (scene and entry and history) or scene.result.source != str(entry.path):
-            self._places, self._pick, self.labels = None, None, Labels()
+            self._places, self._pick, self.labels, self.warning = None, None, Labels(), ""
             self._inspection.show_labelling(None)
             self.changed.emit()
             return
         if self._places is None or self._places.page is not scene.result.page:
             self._places, self._pick = Places(scene.result.page), None
-        if entry.labels not in (history.current, self._saving):
+        if entry.labels != history.current:
             # Another window has changed them.
-            self._pick = None
+            self._pick, self.warning = None, ""
             history.record(entry.labels)
-        self._saving = None
         labels = entry.labels
         if self.mode == "content" and not labels.fields and not entry.problem:
             labels = editing.proposed(labels, self._places, scene.result)
         elif self.mode == "blocks" and not labels.blocks and not entry.problem:
             labels = editing.proposed_blocks(labels, self._places, scene.tree, scene.pdoc)
         self.labels = labels
-        self._inspection.show_labelling(
-            Labelling(self.mode, self._places.place(labels), Placed(tuple(self.marks)).nodes)
-        )
+        picked = Placed(tuple(self.picked)).nodes
+        self._inspection.show_labelling(Labelling(self.mode, self._places.place(labels), picked))
         self.changed.emit()

@@ -1,6 +1,5 @@
 """What the Workspace menu does."""
 
-import shutil
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
@@ -34,13 +33,8 @@ class WorkspaceCommands:
     def __init__(
         self, inspection: Inspection, loader: Loader, session: WorkspaceSession, board: Scoreboard, window: QWidget
     ) -> None:
-        self._inspection, self._loader, self._session, self._board, self._window = (
-            inspection,
-            loader,
-            session,
-            board,
-            window,
-        )
+        self._inspection, self._loader, self._window = inspection, loader, window
+        self._session, self._board = session, board
 
     def create(self) -> None:
         if (folder := self._ask_folder("Choose a folder for the new workspace")) and self.may_leave():
@@ -49,9 +43,11 @@ class WorkspaceCommands:
                 self._session.open(folder)
 
     def open(self) -> None:
-        if (
-            folder := self._ask_folder("Open a workspace, or a folder with pages/ and truth.jsonl")
-        ) and self.may_leave():
+        if folder := self._ask_folder("Open a workspace, or a folder with pages/ and truth.jsonl"):
+            self.open_folder(folder)
+
+    def open_folder(self, folder: Path) -> None:
+        if self.may_leave():
             self._session.open(folder)
 
     def close(self) -> None:
@@ -60,7 +56,7 @@ class WorkspaceCommands:
 
     def may_leave(self) -> bool:
         """Labels are always saved. Settings are tried out freely, and saved when the user says so."""
-        if not self._session.has_unsaved_settings or self._inspection.all_settings == self._session.first_settings:
+        if not self._session.has_unsaved_changes:
             return True
         buttons = _Button.Save | _Button.Discard | _Button.Cancel
         answer = QMessageBox.question(self._window, "Settings", "Save the changed settings in the workspace?", buttons)
@@ -78,11 +74,8 @@ class WorkspaceCommands:
         self.add([source_of(line) for line in text.splitlines() if accepted and line.strip()])
 
     def add(self, names: list[str]) -> None:
-        workspace, scorer, freezing = (
-            self._session.workspace,
-            self._session.scorer,
-            partial(freeze, loading=self._loader.loading),
-        )
+        workspace, scorer = self._session.workspace, self._session.scorer
+        freezing = partial(freeze, loading=self._loader.loading)
         if not (workspace and scorer and names):
             return
 
@@ -93,10 +86,10 @@ class WorkspaceCommands:
                 progress(len(found), 0)
             return found
 
-        self._session.work.start("Adding pages", job, self._show_added)
+        self._session.jobs.start("Adding pages", job, self._show_added)
 
     def add_this_page(self) -> None:
-        """As it stands, with whatever the user has dismissed or logged in to."""
+        """The page is frozen as it stands, with whatever the user has dismissed or logged in to."""
         if (workspace := self._session.workspace) and (snapshot := self._loader.snapshot):
             with reporting(self._inspection, ""):
                 with self._loader.borrowed() as (tab, _):
@@ -107,7 +100,7 @@ class WorkspaceCommands:
         scorer, entries = self._session.scorer, list(self._session.entries.values())
         if scorer and (folder := self._ask_folder("Choose an empty folder to export to")):
             job = partial(exports.export, scorer.workers, scorer.cache, entries, self._loader.loading, form, folder)
-            self._session.work.start(
+            self._session.jobs.start(
                 "Exporting", job, lambda done: self._report(f"Exported {counted(done[0], 'page')}.", done[1])
             )
 
@@ -123,23 +116,16 @@ class WorkspaceCommands:
                 trained.model.save(path)
                 self._inspection.replace(self._inspection.all_settings.with_model(path).updated(method="auto"))
 
-    def measure_again(self) -> None:
-        """For a change that the cache cannot see, such as a new font."""
-        if workspace := self._session.workspace:
-            self._session.close()
-            shutil.rmtree(workspace.cache, ignore_errors=True)
-            self._session.open(workspace.folder, keep_settings=True)
-
     def copy_command_line(self) -> None:
         if workspace := self._session.workspace:
             words = command_line(
                 "evaluate", str(workspace.folder), self._inspection.all_settings, self._session.saved_settings
             )
             QGuiApplication.clipboard().setText(words)
-            is_whole = self._inspection.all_settings.sites == self._session.saved_settings.sites
-            self._inspection.status_message.emit(
-                "Copied the command line." + " Save the settings, for those of single sites." * (not is_whole)
-            )
+            message = "Copied the command line."
+            if self._inspection.all_settings.sites != self._session.saved_settings.sites:
+                message += " Save the settings, since it cannot give those of single sites."
+            self._inspection.status_message.emit(message)
 
     def _show_added(self, added: list[Added], *, show: bool = False) -> None:
         self._session.read()
@@ -150,7 +136,7 @@ class WorkspaceCommands:
 
     def _report(self, success: str, problems: Iterable[str]) -> None:
         self._inspection.status_message.emit(success)
-        self._session.tell(filter(None, problems))
+        self._session.report(filter(None, problems))
 
     def _ask_folder(self, title: str) -> Path | None:
         name = QFileDialog.getExistingDirectory(self._window, title)

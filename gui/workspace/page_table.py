@@ -1,6 +1,8 @@
 """The rows of the Pages panel."""
 
+import math
 from collections.abc import Callable
+from dataclasses import dataclass
 from html import escape
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
@@ -9,19 +11,18 @@ from PySide6.QtGui import QBrush
 from blocklens.core.workspace.entry import Entry
 from blocklens.gui.layers.colours import SKY, VERMILION, faded
 from blocklens.gui.workspace.scoreboard import Scoreboard
-from blocklens.gui.workspace.session import TO_LABEL, WorkspaceSession
+from blocklens.gui.workspace.session import WorkspaceSession
 
 _Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
 _COLUMNS = {
-    "Page": "Its file's name. A star marks a note.",
+    "Page": "A page has the name of its file. A star marks a note.",
     "Status": "Only accepted labels count as truth.",
-    "Score": "The page's F1.",
-    "Δ": "The score against the baseline's.",
-    "Sure": "The confidence of auto.",
+    "Score": "This is the page's F1.",
+    "Δ": "The score differs by this from the baseline's.",
+    "Sure": "This is the confidence of auto.",
 }
-CHANGE, SURE = 3, 4
-_LAST = 9.0
+CHANGE_COLUMN, CONFIDENCE_COLUMN = 3, 4
 
 
 def _confidence(board: Scoreboard, entry: Entry) -> float | None:
@@ -29,18 +30,34 @@ def _confidence(board: Scoreboard, entry: Entry) -> float | None:
 
 
 def _or_last(value: float | None) -> float:
-    return _LAST if value is None else value
+    return math.inf if value is None else value
 
 
-VIEWS: dict[str, tuple[Callable[[Scoreboard, Entry], bool], Callable[[Scoreboard, Entry], float]]] = {
-    "All, by name": (lambda board, one: True, lambda board, one: 0),
-    "Worst first": (lambda board, one: True, lambda board, one: _or_last(board.value(one.id))),
-    "Least confident first": (lambda board, one: True, lambda board, one: _or_last(_confidence(board, one))),
-    "Still to label": (lambda board, one: one.status in TO_LABEL, lambda board, one: _or_last(_confidence(board, one))),
-    "Worse than the baseline": (lambda board, one: board.change(one.id) < 0, lambda board, one: board.change(one.id)),
-    "Better than the baseline": (lambda board, one: board.change(one.id) > 0, lambda board, one: -board.change(one.id)),
-}
-"""Which pages each lists, and what it sorts them by."""
+def _by_confidence(board: Scoreboard, entry: Entry) -> float:
+    return _or_last(_confidence(board, entry))
+
+
+@dataclass(frozen=True)
+class View:
+    title: str
+    sort_key: Callable[[Scoreboard, Entry], float]
+    lists: Callable[[Scoreboard, Entry], bool] = lambda board, one: True
+
+
+VIEWS = (
+    View("All, by name", lambda board, one: 0),
+    View("Worst first", lambda board, one: _or_last(board.value(one.id))),
+    View("Least confident first", _by_confidence),
+    View("Still to label", _by_confidence, lambda board, one: one.needs_labels),
+    View(
+        "Worse than the baseline", lambda board, one: board.change(one.id), lambda board, one: board.change(one.id) < 0
+    ),
+    View(
+        "Better than the baseline",
+        lambda board, one: -board.change(one.id),
+        lambda board, one: board.change(one.id) > 0,
+    ),
+)
 
 
 class PageTable(QAbstractTableModel):
@@ -49,10 +66,9 @@ class PageTable(QAbstractTableModel):
         self._session, self._board = session, board
         self.rows: list[Entry] = []
 
-    def arrange(self, view: str) -> None:
-        listed, key = VIEWS[view]
-        rows = [entry for entry in self._session.entries.values() if listed(self._board, entry)]
-        rows.sort(key=lambda entry: key(self._board, entry))
+    def arrange(self, view: View) -> None:
+        rows = [entry for entry in self._session.entries.values() if view.lists(self._board, entry)]
+        rows.sort(key=lambda entry: view.sort_key(self._board, entry))
         if len(rows) != len(self.rows):
             self.beginResetModel()
             self.rows = rows
@@ -78,8 +94,8 @@ class PageTable(QAbstractTableModel):
         if role == _Role.DisplayRole:
             value, change, sure = board.value(entry.id), board.change(entry.id), _confidence(board, entry)
             return (
-                "* " * bool(entry.labels.note) + entry.id,
-                "fails" if error else entry.status,
+                f"* {entry.id}" if entry.labels.note else entry.id,
+                "fails" if error else entry.status.value,
                 "" if value is None else f"{value:.3f}",
                 f"{change:+.3f}".replace("0.", ".") if change else "",
                 "" if sure is None else f"{sure:.0%}",
@@ -87,6 +103,6 @@ class PageTable(QAbstractTableModel):
         if role == _Role.ToolTipRole:
             lines = filter(None, (entry.id, entry.labels.note, entry.problem, error))
             return f"<span>{'<br>'.join(map(escape, lines))}</span>"
-        if role == _Role.BackgroundRole and index.column() == CHANGE and (change := board.change(entry.id)):
+        if role == _Role.BackgroundRole and index.column() == CHANGE_COLUMN and (change := board.change(entry.id)):
             return QBrush(faded(SKY if change > 0 else VERMILION, 0.35))
         return None

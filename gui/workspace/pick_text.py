@@ -1,4 +1,4 @@
-"""The pick's text. Selecting some of it picks those characters alone."""
+"""The pick's text. The next role goes to the words that are selected in it, where some are."""
 
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit
@@ -18,27 +18,39 @@ class PickText(QPlainTextEdit):
         self._starts: dict[Mark, int] = {}
         self._text = ""
         annotator.changed.connect(self._refresh)
-        self.selectionChanged.connect(self._pick_selection)
+        self.selectionChanged.connect(self._hand_over_selection)
 
     def _refresh(self) -> None:
-        scene, marks = self._inspection.scene, self._annotator.marks
-        if marks == list(self._starts):
-            return
-        self._starts, parts, length = {}, [], 0
-        for before, mark in zip([None, *marks], marks, strict=False):
-            assert scene is not None
+        marks = self._annotator.picked
+        if marks != list(self._starts):
+            self._show(marks)
+        elif self.textCursor().hasSelection() and not self._annotator.has_selected_words:
+            # The same text has been picked anew, and a role would now be for all of it.
+            self.moveCursor(QTextCursor.MoveOperation.Start)
+
+    def _show(self, marks: list[Mark]) -> None:
+        self._starts, text, last = {}, "", None
+        if scene := self._inspection.scene:
             flow = scene.result.page.flow
-            parts += [flow.gap_between(before.node, mark.node) if before else "", flow.pieces[mark.node]]
-            self._starts[mark] = length + len(parts[-2])
-            length = self._starts[mark] + len(parts[-1])
-        self._text = "".join(parts)
+            for mark in marks:
+                if last:
+                    text += flow.gap_between(last.node, mark.node)
+                self._starts[mark] = len(text)
+                text += flow.pieces[mark.node]
+                last = mark
+        # Qt would make one character of CR and LF, and so shift all that follows.
+        self._text = text.replace("\r", " ")
         self.setPlainText(self._text)
 
-    def _pick_selection(self) -> None:
-        cursor: QTextCursor = self.textCursor()
-        # Qt counts in UTF-16.
-        units = self._text.encode("utf-16-le", "replace")
-        ends = cursor.selectionStart(), cursor.selectionEnd()
-        start, stop = (len(units[: 2 * end].decode("utf-16-le", "replace")) for end in ends)
+    def _hand_over_selection(self) -> None:
+        cursor = self.textCursor()
+        if not cursor.hasSelection():
+            self._annotator.select_words(None)
+            return
+        start, stop = self._characters_before(cursor.selectionStart()), self._characters_before(cursor.selectionEnd())
         marks = [Mark(one.node, max(start - at, 0), min(stop - at, one.stop)) for one, at in self._starts.items()]
-        self._annotator.pick_part([mark for mark in marks if mark.stop > mark.start])
+        self._annotator.select_words([mark for mark in marks if mark.stop > mark.start])
+
+    def _characters_before(self, position: int) -> int:
+        """Qt counts in units of UTF-16."""
+        return len(self._text.encode("utf-16-le", "replace")[: 2 * position].decode("utf-16-le", "replace"))

@@ -1,25 +1,81 @@
-"""What a click or a drag picks, and what is wider and narrower than that."""
+"""What a click or a drag picks, what is wider and narrower than that, and what it does to the labels."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
 
+from blocklens.core.page.alignment import Mark
 from blocklens.core.vips.tree import Tree
+from blocklens.core.workspace import editing
+from blocklens.core.workspace.labels import Field, Labels
+from blocklens.core.workspace.places import Places
+
+
+class Toggle(Enum):
+    """A click or a drag does one of these to its text, until a key gives the text a role."""
+
+    INTO_BODY = auto()
+    OUT_OF_BODY = auto()
+
+
+@dataclass(eq=False)
+class Edit:
+    """Widening the pick or giving it another role starts again from `before`, and is undone as one change."""
+
+    before: Labels
+    change: Toggle | Field | None
+    is_one_click: bool = False
+
+    def applied(self, places: Places, marks: Sequence[Mark]) -> Labels:
+        if self.change is Toggle.OUT_OF_BODY:
+            return editing.out_of_body(self.before, places, marks)
+        return editing.assigned(self.before, places, marks, "body" if self.change is Toggle.INTO_BODY else self.change)
+
+    def was_only_to_reach(self, places: Places, words: Sequence[Mark], role: Field | None) -> bool:
+        """Words can be selected only in a pick, so the toggle that picking made may not have been meant.
+
+        Trimming words leaves the rest in the body, and making them body adds no others. A click on a byline, to get
+        at the author's name, leaves the rest as it was.
+        """
+        if not isinstance(self.change, Toggle):
+            return False
+        if role is None:
+            return self.change is Toggle.OUT_OF_BODY
+        if role == "body":
+            return editing.assigned(self.before, places, words, role) != self.before
+        return self.is_one_click
+
+
+@dataclass
+class Pick:
+    """`choices` are ever wider lists of texts, and `chosen` is the position of the one that is picked."""
+
+    choices: list[list[int]]
+    chosen: int
+    edit: Edit | None = None
+    words: tuple[Mark, ...] | None = None
+    """The user has selected these words in the pick, and the next role is for them alone."""
+
+    @property
+    def nodes(self) -> list[int]:
+        return self.choices[self.chosen]
 
 
 def paragraphs_of(tree: Tree, nodes: Iterable[int]) -> list[int]:
-    """All the texts of the paragraphs that these texts are in."""
+    """Return all the texts of the paragraphs that these texts are in."""
     flow = tree.layout.flow
     numbers = {flow.paragraphs[node] for node in nodes}
     return [node for node in flow.texts if flow.paragraphs[node] in numbers]
 
 
-def ladder(tree: Tree, pick: list[int], clicked: int | None) -> tuple[list[list[int]], int]:
-    """From the clicked text, through the pick, up the blocks around it to the page; and which rung the pick is."""
+def pick_of(tree: Tree, nodes: list[int], clicked: int | None = None) -> Pick:
+    """The pick narrows to the clicked text, and widens through the blocks around it to the whole page."""
     layout = tree.layout
-    rungs = [[clicked], pick] if clicked is not None and len(pick) > 1 else [pick]
-    start = len(rungs) - 1
-    positions = layout.positions[pick]
+    choices = [[clicked], nodes] if clicked is not None and len(nodes) > 1 else [nodes]
+    chosen = len(choices) - 1
+    positions = layout.positions[nodes]
     for block in reversed(tree.path_to(int(positions.min()), int(positions.max()) + 1)):
-        texts = sorted({*pick, *(node for node in block.nodes.tolist() if layout.flow.pieces[node])})
-        if len(texts) > len(rungs[-1]):
-            rungs.append(texts)
-    return rungs, start
+        texts = sorted({*nodes, *(node for node in block.nodes.tolist() if layout.flow.pieces[node])})
+        if len(texts) > len(choices[-1]):
+            choices.append(texts)
+    return Pick(choices, chosen)

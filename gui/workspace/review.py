@@ -14,7 +14,7 @@ def review_tuned(parent: QWidget, tuned: Tuned, apply: Callable[[], None]) -> No
     settings = (DECLARED[name] for name in tuned.changes if tuned.is_better)
     changes = [f"{one.name}: {one.show(tuned.present[one])} → {one.show(tuned.changes[one.name])}" for one in settings]
     text = [*tuned.sentences(), "\n".join(changes), *tuned.warnings[-3:]]
-    _review(parent, "Auto-tune", text, "Apply" * tuned.is_better, apply)
+    _review(parent, "Auto-tune", text, "Apply" if tuned.is_better else "", apply)
 
 
 def review_trained(parent: QWidget, trained: Trained, use: Callable[[], None]) -> None:

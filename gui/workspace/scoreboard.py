@@ -13,8 +13,8 @@ from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.workspace.session import WorkspaceSession
 
 
-class _Sheet:
-    """Scores, with what each was worked out from."""
+class _ScoreTable:
+    """A table holds scores, and the settings and the truth that each was worked out from."""
 
     def __init__(self) -> None:
         self.scores: dict[str, Score] = {}
@@ -32,7 +32,7 @@ class Scoreboard(QObject):
         self._inspection, self._session = inspection, session
         self.baseline = inspection.all_settings
         self._goal = "body"
-        self._now, self._then = _Sheet(), _Sheet()
+        self._present, self._pinned = _ScoreTable(), _ScoreTable()
         self._soon = QTimer(self, singleShot=True, interval=80)
         self._soon.timeout.connect(self._rescore)
         session.workspace_changed.connect(self.start_over)
@@ -41,29 +41,28 @@ class Scoreboard(QObject):
 
     @property
     def scores(self) -> dict[str, Score]:
-        return self._now.scores
+        return self._present.scores
 
     @property
     def baseline_scores(self) -> dict[str, Score]:
-        return self._then.scores
+        return self._pinned.scores
 
     @property
     def is_current(self) -> bool:
-        """Whether every labelled page has been scored under the present settings and the baseline."""
+        """This is true once every labelled page has been scored under the present settings and the baseline."""
         labelled = [entry for entry in self._session.entries.values() if entry.truth]
         return not (
-            self._now.stale(labelled, self._inspection.all_settings) or self._then.stale(labelled, self.baseline)
+            self._present.stale(labelled, self._inspection.all_settings) or self._pinned.stale(labelled, self.baseline)
         )
 
     @property
     def goals(self) -> list[str]:
-        return [goal for goal in GOALS if any(entry.truth.has(goal) for entry in self._session.entries.values())] or [
-            "body"
-        ]
+        truths = [entry.truth for entry in self._session.entries.values()]
+        return [goal for goal in GOALS if any(truth.has(goal) for truth in truths)] or ["body"]
 
     @property
     def goal(self) -> str:
-        """The figure that the table, the plot and auto-tune go by."""
+        """The table, the plot and auto-tune go by this figure."""
         return self._goal
 
     def choose_goal(self, goal: str) -> None:
@@ -74,18 +73,22 @@ class Scoreboard(QObject):
         return self.scores[name].of(self._goal) if name in self.scores else None
 
     def change(self, name: str) -> float:
-        """Against the baseline. 0 where it is too small to show."""
-        new, old = self.value(name), self._then.scores[name].of(self._goal) if name in self._then.scores else None
-        is_paired = new is not None and old is not None and self._now.basis[name][1] == self._then.basis[name][1]
-        return change if is_paired and abs(change := (new or 0) - (old or 0)) >= LEAST_GAIN else 0
+        """Return a page's gain over the baseline, or 0 where it is too small to show."""
+        if name not in self.scores or name not in self.baseline_scores:
+            return 0
+        new, old = self.value(name), self.baseline_scores[name].of(self._goal)
+        (_, new_truth), (_, old_truth) = self._present.basis[name], self._pinned.basis[name]
+        if new is None or old is None or new_truth != old_truth:
+            return 0
+        return new - old if abs(new - old) >= LEAST_GAIN else 0
 
     def pin(self) -> None:
         self.baseline = self._inspection.all_settings
-        self._then.scores, self._then.basis = dict(self._now.scores), dict(self._now.basis)
+        self._pinned.scores, self._pinned.basis = dict(self._present.scores), dict(self._present.basis)
         self._schedule()
 
     def start_over(self) -> None:
-        self.baseline, self._now, self._then = self._inspection.all_settings, _Sheet(), _Sheet()
+        self.baseline, self._present, self._pinned = self._inspection.all_settings, _ScoreTable(), _ScoreTable()
         self._schedule()
 
     def _schedule(self) -> None:
@@ -93,38 +96,38 @@ class Scoreboard(QObject):
             self._soon.start()
 
     def _rescore(self) -> None:
-        scorer, task = self._session.scorer, self._session.scoring
+        scorer, runner = self._session.scorer, self._session.scoring
         if scorer is None:
             return
         if self._goal not in self.goals:
             self._goal = self.goals[0]
         entries, settings, baseline = list(self._session.entries.values()), self._inspection.all_settings, self.baseline
         labelled, others = [one for one in entries if one.truth], [one for one in entries if not one.truth]
-        now, then = self._now, self._then
+        present, pinned = self._present, self._pinned
         # Pages with no labels come last. They have only a confidence to show.
         rounds = [
-            (now.stale(labelled, settings), settings, [now, then] if settings == baseline else [now]),
-            (then.stale(labelled, baseline), baseline, [then]),
-            (now.stale(others, settings), settings, [now]),
+            (present.stale(labelled, settings), settings, [present, pinned] if settings == baseline else [present]),
+            (pinned.stale(labelled, baseline), baseline, [pinned]),
+            (present.stale(others, settings), settings, [present]),
         ]
 
         def job(progress: Progress) -> None:
-            for some, used, sheets in rounds:
-                take = partial(self._take, sheets, used, {entry.id: entry.truth for entry in some})
-                scorer.scores(some, used, progress, partial(lambda take, found: task.post(partial(take, found)), take))
+            for some, used, tables in rounds:
+                truths = {entry.id: entry.truth for entry in some}
+                scorer.scores(some, used, progress, partial(runner.post, self._take, tables, used, truths))
 
         if any(some for some, _, _ in rounds):
-            task.start("Scoring", job, lambda _: self.changed.emit())
+            runner.start("Scoring", job, lambda _: self.changed.emit())
         else:
-            task.cancel()
+            runner.cancel()
         self.changed.emit()
 
     def _take(
-        self, sheets: list[_Sheet], settings: Settings, truths: dict[str, Truth], found: dict[str, Score]
+        self, tables: list[_ScoreTable], settings: Settings, truths: dict[str, Truth], found: dict[str, Score]
     ) -> None:
-        for sheet in sheets:
-            sheet.scores |= found
-            sheet.basis |= {name: (settings, truths[name]) for name in found}
+        for table in tables:
+            table.scores |= found
+            table.basis |= {name: (settings, truths[name]) for name in found}
         self.changed.emit()
         # A batch that was under way when the settings went back has just made these stale.
         if settings not in (self._inspection.all_settings, self.baseline) and not self._session.scoring.title:

@@ -1,6 +1,7 @@
 """The open workspace, which of its pages is on show, and which comes next."""
 
 import os
+import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -16,11 +17,10 @@ from blocklens.core.workspace.folder import ChangedElsewhere, Workspace
 from blocklens.core.workspace.labels import Labels
 from blocklens.core.workspace.snapshots import SnapshotCache
 from blocklens.gui.models.inspection import Inspection
+from blocklens.gui.models.jobs import JobRunner
 from blocklens.gui.models.loader import Loader
-from blocklens.gui.models.task import Task
 
-TO_LABEL = ("new", "draft")
-_MOST_TOLD = 3
+_MOST_SHOWN = 3
 
 
 class WorkspaceSession(QObject):
@@ -34,20 +34,21 @@ class WorkspaceSession(QObject):
         self._inspection, self._loader = inspection, loader
         self.workspace: Workspace | None = None
         self.scorer: Scorer | None = None
-        self.saved_settings = self.first_settings = Settings()
-        """Those in its file, and those that it was opened with."""
+        self.saved_settings = Settings()
+        """These are in the workspace's file."""
+        self._opening_settings = Settings()
         self.order: list[str] = []
-        """The pages as the table lists them."""
-        self.scoring, self.work = Task(self), Task(self)
+        """The table lists the pages in this order."""
+        self.scoring, self.jobs = JobRunner(self), JobRunner(self)
         """Rescoring follows the sliders. All other long jobs take turns."""
         self._id = self._next = ""
-        self._untold: list[str] = []
+        self._problems: list[str] = []
         self._watcher = QFileSystemWatcher(self)
         self._reread = QTimer(self, singleShot=True, interval=300)
         self._reread.timeout.connect(self.read)
         self._watcher.directoryChanged.connect(lambda: self._reread.start())
-        for task in (self.scoring, self.work):
-            task.failed.connect(inspection.failed)
+        for runner in (self.scoring, self.jobs):
+            runner.failed.connect(inspection.failed)
         loader.opened.connect(self._page_opened)
 
     @property
@@ -56,51 +57,67 @@ class WorkspaceSession(QObject):
 
     @property
     def entry(self) -> Entry | None:
-        """The page on show, where it is one of the workspace's."""
+        """This is the page on show, where it is one of the workspace's."""
         return self.entries.get(self._id)
 
     @property
     def has_unsaved_settings(self) -> bool:
         return self.workspace is not None and self._inspection.all_settings != self.saved_settings
 
+    @property
+    def has_unsaved_changes(self) -> bool:
+        """Flags on the command line are unsaved too, but they are no change that leaving would lose."""
+        return self.has_unsaved_settings and self._inspection.all_settings != self._opening_settings
+
     def open(self, folder: Path, *, keep_settings: bool = False) -> None:
+        """The workspace's own settings take the place of the present ones. With no file, those are the defaults."""
         try:
             workspace = Workspace(folder.absolute())
         except BlocklensError as error:
             self._inspection.failed.emit(str(error))
             return
         self.close()
-        self._untold = workspace.problems
+        self._problems = workspace.problems
         try:
             self.saved_settings = workspace.settings()
         except BlocklensError as error:
             self.saved_settings = Settings()
-            self._untold.insert(0, str(error))
-        if not keep_settings and workspace.settings_path.exists():
+            self._problems.insert(0, str(error))
+        if not keep_settings:
             self._inspection.replace(self.saved_settings)
         workers = WorkerPool(min(max((os.cpu_count() or 1) // 2, 1), 3), niceness=5)
-        self.workspace, self.first_settings = workspace, self._inspection.all_settings
+        self.workspace, self._opening_settings = workspace, self._inspection.all_settings
         self.scorer = Scorer(workers, SnapshotCache(workspace.cache, measure), self._loader.options)
         self._watch()
         self.workspace_changed.emit()
         self.entries_changed.emit()
         if self.entries:
             self.show(self._following(1, to_label=True))
-        self._tell()
+        self._show_problems()
 
     def close(self) -> None:
         if self.scorer is None:
             return
         self.scoring.cancel()
-        self.work.cancel()
+        self.jobs.cancel()
+        # A job that waits for a worker process ends as soon as that does.
         self.scorer.workers.close()
-        self.scoring.join()
-        self.work.join()
+        self.scoring.close()
+        self.jobs.close()
         self.workspace = self.scorer = None
         self._id = ""
         self._watch()
         for signal in (self.workspace_changed, self.entries_changed, self.page_changed):
             signal.emit()
+
+    def measure_again(self) -> None:
+        """This is for a change that the cache of snapshots cannot see, such as a new font."""
+        if workspace := self.workspace:
+            opening_settings = self._opening_settings
+            self.close()
+            shutil.rmtree(workspace.cache, ignore_errors=True)
+            self.open(workspace.folder, keep_settings=True)
+            self._opening_settings = opening_settings
 
     def read(self) -> None:
         """Take in what another window, or git, has done to the folder."""
@@ -112,7 +129,7 @@ class WorkspaceSession(QObject):
         except BlocklensError as error:
             self._inspection.failed.emit(str(error))
         self._watch()
-        self.tell(one for one in self.workspace.problems if one not in known)
+        self.report(one for one in self.workspace.problems if one not in known)
         if self.entries != before:
             self.entries_changed.emit()
 
@@ -120,14 +137,14 @@ class WorkspaceSession(QObject):
         if name in self.entries:
             self._loader.open(str(self.entries[name].path))
 
-    def turn(self, step: int) -> None:
+    def show_neighbour(self, step: int) -> None:
         self.show(self._following(step))
 
-    def go_on(self) -> None:
-        """To the next page that needs labels, or else simply the next."""
+    def show_next_to_label(self) -> None:
+        """Where no page needs labels, this shows simply the next."""
         upcoming = self.entries.get(self._next)
-        name = upcoming.id if upcoming and upcoming.status in TO_LABEL else self._following(1, to_label=True)
-        if not any(entry.status in TO_LABEL for entry in self.entries.values()):
+        name = upcoming.id if upcoming and upcoming.needs_labels else self._following(1, to_label=True)
+        if not any(entry.needs_labels for entry in self.entries.values()):
             self._inspection.status_message.emit("Every page is labelled or skipped.")
         if name != self._id:
             self.show(name)
@@ -162,15 +179,15 @@ class WorkspaceSession(QObject):
         self.settings_saved.emit()
         return True
 
-    def tell(self, problems: Iterable[str]) -> None:
-        self._untold += problems
-        self._tell()
+    def report(self, problems: Iterable[str]) -> None:
+        self._problems += problems
+        self._show_problems()
 
     def _following(self, step: int, *, to_label: bool = False) -> str:
         order = [name for name in self.order if name in self.entries] or list(self.entries)
         at = order.index(self._id) + step if self._id in order else 0
         ring = [order[(at + i) % len(order)] for i in range(len(order))]
-        wanted = (name for name in ring if to_label and name != self._id and self.entries[name].status in TO_LABEL)
+        wanted = (name for name in ring if to_label and name != self._id and self.entries[name].needs_labels)
         return next(wanted, ring[0] if ring else "")
 
     def _page_opened(self, source: str) -> None:
@@ -179,18 +196,20 @@ class WorkspaceSession(QObject):
         if self.entry:
             self._next = self._following(1, to_label=True)
             QTimer.singleShot(200, self, self._load_next)
-        self._tell()
+        self._show_problems()
 
     def _load_next(self) -> None:
         if self._next in self.entries and self._next != self._id:
             self._loader.load_ahead(str(self.entries[self._next].path))
 
-    def _tell(self) -> None:
-        """Not during a load, whose start clears the banner."""
-        if self._untold and not self._loader.busy:
-            told, more, self._untold = self._untold[:_MOST_TOLD], len(self._untold) - _MOST_TOLD, []
-            rest = [f"There are {more:,} more such problems."] if more > 0 else []
-            self._inspection.failed.emit(" ".join(told + rest))
+    def _show_problems(self) -> None:
+        """They wait until a load is over, since it clears the banner."""
+        if self._problems and not self._loader.busy:
+            sentences = self._problems[:_MOST_SHOWN]
+            if more := len(self._problems) - len(sentences):
+                sentences.append(f"There are {more:,} more such problems.")
+            self._problems = []
+            self._inspection.failed.emit(" ".join(sentences))
 
     def _watch(self) -> None:
         if watched := self._watcher.directories():

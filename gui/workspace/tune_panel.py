@@ -38,8 +38,8 @@ class TunePanel(QWidget):
             self, top, self.hint, self.legend, row(self.tune_button, self.train_button, None, self.save_button)
         )
         self._parts.setStretch(1, 1)
-        self.setting.textActivated.connect(lambda: self._start_plot() if self.plot_button.isEnabled() else None)
-        signals = inspection.settings_changed, session.entries_changed, session.work.changed, session.settings_saved
+        self.setting.textActivated.connect(self.plot_button.click)
+        signals = inspection.settings_changed, session.entries_changed, session.jobs.changed, session.settings_saved
         for signal in (*signals, tuner.curve_changed, board.changed):
             signal.connect(self._refresh)
 
@@ -60,8 +60,8 @@ class TunePanel(QWidget):
             self.setting.addItems([one.name for section in sections for one in section.settings])
         has_truth = any(entry.truth for entry in session.entries.values())
         for widget in (self.tune_button, self.train_button):
-            widget.setEnabled(has_truth and not session.work.title)
-        self.plot_button.setEnabled(has_truth and session.work.title in ("", "Plotting"))
+            widget.setEnabled(has_truth and not session.jobs.title)
+        self.plot_button.setEnabled(has_truth and tuner.can_plot)
         self.save_button.setEnabled(session.has_unsaved_settings)
         waiting = "Choose a setting to see the whole set's score along its range."
         self.hint.setText(waiting if has_truth else "Accept some pages first. They are what is tuned against.")

@@ -11,10 +11,13 @@ from blocklens.core.evaluation.curve import sweep
 from blocklens.core.evaluation.fine_tuning import train_further
 from blocklens.core.evaluation.scoring import Figures
 from blocklens.core.evaluation.tuning import DEFAULT_TRIALS, tune
-from blocklens.core.pipeline.settings import Value
+from blocklens.core.pipeline.settings import Settings, Value
+from blocklens.core.workspace.entry import Truth
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.workspace.scoreboard import Scoreboard
 from blocklens.gui.workspace.session import WorkspaceSession
+
+_PLOTTING = "Plotting"
 
 
 class Tuner(QObject):
@@ -27,16 +30,21 @@ class Tuner(QObject):
         self._inspection, self._session, self._scoreboard = inspection, session, scoreboard
         self.plotted: Setting[Any] | None = None
         self.curve: dict[Value, Figures] = {}
-        self._basis: object = None
+        self._basis: tuple[Settings, list[Truth]] | None = None
         session.workspace_changed.connect(self._forget_curve)
 
     @property
+    def can_plot(self) -> bool:
+        """A new plot may take the place of one that is being drawn, but of no other job."""
+        return self._session.jobs.title in ("", _PLOTTING)
+
+    @property
     def is_curve_stale(self) -> bool:
-        """Whether another setting, or a label, has changed since it was plotted."""
+        """The curve is stale once another setting, or a label, has changed."""
         return self.plotted is not None and self._basis != self._basis_now(self.plotted)
 
     def plot(self, setting: Setting[Any]) -> None:
-        scorer, task, settings = self._session.scorer, self._session.work, self._inspection.all_settings
+        scorer, runner, settings = self._session.scorer, self._session.jobs, self._inspection.all_settings
         if scorer is None:
             return
         entries, curve = list(self._session.entries.values()), dict[Value, Figures]()
@@ -48,23 +56,23 @@ class Tuner(QObject):
 
         def job(progress: Progress) -> None:
             for value, found in sweep(scorer, entries, settings, setting, progress):
-                task.post(partial(add, value, found))
+                runner.post(add, value, found)
 
-        task.start("Plotting", job, lambda _: None)
+        runner.start(_PLOTTING, job, lambda _: None)
         self.curve_changed.emit()
 
     def tune(self) -> None:
         if scorer := self._session.scorer:
             entries, goal = list(self._session.entries.values()), self._scoreboard.goal
             job = partial(tune, scorer, entries, self._inspection.all_settings, goal, DEFAULT_TRIALS)
-            self._session.work.start("Tuning", job, self.tuned.emit)
+            self._session.jobs.start("Tuning", job, self.tuned.emit)
 
     def train(self) -> None:
         if scorer := self._session.scorer:
             job = partial(train_further, scorer, list(self._session.entries.values()), self._inspection.all_settings)
-            self._session.work.start("Training", job, self.trained.emit)
+            self._session.jobs.start("Training", job, self.trained.emit)
 
-    def _basis_now(self, setting: Setting[Any]) -> object:
+    def _basis_now(self, setting: Setting[Any]) -> tuple[Settings, list[Truth]]:
         truths = [entry.truth for entry in self._session.entries.values()]
         return self._inspection.all_settings.updated({setting.name: setting.default}), truths
 

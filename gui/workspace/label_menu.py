@@ -1,0 +1,96 @@
+"""The Label menu and its keys. The Labels panel and the tool bar have buttons for some of its actions."""
+
+from collections.abc import Callable
+from functools import partial
+
+import shiboken6
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QMenu, QWidget
+
+from blocklens.core.workspace.labels import Field
+from blocklens.gui.models.scene import Mode
+from blocklens.gui.widgets.actions import add_action, keep, keep_checked
+from blocklens.gui.workspace.annotator import Annotator
+
+_Key = QKeySequence.StandardKey
+_ROLES: dict[Field | None, tuple[str, str]] = {
+    "title": ("&Title", "T"),
+    "body": ("&Body", "B"),
+    "keywords": ("&Keyword", "K"),
+    "author": ("&Author", "A"),
+    "date": ("&Date", "D"),
+    None: ("No &role", "X"),
+}
+_LABELLING: tuple[Mode, ...] = ("content", "blocks")
+
+
+class LabelMenu:
+    def __init__(self, menu: QMenu, annotator: Annotator, undo_settings: QAction, redo_settings: QAction) -> None:
+        self._menu, self._annotator = menu, annotator
+        self.label_content = self._add_mode("Label content", "content", "Ctrl+E")
+        self.label_blocks = self._add_mode("Label blocks", "blocks", "Ctrl+Shift+E")
+        menu.addSeparator()
+        self.accept = self._add("Accept and &go on", annotator.accept, "Return", *_LABELLING)
+        _leave_enter_to_fields(self.accept)
+        self.no_content = self._add("No &main content", annotator.mark_no_content, "0", "content")
+        self.skip = self._add("&Skip this page", annotator.skip, "J", *_LABELLING)
+        menu.addSeparator()
+        self.roles = {
+            role: self._add(text, partial(annotator.give, role), key, "content", needs_pick=True)
+            for role, (text, key) in _ROLES.items()
+        }
+        self.merge = self._add("M&erge blocks", annotator.merge, "M", "blocks", needs_pick=True)
+        self.split = self._add("S&plit block", annotator.split, "S", "blocks", needs_pick=True)
+        self._add("&Widen the pick", partial(annotator.widen, 1), "W", *_LABELLING, needs_pick=True)
+        self._add("&Narrow the pick", partial(annotator.widen, -1), "N", *_LABELLING, needs_pick=True)
+        menu.addSeparator()
+        self._add("&Clear the body", annotator.clear_body, "C", "content")
+        self._add("Back to the eng&ine’s answer", annotator.take_answer, "E", *_LABELLING)
+        undo, redo = add_action(menu, "Undo label", annotator.undo), add_action(menu, "Redo label", annotator.redo)
+        keep(undo.setEnabled, lambda: annotator.can_undo, annotator.changed)
+        keep(redo.setEnabled, lambda: annotator.can_redo, annotator.changed)
+        keep(partial(_hand_over, _Key.Undo, undo_settings, undo), lambda: annotator.is_labelling, annotator.changed)
+        keep(partial(_hand_over, _Key.Redo, redo_settings, redo), lambda: annotator.is_labelling, annotator.changed)
+
+    def _add(self, text: str, run: Callable[[], object], key: str, *modes: Mode, needs_pick: bool = False) -> QAction:
+        annotator = self._annotator
+
+        def can_act() -> bool:
+            return annotator.is_ready and annotator.mode in modes and (annotator.has_pick or not needs_pick)
+
+        action = add_action(self._menu, text, run, key)
+        action.setAutoRepeat(False)
+        keep(action.setEnabled, can_act, annotator.changed)
+        return action
+
+    def _add_mode(self, text: str, mode: Mode, key: str) -> QAction:
+        annotator = self._annotator
+
+        def switch() -> None:
+            annotator.set_mode("inspect" if annotator.mode == mode else mode)
+
+        action = self._add(text, switch, key, "inspect", *_LABELLING)
+        keep_checked(action, lambda: annotator.mode == mode, annotator.changed)
+        return action
+
+
+def _hand_over(key: _Key, for_settings: QAction, for_labels: QAction, is_labelling: bool) -> None:
+    """While the user labels, the keys for undo and redo act on labels."""
+    loser, winner = (for_settings, for_labels) if is_labelling else (for_labels, for_settings)
+    loser.setShortcuts([])
+    winner.setShortcuts(key)
+
+
+def _leave_enter_to_fields(action: QAction) -> None:
+    """A text field keeps letters from shortcuts, but not Enter."""
+
+    def follow(_old: QWidget | None, new: QWidget | None) -> None:
+        is_typing = isinstance(new, QLineEdit | QAbstractSpinBox)
+        # The focus still moves while a window is being deleted.
+        if shiboken6.isValid(action):
+            action.setShortcuts([] if is_typing else [QKeySequence("Return"), QKeySequence("Enter")])
+
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
+    connection = application.focusChanged.connect(follow)
+    action.destroyed.connect(lambda: QApplication.disconnect(connection))

@@ -1,0 +1,26 @@
+"""What looks like a slip of the hand. The user is warned of it, and presses the key again to go through with it."""
+
+from blocklens.core.workspace.labels import Labels
+
+
+def slip_in_accepting(labels: Labels, answer: Labels) -> str:
+    """`answer` is the engine's. A field may well be empty where the engine has found nothing either."""
+    if labels.status == "accepted":
+        return ""
+    if labels.text("body") == "" and answer.text("body"):
+        return "The body is empty, which says that the page has no main content. Accept again if that is so."
+    if labels.text("title") == "" and answer.text("title"):
+        return "The title is empty, though the engine finds one. Accept again to leave the page without one."
+    return ""
+
+
+def slip_in_emptying(saved: Labels) -> str:
+    if saved.status == "accepted" and saved.text("body"):
+        return "This page has an accepted body. Choose No content again to discard its labels."
+    return ""
+
+
+def slip_in_skipping(saved: Labels) -> str:
+    if saved.status == "accepted" or (saved.blocks_accepted and saved.status != "skipped"):
+        return "This page has accepted labels. Skip it again to take it out of the truth."
+    return ""

@@ -1,0 +1,46 @@
+"""The Workspace menu and its keys."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu
+
+from blocklens.core.workspace.exports import EXPORTS
+from blocklens.gui.widgets.actions import add_action, keep
+from blocklens.gui.workspace.commands import WorkspaceCommands
+from blocklens.gui.workspace.session import WorkspaceSession
+
+
+def fill_workspace_menu(menu: QMenu, session: WorkspaceSession, commands: WorkspaceCommands) -> None:
+    def when_open(action: QAction, state: Callable[[], bool] = lambda: True) -> None:
+        keep(
+            action.setEnabled,
+            lambda: session.workspace is not None and state(),
+            session.workspace_changed,
+            session.jobs.changed,
+        )
+
+    def is_idle() -> bool:
+        return not session.jobs.title
+
+    add_action(menu, "&New workspace…", commands.create, "Ctrl+N")
+    add_action(menu, "&Open workspace…", commands.open, "Ctrl+Shift+W")
+    when_open(add_action(menu, "&Close workspace", commands.close))
+    menu.addSeparator()
+    when_open(add_action(menu, "Add &files…", commands.add_files), is_idle)
+    when_open(add_action(menu, "Add a fol&der…", commands.add_folder), is_idle)
+    when_open(add_action(menu, "Add &URLs…", commands.add_addresses), is_idle)
+    when_open(add_action(menu, "Add &this page", commands.add_this_page, "Ctrl+D"))
+    menu.addSeparator()
+    when_open(add_action(menu, "Ne&xt page", partial(session.show_neighbour, 1), "Ctrl+PgDown"))
+    when_open(add_action(menu, "&Previous page", partial(session.show_neighbour, -1), "Ctrl+PgUp"))
+    menu.addSeparator()
+    when_open(add_action(menu, "&Save settings in the workspace", session.save_settings))
+    when_open(add_action(menu, "Copy e&valuate command", commands.copy_command_line))
+    export = menu.addMenu("&Export labels")
+    when_open(export.menuAction(), is_idle)
+    for form, title in EXPORTS.items():
+        add_action(export, f"{title}…", partial(commands.export, form))
+    when_open(add_action(menu, "Export sco&res…", commands.export_scores), is_idle)
+    when_open(add_action(menu, "&Measure all pages again", session.measure_again), is_idle)
