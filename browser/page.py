@@ -1,13 +1,14 @@
 """A web page that cannot act on its own: no dialogs, windows or navigation."""
 
 import json
+import secrets
 import time
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import shiboken6
-from PySide6.QtCore import QObject, QUrl, Signal
+from PySide6.QtCore import QObject, QTimer, QUrl, Signal
 from PySide6.QtWebEngineCore import (
     QWebEngineNavigationRequest,
     QWebEnginePage,
@@ -20,9 +21,12 @@ from blocklens import resources
 
 _Attribute = QWebEngineSettings.WebAttribute
 _Navigation = QWebEngineNavigationRequest.NavigationType
-_SCRIPTS = ("geometry", "style", "walk", "reveal", "follow", "settle", "measure")
+_SCRIPTS = ("geometry", "style", "walk", "reveal", "follow", "settle", "dom", "measure")
 # How long after a click or a key a page may still go elsewhere: logging in takes a server some time.
 _ASKED_SECONDS = 10
+# Any of these may be the first call on a page, and so brings the scripts with it.
+_FIRST_CALLS = ("isParsed", "settle", "measure")
+_KEY_LENGTH = 32
 
 
 @cache
@@ -30,6 +34,10 @@ def _library() -> str:
     code = "\n".join((resources.FOLDER / "js" / f"{name}.js").read_text("utf-8") for name in _SCRIPTS)
     exported = "isParsed, settle, measure, follow, scrollPage, holdBars"
     return f"globalThis.blocklens ??= (() => {{\n{code}\nreturn {{ {exported} }};\n}})();"
+
+
+def _invocation(function: str, arguments: Sequence[float]) -> str:
+    return f"globalThis.blocklens?.{function}(...{json.dumps(arguments)})"
 
 
 class GuardedPage(QWebEnginePage):
@@ -41,6 +49,7 @@ class GuardedPage(QWebEnginePage):
         self.has_document = False
         """Whether a page has begun to arrive, and not only a download."""
         self._asked_until = 0.0
+        self._awaited: dict[str, Callable[[str], None]] = {}
         settings = self.settings()
         settings.setAttribute(_Attribute.JavascriptEnabled, scripts)
         for attribute in (
@@ -78,17 +87,36 @@ class GuardedPage(QWebEnginePage):
 
     def call(self, function: str, *arguments: float, then: Callable[[Any], None] | None = None) -> None:
         """Run a function of resources/js in a world that the page's own scripts cannot see."""
+        self._run(function, _invocation(function, arguments), then)
+
+    def call_for_text(self, function: str, *arguments: float, then: Callable[[str], None]) -> None:
+        """Like `call`, for a function that returns a long string. The string is empty where the function fails.
+
+        PySide 6.12 never frees what a script returns, so the string comes by the console, behind a key that the
+        page's own scripts cannot know.
+        """
+        key = secrets.token_hex(_KEY_LENGTH // 2)
+        self._awaited[key] = then
+
+        def check(has_run: Any) -> None:
+            if not has_run and key in self._awaited:
+                del self._awaited[key]
+                then("")
+
+        self._run(function, f"console.info('{key}' + {_invocation(function, arguments)}); true", check)
+
+    def _run(self, function: str, code: str, then: Callable[[Any], None] | None) -> None:
         if not shiboken6.isValid(self):
             return
-        code = f"globalThis.blocklens?.{function}(...{json.dumps(arguments)})"
 
         def answer(result: Any) -> None:
             # Qt also calls back while the page is being destroyed.
             if then is not None and shiboken6.isValid(self):
                 then(result)
 
-        world = QWebEngineScript.ScriptWorldId.ApplicationWorld.value
-        self.runJavaScript(_library() * (function in ("isParsed", "settle", "measure")) + code, world, answer)
+        if function in _FIRST_CALLS:
+            code = _library() + code
+        self.runJavaScript(code, QWebEngineScript.ScriptWorldId.ApplicationWorld.value, answer)
 
     def _check_navigation(self, request: QWebEngineNavigationRequest) -> None:
         kind = request.navigationType()
@@ -121,4 +149,7 @@ class GuardedPage(QWebEnginePage):
     def javaScriptConsoleMessage(
         self, level: QWebEnginePage.JavaScriptConsoleMessageLevel, message: str, line: int, source: str
     ) -> None:
-        """Keep the page's console out of ours."""
+        """Take what `call_for_text` waits for, and keep the rest of the page's console out of ours."""
+        if then := self._awaited.pop(message[:_KEY_LENGTH], None):
+            # What follows may close the page, which must not happen inside Chromium's call.
+            QTimer.singleShot(0, self, partial(then, message[_KEY_LENGTH:]))

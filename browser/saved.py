@@ -12,10 +12,10 @@ from PySide6.QtWebEngineCore import (
 )
 
 from blocklens.browser.disarming import disarmed
+from blocklens.browser.nesting import refuse_deep_markup
 from blocklens.browser.runtime import SAVED_SCHEME
 from blocklens.core.inputs.document import LOCAL, Document, Resource
 from blocklens.core.inputs.source import decode
-from blocklens.core.page.parsing import refuse_deep_markup
 
 _Resource = QWebEngineUrlRequestInfo.ResourceType
 _ENCODED = QUrl.ComponentFormattingOption.FullyEncoded

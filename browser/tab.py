@@ -2,6 +2,7 @@
 
 import json
 import time
+from functools import partial
 from typing import Any
 
 import shiboken6
@@ -172,7 +173,7 @@ class Tab(QObject):
                 self._repaint.stop()
                 self.page.may_redirect = False
                 limits = MOST_NODES, MOST_DEPTH
-                self.page.call("measure", self.scripts, *limits, then=lambda result: self._finish(load, result))
+                self.page.call_for_text("measure", self.scripts, *limits, then=partial(self._finish, load))
             else:
                 self._poll.start(_POLL_MS)
 
@@ -181,10 +182,11 @@ class Tab(QObject):
         else:
             self.page.call("settle", self._gate.fetches, then=measure)
 
-    def _finish(self, load: int, result: Any) -> None:
+    def _finish(self, load: int, result: str) -> None:
         if not self._waiting or load != self.loads:
             return
-        data = json.loads(result) if result else {}
+        measured, _, dom_rows = result.partition("\n")
+        data = json.loads(measured) if measured else {}
         if "content_type" in data:
             self._fail(f"{self._source} is not an HTML page but {data['content_type']}.")
         elif "past_limit" in data:
@@ -195,7 +197,7 @@ class Tab(QObject):
             self._waiting = False
             self._deadline.stop()
             url = self.saved.document.url if self.saved else self.page.url().toString()
-            self.measured.emit(from_json(data | {"source": self._source, "url": url}))
+            self.measured.emit(from_json(data | {"source": self._source, "url": url, "dom_rows": dom_rows.encode()}))
 
     def _refuse_download(self, download: QWebEngineDownloadRequest) -> None:
         """Qt cancels whatever is not accepted. Only an address that is itself a download fails the load."""

@@ -144,8 +144,6 @@ def test_nesting_past_the_limit_is_refused(write_page):
     with pytest.raises(PageError, match="nested deeper"):
         capture(write_page(f"<p>{'a ' * 200}<script>{script}</script>"), settings={"page.scripts": True})
     with pytest.raises(PageError, match="nested deeper"):
-        parse(write_page("<div>" * 1100))
-    with pytest.raises(PageError, match="nested deeper"):
         capture(write_page("<div>" * 100_000))
 
 

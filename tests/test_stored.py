@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 import tomlkit
 
-from blocklens.core import Settings, Snapshot, extract
+from blocklens.core import PageError, Settings, Snapshot, extract
 from blocklens.core.page.page import Page
 from blocklens.core.workspace.folder import Workspace
 from blocklens.core.workspace.places import Places
@@ -53,6 +53,21 @@ def test_every_setting_keeps_its_name_and_its_value(stored):
 def test_the_snapshot_and_the_model_still_extract(stored):
     result = extract(Snapshot.load(stored / "lock.snapshot"), settings=Settings.load(stored / "settings.toml"))
     assert (result.settings.model, result.method, result.body) == (str(stored / "small.model"), "auto", BODY)
+
+
+def test_a_snapshot_of_format_1_has_no_html(stored):
+    snapshot = Snapshot.load(stored / "lock.snapshot")
+    assert not snapshot.has_html
+    with pytest.raises(PageError, match="no HTML"):
+        Page(snapshot).dom  # noqa: B018
+
+
+@pytest.mark.parametrize("name", ["rendered", "parsed"])
+def test_a_snapshot_of_format_2_has_its_html(name):
+    snapshot = Snapshot.load(Path(__file__).parent / "stored" / "2" / f"{name}.snapshot")
+    page = Page(snapshot)
+    assert BODY in page.flow.text(page.dom.nodes_in(page.dom.document.select("article > p")))
+    assert "<article>" in page.dom.html and BODY in extract(snapshot, "expansion").body
 
 
 def test_the_window_takes_its_preferences(stored, make_window):

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from blocklens.core.base.nodes import Nodes
 from blocklens.core.inputs.source import site_of
+from blocklens.core.page.dom import Dom
 from blocklens.core.page.flow import Flow
 from blocklens.core.page.linked_data import LinkedData
 from blocklens.core.page.snapshot import Box, Snapshot
@@ -50,6 +51,11 @@ class Page:
         return next(
             filter(None, map(site_of, (self.snapshot.url, head.canonical, *head.declared("og:url"), head.base))), ""
         )
+
+    @cached_property
+    def dom(self) -> Dom:
+        """The page's HTML, and the map between it and the nodes. Raises PageError unless `snapshot.has_html`."""
+        return Dom(self.snapshot)
 
     @cached_property
     def linked_data(self) -> LinkedData:

@@ -2,36 +2,36 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import cast
 
-from lxml import etree
+from turbohtml import Document, Element, Namespace, Node, Text
 
 from blocklens.core.base.errors import PageError
-from blocklens.core.base.limits import MOST_DEPTH, MOST_NODES, past_limit
+from blocklens.core.base.limits import MOST_NODES, past_limit
 from blocklens.core.inputs.listing import Input
 from blocklens.core.inputs.reading import read_document
 from blocklens.core.inputs.source import is_url
+from blocklens.core.page.dom import parse_document
 from blocklens.core.page.snapshot import TEXT, Head, Snapshot, Style
 
 _BLOCKS = """address article aside blockquote body caption center dd details dialog dir div dl dt fieldset
     figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr html legend li main menu nav ol p pre search
     section summary table tbody tfoot thead tr ul"""
-_UNSHOWN = frozenset({"script", "style", "title", "meta", "link", "datalist", "noframes", "noembed", "rp", "rt"})
+_UNSHOWN = frozenset(
+    {"head", "script", "style", "title", "meta", "link", "datalist", "noframes", "noembed", "rp", "rt"}
+)
 _CLOSED = frozenset({"svg", "canvas", "video", "audio", "iframe", "select", "textarea"})
 _HIDING_STYLE = re.compile(r"(^|;)\s*display\s*:\s*none", re.IGNORECASE)
-# A browser reads on after these, into the body; libxml2 leaves what follows outside it or drops it.
-_DOCUMENT_ENDS = re.compile(r"</(body|html)\s*>", re.IGNORECASE)
 _STYLES = [
     Style(display, white_space=white_space)
     for white_space in ("collapse", "keep")
     for display in ("inline", "block", "cell")
 ]
-_STYLE_IDS = dict.fromkeys(_BLOCKS.split(), 1) | {"td": 2, "th": 2}
-_MANY_TAGS = 20_000
-_KEPT = 3
-"""What a style's number gains inside `pre`."""
+_INLINE, _BLOCK, _CELL = range(3)
+_PREFORMATTED = 3
+"""A style's number is that of its display, and this much more inside `pre`."""
+_DISPLAYS = dict.fromkeys(_BLOCKS.split(), _BLOCK) | {"td": _CELL, "th": _CELL}
 _Row = tuple[int, str, str, dict[str, str] | None, int, int]
 """A node's parent, tag, text, attributes, place and style."""
 
@@ -57,17 +57,14 @@ def parse_input(page: Input) -> Snapshot:
 
 
 def parse_html(html: str, source: str = "", url: str = "") -> Snapshot:
-    root = _tree(html)
-    if root is None:
-        raise PageError(f"{source} is not an HTML page.")
-    rows = _walk(root, source)
+    document = parse_document(html)
+    rows = _walk(document)
     if len(rows) > MOST_NODES:
         raise PageError(past_limit(source, "nodes"))
     parents, tags, texts, attributes, places, style_ids = zip(*rows, strict=True)
-    has_scripts = root.find(".//script") is not None
     return Snapshot(
         source,
-        _head(root),
+        _head(document),
         parents,
         tags,
         texts,
@@ -76,39 +73,29 @@ def parse_html(html: str, source: str = "", url: str = "") -> Snapshot:
         style_ids,
         _STYLES,
         url=url,
-        has_scripts=has_scripts,
+        has_scripts=document.find("script") is not None,
+        markup=html.encode(errors="replace"),
     )
 
 
-def refuse_deep_markup(html: str, source: str) -> None:
-    """Chromium takes the square of the depth in time: a second for 20,000 elements, and 18 for 100,000."""
-    root = _tree(html) if html.count("<") > _MANY_TAGS else None
-    if root is not None and root.xpath("/*" * (MOST_DEPTH + 1)):
-        raise PageError(past_limit(source, "depth"))
+def _head(document: Document) -> Head:
+    def first(selector: str, attribute: str) -> str:
+        element = document.select_one(selector)
+        return (element.attr(attribute) or "") if element else ""
 
-
-def _tree(html: str) -> etree._Element | None:
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    return etree.fromstring(_DOCUMENT_ENDS.sub("", html).encode(errors="replace"), parser)
-
-
-def _head(root: etree._Element) -> Head:
-    def first(path: str) -> str:
-        """With `[1]` on a step, libxml2 stops at the first match."""
-        return str(root.xpath(f"string({path})"))
-
-    named = (
-        (meta.get("property") or meta.get("name") or meta.get("itemprop"), meta.get("content"))
-        for meta in root.iter("meta")
-    )
-    scripts = (one for one in root.iter("script") if one.get("type", "").lower() == "application/ld+json")
+    meta = []
+    for element in document.iter_elements("meta"):
+        name = element.attr("property") or element.attr("name") or element.attr("itemprop")
+        if name and (content := element.attr("content")):
+            meta.append((name.lower(), content))
+    titles = (title.text for title in document.iter_elements("title") if title.namespace is Namespace.HTML)
     return Head(
-        title=" ".join(first("descendant::title[not(ancestor::svg)][1]").split()),
-        language=root.get("lang", ""),
-        base=first("descendant::base[@href][1]/@href"),
-        canonical=first("descendant::link[@rel='canonical'][1]/@href"),
-        meta=[(name.lower(), content) for name, content in named if name and content],
-        linked_data=[script.text or "" for script in scripts],
+        title=" ".join(next(titles, "").split()),
+        language=first("html", "lang"),
+        base=first("base[href]", "href"),
+        canonical=first("link[rel=canonical i]", "href"),
+        meta=meta,
+        linked_data=[script.text for script in document.select('script[type="application/ld+json" i]')],
     )
 
 
@@ -119,41 +106,45 @@ def _is_hidden(tag: str, attributes: dict[str, str]) -> bool:
     return (bool(hidden) and tag not in ("html", "body")) or (tag == "dialog" and "open" not in attributes)
 
 
-def _walk(root: etree._Element, source: str) -> list[_Row]:
-    """One flat loop, since it is a third of a run without rendering."""
+def _walk(document: Document) -> list[_Row]:
+    """This is one flat loop, since it takes a third of a run without rendering."""
     rows: list[_Row] = []
-    # The open element: its node, or -1 where it is not shown; how many of each tag it has had; and its style.
-    parent, counts, style = -1, dict[str, int](), 0
-    outer: list[tuple[int, dict[str, int], int]] = []
+    # These describe the open element: its children to come, its node, how many of each tag it has had, and its style.
+    children, parent, counts, style = iter(document), -1, dict[str, int](), _INLINE
+    outer: list[tuple[Iterator[Node], int, dict[str, int], int]] = []
+    # White space has no node of its own: it travels with the next text of the same line.
     space = ""
-    walker = etree.iterwalk(root, events=("start", "end"))
-    for event, element in walker:
-        if event == "end":
-            if parent >= 0 and style % _KEPT:
-                space = ""
-            parent, counts, style = outer.pop()
-            text = element.tail
-        else:
-            tag, text = cast(str, element.tag), None
-            place = counts[tag] = counts.get(tag, 0) + 1
-            outer.append((parent, counts, style))
-            if len(outer) > MOST_DEPTH:
-                raise PageError(past_limit(source, "depth"))
-            attributes = None if tag in _UNSHOWN else dict(element.items())
-            if attributes is None or _is_hidden(tag, attributes):
-                parent = -1
-            else:
-                style = _STYLE_IDS.get(tag, 0) + _KEPT * (tag == "pre" or style >= _KEPT)
+    while True:
+        for child in children:
+            if type(child) is Text:
+                text = child.data
+                place = counts[TEXT] = counts.get(TEXT, 0) + 1
+                space += text
+                if not text.isspace():
+                    rows.append((parent, TEXT, space, None, place, style))
+                    space = ""
+            elif type(child) is Element:
+                tag = child.tag
+                place = counts[tag] = counts.get(tag, 0) + 1
+                if tag in _UNSHOWN:
+                    continue
+                attributes = {name: child.attr(name) or "" for name in child.attrs}
+                if _is_hidden(tag, attributes):
+                    continue
+                outer.append((children, parent, counts, style))
+                display = _DISPLAYS.get(tag, _INLINE)
+                style = display + _PREFORMATTED if tag == "pre" or style >= _PREFORMATTED else display
+                if display != _INLINE:
+                    space = ""
                 rows.append((parent, tag, "", attributes, place, style))
-                parent, counts, space = len(rows) - 1, {}, "" if style % _KEPT else space
-            if parent < 0 or tag in _CLOSED:
-                walker.skip_subtree()
-            else:
-                text = element.text
-        if text and parent >= 0:
-            place = counts[TEXT] = counts.get(TEXT, 0) + 1
-            space += text
-            if not text.isspace():
-                rows.append((parent, TEXT, space, None, place, style))
+                # A template's one child is a fragment with its content.
+                is_template = tag == "template" and child.namespace is Namespace.HTML
+                children = iter(() if tag in _CLOSED else child[0] if is_template else child)
+                parent, counts = len(rows) - 1, {}
+                break
+        else:
+            if not outer:
+                return rows
+            if style % _PREFORMATTED != _INLINE:
                 space = ""
-    return rows
+            children, parent, counts, style = outer.pop()

@@ -1,7 +1,7 @@
 """The snapshot: all that the engine knows about a page.
 
 Nodes are numbered in document order, so the subtree of node `i` is `range(i, ends[i])`.
-What a reader cannot see is not in it.
+What a reader cannot see has no node. It is in the page's HTML, which the snapshot keeps for `dom.py` to read.
 """
 
 import gzip
@@ -21,12 +21,14 @@ from blocklens.core.base.errors import PageError
 from blocklens.core.base.files import write_output
 from blocklens.core.base.nodes import Nodes
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 TEXT = "#text"
 PICTURES = frozenset({"img", "svg", "canvas", "video", "embed", "iframe", "frame"})
 CONTROLS = frozenset({"audio", "input", "select", "textarea", "meter", "progress"})
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 TOP, RIGHT, BOTTOM, LEFT = 1, 2, 4, 8
+# The highest level takes several times as long, for a file that is a little smaller.
+_COMPRESSION = 3
 
 Boxes = NDArray[np.float64]
 Box = tuple[float, float, float, float]
@@ -93,6 +95,10 @@ class Snapshot:
     lacks_styles: bool = False
     has_scripts: bool = False
     """Whether it has scripts that did not run."""
+    markup: bytes = b""
+    """The HTML of a page that was not rendered, in UTF-8."""
+    dom_rows: bytes = b""
+    """The HTML of a rendered page, as the JSON that resources/js/dom.js writes."""
 
     def __post_init__(self) -> None:
         self.boxes.flags.writeable = False
@@ -106,6 +112,11 @@ class Snapshot:
     @property
     def rendered(self) -> bool:
         return len(self.boxes) > 0
+
+    @property
+    def has_html(self) -> bool:
+        """A snapshot that was stored in format 1 has none."""
+        return bool(self.markup or self.dom_rows)
 
     @cached_property
     def ends(self) -> list[int]:
@@ -156,8 +167,10 @@ class Snapshot:
             "head": asdict(self.head),
             "styles": [asdict(style) for style in self.styles],
             "boxes": self.boxes.ravel().tolist(),
+            "markup": self.markup.decode(),
+            "dom_rows": self.dom_rows.decode(),
         }
-        write_output(Path(path), gzip.compress(json.dumps(data).encode(), mtime=0))
+        write_output(Path(path), gzip.compress(json.dumps(data).encode(), _COMPRESSION, mtime=0))
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> "Snapshot":
@@ -166,7 +179,7 @@ class Snapshot:
             data = json.loads(gzip.decompress(Path(path).read_bytes()))
             if data.pop("version") > FORMAT_VERSION:
                 raise PageError(f"{path} was saved by a newer Blocklens; upgrade to open it.")
-            return from_json(data)
+            return from_json(data | {name: data.get(name, "").encode() for name in ("markup", "dom_rows")})
         except FileNotFoundError:
             raise PageError(f"There is no file at {path}.") from None
         except (OSError, EOFError, zlib.error, ValueError, LookupError, TypeError, AttributeError) as error:

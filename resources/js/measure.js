@@ -1,4 +1,4 @@
-// Measure the page into the JSON that core/snapshot.py reads.
+// Measure the page into the JSON that core/page/snapshot.py reads.
 
 function metaTags() {
   const tags = [];
@@ -24,20 +24,26 @@ function lacksStyles() {
   return links.length > 0 && !links.some(isLoaded) && inline < 20000;
 }
 
+/** Two lines of JSON: the snapshot or why there is none, and the rows of the DOM. */
 function measure(scriptsRun, mostNodes, mostDepth) {
-  if (!/html/.test(document.contentType)) return JSON.stringify({ content_type: document.contentType });
+  const [snapshot, rows = []] = snapshotAndRows(scriptsRun, mostNodes, mostDepth);
+  return `${JSON.stringify(snapshot)}\n${JSON.stringify(rows)}`;
+}
+
+function snapshotAndRows(scriptsRun, mostNodes, mostDepth) {
+  if (!/html/.test(document.contentType)) return [{ content_type: document.contentType }];
   scrollTo({ left: 0, top: 0, behavior: "instant" });
-  if (document.getElementsByTagName("*").length > mostNodes) return JSON.stringify({ past_limit: "nodes" });
+  if (document.getElementsByTagName("*").length > mostNodes) return [{ past_limit: "nodes" }];
   Object.assign(Walk, { mostNodes, mostDepth });
   let walk, revealed;
   try {
     [walk, revealed] = walkRevealed(scriptsRun);
   } catch (error) {
-    if (error.past_limit) return JSON.stringify(error);
+    if (error.past_limit) return [error];
     throw error;
   }
   startFollowing(walk);
-  return JSON.stringify({
+  const snapshot = {
     head: {
       title: document.title.toWellFormed(),
       language: document.documentElement.lang ?? "",
@@ -60,5 +66,6 @@ function measure(scriptsRun, mostNodes, mostDepth) {
     style_ids: walk.styleIds,
     styles: walk.styles,
     boxes: rounded(walk.boxes),
-  });
+  };
+  return [snapshot, domRows(walk.nodes)];
 }
