@@ -7,7 +7,6 @@ import pytest
 from conftest import FORUM, PATIENCE
 from driving import choose, click_text, press, scroll_to, spot
 from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from blocklens.core import Settings
@@ -43,6 +42,10 @@ def saved(window, name="article"):
 def key(qtbot, window, keys, modifier=Qt.KeyboardModifier.NoModifier):
     for one in keys:
         qtbot.keyClick(window.page_view.overlay, Qt.Key.Key_Return if one == "\n" else one, modifier)
+
+
+def select_words(window, words):
+    window.labels.pick.setTextCursor(window.labels.pick.document().find(words))
 
 
 def go_on(qtbot, window, keys):
@@ -102,11 +105,85 @@ def test_a_drag_labels_from_scratch_and_part_of_a_paragraph_gets_a_role(window, 
     qtbot.mouseRelease(overlay, left, pos=end)
     lines = saved(window).labels.text("body").split("\n")
     assert lines[0].startswith("Twice a day") and lines[-1].startswith("A river mill")
-    cursor = window.labels.pick.textCursor()
-    cursor.setPosition(len("Twice a day"), QTextCursor.MoveMode.KeepAnchor)
-    window.labels.pick.setTextCursor(cursor)
+    select_words(window, "Twice a day")
     key(qtbot, window, "d")
     assert saved(window).labels.text("date") == "Twice a day"
+    assert saved(window).labels.text("body") == "\n".join(lines).removeprefix("Twice a day").strip()
+
+
+@pytest.mark.parametrize("starts_as_body", [False, True])
+def test_trimming_words_keeps_the_rest_of_the_paragraph(window, qtbot, starts_as_body):
+    if not starts_as_body:
+        key(qtbot, window, "c")
+    click_text(qtbot, window, "A river mill")
+    paragraph = window.labels.pick.toPlainText()
+    for words in ("A river", paragraph[-12:]):
+        select_words(window, words)
+        window.labels.pick.setFocus()
+        qtbot.keyClick(window.labels.pick, "x")
+    assert paragraph[len("A river") : -12].strip() in saved(window).labels.text("body").split("\n")
+
+
+def test_a_selection_that_is_blank_gives_no_role_and_a_new_pick_has_none(window, qtbot):
+    click_text(qtbot, window, "A river mill")
+    before = saved(window).labels
+    select_words(window, " ")
+    key(qtbot, window, "t")
+    assert saved(window).labels == before
+    select_words(window, "river")
+    click_text(qtbot, window, "A river mill")
+    assert not window.labels.pick.textCursor().hasSelection()
+
+
+def test_clearing_spares_the_title_and_an_empty_body_takes_a_second_enter(window, qtbot):
+    title = window.annotator.labels.text("title")
+    key(qtbot, window, "c\n")
+    assert window.labels.warning.isVisible() and "The body is empty" in window.labels.warning.text()
+    assert not saved(window).truth
+    go_on(qtbot, window, "\n")
+    assert (saved(window).truth.title, saved(window).truth.body) == (title, "")
+    assert not window.labels.warning.isVisible()
+
+
+def test_no_stray_click_or_key_changes_an_accepted_truth(window, qtbot):
+    go_on(qtbot, window, "\n")
+    truth = saved(window).truth
+    with qtbot.waitSignal(window.loader.opened, timeout=PATIENCE):
+        choose(window, "Previous page")
+    for stray in "0j":
+        key(qtbot, window, stray)
+        assert saved(window).truth == truth and "accepted" in window.labels.warning.text()
+    click_text(qtbot, window, "A river mill")
+    assert saved(window).status == "draft" and "draft again" in window.status.currentMessage()
+    choose(window, "Undo label")
+    assert saved(window).truth == truth
+
+
+def test_typing_is_saved_at_once_for_the_page_on_show(window, qtbot):
+    window.labels.fields["keywords"].selectAll()
+    qtbot.keyClicks(window.labels.fields["keywords"], "old mills, tides ")
+    with qtbot.waitSignal(window.loader.opened, timeout=PATIENCE):
+        choose(window, "Accept and go on")
+    assert saved(window).truth.keywords == ("old mills", "tides") and saved(window, "chinese").status == "new"
+    assert "mills" not in window.labels.fields["keywords"].text()
+
+
+def test_undo_after_another_writer_loses_neither_side(window):
+    window.annotator.type_in("title", "mine")
+    other = Workspace(window.session.workspace.folder)
+    other.save(other.entries["article"], other.entries["article"].labels.with_text("title", "theirs"))
+    choose(window, "Undo label")
+    assert saved(window).labels.text("title") == window.annotator.labels.text("title") == "theirs"
+    choose(window, "Undo label")
+    assert saved(window).labels.text("title") == "mine"
+
+
+def test_a_workspace_with_no_settings_file_has_the_defaults(make_window, corpus):
+    window = make_window(None)
+    window.inspection.replace(Settings({"vips.pdoc": 9}, method="regions", sites={"example.org": {"vips.pdoc": 3}}))
+    window.loader.open(str(corpus))
+    assert window.inspection.all_settings == window.scoreboard.baseline == Settings()
+    assert window.pages.summary.text() == "12 pages with accepted labels" and "Scoring" in window.pages.against.text()
 
 
 def test_blocks_are_split_merged_and_scored(window, qtbot):

@@ -74,6 +74,15 @@ def test_training_further_learns_what_the_labels_want(call, captions, captured, 
     assert len(extract(page, settings=Settings(model=tmp_path / "a.model")).body) < len(extract(page).body)
 
 
+def test_the_warning_counts_every_page_that_was_trained_on(call, captions, tmp_path):
+    records = [json.loads(line) for line in (captions / "truth.jsonl").read_text("utf-8").splitlines()[:12]]
+    for record in records[:3]:
+        del record["site"]
+    (captions / "truth.jsonl").write_text("\n".join(map(json.dumps, records)), "utf-8")
+    assert "on 12 pages" in call("train", captions, "--further", "-o", tmp_path / "a.model")[1]
+    assert "sites of 12 of these pages" in call("evaluate", captions, "--model", tmp_path / "a.model")[2]
+
+
 def test_extract_applies_a_sites_settings_by_host(call, write_page, tmp_path):
     (tmp_path / "a.toml").write_text('method = "regions"\n[sites."Example.org"]\nmethod = "expansion"')
     hosts = ["www.example.org", "news.example.org", "notexample.org"]
@@ -99,7 +108,7 @@ def test_an_edit_holds_on_its_site_and_comes_back_from_the_file(tmp_path_factory
 
 @pytest.mark.parametrize("command", ["evaluate", "tune", "train", "export"])
 def test_a_folder_with_nothing_to_go_by_gets_one_line(call, workspace, tmp_path, command):
-    output = ["-o", tmp_path / "out"] * (command != "evaluate")
+    output = [] if command == "evaluate" else ["-o", tmp_path / "out"]
     for folder, message in ((ARTICLE.parent, "is not a workspace"), (workspace.folder, "No page in")):
         status, out, error = call(command, folder, *output)
         assert (status, out, error.count("\n")) == (2, "", 1) and message in error

@@ -197,3 +197,19 @@ def test_end_and_home_scroll_the_page(window, qtbot):
     assert bar.value() == bar.maximum() > 0
     qtbot.keyClick(window.page_view.overlay, Qt.Key.Key_Home)
     assert bar.value() == 0
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_page_with_no_body_says_so(make_window, write_page, method):
+    window = make_window(write_page("<div id=app></div>"), method)
+    assert window.result.body.placeholderText().startswith("No body")
+    assert {field.text() for field in window.result.fields.values()} == {"None found"}
+
+
+def test_the_empty_windows_hint_goes_once_there_is_a_page(make_window, window):
+    assert make_window(None).page_view.hint.isVisible() and not window.page_view.hint.isVisible()
+
+
+def test_choosing_the_present_viewport_again_leaves_it_checked(window):
+    choose(window, "Desktop")
+    assert menu_action(window, "Desktop").isChecked()

@@ -225,6 +225,18 @@ def test_exports_hold_the_accepted_labels_only(call, workspace, article, tmp_pat
     assert "is not empty" in call("export", workspace.folder, "-o", tmp_path / "zyte")[2]
 
 
+def test_an_empty_title_is_exported_as_no_label(call, workspace, tmp_path):
+    workspace.save(workspace.entries["article"], ACCEPTED.with_text("title", ""))
+    call("export", workspace.folder, "-o", tmp_path / "out")
+    assert "title" not in json.loads((tmp_path / "out" / "truth.jsonl").read_bytes())
+
+
+def test_short_lines_that_lie_apart_on_the_page_are_each_located(measure):
+    page = Page(measure("<p>Flour<p>Buy flour now<p>Warm water<p>Share<p>Mix it all and let it rest."))
+    placed = Places(page).find((Passage(SOMEWHERE, 0, "Flour\nWarm water\nMix it all and let it rest."),))
+    assert page.flow.text(placed.nodes) == "Flour\nWarm water\nMix it all and let it rest." and not placed.loose
+
+
 def test_typed_labels_need_no_white_space_or_lower_case():
     typed = {"version": 1, "status": "Accepted", "keywords": [["given", 0, "locks"], ["given", 0, "city council"]]}
     labels = Labels.from_bytes(json.dumps(typed).encode())
