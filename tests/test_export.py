@@ -1,8 +1,11 @@
 import json
 
 import lxml.html
-from conftest import ARTICLE
+import shiboken6
+from conftest import ARTICLE, PATIENCE
 from driving import node_with
+from PySide6.QtCore import QUrl
+from PySide6.QtWebEngineCore import QWebEnginePage, QWebEngineProfile, QWebEngineSettings
 
 from blocklens.core import extract
 from blocklens.core.export import FORMATS
@@ -68,3 +71,22 @@ def test_an_elements_paths_find_it_in_the_pages_own_html(article):
     (found,) = lxml.html.parse(ARTICLE).xpath(xpath(article, element))
     assert found.text.startswith("A few tried it")
     assert css_selector(article, element).endswith("> div.comment:nth-of-type(3) > p:nth-of-type(1)")
+
+
+def test_a_labelled_page_opens_no_connection_in_a_browser(qtbot, call, server, tmp_path):
+    hint = f"<link rel=preconnect href={server.url}>"
+    frames = f"<iframe srcdoc='{hint}'></iframe><iframe src={server.url}/frame></iframe>"
+    shadow = f"<div><template shadowrootmode=open>{hint}<iframe src={server.url}/inner></iframe></template></div>"
+    (tmp_path / "corpus" / "pages").mkdir(parents=True)
+    (tmp_path / "corpus" / "pages" / "a.html").write_text(f"{hint}{PROSE}{frames}{shadow}<embed src={server.url}/e>")
+    (tmp_path / "corpus" / "truth.jsonl").write_text(json.dumps({"id": "a", "body": PROSE[3:-4]}))
+    assert call("export", tmp_path / "corpus", "--format", "html", "-o", tmp_path / "out")[0] == 0
+
+    profile = QWebEngineProfile()
+    page = QWebEnginePage(profile)
+    page.settings().setAttribute(QWebEngineSettings.WebAttribute.LocalContentCanAccessRemoteUrls, True)
+    with qtbot.waitSignal(page.loadFinished, timeout=PATIENCE):
+        page.load(QUrl.fromLocalFile(tmp_path / "out" / "a.html"))
+    qtbot.wait(300)
+    shiboken6.delete(page)
+    assert server.connections == 0

@@ -125,3 +125,37 @@ def test_author(head, byline, author):
 )
 def test_date(head, byline, language, date):
     assert read(head, byline, language).date == date
+
+
+DESK = {"@type": "Person", "name": "News desk"}
+ARTICLE_DATA = {"@type": "Article", "author": DESK, "datePublished": "2022-09-14"}
+REVIEW_DATA = {"@type": "Review", "author": "A customer", "datePublished": "2020-01-01"}
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        [REVIEW_DATA, ARTICLE_DATA],
+        [REVIEW_DATA, {"@type": "Article"}, ARTICLE_DATA | {"@type": "WebPage"}],
+        ARTICLE_DATA | {"author": {"givenName": "News", "familyName": "desk"}},
+        ARTICLE_DATA | {"author": {"name": [{"@value": "News desk", "@language": "en"}]}},
+        ARTICLE_DATA | {"author": {"@list": [DESK]}, "datePublished": [{"@value": "2022-09-14"}]},
+        ARTICLE_DATA | {"author": {"@type": "Role", "roleName": "Reporter", "author": DESK}},
+        ARTICLE_DATA | {"author": ["https://example.org/desk"], "editor": DESK | {"@id": "https://example.org/desk"}},
+        {"type": "schema:Article", "schema:creator": DESK, "http://schema.org/datePublished": "2022-09-14"},
+        {"@type": "VideoObject", "author": DESK, "uploadDate": "2022-09-14T10:00"},
+        f"/*<![CDATA[*/{json.dumps(ARTICLE_DATA)}/*]]>*/",
+        f"<!-- {json.dumps(REVIEW_DATA)},\n{json.dumps(ARTICLE_DATA)}; -->",
+        json.dumps(ARTICLE_DATA).replace("}", ",\n}"),
+        json.dumps(ARTICLE_DATA).replace('"', "&quot;"),
+    ],
+)
+def test_forms_of_linked_data(data):
+    script = data if isinstance(data, str) else json.dumps(data)
+    result = read(f"<script type='application/ld+json'>{script}</script>")
+    assert (result.author, result.date) == ("News desk", "2022-09-14")
+
+
+def test_a_circle_of_references_gives_no_author():
+    circle = {"@id": "#a", "familyName": "", "author": "#a"}
+    assert read(linked(**{"@type": "Article", "author": circle})).author is None

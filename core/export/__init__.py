@@ -17,7 +17,7 @@ class Format:
     suffix: str
     page: Callable[[Analysis], str]
     between: str = ""
-    """What separates two pages in one file."""
+    """This separates two pages in one file."""
     head: str = ""
     tail: str = ""
 

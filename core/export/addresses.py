@@ -1,8 +1,9 @@
 """The addresses of links and pictures, made absolute where the page's own is known, and safe to follow."""
 
 import re
-from urllib.parse import quote, urljoin, urlsplit
+from urllib.parse import quote, unquote, urljoin, urlsplit
 
+from blocklens.core.inputs.parts_folders import has_parts_ending
 from blocklens.core.inputs.source import is_url
 from blocklens.core.page.snapshot import Snapshot
 
@@ -33,7 +34,8 @@ def _resolve(snapshot: Snapshot, address: str, schemes: tuple[str, ...]) -> str:
     if not address:
         return ""
     # A browser has already pointed a saved page's pictures at the folder beside it.
-    is_beside = re.match(r"(\./)?[^/]+_files/", address)
+    folder, slash, _ = address.removeprefix("./").partition("/")
+    is_beside = slash and has_parts_ending(unquote(folder))
     own = "" if is_beside and not is_url(snapshot.source) else snapshot.url or head.canonical
     try:
         address = urljoin(urljoin(own, head.base), address)

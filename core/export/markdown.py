@@ -7,7 +7,7 @@ from markdownify import MarkdownConverter
 
 
 class _Converter(MarkdownConverter):
-    """Closes the two places where the library would let a page's text out as markup, and keeps a table's columns."""
+    """This keeps a table's columns, and closes two places where the library lets a page's text out as markup."""
 
     def convert_soup(self, soup: Any) -> str:
         for table in soup.find_all("table"):

@@ -14,16 +14,16 @@ from blocklens.core.inputs.reading import read_bytes
 from blocklens.core.inputs.source import STANDARD_INPUT, decode, is_archive_name, is_page_name, is_url, pages_in
 from blocklens.core.inputs.warc import page_offsets, place_of
 
-_LISTED = re.compile(r"""^[ \t"']*https?://""", re.IGNORECASE | re.MULTILINE)
+_LISTED_URL = re.compile(r"""(?:^|[\r\n])[^\S\r\n]*["']?https?://""", re.IGNORECASE)
 _MARKUP = re.compile(r"<[!a-z][^<>]*>", re.IGNORECASE)
 
 
 class Input(NamedTuple):
     source: str
     data: bytes | None = None
-    """The content, where there is no file to read it from."""
+    """This holds the content where there is no file to read it from."""
     error: str = ""
-    """Why it is no page. It stays an input, and fails in its turn."""
+    """This says why it is no page. It stays an input, and fails in its turn."""
 
 
 def list_inputs(names: Iterable[str]) -> Iterator[Input]:
@@ -37,7 +37,7 @@ def list_inputs(names: Iterable[str]) -> Iterator[Input]:
 
 
 def files_of(names: Iterable[str]) -> list[str]:
-    """The files that the inputs name, with those in folders."""
+    """List the files that the inputs name, with those in folders."""
     found = []
     for name in names:
         found.append(name)
@@ -69,7 +69,7 @@ def _pages_of(name: str) -> Iterator[Input]:
         if len(data) > MOST_BYTES:
             raise PageError(past_limit(name, "bytes"))
         text = decode(data)
-        if _LISTED.search(text) and not _MARKUP.search(text) and not is_mhtml(data):
+        if _LISTED_URL.search(text) and not _MARKUP.search(text) and not is_mhtml(data):
             yield from _addresses(name, text)
         else:
             # A pipe cannot be read twice.

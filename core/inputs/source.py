@@ -1,10 +1,14 @@
 """What a source's name says about it, and how bytes become text."""
 
 import re
+from functools import cache
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from publicsuffixlist import PublicSuffixList
 from resiliparse.parse.encoding import bytes_to_str, detect_encoding, map_encoding_to_html5
+
+from blocklens.core.inputs.parts_folders import holds_parts
 
 STANDARD_INPUT = "-"
 PASTED = "Pasted HTML"
@@ -29,12 +33,31 @@ def without_endings(name: str) -> str:
 
 
 def site_of(address: str) -> str:
-    """An address's host, in lower case and ASCII and without `www.`. Empty where it has none."""
+    """Give an address's host, in lower case and ASCII and without `www.`, or nothing where it has none."""
     try:
         host = (urlsplit(address.strip()).hostname or "").encode("idna").decode()
     except ValueError:
         return ""
     return host.rstrip(".").removeprefix("www.")
+
+
+def site_names(address: str) -> list[str]:
+    """Give what a site may call itself. For news.example.co.uk, that is the host, example.co.uk and example."""
+    try:
+        host = (urlsplit(address.strip()).hostname or "").rstrip(".").removeprefix("www.")
+    except ValueError:
+        return []
+    if not host or ":" in host or host.rpartition(".")[2].isdigit():
+        return [host] if host else []
+    # Most hosts have two labels, and then the list need not be loaded.
+    domain = host if host.count(".") < 2 else _public_suffixes().privatesuffix(host) or host
+    return list(dict.fromkeys([host, domain, domain.partition(".")[0]]))
+
+
+@cache
+def _public_suffixes() -> PublicSuffixList:
+    """The library carries its own copy of the list, and fetches nothing."""
+    return PublicSuffixList()
 
 
 def decode(data: bytes) -> str:
@@ -49,13 +72,15 @@ def _web_encoding(data: bytes) -> str:
 
 
 def pages_in(folder: Path, *, archives: bool = False) -> list[Path]:
-    """The pages in a folder and below it, by name. A `_files` folder holds a page's parts, not pages."""
+    """List the pages in a folder and below it, by name. The folders of saved pages' parts are passed over."""
+    # macOS leaves a `._` twin of each file in archives and on foreign disks.
+    paths = [path for path in sorted(folder.iterdir()) if not path.name.startswith("._")]
+    pages = {without_endings(path.name).lower(): path for path in paths if is_page_name(path.name)}
     found = []
-    for path in sorted(folder.iterdir()):
-        if not path.is_dir():
-            # macOS leaves a `._` twin of each file in archives and on foreign disks.
-            is_input = is_page_name(path.name) or (archives and is_archive_name(path.name))
-            found += [path] if is_input and not path.name.startswith("._") else []
-        elif not (path.name.lower().endswith("_files") or path.is_symlink()):
-            found += pages_in(path, archives=archives)
+    for path in paths:
+        if path.is_dir():
+            if not path.is_symlink() and not holds_parts(path, pages):
+                found += pages_in(path, archives=archives)
+        elif is_page_name(path.name) or (archives and is_archive_name(path.name)):
+            found.append(path)
     return found

@@ -2,46 +2,110 @@
 
 import html
 import json
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-_WORKS = ("article", "posting", "report", "review", "recipe", "question", "product", "howto", "event", "course")
+Thing = dict[str, Any]
+
+_WRITINGS = ("article", "posting", "report", "recipe", "question", "howto")
+_OFFERS = ("product", "event", "course")
+_MEDIA = ("creativework", "videoobject", "episode", "dataset")
+_VOCABULARY = re.compile(r"^(?:schema:|https?://schema\.org/)")
+_VALUE_START = re.compile(r"""\{\s*"|\[\s*\{""")
+_STRING_OR_SLIP = re.compile(r'("(?:[^"\\]|\\.)*")|,(?=\s*[]}])|//[^\n]*', re.DOTALL)
+_DEEPEST_VALUE = 6
 
 
 class LinkedData:
     def __init__(self, scripts: Sequence[str]) -> None:
-        things = [thing for script in scripts for thing in _things_in(script)]
-        self._by_id = {thing["@id"]: thing for thing in things if isinstance(thing.get("@id"), str) and "name" in thing}
+        self._by_id: dict[str, Thing] = {}
+        things = [thing for script in scripts for thing in _top_things(self._parse(script))]
         self.types = " ".join(map(_type_of, things))
-        """Every type, in lower case."""
-        works = [thing for thing in things if any(word in _type_of(thing) for word in _WORKS)]
-        self._own = works + [thing for thing in things if "page" in _type_of(thing)]
+        """This names every type, in lower case."""
+        writings = _of_types(things, _WRITINGS)
+        # Beside an article or a recipe, a review is a reader's.
+        reviews = [] if writings else _of_types(things, ("review",))
+        pages = _of_types(things, ("page",))
+        self._own = writings + reviews + _of_types(things, _OFFERS) + pages
+        if not writings:
+            self._own += _of_types(things, _MEDIA)
         self.site_names = [
             name
             for thing in things
-            for name in self._texts(thing if _type_of(thing) == "website" else thing.get("publisher"))
+            for name in self._texts(thing if _type_of(thing) == "website" else thing.get("publisher"), "publisher")
         ]
 
     def values(self, key: str) -> list[str]:
-        """A property of the work that the page is about, or else of the page. A person or a term gives its name."""
-        return next(filter(None, (self._texts(thing.get(key)) for thing in self._own)), [])
+        """Give a property of the page's main work, or else of the page. A person or a term gives its name."""
+        for thing in self._own:
+            if texts := self._texts(thing.get(key), key):
+                return texts
+        return []
 
-    def _texts(self, value: object) -> list[str]:
-        found = []
-        for one in value if isinstance(value, list) else [value]:
-            if isinstance(one, dict):
-                one = one.get("name") or self._by_id.get(str(one.get("@id")), {}).get("name")
-            if isinstance(one, str) and one.strip():
-                # JSON can spell half a surrogate pair, which no file can hold.
-                found.append(" ".join(html.unescape(one).encode(errors="replace").decode().split()))
-        return found
+    def _texts(self, value: object, key: str, depth: int = 0) -> list[str]:
+        if isinstance(value, str):
+            value = self._by_id.get(value, value)
+        if isinstance(value, str):
+            return _as_texts(value)
+        # References can form a circle.
+        if depth > _DEEPEST_VALUE:
+            return []
+        if isinstance(value, list):
+            return [text for one in value for text in self._texts(one, key, depth + 1)]
+        if not isinstance(value, dict):
+            return []
+        thing = self._by_id.get(str(value.get("@id")), {}) | {name: one for name, one in value.items() if one}
+        # A role, such as "photographer", repeats the property to say who has it.
+        for wrapper in ("@value", "@list", "@set", key):
+            if wrapper in thing and "name" not in thing:
+                return self._texts(thing[wrapper], key, depth + 1)
+        parts = (_plain(thing.get(part)) for part in ("givenName", "additionalName", "familyName"))
+        return _as_texts(_plain(thing.get("name")) or " ".join(parts))
+
+    def _parse(self, script: str) -> list[Any]:
+        """Templates wrap JSON in comments, join values with no list, leave commas and escape quotation marks."""
+        decoder = json.JSONDecoder(strict=False, object_hook=self._register)
+        if '"' not in script:
+            script = html.unescape(script)
+        values, position, is_mended = [], 0, False
+        while start := _VALUE_START.search(script, position):
+            try:
+                value, position = decoder.raw_decode(script, start.start())
+                values.append(value)
+            except (ValueError, RecursionError):
+                if is_mended:
+                    break
+                script = _STRING_OR_SLIP.sub(lambda match: match[1] or "", script[start.start() :])
+                position, is_mended = 0, True
+        return values
+
+    def _register(self, written: Thing) -> Thing:
+        """Give each key its usual spelling, and note the thing where it has an identifier and a name."""
+        thing = {_VOCABULARY.sub("", key) if ":" in key else key: value for key, value in written.items()}
+        for alias in ("type", "id"):
+            if alias in thing:
+                thing.setdefault(f"@{alias}", thing[alias])
+        if isinstance(thing.get("@id"), str) and thing.keys() & {"name", "givenName", "familyName"}:
+            self._by_id[thing["@id"]] = thing
+        return thing
 
 
-def _things_in(script: str) -> Iterator[dict[str, Any]]:
-    try:
-        pending = [json.loads(script.strip().removesuffix(";"), strict=False)]
-    except (ValueError, RecursionError):
-        return
+def _as_texts(value: str) -> list[str]:
+    # JSON can spell half a surrogate pair, which no file can hold.
+    text = " ".join(html.unescape(value).encode(errors="replace").decode().split())
+    return [text] if text else []
+
+
+def _plain(value: object) -> str:
+    """A name may be given in several languages, and the first is taken."""
+    while isinstance(value, list | dict) and value:
+        value = value[0] if isinstance(value, list) else value.get("@value", next(iter(value.values())))
+    return value.strip() if isinstance(value, str) else ""
+
+
+def _top_things(values: list[Any]) -> Iterator[Thing]:
+    pending: list[Any] = [values]
     while pending:
         one = pending.pop()
         if isinstance(one, list):
@@ -51,5 +115,9 @@ def _things_in(script: str) -> Iterator[dict[str, Any]]:
             pending += [one.get("mainEntity"), one.get("@graph")]
 
 
-def _type_of(thing: dict[str, Any]) -> str:
-    return str(thing.get("@type", "")).lower()
+def _of_types(things: list[Thing], words: tuple[str, ...]) -> list[Thing]:
+    return [thing for thing in things if any(word in _type_of(thing) for word in words)]
+
+
+def _type_of(thing: Thing) -> str:
+    return _VOCABULARY.sub("", str(thing.get("@type", "")).lower())

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from blocklens.core.base.nodes import Nodes
 from blocklens.core.page.page import Page
@@ -21,17 +22,19 @@ _AFTER_NAME = re.compile(
     rf"\s+[|·•–—-]\s.*|\s+(?:on|in|am|updated|published)\b.*|[,\s]*(?:\S*\d\d|\b\d\b|{_MONTH}\d\d?\b).*", re.IGNORECASE
 )
 _NAMED = re.compile("(?<![a-z])(author|byline)(?![a-z])")
-_LONGEST = 100
+_AUTHOR_PAGE = re.compile("/auth?or(s|en)?/.")
+_NOT_A_NAME = re.compile(r"://|@|^www\.|^\W*\d+\W*$|^#|^_:")
+_LONGEST_NAME = 100
+_LONGEST_BYLINE = 60
 
 
 def find_author(page: Page, title: Nodes) -> Fact | None:
     """Several authors are joined by semicolons. The site's own name stands only where no one else is named."""
-    sites, publisher = page.once(Headline).sites, None
+    sites = page.once(Headline).sites
+    publisher = None
     for origin, values in _candidates(page, title):
         names = (_LABEL.sub("", value).strip(" ,:：") for value in values)
-        usable = [
-            one for one in names if 1 < len(one) <= _LONGEST and not re.search("://|@|^www\\.|^\\W*\\d+\\W*$", one)
-        ]
+        usable = [name for name in names if 1 < len(name) <= _LONGEST_NAME and not _NOT_A_NAME.search(name)]
         if usable:
             fact = Fact("; ".join(dict.fromkeys(usable)), origin)
             if fold(fact.value) not in sites:
@@ -41,25 +44,34 @@ def find_author(page: Page, title: Nodes) -> Fact | None:
 
 
 def _candidates(page: Page, title: Nodes) -> Iterator[tuple[str, list[str]]]:
-    snapshot, flow = page.snapshot, page.flow
     yield "JSON-LD author", page.linked_data.values("author")
     for name in _META:
-        yield f"meta {name}", snapshot.head.declared(name)
+        yield f"meta {name}", page.snapshot.head.declared(name)
     near = texts_near(page, title)
-    links = dict.fromkeys(flow.links[node] for node in near if flow.links[node] >= 0)
-    for link in links:
-        if "author" in snapshot.attribute(link, "rel") or re.search(
-            "/auth?or(s|en)?/.", snapshot.attribute(link, "href")
-        ):
-            yield "author link", [flow.line(snapshot.subtree(link))]
-    for node, following in zip(near, [*near[1:], None], strict=False):
+    for name in _author_links(page, near):
+        yield "author link", [name]
+    for name in _bylines(page, near):
+        yield "byline", [name]
+    yield "JSON-LD creator", page.linked_data.values("creator")
+
+
+def _author_links(page: Page, near: list[int]) -> Iterator[str]:
+    snapshot, flow = page.snapshot, page.flow
+    for link in dict.fromkeys(flow.links[node] for node in near if flow.links[node] >= 0):
+        if "author" in snapshot.attribute(link, "rel") or _AUTHOR_PAGE.search(snapshot.attribute(link, "href")):
+            yield flow.line(snapshot.subtree(link))
+
+
+def _bylines(page: Page, near: list[int]) -> Iterator[str]:
+    snapshot, flow = page.snapshot, page.flow
+    for node, following in zip_longest(near, near[1:]):
         piece, parent = flow.pieces[node], snapshot.parents[node]
         is_named = _NAMED.search(f"{page.names[parent]} {snapshot.attribute(parent, 'itemprop')}")
         is_labelled = _LABEL.match(piece)
         if found := _LABEL_IN_LINE.search(piece):
-            yield "byline", [found[1]]
-        elif (is_named or is_labelled) and len(_AFTER_NAME.sub("", piece) if is_labelled else piece) <= 60:
+            yield found[1]
+        elif (is_named or is_labelled) and len(_AFTER_NAME.sub("", piece) if is_labelled else piece) <= _LONGEST_BYLINE:
             name = _LABEL.sub("", piece) or (flow.pieces[following] if following else "")
             # "By the end of the year" starts a sentence, not a byline.
             if is_named or not (name[:1].islower() and " " in name):
-                yield "byline", [_AFTER_NAME.sub("", name)]
+                yield _AFTER_NAME.sub("", name)

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from blocklens.core.base.nodes import Nodes
 from blocklens.core.page.page import Page
 
-_BEFORE, _AFTER = 6, 40
+_TEXTS_BEFORE = 6
+_TEXTS_AFTER = 40
 # A text this long is the article's own, and the byline is over after two of them.
 _SENTENCE = 150
 
@@ -18,15 +19,17 @@ class Fact:
 
 
 def texts_near(page: Page, title: Nodes) -> list[int]:
-    """The short texts after the title, then those just before it."""
+    """Give the short texts after the title, then those just before it."""
     if not len(title):
         return []
     texts, flow = page.flow.texts, page.flow
     start, stop = bisect_left(texts, title[0]), bisect_left(texts, title[-1]) + 1
     near, sentences = [], 0
-    for node in texts[stop : stop + _AFTER]:
+    for node in texts[stop : stop + _TEXTS_AFTER]:
         if page.paragraphs[flow.paragraphs[node] - 1].prose < _SENTENCE:
             near.append(node)
-        elif (sentences := sentences + 1) > 2:
+            continue
+        sentences += 1
+        if sentences > 2:
             break
-    return near + [node for node in texts[max(start - _BEFORE, 0) : start] if len(flow.pieces[node]) < _SENTENCE]
+    return near + [node for node in texts[max(start - _TEXTS_BEFORE, 0) : start] if len(flow.pieces[node]) < _SENTENCE]

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
-from datetime import date
+from enum import Enum
+from typing import NamedTuple
 
 from blocklens.core.base.nodes import Nodes
 from blocklens.core.page.page import Page
 from blocklens.core.signals.byline import Fact, texts_near
+from blocklens.core.signals.written_date import read_date
 
 _META = (
     "article:published_time",
@@ -23,25 +24,34 @@ _META = (
     "publish-date",
     "date",
 )
-_YEAR_FIRST = re.compile(r"(?<!\d)((?:19|20)\d\d)\s*[-/.年년]\s*(\d\d?)\s*[-/.月월]\s*(\d\d?)(?!\d)")
-_IN_WORDS = re.compile(
-    r"(?:\b\d\d?(?:\.|st|nd|rd|th|er)?\s+(?:de |of )?[^\W\d]{3,}\.?,?\s+(?:de )?"
-    r"|\b[^\W\d]{3,}\.?\s+\d\d?(?:st|nd|rd|th)?,?\s+)"
-    r"(?:19|20)\d\d\b"
-)
-_YEAR_LAST = re.compile(r"(?<![\d.])(\d\d?)([./-])(\d\d?)\2(?:19|20)\d\d(?!\d)")
 _LABELS = re.compile(
-    r"(?P<updated>updated|modified|aktualisiert|mis à jour|actualizado|更新|修改)"
+    r"(?P<updated>updated|modified|aktualisiert|mis à jour|actualizado|atualizado|aggiornato|bijgewerkt|oppdatert"
+    r"|uppdaterad|opdateret|päivitetty|aktualizacja|aktualizováno|güncellen|обновлено|अपडेट|更新|修改|수정)"
     r"|(?P<joined>joined|join date|registered|member since|注册)"
-    r"|(?P<published>published|posted|veröffentlicht|publié|publicado|发布|发表)",
+    r"|(?P<published>published|posted|veröffentlicht|publié|publicado|pubblicato|gepubliceerd|publisert|publicerad"
+    r"|udgivet|julkaistu|opublikowano|publikováno|yayınlan|опубликовано|प्रकाशित|发布|发表|입력)",
     re.IGNORECASE,
 )
 
 
+class _Event(Enum):
+    """Each value is the name of a group in `_LABELS`."""
+
+    PUBLISHED = "published"
+    UPDATED = "updated"
+    JOINED = "joined"
+
+
+class _ShownText(NamedTuple):
+    event: _Event
+    origin: str
+    text: str
+
+
 def find_date(page: Page, title: Nodes) -> Fact | None:
-    """The day as the page gives it, in its own time zone."""
+    """The day is as the page gives it, in its own time zone."""
     for origin, text in _candidates(page, title):
-        if day := read_date(text[:200], page.snapshot.head.language.lower()):
+        if day := read_date(text[:200], page.snapshot.head.language):
             return Fact(day.isoformat(), origin)
     return None
 
@@ -53,43 +63,25 @@ def _candidates(page: Page, title: Nodes) -> Iterator[tuple[str, str]]:
     for name in _META:
         yield from ((f"meta {name}", value) for value in snapshot.head.declared(name))
     shown = list(_shown(page, title))
-    yield from ((origin, text) for label, origin, text in shown if label == "published")
+    yield from ((origin, text) for event, origin, text in shown if event is _Event.PUBLISHED)
     yield "address", snapshot.url or snapshot.head.canonical
-    yield from ((f"{origin} of an update", text) for label, origin, text in shown if label == "updated")
+    yield from ((f"{origin} of an update", text) for event, origin, text in shown if event is _Event.UPDATED)
+    # A video in a page may be older than the page.
+    yield from (("JSON-LD uploadDate", value) for value in page.linked_data.values("uploadDate"))
 
 
-def _shown(page: Page, title: Nodes) -> Iterator[tuple[str, str, str]]:
-    """The texts around the title, each with the last label in its line."""
-    flow, snapshot, label, line = page.flow, page.snapshot, "published", 0
+def _shown(page: Page, title: Nodes) -> Iterator[_ShownText]:
+    """Give the texts around the title, each with the last label before it in its line."""
+    flow, snapshot = page.flow, page.snapshot
+    event, line = _Event.PUBLISHED, 0
     for node in texts_near(page, title):
-        label, line = label if flow.paragraphs[node] == line else "published", flow.paragraphs[node]
+        if flow.paragraphs[node] != line:
+            event, line = _Event.PUBLISHED, flow.paragraphs[node]
         piece, start, parts = flow.pieces[node], 0, []
-        for match in _LABELS.finditer(piece):
-            parts.append((label, "byline", piece[start : match.start()]))
-            label, start = match.lastgroup or label, match.end()
+        for label in _LABELS.finditer(piece):
+            parts.append(_ShownText(event, "byline", piece[start : label.start()]))
+            event, start = _Event(label.lastgroup), label.end()
         if stamp := snapshot.attribute(snapshot.parents[node], "datetime"):
-            yield label, "time element", stamp
-        yield from (*parts, (label, "byline", piece[start:]))
-
-
-def read_date(text: str, language: str) -> date | None:
-    if match := _YEAR_FIRST.search(text):
-        with suppress(ValueError):
-            return date(int(match[1]), int(match[2]), int(match[3]))
-    order = "DMY"
-    if match := _YEAR_LAST.search(text):
-        first, second = int(match[1]), int(match[3])
-        # 01/02/2024 is two different days. Dots, or a language other than plain English, say which.
-        if first != second and max(first, second) <= 12 and match[2] != "." and language in ("", "en"):
-            return None
-        order = "MDY" if second > 12 or (language == "en-us" and first <= 12 and match[2] != ".") else order
-    elif not (match := _IN_WORDS.search(text)):
-        return None
-    # It is slow to import, and most pages give their date in figures.
-    import dateparser
-    from dateparser.data.languages_info import language_order
-
-    languages = [code for code in dict.fromkeys([language[:2], "en"]) if code in language_order]
-    options = {"STRICT_PARSING": True, "DATE_ORDER": order, "PARSERS": ["absolute-time"]}
-    found = dateparser.parse(match[0], languages=languages, settings=options)
-    return found.date() if found else None
+            yield _ShownText(event, "time element", stamp)
+        yield from parts
+        yield _ShownText(event, "byline", piece[start:])

@@ -14,19 +14,19 @@ _LONGEST = 80
 
 
 def declared_lists(page: Page) -> dict[str, list[str]]:
-    """By where each stands, with the tags before the others."""
+    """Each list is keyed by where it stands. The tags come before the others."""
     head = page.snapshot.head
     names = dict.fromkeys(["article:tag", *(name for name, _ in head.meta if _META_NAME.fullmatch(name))])
-    lists = {f"meta {name}": _words(head.declared(name)) for name in names}
-    lists["JSON-LD keywords"] = _words(page.linked_data.values("keywords"))
-    lists["JSON-LD about"] = _words(page.linked_data.values("about"), split=False)
+    lists = {f"meta {name}": _keywords(head.declared(name)) for name in names}
+    lists["JSON-LD keywords"] = _keywords(page.linked_data.values("keywords"))
+    lists["JSON-LD about"] = _keywords(page.linked_data.values("about"), split=False)
     return {origin: words for origin, words in lists.items() if words}
 
 
 def declared_section(page: Page) -> dict[str, list[str]]:
     lists = {
-        "JSON-LD articleSection": _words(page.linked_data.values("articleSection")),
-        "meta article:section": _words(page.snapshot.head.declared("article:section")),
+        "JSON-LD articleSection": _keywords(page.linked_data.values("articleSection")),
+        "meta article:section": _keywords(page.snapshot.head.declared("article:section")),
     }
     return {origin: words for origin, words in lists.items() if words}
 
@@ -36,9 +36,19 @@ def _split(value: str) -> list[str]:
     return value.split() if _CHINESE_WORDS.fullmatch(value) else _DELIMITERS.split(value)
 
 
-def _words(values: Iterable[str], *, split: bool = True) -> list[str]:
-    words = [" ".join(word.split()).lstrip("#") for one in values for word in (_split(one) if split else [one])]
-    words = [re.sub("^(?i:tag):", "", word) for word in words if word]
-    own = [word for word in words if len(word) <= _LONGEST and any(map(str.isalnum, word)) and not _RECORD.search(word)]
-    unique = {word.casefold(): word for word in reversed(own)}
-    return list(dict.fromkeys(unique[word.casefold()] for word in own)) if 2 * len(own) > len(words) else []
+def _keywords(values: Iterable[str], *, split: bool = True) -> list[str]:
+    """A list that is mostly records gives nothing. Of two spellings of a keyword, the first is kept."""
+    parts = [part for value in values for part in _split(value)] if split else values
+    tidied = (" ".join(part.split()).lstrip("#") for part in parts)
+    words = [re.sub("^(?i:tag):", "", word) for word in tidied if word]
+    keywords = list(filter(_could_be_keyword, words))
+    if 2 * len(keywords) <= len(words):
+        return []
+    unique: dict[str, str] = {}
+    for keyword in keywords:
+        unique.setdefault(keyword.casefold(), keyword)
+    return list(unique.values())
+
+
+def _could_be_keyword(word: str) -> bool:
+    return len(word) <= _LONGEST and any(map(str.isalnum, word)) and not _RECORD.search(word)

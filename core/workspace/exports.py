@@ -14,10 +14,11 @@ from blocklens.core.base.progress import Progress
 from blocklens.core.base.workers import WorkerPool
 from blocklens.core.export import json_line
 from blocklens.core.inputs.loading import Loading
+from blocklens.core.inputs.parts_folders import parts_folder
 from blocklens.core.inputs.reading import read_document
 from blocklens.core.inputs.source import without_endings
 from blocklens.core.page.page import Page
-from blocklens.core.signals.date import read_date
+from blocklens.core.signals.written_date import read_date
 from blocklens.core.workspace.entry import Entry
 from blocklens.core.workspace.labelled_html import labelled_html
 from blocklens.core.workspace.snapshots import SnapshotCache
@@ -90,14 +91,14 @@ class _Export:
 
 def _copy(page: Path, folder: Path) -> None:
     shutil.copyfile(page, folder / page.name)
-    if (parts := page.with_name(f"{without_endings(page.name)}_files")).is_dir():
+    if parts := parts_folder(page.parent, without_endings(page.name)):
         shutil.copytree(parts, folder / parts.name, symlinks=True, copy_function=shutil.copyfile)
 
 
 def _record(entry: Entry, page: Page) -> dict[str, Any]:
     truth, labels = entry.truth, entry.labels
     author, date = (labels.text(name) if labels.status == "accepted" else None for name in ("author", "date"))
-    day = read_date(date or "", page.snapshot.head.language.lower())
+    day = read_date(date or "", page.snapshot.head.language)
     if day and date != entry.record.get("date"):
         date = day.isoformat()
     found = {

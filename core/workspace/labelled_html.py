@@ -1,5 +1,6 @@
 """A page's own HTML, with each labelled text in a `span` that says what it is."""
 
+import re
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -51,7 +52,16 @@ def labelled_html(html: str, page: Page, labels: Labels) -> tuple[str, int]:
     for name in tree.head.attrs:
         tree.head.delattr(name)
     unmarked = len(spans) - len(texts) + len(placed.lost) + len(placed.lost_from_blocks)
-    return str(tree.document.html).replace("<head>", head, 1), unmarked
+    return _without_connections(str(tree.document.html).replace("<head>", head, 1)), unmarked
+
+
+def _without_connections(html: str) -> str:
+    """A browser connects early for a `preconnect` hint or a frame, whatever the policy says.
+
+    Of two attributes with one name the first holds, so an empty one is put first. That also reaches into templates.
+    """
+    html = re.sub(r"<link(?=[\s/])", "<link rel", html, flags=re.IGNORECASE)
+    return re.sub(r"<(i?frame|embed|object)(?=[\s/])", r"<\1 src srcdoc data", html, flags=re.IGNORECASE)
 
 
 def _counterparts(page: Page, root: Any, wanted: set[int]) -> dict[int, Any]:

@@ -11,6 +11,7 @@ from blocklens import resources
 from blocklens.core.base.errors import BlocklensError
 from blocklens.core.inputs.listing import Input
 from blocklens.core.inputs.loading import Loading
+from blocklens.core.inputs.parts_folders import parts_folder
 from blocklens.core.inputs.source import without_endings
 from blocklens.core.page.snapshot import Snapshot
 
@@ -34,7 +35,8 @@ class SnapshotCache:
 
     def _file(self, page: Path, loading: Loading) -> Path:
         """The file is named for all that a snapshot depends on, but for the machine's fonts."""
-        parts = sorted(page.with_name(f"{without_endings(page.name)}_files").glob("*"))
+        folder = parts_folder(page.parent, without_endings(page.name))
+        parts = sorted(folder.glob("*")) if folder else []
         state = [(part.name, part.stat().st_size, part.stat().st_mtime_ns) for part in parts]
         key = repr((state, loading.viewport, loading.scripts, loading.remote)).encode(errors="replace")
         return self.folder / f"{hashlib.sha256(_scripts() + key + page.read_bytes()).hexdigest()[:32]}.gz"
