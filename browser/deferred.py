@@ -24,17 +24,19 @@ def capture(
     settings: Settings | Mapping[str, object] | None = None,
     timeout: float = DEFAULT_TIMEOUT,
     user_agent: str = "",
+    encoding: str = "",
 ) -> Snapshot:
     """Load a saved page or an http(s) URL and measure it. Raises PageError where that fails.
 
     With `html`, that is loaded as a saved page, and `source` is only its name or address.
+    With `encoding`, a saved page's bytes are read in that encoding, whatever the page declares.
     Unless the `page` settings say otherwise, a saved page loads with its scripts off and reaches no network.
     Call this from the main thread.
     """
     if not 0 < timeout <= LONGEST_TIMEOUT:
         raise SettingsError(f"timeout must be above 0 and at most {LONGEST_TIMEOUT:,} seconds, not {timeout}.")
     source, chosen = os.fspath(source), settings if isinstance(settings, Settings) else Settings(settings)
-    loading = Loading(timeout, user_agent).under(chosen)
+    loading = Loading(timeout, user_agent, encoding="" if isinstance(html, str) else encoding).under(chosen)
     if html is not None:
         return from_memory(source, html, lambda page: measure(page, loading))
     return measure(Input(source, read_bytes(source) if source == STANDARD_INPUT else None), loading)

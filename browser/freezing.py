@@ -1,5 +1,6 @@
 """A page as one file that opens offline with the same layout."""
 
+import re
 import tempfile
 from collections.abc import Callable
 from dataclasses import replace
@@ -21,6 +22,8 @@ from blocklens.core.page.snapshot import Snapshot
 from blocklens.core.workspace.adding import Frozen
 
 _TOLERANCE = 2
+# Chromium writes a script of its own into the head of a page that it saves.
+_SCRIPT = re.compile(r"<script[\s>].*?</script>", re.DOTALL)
 
 
 def freeze(page: Input, loading: Loading) -> Frozen:
@@ -40,7 +43,8 @@ def freeze_tab(tab: Tab, snapshot: Snapshot) -> Frozen:
         return _freeze_live(tab, snapshot)
     path = Path(source)
     is_file = is_page_name(source) and path.is_file()
-    if is_file and (not saved.used or ".mht" in path.name.lower()):
+    # A workspace keeps no choice of encoding, so a page that needs one is written again in UTF-8.
+    if is_file and not tab.loading.encoding and (not saved.used or ".mht" in path.name.lower()):
         try:
             return Frozen(source, path.name.removeprefix(without_endings(path.name)).lower(), path.read_bytes())
         except OSError as error:
@@ -51,17 +55,19 @@ def freeze_tab(tab: Tab, snapshot: Snapshot) -> Frozen:
 
 def _freeze_live(tab: Tab, live: Snapshot) -> Frozen:
     document, parts = read_mhtml(live.source, _saved_by_browser(tab, live.source))
-    # Chromium leaves every script out, and with them what the page declares about itself.
+    # Chromium leaves the page's scripts out, and with them what the page declares about itself.
     scripts = (one.replace("<", "\\u003c") for one in live.head.linked_data)
     declared = "".join(f'<script type="application/ld+json">{one}</script>' for one in scripts)
-    html = document.html.replace("</head>", f"{declared}</head>", 1)
+    head, end, rest = document.html.partition("</head>")
+    html = _SCRIPT.sub("", head) + declared + end + rest
     data = write_mhtml(replace(document, html=html, url=live.url), parts)
-    again = Tab(replace(tab.loading, scripts=False, remote=False), online=False)
+    again = Tab(replace(tab.loading, scripts=False, remote=False, encoding=""), online=False)
     try:
         difference = _difference(live, load_and_wait(again, Input(live.source, data)))
     finally:
         again.close()
-    return Frozen(live.url, ".mhtml", data, difference and f"The frozen copy of {live.source} {difference}.")
+    warning = f"The frozen copy of {live.source} {difference}." if difference else ""
+    return Frozen(live.url, ".mhtml", data, warning)
 
 
 def _saved_by_browser(tab: Tab, source: str) -> bytes:
@@ -94,4 +100,4 @@ def _difference(live: Snapshot, frozen: Snapshot) -> str:
         for page, flow in ((live, one), (frozen, other))
     ]
     moved = np.abs(tops[0] - tops[1]).max(initial=0) if len(tops[0]) == len(tops[1]) else 0
-    return f"has its text up to {moved:.0f} px from where the live page has it" * bool(moved > _TOLERANCE)
+    return f"has its text up to {moved:.0f} px from where the live page has it" if moved > _TOLERANCE else ""

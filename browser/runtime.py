@@ -21,6 +21,8 @@ def configure(*, headless: bool) -> None:
     flags = ["--font-render-hinting=none", "--enable-font-subpixel-positioning", "--mute-audio"]
     # A dark desktop must not change a page's styles, or the window and the command line would disagree.
     flags.append("--blink-settings=preferredColorScheme=1")
+    # Without this, a page saved as MHTML loses the order of its style sheets, its adopted sheets and its fonts.
+    flags.append("--enable-features=MHTML_Improvements")
     if headless:
         # Pages load hidden, and Chromium would give a hidden page less of the processor.
         flags.append("--disable-renderer-backgrounding")

@@ -11,15 +11,19 @@ from PySide6.QtWebEngineCore import (
     QWebEngineUrlSchemeHandler,
 )
 
+from blocklens.browser.adapting import page_with_saved_fonts, sheet_with_saved_fonts, without_restrictions
 from blocklens.browser.disarming import disarmed
 from blocklens.browser.nesting import refuse_deep_markup
 from blocklens.browser.runtime import SAVED_SCHEME
+from blocklens.core.inputs.decoding import decode
 from blocklens.core.inputs.document import LOCAL, Document, Resource
-from blocklens.core.inputs.source import decode
+from blocklens.core.inputs.loading import Loading
+from blocklens.core.inputs.xhtml import as_html
 
 _Resource = QWebEngineUrlRequestInfo.ResourceType
 _ENCODED = QUrl.ComponentFormattingOption.FullyEncoded
 _HTML = "text/html;charset=utf-8"
+_CSS = "text/css"
 _ONLY_OURS = f"default-src {SAVED_SCHEME}: data: blob: 'unsafe-inline' 'unsafe-eval'"
 
 
@@ -34,12 +38,13 @@ def _as_saved(url: QUrl) -> QUrl:
 class SavedPage:
     """A document under an address of our own scheme, with its host and folder, so that relative addresses hold."""
 
-    def __init__(self, document: Document, *, remote: bool) -> None:
+    def __init__(self, document: Document, loading: Loading) -> None:
         refuse_deep_markup(document.html, document.source)
-        self.document, self.remote = document, remote
+        self.document, self.remote = document, loading.remote
         self.used: dict[str, Resource] = {}
-        """The parts that the page has asked for, by address."""
-        self._own, self._parts = Resource(_HTML, disarmed(document.html)), document.open_parts()
+        """These are the parts that the page has asked for, by address."""
+        self._encoding = loading.encoding
+        self._find_part = document.open_parts()
         self._base = QUrl(document.base) if QUrl(document.base).host() else QUrl(LOCAL)
         # A path of its own for each load, so that nothing late from another page can be taken for it.
         self.url = _as_saved(self._base.resolved(QUrl(f"{uuid.uuid4().hex}.html")))
@@ -47,7 +52,7 @@ class SavedPage:
     @property
     def headers(self) -> dict[QByteArray, list[QByteArray]]:
         # The renderer's cache would give the next page this one's style sheet of the same name.
-        headers = {"Cache-Control": "no-store"}
+        headers = {"Cache-Control": "no-store", "Access-Control-Allow-Origin": "*"}
         if not (self.remote or self.document.is_archived):
             # The gate would refuse the same requests, but each after a round trip between processes.
             headers["Content-Security-Policy"] = _ONLY_OURS
@@ -63,12 +68,47 @@ class SavedPage:
         return found
 
     def part(self, url: QUrl) -> Resource | None:
-        if url.path() == self.url.path():
-            return self._own
-        address = self.original(url).toString(_ENCODED)
-        if address not in self.used and (found := self._parts(address)):
+        if self._is_own(url):
+            return Resource(_HTML, b"")
+        address = self._address(url)
+        if address not in self.used and (found := self._find_part(address)):
             self.used[address] = found
         return self.used.get(address)
+
+    def expect_style_sheet(self, url: QUrl) -> None:
+        """A file's name says little of its type: browsers save style sheets as `css`, `load.php` or `style.js`."""
+        part = self.part(url)
+        if part and not self.document.is_archived and not self._is_own(url):
+            self.used[self._address(url)] = part._replace(kind=_CSS)
+
+    def reply(self, url: QUrl, part: Resource) -> tuple[str, bytes]:
+        """Return the type and the bytes that the browser is given for a part."""
+        if self._is_own(url):
+            return _HTML, self._prepared(self.document.html)
+        if "html" in part.kind:
+            # A frame in MHTML has been decoded already, and is marked as UTF-8.
+            encoding = "" if part.charset == "utf-8" else self._encoding
+            html = as_html(decode(part.data, encoding, served_as=part.charset), is_xhtml="xhtml" in part.kind)
+            return _HTML, self._prepared(html)
+        if part.kind == _CSS and self.document.is_archived:
+            # Latin-1 gives every byte back as it was, whatever the sheet's real encoding.
+            return _CSS, sheet_with_saved_fonts(part.data.decode("latin-1"), self._is_saved).encode("latin-1")
+        return part.kind, part.data
+
+    def _prepared(self, html: str) -> bytes:
+        if self.document.is_archived:
+            html = page_with_saved_fonts(html, self._is_saved)
+        return disarmed(without_restrictions(html))
+
+    def _is_saved(self, address: str) -> bool:
+        """With no network, an address that is not in the archive leads nowhere either way, so none is looked up."""
+        return not self.remote or self._find_part(address) is not None
+
+    def _is_own(self, url: QUrl) -> bool:
+        return url.path() == self.url.path()
+
+    def _address(self, url: QUrl) -> str:
+        return self.original(url).toString(_ENCODED)
 
 
 class SavedPageServer(QWebEngineUrlSchemeHandler):
@@ -81,8 +121,7 @@ class SavedPageServer(QWebEngineUrlSchemeHandler):
         elif part.moved_to:
             job.redirect(_as_saved(QUrl(part.moved_to)))
         else:
-            is_frame = "html" in part.kind and job.requestUrl().path() != self.page.url.path()
-            kind, data = (_HTML, disarmed(decode(part.data))) if is_frame else (part.kind, part.data)
+            kind, data = self.page.reply(job.requestUrl(), part)
             # PySide wants a list of values for each name, whatever its annotation says.
             job.setAdditionalResponseHeaders(cast(Any, self.page.headers))
             content = QBuffer(job)
@@ -103,6 +142,8 @@ class Gate(QWebEngineUrlRequestInterceptor):
         if page is None:
             return
         is_ours, is_web = url.scheme() == SAVED_SCHEME, url.scheme() in ("http", "https")
+        if is_ours and kind == _Resource.ResourceTypeStylesheet:
+            page.expect_style_sheet(url)
         part = page.part(url) if is_ours or is_web else None
         embedded = kind in (_Resource.ResourceTypeSubFrame, _Resource.ResourceTypeObject)
         # An embedded document of another kind, such as SVG, could carry hints that were not disarmed.

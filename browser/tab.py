@@ -97,7 +97,7 @@ class Tab(QObject):
             if not url.isValid() or not url.host():
                 raise PageError(f"{page.source} is not a valid address.")
         else:
-            self.saved = SavedPage(read_document(page.source, page.data), remote=self.loading.remote)
+            self.saved = SavedPage(read_document(page.source, page.data, self.loading.encoding), self.loading)
             self.profile.server.page = self._gate.page = self.saved
             url, self._source = self.saved.url, self.saved.document.source
             # Painting is a fifth of a load. But a new host gets a new renderer, which has no size until it is shown.
@@ -196,8 +196,10 @@ class Tab(QObject):
         else:
             self._waiting = False
             self._deadline.stop()
-            url = self.saved.document.url if self.saved else self.page.url().toString()
-            self.measured.emit(from_json(data | {"source": self._source, "url": url, "dom_rows": dom_rows.encode()}))
+            data |= {"source": self._source, "url": self.page.url().toString(), "dom_rows": dom_rows.encode()}
+            if self.saved:
+                data |= {"url": self.saved.document.url, "is_cut_short": self.saved.document.is_cut_short}
+            self.measured.emit(from_json(data))
 
     def _refuse_download(self, download: QWebEngineDownloadRequest) -> None:
         """Qt cancels whatever is not accepted. Only an address that is itself a download fails the load."""

@@ -57,7 +57,7 @@ class Job(ABC):
         timeout = self.loading.timeout
         if not self.render:
             with time_limit(timeout):
-                return self._text(Engine(parse_input(page)))
+                return self._text(Engine(parse_input(page, self.loading.encoding)))
         started = time.monotonic()
         # The browser keeps to the timeout by itself.
         snapshot = measure(page, self.loading)
@@ -66,7 +66,7 @@ class Job(ABC):
 
     @property
     def pages_per_process(self) -> int | None:
-        """PySide 6.12 never frees what a script returns, which is a snapshot for each page."""
+        """A process that renders grows a little with each page."""
         return 200 if self.render else None
 
     def conditions(self) -> dict[str, object]:
@@ -79,6 +79,8 @@ class Job(ABC):
             found["the model's checksum"] = hashlib.sha256(Path(settings.model).read_bytes()).hexdigest()[:12]
         if not self.render:
             found["--no-render"] = True
+        if self.loading.encoding:
+            found["--encoding"] = self.loading.encoding
         return found
 
     def died(self, page: Input) -> Outcome:

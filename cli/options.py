@@ -36,6 +36,9 @@ Timeout = Annotated[
     typer.Option("--timeout", min=0.1, max=3600, metavar="SECONDS", help="How long all the work on a page may take."),
 ]
 UserAgent = Annotated[str, typer.Option("--user-agent", metavar="TEXT", help="What the browser calls itself.")]
+Encoding = Annotated[
+    str, typer.Option("--encoding", metavar="NAME", help="Read saved pages in this encoding, whatever they declare.")
+]
 Viewport = Annotated[
     str | None, typer.Option("--viewport", metavar="desktop|phone|WxH", help="Sets page.width and page.height.")
 ]

@@ -1,5 +1,6 @@
 """The commands that take pages. Qt is imported only where it is needed."""
 
+import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -28,16 +29,20 @@ def open_window(
     remote: options.Remote = False,
     timeout: options.Timeout = DEFAULT_TIMEOUT,
     user_agent: options.UserAgent = "",
+    encoding: options.Encoding = "",
 ) -> int:
     """Open the window. The word `open` may be left out."""
     values = [*(values or ()), *options.page_values(viewport, scripts, remote)]
     file = options.own_settings(Path(page), settings) if page and not is_url(page) else settings
     chosen = options.read_settings(file, values, method, model)
+    loading = Loading(timeout, user_agent, encoding=encoding)
+    if encoding and page and os.path.isdir(page):  # noqa: PTH112, since Path raises on a name that is too long.
+        raise SettingsError("--encoding is for one page; for a workspace, give it to `add`.")
     require_qt()
     require_display()
     from blocklens.gui.shell.start import run_window
 
-    return run_window(page, chosen, Loading(timeout, user_agent))
+    return run_window(page, chosen, loading)
 
 
 def extract(
@@ -55,6 +60,7 @@ def extract(
     remote: options.Remote = False,
     timeout: options.Timeout = DEFAULT_TIMEOUT,
     user_agent: options.UserAgent = "",
+    encoding: options.Encoding = "",
     processes: options.Jobs = 1,
     scheduler: options.Scheduler = None,
     resume: options.Resume = False,
@@ -68,7 +74,9 @@ def extract(
         raise SettingsError(f"{chosen.method} needs a rendered page; with --no-render, use expansion.")
     if format.lower() not in FORMATS:
         raise SettingsError(f"There is no format {format!r}; choose from {', '.join(FORMATS)}.")
-    job = jobs.Extract(chosen, Loading(timeout, user_agent).under(chosen), format.lower(), render=not no_render)
+    job = jobs.Extract(
+        chosen, Loading(timeout, user_agent, encoding=encoding).under(chosen), format.lower(), render=not no_render
+    )
     return Batch(job, inputs, output, processes, scheduler, resume, retry_failed).run()
 
 
@@ -81,6 +89,7 @@ def segment(
     remote: options.Remote = False,
     timeout: options.Timeout = DEFAULT_TIMEOUT,
     user_agent: options.UserAgent = "",
+    encoding: options.Encoding = "",
     processes: options.Jobs = 1,
     scheduler: options.Scheduler = None,
     resume: options.Resume = False,
@@ -89,7 +98,7 @@ def segment(
 ) -> int:
     """Write each page's tree of visual blocks."""
     chosen = options.read_settings(settings, [*(values or ()), *options.page_values(viewport, scripts, remote)])
-    job = jobs.Segment(chosen, Loading(timeout, user_agent).under(chosen))
+    job = jobs.Segment(chosen, Loading(timeout, user_agent, encoding=encoding).under(chosen))
     return Batch(job, inputs, output, processes, scheduler, resume, retry_failed).run()
 
 
@@ -108,6 +117,7 @@ def picture(
     remote: options.Remote = False,
     timeout: options.Timeout = DEFAULT_TIMEOUT,
     user_agent: options.UserAgent = "",
+    encoding: options.Encoding = "",
 ) -> int:
     """Draw the whole page with its overlay."""
     values = [*(values or ()), *options.page_values(viewport, scripts, remote)]
@@ -116,6 +126,8 @@ def picture(
     require_qt()
     from blocklens.gui.view.picture import write_picture
 
-    for warning in write_picture(page, chosen, layers, output, Loading(timeout, user_agent).under(chosen)):
+    for warning in write_picture(
+        page, chosen, layers, output, Loading(timeout, user_agent, encoding=encoding).under(chosen)
+    ):
         print(warning, file=sys.stderr)
     return 0

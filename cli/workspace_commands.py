@@ -44,10 +44,11 @@ def add(
     processes: options.Jobs = 1,
     timeout: options.Timeout = DEFAULT_TIMEOUT,
     user_agent: options.UserAgent = "",
+    encoding: options.Encoding = "",
 ) -> int:
     """Freeze pages into a workspace, which is made if need be."""
     create_workspace(folder)
-    loading = Loading(timeout, user_agent).under(Workspace(folder).settings())
+    loading = Loading(timeout, user_agent, encoding=encoding).under(Workspace(folder).settings())
     failed = False
     with worker_pool(processes) as workers, progress_bar("Pages") as progress:
         outcomes = add_pages(folder, list_inputs(inputs), partial(freeze, loading=loading), workers)

@@ -1,7 +1,6 @@
-"""MHTML, SingleFile, WARC, lists of URLs, pasted HTML, and pages that scripts fill in."""
+"""MHTML, SingleFile, lists of URLs, pasted HTML, and pages that scripts fill in."""
 
 import base64
-import gzip
 import json
 import quopri
 
@@ -21,27 +20,8 @@ HIDING = b".a { display: none }"
 SENTENCE = "The lock keeper opens the gates at dawn, and writes each barge down. "
 
 
-def record(url, content, kind="text/html", status="200 OK", headers=""):
-    http = f"HTTP/1.1 {status}\r\nContent-Type: {kind}\r\n{headers}\r\n".encode() + content
-    head = f"WARC/1.1\r\nWARC-Type: response\r\nWARC-Target-URI: {url}\r\n"
-    head += f"Content-Type: application/http; msgtype=response\r\nContent-Length: {len(http)}\r\n\r\n"
-    return head.encode() + http + b"\r\n\r\n"
-
-
 def records(out):
     return [json.loads(line) for line in out.splitlines()]
-
-
-@pytest.fixture
-def crawl(server):
-    page = gzip.compress(STYLED.format("../old.css").encode())
-    return [
-        record(f"{server.url}/news/one", page, headers="Content-Encoding: gzip\r\n"),
-        record(f"{server.url}/gone", b"<p>Not found", status="404 Not Found"),
-        record(f"{server.url}/two", STYLED.format("http://cdn.invalid/site.css?v=1").encode()),
-        record(f"{server.url}/old.css", b"", status="301 Moved", headers="Location: //cdn.invalid/site.css?v=1\r\n"),
-        record("http://cdn.invalid/site.css?v=1", HIDING, "text/css"),
-    ]
 
 
 @pytest.mark.parametrize("line_end", [b"\r\n", b"\n"])
@@ -74,29 +54,6 @@ def test_two_pages_never_share_a_style_sheet_of_one_name(write_page):
     for page, name in zip(pages, "ab", strict=True):
         page.with_name("site.css").write_text(f".{name} {{ display: none }}")
     assert [text(capture(page)) for page in pages] == ["b", "a"]
-
-
-@pytest.mark.parametrize("packing", ["none", "each record", "the whole"])
-def test_a_warc_gives_its_pages_with_styles_from_the_archive(call, crawl, server, tmp_path, packing):
-    data = b"".join(map(gzip.compress, crawl) if packing == "each record" else crawl)
-    path = tmp_path / ("a #1.warc" if packing == "none" else "a #1.WARC.GZ")
-    path.write_bytes(gzip.compress(data) if packing == "the whole" else data)
-    status, out, _ = call("extract", path, "--no-render")
-    assert (status, [one["url"] for one in records(out)]) == (0, [f"{server.url}/news/one", f"{server.url}/two"])
-    assert [text(capture(one["source"])) for one in records(out)] == ["水闸 café"] * 2
-    assert server.connections == 0
-
-
-def test_a_warc_that_is_cut_short_gives_what_it_has_and_says_so(call, crawl, tmp_path):
-    (tmp_path / "a.warc").write_bytes(b"".join(crawl[:3])[:-20])
-    status, out, error = call("extract", tmp_path / "a.warc", "--no-render")
-    assert (status, [bool(one["error"]) for one in records(out)]) == (1, [False, True]) and "cut short" in error
-
-
-def test_a_warc_record_opens_in_the_window(make_window, crawl, server, tmp_path):
-    (tmp_path / "a.warc").write_bytes(b"".join(crawl))
-    window = make_window(f"{tmp_path / 'a.warc'}#{len(crawl[0] + crawl[1])}")
-    assert (text(window.loader.snapshot), window.loader.snapshot.url) == ("水闸 café", f"{server.url}/two")
 
 
 def test_a_list_of_urls_as_notepad_saves_it(call, server, tmp_path):
@@ -178,6 +135,21 @@ def test_arguments_in_the_wrong_place_are_named(article):
 def test_xhtml_may_close_any_tag_by_itself(tmp_path):
     (page := tmp_path / "a.XHTML").write_text('<html><head><script src="a.js"/></head><p>one<br/>two</p></html>')
     assert text(capture(page)) == "one\ntwo"
+
+
+@pytest.mark.parametrize("read", [capture, parse])
+@pytest.mark.parametrize(
+    "head",
+    ['<script src="a.js"/>', '<script src="a.js" /><script>$("<script/>")</script>', "<title/>", '<iframe src="a"/>'],
+)
+def test_html_that_an_xml_serialiser_wrote_is_read(read, head):
+    snapshot = read("page", html=f'<html><head>{head}</head><body><div hidden="hidden"/><p>one<br/>two</p></body>')
+    assert text(snapshot) == "one\ntwo"
+
+
+def test_html_with_a_stray_slash_is_read_as_a_browser_reads_it():
+    html = '<script src="a.js"/>code</script><svg><title/></svg><p>shown</p><div hidden="hidden"/>hidden'
+    assert text(parse("page", html=html)) == "shown"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "gbk", "cp1252"])

@@ -16,14 +16,14 @@ from blocklens.core import Settings, extract, parse
 from blocklens.gui.layers import SWITCHES
 
 ROOT = Path(__file__).parent.parent
-LOADING = "--settings --set --viewport --scripts --remote --timeout --user-agent"
+LOADING = "--settings --set --viewport --scripts --remote --timeout --user-agent --encoding"
 BATCH = "--jobs --scheduler --resume --retry-failed --output -o"
 FLAGS = {
     "open": f"{LOADING} --method --model",
     "extract": f"{LOADING} {BATCH} --method --model --format --no-render",
     "segment": f"{LOADING} {BATCH}",
     "picture": f"{LOADING} --method --model --layers --output -o",
-    "add": "--jobs --timeout --user-agent",
+    "add": "--jobs --timeout --user-agent --encoding",
     "evaluate": "--method --settings --set --model --json --csv --worst --fail-under --goal --jobs --timeout",
     "tune": "--method --settings --set --model --json --goal --trials --jobs --timeout --output -o",
     "train": "--further --from-scratch --model --jobs --timeout --output -o",
@@ -32,9 +32,9 @@ FLAGS = {
 }
 FIELDS = "source url method title body keywords author date confidence origins blocks notes error"
 SIGNATURES = {
-    blocklens.browser.capture: "source html settings timeout user_agent",
+    blocklens.browser.capture: "source html settings timeout user_agent encoding",
     extract: "snapshot method settings",
-    parse: "source html",
+    parse: "source html encoding",
     Settings: "values method model sites",
 }
 

@@ -1,6 +1,5 @@
 """A saved page, whatever it was saved in."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -8,7 +7,6 @@ from urllib.parse import unquote, urlsplit
 
 LOCAL = "http://saved.invalid/"
 """The address of a page that was read from a file. No host can have this name."""
-_SELF_CLOSED = re.compile(r"<(?!br\b)([a-z][\w:-]*)((?:\s[^<>]*)?)/>")
 
 
 class Resource(NamedTuple):
@@ -17,10 +15,12 @@ class Resource(NamedTuple):
     kind: str
     data: bytes
     moved_to: str = ""
+    charset: str = ""
+    """This is the encoding that its header names."""
 
 
 ResourceFinder = Callable[[str], Resource | None]
-"""Finds a part by its http(s) address."""
+"""It finds a part by its http(s) address."""
 
 
 @dataclass(frozen=True)
@@ -28,18 +28,15 @@ class Document:
     source: str
     html: str
     url: str = ""
-    """Where it was saved from, where that is known."""
+    """This is where it was saved from, or is empty."""
     base: str = LOCAL
-    """What the addresses of its parts are relative to."""
+    """The addresses of its parts are relative to this."""
     open_parts: Callable[[], ResourceFinder] = lambda: lambda _: None
-    """May take a pass over an archive, so only a browser calls it."""
+    """This may take a pass over an archive, so only a browser calls it."""
     is_archived: bool = False
     """Whether its parts go by their addresses on the web, and not by their paths in a folder."""
-
-
-def html_of_xhtml(markup: str) -> str:
-    """HTML takes `<script/>` for a start tag, whose element would swallow the page. Only `</br>` does harm."""
-    return _SELF_CLOSED.sub(r"<\1\2></\1>", markup)
+    is_cut_short: bool = False
+    """Whether its archive has only the start of it."""
 
 
 def address_key(address: str) -> str:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from blocklens.core.base.limits import DEFAULT_TIMEOUT
 from blocklens.core.base.setting import Section, Values
+from blocklens.core.inputs.decoding import codec_named
 
 VIEWPORTS = {"desktop": (1366, 768), "phone": (390, 844)}
 SECTION = Section("page", "Loading")
@@ -21,6 +22,13 @@ class Loading:
     scripts: bool = False
     remote: bool = False
     """Like `scripts`, this is for saved pages. A URL always has both."""
+    encoding: str = ""
+    """A saved page is read in this encoding, whatever it declares."""
+
+    def __post_init__(self) -> None:
+        """A wrong name is wrong usage, to be told before the first page."""
+        if self.encoding:
+            codec_named(self.encoding)
 
     def under(self, settings: Values) -> "Loading":
         viewport = settings[WIDTH], settings[HEIGHT]

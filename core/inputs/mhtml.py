@@ -15,8 +15,10 @@ from typing import cast
 from urllib.parse import quote, urljoin
 
 from blocklens.core.base.errors import PageError
+from blocklens.core.inputs.decoding import decode
 from blocklens.core.inputs.document import LOCAL, Document, Resource, address_key
-from blocklens.core.inputs.source import decode, is_url
+from blocklens.core.inputs.source import is_url
+from blocklens.core.inputs.xhtml import as_html
 
 _START = re.compile(rb"(\xef\xbb\xbf)?\s*[\w-]+:.*?^content-type:\s*(multipart/related|text/html)", re.I | re.S | re.M)
 _CONTENT_ID = re.compile(r"""(?<=["'(])cid:([^"')\s]+)""")
@@ -30,7 +32,7 @@ def is_mhtml(data: bytes) -> bool:
     return _START.match(data, 0, 8192) is not None
 
 
-def read_mhtml(source: str, data: bytes) -> tuple[Document, dict[str, Resource]]:
+def read_mhtml(source: str, data: bytes, encoding: str = "") -> tuple[Document, dict[str, Resource]]:
     """The page, and its parts by address."""
     try:
         message = email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip())
@@ -52,15 +54,19 @@ def read_mhtml(source: str, data: bytes) -> tuple[Document, dict[str, Resource]]
     }
 
     def text(piece: Message) -> str:
-        content = _SHADOW_ROOT.sub(r'<template shadowrootmode="\1"', decode(_content(piece)))
+        content = decode(_content(piece), encoding, served_as=piece.get_content_charset(""))
+        content = as_html(content, is_xhtml="xhtml" in piece.get_content_type())
+        content = _SHADOW_ROOT.sub(r'<template shadowrootmode="\1"', content)
         return _FILE_ADDRESS.sub(LOCAL, _CONTENT_ID.sub(lambda match: by_id.get(match[1], match[0]), content))
 
-    parts = {
-        address: Resource(kind, text(piece).encode(errors="replace") if "html" in kind else _content(piece))
-        for piece, address in zip(pieces, addresses, strict=True)
-        if piece is not root and (kind := piece.get_content_type())
-    }
-    by_key = {address_key(address): part for address, part in parts.items()}
+    def part(piece: Message) -> Resource:
+        kind = piece.get_content_type()
+        if "html" in kind:
+            return Resource(kind, text(piece).encode(errors="replace"), charset="utf-8")
+        return Resource(kind, _content(piece), charset=piece.get_content_charset(""))
+
+    parts = {address: part(piece) for piece, address in zip(pieces, addresses, strict=True) if piece is not root}
+    by_key = {address_key(address): one for address, one in parts.items()}
     url = str(message.get(_ORIGIN, base))
     url = url if is_url(url) and not url.startswith(LOCAL) else ""
 
@@ -78,6 +84,8 @@ def write_mhtml(document: Document, parts: Mapping[str, Resource]) -> bytes:
     for address, part in [(document.base, page), *sorted(parts.items())]:
         piece = MIMEApplication(part.data)
         piece.replace_header("Content-Type", _ascii(part.kind, " "))
+        if part.charset:
+            piece.set_param("charset", _ascii(part.charset))
         piece["Content-Location"] = _ascii(address)
         message.attach(piece)
     return message.as_bytes(policy=message.policy.clone(linesep="\r\n", max_line_length=0))

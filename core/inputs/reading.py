@@ -12,8 +12,10 @@ from urllib.parse import unquote, urlsplit
 from blocklens.core.base.errors import PageError
 from blocklens.core.base.limits import MOST_BYTES, MOST_NODES, past_limit
 from blocklens.core.inputs import mhtml, warc
-from blocklens.core.inputs.document import LOCAL, Document, Resource, html_of_xhtml
-from blocklens.core.inputs.source import STANDARD_INPUT, decode, is_page_name
+from blocklens.core.inputs.decoding import decode
+from blocklens.core.inputs.document import LOCAL, Document, Resource
+from blocklens.core.inputs.source import STANDARD_INPUT, is_page_name
+from blocklens.core.inputs.xhtml import as_html
 
 _DOCUMENT_START = re.compile(r"\s*(<[?!][^>]*>\s*)*<(!doctype html|html|head|body)\b", re.IGNORECASE)
 _TAG = re.compile(r"<[a-z][^<>]*>", re.IGNORECASE)
@@ -25,11 +27,11 @@ _SAVED_FROM = re.compile(
 _TYPES = mimetypes.MimeTypes()
 
 
-def read_document(source: str, data: bytes | None = None) -> Document:
+def read_document(source: str, data: bytes | None = None, encoding: str = "") -> Document:
     """`data` is the content of a source that is no file, such as pasted HTML."""
     name = "Standard input" if source == STANDARD_INPUT else source
     if data is None and (place := warc.place_of(source)):
-        document = warc.read_record(source, *place)
+        document = warc.read_record(*place, encoding)
     else:
         folder = Path(source).absolute().parent if data is None and source != STANDARD_INPUT else None
         data = read_bytes(source) if data is None else data
@@ -37,7 +39,10 @@ def read_document(source: str, data: bytes | None = None) -> Document:
             raise PageError(past_limit(name, "bytes"))
         if data.startswith(b"WARC/"):
             raise PageError(f"{name} is a WARC archive, which is read only from a file named *.warc or *.warc.gz.")
-        document = mhtml.read_mhtml(source, data)[0] if mhtml.is_mhtml(data) else _read_html(source, name, data, folder)
+        if mhtml.is_mhtml(data):
+            document, _ = mhtml.read_mhtml(source, data, encoding)
+        else:
+            document = _read_html(source, name, decode(data, encoding), folder)
     html = document.html
     if len(html) > 3 * MOST_NODES and html.count("<") - html.count("</") > MOST_NODES:
         raise PageError(past_limit(name, "nodes"))
@@ -45,7 +50,7 @@ def read_document(source: str, data: bytes | None = None) -> Document:
 
 
 def read_bytes(source: str) -> bytes:
-    """Unpacked, and at most one byte past the limit."""
+    """The bytes are unpacked, and at most one byte past the limit."""
     if source == STANDARD_INPUT:
         return sys.stdin.buffer.read(MOST_BYTES + 1)
     if source.lstrip().startswith("<"):
@@ -66,28 +71,27 @@ def read_bytes(source: str) -> bytes:
         raise PageError(f"{source} cannot be read: {error.strerror}.") from None
 
 
-def _read_html(source: str, name: str, data: bytes, folder: Path | None) -> Document:
-    html = decode(data)
+def _read_html(source: str, name: str, html: str, folder: Path | None) -> Document:
     if not html or html.isspace():
         raise PageError(f"{name} is empty.")
     expected = folder is None or is_page_name(source) or _DOCUMENT_START.match(html[:4096])
     if not expected or "\0" in html[:512] or html.startswith("%PDF") or not _TAG.search(html):
         lists = "" if is_page_name(source) else ", nor a list of http(s) addresses"
         raise PageError(f"{name} is not an HTML page{lists}.")
-    html = html_of_xhtml(html) if ".xhtml" in source[-9:].lower() else html
+    html = as_html(html, is_xhtml=source.lower().endswith((".xhtml", ".xhtml.gz")))
     origin = _SAVED_FROM.search(html, 0, 4096)
     return Document(source, html, origin[1] if origin else "", LOCAL, lambda: partial(_file_in, folder))
 
 
 def _file_in(folder: Path | None, address: str) -> Resource | None:
-    """Nothing outside the folder, by `..` or by a symbolic link."""
+    """This finds nothing outside the folder, whether by `..` or by a symbolic link."""
     if folder is None or not address.startswith(LOCAL):
         return None
     try:
         path = (folder / unquote(urlsplit(address).path).lstrip("/")).resolve()
         if not (path.is_relative_to(folder.resolve()) and path.is_file()) or path.stat().st_size > MOST_BYTES:
             return None
-        # Browsers save style sheets under names such as `css` or `load.php`; pictures are sniffed anyway.
+        # The browser sniffs pictures and fonts, and says so where it wants a style sheet.
         return Resource(_TYPES.guess_type(path.name)[0] or "text/css", path.read_bytes())
     except (OSError, ValueError, RuntimeError):
         return None

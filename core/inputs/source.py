@@ -1,4 +1,4 @@
-"""What a source's name says about it, and how bytes become text."""
+"""What a source's name says about it."""
 
 import re
 from functools import cache
@@ -6,8 +6,8 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from publicsuffixlist import PublicSuffixList
-from resiliparse.parse.encoding import bytes_to_str, detect_encoding, map_encoding_to_html5
 
+from blocklens.core.inputs.decoding import decode as decode
 from blocklens.core.inputs.parts_folders import holds_parts
 
 STANDARD_INPUT = "-"
@@ -58,17 +58,6 @@ def site_names(address: str) -> list[str]:
 def _public_suffixes() -> PublicSuffixList:
     """The library carries its own copy of the list, and fetches nothing."""
     return PublicSuffixList()
-
-
-def decode(data: bytes) -> str:
-    """UTF-8 goes first: the detector mistakes it for Latin-1 where few characters are outside ASCII."""
-    return bytes_to_str(data, "utf-8", errors="replace", fallback_encodings=[_web_encoding(data)])
-
-
-def _web_encoding(data: bytes) -> str:
-    # Resiliparse's own mapping to HTML's names lacks the one that its detector has for Korean.
-    name = (detect_encoding(data, max_len=0, html5_compatible=False) or "").replace("cp949", "euc-kr")
-    return map_encoding_to_html5(name, fallback_utf8=False) or "cp1252"
 
 
 def pages_in(folder: Path, *, archives: bool = False) -> list[Path]:

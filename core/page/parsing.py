@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from turbohtml import Document, Element, Namespace, Node, Text
 
@@ -36,24 +37,28 @@ _Row = tuple[int, str, str, dict[str, str] | None, int, int]
 """A node's parent, tag, text, attributes, place and style."""
 
 
-def parse(source: str | os.PathLike[str], *, html: str | bytes | None = None) -> Snapshot:
-    """Read a saved page, or `html`, without rendering it. Only the `expansion` method can work on the result."""
+def parse(source: str | os.PathLike[str], *, html: str | bytes | None = None, encoding: str = "") -> Snapshot:
+    """Read a saved page, or `html`, without rendering it. Only the `expansion` method can work on the result.
+
+    With `encoding`, bytes are read in that encoding, whatever the page declares.
+    """
     source = os.fspath(source)
-    return parse_input(Input(source)) if html is None else from_memory(source, html, parse_input)
+    read = partial(parse_input, encoding="" if isinstance(html, str) else encoding)
+    return read(Input(source)) if html is None else from_memory(source, html, read)
 
 
 def from_memory(name: str, html: str | bytes, read: Callable[[Input], Snapshot]) -> Snapshot:
-    """A page that a crawler has fetched. Its name may be its address, which is not fetched again."""
+    """Read a page that a crawler has fetched. Its name may be its address, which is not fetched again."""
     data = html.encode(errors="replace") if isinstance(html, str) else html
     snapshot = read(Input(f"The HTML of {name}", data))
     return replace(snapshot, source=name, url=name if is_url(name) else snapshot.url)
 
 
-def parse_input(page: Input) -> Snapshot:
+def parse_input(page: Input, encoding: str = "") -> Snapshot:
     if is_url(page.source) or page.error:
         raise PageError(page.error or f"{page.source} is an address, and only saved pages are read without rendering.")
-    document = read_document(page.source, page.data)
-    return parse_html(document.html, document.source, document.url)
+    document = read_document(page.source, page.data, encoding)
+    return replace(parse_html(document.html, document.source, document.url), is_cut_short=document.is_cut_short)
 
 
 def parse_html(html: str, source: str = "", url: str = "") -> Snapshot:

@@ -95,6 +95,8 @@ class Snapshot:
     lacks_styles: bool = False
     has_scripts: bool = False
     """Whether it has scripts that did not run."""
+    is_cut_short: bool = False
+    """Whether its archive has only the start of it."""
     markup: bytes = b""
     """The HTML of a page that was not rendered, in UTF-8."""
     dom_rows: bytes = b""

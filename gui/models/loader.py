@@ -4,7 +4,8 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, QTimer, QUrl, Signal
@@ -13,12 +14,16 @@ from blocklens.browser.follower import Follower
 from blocklens.browser.profile import Profile
 from blocklens.browser.tab import Tab
 from blocklens.core.base.errors import PageError
+from blocklens.core.base.progress import Progress
+from blocklens.core.inputs import warc
+from blocklens.core.inputs.archive import Offset
 from blocklens.core.inputs.document import LOCAL
 from blocklens.core.inputs.listing import Input, list_inputs
 from blocklens.core.inputs.loading import Loading
 from blocklens.core.inputs.source import STANDARD_INPUT, is_url
 from blocklens.core.page.snapshot import Snapshot
 from blocklens.gui.models.inspection import Inspection
+from blocklens.gui.models.jobs import JobRunner
 
 # A drag of the viewport's slider loads the page once, when it pauses.
 _PAUSE_MS = 300
@@ -33,6 +38,13 @@ class _Load:
     seconds: float = 0.0
 
 
+def _index(path: str, offset: Offset | None, progress: Progress) -> Input:
+    """Take the passes over an archive that opening a record needs. What they find is kept for that."""
+    offset = offset or warc.first_page(path, progress)
+    warc.open_parts(path, progress)
+    return Input(f"{path}#{offset}")
+
+
 class Loader(QObject):
     started = Signal(str)
     progressed = Signal(int)
@@ -44,8 +56,11 @@ class Loader(QObject):
     def __init__(self, inspection: Inspection, loading: Loading) -> None:
         super().__init__(inspection)
         self._inspection = inspection
-        self.options = loading
-        """The timeout and the user agent. The rest of how a page loads is in the settings."""
+        self.options = replace(loading, encoding="")
+        """These are the timeout and the user agent. The rest of how a page loads is in the settings."""
+        self._indexer = JobRunner(self)
+        self._indexer.changed.connect(self._report_indexing)
+        self._indexer.failed.connect(self._fail_indexing)
         self._shown: _Load | None = None
         self._wanted: _Load | None = None
         self._ahead: _Load | None = None
@@ -60,7 +75,7 @@ class Loader(QObject):
 
     @property
     def busy(self) -> bool:
-        return self._wanted is not None
+        return self._wanted is not None or bool(self._indexer.title)
 
     @property
     def tab(self) -> Tab | None:
@@ -78,33 +93,43 @@ class Loader(QObject):
     def loading(self) -> Loading:
         return self.options.under(self._inspection.settings)
 
-    def open(self, source: str, data: bytes | None = None) -> None:
-        """Of an archive or a list of URLs, the first page. `data` is the content of a source that is no file."""
+    @property
+    def encoding(self) -> str:
+        """This is the encoding that the user has chosen for the page on show, or is empty."""
+        return self._shown.tab.loading.encoding if self._shown else ""
+
+    def open(self, source: str, data: bytes | None = None, encoding: str = "") -> None:
+        """An archive or a list of URLs opens at its first page. `data` is the content of a source that is no file."""
         if data is None and not is_url(source) and "://" not in source and source != STANDARD_INPUT:
             source = os.path.abspath(source)  # noqa: PTH100, which keeps the name of a symbolic link.
             if os.path.isdir(source):  # noqa: PTH112
                 self.folder_wanted.emit(Path(source))
                 return
         self.stop()
-        ahead = self._ahead
-        if ahead and ahead.page.source == source and ahead.tab.loading == self.loading and not ahead.tab.stuck:
-            self._wanted, self._ahead = ahead, None
+        if data is not None:
+            self._want(Input(source, data), encoding)
+        elif not is_url(source) and (place := warc.place_of(source)):
+            self._indexer.start("Indexing the archive", partial(_index, *place), partial(self._open_record, encoding))
         else:
-            self._wanted = self._start(next(list_inputs([source])) if data is None else Input(source, data))
+            self._want(next(list_inputs([source])), encoding)
         self.started.emit(source)
         self._show_if_ready()
 
     def load_ahead(self, source: str) -> None:
         if self._ahead is None or self._ahead.page.source != source:
             self._retire(self._ahead)
-            self._ahead = self._start(Input(source))
+            self._ahead = self._start(Input(source), self.loading)
 
     def reload(self) -> None:
+        self.read_as(self.encoding)
+
+    def read_as(self, encoding: str) -> None:
+        """Load the page again in an encoding, or with none as it declares. Other pages are not affected."""
         if self._shown:
-            self.open(self.source, self._shown.page.data)
+            self.open(self.source, self._shown.page.data, encoding)
 
     def measure_again(self) -> None:
-        """The page as it stands, after the user has scrolled it, dismissed a dialog or logged in."""
+        """Measure the page as it stands, after the user has scrolled it, dismissed a dialog or logged in."""
         if (load := self._shown) and not self.busy:
             if load.tab.stuck:
                 self.reload()
@@ -115,6 +140,10 @@ class Loader(QObject):
             load.tab.measure_again()
 
     def stop(self) -> None:
+        if self._indexer.title:
+            self._indexer.cancel()
+            self._inspection.status_message.emit("")
+            self.ended.emit()
         load, self._wanted = self._wanted, None
         if load is None:
             return
@@ -125,13 +154,14 @@ class Loader(QObject):
         self.ended.emit()
 
     def close(self) -> None:
+        self._indexer.close()
         self._retired += [load.tab for load in (self._wanted, self._shown, self._ahead) if load]
         self._wanted = self._shown = self._ahead = self.follower = None
         self._close_retired()
 
     @contextmanager
     def borrowed(self) -> Iterator[tuple[Tab, Follower]]:
-        """The page back in its tab's own view, at the viewport that it was measured in."""
+        """Put the page back in its tab's own view, at the viewport that it was measured in."""
         self.stop()
         if self.tab is None or self.follower is None:
             raise PageError("No page is open.")
@@ -142,11 +172,35 @@ class Loader(QObject):
         finally:
             self.page_lent.emit(False)
 
-    def _start(self, page: Input) -> _Load:
+    def _want(self, page: Input, encoding: str) -> None:
+        ahead, loading = self._ahead, replace(self.loading, encoding=encoding)
+        if ahead and ahead.page == page and ahead.tab.loading == loading and not ahead.tab.stuck:
+            self._wanted, self._ahead = ahead, None
+        else:
+            self._wanted = self._start(page, loading)
+
+    def _report_indexing(self) -> None:
+        done, total = self._indexer.progress
+        if total:
+            percent = 100 * done // total
+            self.progressed.emit(percent)
+            self._inspection.status_message.emit(f"{self._indexer.title}: {percent}%. Esc stops it.")
+
+    def _fail_indexing(self, sentence: str) -> None:
+        self._inspection.status_message.emit("")
+        self.ended.emit()
+        self._inspection.failed.emit(sentence)
+
+    def _open_record(self, encoding: str, page: Input) -> None:
+        self._inspection.status_message.emit("")
+        self._want(page, encoding)
+        self._show_if_ready()
+
+    def _start(self, page: Input, loading: Loading) -> _Load:
         online = is_url(page.source)
         if online and self._profile is None:
             self._profile = Profile(self)
-        tab = Tab(self.loading, online=online, profile=self._profile if online else None)
+        tab = Tab(loading, online=online, profile=self._profile if online else None)
         load = _Load(page, tab, time.perf_counter())
 
         def finish(outcome: Snapshot | str) -> None:
@@ -187,8 +241,8 @@ class Loader(QObject):
 
     def _load_as_set(self) -> None:
         load = self._wanted or self._shown
-        if load and load.tab.loading != self.loading:
-            self.open(load.page.source, load.page.data)
+        if load and replace(load.tab.loading, encoding="") != self.loading:
+            self.open(load.page.source, load.page.data, load.tab.loading.encoding)
 
     def _report_crash(self) -> None:
         self._inspection.failed.emit(f"The browser crashed while it showed {self.source}; Reload brings it back.")

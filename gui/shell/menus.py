@@ -15,6 +15,7 @@ from blocklens.core.methods import METHODS
 from blocklens.gui.layers import SWITCHES
 from blocklens.gui.models.navigation import Direction, relative
 from blocklens.gui.shell.docks import Panel
+from blocklens.gui.shell.encoding_menu import fill_encoding_menu
 from blocklens.gui.shell.network_dialog import ask_network_options
 from blocklens.gui.shell.theme import THEMES
 from blocklens.gui.widgets.actions import add_action, keep, keep_checked
@@ -60,6 +61,7 @@ class Menus:
             add_action(samples, name, partial(loader.open, str(path)))
         self.reload = self._with_page(add_action(menu, "Re&load", loader.reload, _Key.Refresh))
         self._with_page(add_action(menu, "Measure a&gain", loader.measure_again, "F6"))
+        fill_encoding_menu(menu.addMenu("E&ncoding"), loader)
         add_action(menu, "&User agent and timeout…", partial(ask_network_options, window, loader))
         self.stop = add_action(menu, "S&top", loader.stop, "Esc")
         keep(self.stop.setEnabled, lambda: loader.busy, loader.started, loader.ended)

@@ -27,7 +27,7 @@ def run_window(source: str | None, settings: Settings, loading: Loading) -> int:
         # The command line has read the workspace's settings, and put its flags over them.
         window.session.open(Path(source), keep_settings=True)
     else:
-        window.loader.open(source or str(resources.SAMPLES["English article"]))
+        window.loader.open(source or str(resources.SAMPLES["English article"]), encoding=loading.encoding)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: QTimer.singleShot(0, window.close))
     # Python sees a signal only while it runs, and Qt's loop may not call it for a long time.

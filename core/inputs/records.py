@@ -1,0 +1,121 @@
+"""One record of a WARC archive: the HTTP answer in it, read as forgivingly as a browser reads one."""
+
+import io
+import re
+from contextlib import suppress
+from email.message import Message
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from blocklens.core.base.limits import MOST_BYTES
+
+if TYPE_CHECKING:
+    from warcio.recordloader import ArcWarcRecord
+
+_STATUS_LINE = re.compile(rb"HTTP/[\d.]+\s+(\d{3})", re.IGNORECASE)
+_HTML_START = re.compile(rb"(\xef\xbb\xbf)?\s*<(!doctype html|!--|(html|head|body|title|div|p|h1)[\s>])", re.IGNORECASE)
+_PAGE_TYPES = ("text/html", "application/xhtml+xml")
+_REDIRECTS = (301, 302, 303, 307, 308)
+_BLOCK = 2**14
+
+
+class Record:
+    """It can be read only until the archive's reader goes on to the next one."""
+
+    def __init__(self, record: "ArcWarcRecord") -> None:
+        self._record = record
+        self._headers = record.rec_headers
+        self._first_line = b""
+        """This is the start of the content, where that turned out to be no HTTP header."""
+        self.address: str = (record.rec_headers.get_header("WARC-Target-URI") or "").strip("<> ")
+        self.status = 0
+        """A record that holds no answer, such as a request, has none."""
+        kind = (record.rec_type or "").lower()
+        if kind in ("response", "resource"):
+            self.status = 200
+            if kind == "response" or self.media_type == "application/http":
+                self._read_http_headers()
+
+    @property
+    def is_success(self) -> bool:
+        return 200 <= self.status < 300
+
+    @property
+    def is_redirect(self) -> bool:
+        return self.status in _REDIRECTS
+
+    @property
+    def is_page(self) -> bool:
+        if not self.is_success:
+            return False
+        if self.media_type in ("", "application/http"):
+            return _HTML_START.match(self.content) is not None
+        return self.media_type in _PAGE_TYPES
+
+    @property
+    def media_type(self) -> str:
+        declared = self.header("Content-Type") or self._record.rec_headers.get_header("WARC-Identified-Payload-Type")
+        return re.split(r"[;,\s]", (declared or "").strip())[0].lower()
+
+    @property
+    def charset(self) -> str:
+        message = Message()
+        message["Content-Type"] = self.header("Content-Type")
+        return message.get_content_charset("").strip("'")
+
+    @property
+    def is_cut_short(self) -> bool:
+        """Whether the file ends inside the record. Ask once the record has been read to its end."""
+        return self._record.length is None or self._record.raw_stream.tell() < self._record.length
+
+    @property
+    def is_truncated(self) -> bool:
+        """Whether the crawler says that it kept only the start."""
+        return self._record.rec_headers.get_header("WARC-Truncated") is not None
+
+    def header(self, name: str) -> str:
+        return str(self._headers.get_header(name) or "")
+
+    @cached_property
+    def content(self) -> bytes:
+        """This is unpacked, and at most a little past the limit."""
+        from warcio.bufferedreaders import ChunkedDataReader
+
+        data: bytes = self._first_line + self._record.raw_stream.read(MOST_BYTES + 1)
+        if len(data) > MOST_BYTES:
+            return data
+        transfer = re.findall(r"[\w-]+", self.header("Transfer-Encoding").lower())
+        if "chunked" in transfer:
+            data = ChunkedDataReader(io.BytesIO(data)).read()
+        codings = [*re.findall(r"[\w-]+", self.header("Content-Encoding")), *transfer]
+        codings = [coding for coding in codings if coding.lower() not in ("chunked", "identity", "none")]
+        return _unpacked(data, ", ".join(codings)) if codings else data
+
+    def _read_http_headers(self) -> None:
+        """An answer such as `100 Continue` comes before the real one."""
+        from warcio.statusandheaders import StatusAndHeadersParser
+
+        stream: Any = self._record.raw_stream
+        while line := stream.readline(MOST_BYTES):
+            if status := _STATUS_LINE.match(line):
+                self.status = int(status[1])
+                self._headers = StatusAndHeadersParser([], verify=False).parse(stream, line)
+                if self.status >= 200:
+                    return
+            elif line.strip():
+                self._first_line = line
+                return
+
+
+def _unpacked(data: bytes, codings: str) -> bytes:
+    """Many archivers unpack a body and keep its header, so what does not unpack at all is taken as it is."""
+    from urllib3 import HTTPResponse
+    from urllib3.exceptions import DecodeError
+
+    response = HTTPResponse(io.BytesIO(data), {"Content-Encoding": codings}, preload_content=False)
+    unpacked = bytearray()
+    with suppress(DecodeError):
+        while len(unpacked) <= MOST_BYTES and (block := response.read(_BLOCK)):
+            unpacked += block
+        return bytes(unpacked)
+    return bytes(unpacked) or data

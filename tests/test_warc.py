@@ -1,0 +1,212 @@
+"""WARC archives: how they are packed, odd and cut records, and opening one in the window."""
+
+import gzip
+import json
+import random
+import threading
+import zlib
+from itertools import pairwise
+
+import brotli
+import pytest
+from archives import raw_record, record
+from conftest import PATIENCE
+from driving import choose, text
+from hypothesis import given
+from hypothesis import strategies as st
+
+from blocklens.browser import capture
+from blocklens.core import PageError, parse
+from blocklens.core.base.limits import MOST_BYTES
+from blocklens.core.inputs import unpacking, warc
+from blocklens.core.inputs.listing import list_inputs
+
+pytestmark = pytest.mark.usefixtures("qapp")
+
+URL = "http://site.invalid/a"
+PAGE = b"<!DOCTYPE html><p>The gates open at six."
+STYLED = "<!DOCTYPE html><link rel=stylesheet href='{}'><p class=a>hidden<p>水闸 café"
+NOISE = random.Random(0).randbytes(40_000).hex().encode()
+
+
+def chunked(data):
+    return b"".join(b"%X;a=b\r\n%s\r\n" % (len(part), part) for part in (data[:9], data[9:], b""))
+
+
+def texts_in(path):
+    return [page.error or text(parse(page.source)) for page in list_inputs([str(path)])]
+
+
+@pytest.fixture
+def crawl(server):
+    page = gzip.compress(STYLED.format("../old.css").encode())
+    return [
+        record(f"{server.url}/news/one", page, headers="Content-Encoding: gzip\r\n"),
+        record(f"{server.url}/gone", b"<p>Not found", status="404 Not Found"),
+        record(f"{server.url}/two", STYLED.format("http://cdn.invalid/site.css?v=1").encode()),
+        record(f"{server.url}/old.css", b"", status="301 Moved", headers="Location: //cdn.invalid/site.css?v=1\r\n"),
+        record("http://cdn.invalid/site.css?v=1", b".a { display: none }", "text/css"),
+    ]
+
+
+@pytest.mark.parametrize("packing", ["none", "each record", "the whole"])
+def test_a_warc_gives_its_pages_with_styles_from_the_archive(call, crawl, server, tmp_path, packing):
+    parts = [gzip.compress(one) if packing == "each record" else one for one in crawl]
+    path = tmp_path / ("a #1.warc" if packing == "none" else "a #1.WARC.GZ")
+    path.write_bytes(gzip.compress(b"".join(parts)) if packing == "the whole" else b"".join(parts))
+    status, out, _ = call("extract", path, "--no-render")
+    results = [json.loads(line) for line in out.splitlines()]
+    assert (status, [one["url"] for one in results]) == (0, [f"{server.url}/news/one", f"{server.url}/two"])
+    assert [one["source"] for one in results] == [f"{path}#0", f"{path}#{len(parts[0] + parts[1])}"]
+    assert [text(capture(one["source"])) for one in results] == ["水闸 café"] * 2
+    assert server.connections == 0
+
+
+@given(st.sets(st.one_of(st.integers(1, 5).map(float), st.floats(0.01, 5.99))), st.sampled_from([b"", b"\0" * 9]))
+def test_gzip_members_may_end_anywhere(tmp_path_factory, cuts, padding):
+    """A cut is counted in records, so a whole number falls between two."""
+    records = [record(URL, b"<p>page %d" % number) for number in range(6)]
+    data, edges = b"".join(records), sorted({0, *(round(cut * len(records[0])) for cut in {*cuts, 6})})
+    path = tmp_path_factory.mktemp("members") / "a.warc.gz"
+    path.write_bytes(b"".join(gzip.compress(data[a:b]) for a, b in pairwise(edges)) + padding)
+    assert texts_in(path) == [f"page {number}" for number in range(6)]
+
+
+@pytest.mark.parametrize("order", [list, reversed])
+def test_an_archive_gzipped_as_a_whole_is_not_unpacked_again_for_each_page(tmp_path, monkeypatch, order):
+    data = b"".join(record(URL, b"<p>%d<!--%s-->" % (number, NOISE[:9000])) for number in range(200))
+    (path := tmp_path / "a.warc.gz").write_bytes(gzip.compress(data, 1))
+    read, sizes = unpacking.Unpacker.read, []
+
+    def counted(stream, size):
+        block = read(stream, size)
+        sizes.append(len(block))
+        return block
+
+    monkeypatch.setattr(unpacking.Unpacker, "read", counted)
+    monkeypatch.setattr(unpacking, "_CHECKPOINT_SPACING", 2**15)
+    sources = [page.source for page in list_inputs([str(path)])]
+    assert [text(parse(source)) for source in order(sources)] == [str(number) for number in order(range(200))]
+    assert sum(sizes) < 8 * len(data)
+
+
+ODD_RECORDS = {
+    "line feeds": raw_record(URL, b"HTTP/1.1 200 OK\nContent-Type: text/html\n\n" + PAGE),
+    "long header": record(URL, PAGE, headers=f"Set-Cookie: {'a' * 99_000}\r\n"),
+    "header with no colon": record(URL, PAGE, headers="nonsense\r\n"),
+    "HTTP/2": raw_record(URL, b"HTTP/2 200\r\ncontent-type: TEXT/HTML;Charset=UTF-8\r\n\r\n" + PAGE),
+    "100 first": raw_record(
+        URL, b"HTTP/1.1 100 Continue\r\n\r\nHTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n" + PAGE
+    ),
+    "no type": raw_record(URL, b"HTTP/1.1 200 OK\r\n\r\n" + PAGE),
+    "two types": record(URL, PAGE, "text/html, text/html"),
+    "no HTTP header": raw_record(URL, PAGE),
+    "resource": raw_record("file:///a b.html", PAGE, "resource", "Content-Type: text/html\r\n"),
+    "no address": record(URL, PAGE).replace(b"WARC-Target-URI", b"X"),
+    "address in brackets": record(f"<{URL} b>", PAGE),
+    "length a little short": record(URL, PAGE + b"  ")[:-4] + b"</p>\r\n\r\n",
+    "chunked": record(URL, chunked(PAGE), headers="Transfer-Encoding: Chunked\r\n"),
+    "chunks joined": record(URL, PAGE, headers="Transfer-Encoding: chunked\r\n"),
+    "gzip in transfer": record(URL, chunked(gzip.compress(PAGE)), headers="Transfer-Encoding: gzip, chunked\r\n"),
+    **{
+        f"{coding} as {name}": record(URL, content, headers=f"Content-Encoding: {coding}\r\n")
+        for coding, name, content in [
+            ("gzip", "plain", PAGE),
+            ("br", "plain", PAGE),
+            ("deflate", "plain", PAGE),
+            ("zstd", "plain", PAGE),
+            ("UTF-8", "plain", PAGE),
+            ("X-GZIP", "said", gzip.compress(PAGE)),
+            ("gzip", "padded", gzip.compress(PAGE) + b"\r\n"),
+            ("gzip, gzip", "said", gzip.compress(gzip.compress(PAGE))),
+            ("deflate", "said", zlib.compress(PAGE)),
+            ("deflate", "bare", zlib.compress(PAGE)[2:-4]),
+            ("br", "said", brotli.compress(PAGE)),
+            (
+                "zstd",
+                "said",
+                b"\x28\xb5\x2f\xfd\x20" + bytes([len(PAGE)]) + (8 * len(PAGE) + 1).to_bytes(3, "little") + PAGE,
+            ),
+        ]
+    },
+}
+
+
+@pytest.mark.parametrize("name", ODD_RECORDS)
+def test_an_odd_record_gives_its_page_and_so_does_the_next(tmp_path, capsys, name):
+    others = [raw_record(URL, b"GET /a HTTP/1.1\r\n\r\n", "request"), record(URL, b"<p>next")]
+    (path := tmp_path / "a.warc").write_bytes(b"".join([ODD_RECORDS[name], *others]))
+    assert (texts_in(path), capsys.readouterr().err) == (["The gates open at six.", "next"], "")
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+@pytest.mark.parametrize("coding", ["identity", "gzip"])
+def test_a_page_that_the_files_end_cuts_short_is_read_and_marked(tmp_path, pack, coding):
+    page = PAGE + b"<p>" + NOISE
+    last = record(URL, gzip.compress(page) if coding == "gzip" else page, headers=f"Content-Encoding: {coding}\r\n")
+    (path := tmp_path / "a.warc").write_bytes(pack(record(URL, PAGE)) + pack(last)[:-2000])
+    whole, cut = (parse(page.source) for page in list_inputs([str(path)]))
+    assert (whole.is_cut_short, cut.is_cut_short) == (False, True) and text(cut).startswith("The gates")
+
+
+def test_a_page_that_its_crawler_cut_short_is_marked(tmp_path):
+    (path := tmp_path / "a.warc").write_bytes(
+        record(URL, PAGE).replace(b"WARC-Type", b"WARC-Truncated: length\r\nWARC-Type")
+    )
+    assert capture(path).is_cut_short
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+@pytest.mark.parametrize("kept", [12, 60, 1000])
+def test_a_file_that_ends_inside_another_record_says_so_after_its_pages(tmp_path, pack, kept):
+    (path := tmp_path / "a.warc").write_bytes(pack(record(URL, PAGE)) + pack(record(URL, NOISE, "image/png"))[:kept])
+    page, error = texts_in(path)
+    assert page == "The gates open at six." and "cut short" in error
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [(b"", "no HTML page"), (PAGE, "no WARC"), (gzip.compress(PAGE), "no WARC"), (b"\x1f\x8b\x08" + NOISE, "damaged")],
+    ids=["empty", "page", "packed page", "damaged"],
+)
+def test_a_file_that_is_no_archive_is_named(tmp_path, content, message):
+    (path := tmp_path / "a.warc.gz").write_bytes(content)
+    with pytest.raises(PageError, match=message):
+        parse(path)
+
+
+def test_a_record_that_unpacks_past_the_limit_is_refused(tmp_path):
+    packed = brotli.compress(b"<p>" + b" " * MOST_BYTES, quality=1)
+    (path := tmp_path / "a.warc").write_bytes(record(URL, packed, headers="Content-Encoding: br\r\n"))
+    with pytest.raises(PageError, match="limit of 64 MB"):
+        parse(path)
+
+
+def test_a_record_opens_in_the_window(make_window, crawl, server, tmp_path):
+    (tmp_path / "a.warc").write_bytes(b"".join(crawl))
+    window = make_window(f"{tmp_path / 'a.warc'}#{len(crawl[0] + crawl[1])}")
+    assert (text(window.loader.snapshot), window.loader.snapshot.url) == ("水闸 café", f"{server.url}/two")
+
+
+def test_the_window_shows_how_far_indexing_has_come_and_can_stop_it(window, qtbot, tmp_path, monkeypatch):
+    (path := tmp_path / "a.warc").write_bytes(record(URL, PAGE) + record(URL, NOISE, "image/png") * 40)
+    shown, go_on, seen = window.loader.source, threading.Event(), []
+
+    def held_halfway(address):
+        seen.append(address)
+        if len(seen) == 20:
+            go_on.wait(PATIENCE / 1000)
+        return address
+
+    monkeypatch.setattr(warc, "address_key", held_halfway)
+    window.loader.open(str(path))
+    qtbot.waitUntil(lambda: window.address.progress > 40, timeout=PATIENCE)
+    choose(window, "Stop")
+    go_on.set()
+    assert (window.loader.busy, window.address.progress, window.loader.source) == (False, None, shown)
+    with qtbot.waitSignal(window.loader.opened, timeout=PATIENCE):
+        window.loader.open(str(path))
+    assert text(window.loader.snapshot) == "The gates open at six." and len(seen) < 41 + 25
+    with qtbot.waitSignal(window.inspection.failed, timeout=PATIENCE):
+        window.loader.open(str(tmp_path / "missing.warc"))
+    assert not window.loader.busy and "no file" in window.banner.label.text()
