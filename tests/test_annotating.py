@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox
 from blocklens.core import Settings
 from blocklens.core.workspace.folder import Workspace
 from blocklens.gui.layers.colours import BLUE, GREEN
+from blocklens.gui.shell.docks import Panel
 from blocklens.gui.workspace import annotator
 
 
@@ -253,7 +254,7 @@ def test_a_slider_rescores_the_set_against_the_baseline_as_evaluate_does(open_fo
 
 def test_a_click_on_the_plot_sets_a_value_and_auto_tune_waits_for_review(open_folder, captions, qtbot):
     window = open_folder(captions)
-    window.docks.bring_up("Tune")
+    window.docks.bring_up(Panel.TUNE)
     panel = window.tuning
     panel.setting.setCurrentText("trim.captions")
     press(qtbot, panel.plot_button)

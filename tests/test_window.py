@@ -14,6 +14,7 @@ from blocklens.core.methods import METHODS
 from blocklens.core.pipeline.engine import Engine
 from blocklens.core.pipeline.settings import sections_of
 from blocklens.gui.panels.address import source_of
+from blocklens.gui.shell.docks import Panel
 
 
 def test_the_window_shows_what_the_engine_finds(window, article, qtbot):
@@ -155,16 +156,16 @@ def test_settings_save_reset_and_load(window, qtbot, tmp_path, monkeypatch):
 
 def test_panels_theme_and_layers_are_remembered(make_window):
     first = make_window(None)
-    first.addDockWidget(Qt.DockWidgetArea.BottomDockWidgetArea, first.docks["Result"])
+    first.addDockWidget(Qt.DockWidgetArea.BottomDockWidgetArea, first.docks[Panel.RESULT])
     choose(first, "Dark")
     choose(first, "Separators layer")
     first.close()
     second = make_window(None)
-    assert second.dockWidgetArea(second.docks["Result"]) == Qt.DockWidgetArea.BottomDockWidgetArea
+    assert second.dockWidgetArea(second.docks[Panel.RESULT]) == Qt.DockWidgetArea.BottomDockWidgetArea
     assert second.palette().window().color().lightness() < 100 and "separators" in second.inspection.layers
     choose(second, "Reset panels")
     choose(second, "Light")
-    assert second.dockWidgetArea(second.docks["Result"]) == Qt.DockWidgetArea.RightDockWidgetArea
+    assert second.dockWidgetArea(second.docks[Panel.RESULT]) == Qt.DockWidgetArea.RightDockWidgetArea
     assert QGuiApplication.palette().window().color().lightness() > 200
 
 
@@ -213,3 +214,12 @@ def test_the_empty_windows_hint_goes_once_there_is_a_page(make_window, window):
 def test_choosing_the_present_viewport_again_leaves_it_checked(window):
     choose(window, "Desktop")
     assert menu_action(window, "Desktop").isChecked()
+
+
+def test_a_floating_panel_closes_with_the_window_and_floats_again_next_time(window, make_window):
+    choose(window, "Compare")
+    window.docks[Panel.COMPARE].setFloating(True)
+    window.close()
+    assert window.docks[Panel.COMPARE].isHidden() and window.inspection.scene.comparison is None
+    again = make_window(None).docks[Panel.COMPARE]
+    assert again.isFloating() and again.isVisible()

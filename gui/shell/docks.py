@@ -87,6 +87,12 @@ class Docks(dict[Panel, QDockWidget]):
         for panel in (Panel.PAGES, Panel.LABELS, Panel.RESULT) if is_open else (Panel.BLOCKS, Panel.WHY, Panel.RESULT):
             self[panel].raise_()
 
+    def hide_floating(self) -> None:
+        """Qt would hide them only as it deletes the window, when the models that a panel tells of it are gone."""
+        for dock in self.values():
+            if dock.isFloating():
+                dock.hide()
+
     def bring_up(self, panel: Panel) -> None:
         self[panel].show()
         self[panel].raise_()

@@ -114,6 +114,7 @@ class Window(QMainWindow):
             return
         self.preferences.layers = self.inspection.layers
         self.preferences.layout = self.saveGeometry(), self.saveState()
+        self.docks.hide_floating()
         self.session.close()
         self.inspection.worker.close()
         self.loader.close()
