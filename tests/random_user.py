@@ -32,14 +32,16 @@ class RandomUser:
         self.qtbot, self.window, self.sources = qtbot, window, sources
         self.random = random.Random(seed)
         self.actions = [one for one in menu_actions(window.menuBar()) if one.text() != "&Quit"]
+        self.label_actions = list(menu_actions(window.menus.label.accept.parent()))
 
     def act(self):
         """Do one thing, and return what it was."""
         weights = {
-            self.choose_from_a_menu: 10,
+            self.choose_from_a_menu: 8,
             self.click_the_page: 7,
             self.drag_on_the_page: 2,
-            self.press_a_key: 5,
+            self.press_a_key: 3,
+            self.label: 8,
             self.press_a_button: 4,
             self.move_a_slider: 3,
             self.use_a_list: 3,
@@ -91,6 +93,25 @@ class RandomUser:
         self.window.page_view.setFocus()
         QTest.keyClick(self.window.page_view.overlay, key)
         return key
+
+    def label(self):
+        """Chance alone would seldom get as far as a pick on a page that is being labelled."""
+        window = self.window
+        if window.session.workspace is None:
+            return None
+        if not window.annotator.is_ready:
+            window.session.show_neighbour(1)
+        elif not window.annotator.is_labelling:
+            self.random.choice([window.menus.label.label_content, window.menus.label.label_blocks]).trigger()
+        self.wait()
+        if not window.annotator.has_pick:
+            self.click_the_page()
+        if self.random.random() < 0.3:
+            words = window.labels.pick.toPlainText().split() or [""]
+            window.labels.pick.find(self.random.choice(words))
+        action = self.random.choice([one for one in self.label_actions if one.isEnabled()] or [self.label_actions[0]])
+        action.trigger()
+        return action.text()
 
     def press_a_button(self):
         if button := self._control(QAbstractButton):

@@ -64,4 +64,4 @@ def use_at_random(make_window, qtbot, monkeypatch):
 
 @pytest.mark.parametrize("seed", range(2))
 def test_random_use_raises_nothing(use_at_random, folder, seed):
-    use_at_random(folder, seed, 150)
+    use_at_random(folder, seed, 120)

@@ -223,3 +223,13 @@ def test_a_floating_panel_closes_with_the_window_and_floats_again_next_time(wind
     assert window.docks[Panel.COMPARE].isHidden() and window.inspection.scene.comparison is None
     again = make_window(None).docks[Panel.COMPARE]
     assert again.isFloating() and again.isVisible()
+
+
+def test_reset_brings_back_panels_that_float_or_are_closed(make_window):
+    window = make_window(None)
+    for panel in (Panel.BLOCKS, Panel.WHY, Panel.RESULT, Panel.SETTINGS):
+        window.docks[panel].setFloating(True)
+    window.docks[Panel.STEPS].close()
+    choose(window, "Reset panels")
+    assert not any(dock.isFloating() for dock in window.docks.values())
+    assert window.tabifiedDockWidgets(window.docks[Panel.BLOCKS])[0] is window.docks[Panel.STEPS]

@@ -238,6 +238,18 @@ def test_short_lines_that_lie_apart_on_the_page_are_each_located(measure):
 
 
 def test_typed_labels_need_no_white_space_or_lower_case():
-    typed = {"version": 1, "status": "Accepted", "keywords": [["given", 0, "locks"], ["given", 0, "city council"]]}
-    labels = Labels.from_bytes(json.dumps(typed).encode())
+    typed = {"version": 1, "status": "Accepted", "keywords": [["Given", 0, "locks"], ["somewhere", 0, "city council"]]}
+    labels = Labels.from_bytes(json.dumps(typed | {"note": None, "blocks_accepted": "True"}).encode("utf-16"))
     assert (labels.status, labels.text("keywords")) == ("accepted", "locks\ncity council")
+    assert labels.blocks_accepted and labels.fields["keywords"][0].at == "given"
+
+
+def test_a_corpus_as_people_save_it(corpus):
+    record = {"ID": "hidden-text", "Body": "a", "measure": " Words"}
+    (corpus / "labels").mkdir()
+    (corpus / "labels" / "._hidden-text.json").write_bytes(b"\0")
+    (corpus / "truth.jsonl").write_text(json.dumps(record))
+    assert Workspace(corpus).entries["hidden-text"].truth.by_words and not Workspace(corpus).problems
+    (corpus / "truth.jsonl").write_text(json.dumps([record], indent=1))
+    (problem,) = Workspace(corpus).problems
+    assert "is a JSON array" in problem

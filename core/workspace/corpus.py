@@ -8,6 +8,7 @@ from typing import Any
 
 from blocklens.core.base.errors import WorkspaceError
 from blocklens.core.inputs.source import decode
+from blocklens.core.page.tokens import tokens
 from blocklens.core.workspace.labels import FIELDS, SOMEWHERE, Labels, Passage
 
 Record = Mapping[str, Any]
@@ -19,6 +20,8 @@ def read_records(path: Path, pages: Collection[str]) -> tuple[dict[str, Record],
         lines = re.split(r"\r\n?|\n", decode(path.read_bytes()))
     except OSError as error:
         raise WorkspaceError(f"{path} cannot be read: {error.strerror}.") from None
+    if next(filter(str.strip, lines), "").lstrip().startswith("["):
+        return {}, [f"{path} is a JSON array, and should have one object on each line, with no brackets around them."]
     records: dict[str, Record] = {}
     problems = []
     for number, line in enumerate(lines, 1):
@@ -34,9 +37,14 @@ def read_records(path: Path, pages: Collection[str]) -> tuple[dict[str, Record],
     return records, problems
 
 
+def is_scored_by_words(record: Record) -> bool:
+    return tokens(str(record.get("measure"))) == ("words",)
+
+
 def labels_of(record: Record) -> Labels:
     blocks = tuple((Passage(SOMEWHERE, 0, text),) for text in record.get("segments") or ())
-    labels = Labels("accepted" if any(record.get(name) is not None for name in FIELDS) else "draft", {}, blocks, True)
+    has_fields = any(record.get(name) is not None for name in FIELDS)
+    labels = Labels("accepted" if has_fields else "draft", blocks=blocks, blocks_accepted=bool(blocks))
     for name in FIELDS:
         if (value := record.get(name)) is not None:
             if isinstance(value, list):

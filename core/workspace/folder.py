@@ -12,7 +12,7 @@ from blocklens.core.base.errors import OutputError, WorkspaceError
 from blocklens.core.base.files import write_output
 from blocklens.core.inputs.source import decode, pages_in, without_endings
 from blocklens.core.pipeline.settings import Settings
-from blocklens.core.workspace.corpus import Record, labels_of, read_records
+from blocklens.core.workspace.corpus import Record, is_scored_by_words, labels_of, read_records
 from blocklens.core.workspace.entry import Entry
 from blocklens.core.workspace.labels import Labels
 
@@ -72,10 +72,12 @@ class Workspace:
         if (self.folder / TRUTH).exists():
             records, wrong = read_records(self.folder / TRUTH, pages)
             problems += wrong
-        by_words = bool(records) and all(record.get("measure") == "words" for record in records.values())
+        by_words = bool(records) and all(map(is_scored_by_words, records.values()))
         blank = (Entry(name, path, Labels(), records.get(name, {}), by_words=by_words) for name, path in pages.items())
         self.entries = {entry.id: self._with_labels(entry) for entry in blank}
-        strays = (path for path in self.folder.glob("labels/*.json") if path.stem not in pages)
+        # macOS leaves a `._` twin of each file in archives and on foreign disks.
+        files = (path for path in self.folder.glob("labels/*.json") if not path.name.startswith("._"))
+        strays = (path for path in files if path.stem not in pages)
         self._problems = problems + [f"{path} has no page in pages/." for path in sorted(strays)]
 
     def save(self, entry: Entry, labels: Labels) -> Entry:

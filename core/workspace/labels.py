@@ -31,7 +31,7 @@ def joined(passages: Iterable[Passage]) -> str:
     """Typed passages are apart, with or without white space of their own."""
     parts = []
     for passage in passages:
-        if passage.at == GIVEN and not passage.text[:1].isspace():
+        if passage.at in (GIVEN, SOMEWHERE) and not passage.text[:1].isspace():
             parts.append("\n")
         parts.append(passage.text)
     return "".join(parts).strip()
@@ -84,10 +84,12 @@ class Labels:
             raise ValueError(f"is damaged: it is not JSON ({error})") from None
         version = found.get("version") if isinstance(found, dict) else None
         if not isinstance(version, int):
-            raise ValueError("is damaged: it has no format version")
+            raise ValueError(f'is damaged: it should have "version": {FORMAT_VERSION}')
         if version > FORMAT_VERSION:
             raise ValueError(f"has format version {version}, and this Blocklens reads up to {FORMAT_VERSION}")
-        status, note, blocks = str(found.get("status")).lower(), found.get("note", ""), found.get("blocks", [])
+        status = str(found.get("status")).strip().lower()
+        note, blocks = found.get("note") or "", found.get("blocks") or []
+        blocks_accepted = str(found.get("blocks_accepted")).strip().lower() == "true"
         if status not in get_args(Status):
             raise ValueError(f"is damaged: its status is none of {', '.join(get_args(Status))}")
         if not isinstance(note, str) or not isinstance(blocks, list):
@@ -95,9 +97,7 @@ class Labels:
         if unknown := found.keys() - {"version", "status", "note", "blocks", "blocks_accepted", *FIELDS}:
             raise ValueError(f"is damaged: {min(unknown)!r} is no field of a label file")
         fields = {name: _passages(found[name]) for name in FIELDS if name in found}
-        return cls(
-            cast(Status, status), fields, tuple(map(_passages, blocks)), found.get("blocks_accepted") is True, note
-        )
+        return cls(cast(Status, status), fields, tuple(map(_passages, blocks)), blocks_accepted, note)
 
 
 def _passages(rows: Any) -> Passages:
@@ -105,4 +105,10 @@ def _passages(rows: Any) -> Passages:
         type(row) is not list or list(map(type, row)) != [str, int, str] for row in rows
     ):
         raise ValueError("is damaged: a passage is not [place, offset, text]")
-    return tuple(map(Passage._make, rows))
+    return tuple(Passage(_place(at), start, text) for at, start, text in rows)
+
+
+def _place(typed: str) -> str:
+    """An XPath keeps its letter case, which the two other places do not depend on."""
+    word = typed.strip().lower()
+    return word if word in (GIVEN, SOMEWHERE) else typed

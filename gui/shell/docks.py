@@ -65,6 +65,9 @@ class Docks(dict[Panel, QDockWidget]):
     def arrange(self) -> None:
         window = self._window
         window.setTabPosition(_Area.AllDockWidgetAreas, QTabWidget.TabPosition.North)
+        # Qt leaves a floating panel out of the layout, and can then neither stack nor resize it.
+        for dock in self.values():
+            dock.setFloating(False)
         for area, stacks in _PLACES.items():
             for first, *_ in stacks:
                 window.addDockWidget(area, self[first])
@@ -72,7 +75,6 @@ class Docks(dict[Panel, QDockWidget]):
                 for panel in others:
                     window.tabifyDockWidget(self[first], self[panel])
         for panel, dock in self.items():
-            dock.setFloating(False)
             dock.setVisible(panel != Panel.COMPARE)
         self.show_workspace(self._has_workspace)
         window.resizeDocks([self[Panel.WHY], self[Panel.SETTINGS]], [310, 330], Qt.Orientation.Horizontal)
