@@ -67,6 +67,27 @@ def test_a_page_that_is_cut_inside_its_last_character_loses_only_that(head, code
     assert text(parse("page", html=data, encoding=encoding)) == f"{(CHINESE * 4)[:-1]}\ufffd"
 
 
+@pytest.mark.parametrize("words", ["It’s the keeper’s “day”.", "A café.", "Kładka nad śluzą.", CHINESE])
+def test_a_stray_byte_in_utf_8_costs_only_itself(words):
+    assert decode(f"<meta charset=utf-8><p>{words}".encode() + b"<p>\xe9 ").endswith(f"{words}<p>\ufffd ")
+
+
+@pytest.mark.parametrize(
+    ("codec", "words"),
+    [
+        ("cp1252", "La passerelle de l’écluse a été rouverte, après des réparations très coûteuses."),
+        ("cp1251", f"{RUSSIAN} «Шлюз» её ждёт."),
+        ("gbk", CHINESE),
+        ("big5", "船閘上的人行橋經過十一個月的維修，於上週六重新開放。"),
+        ("euc_kr", "수문 위의 보행교가 열한 달 동안의 수리를 마치고 토요일에 다시 열렸다."),
+        ("cp932", "水門の歩道橋は①修理を終えて、土曜日に再び開通しました。"),
+        ("euc_jp", "水門の歩道橋は修理を終えて、土曜日に再び開通しました。"),
+    ],
+)
+def test_a_page_saved_in_another_encoding_may_still_declare_utf_8(codec, words):
+    assert decode(f"<meta charset=utf-8><p>{words * 3}".encode(codec)).endswith(words * 3)
+
+
 @pytest.mark.parametrize("read", [capture, parse])
 def test_a_named_encoding_goes_before_all_else_but_leaves_text_alone(read):
     assert text(read("page", html=MISLABELLED, encoding=" CP1251")) == RUSSIAN * 4

@@ -1,7 +1,6 @@
 """How bytes become text."""
 
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 
 import turbohtml
@@ -12,6 +11,8 @@ from blocklens.core.base.errors import SettingsError
 
 _XML_DECLARATION = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w-]+)""")
 _ISO_2022_JP_ESCAPE = b"\x1b$B"
+_PRESCAN = 4096
+_UNLIKE_UTF_8 = ("gb18030", "gbk", "big5", "euc_kr", "euc_jp", "shift_jis", "cp1251", "koi8-r")
 _DAMAGE = re.compile(
     # These stand for bytes that the encoding has no character for.
     "[\ufffd\x80-\x84\x86-\x9f]|\x1b\\$"
@@ -31,7 +32,7 @@ def decode(data: bytes, encoding: str = "", *, served_as: str = "") -> str:
     # ISO-2022-JP is all ASCII, and so would pass for UTF-8.
     first = encoding or ("iso-2022-jp" if _ISO_2022_JP_ESCAPE in data and data.isascii() else "")
     codec = codec_named(first) if first else "utf-8"
-    others = [] if first else _browser_codec(data, served_as)
+    others = [] if first else [codec_named(_encoding_besides_utf_8(data, served_as))]
     return bytes_to_str(data, codec, errors="replace", fallback_encodings=others).removeprefix("\ufeff")
 
 
@@ -50,23 +51,29 @@ def looks_damaged(text: str) -> bool:
     return _DAMAGE.search(text) is not None
 
 
-def _browser_codec(data: bytes, served_as: str) -> Iterator[str]:
-    """This is a generator, so that a page in UTF-8 costs nothing here."""
+def _encoding_besides_utf_8(data: bytes, served_as: str) -> str:
+    """Name the encoding for bytes that turn out to be no sound UTF-8."""
     declared = _declared_encoding(data, served_as)
-    if declared in ("", "UTF-8"):
-        # Resiliparse's own mapping to HTML's names lacks the one that its detector has for Korean.
-        detected = (detect_encoding(data, max_len=0, html5_compatible=False) or "").replace("cp949", "euc-kr")
-        web_name = map_encoding_to_html5(detected, fallback_utf8=False)
-        yield codec_named(web_name or declared or "windows-1252")
-    else:
-        yield codec_named(declared)
+    if declared not in ("", "UTF-8"):
+        return declared
+    # Resiliparse's own mapping to HTML's names lacks the one that its detector has for Korean.
+    name = (detect_encoding(data, max_len=0, html5_compatible=False) or "").replace("cp949", "euc-kr")
+    detected = map_encoding_to_html5(name, fallback_utf8=False) or "windows-1252"
+    # An editor may have saved the page in another encoding under its old declaration. But one stray byte in true
+    # UTF-8 can make the detector see a European encoding, so that is believed only of a page with no UTF-8 in it.
+    if declared and detected not in _UNLIKE_UTF_8 and not data.decode(errors="ignore").isascii():
+        return declared
+    return detected
 
 
 def _declared_encoding(data: bytes, served_as: str) -> str:
     """The parser weighs a byte order mark, the header and `meta` as a browser does."""
-    document = turbohtml.parse(data, encoding=served_as if _is_web_encoding(served_as) else None, positions=False)
-    if document.encoding and document.encoding_confidence == "certain":
-        return document.encoding
+    header = served_as if _is_web_encoding(served_as) else None
+    # Most pages declare at their start, and need not be parsed whole.
+    for part in (data[:_PRESCAN], data):
+        document = turbohtml.parse(part, encoding=header, positions=False)
+        if document.encoding and document.encoding_confidence == "certain":
+            return document.encoding
     in_xml = _XML_DECLARATION.match(data)
     return in_xml[1].decode().upper() if in_xml and _is_web_encoding(in_xml[1].decode()) else ""
 

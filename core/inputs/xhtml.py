@@ -8,7 +8,7 @@ import re
 _TEXT_ONLY = "script|style|title|textarea|iframe|noembed|noframes|xmp"
 _VOID = "area|base|br|col|embed|hr|img|input|link|meta|param|source|track|wbr"
 _ATTRIBUTES = r"""(?:\s+[^\s<>=/]+(?:\s*=\s*(?:"[^"<]*"|'[^'<]*'))?)*\s*"""
-_MAY_SWALLOW = re.compile(rf"<(?:{_TEXT_ONLY})\b[^<]*?/>")
+_MAY_SWALLOW = re.compile(rf"<(?:{_TEXT_ONLY})\b[^<>]*>(?<=/>)")
 # Comments, SVG and the content of scripts are matched only to be passed over.
 _SELF_CLOSED = re.compile(
     rf"<!--.*?(?:-->|\Z)|<(?!(?:{_VOID})[\s/])(?P<tag>[a-z][\w:-]*)(?P<attributes>{_ATTRIBUTES})/>"
