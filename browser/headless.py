@@ -1,7 +1,10 @@
 """Measuring pages without a window."""
 
 import atexit
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from types import TracebackType
 
 from PySide6.QtCore import QObject
 
@@ -9,7 +12,9 @@ from blocklens.browser.runtime import application
 from blocklens.browser.tab import Tab
 from blocklens.browser.threads import is_forked_with_qt, require_main_thread_and_no_fork
 from blocklens.browser.waiting import wait_for
+from blocklens.core.base.deadline import OutOfTime, past_timeout, time_limit
 from blocklens.core.base.errors import PageError
+from blocklens.core.inputs import warc
 from blocklens.core.inputs.listing import Input
 from blocklens.core.inputs.loading import Loading
 from blocklens.core.inputs.source import is_url
@@ -17,6 +22,8 @@ from blocklens.core.page.snapshot import Snapshot
 
 # A renderer grows by some megabytes with each page that it loads.
 _LOADS_PER_TAB = 40
+# The tab's own timer has so many seconds to come first, since it knows whether the renderer is stuck.
+_GRACE = 1.0
 _idle: list[Tab] = []
 
 
@@ -52,13 +59,19 @@ def new_tab(source: str, loading: Loading) -> Tab:
 
 def load_and_wait(tab: Tab, page: Input) -> Snapshot:
     connections = []
+    too_slow = past_timeout(page.source, tab.loading.timeout)
 
     def start(finish: Callable[[Snapshot | str], None]) -> None:
         connections.extend([tab.measured.connect(finish), tab.failed.connect(finish)])
         tab.load(page)
 
+    _index_archive(page)
     try:
-        outcome = wait_for(start)
+        # The tab's own timer starts only once the file is read, and cannot fire while our code prepares a part of it.
+        with _out_of_time_in_slots(lambda: tab.failed.emit(too_slow)), time_limit(tab.loading.timeout + _GRACE):
+            outcome = wait_for(start)
+    except OutOfTime:
+        raise PageError(too_slow) from None
     except TimeoutError:
         raise PageError(f"Loading {page.source} was interrupted.") from None
     finally:
@@ -67,6 +80,32 @@ def load_and_wait(tab: Tab, page: Input) -> Snapshot:
     if isinstance(outcome, str):
         raise PageError(outcome)
     return outcome
+
+
+@contextmanager
+def _out_of_time_in_slots(handle: Callable[[], None]) -> Iterator[None]:
+    """An error in code that Qt calls does not leave the event loop. It goes to `sys.excepthook`."""
+    other_hook = sys.excepthook
+
+    def hook(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        if isinstance(error, OutOfTime):
+            handle()
+        else:
+            other_hook(kind, error, trace)
+
+    sys.excepthook = hook
+    try:
+        yield
+    finally:
+        sys.excepthook = other_hook
+
+
+def _index_archive(page: Input) -> None:
+    """This pass serves all of an archive's pages, so it counts against the time of none."""
+    if page.data is None and not is_url(page.source) and (place := warc.place_of(page.source)):
+        # Loading the page reports a damaged archive in its own words.
+        with suppress(PageError, OSError):
+            warc.open_parts(place[0])
 
 
 def _close_idle() -> None:

@@ -46,6 +46,7 @@ class SavedPage:
         self._encoding = loading.encoding
         self._find_part = document.open_parts()
         self._base = QUrl(document.base) if QUrl(document.base).host() else QUrl(LOCAL)
+        self._own_html = self._prepared(document.html)
         # A path of its own for each load, so that nothing late from another page can be taken for it.
         self.url = _as_saved(self._base.resolved(QUrl(f"{uuid.uuid4().hex}.html")))
 
@@ -84,7 +85,7 @@ class SavedPage:
     def reply(self, url: QUrl, part: Resource) -> tuple[str, bytes]:
         """Return the type and the bytes that the browser is given for a part."""
         if self._is_own(url):
-            return _HTML, self._prepared(self.document.html)
+            return _HTML, self._own_html
         if "html" in part.kind:
             # A frame in MHTML has been decoded already, and is marked as UTF-8.
             encoding = "" if part.charset == "utf-8" else self._encoding

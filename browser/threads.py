@@ -1,8 +1,10 @@
 """Refusing a call from where Chromium would crash or hang. This imports no Qt, which is itself tied to a thread."""
 
+import atexit
 import os
 import sys
 import threading
+from contextlib import suppress
 
 _forked_with_qt = False
 
@@ -24,7 +26,11 @@ def is_forked_with_qt() -> bool:
 def _note_fork() -> None:
     global _forked_with_qt
     qt = sys.modules.get("PySide6.QtCore")
-    _forked_with_qt = qt is not None and qt.QCoreApplication.instance() is not None
+    if qt is not None and qt.QCoreApplication.instance() is not None:
+        _forked_with_qt = True
+        # At exit PySide would wait for Chromium's threads, which a child lacks. There is no public way to skip that.
+        with suppress(AttributeError):
+            atexit.unregister(qt.__moduleShutdown)
 
 
 if hasattr(os, "register_at_fork"):

@@ -48,7 +48,7 @@ def main() -> None:
         print_messages([str(error)])
         status = 1 if isinstance(error, PageError) else 2
     except OSError as error:
-        print_messages([f"{error.filename or 'A file'} cannot be read or written: {error.strerror or error}."])
+        print_messages([f"{error.filename or 'Standard output'} cannot be used: {error.strerror or error}."])
         status = 2
     except (KeyboardInterrupt, typer.Abort):
         status = 130

@@ -56,7 +56,7 @@ class Job(ABC):
     def _text_in_time(self, page: Input) -> str:
         timeout = self.loading.timeout
         if not self.render:
-            with time_limit(timeout):
+            with time_limit(time_left(timeout)):
                 return self._text(Engine(parse_input(page, self.loading.encoding)))
         started = time.monotonic()
         # The browser keeps to the timeout by itself.
@@ -77,6 +77,8 @@ class Job(ABC):
             found |= {f"{name} for {site}": value for name, value in overrides.items()}
         if settings.model:
             found["the model's checksum"] = hashlib.sha256(Path(settings.model).read_bytes()).hexdigest()[:12]
+        if self.loading.encoding:
+            found["--encoding"] = self.loading.encoding.lower()
         if not self.render:
             found["--no-render"] = True
         if self.loading.encoding:

@@ -37,7 +37,7 @@ def are_gone(processes):
     return True
 
 
-@pytest.mark.parametrize("how", ["Ctrl-C", "kill"])
+@pytest.mark.parametrize("how", ["Ctrl-C", "terminate", "kill"])
 def test_a_stopped_batch_leaves_no_process_and_resumes(inputs, server, tmp_path, how):
     arguments = ["extract", *inputs, "--method", "regions", "--jobs", "2", "-o", out := tmp_path / "out.jsonl"]
     with start(*arguments) as batch:
@@ -45,10 +45,15 @@ def test_a_stopped_batch_leaves_no_process_and_resumes(inputs, server, tmp_path,
         children = psutil.Process(batch.pid).children(recursive=True)
         if how == "kill":
             batch.kill()
+        elif how == "terminate":
+            batch.terminate()
+            assert (batch.wait(30), batch.stderr.read()) == (143, b"")
         else:
             os.killpg(batch.pid, signal.SIGINT)
             assert (batch.wait(30), batch.stderr.read()) == (130, b"")
     wait_until(lambda: are_gone(children))
+    if how != "kill":
+        return
     server.closing.set()
     out.write_bytes(out.read_bytes() + b'{"source": "half a rec')
     os.remove(inputs[0])  # noqa: PTH107

@@ -1,9 +1,11 @@
 import json
+import os
 import shutil
 import subprocess
 import sys
 import zipfile
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from conftest import ARTICLE, CHINESE
@@ -74,6 +76,25 @@ def test_wrong_usage_gets_one_line(call, flags, message):
 
 def test_a_mistyped_command_is_not_taken_for_a_page(call):
     assert call("extrct", ARTICLE)[::2] == (2, "There is no command or file 'extrct'; did you mean `extract`?\n")
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="No device here plays a full disk.")
+@pytest.mark.parametrize("command", ["evaluate", "extract"])
+def test_a_full_disk_gets_one_sentence(command, tmp_path):
+    (tmp_path / "pages").mkdir()
+    shutil.copy(ARTICLE, tmp_path / "pages" / "a.html")
+    (tmp_path / "truth.jsonl").write_text('{"id": "a", "body": "The pond"}')
+    flags = ["--json", "--method", "expansion"] if command == "evaluate" else ["--no-render"]
+    with Path("/dev/full").open("wb") as full:
+        arguments = [sys.executable, ROOT / "main.py", command, tmp_path, *flags]
+        done = subprocess.run(arguments, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr) == (2, "Standard output cannot be written: No space left on device.\n")
+
+
+def test_patterns_are_expanded_on_windows(call, monkeypatch):
+    monkeypatch.setattr("typer.core.os", SimpleNamespace(**vars(os) | {"name": "nt"}))
+    status, out, _ = call("extract", ARTICLE.with_name("*.html"), "--no-render")
+    assert (status, len(out.splitlines())) == (0, len(list(ARTICLE.parent.glob("*.html"))))
 
 
 def test_an_input_is_never_overwritten(call, tmp_path):

@@ -18,10 +18,10 @@ WATCHDOG_STATUS = 1
 """`faulthandler` ends a process with this exit status."""
 _WATCHDOG_DELAY = 2.0
 _RETRY_SECONDS = 0.05
-_START_SECONDS = 3.0
+_START_SECONDS = 2.0
 
 _watchdog_output: int | None = None
-_has_started = False
+_is_first_page = True
 
 
 class OutOfTime(BaseException):
@@ -32,9 +32,18 @@ def past_timeout(source: str, timeout: float) -> str:
     return f"{source} was not done within the timeout of {timeout:g} seconds."
 
 
-def time_left(timeout: float, started: float) -> float:
-    """A loaded page keeps a quarter of its time, since the browser's start or restart may have taken the rest."""
-    return max(timeout - (time.monotonic() - started), timeout / 4)
+def time_left(timeout: float, started: float | None = None) -> float:
+    """Give the seconds for extracting a page, whose loading in a browser may have `started` earlier.
+
+    A loaded page keeps a quarter of its time, since the browser's start or restart may have taken the rest. A process's
+    first page has a little longer, since it also imports libraries and loads the model.
+    """
+    global _is_first_page
+    seconds = timeout if started is None else max(timeout - (time.monotonic() - started), timeout / 4)
+    if _is_first_page:
+        _is_first_page = False
+        return seconds + _START_SECONDS
+    return seconds
 
 
 def has_alarm() -> bool:
@@ -50,23 +59,33 @@ def enable_watchdog() -> None:
 
 @contextmanager
 def time_limit(seconds: float) -> Iterator[None]:
-    """Raise OutOfTime in the block after so many seconds. The block must not run Qt's event loop, which would drop it.
-
-    A process's first block has a little longer, since it also imports libraries and loads the model.
-    """
-    global _has_started
-    if not _has_started:
-        seconds += _START_SECONDS
-        _has_started = True
+    """Raise OutOfTime in the block once its time is up."""
     with ExitStack() as stack:
         if _watchdog_output is not None:
             faulthandler.dump_traceback_later(seconds + _WATCHDOG_DELAY, file=_watchdog_output, exit=True)
             stack.callback(faulthandler.cancel_dump_traceback_later)
         if has_alarm():
-            stack.callback(signal.signal, signal.SIGALRM, signal.signal(signal.SIGALRM, _interrupt))
-            stack.callback(signal.setitimer, signal.ITIMER_REAL, 0)
-            signal.setitimer(signal.ITIMER_REAL, seconds)
+            stack.enter_context(_alarm(seconds))
         yield
+
+
+@contextmanager
+def _alarm(seconds: float) -> Iterator[None]:
+    """A program that uses Blocklens may have an alarm of its own, which goes on afterwards."""
+    started = time.monotonic()
+    other_delay, other_interval = signal.setitimer(signal.ITIMER_REAL, 0)
+    other_handler = signal.signal(signal.SIGALRM, _interrupt)
+    try:
+        try:
+            signal.setitimer(signal.ITIMER_REAL, seconds)
+            yield
+        finally:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+    finally:
+        signal.signal(signal.SIGALRM, other_handler or signal.SIG_DFL)
+        if other_delay:
+            delay = max(other_delay - (time.monotonic() - started), _RETRY_SECONDS)
+            signal.setitimer(signal.ITIMER_REAL, delay, other_interval)
 
 
 def _interrupt(_number: int, frame: FrameType | None) -> None:
