@@ -29,7 +29,7 @@ from blocklens.core.inputs.source import pages_in
 
 ROUNDS = 3
 # It finds the same fields as we do: title, body, keywords, author and date.
-PEER = """
+PEER_SCRIPT = """
 import gzip, sys, trafilatura
 for name in sys.argv[1:]:
     with (gzip.open if name.endswith(".gz") else open)(name, "rb") as file:
@@ -38,14 +38,14 @@ for name in sys.argv[1:]:
 WITH_METADATA = "with_metadata=True, output_format='json'"
 
 
-def seconds(job: Callable[[], object]) -> float:
+def seconds_taken(job: Callable[[], object]) -> float:
     start = time.perf_counter()
     job()
     return time.perf_counter() - start
 
 
 def print_table(title: str, jobs: dict[str, Callable[[], object]]) -> None:
-    rounds = [[seconds(job) for job in jobs.values()] for _ in range(ROUNDS)]
+    rounds = [[seconds_taken(job) for job in jobs.values()] for _ in range(ROUNDS)]
     times = [median(column) for column in zip(*rounds, strict=True)]
     print(f"| {title} | seconds | against trafilatura | with metadata |\n|---|---|---|---|")
     for name, taken in zip(jobs, times, strict=True):
@@ -55,8 +55,8 @@ def print_table(title: str, jobs: dict[str, Callable[[], object]]) -> None:
 
 def time_processes(pages: list[Path]) -> None:
     commands = {
-        "trafilatura": [sys.executable, "-c", PEER.format("")],
-        "trafilatura with metadata": [sys.executable, "-c", PEER.format(WITH_METADATA)],
+        "trafilatura": [sys.executable, "-c", PEER_SCRIPT.format("")],
+        "trafilatura with metadata": [sys.executable, "-c", PEER_SCRIPT.format(WITH_METADATA)],
         "`extract --jobs 2`": [*BLOCKLENS, "extract", "--jobs", "2"],
         "`extract --no-render`": [*BLOCKLENS, "extract", "--no-render"],
     }
@@ -74,10 +74,8 @@ def time_libraries(pages: list[Path]) -> None:
         # A copy has none of what the snapshot has worked out about itself.
         return extract(replace(snapshot)).record()
 
-    texts, peer = (
-        [read_document(str(page)).html for page in pages],
-        partial(trafilatura.extract, include_comments=False),
-    )
+    texts = [read_document(str(page)).html for page in pages]
+    peer = partial(trafilatura.extract, include_comments=False)
     jobs = {
         "trafilatura": each(peer, texts),
         "trafilatura with metadata": each(partial(peer, with_metadata=True, output_format="json"), texts),
@@ -89,7 +87,9 @@ def time_libraries(pages: list[Path]) -> None:
 
 def follow_memory(inputs: list[str]) -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        out, start, samples = Path(scratch, "out.jsonl"), time.perf_counter(), []
+        out = Path(scratch, "out.jsonl")
+        start = time.perf_counter()
+        samples = []
         with subprocess.Popen([*BLOCKLENS, "extract", *inputs, "--jobs", "2", "-o", out]) as batch:
             while batch.poll() is None:
                 samples.append(megabytes(batch.pid) / 2)

@@ -9,7 +9,7 @@ BLOCKLENS = [sys.executable, "-m", "blocklens.main"]
 
 
 def megabytes(pid: int) -> float:
-    """Of a process and all that it has started. On Linux, memory that they share is counted once."""
+    """Weigh a process and all that it has started. On Linux, memory that they share is counted once."""
     total = 0
     with suppress(psutil.Error):
         for process in [psutil.Process(pid), *psutil.Process(pid).children(recursive=True)]:

@@ -44,7 +44,8 @@ def on_cluster(address: str, job: Job, pages: Iterable[Input]) -> Iterator[Outco
                 return job.died(self.page)
 
     with client:
-        if not (threads := sum(client.nthreads().values())):
+        threads = sum(client.nthreads().values())
+        if not threads:
             print(f"The cluster at {address} has no workers yet; waiting for one.", file=sys.stderr)
 
         def submit(page: Input) -> SentPage:

@@ -47,7 +47,10 @@ def save_conditions(job: Job, output: Path) -> None:
 def read_conditions(output: Path) -> dict[str, object] | None:
     """There are none for an output that was piped, moved or written by an earlier release."""
     try:
-        return dict(json.loads(conditions_file(output).read_bytes())["conditions"])
+        document = json.loads(conditions_file(output).read_bytes())
+        if document["version"] > _CONDITIONS_VERSION:
+            raise OutputError(f"{output} cannot be resumed: it was begun by a newer Blocklens.")
+        return dict(document["conditions"])
     except (OSError, ValueError, LookupError, TypeError):
         return None
 

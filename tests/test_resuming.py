@@ -3,6 +3,7 @@
 import codecs
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 from conftest import ARTICLE
@@ -48,6 +49,15 @@ def test_other_settings_are_refused(batch, out, flags, message):
     assert (status, out.read_bytes().count(b"\n")) == (2, 2) and message in error
     assert batch("--resume", "--set", "expansion.limit=5", "--timeout", "99") == (0, "", "")
     assert out.read_bytes() == whole
+
+
+def test_a_stored_note_of_the_settings_is_read_and_a_newer_one_refused(batch, out):
+    batch()
+    shutil.copy(Path(__file__).parent / "stored" / "2" / "batch.resume", conditions_file(out))
+    assert batch("--resume")[0] == 2
+    assert batch("--resume", "--set", "expansion.limit=5") == (0, "", "")
+    conditions_file(out).write_text('{"version": 99}')
+    assert "a newer Blocklens" in batch("--resume")[2]
 
 
 def test_an_output_with_no_note_of_its_settings_resumes_with_a_message(batch, out):

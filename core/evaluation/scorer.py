@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from blocklens.core.base.deadline import OutOfTime, past_timeout, time_left, time_limit
 from blocklens.core.base.errors import PageError, SettingsError, SetupError
 from blocklens.core.base.progress import QUIET, Progress
 from blocklens.core.base.workers import WorkerDied, WorkerPool, WorkerProcess
@@ -96,7 +97,14 @@ class _ScoringJob:
         start, scores = time.monotonic(), []
         for path, truth in pages:
             try:
-                scores.append(self._score(self._page(path), truth))
+                page_started = time.monotonic()
+                page = self._page(path)
+                with time_limit(time_left(self.loading.timeout, page_started)):
+                    page_score = self._score(page, truth)
+                scores.append(page_score)
+            except OutOfTime:
+                _cached_pages.pop(path, None)
+                scores.append(replace(score(truth), error=past_timeout(str(path), self.loading.timeout)))
             except (SettingsError, SetupError):
                 raise
             except Exception as error:

@@ -30,15 +30,16 @@ def picture_address(snapshot: Snapshot, picture: int) -> str:
 
 
 def _resolve(snapshot: Snapshot, address: str, schemes: tuple[str, ...]) -> str:
-    address, head = address.strip(), snapshot.head
+    address = address.strip()
+    head = snapshot.head
     if not address:
         return ""
     # A browser has already pointed a saved page's pictures at the folder beside it.
     folder, slash, _ = address.removeprefix("./").partition("/")
     is_beside = slash and has_parts_ending(unquote(folder))
-    own = "" if is_beside and not is_url(snapshot.source) else snapshot.url or head.canonical
+    page_address = "" if is_beside and not is_url(snapshot.source) else snapshot.url or head.canonical
     try:
-        address = urljoin(urljoin(own, head.base), address)
+        address = urljoin(urljoin(page_address, head.base), address)
         scheme = urlsplit(address).scheme
     except ValueError:
         return ""
