@@ -19,15 +19,15 @@ class Follower(QObject):
         self._page = page
         self.boxes: Boxes = snapshot.boxes
         self.size = tuple(snapshot.size)
-        self._asking = False
-        self._again = False
+        self._is_asking = False
+        self._must_ask_again = False
 
     def refresh(self) -> None:
         """Ask the page, with one question under way at a time."""
-        if self._asking:
-            self._again = True
+        if self._is_asking:
+            self._must_ask_again = True
         else:
-            self._asking, self._again = True, False
+            self._is_asking, self._must_ask_again = True, False
             self.ask(self._answered)
 
     def ask(self, then: Callable[[], None]) -> None:
@@ -39,8 +39,8 @@ class Follower(QObject):
         self._page.call("follow", then=take)
 
     def _answered(self) -> None:
-        self._asking = False
-        if self._again:
+        self._is_asking = False
+        if self._must_ask_again:
             self.refresh()
 
     def _apply(self, answer: dict[str, Any]) -> None:

@@ -4,9 +4,11 @@ import re
 import tempfile
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtWebEngineCore import QWebEngineDownloadRequest
 
 from blocklens.browser.headless import load_and_wait, new_tab
@@ -21,7 +23,7 @@ from blocklens.core.page.flow import Flow
 from blocklens.core.page.snapshot import Snapshot
 from blocklens.core.workspace.adding import Frozen
 
-_TOLERANCE = 2
+_TOLERANCE_PX = 2
 # Chromium writes a script of its own into the head of a page that it saves.
 _SCRIPT = re.compile(r"<script[\s>].*?</script>", re.DOTALL)
 
@@ -91,13 +93,15 @@ def _saved_by_browser(tab: Tab, source: str) -> bytes:
 
 
 def _difference(live: Snapshot, frozen: Snapshot) -> str:
-    one, other = Flow(live), Flow(frozen)
-    if one.text(one.texts) != other.text(other.texts):
+    live_flow, frozen_flow = Flow(live), Flow(frozen)
+    if live_flow.text(live_flow.texts) != frozen_flow.text(frozen_flow.texts):
         return "has other text than the live page"
-    # Texts that a script added one by one are a single text once the page is parsed again.
-    tops = [
-        page.boxes[flow.texts][np.diff([0, *np.take(flow.paragraphs, flow.texts)]) > 0, 1]
-        for page, flow in ((live, one), (frozen, other))
-    ]
-    moved = np.abs(tops[0] - tops[1]).max(initial=0) if len(tops[0]) == len(tops[1]) else 0
-    return f"has its text up to {moved:.0f} px from where the live page has it" if moved > _TOLERANCE else ""
+    live_tops, frozen_tops = _paragraph_tops(live, live_flow), _paragraph_tops(frozen, frozen_flow)
+    moved = np.abs(live_tops - frozen_tops).max(initial=0) if len(live_tops) == len(frozen_tops) else 0
+    return f"has its text up to {moved:.0f} px from where the live page has it" if moved > _TOLERANCE_PX else ""
+
+
+def _paragraph_tops(snapshot: Snapshot, flow: Flow) -> NDArray[np.float64]:
+    """Texts cannot be compared one by one, since those that a script added become one when parsed again."""
+    first_texts = [next(texts) for _, texts in groupby(flow.texts, flow.paragraphs.__getitem__)]
+    return snapshot.boxes[first_texts, 1]

@@ -50,10 +50,11 @@ def require_display() -> None:
 
 
 def advice(error: str) -> str:
-    """From the loader's message."""
+    """Turn the dynamic loader's message into a sentence that says what to install."""
     found = re.search(r"\b(lib[\w.+-]+?)\.so(?:\.(\d+))?[\d.]*: cannot open", error)
     if found is None:
         return f"Qt WebEngine cannot be loaded ({error}): reinstall PySide6 and PySide6-WebEngine."
     name, version = found[1].lower().replace("_", "-"), found[2] or ""
-    package = _PACKAGES.get(name, name + "-" * (name[-1].isdigit() and bool(version)) + version)
+    separator = "-" if version and name[-1].isdigit() else ""
+    package = _PACKAGES.get(name, name + separator + version)
     return f"The system library {found[0].partition(':')[0]} is missing: on Debian or Ubuntu, install {package}."

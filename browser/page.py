@@ -22,8 +22,8 @@ from blocklens import resources
 _Attribute = QWebEngineSettings.WebAttribute
 _Navigation = QWebEngineNavigationRequest.NavigationType
 _SCRIPTS = ("geometry", "style", "walk", "reveal", "follow", "settle", "dom", "measure")
-# How long after a click or a key a page may still go elsewhere: logging in takes a server some time.
-_ASKED_SECONDS = 10
+# A page may still go elsewhere this long after a click or a key, since logging in takes a server some time.
+_INPUT_SECONDS = 10
 # Any of these may be the first call on a page, and so brings the scripts with it.
 _FIRST_CALLS = ("isParsed", "settle", "measure")
 _KEY_LENGTH = 32
@@ -48,7 +48,7 @@ class GuardedPage(QWebEnginePage):
         self.may_redirect = False
         self.has_document = False
         """Whether a page has begun to arrive, and not only a download."""
-        self._asked_until = 0.0
+        self._input_counts_until = 0.0
         self._awaited: dict[str, Callable[[str], None]] = {}
         settings = self.settings()
         settings.setAttribute(_Attribute.JavascriptEnabled, scripts)
@@ -72,18 +72,18 @@ class GuardedPage(QWebEnginePage):
         settings.setUnknownUrlSchemePolicy(QWebEngineSettings.UnknownUrlSchemePolicy.DisallowUnknownUrlSchemes)
         self.navigationRequested.connect(self._check_navigation)
         self.newWindowRequested.connect(
-            lambda request: self.link_clicked.emit(request.requestedUrl()) if self._is_asked else None
+            lambda request: self.link_clicked.emit(request.requestedUrl()) if self._follows_input else None
         )
         self.permissionRequested.connect(lambda permission: permission.deny())
         self.contentsSizeChanged.connect(lambda: setattr(self, "has_document", True))
 
     def note_input(self) -> None:
         """The user has clicked or typed in the page. A script can fake a click, but not this."""
-        self._asked_until = time.monotonic() + _ASKED_SECONDS
+        self._input_counts_until = time.monotonic() + _INPUT_SECONDS
 
     @property
-    def _is_asked(self) -> bool:
-        return time.monotonic() < self._asked_until
+    def _follows_input(self) -> bool:
+        return time.monotonic() < self._input_counts_until
 
     def call(self, function: str, *arguments: float, then: Callable[[Any], None] | None = None) -> None:
         """Run a function of resources/js in a world that the page's own scripts cannot see."""
@@ -126,10 +126,10 @@ class GuardedPage(QWebEnginePage):
             return
         is_link = kind == _Navigation.LinkClickedNavigation
         # A form, and where it leads, stay in this page. A link is opened like any other address.
-        if self._is_asked and not is_link and self.url().scheme() in ("http", "https"):
+        if self._follows_input and not is_link and self.url().scheme() in ("http", "https"):
             return
         request.reject()
-        if self._is_asked and is_link:
+        if self._follows_input and is_link:
             self.link_clicked.emit(request.url())
 
     def chooseFiles(

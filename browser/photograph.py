@@ -16,8 +16,8 @@ from blocklens.core.base.errors import PageError
 from blocklens.core.page.snapshot import Boxes
 
 TALLEST = 30_000
-"""Pixels. Qt cannot paint much further, so a taller page is scaled down."""
-_PATIENCE = 10
+"""Qt cannot paint many more pixels than this, so a taller page is scaled down."""
+_TIMEOUT_SECONDS = 10
 # The browser reports a scroll position with the frame that shows it, a moment before Qt has that frame.
 _FRAME_MS = 60
 
@@ -63,7 +63,7 @@ def _photograph(tab: Tab, follower: Follower) -> Photograph:
 
 
 def _scroll(tab: Tab, top: int) -> float:
-    reached: float = wait_for(lambda done: tab.page.call("scrollPage", 0, top, then=done), _PATIENCE) or 0
+    reached: float = wait_for(lambda done: tab.page.call("scrollPage", 0, top, then=done), _TIMEOUT_SECONDS) or 0
     for _ in range(100):
         if abs(tab.page.scrollPosition().y() - reached) < 2:
             break
@@ -80,4 +80,4 @@ def _wait(start: Callable[[Callable[[], None]], None]) -> None:
     def begin(done: Callable[[None], None]) -> None:
         start(lambda: done(None))
 
-    wait_for(begin, _PATIENCE)
+    wait_for(begin, _TIMEOUT_SECONDS)

@@ -20,7 +20,7 @@ from blocklens.core.inputs.document import LOCAL, Document, Resource
 from blocklens.core.inputs.loading import Loading
 from blocklens.core.inputs.xhtml import as_html
 
-_Resource = QWebEngineUrlRequestInfo.ResourceType
+_RequestType = QWebEngineUrlRequestInfo.ResourceType
 _ENCODED = QUrl.ComponentFormattingOption.FullyEncoded
 _HTML = "text/html;charset=utf-8"
 _CSS = "text/css"
@@ -47,7 +47,7 @@ class SavedPage:
         self._find_part = document.open_parts()
         self._base = QUrl(document.base) if QUrl(document.base).host() else QUrl(LOCAL)
         self._own_html = self._prepared(document.html)
-        # A path of its own for each load, so that nothing late from another page can be taken for it.
+        # Each load has a path of its own, so that nothing late from another page can be taken for it.
         self.url = _as_saved(self._base.resolved(QUrl(f"{uuid.uuid4().hex}.html")))
 
     @property
@@ -60,7 +60,7 @@ class SavedPage:
         return {QByteArray(name.encode()): [QByteArray(value.encode())] for name, value in headers.items()}
 
     def original(self, url: QUrl) -> QUrl:
-        """The http(s) address that one of ours stands for."""
+        """Return the http(s) address that one of ours stands for."""
         found = QUrl(url)
         if url.scheme() == SAVED_SCHEME:
             is_own = url.host() == self._base.host()
@@ -131,22 +131,22 @@ class SavedPageServer(QWebEngineUrlSchemeHandler):
 
 
 class Gate(QWebEngineUrlRequestInterceptor):
-    """Sends a request to the saved page's parts, or refuses it. Only a `remote` page gets any through."""
+    """The gate sends a request to the saved page's parts, or refuses it. Only a `remote` page gets any through."""
 
     page: SavedPage | None = None
     fetches = 0
-    """How many requests scripts have made."""
+    """This counts the requests that scripts have made."""
 
     def interceptRequest(self, info: QWebEngineUrlRequestInfo) -> None:
         url, page, kind = info.requestUrl(), self.page, info.resourceType()
-        self.fetches += kind == _Resource.ResourceTypeXhr
+        self.fetches += kind == _RequestType.ResourceTypeXhr
         if page is None:
             return
         is_ours, is_web = url.scheme() == SAVED_SCHEME, url.scheme() in ("http", "https")
-        if is_ours and kind == _Resource.ResourceTypeStylesheet:
+        if is_ours and kind == _RequestType.ResourceTypeStylesheet:
             page.expect_style_sheet(url)
         part = page.part(url) if is_ours or is_web else None
-        embedded = kind in (_Resource.ResourceTypeSubFrame, _Resource.ResourceTypeObject)
+        embedded = kind in (_RequestType.ResourceTypeSubFrame, _RequestType.ResourceTypeObject)
         # An embedded document of another kind, such as SVG, could carry hints that were not disarmed.
         if part and (not embedded or "html" in part.kind or part.moved_to):
             if is_web:

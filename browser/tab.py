@@ -24,11 +24,14 @@ from blocklens.core.page.snapshot import from_json
 _Status = QWebEngineLoadingInfo.LoadStatus
 _Domain = QWebEngineLoadingInfo.ErrorDomain
 _ABORTED = -3
-# Chromium's "too many retries", which is how a request for a password ends when no one answers it.
+# This is Chromium's "too many retries", which is how a request for a password ends when no one answers it.
 _LOGIN_REFUSED = -375
-_POLL_MS, _UNPAINTED_MS = 100, 250
+_POLL_MS = 100
+_UNPAINTED_MS = 250
 # Scripts get this long after the load event to fill a page in. Some never come to rest.
 _SETTLING_SECONDS = 6
+_FONT_SECONDS = 2
+_FONT_POLL_MS = 10
 
 
 class Tab(QObject):
@@ -52,10 +55,10 @@ class Tab(QObject):
         self.saved: SavedPage | None = None
         self._source = ""
         self._waiting = self._arrived = False
-        self._settled_by = self._started = 0.0
+        self._settled_by = self._fonts_due = self._started = 0.0
 
         self.profile = profile or Profile(self)
-        self._parts_to_close: list[QObject] = [] if profile else [self.profile]
+        self._owned_profiles: list[QObject] = [] if profile else [self.profile]
         if loading.user_agent:
             self.profile.setHttpUserAgent(loading.user_agent)
         self.profile.downloadRequested.connect(self._refuse_download)
@@ -79,8 +82,9 @@ class Tab(QObject):
         self._deadline.timeout.connect(
             lambda: self._fail(f"{self._source} did not finish loading in {loading.timeout:g} seconds.", stuck=True)
         )
-        self._impatience = QTimer(self, singleShot=True, interval=round(loading.timeout * 500))
-        self._impatience.timeout.connect(lambda: self.page.call("isParsed", then=self._stop_if_parsed))
+        # At half the timeout, pictures and frames that have not come are given up.
+        self._half_time = QTimer(self, singleShot=True, interval=round(loading.timeout * 500))
+        self._half_time.timeout.connect(lambda: self.page.call("isParsed", then=self._stop_if_parsed))
         # Some pages, such as those with an `object`, finish loading only once they are painted.
         self._repaint = QTimer(self, singleShot=True, interval=_UNPAINTED_MS)
         self._repaint.timeout.connect(self.view.show)
@@ -107,11 +111,11 @@ class Tab(QObject):
         self._arrived, self._gate.fetches = False, 0
         self.page.may_redirect = self.online
         if self.online or self.loading.remote:
-            self._impatience.start()
+            self._half_time.start()
         self.page.load(url)
 
     def measure_again(self) -> None:
-        """The page as it stands now, back in the tab's own view. One signal follows."""
+        """Measure the page as it stands now, back in the tab's own view. One signal follows."""
         self.view.setPage(self.page)
         self.page.setZoomFactor(1)
         if self.online:
@@ -123,7 +127,7 @@ class Tab(QObject):
     def close(self) -> None:
         """Free the renderer. The page must go before its profile, or Qt can crash."""
         self._waiting = False
-        for part in (self.view, self.page, *self._parts_to_close, self):
+        for part in (self.view, self.page, *self._owned_profiles, self):
             if shiboken6.isValid(part):
                 shiboken6.delete(part)
 
@@ -155,8 +159,9 @@ class Tab(QObject):
             self._arrived |= status == _Status.LoadSucceededStatus
             now = time.monotonic()
             patience = min(_SETTLING_SECONDS, (self._started + self.loading.timeout - now) / 2)
-            self._settled_by = now + patience * self.scripts
-            self._poll.start(_POLL_MS * self.scripts)
+            self._settled_by = now + patience if self.scripts else now
+            self._fonts_due = now + min(_FONT_SECONDS, patience)
+            self._poll.start(_POLL_MS if self.scripts else 0)
 
     def _stop_if_parsed(self, is_parsed: Any) -> None:
         """One picture or tracker that never comes must not cost the article."""
@@ -172,8 +177,8 @@ class Tab(QObject):
             if settled:
                 self._repaint.stop()
                 self.page.may_redirect = False
-                limits = MOST_NODES, MOST_DEPTH
-                self.page.call_for_text("measure", self.scripts, *limits, then=partial(self._finish, load))
+                arguments = self.scripts, time.monotonic() < self._fonts_due, MOST_NODES, MOST_DEPTH
+                self.page.call_for_text("measure", *arguments, then=partial(self._finish, load))
             else:
                 self._poll.start(_POLL_MS)
 
@@ -187,7 +192,9 @@ class Tab(QObject):
             return
         measured, _, dom_rows = result.partition("\n")
         data = json.loads(measured) if measured else {}
-        if "content_type" in data:
+        if "awaits_fonts" in data:
+            self._poll.start(_FONT_POLL_MS)
+        elif "content_type" in data:
             self._fail(f"{self._source} is not an HTML page but {data['content_type']}.")
         elif "past_limit" in data:
             self._fail(past_limit(self._source, data["past_limit"]))

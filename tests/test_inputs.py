@@ -24,7 +24,7 @@ def records(out):
     return [json.loads(line) for line in out.splitlines()]
 
 
-@pytest.mark.parametrize("line_end", [b"\r\n", b"\n"])
+@pytest.mark.parametrize("line_end", [b"\r\n", b"\n", b"\r", b" \r\n"])
 def test_mhtml_has_its_styles_and_makes_no_connection(tmp_path, server, line_end):
     html = STYLED.format(f"{server.url}/a.css") + f"<img src={server.url}/missing.png>"
     parts = [("text/html", "quoted-printable", "/page", quopri.encodestring(html.encode()))]

@@ -1,5 +1,6 @@
 """A saved or frozen page keeps the styles and fonts that it had on the web."""
 
+import time
 from pathlib import Path
 
 import pytest
@@ -72,6 +73,17 @@ def test_a_saved_style_sheet_applies_under_any_name(write_page, name):
     page.with_name("page_files").mkdir()
     (page.parent / "page_files" / name).write_bytes(HIDING)
     assert text(capture(page)) == text(capture("frozen", html=freeze(Input(str(page)), Loading()).data)) == "shown"
+
+
+def test_a_font_that_comes_late_is_waited_for(write_page, server, font, monkeypatch):
+    class SlowRoutes(dict):
+        def get(self, *arguments):
+            time.sleep(0.3)
+            return 200, {"Access-Control-Allow-Origin": "*"}, font
+
+    monkeypatch.setattr(server, "routes", SlowRoutes())
+    page = write_page("<p>shown", f"<style>{WIDE_FONT.format(f'{server.url}/a.ttf')}</style>")
+    assert width_of(capture(page, settings={"page.remote": True}), "shown") > 200
 
 
 def test_a_frozen_url_keeps_its_cascade_and_its_fonts(server, font):

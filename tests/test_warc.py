@@ -149,6 +149,11 @@ def test_a_page_that_the_files_end_cuts_short_is_read_and_marked(tmp_path, pack,
     assert (whole.is_cut_short, cut.is_cut_short) == (False, True) and text(cut).startswith("The gates")
 
 
+def test_a_page_that_is_longer_than_its_record_says_is_marked(tmp_path):
+    (path := tmp_path / "a.warc").write_bytes(record(URL, PAGE).replace(b"six", b"half past six"))
+    assert parse(path).is_cut_short
+
+
 def test_a_page_that_its_crawler_cut_short_is_marked(tmp_path):
     (path := tmp_path / "a.warc").write_bytes(
         record(URL, PAGE).replace(b"WARC-Type", b"WARC-Truncated: length\r\nWARC-Type")

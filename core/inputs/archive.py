@@ -24,7 +24,7 @@ _STEPS = 1000
 
 
 class Offset(NamedTuple):
-    """Where a record is. In a file that was gzipped as a whole, `start` counts unpacked bytes."""
+    """This is where a record is. In a file that was gzipped as a whole, `start` counts unpacked bytes."""
 
     start: int
     within: int = 0
@@ -67,8 +67,15 @@ class Archive:
         with self._opened() as file:
             # A record at the start of a member needs no checkpoints, and there may be millions of those.
             stream = _stream(file, start, within, self._checkpoints[start] if within else None)
-            found = next(_reader(stream), None)
-            yield None if found is None else Record(found)
+            reader = _reader(stream)
+            found = next(reader, None)
+            record = None if found is None else Record(found)
+            yield record
+            if record:
+                # What follows is another record's damage, unless it is the rest of this one.
+                with suppress(zlib.error):
+                    reader.read_to_end()
+                record.has_wrong_length = reader.err_count > 0
 
     @contextmanager
     def _opened(self) -> Iterator[BinaryIO]:

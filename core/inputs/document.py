@@ -40,7 +40,7 @@ class Document:
 
 
 def address_key(address: str) -> str:
-    """What two spellings of an address share. Scheme and port are lost on the way through the browser."""
+    """Return what two spellings of an address share. Scheme and port are lost on the way through the browser."""
     try:
         parts = urlsplit(address.strip().strip("<>"))
     except ValueError:

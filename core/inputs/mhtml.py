@@ -20,11 +20,13 @@ from blocklens.core.inputs.document import LOCAL, Document, Resource, address_ke
 from blocklens.core.inputs.source import is_url
 from blocklens.core.inputs.xhtml import as_html
 
-_START = re.compile(rb"(\xef\xbb\xbf)?\s*[\w-]+:.*?^content-type:\s*(multipart/related|text/html)", re.I | re.S | re.M)
+_START = re.compile(rb"(\xef\xbb\xbf)?\s*([\w-]+:.*?[\r\n])?content-type:\s*(multipart/related|text/html)", re.I | re.S)
 _CONTENT_ID = re.compile(r"""(?<=["'(])cid:([^"')\s]+)""")
 _FILE_ADDRESS = re.compile(r"""(?<=["'(])file:///""")
-# Chromium's own spelling of a declared shadow root.
+# This is Chromium's own spelling of a declared shadow root.
 _SHADOW_ROOT = re.compile(r'<template shadowmode="(open|closed)"')
+_PADDED_LINE = re.compile(rb"[^\r\n]*[ \t]\r?\n")
+_PADDING = re.compile(rb"(?<![ \t])[ \t]+(?=\r?\n)")
 _ORIGIN = "Snapshot-Content-Location"
 
 
@@ -33,9 +35,9 @@ def is_mhtml(data: bytes) -> bool:
 
 
 def read_mhtml(source: str, data: bytes, encoding: str = "") -> tuple[Document, dict[str, Resource]]:
-    """The page, and its parts by address."""
+    """Return the page, and its parts by address."""
     try:
-        message = email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip())
+        message = email.message_from_bytes(_with_plain_lines(data))
         pieces = [one for one in message.walk() if not one.is_multipart()]
     except RecursionError:
         pieces = []
@@ -89,6 +91,14 @@ def write_mhtml(document: Document, parts: Mapping[str, Resource]) -> bytes:
         piece["Content-Location"] = _ascii(address)
         message.attach(piece)
     return message.as_bytes(policy=message.policy.clone(linesep="\r\n", max_line_length=0))
+
+
+def _with_plain_lines(data: bytes) -> bytes:
+    """Undo what an editor or a mail system has done to every line. A padded blank line would not end a header."""
+    data = data.removeprefix(b"\xef\xbb\xbf").lstrip()
+    if b"\n" not in data:
+        data = data.replace(b"\r", b"\n")
+    return _PADDING.sub(b"", data) if _PADDED_LINE.match(data) else data
 
 
 def _ascii(text: str, kept: str = "") -> str:

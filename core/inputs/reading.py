@@ -19,11 +19,11 @@ from blocklens.core.inputs.xhtml import as_html
 
 _DOCUMENT_START = re.compile(r"\s*(<[?!][^>]*>\s*)*<(!doctype html|html|head|body)\b", re.IGNORECASE)
 _TAG = re.compile(r"<[a-z][^<>]*>", re.IGNORECASE)
-# The comment that a browser, or SingleFile, puts at the top.
+# A browser, or SingleFile, puts this comment at the top.
 _SAVED_FROM = re.compile(
     r"<!--\s*(?:saved from url=\(\d+\)|Page saved with SingleFile\s+url: )(https?://\S+?)(?=\s|-->)"
 )
-# The built-in table only: the system's may call CSS plain text, as Windows' registry can.
+# This is the built-in table only, since the system's may call CSS plain text, as Windows' registry can.
 _TYPES = mimetypes.MimeTypes()
 
 

@@ -28,6 +28,8 @@ class Record:
         self._first_line = b""
         """This is the start of the content, where that turned out to be no HTTP header."""
         self.address: str = (record.rec_headers.get_header("WARC-Target-URI") or "").strip("<> ")
+        self.has_wrong_length = False
+        """The archive sets this once the record is read, if no blank line comes where its length says that it ends."""
         self.status = 0
         """A record that holds no answer, such as a request, has none."""
         kind = (record.rec_type or "").lower()

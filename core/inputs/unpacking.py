@@ -17,7 +17,7 @@ _GZIP_FORMAT = 16 + zlib.MAX_WBITS
 
 
 class Member(NamedTuple):
-    """Where a gzip member begins, in the unpacked bytes and in the file."""
+    """A gzip member begins here, in the unpacked bytes and in the file."""
 
     unpacked: int
     packed: int

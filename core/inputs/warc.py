@@ -19,7 +19,7 @@ _OFFSET = re.compile(r"([0-9]{1,18})(?:\+([0-9]{1,18}))?")
 
 
 def place_of(source: str) -> tuple[str, Offset | None] | None:
-    """The archive and the offset that a source names. An archive alone stands for its first page."""
+    """Return the archive and the offset that a source names. An archive alone stands for its first page."""
     if is_archive_name(source):
         return source, None
     path, _, ending = source.rpartition("#")
@@ -53,7 +53,7 @@ def read_record(path: str, offset: Offset | None, encoding: str = "") -> Documen
         raise PageError(f"{source} is cut short." if record.is_cut_short else f"{source} is empty.")
     url = record.address if is_url(record.address) else ""
     html = as_html(decode(data, encoding, served_as=record.charset), is_xhtml="xhtml" in record.media_type)
-    is_cut_short = record.is_cut_short or record.is_truncated
+    is_cut_short = record.is_cut_short or record.is_truncated or record.has_wrong_length
     return Document(
         source, html, url, url or LOCAL, partial(open_parts, path), is_archived=True, is_cut_short=is_cut_short
     )

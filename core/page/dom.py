@@ -26,7 +26,7 @@ from blocklens.core.page.snapshot import TEXT, Snapshot
 _BAD_IN_NAME = re.compile(r"""[\x00-\x20/<>="']""")
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 _Counterparts = dict[int, Node]
-"""The element or text of the tree that each of the snapshot's nodes stands for."""
+"""This is the element or text of the tree that each of the snapshot's nodes stands for."""
 
 
 def parse_document(html: str) -> Document:
@@ -44,7 +44,7 @@ class Dom:
 
     @cached_property
     def html(self) -> str:
-        """The page as a crawler would hand it to an extractor, so without the documents in its frames."""
+        """This is the page as a crawler would hand it to an extractor, so without the documents in its frames."""
         if self._snapshot.markup:
             return self._snapshot.markup.decode()
         document, _ = _build_from_rows(self._snapshot.dom_rows)
@@ -55,22 +55,22 @@ class Dom:
         return self._tree[0]
 
     def counterpart(self, node: int) -> Node:
-        """The element or the text that a node of the snapshot stands for."""
+        """Return the element or the text that a node of the snapshot stands for."""
         return self._tree[1][node]
 
     def element_of(self, node: int) -> Element:
-        """The element that a node stands for, or that holds it if the node is a text."""
+        """Return the element that a node stands for, or that holds it if the node is a text."""
         found = self.counterpart(node)
         element = found if isinstance(found, Element) else found.parent
         assert isinstance(element, Element)
         return element
 
     def node_of(self, match: Node) -> int | None:
-        """The snapshot's node for an element or a text. One that a reader cannot see has none."""
+        """Return the snapshot's node for an element or a text. One that a reader cannot see has none."""
         return self._nodes.get(match)
 
     def nodes_in(self, matches: Iterable[Node]) -> Nodes:
-        """The snapshot's nodes for these elements or texts and for all that is shown inside them, in order."""
+        """Return the nodes for these elements or texts and for all that is shown inside them, in order."""
         inside = np.zeros(len(self._snapshot), dtype=bool)
         waiting, seen = list(matches), set[Node]()
         while waiting:

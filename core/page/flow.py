@@ -21,29 +21,29 @@ _WORD_GAP = 0.3
 
 
 class Flow:
-    """Lists indexed by node. They hold "" or 0 for a node that is not a text."""
+    """These lists are indexed by node. They hold "" or 0 for a node that is not a text."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         count = len(snapshot)
         self.pieces = [""] * count
-        """A text without the white space around it."""
+        """A piece is a text without the white space around it."""
         self.gaps = [""] * count
-        """The white space that a reader sees before a text."""
+        """A gap is the white space that a reader sees before a text."""
         self.paragraphs = [0] * count
-        """The number of a text's paragraph, from 1. A `br` or a table cell starts one too."""
+        """Paragraphs are numbered from 1. A `br` or a table cell starts one too."""
         self.containers = [0] * count
-        """The nearest element around a node that is laid out as a block."""
+        """A node's container is the nearest element around it that is laid out as a block."""
         self.links = [-1] * count
-        """The link that a node is in, or -1."""
+        """This is the link that a node is in, or -1."""
         self.texts: list[int] = []
-        """The text nodes, in order."""
+        """These are the text nodes, in order."""
         self._read(snapshot)
         self._previous = dict(zip(self.texts[1:], self.texts, strict=False))
         self.lengths = np.fromiter(map(len, self.pieces), np.int64, count)
         self.link_lengths = np.where(np.array(self.links) >= 0, self.lengths, 0)
 
     def text(self, nodes: Nodes | Iterable[int]) -> str:
-        """The text of these nodes, in document order, one paragraph a line."""
+        """Return the text of these nodes, in document order, one paragraph a line."""
         pieces, parts, last = self.pieces, [], -1
         for node in sorted(nodes.tolist() if isinstance(nodes, np.ndarray) else nodes):
             if not pieces[node]:
@@ -55,16 +55,16 @@ class Flow:
         return "".join(parts)
 
     def line(self, nodes: Nodes | Iterable[int]) -> str:
-        """The same text on one line."""
+        """Return the same text on one line."""
         return " ".join(_WRAP_IN_WIDE_TEXT.sub("", self.text(nodes)).split())
 
     def run_starts(self, texts: Nodes | Iterable[int]) -> list[int]:
-        """The first of each run of these texts that follow one another on the page."""
+        """Return the first of each run of these texts that follow one another on the page."""
         among = set(map(int, texts))
         return sorted(node for node in among if self._previous.get(node) not in among)
 
     def gap_between(self, first: int, second: int) -> str:
-        """The white space to put between two texts, whatever was left out between them."""
+        """Return the white space to put between two texts, whatever was left out between them."""
         if self._previous.get(second) == first:
             return self.gaps[second]
         return " " if self.paragraphs[first] == self.paragraphs[second] else "\n"
@@ -72,22 +72,26 @@ class Flow:
     def _read(self, snapshot: Snapshot) -> None:
         parents, styles = snapshot.parents, snapshot.style_of
         containers, links = self.containers, self.links
-        # The inline box that a node is in, where that is an inline-block.
-        boxed = [-1] * len(snapshot)
-        last, paragraph, space, breaks, opened = -1, 0, "", 0, -1
+        # This is the inline-block that each node is in, or -1.
+        inline_blocks = [-1] * len(snapshot)
+        last, paragraph, space, breaks, last_block = -1, 0, "", 0, -1
         for node, tag in enumerate(snapshot.tags):
             parent, style = parents[node] if node else 0, styles[node]
-            containers[node], links[node], boxed[node] = containers[parent], links[parent], boxed[parent]
+            containers[node], links[node], inline_blocks[node] = (
+                containers[parent],
+                links[parent],
+                inline_blocks[parent],
+            )
             if tag != TEXT:
                 if tag == "br":
                     breaks += 1
                     space += "\n"
                 elif style.display == "inline-block":
-                    boxed[node] = node
+                    inline_blocks[node] = node
                 elif style.display != "inline":
                     containers[node] = node
                     # A floated or positioned picture does not end the line that it stands in.
-                    opened = node if style.position in ("static", "sticky") else opened
+                    last_block = node if style.position in ("static", "sticky") else last_block
                 if tag == "a" and snapshot.attribute(node, "href"):
                     links[node] = node
                 continue
@@ -100,12 +104,12 @@ class Flow:
                 continue
             start = raw.index(piece[0])
             space, trailing = space + raw[:start], raw[start + len(piece) :]
-            kept = style.white_space == "keep"
-            if last < 0 or containers[last] != containers[node] or opened > last:
+            keeps_space = style.white_space == "keep"
+            if last < 0 or containers[last] != containers[node] or last_block > last:
                 paragraph += 1
                 gap = self._paragraph_gap(snapshot, last, node)
-                gap += raw[:start].rpartition("\n")[2] if kept else ""
-            elif kept:
+                gap += raw[:start].rpartition("\n")[2] if keeps_space else ""
+            elif keeps_space:
                 gap = space
             elif breaks or (style.white_space == "lines" and "\n" in space):
                 paragraph += 1
@@ -114,7 +118,7 @@ class Flow:
                 wrapped = "\n" in space and _IS_WIDE(piece[0]) and _IS_WIDE(self.pieces[last][-1])
                 gap = "" if wrapped else " "
             else:
-                gap = " " if boxed[last] != boxed[node] and _stand_apart(snapshot, last, node) else ""
+                gap = " " if inline_blocks[last] != inline_blocks[node] and _stand_apart(snapshot, last, node) else ""
             self.pieces[node] = _collapse(piece, style.white_space)
             self.gaps[node] = gap.replace("\xa0", " ")
             self.paragraphs[node] = paragraph
@@ -122,7 +126,7 @@ class Flow:
             last, space, breaks = node, trailing, 0
 
     def _paragraph_gap(self, snapshot: Snapshot, last: int, node: int) -> str:
-        """A line end, or in a table's row a tab for each column, so that an empty cell shifts nothing."""
+        """Return a line end, or in a table's row a tab for each column, so that an empty cell shifts nothing."""
         cell = _cell_filled_by(snapshot, self.containers[node])
         if cell < 0 or last < 0 or last > cell:
             return "\n"
@@ -132,16 +136,17 @@ class Flow:
                 before = snapshot.parents[before]
             if before <= last:
                 break
-            skipped += snapshot.style_of[before].display == "cell"
+            if snapshot.style_of[before].display == "cell":
+                skipped += 1
             before -= 1
         if last > row:
             return "\t" * (skipped + 1) if _cell_filled_by(snapshot, self.containers[last]) == before else "\n"
         # Beside code, an empty cell is where a style sheet draws the line's number.
-        return "\n" + "\t" * skipped * (snapshot.style_of[node].white_space != "keep")
+        return "\n" if snapshot.style_of[node].white_space == "keep" else "\n" + "\t" * skipped
 
 
 def _cell_filled_by(snapshot: Snapshot, node: int) -> int:
-    """The table cell that a block is, or is all of. Otherwise -1."""
+    """Return the table cell that a block is or is all of, or else -1."""
     while snapshot.style_of[node].display != "cell":
         parent = snapshot.parents[node]
         if not node or parent != node - 1 or snapshot.ends[parent] != snapshot.ends[node]:

@@ -12,7 +12,7 @@ def xpath(snapshot: Snapshot, element: int) -> str:
 
 
 def xpaths(snapshot: Snapshot) -> list[str]:
-    """Of every node, texts too. One in a frame goes on from the frame's own."""
+    """Return the XPath of every node, texts too. One in a frame goes on from the frame's own."""
     paths: list[str] = []
     for node, parent in enumerate(snapshot.parents):
         paths.append((paths[parent] if parent >= 0 else "") + _step(snapshot, node))
@@ -23,12 +23,17 @@ def _step(snapshot: Snapshot, node: int) -> str:
     tag = snapshot.tags[node]
     if tag in ("html", "body"):
         return f"/{tag}"
-    name = "text()" if tag == TEXT else tag if _PLAIN_NAME.fullmatch(tag) and tag != "svg" else f"*[name()={tag!r}]"
+    if tag == TEXT:
+        name = "text()"
+    elif _PLAIN_NAME.fullmatch(tag) and tag != "svg":
+        name = tag
+    else:
+        name = f"*[name()={tag!r}]"
     return f"/{name}[{snapshot.places[node]}]"
 
 
 def css_selector(snapshot: Snapshot, element: int) -> str:
-    """From the nearest ancestor with an id of its own."""
+    """The selector starts at the nearest ancestor with an id of its own."""
     ids = [snapshot.attribute(node, "id") for node in range(len(snapshot))]
     steps: list[str] = []
     for node in _path(snapshot, element):
@@ -44,7 +49,7 @@ def css_selector(snapshot: Snapshot, element: int) -> str:
 
 
 def _path(snapshot: Snapshot, element: int) -> list[int]:
-    """From the root of the element's own document, which is a frame's where it is in one."""
+    """The path starts at the root of the element's own document, which is a frame's where it is in one."""
     path = [element, *snapshot.ancestors(element)]
     root = next((i for i, node in enumerate(path) if snapshot.tags[node] == "html"), len(path) - 1)
     return path[root::-1]

@@ -25,11 +25,11 @@ _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
 class Paragraph:
     nodes: list[int]
     container: int
-    """The element that lays it out."""
+    """This is the element that lays it out."""
     size: int
-    """Its length in UTF-8 bytes, which puts a Chinese character on a par with the letters that say as much."""
+    """It is measured in UTF-8 bytes, which puts a Chinese character on a par with the letters that say as much."""
     prose: int
-    """The part of its size that is outside links."""
+    """This is the part of its size that is outside links."""
 
 
 class Page:
@@ -39,22 +39,21 @@ class Page:
         self._derived: dict[Callable[[Page], Any], Any] = {}
 
     def once(self, derive: Callable[["Page"], R]) -> R:
-        """What a function makes of the page, worked out one time for all the methods that ask."""
+        """Work out what a function makes of the page, one time for all the methods that ask."""
         if derive not in self._derived:
             self._derived[derive] = derive(self)
         return cast(R, self._derived[derive])
 
     @cached_property
     def site(self) -> str:
-        """The host that it came from, or else that it declares itself to be on."""
+        """This is the host that it came from, or else that it declares itself to be on."""
         head = self.snapshot.head
-        return next(
-            filter(None, map(site_of, (self.snapshot.url, head.canonical, *head.declared("og:url"), head.base))), ""
-        )
+        addresses = (self.snapshot.url, head.canonical, *head.declared("og:url"), head.base)
+        return next((site for site in map(site_of, addresses) if site), "")
 
     @cached_property
     def dom(self) -> Dom:
-        """The page's HTML, and the map between it and the nodes. Raises PageError unless `snapshot.has_html`."""
+        """This maps the page's HTML to the nodes and back. It raises PageError unless `snapshot.has_html`."""
         return Dom(self.snapshot)
 
     @cached_property
@@ -63,7 +62,7 @@ class Page:
 
     @cached_property
     def sizes(self) -> NDArray[np.int64]:
-        """Each node's own text, measured as `Paragraph.size` is."""
+        """Each node's own text is measured as `Paragraph.size` is."""
         return np.array([len(piece.encode(errors="replace")) for piece in self.flow.pieces], dtype=np.int64)
 
     @cached_property
@@ -81,7 +80,7 @@ class Page:
 
     @cached_property
     def names(self) -> list[str]:
-        """What the author calls each element: its class, id and role, in lower case, with words kept apart."""
+        """An element's names are its class, id and role, in lower case, with words kept apart."""
         return [
             _in_words(f"{one.get('class', '')} {one.get('id', '')} {one.get('role', '')}") if one else ""
             for one in self.snapshot.attributes

@@ -34,7 +34,7 @@ _PREFORMATTED = 3
 """A style's number is that of its display, and this much more inside `pre`."""
 _DISPLAYS = dict.fromkeys(_BLOCKS.split(), _BLOCK) | {"td": _CELL, "th": _CELL}
 _Row = tuple[int, str, str, dict[str, str] | None, int, int]
-"""A node's parent, tag, text, attributes, place and style."""
+"""A row is a node's parent, tag, text, attributes, place and style."""
 
 
 def parse(source: str | os.PathLike[str], *, html: str | bytes | None = None, encoding: str = "") -> Snapshot:

@@ -32,7 +32,7 @@ _COMPRESSION = 3
 
 Boxes = NDArray[np.float64]
 Box = tuple[float, float, float, float]
-"""Left, top, right, bottom, in CSS pixels from the page's corner."""
+"""A box is its left, top, right and bottom, in CSS pixels from the page's corner."""
 Display = Literal["inline", "inline-block", "block", "cell"]
 
 
@@ -64,10 +64,10 @@ class Head:
     canonical: str = ""
     meta: Sequence[Sequence[str]] = ()
     linked_data: Sequence[str] = ()
-    """The text of each JSON-LD script."""
+    """This is the text of each JSON-LD script."""
 
     def declared(self, *names: str) -> list[str]:
-        """The contents of the meta tags with these names, in the order of the names."""
+        """Return the contents of the meta tags with these names, in the order of the names."""
         return [value.strip() for name in names for key, value in self.meta if key == name and value.strip()]
 
 
@@ -82,25 +82,26 @@ class Snapshot:
     texts: Sequence[str]
     attributes: Sequence[Mapping[str, str] | None]
     places: Sequence[int]
-    """Each node's position among the siblings with its tag, hidden ones included, from 1."""
+    """A node's place is its position among the siblings with its tag, hidden ones included, from 1."""
     style_ids: Sequence[int]
     styles: Sequence[Style]
     boxes: Boxes = field(default_factory=lambda: np.zeros((0, 4)))
-    """One `Box` a node. Empty where the page was not rendered."""
+    """There is one `Box` for each node, or none if the page was not rendered."""
     viewport: Sequence[int] = (0, 0)
     size: Sequence[float] = (0, 0)
     url: str = ""
-    """Where the page was found after redirects, or was saved from. Empty where that is not known."""
+    """This is where the page was found after redirects or was saved from, and is empty if that is not known."""
     revealed: bool = False
+    """Whether text that waited for a script was made to show."""
     lacks_styles: bool = False
     has_scripts: bool = False
     """Whether it has scripts that did not run."""
     is_cut_short: bool = False
-    """Whether its archive has only the start of it."""
+    """Whether its record in an archive is cut short or has a wrong length."""
     markup: bytes = b""
-    """The HTML of a page that was not rendered, in UTF-8."""
+    """A page that was not rendered keeps its HTML here, in UTF-8."""
     dom_rows: bytes = b""
-    """The HTML of a rendered page, as the JSON that resources/js/dom.js writes."""
+    """A rendered page keeps its HTML here, as the JSON that resources/js/dom.js writes."""
 
     def __post_init__(self) -> None:
         self.boxes.flags.writeable = False
@@ -131,7 +132,7 @@ class Snapshot:
 
     @cached_property
     def style_of(self) -> list[Style]:
-        """Each node's style. A text has its parent's."""
+        """A text has its parent's style."""
         return [self.styles[style] for style in self.style_ids]
 
     def children(self, node: int) -> list[int]:
@@ -142,7 +143,7 @@ class Snapshot:
         return found
 
     def ancestors(self, node: int) -> Iterator[int]:
-        """From the parent up to the root."""
+        """They come from the parent up to the root."""
         while (node := self.parents[node]) >= 0:
             yield node
 
@@ -150,7 +151,7 @@ class Snapshot:
         return ancestor <= node < self.ends[ancestor]
 
     def common_ancestor(self, first: int, last: int) -> int:
-        """The smallest element that holds both nodes."""
+        """Return the smallest element that holds both nodes."""
         while self.tags[first] == TEXT or not self.holds(first, last):
             first = self.parents[first]
         return first

@@ -12,5 +12,7 @@ def tokens(text: str) -> tuple[str, ...]:
 
 
 def runs(words: tuple[str, ...], length: int = RUN) -> list[tuple[str, ...]]:
-    """Every run of so many tokens. A shorter text is one run."""
-    return list(zip(*(words[i:] for i in range(length)), strict=False)) or [words] * bool(words)
+    """List every run of so many tokens. A shorter text is one run."""
+    if len(words) < length:
+        return [words] if words else []
+    return list(zip(*(words[i:] for i in range(length)), strict=False))

@@ -65,7 +65,7 @@ class Loader(QObject):
         self._wanted: _Load | None = None
         self._ahead: _Load | None = None
         self._retired: list[Tab] = []
-        # One for all URLs, so that a login holds until the window closes.
+        # All URLs share one profile, so that a login holds until the window closes.
         self._profile: Profile | None = None
         self.follower: Follower | None = None
         self.snapshot: Snapshot | None = None
@@ -142,7 +142,6 @@ class Loader(QObject):
     def stop(self) -> None:
         if self._indexer.title:
             self._indexer.cancel()
-            self._inspection.status_message.emit("")
             self.ended.emit()
         load, self._wanted = self._wanted, None
         if load is None:
@@ -187,13 +186,12 @@ class Loader(QObject):
             self._inspection.status_message.emit(f"{self._indexer.title}: {percent}%. Esc stops it.")
 
     def _fail_indexing(self, sentence: str) -> None:
-        self._inspection.status_message.emit("")
         self.ended.emit()
         self._inspection.failed.emit(sentence)
 
     def _open_record(self, encoding: str, page: Input) -> None:
-        self._inspection.status_message.emit("")
         self._want(page, encoding)
+        self.started.emit(page.source)
         self._show_if_ready()
 
     def _start(self, page: Input, loading: Loading) -> _Load:

@@ -7,7 +7,7 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLineEdit
 
-from blocklens.core.inputs.source import is_page_name, is_url
+from blocklens.core.inputs.source import is_archive_name, is_page_name, is_url
 from blocklens.gui.layers.colours import SKY, faded
 from blocklens.gui.models.loader import Loader
 
@@ -15,15 +15,17 @@ _HOST = re.compile(r"([\w-]+(\.[\w-]+)+|localhost)(:\d+)?([/?#].*)?")
 
 
 def source_of(typed: str) -> str:
-    """A path or a URL from what people type and paste: quoted paths, `~`, `file:` and bare host names."""
+    """Make a path or a URL of what people type and paste: quoted paths, `~`, `file:` and bare host names."""
     typed = typed.strip().strip("\"'")
     if typed.lower().startswith("file:"):
         return QUrl(typed).toLocalFile()
     path = os.path.expanduser(typed)  # noqa: PTH111, since Path raises for an unknown user.
-    if is_url(typed) or os.path.exists(path):  # noqa: PTH110
-        return typed if is_url(typed) else path
+    if is_url(typed):
+        return typed
+    if os.path.exists(path):  # noqa: PTH110
+        return path
     host = _HOST.fullmatch(typed)
-    if host and not is_page_name(host[1]):
+    if host and not (is_page_name(host[1]) or is_archive_name(host[1])):
         is_local = host[1] == "localhost" or host[1].replace(".", "").isdecimal()
         return f"{'http' if is_local else 'https'}://{typed}"
     return path

@@ -7,7 +7,8 @@ from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.loader import Loader
 from blocklens.gui.widgets.parts import button, column, plain_label, row
 
-_ERROR, _NOTE = "#fbd9c6", "#fdf3c9"
+_ERROR_COLOUR = "#fbd9c6"
+_NOTE_COLOUR = "#fdf3c9"
 
 
 class Banner(QFrame):
@@ -22,15 +23,20 @@ class Banner(QFrame):
         line.setStretch(0, 1)
         column(self, line, margin=3)
         self.hide()
-        inspection.failed.connect(lambda sentence: self._show(sentence, _ERROR))
+        inspection.failed.connect(lambda sentence: self._show(sentence, _ERROR_COLOUR))
         inspection.result_changed.connect(self._show_notes)
-        loader.started.connect(self.hide)
+        loader.started.connect(self._clear)
+
+    def _clear(self) -> None:
+        """The next page may have the same notes as this one, and they must show again."""
+        self._notes = []
+        self.hide()
 
     def _show_notes(self) -> None:
         notes = self._inspection.scene.result.notes if self._inspection.scene else []
         if notes != self._notes:
             self._notes = notes
-            self._show(" ".join(notes), _NOTE)
+            self._show(" ".join(notes), _NOTE_COLOUR)
 
     def _show(self, text: str, colour: str) -> None:
         self.setStyleSheet(f"QFrame, QToolButton {{ background: {colour}; color: #1b1b1b; border: none }}")

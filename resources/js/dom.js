@@ -23,7 +23,11 @@ function domRows(measured) {
   const numbers = new Map();
   measured.forEach((node, number) => numbers.set(node, number));
   const rows = [];
-  const add = (parent, node, name, content) => rows.push(parent, numbers.get(node) ?? -1, name, content) / 4 - 1;
+  let count = 0;
+  const add = (parent, node, name, content) => {
+    rows.push(parent, numbers.get(node) ?? -1, name, content);
+    return count++;
+  };
   const waiting = [[-1, document.documentElement, null]];
   while (waiting.length) {
     const [parent, first, shadowRoot] = waiting.pop();

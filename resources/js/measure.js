@@ -24,16 +24,23 @@ function lacksStyles() {
   return links.length > 0 && !links.some(isLoaded) && inline < 20000;
 }
 
+/** A font is asked for only once text is laid out in it, which may be after the page has loaded. */
+function awaitsFonts() {
+  pageSize();
+  return [...document.fonts].some((font) => font.status === "loading");
+}
+
 /** Two lines of JSON: the snapshot or why there is none, and the rows of the DOM. */
-function measure(scriptsRun, mostNodes, mostDepth) {
-  const [snapshot, rows = []] = snapshotAndRows(scriptsRun, mostNodes, mostDepth);
+function measure(scriptsRun, waitsForFonts, mostNodes, mostDepth) {
+  const [snapshot, rows = []] = snapshotAndRows(scriptsRun, waitsForFonts, mostNodes, mostDepth);
   return `${JSON.stringify(snapshot)}\n${JSON.stringify(rows)}`;
 }
 
-function snapshotAndRows(scriptsRun, mostNodes, mostDepth) {
+function snapshotAndRows(scriptsRun, waitsForFonts, mostNodes, mostDepth) {
   if (!/html/.test(document.contentType)) return [{ content_type: document.contentType }];
   scrollTo({ left: 0, top: 0, behavior: "instant" });
   if (document.getElementsByTagName("*").length > mostNodes) return [{ past_limit: "nodes" }];
+  if (waitsForFonts && awaitsFonts()) return [{ awaits_fonts: true }];
   Object.assign(Walk, { mostNodes, mostDepth });
   let walk, revealed;
   try {

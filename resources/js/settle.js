@@ -24,7 +24,7 @@ function settle(fetches) {
   }
   const before = scrollY;
   if (settling.screens < MOST_SCREENS) scrollBy({ top: innerHeight, behavior: "instant" });
-  settling.screens += scrollY !== before;
+  if (scrollY !== before) settling.screens++;
   const length = document.body.innerText.length;
   // Rounded, so that a ticking clock is no change.
   const state = [Math.round(length / 20), pageSize(), scrollY, fetches].join();

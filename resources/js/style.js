@@ -1,4 +1,4 @@
-// The few computed styles that the engine reads. The order of fields is that of core/snapshot.py's Style.
+// The few computed styles that the engine reads. The order of fields is that of core/page/snapshot.py's Style.
 
 const WHITE = 0xffffff;
 const parsedColours = new Map();
@@ -28,7 +28,7 @@ function blend(css, under) {
   return mix(red, 16) | mix(green, 8) | mix(blue, 0);
 }
 
-/** How the element takes part in the flow of text: the values of core/snapshot.py's Display. */
+/** How the element takes part in the flow of text: the values of core/page/snapshot.py's Display. */
 function flowOf(element, display, floats) {
   if (display === "inline" || display === "contents" || display.startsWith("ruby")) return "inline";
   if (element instanceof MathMLElement) return display === "block math" && element.localName === "math" ? "block" : "inline";
