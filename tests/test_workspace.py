@@ -237,6 +237,12 @@ def test_short_lines_that_lie_apart_on_the_page_are_each_located(measure):
     assert page.flow.text(placed.nodes) == "Flour\nWarm water\nMix it all and let it rest." and not placed.loose
 
 
+def test_markup_splits_no_word_and_a_sign_in_a_node_of_its_own_joins_none(measure):
+    page = Page(measure("<p><b>W</b>alking boots in brown<p><i>$</i>30<p><b>print</b><i>(</i>price<i>)</i>"))
+    placed = Places(page).find((Passage(SOMEWHERE, 0, "Walking boots in brown\n$30\nprint(price)"),))
+    assert placed.nodes.tolist() == page.flow.texts and not placed.loose
+
+
 def test_typed_labels_need_no_white_space_or_lower_case():
     typed = {"version": 1, "status": "Accepted", "keywords": [["Given", 0, "locks"], ["somewhere", 0, "city council"]]}
     labels = Labels.from_bytes(json.dumps(typed | {"note": None, "blocks_accepted": "True"}).encode("utf-16"))

@@ -12,6 +12,8 @@ PAST_THE_END = 2**31
 """This number sorts after every node and every character."""
 # A run that a page has more often than this, as in a table of figures, is tried at its first places only.
 _MOST_TRIED = 20
+# A few words that are further than this many tokens from their neighbours may be the same by chance.
+_NEAR = 30
 _NOWHERE = -1
 
 
@@ -61,6 +63,12 @@ class _Sought:
             gaps.append(range(start, i + 1))
         return gaps
 
+    def neighbours(self, gap: range) -> list[int]:
+        """Return the places of the nearest tokens before and after a gap that have one."""
+        sides = reversed(self.places[: gap.start]), self.places[gap.stop :]
+        nearest = [next((place for place in side if place != _NOWHERE), _NOWHERE) for side in sides]
+        return [place for place in nearest if place != _NOWHERE]
+
     def whole_lines(self, gap: range) -> list[range]:
         """Return the lines of the text that lie wholly in a gap."""
         edges = [i for i in range(gap.start, gap.stop + 1) if self._starts_line(i)]
@@ -94,8 +102,10 @@ class Aligner:
                     taken.add(run.in_page + step)
         for one in sought:
             for gap in one.gaps():
-                if not self._place_nearby(one, gap, self._occurrences(one.words[gap.start : gap.stop]), taken):
-                    self._place_lines(one, gap, taken)
+                for line in one.whole_lines(gap):
+                    self._place_short(one, line, taken, must_fill_nodes=True)
+            for gap in one.gaps():
+                self._place_short(one, gap, taken, must_fill_nodes=False)
         return [self._alignment(one) for one in sought]
 
     def align_lines(self, text: str) -> Alignment:
@@ -111,21 +121,22 @@ class Aligner:
 
     def _read_tokens(self) -> None:
         flow = self._flow
-        for node in flow.texts:
+        for previous, node in pairwise([_NOWHERE, *flow.texts]):
             for token in TOKEN.finditer(flow.pieces[node]):
                 mark, word = Mark(node, *token.span()), token[0].casefold()
-                if self._touches_last_token(mark) and TOKEN.fullmatch(self._words[-1] + word):
+                if self._touches_last_token(mark, previous) and TOKEN.fullmatch(self._words[-1] + word):
                     self._words[-1] += word
                     self._marks[-1].append(mark)
                 else:
                     self._words.append(word)
                     self._marks.append([mark])
 
-    def _touches_last_token(self, mark: Mark) -> bool:
+    def _touches_last_token(self, mark: Mark, previous: int) -> bool:
+        """`previous` is the text before the mark's. If it is a bracket or the like, it parts the two tokens."""
         if mark.start or self._flow.gaps[mark.node] or not self._marks:
             return False
         last = self._marks[-1][-1]
-        return last.stop == len(self._flow.pieces[last.node])
+        return last.node == previous and last.stop == len(self._flow.pieces[previous])
 
     def _common_runs(self, words: list[str]) -> Iterator[_Run]:
         """Yield each run that the words and the page have in common, and that cannot be made longer."""
@@ -146,23 +157,23 @@ class Aligner:
         starts = self._starts.get(tuple(opening), ())
         return [range(j, j + len(words)) for j in starts if self._words[j : j + len(words)] == words][: 5 * _MOST_TRIED]
 
-    def _place_lines(self, sought: _Sought, gap: range, taken: set[int]) -> None:
-        """Short lines may follow one another in the text and lie apart on the page, where each has its own nodes."""
-        for line in sought.whole_lines(gap):
-            found = self._occurrences(sought.words[line.start : line.stop])
-            self._place_nearby(sought, line, [one for one in found if self._fills_its_nodes(self._joined(one))], taken)
+    def _place_short(self, sought: _Sought, gap: range, taken: set[int], *, must_fill_nodes: bool) -> None:
+        """Put a text too short for a run, such as a heading, at the free place that is nearest to its neighbours.
 
-    def _place_nearby(self, sought: _Sought, gap: range, candidates: list[range], taken: set[int]) -> bool:
-        """Put a text too short for a run, such as a heading, at the free place that is nearest to its neighbours."""
-        free = [one for one in candidates if taken.isdisjoint(one)]
-        if not free:
-            return False
-        neighbours = [*reversed(sought.places[: gap.start]), *sought.places[gap.stop :]]
-        near = next((place for place in neighbours if place != _NOWHERE), 0)
-        nearest = min(free, key=lambda one: abs(one.start - near))
-        sought.places[gap.start : gap.stop] = nearest
-        taken.update(nearest)
-        return True
+        A place far from them will do only for a line that the page has once, in nodes of its own.
+        """
+        found = self._occurrences(sought.words[gap.start : gap.stop])
+        if must_fill_nodes:
+            found = [one for one in found if self._fills_its_nodes(self._joined(one))]
+        neighbours = sought.neighbours(gap)
+
+        def distance(places: range) -> int:
+            return min((abs(places.start - neighbour) for neighbour in neighbours), default=0)
+
+        nearest = min((one for one in found if taken.isdisjoint(one)), key=distance, default=None)
+        if nearest and (distance(nearest) <= _NEAR or (must_fill_nodes and len(found) == 1)):
+            sought.places[gap.start : gap.stop] = nearest
+            taken.update(nearest)
 
     def _alignment(self, sought: _Sought) -> Alignment:
         missing = []
