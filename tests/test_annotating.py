@@ -163,6 +163,9 @@ def test_no_stray_click_or_key_changes_an_accepted_truth(window, qtbot):
 def test_typing_is_saved_at_once_for_the_page_on_show(window, qtbot):
     window.labels.fields["keywords"].selectAll()
     qtbot.keyClicks(window.labels.fields["keywords"], "old mills, tides ")
+    window.labels.note.setFocus()
+    qtbot.keyClick(window.labels.note, Qt.Key.Key_Return)
+    assert window.page_view.overlay.hasFocus() and not saved(window).truth
     with qtbot.waitSignal(window.loader.opened, timeout=PATIENCE):
         choose(window, "Accept and go on")
     assert saved(window).truth.keywords == ("old mills", "tides") and saved(window, "chinese").status == "new"

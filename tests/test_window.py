@@ -7,7 +7,15 @@ from conftest import ARTICLE, CHINESE, FORUM, PATIENCE
 from driving import body, choose, click_text, menu_action, press, scroll_to, spot
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QAbstractSpinBox, QComboBox, QFileDialog, QSlider
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSpinBox,
+    QComboBox,
+    QFileDialog,
+    QSlider,
+    QTabBar,
+)
 
 from blocklens.core import Settings, extract
 from blocklens.core.methods import METHODS
@@ -232,4 +240,24 @@ def test_reset_brings_back_panels_that_float_or_are_closed(make_window):
     window.docks[Panel.STEPS].close()
     choose(window, "Reset panels")
     assert not any(dock.isFloating() for dock in window.docks.values())
-    assert window.tabifiedDockWidgets(window.docks[Panel.BLOCKS])[0] is window.docks[Panel.STEPS]
+    choose(window, "Reset panels")
+    bars = [bar for bar in window.findChildren(QTabBar) if bar.isVisible() and bar.count() > 1]
+    assert [[bar.tabText(i) for i in range(bar.count())] for bar in bars] == [["Blocks", "Steps"]]
+
+
+def test_escape_clears_the_selection_from_any_panel(window, qtbot):
+    for widget in (window.page_view.overlay, window.tree, window.search.field):
+        choose(window, "Child block")
+        assert window.inspection.scene.selection
+        qtbot.keyClick(widget, Qt.Key.Key_Escape)
+        assert window.inspection.scene.selection is None
+
+
+def test_no_spare_tab_bar_lies_over_a_window_that_was_opened_before(make_window):
+    first = make_window(None)
+    first.docks.show_workspace(True)
+    first.close()
+    for window in (make_window(None), make_window(None)):
+        bars = [bar for bar in window.findChildren(QTabBar) if bar.isVisible() and bar.geometry().right() > 0]
+        assert [bar.count() for bar in bars] == [2]
+        window.close()

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QLabel, QStatusBar
 
+from blocklens.core.base.wording import counted
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.loader import Loader
 from blocklens.gui.widgets.parts import named
@@ -28,7 +29,8 @@ class StatusBar(QStatusBar):
         if scene is None:
             self.figures.setText("Analysing…")
             return
+        nodes, blocks = len(scene.result.page.snapshot), len(scene.tree.leaves(scene.pdoc))
         self.figures.setText(
-            f"{len(scene.result.page.snapshot):,} nodes · {len(scene.tree.leaves(scene.pdoc)):,} blocks · "
+            f"{counted(nodes, 'node')} · {counted(blocks, 'block')} · "
             f"load {self._loader.seconds * 1000:,.0f} ms · engine {self._inspection.seconds * 1000:,.0f} ms"
         )

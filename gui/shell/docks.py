@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from enum import Enum
 
-from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtCore import QByteArray, QEvent, QSize, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QAbstractButton, QDockWidget, QMainWindow, QTabWidget, QWidget
 
@@ -58,16 +58,23 @@ class Docks(dict[Panel, QDockWidget]):
     def __init__(self, window: QMainWindow, panels: Mapping[Panel, QWidget]) -> None:
         super().__init__({panel: _Dock(panel.value, window) for panel in panels})
         self._window, self._has_workspace = window, False
+        window.setTabPosition(_Area.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         for panel, widget in panels.items():
             self[panel].setObjectName(panel.value)
             self[panel].setWidget(widget)
 
+    def restore(self, places: QByteArray) -> None:
+        """Arranging the panels first would leave Qt with a spare tab bar, which it then shows over the menus."""
+        self._window.restoreState(places)
+        if any(self._window.dockWidgetArea(dock) == _Area.NoDockWidgetArea for dock in self.values()):
+            self.arrange()
+
     def arrange(self) -> None:
         window = self._window
-        window.setTabPosition(_Area.AllDockWidgetAreas, QTabWidget.TabPosition.North)
-        # Qt leaves a floating panel out of the layout, and can then neither stack nor resize it.
+        # Qt cannot stack a panel that floats, and takes apart a stack that is added again, so all start from outside.
         for dock in self.values():
             dock.setFloating(False)
+            window.removeDockWidget(dock)
         for area, stacks in _PLACES.items():
             for first, *_ in stacks:
                 window.addDockWidget(area, self[first])
@@ -75,7 +82,7 @@ class Docks(dict[Panel, QDockWidget]):
                 for panel in others:
                     window.tabifyDockWidget(self[first], self[panel])
         for panel, dock in self.items():
-            dock.setVisible(panel != Panel.COMPARE)
+            dock.setVisible(panel not in (Panel.COMPARE, *_FOR_WORKSPACE))
         self.show_workspace(self._has_workspace)
         window.resizeDocks([self[Panel.WHY], self[Panel.SETTINGS]], [310, 330], Qt.Orientation.Horizontal)
         halves = [self[panel] for panel in (Panel.BLOCKS, Panel.WHY, Panel.RESULT, Panel.SETTINGS)]

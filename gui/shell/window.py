@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QWidget
 
 from blocklens import resources
@@ -81,15 +81,22 @@ class Window(QMainWindow):
         self._add_buttons()
 
         self.resize(self.screen().availableSize().boundedTo(_ROOMY))
-        self.docks.arrange()
         geometry, places = self.preferences.layout
         if not self.restoreGeometry(geometry) and self.size() != _ROOMY:
             self.setWindowState(Qt.WindowState.WindowMaximized)
-        self.restoreState(places)
+        self.docks.restore(places)
         self._workspace_changed()
         self.page_view.zoom_changed.connect(self.status.show_zoom)
         inspection.setting_wanted.connect(lambda: self.docks.bring_up(Panel.SETTINGS))
         loader.opened.connect(self._opened)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """A key comes here when the panel with the focus has no use for it."""
+        if event.key() == Qt.Key.Key_Escape:
+            self.inspection.select(None)
+            self.annotator.click(None)
+        else:
+            super().keyPressEvent(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _dropped(event.mimeData()):
@@ -131,6 +138,7 @@ class Window(QMainWindow):
         self.status.insertPermanentWidget(0, self.job_bar)
         self.job_bar.hide()
         self.page_view.overlay.clicked.connect(self.annotator.click)
+        self.labels.typing_finished.connect(self.page_view.setFocus)
         self.page_view.overlay.swept.connect(self.annotator.sweep)
         loader.folder_wanted.connect(commands.open_folder)
         session.workspace_changed.connect(self._workspace_changed)

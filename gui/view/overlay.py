@@ -1,7 +1,7 @@
 """The widget above the web view. It paints the layers, and turns the pointer into hovering and selecting."""
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from blocklens.core.page.snapshot import Box
@@ -83,13 +83,6 @@ class Overlay(QWidget):
             if not was.block.children:
                 return
             self._inspection.select(relative(scene, "child"))
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape:
-            self._inspection.select(None)
-            self.clicked.emit(None, False)
-        else:
-            event.ignore()
 
     @property
     def _is_labelling(self) -> bool:

@@ -6,7 +6,7 @@ from functools import partial
 from html import escape
 from typing import get_args
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QScrollArea, QSizePolicy, QToolButton, QWidget
 
@@ -42,6 +42,9 @@ _TYPED: tuple[Field, ...] = ("title", "keywords", "author", "date")
 
 
 class LabelsPanel(QScrollArea):
+    typing_finished = Signal()
+    """Enter was pressed in a field, and the keys should be for labelling again."""
+
     def __init__(self, inspection: Inspection, session: WorkspaceSession, annotator: Annotator) -> None:
         super().__init__(widgetResizable=True)
         self.setAccessibleName("Labels")
@@ -60,6 +63,8 @@ class LabelsPanel(QScrollArea):
             field.textEdited.connect(partial(self._save_typed, name))
             self._form.addRow(name.capitalize(), field)
         self._form.addRow("Note", self.note)
+        for field in (*self.fields.values(), self.note):
+            field.returnPressed.connect(self.typing_finished)
         self.note.textEdited.connect(annotator.set_note)
         lost, content = row(self.lost, self.drop), QWidget()
         lost.setStretch(0, 1)
