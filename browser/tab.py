@@ -2,6 +2,7 @@
 
 import json
 import time
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -19,7 +20,8 @@ from blocklens.core.inputs.listing import Input
 from blocklens.core.inputs.loading import Loading
 from blocklens.core.inputs.reading import read_document
 from blocklens.core.inputs.source import is_url
-from blocklens.core.page.snapshot import from_json
+from blocklens.core.page.dom import fits_markup
+from blocklens.core.page.snapshot import Snapshot, from_json
 
 _Status = QWebEngineLoadingInfo.LoadStatus
 _Domain = QWebEngineLoadingInfo.ErrorDomain
@@ -190,8 +192,7 @@ class Tab(QObject):
     def _finish(self, load: int, result: str) -> None:
         if not self._waiting or load != self.loads:
             return
-        measured, _, dom_rows = result.partition("\n")
-        data = json.loads(measured) if measured else {}
+        data = json.loads(result) if result else {}
         if "awaits_fonts" in data:
             self._poll.start(_FONT_POLL_MS)
         elif "content_type" in data:
@@ -201,12 +202,34 @@ class Tab(QObject):
         elif not data or (self.online and not is_url(self.page.url().toString())):
             self._fail(f"{self._source} gave no page to measure.")
         else:
-            self._waiting = False
-            self._deadline.stop()
-            data |= {"source": self._source, "url": self.page.url().toString(), "dom_rows": dom_rows.encode()}
-            if self.saved:
-                data |= {"url": self.saved.document.url, "is_cut_short": self.saved.document.is_cut_short}
-            self.measured.emit(from_json(data))
+            self._add_html(load, data)
+
+    def _add_html(self, load: int, data: dict[str, Any]) -> None:
+        """Fetching the DOM would slow a page by a tenth, so a saved page's own markup serves wherever it fits."""
+        follows_markup = data.pop("follows_markup")
+        data |= {"source": self._source, "url": self.page.url().toString()}
+        if self.saved:
+            document = self.saved.document
+            markup = b"" if self.scripts else document.html.encode(errors="replace")
+            data |= {"url": document.url, "is_cut_short": document.is_cut_short, "markup": markup}
+        snapshot = from_json(data)
+        if follows_markup and fits_markup(snapshot):
+            self._succeed(snapshot)
+        else:
+            self.page.call_for_text("measuredDom", then=partial(self._add_dom_rows, load, snapshot))
+
+    def _add_dom_rows(self, load: int, snapshot: Snapshot, rows: str) -> None:
+        if not self._waiting or load != self.loads:
+            return
+        if rows.startswith("["):
+            self._succeed(replace(snapshot, dom_rows=rows.encode()))
+        else:
+            self._fail(f"{self._source} gave no page to measure.")
+
+    def _succeed(self, snapshot: Snapshot) -> None:
+        self._waiting = False
+        self._deadline.stop()
+        self.measured.emit(snapshot)
 
     def _refuse_download(self, download: QWebEngineDownloadRequest) -> None:
         """Qt cancels whatever is not accepted. Only an address that is itself a download fails the load."""

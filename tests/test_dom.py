@@ -87,6 +87,16 @@ def test_a_frames_document_is_in_the_tree_and_not_in_the_html(write_page):
     assert selected(page, "iframe .story") == "framed" and "framed" not in page.dom.html
 
 
+def test_a_saved_page_keeps_its_own_markup_and_its_dom_only_where_that_differs():
+    plain, long = "<P class=a>one<p>two", f"<p>{'Chromium splits a long text. ' * 3000}<p>end"
+    streamed = "<template id='P:0'></template><p>b</p><div hidden id='S:0'><p>a</p></div>"
+    for html in (plain, long, streamed):
+        snapshot = capture("page", html=html)
+        assert_mapped(snapshot)
+        assert Page(snapshot).dom.html == html
+    assert not capture("page", html=plain).dom_rows
+
+
 def test_a_tree_that_no_markup_parses_to_is_kept(write_page):
     script = """const add = (parent, tag, ...texts) => {
             const made = parent.appendChild(document.createElement(tag));

@@ -62,7 +62,7 @@ def test_a_snapshot_of_format_1_has_no_html(stored):
         Page(snapshot).dom  # noqa: B018
 
 
-@pytest.mark.parametrize("name", ["rendered", "parsed"])
+@pytest.mark.parametrize("name", ["rendered", "rendered-from-markup", "parsed"])
 def test_a_snapshot_of_format_2_has_its_html(name):
     snapshot = Snapshot.load(Path(__file__).parent / "stored" / "2" / f"{name}.snapshot")
     page = Page(snapshot)

@@ -34,6 +34,15 @@ def parse_document(html: str) -> Document:
     return turbohtml.parse(html, positions=False, allow_declarative_shadow_roots=False)
 
 
+def fits_markup(snapshot: Snapshot) -> bool:
+    """Whether each node is where parsing the snapshot's markup puts it. Two parsers can differ on an odd page."""
+    try:
+        _build_from_markup(snapshot)
+    except PageError:
+        return False
+    return True
+
+
 class Dom:
     """The tree is built when it is first needed. It is shared, so do not change it."""
 
@@ -86,7 +95,7 @@ class Dom:
     @cached_property
     def _tree(self) -> tuple[Document, _Counterparts]:
         snapshot = self._snapshot
-        return _build_from_markup(snapshot) if snapshot.markup else _build_from_rows(snapshot.dom_rows)
+        return _build_from_rows(snapshot.dom_rows) if snapshot.dom_rows else _build_from_markup(snapshot)
 
     @cached_property
     def _nodes(self) -> dict[Node, int]:
@@ -132,7 +141,10 @@ def _build_from_markup(snapshot: Snapshot) -> tuple[Document, _Counterparts]:
     for node, (parent, tag, place) in enumerate(zip(snapshot.parents, snapshot.tags, snapshot.places, strict=True)):
         if parent not in children:
             children[parent] = _children_by_tag(counterparts[parent])
-        counterparts[node] = children[parent][tag][place - 1]
+        siblings = children[parent][tag]
+        if place > len(siblings) or not _is_same(snapshot, node, siblings[place - 1]):
+            raise PageError(f"The HTML in the snapshot of {snapshot.source} does not fit its nodes; take it again.")
+        counterparts[node] = siblings[place - 1]
     del counterparts[-1]
     for template in templates:
         if "shadowrootmode" in template.attrs and isinstance(host := template.parent, Element):
@@ -140,11 +152,17 @@ def _build_from_markup(snapshot: Snapshot) -> tuple[Document, _Counterparts]:
     return document, counterparts
 
 
+def _is_same(snapshot: Snapshot, node: int, found: Node) -> bool:
+    if isinstance(found, Element):
+        return found.attr("class", "") == snapshot.attribute(node, "class")
+    return snapshot.texts[node].endswith(found.text)
+
+
 def _children_by_tag(parent: Node) -> dict[str, list[Node]]:
     found = defaultdict[str, list[Node]](list)
     for child in parent:
-        if isinstance(child, Element):
+        if type(child) is Element:
             found[child.tag].append(child)
-        elif isinstance(child, Text):
+        elif type(child) is Text:
             found[TEXT].append(child)
     return found

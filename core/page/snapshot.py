@@ -99,9 +99,9 @@ class Snapshot:
     is_cut_short: bool = False
     """Whether its record in an archive is cut short or has a wrong length."""
     markup: bytes = b""
-    """A page that was not rendered keeps its HTML here, in UTF-8."""
+    """A saved page that ran no script keeps its HTML here, in UTF-8."""
     dom_rows: bytes = b""
-    """A rendered page keeps its HTML here, as the JSON that resources/js/dom.js writes."""
+    """Where no markup parses to the DOM that was measured, that is here, as resources/js/dom.js writes it."""
 
     def __post_init__(self) -> None:
         self.boxes.flags.writeable = False

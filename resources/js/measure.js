@@ -1,5 +1,7 @@
 // Measure the page into the JSON that core/page/snapshot.py reads.
 
+let keptRows = null;
+
 function metaTags() {
   const tags = [];
   for (const meta of document.querySelectorAll("meta[content]")) {
@@ -30,27 +32,34 @@ function awaitsFonts() {
   return [...document.fonts].some((font) => font.status === "loading");
 }
 
-/** Two lines of JSON: the snapshot or why there is none, and the rows of the DOM. */
-function measure(scriptsRun, waitsForFonts, mostNodes, mostDepth) {
-  const [snapshot, rows = []] = snapshotAndRows(scriptsRun, waitsForFonts, mostNodes, mostDepth);
-  return `${JSON.stringify(snapshot)}\n${JSON.stringify(rows)}`;
+/** Whether each node was reached from its own parent, and not through a frame, a shadow root or a slot. */
+function followsMarkup({ nodes, parents }) {
+  return nodes.every((node, i) => i === 0 || node.parentNode === nodes[parents[i]]);
 }
 
-function snapshotAndRows(scriptsRun, waitsForFonts, mostNodes, mostDepth) {
-  if (!/html/.test(document.contentType)) return [{ content_type: document.contentType }];
+/** JSON: the snapshot, or why there is none. */
+function measure(scriptsRun, waitsForFonts, mostNodes, mostDepth) {
+  return JSON.stringify(snapshotOrReason(scriptsRun, waitsForFonts, mostNodes, mostDepth));
+}
+
+function snapshotOrReason(scriptsRun, waitsForFonts, mostNodes, mostDepth) {
+  if (!/html/.test(document.contentType)) return { content_type: document.contentType };
   scrollTo({ left: 0, top: 0, behavior: "instant" });
-  if (document.getElementsByTagName("*").length > mostNodes) return [{ past_limit: "nodes" }];
-  if (waitsForFonts && awaitsFonts()) return [{ awaits_fonts: true }];
+  if (document.getElementsByTagName("*").length > mostNodes) return { past_limit: "nodes" };
+  if (waitsForFonts && awaitsFonts()) return { awaits_fonts: true };
   Object.assign(Walk, { mostNodes, mostDepth });
   let walk, revealed;
   try {
     [walk, revealed] = walkRevealed(scriptsRun);
   } catch (error) {
-    if (error.past_limit) return [error];
+    if (error.past_limit) return error;
     throw error;
   }
   startFollowing(walk);
-  const snapshot = {
+  // Scripts may change the page before its rows are asked for.
+  keptRows = scriptsRun ? domRows(walk.nodes) : null;
+  return {
+    follows_markup: !scriptsRun && !revealed && followsMarkup(walk),
     head: {
       title: document.title.toWellFormed(),
       language: document.documentElement.lang ?? "",
@@ -74,5 +83,9 @@ function snapshotAndRows(scriptsRun, waitsForFonts, mostNodes, mostDepth) {
     styles: walk.styles,
     boxes: rounded(walk.boxes),
   };
-  return [snapshot, domRows(walk.nodes)];
+}
+
+/** JSON: the rows of the DOM that was last measured. */
+function measuredDom() {
+  return JSON.stringify(keptRows ?? domRows(followed.nodes));
 }
