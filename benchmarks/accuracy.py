@@ -34,6 +34,11 @@ from blocklens.core.workspace.snapshots import SnapshotCache
 Record = dict[str, Any]
 NOTHING: Record = {"title": "", "body": "", "keywords": [], "confidence": 0}
 BAD = 0.7
+OURS = {f"`{name}`": Settings(method=name) for name in METHODS} | {
+    f"`{name}` as described": Settings({"as_described": True}, method=name)
+    for name, method in METHODS.items()
+    if method.is_patent
+}
 
 
 def by_trafilatura(html: str) -> Record:
@@ -90,10 +95,12 @@ class Work:
     def records(self, peers: list[str], page: tuple[Entry, int]) -> dict[str, Record]:
         """A page that an extractor fails on counts as empty."""
         entry, fold = page
-        found = dict.fromkeys([*METHODS, *peers], NOTHING)
+        found = dict.fromkeys([*OURS, *peers], NOTHING)
         if snapshot := self.snapshot(entry):
             engine = Engine(snapshot)
-            found |= {name: engine.run(Settings(method=name, model=self.model(fold))).record() for name in METHODS}
+            found |= {
+                name: engine.run(settings.with_model(self.model(fold))).record() for name, settings in OURS.items()
+            }
         for name in peers:
             try:
                 found[name] = PEERS[name](read_document(str(entry.path)).html)
@@ -117,14 +124,15 @@ def print_table(corpora: dict[str, list[Entry]], records: dict[Entry, dict[str, 
     for field in ("body", "title", "keywords"):
         for name, row in rows.items():
             # `sampling` and `expansion` report the title and keywords of `regions`.
-            if any(one.get(field) for one in row) and (field == "body" or name not in ("sampling", "expansion")):
-                label = f"{name} {version(name)}" if name in PEERS else f"`{name}`"
+            is_repeat = field != "body" and name in OURS and OURS[name].method in ("sampling", "expansion")
+            if any(one.get(field) for one in row) and not is_repeat:
+                label = f"{name} {version(name)}" if name in PEERS else name
                 cells = (f"{one[field]:.3f}" if field in one else "" for one in row)
                 print(f"| {field} | {label} |", " | ".join(cells), "|")
 
 
 def print_confidence(records: dict[Entry, dict[str, Record]]) -> None:
-    pairs = [(entry, found["auto"]) for entry, found in records.items() if entry.truth.body is not None]
+    pairs = [(entry, found["`auto`"]) for entry, found in records.items() if entry.truth.body is not None]
     confidence, f1 = np.array([(found["confidence"], scored(entry, found).body) for entry, found in pairs]).T
     print(f"\n| confidence | pages | mean F1 | pages under {BAD} |\n|---|---|---|---|")
     for low, high in ((0, 0.6), (0.6, 0.8), (0.8, 0.9), (0.9, 1.01)):

@@ -22,8 +22,8 @@ from blocklens.browser import capture
 from blocklens.core import Settings, Snapshot, extract
 from blocklens.core.inputs.source import pages_in
 from blocklens.core.methods import METHODS
+from blocklens.core.pipeline.declared import DECLARED
 from blocklens.core.pipeline.engine import Engine
-from blocklens.core.pipeline.settings import DECLARED
 from blocklens.core.vips.weights import PDOC
 
 REPEATS = 5

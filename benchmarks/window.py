@@ -84,7 +84,7 @@ def show(window: Window, painted: Painted, page: Path, method: str) -> None:
     if window.loader.source != str(page):
         window.loader.open(str(page))
     painted.wait(page)
-    until(lambda: not window.inspection.worker.busy)
+    until(lambda: not window.inspection.is_busy)
     pause(0.1)
 
 

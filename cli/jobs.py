@@ -16,8 +16,8 @@ from blocklens.core.export.segments import failed_segment_record, segment_record
 from blocklens.core.inputs.listing import Input
 from blocklens.core.inputs.loading import Loading
 from blocklens.core.page.parsing import parse_input
-from blocklens.core.pipeline.analysis import failure_record
 from blocklens.core.pipeline.engine import Engine
+from blocklens.core.pipeline.extraction import failure_record
 from blocklens.core.pipeline.settings import Settings
 from blocklens.core.vips.weights import PDOC
 

@@ -1,6 +1,7 @@
 """The arguments and flags that several commands share."""
 
 import re
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
@@ -11,6 +12,7 @@ from blocklens.core.base.errors import OutputError, SettingsError
 from blocklens.core.inputs.loading import HEIGHT, REMOTE, SCRIPTS, VIEWPORTS, WIDTH
 from blocklens.core.methods import DEFAULT_METHOD, METHODS
 from blocklens.core.methods.auto.model import load_model
+from blocklens.core.pipeline.declared import AS_DESCRIBED
 from blocklens.core.pipeline.settings import Settings
 
 Inputs = Annotated[
@@ -24,6 +26,9 @@ Folder = Annotated[
 ]
 MethodName = Annotated[
     str | None, typer.Option("--method", metavar="|".join(METHODS), help=f"By default the file's, or {DEFAULT_METHOD}.")
+]
+AsDescribed = Annotated[
+    bool, typer.Option("--as-described", help="Run a patent's method with none of our additions. Sets as_described.")
 ]
 SettingsFile = Annotated[Path | None, typer.Option("--settings", metavar="FILE.toml", help="A settings file.")]
 ModelFile = Annotated[Path | None, typer.Option("--model", metavar="MODEL", help="A model from `train`, for auto.")]
@@ -65,9 +70,13 @@ def page_values(viewport: str | None, scripts: bool = False, remote: bool = Fals
 
 
 def read_settings(
-    path: Path | None, assignments: Iterable[str] | None, method: str | None = None, model: Path | None = None
+    path: Path | None,
+    assignments: Iterable[str] | None,
+    method: str | None = None,
+    model: Path | None = None,
+    as_described: bool = False,
 ) -> Settings:
-    values = {}
+    values = {AS_DESCRIBED.name: "true"} if as_described else {}
     for assignment in assignments or ():
         name, equals, value = assignment.partition("=")
         if not equals:
@@ -78,6 +87,8 @@ def read_settings(
     if settings.model:
         # A wrong file is wrong usage, to be told before the first page.
         load_model(settings.model)
+    if settings.warning:
+        print(settings.warning, file=sys.stderr)
     return settings
 
 

@@ -21,6 +21,7 @@ from blocklens.core.methods import METHODS
 def open_window(
     page: Annotated[str | None, typer.Argument(metavar="[PAGE | URL | WORKSPACE]", show_default=False)] = None,
     method: options.MethodName = None,
+    as_described: options.AsDescribed = False,
     settings: options.SettingsFile = None,
     values: options.Values = None,
     model: options.ModelFile = None,
@@ -34,7 +35,7 @@ def open_window(
     """Open the window. The word `open` may be left out."""
     values = [*(values or ()), *options.page_values(viewport, scripts, remote)]
     file = options.own_settings(Path(page), settings) if page and not is_url(page) else settings
-    chosen = options.read_settings(file, values, method, model)
+    chosen = options.read_settings(file, values, method, model, as_described)
     loading = Loading(timeout, user_agent, encoding=encoding)
     if encoding and page and os.path.isdir(page):  # noqa: PTH112, since Path raises on a name that is too long.
         raise SettingsError("--encoding is for one page; for a workspace, give it to `add`.")
@@ -48,6 +49,7 @@ def open_window(
 def extract(
     inputs: options.Inputs,
     method: options.MethodName = None,
+    as_described: options.AsDescribed = False,
     format: Annotated[str, typer.Option(metavar="|".join(FORMATS), help="What to write.")] = "jsonl",
     settings: options.SettingsFile = None,
     values: options.Values = None,
@@ -69,7 +71,9 @@ def extract(
 ) -> int:
     """Write each page's title, body and keywords."""
     values = [*(values or ()), *options.page_values(viewport, scripts, remote)]
-    chosen = options.read_settings(settings, values, method or ("expansion" if no_render else None), model)
+    chosen = options.read_settings(
+        settings, values, method or ("expansion" if no_render else None), model, as_described
+    )
     if no_render and METHODS[chosen.method].needs_layout:
         raise SettingsError(f"{chosen.method} needs a rendered page; with --no-render, use expansion.")
     if format.lower() not in FORMATS:
@@ -106,6 +110,7 @@ def picture(
     page: Annotated[str, typer.Argument(metavar="INPUT", help="A saved page or a URL.")],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE.png", help="Where to write.")],
     method: options.MethodName = None,
+    as_described: options.AsDescribed = False,
     layers: Annotated[
         str | None, typer.Option(metavar="NAME,...", help="The overlay's layers. By default, as in the window.")
     ] = None,
@@ -121,7 +126,7 @@ def picture(
 ) -> int:
     """Draw the whole page with its overlay."""
     values = [*(values or ()), *options.page_values(viewport, scripts, remote)]
-    chosen = options.read_settings(settings, values, method, model)
+    chosen = options.read_settings(settings, values, method, model, as_described)
     options.check_output(output, [page])
     require_qt()
     from blocklens.gui.view.picture import write_picture

@@ -62,6 +62,7 @@ def add(
 def evaluate(
     folder: options.Folder,
     method: options.MethodName = None,
+    as_described: options.AsDescribed = False,
     settings: options.SettingsFile = None,
     values: options.Values = None,
     model: options.ModelFile = None,
@@ -77,7 +78,7 @@ def evaluate(
 ) -> int:
     """Score a method against a workspace's accepted labels."""
     workspace = _open_workspace(folder)
-    chosen = options.read_settings(options.own_settings(folder, settings), values, method, model)
+    chosen = options.read_settings(options.own_settings(folder, settings), values, method, model, as_described)
     entries = _labelled_entries(workspace)
     goal = _chosen_goal(goal, entries)
     if csv:
@@ -114,6 +115,7 @@ def tune(
     method: Annotated[
         str | None, typer.Option(metavar="|".join([*METHODS, "vips"]), help="By default the file's. vips tunes blocks.")
     ] = None,
+    as_described: options.AsDescribed = False,
     goal: Goal = None,
     trials: Annotated[
         int, typer.Option(min=0, metavar="N", help="After each setting is tried alone.")
@@ -129,7 +131,7 @@ def tune(
     workspace = _open_workspace(folder)
     if method and method.lower() == "vips":
         method, goal = None, "segments"
-    present = options.read_settings(options.own_settings(folder, settings), values, method, model)
+    present = options.read_settings(options.own_settings(folder, settings), values, method, model, as_described)
     options.check_output(output, [folder / "truth.jsonl"])
     entries = _labelled_entries(workspace)
     goal = _chosen_goal(goal, entries)

@@ -3,8 +3,8 @@
 from blocklens.core.base.errors import BlocklensError, PageError, SettingsError
 from blocklens.core.page.parsing import parse
 from blocklens.core.page.snapshot import Snapshot
-from blocklens.core.pipeline.analysis import Analysis as Extraction
 from blocklens.core.pipeline.engine import extract
+from blocklens.core.pipeline.extraction import Extraction
 from blocklens.core.pipeline.settings import Settings
 
 __all__ = ["BlocklensError", "Extraction", "PageError", "Settings", "SettingsError", "Snapshot", "extract", "parse"]

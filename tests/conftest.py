@@ -18,7 +18,7 @@ from blocklens.browser.runtime import configure
 from blocklens.cli.app import main
 from blocklens.core import Settings
 from blocklens.core.inputs.loading import Loading
-from blocklens.core.methods import cleanup
+from blocklens.core.pipeline.engine import Engine
 from blocklens.core.workspace.folder import Workspace, create_workspace
 from blocklens.gui.shell.window import Window
 
@@ -32,7 +32,17 @@ CHINESE = resources.SAMPLES["Chinese news"]
 FORUM = resources.SAMPLES["Forum thread"]
 PAGES = Path(__file__).parent / "pages"
 PATIENCE = 20_000
-UNTRIMMED = {one.name: False for one in cleanup.SECTION.settings if one.default is True}
+DESCRIBED = {"as_described": True}
+
+
+def analyse(snapshot, method=None, values=None):
+    """This is `extract` with all that the engine worked out on the way."""
+    return Engine(snapshot).run(Settings(values, method=method))
+
+
+def finding_of(result, role):
+    """Returns what a role's first stage found, before any clean-up."""
+    return next(finding for stage, finding in result.by_stage.items() if stage.role == role)
 
 
 @pytest.fixture(scope="session", autouse=True)

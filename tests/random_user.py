@@ -65,10 +65,8 @@ class RandomUser:
 
     def wait(self):
         window = self.window
-        if window.loader.busy or window.inspection.worker.busy:
-            self.qtbot.waitUntil(
-                lambda: not (window.loader.busy or window.inspection.worker.busy), timeout=3 * PATIENCE
-            )
+        if window.loader.busy or window.inspection.is_busy:
+            self.qtbot.waitUntil(lambda: not (window.loader.busy or window.inspection.is_busy), timeout=3 * PATIENCE)
 
     def choose_from_a_menu(self):
         QGuiApplication.clipboard().setText(self.random.choice(["", "plain words", "<h1>Pasted</h1><p>Some text"]))

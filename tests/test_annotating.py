@@ -242,7 +242,7 @@ def test_a_slider_rescores_the_set_against_the_baseline_as_evaluate_does(open_fo
     assert "R 1.000" in window.labels.score.text()
     qtbot.waitUntil(lambda: "30 better, 0 worse" in window.pages.against.text(), timeout=PATIENCE)
     press(qtbot, window.pages.pin)
-    window.inspection.travel(-1)
+    window.inspection.undo()
     qtbot.waitUntil(lambda: "0 better, 30 worse" in window.pages.against.text(), timeout=PATIENCE)
     figure = json.loads(call("evaluate", captions, "--method", "regions", "--json")[1])["body"]
     assert window.pages.summary.text().startswith(f"{figure:.3f}")

@@ -2,13 +2,14 @@ import gzip
 import json
 
 import pytest
-from conftest import ARTICLE
+from conftest import ARTICLE, finding_of
 from driving import click_link, click_text, node_with
 from hypothesis import given
 from hypothesis import strategies as st
 
 from blocklens import resources
 from blocklens.core import Settings, SettingsError, extract, parse
+from blocklens.core.explain.account import give_account
 from blocklens.core.explain.why import explain
 from blocklens.core.learning.examples import label_paragraphs
 from blocklens.core.learning.training import assign_folds
@@ -51,11 +52,11 @@ def test_confidence_is_low_where_there_is_no_content(article, measure):
 def test_every_paragraph_has_reasons_in_words(article):
     engine = Engine(article)
     result = engine.run(Settings())
-    inspect = result.findings["body"].inspect
-    sentences = [inspect(one.nodes[0]).sentence for one in engine.page.paragraphs]
+    body = finding_of(result, "body")
+    sentences = [body.step_about(one.nodes[0]).sentence for one in engine.page.paragraphs]
     assert sum("For: " in one and "Against: " in one for one in sentences) > len(sentences) / 2
     assert not any("_" in one or "nan" in one for one in sentences)
-    answer = explain(engine, result, node_with(article, "Ferry returns")).answers[0]
+    answer = explain(engine, give_account(engine, result), node_with(article, "Ferry returns")).answers[0]
     assert str(answer).startswith("Not body: it scores") and "Against: nothing" not in answer.sentence
 
 

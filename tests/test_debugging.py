@@ -14,6 +14,7 @@ from test_overlay import painted
 
 from blocklens.cli.app import main
 from blocklens.core import Settings
+from blocklens.core.explain.account import give_account
 from blocklens.core.explain.why import explain
 from blocklens.core.methods import METHODS
 from blocklens.core.pipeline.engine import Engine
@@ -41,10 +42,10 @@ def test_every_turn_that_is_offered_works(article, method):
     engine = Engine(article)
     result, turns = engine.run(Settings(method=method)), 0
     for node in engine.page.flow.texts[::2]:
-        for answer in explain(engine, result, node).answers:
+        for answer in explain(engine, give_account(engine, result), node).answers:
             assert answer.chosen == (node in result.findings[answer.role].nodes)
-            if answer.turn:
-                turned = engine.run(answer.turn.settings)
+            if answer.suggestion:
+                turned = engine.run(answer.suggestion.settings)
                 assert (node in turned.findings[answer.role].nodes) != answer.chosen
                 turns += 1
     assert turns
@@ -69,12 +70,12 @@ def test_a_missing_title_is_explained(make_window, write_page):
 def test_stepping_shows_each_step(make_window, qtbot, method):
     window = make_window(method=method)
     inspection, steps = window.inspection, window.steps
-    trace, pictures = inspection.scene.result.trace, []
+    trace, pictures = [moment.step for moment in inspection.scene.account.moments], []
     choose(window, "Step forward")
     for number, step in enumerate(trace):
         assert inspection.scene.step == steps.list.currentIndex().row() == number
         assert step.sentence[1:] in steps.sentence.text()
-        if step.stage in ("divide", "seed", "growth", "draws", "widening", "counter"):
+        if step.phase in ("divide", "seed", "growth", "draws", "widening", "counter", "cut"):
             pictures.append(bytes(painted(inspection.scene, inspection.layers)[0].copy().constBits()))
         press(qtbot, steps.forward)
     assert inspection.scene.step is None and len(set(pictures)) == len(pictures) > 4
@@ -214,7 +215,7 @@ def test_a_pages_text_never_becomes_rich_text(make_window, write_page, qtbot):
     choose(window, "Compare")
     click_text(qtbot, window, "<b>bold")
     window.inspection.go_to_step(
-        next(i for i, one in enumerate(window.inspection.scene.result.trace) if "<b>" in one.sentence)
+        next(i for i, one in enumerate(window.inspection.scene.account.moments) if "<b>" in one.step.sentence)
     )
     showing = [label for label in window.findChildren(QLabel) if "<b>bold" in label.text()]
     assert len(showing) >= 3 and all(label.textFormat() == Qt.TextFormat.PlainText for label in showing)

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from blocklens.core import Settings, SettingsError, extract, parse
 from blocklens.core.methods import METHODS
+from blocklens.core.pipeline.declared import DECLARED
 from blocklens.core.pipeline.engine import Engine
-from blocklens.core.pipeline.settings import DECLARED
 
 
 @pytest.mark.parametrize("method", METHODS)

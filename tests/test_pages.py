@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 import tomlkit
+from conftest import analyse
 
-from blocklens.core import extract
 from blocklens.core.export import FORMATS
 
 FOLDERS = sorted(path for path in (Path(__file__).parent / "pages").iterdir() if path.is_dir())
@@ -14,7 +14,7 @@ FOLDERS = sorted(path for path in (Path(__file__).parent / "pages").iterdir() if
 @pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
 def test_the_default_method_gives_the_right_result(captured, folder):
     expected = tomlkit.parse((folder / "expected.toml").read_text("utf-8")).unwrap()
-    result = extract(captured(folder / "page.html"))
+    result = analyse(captured(folder / "page.html"))
     assert (result.title, result.body, result.keywords) == (expected["title"], expected["body"], expected["keywords"])
     assert [expected.get("note", "?") in note for note in result.notes] == [True] * ("note" in expected)
     for passage in expected.get("markdown", ()):

@@ -1,31 +1,53 @@
 """Each step of `regions`."""
 
 import pytest
-from conftest import UNTRIMMED
+from conftest import DESCRIBED, analyse, finding_of
+from probes import box
 
 from blocklens.core import extract
 
 SENTENCE = "This sentence is long enough to count as the running text of an article, and then some more. "
 HEAD = "<title>Bridge opens again</title>"
 ONLY_MATCHES = {"title.any_h1": False, "title.declared": False}
-AS_PUBLISHED = {"regions.min_running_text": 0, "regions.same_flow": False, "regions.bridge": False}
 
 
-def box(left, top, width, height, text):
-    place = f"left:{left}px;top:{top}px;width:{width}px;height:{height}px"
-    return f"<div style='position:absolute;background:#eee;{place}'>{text}</div>"
+def phases(result, role):
+    return [step.phase for step in finding_of(result, role).steps]
 
 
-def stages(result, role):
-    return [step.stage for step in result.trace if step.role == role]
+def subjects(result, role, phase):
+    return [step.subject for step in finding_of(result, role).steps if step.phase == phase]
 
 
 def test_regions_divides_only_what_holds_the_title(article):
-    result = extract(article, "regions")
-    opened = [step.subject for step in result.trace if step.stage == "divide"]
-    assert opened == [*result.chosen["title"][0].ancestors()][-2::-1]
+    result = analyse(article, "regions")
+    assert subjects(result, "title", "divide") == [*result.chosen["title"][0].ancestors()][-2::-1]
     assert result.chosen["title"][0].text == result.title
-    assert [block.text for block in result.chosen["keywords"]] == result.keywords
+
+
+@pytest.mark.parametrize("values", [{}, DESCRIBED])
+def test_the_keyword_search_divides_until_one_block_holds_the_list_alone(measure, values):
+    tags = ", ".join(f"<a href=/tag/{word}>{word}</a>" for word in ("river", "steel", "traffic"))
+    line = box(0, 100, 1366, 20, f"<a href=/by/desk>News desk</a> · 3 May 2024 · {tags}")
+    page = measure(
+        box(0, 0, 1366, 70, "<h1>Bridge opens again</h1>") + line + box(0, 160, 1366, 600, SENTENCE * 40), HEAD
+    )
+    result = analyse(page, "regions", values)
+    (block,) = result.chosen["keywords"]
+    assert block.text == "river, steel, traffic" and result.tree.find(block.name) is block
+    assert subjects(result, "keywords", "result") == [block]
+    assert subjects(result, "keywords", "divide") == [*block.ancestors()][-2::-1]
+    assert [piece.text for piece in block.divide()][::2] == result.keywords
+
+
+def test_as_described_the_keyword_search_ends_with_the_block_below_the_body(measure):
+    tags = " ".join(f"<a href=/tag/{i}>word{i}</a>" for i in range(3))
+    above = box(0, 0, 1366, 60, "<h1>Bridge opens again</h1>") + box(0, 90, 1366, 500, SENTENCE * 40)
+    values = DESCRIBED | {"vips.size": 0}
+    assert len(extract(measure(above + box(0, 620, 1366, 20, tags), HEAD), "regions", values).keywords) == 3
+    further = measure(above + box(0, 620, 1366, 20, "Photos by the desk") + box(0, 680, 1366, 20, tags), HEAD)
+    assert extract(further, "regions", values).keywords == []
+    assert len(extract(further, "regions", values | {"keywords.by_distance": True}).keywords) == 3
 
 
 def test_the_title_needs_a_place_and_a_likeness(measure):
@@ -60,10 +82,10 @@ def test_growth_crosses_an_illustration(measure):
     assert "BEYOND" not in extract(page, "regions", values | {"regions.illustrations": False}).body
 
 
-def test_regions_as_published_finds_the_article(article):
-    result = extract(article, "regions", AS_PUBLISHED | UNTRIMMED | {"regions.min_area": 0.2})
+def test_regions_as_described_finds_the_article(article):
+    result = analyse(article, "regions", DESCRIBED | {"regions.min_area": 0.2})
     assert "A working day" in result.body and "Most read" not in result.body
-    assert stages(result, "body").index("candidate") < stages(result, "body").index("seed")
+    assert phases(result, "body").index("candidate") < phases(result, "body").index("seed")
 
 
 def test_a_list_that_fails_the_link_check_is_passed_over(measure):
@@ -79,8 +101,8 @@ def test_a_list_that_fails_the_link_check_is_passed_over(measure):
 
 @pytest.mark.parametrize("rounds", [1, 2])
 def test_the_first_split_has_the_set_number_of_rounds(article, rounds):
-    result = extract(article, "regions", {"title.rounds": rounds})
-    assert {step.subject.name.count("_") + 1 for step in result.trace if step.stage == "first split"} == {rounds}
+    result = analyse(article, "regions", {"title.rounds": rounds})
+    assert {len([*block.ancestors()]) for block in subjects(result, "title", "first split")} == {rounds}
 
 
 def test_a_heading_low_on_the_page_is_not_searched(measure):
@@ -98,17 +120,18 @@ def test_an_h2_is_a_heading_and_bold_text_is_tried_next(measure, tag, is_heading
 
 def test_the_candidate_is_the_smallest_block_that_is_large_and_well_placed(measure):
     page = measure(box(0, 0, 200, 700, "side") + box(300, 0, 500, 700, "large") + box(900, 0, 300, 700, "small"))
-    assert extract(page, "regions", AS_PUBLISHED).body == "small"
-    assert extract(page, "regions", AS_PUBLISHED | {"position.max_across": 0.5}).body == "side"
-    assert extract(page, "regions", AS_PUBLISHED | {"regions.min_area": 0.25}).body == "large"
+    values = DESCRIBED | {"regions.min_area": 0.1}
+    assert extract(page, "regions", values).body == "small"
+    assert extract(page, "regions", values | {"position.max_across": 0.5}).body == "side"
+    assert extract(page, "regions", DESCRIBED | {"regions.min_area": 0.25}).body == "large"
 
 
 def test_the_merged_block_is_the_new_seed(measure):
     """The last block has 25% of the first one's density, and 42% of the first two's."""
     sizes = ((0, 100, 40), (100, 200, 32), (300, 100, 10))
     page = measure("".join(box(0, top, 1366, height, f"at{top:03}word " * words) for top, height, words in sizes))
-    result = extract(page, "regions", AS_PUBLISHED | {"regions.min_area": 0.9})
-    assert stages(result, "body").count("growth") == 2 and "at300" in result.body
+    result = analyse(page, "regions", DESCRIBED | {"regions.min_area": 0.9})
+    assert phases(result, "body").count("growth") == 2 and "at300" in result.body
 
 
 @pytest.mark.parametrize(

@@ -29,7 +29,7 @@ def test_a_file_as_people_type_it(tmp_path, encoding):
         ("vips.pdok = 3", "did you mean vips.pdoc"),
         ("trim.captions = 'maybe'", "true or false"),
         ("method = 'magic'", "There is no method 'magic'"),
-        ("version = 2", "format version 2"),
+        ("version = 99", "format version 99"),
         ("version = '1'", "no quotes"),
         ("[auto]\nmethod = 'regions'", "above a file's first table"),
         ("[vips", "not valid TOML"),

@@ -19,13 +19,13 @@ ROOT = Path(__file__).parent.parent
 LOADING = "--settings --set --viewport --scripts --remote --timeout --user-agent --encoding"
 BATCH = "--jobs --scheduler --resume --retry-failed --output -o"
 FLAGS = {
-    "open": f"{LOADING} --method --model",
-    "extract": f"{LOADING} {BATCH} --method --model --format --no-render",
+    "open": f"{LOADING} --method --as-described --model",
+    "extract": f"{LOADING} {BATCH} --method --as-described --model --format --no-render",
     "segment": f"{LOADING} {BATCH}",
-    "picture": f"{LOADING} --method --model --layers --output -o",
+    "picture": f"{LOADING} --method --as-described --model --layers --output -o",
     "add": "--jobs --timeout --user-agent --encoding",
-    "evaluate": "--method --settings --set --model --json --csv --worst --fail-under --goal --jobs --timeout",
-    "tune": "--method --settings --set --model --json --goal --trials --jobs --timeout --output -o",
+    "evaluate": "--method --as-described --settings --set --model --json --csv --worst --fail-under --goal --jobs --timeout",
+    "tune": "--method --as-described --settings --set --model --json --goal --trials --jobs --timeout --output -o",
     "train": "--further --from-scratch --model --jobs --timeout --output -o",
     "export": "--format --jobs --timeout --output -o",
     "settings": "",

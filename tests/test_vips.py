@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from blocklens.core import Settings, extract
+from blocklens.core.explain.account import give_account
 from blocklens.core.explain.why import explain
 from blocklens.core.export import FORMATS
 from blocklens.core.methods import METHODS
@@ -56,7 +57,7 @@ def test_every_method_explains_and_exports_any_page(measure, html):
         assert not set(result.findings["title"].nodes) & set(result.findings["body"].nodes)
         assert all(form.page(result).endswith("\n") for form in FORMATS.values())
         for node in (None, *engine.page.flow.texts[:2]):
-            assert all(answer.sentence for answer in explain(engine, result, node).answers)
+            assert all(answer.sentence for answer in explain(engine, give_account(engine, result), node).answers)
 
 
 def test_names_do_not_depend_on_pdoc_or_on_what_was_opened_first(article):
@@ -115,11 +116,9 @@ def test_a_fixed_layer_does_not_erase_the_separators_beneath_it(measure):
 def test_an_atom_is_whole_until_it_is_divided_on_demand(measure):
     uniform, mixed = tree_of(measure("<p>by <a href=a>one</a> <a href=b>two</a></p><p>a <b>b</b></p>")).root.children
     assert (uniform.doc, mixed.doc, uniform.children) == (10, 9, [])
-    assert [(piece.name, piece.text) for piece in uniform.divide()] == [
-        ("VB1_1", "by"),
-        ("VB1_2", "one"),
-        ("VB1_3", "two"),
-    ]
+    by, links = uniform.divide()
+    assert [(piece.name, piece.text) for piece in (by, links)] == [("VB1_1", "by"), ("VB1_2", "one two")]
+    assert [(piece.name, piece.text) for piece in links.divide()] == [("VB1_2_1", "one"), ("VB1_2_2", "two")]
 
 
 @pytest.mark.parametrize(

@@ -19,8 +19,8 @@ from PySide6.QtWidgets import (
 
 from blocklens.core import Settings, extract
 from blocklens.core.methods import METHODS
+from blocklens.core.pipeline.declared import settings_of
 from blocklens.core.pipeline.engine import Engine
-from blocklens.core.pipeline.settings import sections_of
 from blocklens.gui.panels.address import source_of
 from blocklens.gui.shell.docks import Panel
 
@@ -99,7 +99,8 @@ def test_a_leaf_divides_when_it_is_opened(window):
     leaf = next(row for row in window.tree.rows.values() if row.block.text.startswith("Tags:"))
     assert leaf.childCount() == 0
     leaf.setExpanded(True)
-    assert [leaf.child(i).text(2) for i in range(2)] == ["Tags:", "tides"]
+    leaf.child(1).setExpanded(True)
+    assert (leaf.child(0).text(2), leaf.child(1).child(0).text(2)) == ("Tags:", "tides")
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -107,7 +108,7 @@ def test_the_chooser_shows_each_methods_settings(window, qtbot, method):
     qtbot.keyClicks(window.settings.chooser, method)
     assert window.inspection.scene.result.method == method
     shown = {name for name, row in window.settings.rows.items() if row.isVisible()}
-    assert shown == {setting.name for section in sections_of(method) for setting in section.settings}
+    assert shown == {setting.name for setting in settings_of(method)} | {"as_described"}
 
 
 def test_a_drag_updates_as_it_goes_and_keeps_scroll_and_selection(window, qtbot):

@@ -1,10 +1,11 @@
-"""What a method did, as data. The window draws and explains a trace without knowing the method."""
+"""What a stage found and how, as data. The window draws and explains it without knowing the method."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any, Literal, Protocol
 
-from blocklens.core.base.nodes import Nodes
+from blocklens.core.base.nodes import Nodes, no_nodes
 from blocklens.core.base.setting import Setting
 
 Role = Literal["title", "body", "keywords"]
@@ -12,7 +13,7 @@ ROLES: tuple[Role, ...] = ("title", "body", "keywords")
 
 
 class Subject(Protocol):
-    """A piece of the page that a step is about: a block, or a `Span`."""
+    """A step is about a piece of the page: a block, a group or a `Span`."""
 
     @property
     def name(self) -> str: ...
@@ -23,7 +24,7 @@ class Subject(Protocol):
 
 @dataclass(frozen=True, eq=False)
 class Span:
-    """Nodes that need not be a block, such as a heading or a group."""
+    """A span is some nodes that the method does not judge as a unit with a name of its own, such as a heading."""
 
     name: str
     nodes: Nodes
@@ -38,7 +39,7 @@ class Verdict(Enum):
 
 @dataclass(frozen=True)
 class Test:
-    """A measured value against the setting that limits it. For a switch, the value is whether it applied."""
+    """A test holds a measured value against the setting that limits it."""
 
     __test__ = False  # pytest would collect it by its name.
 
@@ -46,32 +47,59 @@ class Test:
     value: float
     threshold: float
 
+    @classmethod
+    def switched_on(cls, switch: Setting[bool]) -> "Test":
+        return cls(switch, True, True)
+
+
+Reason = tuple[str, Test | None]
+"""A reason is a step's sentence and its test."""
+
 
 @dataclass(frozen=True)
 class Step:
-    role: Role
-    stage: str
+    phase: str
+    """This names the part of the method for the user, as "growth" does. No code reads it."""
     verdict: Verdict
     subject: Subject | None
     sentence: str
-    """The reason, with its numbers. It reads on after "Not body: " and the like."""
+    """The sentence gives the reason with its numbers, and reads on after "Not body: " and the like."""
     test: Test | None = None
     progress: int | None = None
-    """How many of the method's draws or groups exist once this step is done."""
+    """So many of the method's draws or groups exist once this step is done."""
 
 
-@dataclass
-class Trace:
-    role: Role
-    steps: list[Step] = field(default_factory=list)
+@dataclass(frozen=True, eq=False)
+class Finding:
+    """A stage returns one of these. A stage that has more to draw or to tell returns a subclass."""
 
-    def add(
-        self,
-        stage: str,
-        verdict: Verdict,
-        subject: Subject | None,
-        sentence: str,
-        test: Test | None = None,
-        progress: int | None = None,
-    ) -> None:
-        self.steps.append(Step(self.role, stage, verdict, subject, sentence, test, progress))
+    nodes: Nodes = field(default_factory=no_nodes)
+    """The nodes are texts and pictures, in document order."""
+    steps: Sequence[Step] = ()
+    texts: Sequence[str] = ()
+    """These are the title or the keywords. Where the page only declares them, there are no nodes."""
+    origins: Sequence[str] = ()
+    """The origins say where the texts came from, such as `h1` or `og:title`."""
+    confidence: float | None = None
+    nearest_miss: Step | None = None
+    """Where nothing was found, this is what came closest."""
+
+    @property
+    def extent(self) -> Nodes:
+        """The blocks that are reported for the finding cover these nodes."""
+        return self.nodes
+
+    def step_about(self, node: int) -> Step | None:
+        """Returns the last step that gave a node the verdict that it ends with."""
+        verdict = Verdict.TAKEN if node in self.nodes else Verdict.REFUSED
+        for step in reversed(self.steps):
+            if step.verdict == verdict and step.subject is not None and node in step.subject.nodes:
+                return step
+        return None
+
+
+def nearest_miss(refusals: Sequence[Step]) -> Step | None:
+    """What failed a switch is further from passing than whatever only missed a number."""
+    tested = [(step.test, step) for step in refusals if step.test]
+    tested.sort(key=lambda pair: (pair[0].setting.is_switch, abs(pair[0].value - pair[0].threshold)))
+    return tested[0][1] if tested else None

@@ -12,3 +12,8 @@ def quoted(text: str, limit: int = 50) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def capitalised(sentence: str) -> str:
+    """Unlike `str.capitalize`, this leaves the other letters as they are."""
+    return sentence[:1].upper() + sentence[1:]

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from blocklens.core.base.progress import Progress
-from blocklens.core.base.setting import Setting
+from blocklens.core.base.setting import Setting, Value
 from blocklens.core.evaluation.scorer import Scorer
 from blocklens.core.evaluation.scoring import Figures, figures
-from blocklens.core.pipeline.settings import Settings, Value
+from blocklens.core.pipeline.settings import Settings
 from blocklens.core.workspace.entry import Entry
 
 _EVEN_POINTS = 13

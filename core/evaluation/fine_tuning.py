@@ -16,6 +16,7 @@ from blocklens.core.inputs.loading import Loading
 from blocklens.core.learning.correction import corrected
 from blocklens.core.learning.examples import Example, make_example
 from blocklens.core.learning.training import assign_folds
+from blocklens.core.methods import METHODS
 from blocklens.core.methods.auto.model import Model, load_model
 from blocklens.core.pipeline.settings import Settings
 from blocklens.core.workspace.entry import Entry
@@ -44,7 +45,7 @@ class Trained:
 
 
 def examples_of(scorer: Scorer, entries: Sequence[Entry], loading: Loading, progress: Progress) -> list[Example | str]:
-    """A sentence in place of a page that failed."""
+    """A page that failed has a sentence in place of its example."""
     job, found = partial(_example, scorer.cache, loading), list[Example | str]()
     for one in scorer.workers.map(job, entries, lambda entry: f"{entry.path} ended the process that read it."):
         found.append(one)
@@ -81,11 +82,13 @@ def train_further(scorer: Scorer, entries: Sequence[Entry], settings: Settings, 
 
 def seen_warning(entries: Sequence[Entry], scores: ScoresByPage, settings: Settings) -> str:
     """A model's score on sites that it learned from says little about other sites."""
-    if settings.method != "auto":
+    if not METHODS[settings.method].reads_model:
         return ""
     model, labelled = load_model(settings.model), [entry for entry in entries if entry.truth and entry.id in scores]
     seen = sum(model.has_seen(site_of_entry(entry, scores)) for entry in labelled)
-    return f"The model has learned from the sites of {seen:,} of these pages, so it scores too well there." * bool(seen)
+    if not seen:
+        return ""
+    return f"The model has learned from the sites of {seen:,} of these pages, so it scores too well there."
 
 
 def _example(cache: SnapshotCache, loading: Loading, entry: Entry) -> Example | str:

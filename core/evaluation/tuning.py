@@ -12,16 +12,16 @@ from typing import Any
 
 from blocklens.core.base.errors import WorkspaceError
 from blocklens.core.base.progress import Progress
-from blocklens.core.base.setting import Setting
+from blocklens.core.base.setting import Setting, Value
+from blocklens.core.base.trace import ROLES
 from blocklens.core.base.wording import counted
 from blocklens.core.evaluation.fine_tuning import seen_warning
 from blocklens.core.evaluation.held_out import LEAST_GAIN, Gain, figure, measure_gain
 from blocklens.core.evaluation.scorer import Scorer
 from blocklens.core.evaluation.scoring import site_of_entry
 from blocklens.core.learning.training import assign_folds
-from blocklens.core.methods import METHODS, cleanup
-from blocklens.core.methods.regions import keywords, placement, title
-from blocklens.core.pipeline.settings import Settings, Value, sections_of
+from blocklens.core.pipeline.idle import live_settings
+from blocklens.core.pipeline.settings import Settings
 from blocklens.core.vips import weights
 from blocklens.core.workspace.entry import Entry
 
@@ -33,11 +33,11 @@ _Changes = dict[str, Value]
 class Tuned:
     present: Settings
     changes: _Changes
-    """The best that the search found, whether or not it held up."""
+    """This is the best that the search found, whether or not it held up."""
     pages: int
     before: float
     after: float
-    """On the pages that were tuned on."""
+    """Both figures are for the pages that were tuned on."""
     held_out: Gain
     warnings: list[str]
 
@@ -59,17 +59,12 @@ class Tuned:
         return [f"{tuned} goes from {self.before:.3f} to {self.after:.3f}.", str(self.held_out), *kept]
 
 
-def searched(method: str, goal: str) -> list[Setting[Any]]:
-    """The settings that may bear on a goal. A seed is no threshold."""
-    own = METHODS[method]
-    sections = {
-        "body": [own.section, cleanup.SECTION],
-        "title": [own.section] if own.find_title else [title.SECTION, placement.SECTION],
-        "keywords": [keywords.SECTION] + [own.section] * bool(own.find_keywords),
-        "segments": [weights.SECTION],
-    }[goal]
-    found = [one for section in sections if section in sections_of(method) for one in section.settings]
-    return [one for one in found if one.label != "seed"]
+def searched(settings: Settings, goal: str) -> list[Setting[Any]]:
+    """Returns the settings that bear on a goal. A method that runs as described is given no additions."""
+    if goal == "segments":
+        return weights.SECTION.settings
+    live = [setting for role in ROLES if role == goal for setting in live_settings(settings, role)]
+    return [one for one in live if one.is_tunable and not (one.is_addition and settings.is_as_described)]
 
 
 def tune(
@@ -83,7 +78,7 @@ def tune(
     folds = assign_folds([site_of_entry(entry, before) for entry in entries], 3)
     held = [entry for entry, fold in zip(entries, folds, strict=True) if fold == 1]
     own = [entry for entry, fold in zip(entries, folds, strict=True) if fold != 1]
-    probes = {one: _probes(one, present[one]) for one in searched(present.method, goal)}
+    probes = {one: _probes(one, present[one]) for one in searched(present, goal)}
     total = sum(map(len, probes.values())) + trials + len(probes) // 2
     known: dict[Settings, float] = {present: figure(goal, own, before)}
 
@@ -97,13 +92,14 @@ def tune(
     changes = _fewest(_search(probes, present, trials, value), value)
     after = scorer.scores(held, present.updated(changes), progress.silent)
     gain, warnings = measure_gain(goal, held, before, after), [one.error for one in before.values()]
-    warnings.append(seen_warning(entries, before, present) * (goal != "segments"))
+    if goal != "segments":
+        warnings.append(seen_warning(entries, before, present))
     return Tuned(present, changes, len(own), value({}), value(changes), gain, list(filter(None, warnings)))
 
 
 def _probes(setting: Setting[Any], present: Value) -> list[Value]:
-    """Around the present value, since most of a wide range is of no use."""
-    if isinstance(setting.default, bool):
+    """The probes lie around the present value, since most of a wide range is of no use."""
+    if setting.is_switch:
         return [not present]
     scale = max(present, setting.default) or (setting.high - setting.low) / 4
     values = (setting.nearest(present + step * scale) for step in (-0.8, -0.35, 0.35, 1))
@@ -123,7 +119,7 @@ def _search(
     def objective(trial: optuna.Trial) -> float:
         for one in live:
             low, high = min(present[one], *probes[one]), max(present[one], *probes[one])
-            if isinstance(one.default, bool):
+            if one.is_switch:
                 trial.suggest_categorical(one.name, [False, True])
             else:
                 trial.suggest_float(one.name, low, high)

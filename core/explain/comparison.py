@@ -41,7 +41,7 @@ class Comparison:
 
     @cached_property
     def disputed(self) -> dict[int, tuple[str, ...]]:
-        """Each text that some methods take for body and others do not, with those that do."""
+        """This has each text that some methods take for body and others do not, with those that do."""
         takers: dict[int, tuple[str, ...]] = {}
         for name, result in self.results.items():
             nodes = result.findings["body"].nodes
@@ -51,7 +51,7 @@ class Comparison:
 
 
 def time_methods(snapshot: Snapshot, settings: Settings) -> dict[str, float]:
-    """Each method's seconds from the snapshot on, with nothing cached but the model."""
+    """Returns each method's seconds from the snapshot on, with nothing cached but the model."""
     load_model(settings.model)
     seconds = {}
     for name in METHODS:

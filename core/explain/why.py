@@ -1,14 +1,14 @@
-"""Why a piece of the page is, or is not, the title, the body or the keywords, read off the trace."""
+"""Why a piece of the page is, or is not, the title, the body or the keywords, and which stage decided that."""
 
-import math
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any
 
-from blocklens.core.base.trace import ROLES, Role, Step, Test, Verdict
+from blocklens.core.base.setting import Setting
+from blocklens.core.base.trace import ROLES, Finding, Role, Span, Step, Test, Verdict
 from blocklens.core.base.wording import quoted
-from blocklens.core.explain.suggestions import Suggestion, find_turn
-from blocklens.core.methods.regions import keywords
+from blocklens.core.explain.account import Account, Chapter, Kind
+from blocklens.core.explain.suggestions import Suggestion, suggest
 from blocklens.core.pipeline.analysis import Analysis
 from blocklens.core.pipeline.engine import Engine
 from blocklens.core.pipeline.settings import Settings
@@ -23,7 +23,11 @@ class Answer:
     heading: str
     sentence: str
     test: Test | None = None
-    turn: Suggestion | None = None
+    decider: str = ""
+    """This sentence names the stage that decided. It is empty where there is nothing to tell."""
+    addition: Setting[Any] | None = None
+    """This addition decided, if one did."""
+    suggestion: Suggestion | None = None
 
     def __str__(self) -> str:
         return f"{self.heading}: {self.sentence}"
@@ -36,88 +40,104 @@ class Explanation:
 
 
 def explain(
-    engine: Engine, result: Analysis, node: int | None, is_stale: Callable[[], bool] = lambda: False
+    engine: Engine, account: Account, node: int | None, is_stale: Callable[[], bool] = lambda: False
 ) -> Explanation:
-    """The verdicts on a node, its own role's first; with no node, those on the page.
+    """Gives the verdicts on a node, with its own role's first. With no node, it gives those on the page.
 
-    Finding the turns runs the engine many times, so it ends early once `is_stale`.
+    Finding the suggestions runs the engine many times, so that ends early once `is_stale`.
     """
+    result = account.result
     if node is None:
-        found = [_about_page(result, role) for role in ROLES]
+        answers = [_about_page(result, role) for role in ROLES]
     else:
-        found = [_about_node(result, role, node) for role in ROLES]
-        found.sort(key=lambda answer: (not answer.chosen, answer.role != "body"))
-    return Explanation(node, [replace(one, turn=_find_turn(engine, result, node, one, is_stale)) for one in found])
+        answers = [_about_node(account, role, node) for role in ROLES]
+        answers.sort(key=lambda answer: (not answer.chosen, answer.role != "body"))
+
+    def with_suggestion(answer: Answer) -> Answer:
+        def reverses_verdict(settings: Settings) -> bool:
+            if is_stale():
+                return False
+            nodes = engine.run(settings).findings[answer.role].nodes
+            return (len(nodes) > 0 if node is None else node in nodes) != answer.chosen
+
+        if node is None and answer.chosen:
+            return answer
+        found = suggest(result.settings, answer.role, answer.test, answer.addition, reverses_verdict)
+        return replace(answer, suggestion=found)
+
+    return Explanation(node, list(map(with_suggestion, answers)))
 
 
-def _find_turn(
-    engine: Engine, result: Analysis, node: int | None, answer: Answer, is_stale: Callable[[], bool]
-) -> Suggestion | None:
-    def works(settings: Settings) -> bool:
-        if is_stale():
-            return False
-        nodes = engine.run(settings).findings[answer.role].nodes
-        return (len(nodes) > 0 if node is None else node in nodes) != answer.chosen
-
-    return None if node is None and answer.chosen else find_turn(result.settings, answer.role, answer.test, works)
-
-
-def _about_node(result: Analysis, role: Role, node: int) -> Answer:
-    finding = result.findings[role]
-    chosen = node in finding.nodes
+def _about_node(account: Account, role: Role, node: int) -> Answer:
+    result, first = account.result, account.chapters_for(role)[0]
+    chosen = node in result.findings[role].nodes
     heading = _NAMES[role].capitalize() if chosen else f"Not {_NAMES[role]}"
-    verdict = Verdict.TAKEN if chosen else Verdict.REFUSED
-    about = [step for step in finding.steps if step.subject is not None and node in step.subject.nodes]
-    step = next((step for step in reversed(about) if step.verdict == verdict), None)
-    if finding.inspect and (closer := finding.inspect(node)) and closer.verdict in (verdict, Verdict.NOTED):
-        step = closer
-    if step is not None:
-        return Answer(role, chosen, heading, _with_subject(step), step.test)
-    if role == "body":
-        sentence = "it is bare text between the parts that were kept." if chosen else "no step reached it."
-        last = finding.steps[-1] if finding.steps and not len(finding.nodes) else None
-        return Answer(role, chosen, heading, last.sentence if last else sentence, last.test if last else None)
-    if finding.texts:
-        return Answer(role, chosen, heading, f"the search ended with {quoted(', '.join(finding.texts), 30)}.")
-    if role == "title":
-        return Answer(role, chosen, heading, "it is no h1 or h2, nor other prominent text that matches <title>.")
-    if about:
-        return Answer(role, chosen, heading, "it was searched, but is in no list of like links, nor after a label.")
-    body = result.findings["body"].nodes
-    return Answer(role, chosen, heading, *keywords.out_of_reach(result.page, body, node, result.settings))
+    changer = account.last_to_change(role, node)
+    finding = changer.finding if changer and changer.kind == Kind.CLEAN_UP else result.by_stage[first.stage]
+    step = finding.step_about(node)
+    sentence, test = _reason(finding, step)
+    if step is None and changer is None and finding.texts:
+        return Answer(role, chosen, heading, sentence)
+
+    if changer and changer.kind == Kind.CLEAN_UP:
+        decider = f"Decided by {changer.stage.name}, after {first.stage.name} had taken it."
+        return Answer(role, chosen, heading, sentence, test, decider, changer.setting)
+    if changer:
+        decider = f"Decided by {_name_of(changer)}. {_patents_verdict(first, node, chosen)}"
+        return Answer(role, chosen, heading, sentence, test, decider, changer.setting)
+    if first.stage.is_patent and test and test.setting.is_addition:
+        decider = f"Decided by our addition {test.setting.name}. {_patents_verdict(first, node, chosen)}"
+        return Answer(role, chosen, heading, sentence, test, decider, test.setting)
+    own_steps = ", in the patent's own steps" if first.stage.is_patent else ""
+    return Answer(role, chosen, heading, sentence, test, f"Decided by {first.stage.name}{own_steps}.")
+
+
+def _name_of(chapter: Chapter) -> str:
+    if chapter.setting is None:
+        return "our additions to the stages before this one"
+    if chapter.setting.is_addition:
+        return f"our addition {chapter.setting.name}"
+    return f"our default for {chapter.setting.name}"
+
+
+def _patents_verdict(patent: Chapter, node: int, chosen: bool) -> str:
+    takes = node in patent.after
+    sentence, _ = _reason(patent.finding, patent.finding.step_about(node))
+    verdict = "takes it" if takes else "leaves it out"
+    return f"The patent alone {verdict}{' too' if takes == chosen else ''}: {sentence}"
+
+
+def _reason(finding: Finding, step: Step | None) -> tuple[str, Test | None]:
+    if step is None and finding.texts:
+        return f"the search ended with {quoted(', '.join(finding.texts), 30)}.", None
+    if step is None and finding.steps and not len(finding.nodes):
+        return finding.steps[-1].sentence, finding.steps[-1].test
+    if step is None:
+        return "no step reached it.", None
+    if step.subject is None or isinstance(step.subject, Span):
+        return step.sentence, step.test
+    # A method judges blocks or groups that may be larger than what was clicked.
+    return f"{step.sentence} (Judged as {step.subject.name}.)", step.test
 
 
 def _about_page(result: Analysis, role: Role) -> Answer:
     finding, name = result.findings[role], role.capitalize()
+    if role == "body" and len(finding.nodes):
+        sentence = f"{len(result.body):,} characters in {_some_of(result.blocks[role])}."
+        if result.confidence is not None:
+            sentence += f" The model expects an F1 of {result.confidence:.2f}."
+        return Answer(role, True, name, sentence)
+    steps = [step for stage, one in result.by_stage.items() if stage.role == role for step in one.steps]
+    last = steps[-1] if steps else Step("result", Verdict.NOTED, None, "the method gives no reason.")
+    miss = finding.nearest_miss
     if len(finding.nodes):
-        step = finding.steps[-1]
-        sentence = step.sentence
-        if role == "body":
-            sentence = f"{len(result.body):,} characters in {_blocks(result, role)}."
-            sentence += "" if result.confidence is None else f" The model expects an F1 of {result.confidence:.2f}."
-        return Answer(role, True, name, sentence, None if role == "body" else step.test)
-    last = finding.steps[-1]
+        return Answer(role, True, name, last.sentence, last.test)
     heading = f"{name} not on the page" if finding.texts else f"No {role}"
-    misses = [step for step in finding.steps if step.stage in ("heading", "list") and step.test]
-    if not misses:
+    if miss is None:
         return Answer(role, False, heading, last.sentence, last.test)
-    miss = min(misses, key=_shortfall)
     return Answer(role, False, heading, f"{last.sentence} Nearest miss: {miss.sentence}", miss.test)
 
 
-def _shortfall(step: Step) -> float:
-    """What failed a switch is further from passing than whatever only missed a number."""
-    if step.test is None or isinstance(step.test.setting.default, bool):
-        return math.inf
-    return abs(step.test.value - step.test.threshold)
-
-
-def _with_subject(step: Step) -> str:
-    """A method judges blocks that may be larger than what was clicked, so the sentence says which."""
-    name = step.subject.name if step.subject else ""
-    return f"{step.sentence} (Judged as {name}.)" if name[:2] == "VB" or re.match(r"G\d", name) else step.sentence
-
-
-def _blocks(result: Analysis, role: Role) -> str:
-    names = result.blocks[role]
-    return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
+def _some_of(names: list[str]) -> str:
+    shown = ", ".join(names[:3])
+    return f"{shown} and {len(names) - 3} more" if len(names) > 3 else shown

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from blocklens.core.methods.auto.evidence import EVIDENCE
 from blocklens.core.methods.auto.features import Description
 from blocklens.core.methods.auto.headlines import find_candidates
 from blocklens.core.methods.auto.outline import Column, Columns
-from blocklens.core.methods.auto.scores import describe_page
+from blocklens.core.methods.auto.scores import DESCRIPTION
 from blocklens.core.page.alignment import Aligner
 from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import Snapshot
@@ -36,15 +37,15 @@ class Example:
 
 def make_example(entry: Entry, snapshot: Snapshot) -> Example:
     engine, truth = Engine(snapshot), entry.truth
-    context, page = engine.context(Settings()), engine.page
-    candidates, headlines = find_candidates(context)
+    page = engine.page
+    candidates, headlines = find_candidates(engine.result(EVIDENCE, Settings()))
     is_title = np.array([tokens(one.text) == tokens(truth.title or "") for one in candidates], dtype=bool)
     counts = np.array([len(tokens(page.flow.text(one.nodes))) for one in page.paragraphs])
     labels, true = label_paragraphs(page, truth.body or ""), len(tokens(truth.body or ""))
     usable = truth.body is not None and len(counts) > 0 and labels @ counts >= _LEAST_FOUND * true
     # The two added tokens keep headings and table cells from counting for nothing.
     weights = np.minimum((counts + 2) / max(true, 100), 0.3)
-    description = describe_page(context) if usable else None
+    description = engine.result(DESCRIPTION, Settings()) if usable else None
     return Example(str(entry.path.parent), entry.site(page.site), description, labels, weights, headlines, is_title)
 
 

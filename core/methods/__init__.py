@@ -1,8 +1,14 @@
-"""The extraction methods. A new one is a module with a `Method`, and an entry here."""
+"""The extraction methods. A new one is a module with a `METHOD`, and its name in the list here."""
 
-from blocklens.core.methods import expansion, sampling
-from blocklens.core.methods.auto import body as auto
-from blocklens.core.methods.regions import body as regions
+from importlib import import_module
 
-METHODS = {method.name: method for method in (auto.METHOD, regions.METHOD, sampling.METHOD, expansion.METHOD)}
+from blocklens.core.methods.method import Method
+
+_MODULES = [
+    "auto",
+    "regions",
+    "sampling",
+    "expansion",
+]
+METHODS: dict[str, Method] = {name: import_module(f"{__name__}.{name}").METHOD for name in _MODULES}
 DEFAULT_METHOD = "auto"

@@ -1,123 +1,143 @@
-"""What is taken out of any method's body. None of this is in the published methods, so each part has a switch."""
+"""The clean-up takes things out of a patent's body. None of it is in the patents, so each part is an addition."""
 
-import re
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from blocklens.core.base.nodes import Nodes
 from blocklens.core.base.setting import Section, Setting, Values
-from blocklens.core.base.trace import Span, Test, Trace, Verdict
+from blocklens.core.base.trace import Finding, Reason, Span, Step, Test, Verdict
 from blocklens.core.base.wording import percent
-from blocklens.core.methods.method import Context, Finding
+from blocklens.core.methods.regions.keywords import Keywords
 from blocklens.core.page.page import Page
-from blocklens.core.signals.furniture import asks_for_scripts
+from blocklens.core.signals import furniture
+from blocklens.core.signals.running_text import RunningText
+from blocklens.core.stage import Context, Stage
 
-SECTION = Section("trim", "Trimming")
-ABOVE_TITLE = SECTION.switch("above_title", True, "Leave out what comes before the title.")
-FURNITURE = SECTION.switch(
-    "furniture", True, "Leave out what the markup calls a menu, comments, a sharing bar, an advert or the like."
+SECTION = Section("trim", "Clean-up")
+TITLE = SECTION.addition("title", "Leave the title out of the body.")
+ABOVE_TITLE = SECTION.addition("above_title", "Leave out what comes before the title.")
+FURNITURE = SECTION.addition(
+    "furniture", "Leave out what the markup calls a menu, comments, a sharing bar, an advert or the like."
 )
-LAYERS = SECTION.switch("layers", True, "Leave out what is fixed over the page, such as a cookie dialog.")
-MAX_LINKS = SECTION.share(
-    "max_link_density", 0.6, "Leave out a box in the body with more of its text in links than this."
+LAYERS = SECTION.addition("layers", "Leave out what is fixed over the page, such as a cookie dialog.")
+MAX_LINKS = SECTION.added_share(
+    "max_link_density", 0.6, "Leave out a box in the body with more of its text in links than this.", off=1
 )
-CAPTIONS = SECTION.switch("captions", True, "Leave out the captions and credits of pictures.")
-LINE_NUMBERS = SECTION.switch("line_numbers", True, "Leave out the line numbers beside code.")
+CAPTIONS = SECTION.addition("captions", "Leave out the captions and credits of pictures.")
+LINE_NUMBERS = SECTION.addition("line_numbers", "Leave out the line numbers beside code.")
+KEYWORDS = SECTION.addition("keywords", "Leave the list of keywords out of the body.")
 
-_Cut = tuple[Nodes, str, Test | None]
-_CAPTION = re.compile(r"(?<![a-z])(caption|credits?)(?![a-z])")
+READERS_OF_RUNNING_TEXT = (ABOVE_TITLE, FURNITURE, LAYERS, MAX_LINKS, CAPTIONS, LINE_NUMBERS)
+"""These hold back where a cut would take the running text."""
+CUTS = (TITLE, *READERS_OF_RUNNING_TEXT)
 _BOXES = frozenset({"div", "section", "ul", "ol", "header", "article", "center"})
 
 
-def trim(context: Context, body: Finding, settings: Values) -> Finding:
-    kept = np.zeros(len(context.page.snapshot), dtype=bool)
+@dataclass(frozen=True, eq=False)
+class Cleaned(Finding):
+    """Each of the steps is one cut."""
+
+
+@dataclass(frozen=True)
+class _Element:
+    node: int
+    link_density: float
+    share_of_running_text: float
+    share_of_body: float
+
+
+def clean(page: Page, body: Finding, title: Nodes, running: RunningText, settings: Values) -> Cleaned:
+    kept = np.zeros(len(page.snapshot), dtype=bool)
     kept[body.nodes] = True
-    has_text = context.page.flow.lengths > 0
-    trace = Trace("body", list(body.steps))
-    for nodes, sentence, test in _cuts(context, kept, settings):
+    steps = []
+    for nodes, reason in _cuts(page, kept, title, running, settings):
         nodes = nodes[kept[nodes]]
         kept[nodes] = False
-        if has_text[nodes].any():
-            trace.add("trim", Verdict.REFUSED, Span("trimmed", nodes), sentence, test)
-    return replace(body, nodes=np.flatnonzero(kept), steps=trace.steps)
+        if len(nodes):
+            steps.append(Step("cut", Verdict.REFUSED, Span("cut", nodes), *reason))
+    return Cleaned(np.flatnonzero(kept), steps, confidence=body.confidence)
 
 
-def _on(switch: Setting[bool]) -> Test:
-    return Test(switch, True, True)
+def without_keywords(body: Stage[Finding], keywords: Stage[Keywords], switch: Setting[bool]) -> Stage[Cleaned]:
+    """The keywords are sought around the body, so they can be taken out of it only afterwards."""
+
+    def cut_out(context: Context) -> Cleaned:
+        whole, found = context.result(body), context.result(keywords)
+        if not context[switch] or not len(found.nodes):
+            return Cleaned(whole.nodes, confidence=whole.confidence)
+        # The list's label and its commas go with it.
+        first = found.nodes[0] if found.label is None else min(found.label, found.nodes[0])
+        inside = (whole.nodes >= first) & (whole.nodes <= found.nodes[-1])
+        span = Span("cut", whole.nodes[inside])
+        step = Step("cut", Verdict.REFUSED, span, "it is the list of keywords.", Test.switched_on(switch))
+        return Cleaned(whole.nodes[~inside], [step] if inside.any() else [], confidence=whole.confidence)
+
+    return Stage("the clean-up", cut_out, role="body", settings=[switch], uses=[body, keywords])
 
 
-def _cuts(context: Context, kept: NDArray[np.bool_], settings: Values) -> Iterator[_Cut]:
-    page, running, title = context.page, context.running_text, context.title.nodes
-    snapshot, ends = page.snapshot, page.snapshot.ends
-    yield title, "it is the title.", None
+def _cuts(
+    page: Page, kept: NDArray[np.bool_], title: Nodes, running: RunningText, settings: Values
+) -> Iterator[tuple[Nodes, Reason]]:
+    if settings[TITLE]:
+        yield title, ("it is the title.", Test.switched_on(TITLE))
     if settings[ABOVE_TITLE] and len(title) and not running.sizes[: title[0]].any():
-        yield np.arange(title[0]), "it comes before the title.", _on(ABOVE_TITLE)
+        yield np.arange(title[0]), ("it comes before the title.", Test.switched_on(ABOVE_TITLE))
 
-    held, sizes, prose, anchored = (
-        [0, *np.cumsum(values).tolist()] for values in (page.sizes * kept, page.sizes, page.prose, running.sizes)
-    )
-    node, count = 0, len(snapshot)
-    while node < count:
+    ends = page.snapshot.ends
+    in_body, sizes, prose, in_running = map(_totals_before, (page.sizes * kept, page.sizes, page.prose, running.sizes))
+    node = 0
+    while node < len(ends):
         end = ends[node]
-        if held[end] == held[node] or end == node + 1:
+        if in_body[end] == in_body[node] or end == node + 1:
             node = end
             continue
         size = sizes[end] - sizes[node]
-        link_density = 1 - (prose[end] - prose[node]) / size
-        of_running_text = (anchored[end] - anchored[node]) / max(anchored[-1], 1)
-        cut = _cut(context, node, link_density, of_running_text, size / held[-1], settings)
-        if cut:
-            yield snapshot.subtree(node), *cut
-        node = end if cut else node + 1
+        element = _Element(
+            node,
+            link_density=1 - (prose[end] - prose[node]) / size,
+            share_of_running_text=(in_running[end] - in_running[node]) / max(in_running[-1], 1),
+            share_of_body=size / in_body[-1],
+        )
+        if reason := _reason_to_cut(page, element, running, settings):
+            yield page.snapshot.subtree(node), reason
+            node = end
+        else:
+            node += 1
 
 
-def _cut(
-    context: Context, node: int, link_density: float, running: float, share: float, settings: Values
-) -> tuple[str, Test] | None:
-    page = context.page
-    tag, style = page.snapshot.tags[node], page.snapshot.style_of[node]
-    if settings[FURNITURE] and node in context.running_text.furniture:
-        return f"its markup calls it {context.running_text.furniture[node]}.", _on(FURNITURE)
-    if settings[FURNITURE] and tag == "noscript" and asks_for_scripts(page, node):
-        return "it only asks for scripts to be switched on.", _on(FURNITURE)
-    if running >= 0.25:
+def _totals_before(values: NDArray[np.int64]) -> list[int]:
+    return [0, *np.cumsum(values).tolist()]
+
+
+def _reason_to_cut(page: Page, element: _Element, running: RunningText, settings: Values) -> Reason | None:
+    node = element.node
+    if node in running.furniture and settings[FURNITURE]:
+        return running.furniture[node].reason, Test.switched_on(FURNITURE)
+    if furniture.asks_for_scripts(page, node) and settings[FURNITURE]:
+        return furniture.SCRIPT_NOTICE_REASON, Test.switched_on(FURNITURE)
+    if element.share_of_running_text >= 0.25:
         return None
-    if settings[LAYERS] and style.position == "fixed":
-        return "it is fixed over the page.", _on(LAYERS)
-    if settings[CAPTIONS] and is_caption(page, node):
-        return "it is a picture's caption or credit.", _on(CAPTIONS)
-    if settings[LINE_NUMBERS] and link_density == 0 and is_gutter(page, node):
-        return "it only numbers the lines of code.", _on(LINE_NUMBERS)
+    if page.snapshot.style_of[node].position == "fixed" and settings[LAYERS]:
+        return furniture.LAYER_REASON, Test.switched_on(LAYERS)
+    if furniture.is_caption(page, node) and settings[CAPTIONS]:
+        return furniture.CAPTION_REASON, Test.switched_on(CAPTIONS)
+    if element.link_density == 0:
+        is_cut = furniture.is_line_numbers(page, node) and settings[LINE_NUMBERS]
+        return (furniture.LINE_NUMBERS_REASON, Test.switched_on(LINE_NUMBERS)) if is_cut else None
     limit = settings[MAX_LINKS]
-    if link_density > limit and tag in _BOXES and not running and share < 0.5 and not _holds_table(context, node):
-        sentence = f"{percent(link_density)} of its text is in links, and {percent(limit)} is allowed."
-        return sentence, Test(MAX_LINKS, link_density, limit)
+    if element.link_density > limit and _is_box(page, element):
+        sentence = f"{percent(element.link_density)} of its text is in links, and {percent(limit)} is allowed."
+        return sentence, Test(MAX_LINKS, element.link_density, limit)
     return None
 
 
-def _holds_table(context: Context, node: int) -> bool:
-    snapshot = context.page.snapshot
-    return "th" in snapshot.tags[node : snapshot.ends[node]] or snapshot.tags[snapshot.parents[node]] in ("td", "li")
-
-
-def is_caption(page: Page, node: int) -> bool:
-    names = page.names[node]
-    return page.snapshot.tags[node] == "figcaption" or (
-        ("caption" in names or "credit" in names) and _CAPTION.search(names) is not None
-    )
-
-
-def is_gutter(page: Page, node: int) -> bool:
-    snapshot, pieces = page.snapshot, page.flow.pieces
-    end, style = snapshot.ends[node], snapshot.style_of[node]
-    is_code = snapshot.tags[node] == "pre" or style.white_space == "keep" or "gutter" in page.names[node]
-    if style.display == "inline" or not is_code:
+def _is_box(page: Page, element: _Element) -> bool:
+    """A box is a small part of the body with no running text. Tables and lists of data are full of links too."""
+    snapshot, node = page.snapshot, element.node
+    if snapshot.tags[node] not in _BOXES or element.share_of_running_text or element.share_of_body >= 0.5:
         return False
-    if not next(filter(None, pieces[node:end]), " ")[0].isdecimal():
-        return False
-    numbers = " ".join(pieces[node:end]).split()
-    beside_code = len(numbers) > 1 or snapshot.tags[snapshot.parents[node]] == "td" or snapshot.tags[node] == "td"
-    return beside_code and numbers == [str(number) for number in range(1, len(numbers) + 1)]
+    is_data = "th" in snapshot.tags[node : snapshot.ends[node]] or snapshot.tags[snapshot.parents[node]] in ("td", "li")
+    return not is_data

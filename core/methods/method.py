@@ -1,66 +1,48 @@
-"""The interface that every method has."""
+"""A method is a list of stages."""
 
-from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field
-from typing import Protocol, TypeVar
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
-import numpy as np
-
-from blocklens.core.base.nodes import Nodes
-from blocklens.core.base.setting import Section, Values
-from blocklens.core.base.trace import Step
-from blocklens.core.page.page import Page
-from blocklens.core.signals.running_text import RunningText
-from blocklens.core.vips.tree import Tree
-
-R = TypeVar("R")
-
-
-@dataclass(frozen=True, eq=False)
-class Finding:
-    """What a search chose, and how."""
-
-    nodes: Nodes = field(default_factory=lambda: np.zeros(0, dtype=np.intp))
-    """Texts and pictures, in document order."""
-    steps: Sequence[Step] = ()
-    texts: Sequence[str] = ()
-    """The title, or the keywords. Where the page only declares them there are no nodes."""
-    figure: object = None
-    """Whatever else the method has to draw, for the overlay layer that knows its type."""
-    origins: Sequence[str] = ()
-    """Where the texts came from, such as `h1` or `og:title`."""
-    confidence: float | None = None
-    inspect: Callable[[int], Step | None] | None = None
-    """A closer account of one node than the steps give, worked out when it is asked for."""
-
-
-class _Memory(Protocol):
-    def __call__(self, name: str, inputs: Hashable, compute: Callable[[], R], /) -> R: ...
-
-
-@dataclass(frozen=True)
-class Context:
-    """What a method may read."""
-
-    page: Page
-    blocks: Callable[[], Tree]
-    title: Finding
-    running_text: RunningText
-    body_by: "Callable[[Method], Finding]"
-    """Another method's body, under the same settings."""
-    at_defaults: "Callable[[], Context]"
-    remember: _Memory
-    """Works something out once for the same name and inputs."""
+from blocklens.core.base.setting import Setting, Values
+from blocklens.core.base.trace import Finding, Role
+from blocklens.core.stage import Stage
 
 
 @dataclass(frozen=True)
 class Method:
-    name: str
     summary: str
-    section: Section
-    find_body: Callable[[Context, Values], Finding]
+    stages: Sequence[Stage[Finding]]
+    """They are in the order in which the user steps through them. A role's last stage gives its result."""
     needs_layout: bool = True
-    is_trimmed: bool = True
-    find_title: Callable[[Context, Values], Finding] | None = None
-    """None takes that of `regions`, as for the keywords."""
-    find_keywords: Callable[[Context, Finding, Values], Finding] | None = None
+
+    def stages_for(self, role: Role) -> list[Stage[Finding]]:
+        return [stage for stage in self.stages if stage.role == role]
+
+    @cached_property
+    def is_patent(self) -> bool:
+        return any(stage.is_patent for stage in self.stages_for("body"))
+
+    @cached_property
+    def reads_model(self) -> bool:
+        return any(stage.depends_on_model for stage in self.stages)
+
+    @cached_property
+    def settings(self) -> list[Setting[Any]]:
+        """This lists every setting that could bear on the result, with those of the body's own stages first."""
+        upstream = [one for stage in self.stages for one in stage.upstream]
+        stages = [*self.stages_for("body"), *self.stages, *upstream]
+        return list(dict.fromkeys(setting for stage in stages for setting in stage.settings))
+
+    def stages_in_use(self, values: Values) -> set[Stage[object]]:
+        """A signal that only additions read is not in use while they are all off."""
+        optional = {signal for stage in self.stages for signal in stage.uses_for}
+        found: set[Stage[object]] = set()
+        pending: list[Stage[object]] = [stage for stage in self.stages if stage not in optional]
+        while pending:
+            stage = pending.pop()
+            if stage not in found:
+                found.add(stage)
+                pending += stage.in_use(values)
+        return found

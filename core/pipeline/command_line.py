@@ -4,14 +4,21 @@ import os
 import shlex
 import subprocess
 
-from blocklens.core.pipeline.settings import DECLARED, Settings
+from blocklens.core.pipeline.declared import AS_DESCRIBED, DECLARED
+from blocklens.core.pipeline.settings import Settings
 
 
 def command_line(command: str, source: str, settings: Settings, base: Settings) -> str:
     """`base` is what the command would use with no flag."""
     words = ["blocklens", command, source]
-    words += ["--method", settings.method] if settings.method != base.method or not base.sites else []
-    words += ["--model", settings.model] if settings.model and settings.model != base.model else []
+    if settings.method != base.method or not base.sites:
+        words += ["--method", settings.method]
+    if settings.model and settings.model != base.model:
+        words += ["--model", settings.model]
+    if settings[AS_DESCRIBED] != base[AS_DESCRIBED]:
+        words += ["--as-described"] if settings[AS_DESCRIBED] else ["--set", f"{AS_DESCRIBED.name}=false"]
+    so_far = base.updated({AS_DESCRIBED.name: settings[AS_DESCRIBED]}, method=settings.method)
     for name in DECLARED:
-        words += ["--set", f"{name}={str(settings[name]).lower()}"] if settings[name] != base[name] else []
+        if settings[name] != so_far[name]:
+            words += ["--set", f"{name}={str(settings[name]).lower()}"]
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

@@ -1,7 +1,11 @@
-"""Settings as TOML."""
+"""Settings as TOML.
+
+A file has every value, so that it means the same when a default changes. Therefore a value that is the ordinary default
+does not count as given, and yields to the default that `as_described` brings, unless `pinned` names it.
+"""
 
 from collections.abc import Mapping
-from itertools import groupby
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -10,54 +14,93 @@ from tomlkit.exceptions import TOMLKitError
 
 from blocklens.core.base.errors import SettingsError
 from blocklens.core.base.files import write_output
-from blocklens.core.base.setting import Setting
 from blocklens.core.inputs.source import decode
+from blocklens.core.pipeline.declared import AS_DESCRIBED, DECLARED, SECTIONS, checked_value, setting_named
 
-FORMAT_VERSION = 1
-_Sites = Mapping[str, Mapping[str, object]]
+FORMAT_VERSION = 2
 
 
-def write(path: Path, method: str, model: str | None, values: Mapping[Setting[Any], object], sites: _Sites) -> None:
+@dataclass(frozen=True)
+class Stored:
+    method: str | None
+    model: str | None
+    values: Mapping[str, object]
+    """These are the values that were given, by their dotted names."""
+    sites: Mapping[str, Mapping[str, object]]
+
+
+def write(path: Path, stored: Stored) -> None:
     document = tomlkit.document()
-    document.update(version=FORMAT_VERSION, method=method)
-    if model:
+    document.update(version=FORMAT_VERSION, method=stored.method)
+    if stored.model:
         # Beside the settings, the model can move with them.
-        folder = path.absolute().parent
-        document["model"] = Path(model).relative_to(folder).as_posix() if Path(model).is_relative_to(folder) else model
-    for section, settings in groupby(values, lambda setting: setting.name.partition(".")[0]):
+        model, folder = Path(stored.model), path.absolute().parent
+        document["model"] = model.relative_to(folder).as_posix() if model.is_relative_to(folder) else stored.model
+    document[AS_DESCRIBED.name] = is_described = AS_DESCRIBED.name in stored.values
+    if pinned := [name for name, value in stored.values.items() if value == DECLARED[name].default]:
+        document["pinned"] = pinned
+    for section in SECTIONS:
+        if section is AS_DESCRIBED.section:
+            continue
         table = tomlkit.table()
-        for setting in settings:
+        for setting in section.settings:
             table.add(tomlkit.comment(setting.help))
-            table.add(setting.label, values[setting])
-        document[section] = table
+            if is_described and setting.name not in stored.values and setting.described != setting.default:
+                table.add(tomlkit.comment(f"as_described sets {setting.label} = {_toml(setting.described)}"))
+            else:
+                table.add(setting.label, stored.values.get(setting.name, setting.default))
+        document[section.name] = table
     text = tomlkit.dumps(document)
-    for site, overrides in sorted(sites.items()):
+    for site, overrides in sorted(stored.sites.items()):
         text += f'\n[sites."{site}"]\n'
-        text += "".join(f"{name} = {tomlkit.item(value).as_string()}\n" for name, value in overrides.items())
+        text += "".join(f"{name} = {_toml(value)}\n" for name, value in overrides.items())
     write_output(path, text.encode())
 
 
-def read(path: Path) -> tuple[dict[str, object], _Sites]:
-    """The values by their dotted names, with `method` and `model`, and the same for each site."""
+def read(path: Path) -> Stored:
     try:
-        document = {key.lower(): one for key, one in tomlkit.parse(decode(path.read_bytes())).unwrap().items()}
+        document = tomlkit.parse(decode(path.read_bytes())).unwrap()
     except FileNotFoundError:
         raise SettingsError(f"There is no settings file at {path}.") from None
     except OSError as error:
         raise SettingsError(f"{path} cannot be read: {error.strerror}.") from None
     except TOMLKitError as error:
         raise SettingsError(f"{path} is not valid TOML: {str(error).rstrip('.')}.") from None
-    version, sites = document.pop("version", FORMAT_VERSION), document.pop("sites", {})
+    try:
+        return _understand({key.lower(): value for key, value in document.items()}, path.parent)
+    except SettingsError as error:
+        raise SettingsError(f"{path}: {error}") from None
+
+
+def _understand(document: dict[str, Any], folder: Path) -> Stored:
+    version = document.pop("version", FORMAT_VERSION)
     if not isinstance(version, int):
-        raise SettingsError(f"{path}: the version must be a whole number with no quotes, as in `version = 1`.")
+        raise SettingsError("the version must be a whole number with no quotes, as in `version = 1`.")
     if version > FORMAT_VERSION:
-        raise SettingsError(f"{path} has format version {version}, and this Blocklens reads up to {FORMAT_VERSION}.")
+        raise SettingsError(f"it has format version {version}, and this Blocklens reads up to {FORMAT_VERSION}.")
+    method, model = document.pop("method", None), document.pop("model", None)
+    sites, pinned = _sites(document.pop("sites", {})), _pinned(document.pop("pinned", []))
+    given = {}
+    for name, value in _dotted(document).items():
+        setting = setting_named(name)
+        if checked_value(setting, value) != setting.default or setting.name in pinned:
+            given[setting.name] = value
+    return Stored(None if method is None else str(method), str(folder / str(model)) if model else None, given, sites)
+
+
+def _pinned(names: object) -> set[str]:
+    if not isinstance(names, list):
+        raise SettingsError('pinned must be a list of names, as in `pinned = ["regions.bridge"]`.')
+    return {setting_named(str(name)).name for name in names}
+
+
+def _sites(sites: object) -> dict[str, dict[str, object]]:
     if not isinstance(sites, dict) or not all(isinstance(table, dict) for table in sites.values()):
-        raise SettingsError(f'{path}: each site needs a table, as in [sites."example.com"].')
+        raise SettingsError('each site needs a table, as in [sites."example.com"].')
     for site, table in sites.items():
         if "." not in site and any(name.count(".") > 1 or name.endswith(".method") for name in _dotted(table)):
-            raise SettingsError(f'{path}: a host name needs quotes, as in [sites."example.com"].')
-    return _dotted(document), {site: _dotted(table) for site, table in sites.items()}
+            raise SettingsError('a host name needs quotes, as in [sites."example.com"].')
+    return {site: _dotted(table) for site, table in sites.items()}
 
 
 def _dotted(table: Mapping[str, object], prefix: str = "") -> dict[str, object]:
@@ -66,3 +109,7 @@ def _dotted(table: Mapping[str, object], prefix: str = "") -> dict[str, object]:
         name = prefix + key.lower()
         values |= _dotted(value, f"{name}.") if isinstance(value, dict) else {name: value}
     return values
+
+
+def _toml(value: Any) -> str:
+    return str(tomlkit.item(value).as_string())

@@ -1,40 +1,73 @@
-"""Page furniture, as its markup names it: menus, comments, sharing bars, adverts and the like."""
+"""Page furniture, as its markup names it: menus, comments, sharing bars, captions and the like.
+
+The clean-up of the patents' bodies and `auto` both take their rules from here.
+"""
 
 import re
+from enum import Enum
 from functools import lru_cache
 
 from blocklens.core.page.page import Page
 
+
+class Furniture(Enum):
+    COMMENTS = "comments"
+    MENU = "a menu"
+    SIDEBAR = "a sidebar"
+    FOOTER = "a footer"
+    SHARING = "a sharing bar"
+    RELATED = "related reading"
+    ADVERT = "an advert"
+    SIGN_UP = "a sign-up box"
+    DIALOG = "a dialog"
+    BYLINE = "a byline"
+    TAGS = "a list of tags"
+    ASIDE = "an aside"
+    BUTTON = "a button"
+    FORM = "a form"
+
+    @property
+    def reason(self) -> str:
+        return f"its markup calls it {self.value}."
+
+
+CAPTION_REASON = "it is a picture's caption or credit."
+LAYER_REASON = "it is fixed over the page."
+LINE_NUMBERS_REASON = "it only numbers the lines of code."
+SCRIPT_NOTICE_REASON = "it only asks for scripts to be switched on."
+
 _TAGS = {
-    "nav": "a menu",
-    "aside": "an aside",
-    "footer": "a footer",
-    "button": "a button",
-    "dialog": "a dialog",
-    "form": "a form",
+    "nav": Furniture.MENU,
+    "aside": Furniture.ASIDE,
+    "footer": Furniture.FOOTER,
+    "button": Furniture.BUTTON,
+    "dialog": Furniture.DIALOG,
+    "form": Furniture.FORM,
 }
 _NAMES = {
-    "comments": r"comments?|commentlist|disqus|respond|pinglun",
-    "a menu": r"nav|navbar|navigation|menu|breadcrumbs?|crumbs?|pagination|pager|toc|toolbar",
-    "a sidebar": r"sidebar|complementary",
-    "a footer": r"footer|contentinfo|copyright|disclaimer",
-    "a sharing bar": r"share|sharing|sharedaddy|social|bdsharebuttonbox|reward|donate",
-    "related reading": r"related(?:posts)?|recommend\w*|recirc\w*|popular|trending|read-?more|teaser|outbrain|taboola",
-    "an advert": r"ads?|advert\w*|sponsor\w*|promo\w*",
-    "a sign-up box": r"newsletter|subscribe|subscription|sign-?up",
-    "a dialog": r"dialog|alertdialog|modal|popup|cookies?|consent",
-    "a byline": r"byline|bio|author|meta|dateline|timestamp",
-    "a list of tags": r"tags",
+    Furniture.COMMENTS: r"comments?|commentlist|disqus|respond|pinglun",
+    Furniture.MENU: r"nav|navbar|navigation|menu|breadcrumbs?|crumbs?|pagination|pager|toc|toolbar",
+    Furniture.SIDEBAR: r"sidebar|complementary",
+    Furniture.FOOTER: r"footer|contentinfo|copyright|disclaimer",
+    Furniture.SHARING: r"share|sharing|sharedaddy|social|bdsharebuttonbox|reward|donate",
+    Furniture.RELATED: r"related(?:posts)?|recommend\w*|recirc\w*|popular|trending|read-?more|teaser|outbrain|taboola",
+    Furniture.ADVERT: r"ads?|advert\w*|sponsor\w*|promo\w*",
+    Furniture.SIGN_UP: r"newsletter|subscribe|subscription|sign-?up",
+    Furniture.DIALOG: r"dialog|alertdialog|modal|popup|cookies?|consent",
+    Furniture.BYLINE: r"byline|bio|author|meta|dateline|timestamp",
+    Furniture.TAGS: r"tags",
 }
 _KINDS = list(_NAMES)
 _NAMED = re.compile("(?<![a-z])(?:" + "|".join(f"({words})" for words in _NAMES.values()) + ")(?![a-z])")
+_CAPTION = re.compile(r"(?<![a-z])(caption|credits?)(?![a-z])")
+_LONGEST_CAPTION = 3
 # These describe a state or a subject, as in `has-sidebar` and `tag-social`, not what the element is.
 _MODIFIERS = re.compile(r"(?<!\S)(?:tag|category|has|is|no|with)[-_]\S*|[-_](?:has|no|with|without)[-_]\S*")
 _NEVER = frozenset({"html", "body", "main", "h1", "h2", "h3", "h4", "h5", "h6", "#text"})
 
 
-def find_furniture(page: Page) -> dict[int, str]:
-    """The elements that are named as furniture, each with what it is."""
+def find_furniture(page: Page) -> dict[int, Furniture]:
+    """Returns the elements that are named as furniture, each with what it is."""
     snapshot, found = page.snapshot, {}
     for node, tag in enumerate(snapshot.tags):
         if tag in _TAGS:
@@ -47,13 +80,39 @@ def find_furniture(page: Page) -> dict[int, str]:
     return found
 
 
-def asks_for_scripts(page: Page, noscript: int) -> bool:
+def is_caption(page: Page, node: int) -> bool:
+    """A caption has few paragraphs. "credit" is also a word in the class names of a page about credit cards."""
+    names, snapshot = page.names[node], page.snapshot
+    is_named = ("caption" in names or "credit" in names) and _CAPTION.search(names) is not None
+    if not is_named and snapshot.tags[node] != "figcaption":
+        return False
+    paragraphs = set(page.flow.paragraphs[node : snapshot.ends[node]]) - {0}
+    return len(paragraphs) <= _LONGEST_CAPTION
+
+
+def is_line_numbers(page: Page, node: int) -> bool:
+    snapshot, pieces = page.snapshot, page.flow.pieces
+    end, style = snapshot.ends[node], snapshot.style_of[node]
+    is_code = snapshot.tags[node] == "pre" or style.white_space == "keep" or "gutter" in page.names[node]
+    if style.display == "inline" or not is_code:
+        return False
+    first_text = next(filter(None, pieces[node:end]), "")
+    if not first_text[:1].isdecimal():
+        return False
+    numbers = " ".join(pieces[node:end]).split()
+    beside_code = len(numbers) > 1 or snapshot.tags[snapshot.parents[node]] == "td" or snapshot.tags[node] == "td"
+    return beside_code and numbers == [str(number) for number in range(1, len(numbers) + 1)]
+
+
+def asks_for_scripts(page: Page, node: int) -> bool:
     """Some forums keep a whole thread in `noscript`, so the tag alone says nothing."""
-    text = page.flow.text(page.snapshot.subtree(noscript))
+    if page.snapshot.tags[node] != "noscript":
+        return False
+    text = page.flow.text(page.snapshot.subtree(node))
     return len(text) < 400 and "javascript" in text.lower()
 
 
 @lru_cache(maxsize=4096)
-def _kind(names: str) -> str:
+def _kind(names: str) -> Furniture | None:
     match = _NAMED.search(_MODIFIERS.sub("", names))
-    return _KINDS[match.lastindex - 1] if match and match.lastindex else ""
+    return _KINDS[match.lastindex - 1] if match and match.lastindex else None

@@ -33,34 +33,37 @@ class Headline:
         head = page.snapshot.head
         self.sites, self._whole = _site_names(page), fold(head.title)
         self._forms: list[str] = []
+        self._forms_of_title = [fold(form) for form in self.without_site(head.title[: LONGEST * 2]) if fold(form)]
         self.declared = ""
-        """`<title>` without the site's name."""
+        """This is `<title>` without the site's name."""
         for title in dict.fromkeys([head.title, *head.declared("og:title", "twitter:title")]):
             forms = self.without_site(title[: LONGEST * 2])
             self._forms += filter(None, map(fold, forms))
             self.declared = self.declared or forms[0]
 
     def distance(self, text: str) -> float:
-        """The least edit distance to a form of `<title>`, as a share of the longer of the two."""
-        folded = fold(text)
-        return min((Levenshtein.normalized_distance(folded, form) for form in self._forms), default=1.0)
+        """Returns the least edit distance to `<title>`, or to the titles for Open Graph and Twitter."""
+        return _least_distance(text, self._forms)
+
+    def distance_to_title(self, text: str) -> float:
+        return _least_distance(text, self._forms_of_title)
 
     def is_logo(self, text: str) -> bool:
-        """Whether the text is the site's name, on a page that is about something else."""
+        """Tells whether the text is the site's name, on a page that is about something else."""
         return fold(text) in self.sites and fold(text) != fold(self.declared)
 
     def carries_site(self, text: str) -> bool:
-        """Whether the text has the site's name before or after a separator."""
+        """Tells whether the text has the site's name before or after a separator."""
         segments = _SEPARATOR.split(text)
         return len(segments) > 1 and (fold(segments[0]) in self.sites or fold(segments[-1]) in self.sites)
 
     def names_site(self, text: str) -> bool:
-        """Whether the text is the part of `<title>` that is not the headline."""
+        """Tells whether the text is the part of `<title>` that is not the headline."""
         folded = fold(text)
         return folded in self._whole and folded not in fold(self.declared)
 
     def without_site(self, title: str) -> list[str]:
-        """The likeliest headline in a title first, then each other run of its segments that could be one."""
+        """Returns the likeliest headline in a title first, then each other run of its segments that could be one."""
         cuts = list(_SEPARATOR.finditer(title))[:_MOST_SEGMENTS]
         starts, stops = [0, *(cut.end() for cut in cuts)], [*(cut.start() for cut in cuts), len(title)]
         segments = [fold(title[start:stop]) for start, stop in zip(starts, stops, strict=True)]
@@ -75,6 +78,12 @@ class Headline:
             likeliest = (0, longest) if longest < len(segments) - 1 else (min(1, longest), longest)
         # The first segment is the headline on most sites, however long the site's name after it.
         return [title[starts[i] : stops[j]].strip() for i, j in (likeliest, *runs, (own[0], own[0]))]
+
+
+def _least_distance(text: str, forms: list[str]) -> float:
+    """A distance is a share of the longer of the two texts."""
+    folded = fold(text)
+    return min((Levenshtein.normalized_distance(folded, form) for form in forms), default=1.0)
 
 
 def _site_names(page: Page) -> set[str]:

@@ -4,12 +4,13 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby, pairwise
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from blocklens.core.base.nodes import Nodes
-from blocklens.core.page.snapshot import Box, Style
+from blocklens.core.page.snapshot import PICTURES, Box, Style
 from blocklens.core.vips.parts import Axis, Part, Rule, area, union
+from blocklens.core.vips.pieces import find_pieces
 from blocklens.core.vips.weights import gap_between
 
 if TYPE_CHECKING:
@@ -96,27 +97,11 @@ class Block:
 
     @cached_property
     def _pieces(self) -> "list[Block]":
-        """One piece a line where it has several, otherwise one for each child of the element that holds it."""
         layout = self.tree.layout
-        snapshot, flow = layout.snapshot, layout.flow
-        nodes = self.nodes.tolist()
-        # Elements that paint a background come after the texts and pictures, and belong to no piece.
-        leaves = [node for node in nodes if snapshot.ends[node] == node + 1]
-        if len(leaves) < 2:
-            return []
-        keys, line = [], next((flow.paragraphs[leaf] for leaf in leaves if flow.pieces[leaf]), 0)
-        for leaf in leaves:
-            keys.append(line := flow.paragraphs[leaf] or line)
-        if keys[0] == keys[-1]:
-            holder = snapshot.common_ancestor(leaves[0], leaves[-1])
-            keys = [
-                next(node for node in (leaf, *snapshot.ancestors(leaf)) if snapshot.parents[node] == holder)
-                for leaf in leaves
-            ]
         pieces, start = [], self.start
-        for number, (_, run) in enumerate(groupby(keys), 1):
-            stop = start + len(list(run))
-            boxes = snapshot.boxes[layout.order[start:stop]]
+        for number, leaves in enumerate(find_pieces(layout, self.nodes.tolist()), 1):
+            stop = start + len(leaves)
+            boxes = layout.snapshot.boxes[layout.order[start:stop]]
             box = (*boxes[:, :2].min(axis=0).tolist(), *boxes[:, 2:].max(axis=0).tolist())
             pieces.append(Block(self.tree, self, self._child_name(number), box, start, stop, Rule.PIECE, 10, None))
             start = stop
@@ -176,14 +161,28 @@ class Block:
         return self.length / max(self.area, 1.0)
 
     @cached_property
-    def style(self) -> Style:
-        """The style of most of its text."""
+    def characters_by_style(self) -> dict[int, int]:
         layout = self.tree.layout
-        weights: dict[int, int] = {}
+        counts: dict[int, int] = {}
         for node in self.nodes.tolist():
             style = layout.snapshot.style_ids[node]
-            weights[style] = weights.get(style, 0) + len(layout.flow.pieces[node])
-        return layout.snapshot.styles[max(weights, key=weights.__getitem__, default=0)]
+            counts[style] = counts.get(style, 0) + len(layout.flow.pieces[node])
+        return counts
+
+    @cached_property
+    def style(self) -> Style:
+        """This is the style of most of its text."""
+        counts = self.characters_by_style
+        return self.tree.layout.snapshot.styles[max(counts, key=counts.__getitem__, default=0)]
+
+    @cached_property
+    def pictures(self) -> list[int]:
+        tags = self.tree.layout.snapshot.tags
+        return [node for node in self.nodes.tolist() if tags[node] in PICTURES]
+
+    @property
+    def has_children_side_by_side(self) -> bool:
+        return self.part is not None and self.part.axis == Axis.VERTICAL
 
     @cached_property
     def element(self) -> int:

@@ -3,8 +3,10 @@
 from collections.abc import Collection
 
 from blocklens.gui.layers import (
+    additions,
     blocks,
     changes,
+    cleanup,
     disputes,
     grid,
     groups,
@@ -34,13 +36,15 @@ _ALL = (
     changes,
     labels,
     labelled_blocks,
+    additions,
+    cleanup,
     steps,
     pointer,
     pick,
 )
 LAYERS: dict[str, Layer] = {module.LAYER.name: module.LAYER for module in _ALL}
 SWITCHES = [layer for layer in LAYERS.values() if layer.title]
-"""The layers that a user switches. The others show whenever they apply."""
+"""A user switches these layers. The others show whenever they apply."""
 DEFAULT_LAYERS = frozenset(layer.name for layer in SWITCHES if layer.on_by_default)
 
 
@@ -60,4 +64,4 @@ def paint_scene(canvas: Canvas, scene: Scene, switched_on: Collection[str]) -> N
 def legend_html(scene: Scene, switched_on: Collection[str]) -> str:
     keys = [key for layer in visible_layers(scene, switched_on) for key in layer.legend]
     entries = (f'<span style="color:{key.colour.name()}">{key.sign}</span> {key.meaning}' for key in keys)
-    return " &nbsp; ".join(f"<nobr>{entry}</nobr>" for entry in entries)
+    return " &nbsp; ".join(f"<nobr>{entry}</nobr>" for entry in dict.fromkeys(entries))

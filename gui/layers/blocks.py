@@ -15,7 +15,8 @@ def blocks_in_sight(canvas: Canvas, scene: Scene) -> Iterator[Block]:
         block = pending.pop()
         if canvas.sees(scene.geometry.of(block)):
             yield block
-            pending += [] if block.is_leaf(scene.pdoc) else block.children
+            if not block.is_leaf(scene.pdoc):
+                pending += block.children
 
 
 def paint(canvas: Canvas, scene: Scene) -> None:

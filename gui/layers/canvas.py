@@ -18,7 +18,7 @@ class Canvas:
         self._labels: list[_Label] = []
         self._layer_labels: list[_Label] = []
         self.placed: list[tuple[str, QRectF]] = []
-        """The labels that found room."""
+        """These labels found room."""
 
     def sees(self, box: Box) -> bool:
         left, top, right, bottom = self.visible
@@ -85,7 +85,7 @@ class Canvas:
                 self.painter.drawText(spot, Qt.AlignmentFlag.AlignCenter, text)
 
     def _room_for(self, rect: QRectF, width: float, height: float) -> QRectF | None:
-        """On the box's top edge, at either end; the right one first, where lines of text tend to leave room."""
+        """A label goes at an end of the box's top edge. The right end is first, as lines of text leave room there."""
         left = min(max(rect.left(), 0), self._area.width() - width)
         right = max(min(rect.right(), self._area.width()) - width, left)
         above = max(rect.top() - height, 0)

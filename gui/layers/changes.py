@@ -1,5 +1,7 @@
 """What the last change of settings gained and lost."""
 
+from blocklens.core.base.nodes import Nodes
+from blocklens.core.page.snapshot import Box
 from blocklens.gui.layers.canvas import Canvas
 from blocklens.gui.layers.colours import SKY, VERMILION
 from blocklens.gui.layers.layer import Key, Layer
@@ -8,11 +10,24 @@ from blocklens.gui.models.scene import Scene
 
 def paint(canvas: Canvas, scene: Scene) -> None:
     assert scene.change is not None
-    for by_role, colour, sign in ((scene.change.lost, VERMILION, "−"), (scene.change.gained, SKY, "+")):
-        for role, nodes in by_role.items():
-            for number, (_, box) in enumerate(scene.geometry.by_paragraph(nodes, canvas.visible)):
-                label = "" if number else f"{sign} {role}"
-                canvas.frame(box, colour, label, width=2, fill=0.3 * (sign == "+"), hatched=sign != "+")
+    for role, nodes in scene.change.lost.items():
+        paint_lost(canvas, scene, nodes, role)
+    for role, nodes in scene.change.gained.items():
+        paint_gained(canvas, scene, nodes, role)
+
+
+def paint_gained(canvas: Canvas, scene: Scene, nodes: Nodes, label: str) -> None:
+    for number, box in enumerate(_boxes(canvas, scene, nodes)):
+        canvas.frame(box, SKY, "" if number else f"+ {label}", width=2, fill=0.3)
+
+
+def paint_lost(canvas: Canvas, scene: Scene, nodes: Nodes, label: str) -> None:
+    for number, box in enumerate(_boxes(canvas, scene, nodes)):
+        canvas.frame(box, VERMILION, "" if number else f"− {label}", width=2, hatched=True)
+
+
+def _boxes(canvas: Canvas, scene: Scene, nodes: Nodes) -> list[Box]:
+    return [box for _, box in scene.geometry.by_paragraph(scene.tree.layout.leaves_among(nodes), canvas.visible)]
 
 
 LAYER = Layer(

@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QLineF
 
-from blocklens.core.methods.sampling import Grid
+from blocklens.core.methods.sampling.patent import Grid, SampledBody
 from blocklens.core.vips.parts import Rule
 from blocklens.gui.layers.canvas import Canvas
 from blocklens.gui.layers.colours import GREY, ORANGE, YELLOW, faded
@@ -15,8 +15,9 @@ _FINEST = 4
 
 
 def paint(canvas: Canvas, scene: Scene) -> None:
-    grid = scene.figure
-    assert isinstance(grid, Grid)
+    body = scene.finding(SampledBody)
+    assert body is not None
+    grid = body.grid
     xs, ys = (np.arange(grid.columns + 1) * grid.cell_width).tolist(), _row_edges(grid, scene)
     whole, painter = canvas.rect((0, ys[0], xs[-1], ys[-1])), canvas.painter
     rows = [row for row in range(grid.rows) if canvas.sees((0, ys[row], xs[-1], ys[row + 1]))]
@@ -38,9 +39,8 @@ def paint(canvas: Canvas, scene: Scene) -> None:
         box = xs[column], ys[row], xs[column + 1], ys[row + 1]
         painter.fillRect(canvas.rect(box), faded(colour, max(opacity, min(opacity * count, 0.45))))
     for one in grid.estimates(scene.progress) if len(drawn) else ():
-        if one.block.length:
-            label = f"p {one.probability:.1%} ± {one.error:.1%} (exact {one.exact:.1%})"
-            canvas.frame(scene.geometry.of(one.block), YELLOW, label if one.hits else "")
+        label = f"p {one.probability:.1%} ± {one.standard_error:.1%} (exact {one.exact:.1%})"
+        canvas.frame(scene.geometry.of(one.block), YELLOW, label if one.hits else "")
 
 
 def _row_edges(grid: Grid, scene: Scene) -> list[float]:
@@ -61,6 +61,6 @@ LAYER = Layer(
     "Grid",
     "For sampling: the cells, those drawn, and each block's probability.",
     paint,
-    lambda scene: isinstance(scene.figure, Grid),
+    lambda scene: scene.finding(SampledBody) is not None,
     (Key("■", ORANGE, "drawn in a block"), Key("■", GREY, "drawn in none"), Key("p", GREY, "probability")),
 )

@@ -11,7 +11,7 @@ from blocklens.gui.models.scene import Scene
 
 
 def against_labels(scene: Scene) -> list[tuple[str, Nodes, QColor]]:
-    """The texts that are right, missed and extra. Empty where the body has no label."""
+    """Returns the texts that are right, missed and extra. There are none where the body has no label."""
     body = scene.labelling.placed.fields.get("body") if scene.labelling else None
     if body is None:
         return []
@@ -33,7 +33,7 @@ def paint(canvas: Canvas, scene: Scene) -> None:
             for number, (first, box) in enumerate(scene.geometry.by_paragraph(nodes, canvas.visible)):
                 label = "in part" if first in parts else "" if number else name
                 is_extra, width = name == "extra", 2 if name else 1
-                canvas.frame(box, colour, label, width=width, fill=0.2 * (not is_extra), hatched=is_extra)
+                canvas.frame(box, colour, label, width=width, fill=0 if is_extra else 0.2, hatched=is_extra)
     for name, placed in fields.items():
         if name != "body":
             for number, (_, box) in enumerate(scene.geometry.by_paragraph(placed.nodes, canvas.visible)):

@@ -11,7 +11,7 @@ from blocklens.gui.models.scene import Scene
 
 @dataclass(frozen=True)
 class Key:
-    """An entry of the legend."""
+    """A key is one entry of the legend."""
 
     sign: str
     colour: QColor
@@ -22,7 +22,7 @@ class Key:
 class Layer:
     name: str
     title: str
-    """Empty for a layer that has no switch."""
+    """The title is empty for a layer that has no switch."""
     help: str
     paint: Callable[[Canvas, Scene], None]
     applies: Callable[[Scene], bool]

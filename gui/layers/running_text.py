@@ -1,5 +1,6 @@
-"""The running text, which several settings anchor on."""
+"""The running text, which several additions anchor on."""
 
+from blocklens.core.signals.running_text import RunningText
 from blocklens.gui.layers.canvas import Canvas
 from blocklens.gui.layers.colours import ORANGE
 from blocklens.gui.layers.layer import Key, Layer
@@ -7,8 +8,10 @@ from blocklens.gui.models.scene import Scene
 
 
 def paint(canvas: Canvas, scene: Scene) -> None:
-    for _, (left, top, _, bottom) in scene.geometry.by_paragraph(scene.result.running_text.nodes, canvas.visible):
-        # In the margin, or at the very edge where the page has none.
+    running = scene.finding(RunningText)
+    assert running is not None
+    for _, (left, top, _, bottom) in scene.geometry.by_paragraph(running.nodes, canvas.visible):
+        # The bar is in the margin, or at the very edge where the page has none.
         left = max(left - 8 / canvas.zoom, 0)
         canvas.frame((left, top, left + 4 / canvas.zoom, bottom), ORANGE, width=0, fill=1, margin=0)
 
@@ -16,9 +19,9 @@ def paint(canvas: Canvas, scene: Scene) -> None:
 LAYER = Layer(
     "running",
     "Running text",
-    "The paragraphs of the one kind that most looks like an article. Several settings anchor on them.",
+    "The paragraphs of the one kind that most looks like an article. Several additions anchor on them.",
     paint,
-    lambda scene: True,
+    lambda scene: scene.finished and scene.finding(RunningText) is not None,
     (Key("▌", ORANGE, "running text"),),
     on_by_default=False,
 )

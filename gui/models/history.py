@@ -37,12 +37,3 @@ class History(Generic[T]):
     def redo(self) -> None:
         self.past.append(self.current)
         self.current, self._gesture = self.future.pop(), None
-
-    def can_move(self, steps: int) -> bool:
-        return self.can_undo if steps < 0 else self.can_redo
-
-    def move(self, steps: int) -> None:
-        if steps < 0:
-            self.undo()
-        else:
-            self.redo()

@@ -6,12 +6,14 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
+from blocklens.core.explain.account import Account, give_account
 from blocklens.core.explain.comparison import Change, Comparison, compare, time_methods
 from blocklens.core.explain.why import Explanation, explain
 from blocklens.core.page.snapshot import Boxes, Snapshot
 from blocklens.core.pipeline.analysis import Analysis
+from blocklens.core.pipeline.declared import AS_DESCRIBED
 from blocklens.core.pipeline.engine import Engine
 from blocklens.core.pipeline.settings import Settings
 from blocklens.core.pipeline.sites import edited
@@ -21,21 +23,27 @@ from blocklens.gui.models.history import History
 from blocklens.gui.models.jobs import JobRunner
 from blocklens.gui.models.scene import Labelling, Scene, Selection
 
+# The account runs each stage several times over, which can wait until a drag pauses.
+_PAUSE_MS = 50
+# That takes so many results of one stage, and they must not evict the one on show.
+_REMEMBERED = 16
+
 
 class Inspection(QObject):
     settings_changed = Signal()
     result_changed = Signal()
     selection_changed = Signal()
     hover_changed = Signal()
+    account_changed = Signal()
     step_changed = Signal()
     explanation_changed = Signal()
     comparison_changed = Signal()
     layers_changed = Signal()
     labelling_changed = Signal()
     scene_changed = Signal()
-    """Follows any change that the overlay could show."""
+    """This follows any change that the overlay could show."""
     box_wanted = Signal(object)
-    """A box that the user should be shown."""
+    """The user should be shown this box."""
     setting_wanted = Signal(str)
     failed = Signal(str)
     status_message = Signal(str)
@@ -44,25 +52,36 @@ class Inspection(QObject):
         super().__init__()
         self.history = History(settings)
         self.settings = settings.for_site("")
-        """Those that hold for the page on show."""
+        """These hold for the page on show."""
         self.for_site = False
-        """Whether a change is for the page's site alone."""
+        """This tells whether a change is for the page's site alone."""
         self.layers = layers
         self.scene: Scene | None = None
         self.explanation: Explanation | None = None
         self.seconds = 0.0
-        """How long the engine took for the present result."""
+        """The engine took so long for the present result."""
         self.worker = JobRunner(self, inline=inline)
         self.worker.failed.connect(self.failed)
         self._engine: Engine | None = None
         self._boxes: Boxes | None = None
         self._before: Analysis | None = None
         self._comparing = False
+        self._is_inline = inline
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._pause.timeout.connect(self._give_account)
 
     @property
     def all_settings(self) -> Settings:
-        """With every site's overrides."""
+        """These have every site's overrides."""
         return self.history.current
+
+    @property
+    def is_busy(self) -> bool:
+        return self.worker.busy or self._pause.isActive()
+
+    @property
+    def source(self) -> str:
+        return self._engine.page.snapshot.source if self._engine else ""
 
     @property
     def site(self) -> str:
@@ -70,7 +89,7 @@ class Inspection(QObject):
 
     def show_page(self, snapshot: Snapshot) -> None:
         site = self.site
-        self._engine, self._boxes, self._before = Engine(snapshot), snapshot.boxes, None
+        self._engine, self._boxes, self._before = Engine(snapshot, _REMEMBERED), snapshot.boxes, None
         self.settings, self.for_site = self.all_settings.for_site(self.site), self.for_site and site == self.site
         self._times = cache(partial(time_methods, snapshot, self.settings))
         self.scene = self.explanation = None
@@ -87,18 +106,27 @@ class Inspection(QObject):
         """Make these hold for the page on show."""
         self.replace(edited(self.all_settings, self.site, settings, for_site=self.for_site), gesture)
 
-    def replace(self, whole: Settings, gesture: Hashable = None) -> None:
+    def replace(self, all_settings: Settings, gesture: Hashable = None) -> None:
         """Changes with one `gesture` are undone together, and compared with what was before the first."""
-        if whole != self.all_settings:
-            self._settings_moved(self.history.record(whole, gesture))
+        if all_settings != self.all_settings:
+            self._settings_moved(self.history.record(all_settings, gesture))
 
     def set(self, name: str, value: object, gesture: Hashable = None) -> None:
-        self.change(self.settings.updated({name: value}), gesture)
+        """A value that is moved back to its default follows the default again, also when as_described changes that."""
+        at_default = self.settings.with_default(name)
+        self.change(at_default if value == at_default[name] else self.settings.updated({name: value}), gesture)
 
-    def travel(self, steps: int) -> None:
-        """Undo with -1, redo with 1."""
-        if self.history.can_move(steps):
-            self.history.move(steps)
+    def toggle_as_described(self) -> None:
+        self.set(AS_DESCRIBED.name, not self.settings[AS_DESCRIBED])
+
+    def undo(self) -> None:
+        if self.history.can_undo:
+            self.history.undo()
+            self._settings_moved(begins=True)
+
+    def redo(self) -> None:
+        if self.history.can_redo:
+            self.history.redo()
             self._settings_moved(begins=True)
 
     def select(self, selection: Selection | None, *, reveal: bool = False) -> None:
@@ -117,11 +145,11 @@ class Inspection(QObject):
             self.hover_changed.emit()
 
     def go_to_step(self, step: int | None) -> None:
-        if self.scene and step != self.scene.step:
+        if self.scene and self.scene.account and step != self.scene.step:
             self._update(step=step)
             self.step_changed.emit()
-            if step is not None and (subject := self.scene.result.trace[step].subject):
-                self.box_wanted.emit(self.scene.geometry.of(subject))
+            if self.scene.moment and (box := self.scene.box_of_moment()):
+                self.box_wanted.emit(box)
 
     def show_labelling(self, labelling: Labelling | None) -> None:
         self._update(labelling=labelling)
@@ -156,7 +184,7 @@ class Inspection(QObject):
         def run() -> tuple[Analysis, float]:
             start = time.perf_counter()
             result = engine.run(settings)
-            # Worked out here, so that the window finds them ready.
+            # The record is worked out here, so that the window finds it ready.
             result.record()
             return result, time.perf_counter() - start
 
@@ -186,12 +214,28 @@ class Inspection(QObject):
             self.box_wanted.emit(self.scene.geometry.of(first[0]))
         # A result that a drag has already overtaken is worth showing, but not worth explaining.
         if result.settings == self.settings:
-            self._explain()
             self._compare()
+            if self._is_inline or old is None:
+                self._give_account()
+            else:
+                self._pause.start()
+
+    def _give_account(self) -> None:
+        engine, scene = self._engine, self.scene
+        if engine is None or scene is None or scene.result.settings != self.settings:
+            return
+
+        def take(account: Account) -> None:
+            if self.scene and self.scene.result is account.result:
+                self._update(account=account)
+                self.account_changed.emit()
+                self._explain()
+
+        self.worker.submit("account", lambda: give_account(engine, scene.result), take)
 
     def _explain(self) -> None:
         engine, scene = self._engine, self.scene
-        if engine is None or scene is None:
+        if engine is None or scene is None or scene.account is None:
             return
 
         def take(explanation: Explanation) -> None:
@@ -200,8 +244,8 @@ class Inspection(QObject):
                 self.explanation_changed.emit()
 
         node = scene.selection.subject if scene.selection else None
-        settings = self.settings
-        self.worker.submit("why", lambda: explain(engine, scene.result, node, lambda: self.settings != settings), take)
+        settings, account = self.settings, scene.account
+        self.worker.submit("why", lambda: explain(engine, account, node, lambda: self.settings != settings), take)
 
     def _compare(self) -> None:
         engine, settings = self._engine, self.settings
@@ -225,5 +269,6 @@ class Inspection(QObject):
         for signal in (self.result_changed, self.selection_changed, self.step_changed, self.scene_changed):
             signal.emit()
         if self.scene is None:
+            self.account_changed.emit()
             self.explanation_changed.emit()
             self.comparison_changed.emit()

@@ -1,10 +1,15 @@
 """All that the overlay draws from, as one value."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypeVar
+
+import numpy as np
 
 from blocklens.core.base.nodes import Nodes
+from blocklens.core.base.trace import Finding
+from blocklens.core.explain.account import Account, Kind, Moment
 from blocklens.core.explain.comparison import Change, Comparison
+from blocklens.core.page.snapshot import Box
 from blocklens.core.pipeline.analysis import Analysis
 from blocklens.core.vips.block import Block
 from blocklens.core.vips.tree import Tree
@@ -12,19 +17,20 @@ from blocklens.core.vips.weights import PDOC
 from blocklens.core.workspace.places import PlacedLabels
 from blocklens.gui.models.geometry import Geometry
 
+F = TypeVar("F", bound=Finding)
 Mode = Literal["inspect", "content", "blocks"]
-"""What a click on the page does."""
+"""The mode says what a click on the page does."""
 
 
 @dataclass(frozen=True)
 class Selection:
     block: Block
     node: int | None = None
-    """The text or picture that was clicked, where one was."""
+    """This is the text or picture that was clicked, where one was."""
 
     @property
     def subject(self) -> int | None:
-        """The node that verdicts are about: the one clicked, or else the block's longest text."""
+        """Verdicts are about the node that was clicked, or else about the block's longest text."""
         layout = self.block.tree.layout
         nodes = layout.leaves_among(self.block.nodes)
         if self.node is not None or not len(nodes):
@@ -44,14 +50,16 @@ class Scene:
     result: Analysis
     tree: Tree
     geometry: Geometry
+    account: Account | None = None
+    """The account follows a moment after the result."""
     step: int | None = None
-    """The last step of the trace that is shown, while the user steps through it."""
+    """This is the number of the account's moment that is shown, while the user steps through it."""
     change: Change | None = None
     comparison: Comparison | None = None
     selection: Selection | None = None
     hovered: Block | None = None
     labelling: Labelling | None = None
-    """For a page of the workspace."""
+    """Only a page of the workspace has this."""
 
     @property
     def is_labelling(self) -> bool:
@@ -66,13 +74,29 @@ class Scene:
         return self.step is None
 
     @property
-    def figure(self) -> object:
-        """What the body's method has to draw, unless the steps are at the title or the keywords."""
-        is_due = self.step is None or self.result.trace[self.step].role == "body"
-        return self.result.findings["body"].figure if is_due else None
+    def moment(self) -> Moment | None:
+        return None if self.account is None or self.step is None else self.account.moments[self.step]
+
+    def finding(self, kind: type[F]) -> F | None:
+        """Returns the finding of this kind that is on show: the result's, or that of the chapter being stepped."""
+        shown = [self.moment.chapter.finding] if self.moment else self.result.by_stage.values()
+        return next((finding for finding in shown if isinstance(finding, kind)), None)
 
     @property
     def progress(self) -> int | None:
-        """How many of the method's draws or groups exist by the step shown. None for all."""
-        steps = [] if self.step is None else self.result.trace[: self.step + 1]
-        return next((step.progress for step in reversed(steps) if step.progress is not None), None)
+        """So many of the method's draws or groups exist by the step shown. None stands for all."""
+        moment = self.moment
+        if moment is None or moment.chapter.kind != Kind.ANSWER:
+            return None
+        steps = reversed(moment.chapter.steps[: moment.index + 1])
+        return next(step.progress for step in steps if step.progress is not None)
+
+    def box_of_moment(self) -> Box | None:
+        """Returns the place on the page that the step shown is about, if there is one."""
+        moment = self.moment
+        if moment and moment.step.subject:
+            return self.geometry.of(moment.step.subject)
+        if moment and moment.is_outcome:
+            changed = self.tree.layout.leaves_among(np.union1d(moment.chapter.gained, moment.chapter.lost))
+            return self.geometry.paragraph_around(int(changed[0])) if len(changed) else None
+        return None

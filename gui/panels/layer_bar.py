@@ -29,6 +29,7 @@ class LayerBar(QWidget):
         column(self, line, self.legend).setSpacing(1)
         for signal in (
             inspection.step_changed,
+            inspection.account_changed,
             inspection.layers_changed,
             inspection.comparison_changed,
             inspection.labelling_changed,

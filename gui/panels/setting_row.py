@@ -11,21 +11,26 @@ from blocklens.core.pipeline.sites import owner_of
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.widgets.parts import button, column, row, set_bold
 
+_DECIMALS = {"share": 1, "px": 0, "": 2}
+
 
 class SettingRow(QWidget):
     def __init__(self, inspection: Inspection, setting: Setting[Any]) -> None:
         super().__init__()
-        self.setToolTip(f"<b>{setting.name}</b><br>{escape(describe(setting))}")
         self._inspection, self.setting = inspection, setting
         self._drag: object = None
+        self._why_idle = ""
+        self._shown: object = None
         self._scale = 100 if setting.unit == "share" else 1
-        self.reset = button("↺", f"Reset {setting.name}", lambda: self._set(setting.default), flat=True)
+        self.reset = button(
+            "↺", f"Reset {setting.name}", lambda: self._set(inspection.settings.default_of(setting)), flat=True
+        )
         policy = self.reset.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self.reset.setSizePolicy(policy)
         self.reset.setFixedSize(20, 20)
         self.label: QCheckBox | QLabel
-        if isinstance(setting.default, bool):
+        if setting.is_switch:
             self.label = QCheckBox(setting.label)
             self._finish(self.label)
             self.label.clicked.connect(self._set)
@@ -37,14 +42,30 @@ class SettingRow(QWidget):
             column(self, row(self.label, None, self.reset, self.number), self.slider, margin=0).setSpacing(0)
             self.setFocusProxy(self.slider)
 
-    def refresh(self) -> None:
+    @property
+    def description(self) -> str:
         setting = self.setting
-        value = self._inspection.settings[setting]
+        if self._why_idle:
+            return f"{self._why_idle} {setting.help}"
+        origin = "This is our addition to the patent. " if setting.is_addition else ""
+        return f"{origin}{setting.help} Default: {setting.show(self._inspection.settings.default_of(setting))}."
+
+    def refresh(self, why_idle: str) -> None:
+        """A setting that cannot act is disabled, and gives the reason."""
+        setting, settings = self.setting, self._inspection.settings
+        value, default = settings[setting], settings.default_of(setting)
         site = owner_of(self._inspection.all_settings, self._inspection.site, setting.name)
-        self.label.setText(f"◆ {setting.label}" if site else setting.label)
+        # A drag refreshes every row, and changes only one.
+        if self._shown == (value, default, site, why_idle):
+            return
+        self._shown, self._why_idle = (value, default, site, why_idle), why_idle
+        self.setEnabled(not why_idle)
+        self.setToolTip(f"<b>{setting.name}</b><br>{escape(self.description)}")
+        label = f"+ {setting.label}" if setting.is_addition else setting.label
+        self.label.setText(f"◆ {label}" if site else label)
         self.label.setToolTip(f"Set for {site} only" if site else "")
-        set_bold(self.label, value != setting.default)
-        self.reset.setVisible(value != setting.default)
+        set_bold(self.label, value != default)
+        self.reset.setVisible(value != default)
         if isinstance(self.label, QCheckBox):
             self.label.setChecked(value)
             return
@@ -72,7 +93,7 @@ class SettingRow(QWidget):
     def _make_number(self) -> QDoubleSpinBox:
         setting, number = self.setting, QDoubleSpinBox()
         number.setKeyboardTracking(False)
-        number.setDecimals(0 if isinstance(setting.default, int) else 1 if setting.unit == "share" else 2)
+        number.setDecimals(0 if isinstance(setting.default, int) else _DECIMALS[setting.unit])
         number.setRange(setting.low * self._scale, setting.high * self._scale)
         number.setSingleStep(setting.step * self._scale)
         number.setSuffix({"share": "%", "px": " px", "": ""}[setting.unit])
@@ -89,7 +110,3 @@ class SettingRow(QWidget):
 
     def _set(self, value: object) -> None:
         self._inspection.set(self.setting.name, value, self._drag)
-
-
-def describe(setting: Setting[Any]) -> str:
-    return f"{setting.help} Default: {setting.show(setting.default)}."

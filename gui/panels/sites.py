@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QSizePolicy, QTreeWidget, QTreeWidgetItem, QWidget
 
+from blocklens.core.base.wording import counted
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.widgets.parts import button, column, named, plain_label, row
 
@@ -23,12 +24,14 @@ class SiteBar(QWidget):
 
     def _refresh(self) -> None:
         site, count = self._inspection.site, len(self._inspection.all_settings.sites)
-        scopes = ["Changes are for all sites", *[f"Changes are for {site} only"] * bool(site)]
+        scopes = ["Changes are for all sites"]
+        if site:
+            scopes.append(f"Changes are for {site} only")
         if scopes != [self.scope.itemText(i) for i in range(self.scope.count())]:
             self.scope.clear()
             self.scope.addItems(scopes)
         self.scope.setCurrentIndex(self._inspection.for_site)
-        self.list_button.setText(f"◆ {count} site{'s' * (count != 1)}")
+        self.list_button.setText(f"◆ {counted(count, 'site')}")
         self.list_button.setVisible(bool(count))
         self.setVisible(bool(site or count))
 
@@ -66,8 +69,10 @@ class SitesDialog(QDialog):
         self.remove.setEnabled(False)
 
     def _remove(self) -> None:
-        whole, item = self._inspection.all_settings, self.list.currentItem()
+        all_settings, item = self._inspection.all_settings, self.list.currentItem()
         if item is not None:
             site = (item.parent() or item).text(0)
-            left = {name: one for name, one in whole.sites[site].items() if item.parent() and name != item.text(0)}
-            self._inspection.replace(whole.with_site(site, left))
+            left = {
+                name: one for name, one in all_settings.sites[site].items() if item.parent() and name != item.text(0)
+            }
+            self._inspection.replace(all_settings.with_site(site, left))

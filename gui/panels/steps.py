@@ -1,13 +1,15 @@
-"""The trace as a list, to step through or play."""
+"""The account of the result as a list, to step through or play."""
 
 from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QSize, Qt, QTimer
-from PySide6.QtGui import QHideEvent
+from PySide6.QtGui import QFont, QHideEvent
 from PySide6.QtWidgets import QLabel, QListView, QWidget
 
-from blocklens.core.base.trace import Step, Verdict
-from blocklens.gui.layers.colours import ROLES
+from blocklens.core.base.trace import Verdict
+from blocklens.core.base.wording import capitalised
+from blocklens.core.explain.account import Moment
+from blocklens.gui.layers.colours import ORANGE, ROLES
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.widgets.parts import button, column, named, plain_label, row
 
@@ -18,17 +20,32 @@ _HINT = "Choose a step, or play them, to see the search as it went."
 
 
 class _Steps(QAbstractListModel):
-    steps: list[Step] = []  # noqa: RUF012, replaced and never changed.
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.moments: list[Moment] = []
+        self._bold = QFont(parent.font())
+        self._bold.setBold(True)
 
     def rowCount(self, parent: _Index = QModelIndex()) -> int:  # noqa: B008
-        return 0 if parent.isValid() else len(self.steps)
+        return 0 if parent.isValid() else len(self.moments)
 
     def data(self, index: _Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        step = self.steps[index.row()]
+        moment = self.moments[index.row()]
         if role == Qt.ItemDataRole.DisplayRole:
-            subject = step.subject.name if step.subject else step.sentence
-            return f"{_SIGNS[step.verdict]} {step.role}, {step.stage}: {subject}"
-        return ROLES[step.role] if role == Qt.ItemDataRole.DecorationRole else None
+            return _line(moment)
+        if role == Qt.ItemDataRole.DecorationRole:
+            part = moment.chapter.stage.role
+            return ROLES[part] if part else ORANGE
+        return self._bold if role == Qt.ItemDataRole.FontRole and moment.is_opening else None
+
+
+def _line(moment: Moment) -> str:
+    step = moment.step
+    if moment.is_opening:
+        return moment.chapter.title
+    if moment.is_outcome:
+        return f"  = {moment.chapter.outcome}"
+    return f"  {_SIGNS[step.verdict]} {step.phase}: {step.subject.name if step.subject else step.sentence}"
 
 
 class StepsPanel(QWidget):
@@ -55,13 +72,14 @@ class StepsPanel(QWidget):
         self.forward = button("Next", "The next step", lambda: self.advance(1))
         self.end = button("End", "Leave the steps and show the result", lambda: inspection.go_to_step(None))
         column(self, row(self.back, self.play, self.forward, self.end, None, self._count), self.list, self.sentence)
-        inspection.result_changed.connect(self._show_trace)
+        inspection.account_changed.connect(self._show_account)
         inspection.step_changed.connect(self._show_step)
 
     def advance(self, steps: int) -> None:
         """Past the last step comes the result, and after that the first step again."""
-        if scene := self._inspection.scene:
-            count = len(scene.result.trace)
+        scene = self._inspection.scene
+        if scene and scene.account:
+            count = len(scene.account.moments)
             at = count if scene.step is None else scene.step
             at = (at + 1) % (count + 1) if steps > 0 else max(at - 1, 0)
             self._inspection.go_to_step(at if at < count else None)
@@ -81,21 +99,26 @@ class StepsPanel(QWidget):
         self._timer.stop()
         self.play.setText("Play")
 
-    def _show_trace(self) -> None:
+    def _show_account(self) -> None:
+        scene = self._inspection.scene
         self._model.beginResetModel()
-        self._model.steps = self._inspection.scene.result.trace if self._inspection.scene else []
+        self._model.moments = scene.account.moments if scene and scene.account else []
         self._model.endResetModel()
+        self._show_step()
 
     def _show_step(self) -> None:
-        at, steps = self._inspection.scene.step if self._inspection.scene else None, self._model.steps
+        scene, moments = self._inspection.scene, self._model.moments
+        at = scene.step if scene else None
         self.end.setEnabled(at is not None)
         self.list.setCurrentIndex(QModelIndex() if at is None else self._model.index(at))
         if at is None:
             self._pause()
             self.sentence.setText(_HINT)
-            self._count.setText(f"{len(steps)} steps")
+            self._count.setText(f"{len(moments)} steps")
             return
-        step = steps[at]
-        opening = f"{step.subject.name} is {step.verdict.value}: " if step.subject else ""
-        self.sentence.setText(opening + step.sentence if opening else step.sentence[0].upper() + step.sentence[1:])
-        self._count.setText(f"{at + 1}/{len(steps)}")
+        step = moments[at].step
+        if step.subject:
+            self.sentence.setText(f"{step.subject.name} is {step.verdict.value}: {step.sentence}")
+        else:
+            self.sentence.setText(step.sentence if moments[at].chapter.setting else capitalised(step.sentence))
+        self._count.setText(f"{at + 1}/{len(moments)}")

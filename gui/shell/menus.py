@@ -79,9 +79,9 @@ class Menus:
 
     def _fill_edit(self, menu: QMenu) -> None:
         inspection, window = self._inspection, self._window
-        self.undo = add_action(menu, "&Undo", partial(inspection.travel, -1), _Key.Undo)
+        self.undo = add_action(menu, "&Undo", inspection.undo, _Key.Undo)
         keep(self.undo.setEnabled, lambda: inspection.history.can_undo, inspection.settings_changed)
-        self.redo = add_action(menu, "&Redo", partial(inspection.travel, 1), _Key.Redo)
+        self.redo = add_action(menu, "&Redo", inspection.redo, _Key.Redo)
         keep(self.redo.setEnabled, lambda: inspection.history.can_redo, inspection.settings_changed)
         self.reset_settings = add_action(menu, "Reset &all settings", window.commands.reset_settings)
         keep(self.reset_settings.setEnabled, lambda: bool(inspection.settings.changed()), inspection.settings_changed)
@@ -126,6 +126,10 @@ class Menus:
         for number, name in enumerate(METHODS, 1):
             action = group.addAction(add_action(menu, name, partial(self._use, name), f"Ctrl+{number}"))
             keep_checked(action, partial(self._uses, name), inspection.settings_changed)
+        menu.addSeparator()
+        described = add_action(menu, "As &described", inspection.toggle_as_described, "Ctrl+D")
+        keep_checked(described, lambda: inspection.settings.is_as_described, inspection.settings_changed)
+        keep(described.setEnabled, lambda: METHODS[inspection.settings.method].is_patent, inspection.settings_changed)
         menu.addSeparator()
         add_action(menu, "Use a &model…", self._window.commands.choose_model)
         shipped = add_action(

@@ -13,6 +13,7 @@ from blocklens.browser.photograph import photograph
 from blocklens.browser.tab import Tab
 from blocklens.core.base.errors import SettingsError
 from blocklens.core.base.files import write_output
+from blocklens.core.explain.account import give_account
 from blocklens.core.inputs.listing import Input
 from blocklens.core.inputs.loading import Loading
 from blocklens.core.pipeline.engine import Engine
@@ -34,9 +35,8 @@ def write_picture(source: str, settings: Settings, layers: str | None, path: Pat
         snapshot = load_and_wait(tab, Input(source))
         engine = Engine(snapshot)
         settings = settings.for_site(engine.page.site)
-        scene = Scene(
-            engine.run(settings), engine.tree(settings), Geometry(engine.tree(settings).layout, snapshot.boxes)
-        )
+        result, tree = engine.run(settings), engine.tree(settings)
+        scene = Scene(result, tree, Geometry(tree.layout, snapshot.boxes), give_account(engine, result))
         save_picture(tab, Follower(tab.page, snapshot), scene, DEFAULT_LAYERS if layers is None else asked, path)
     finally:
         tab.close()

@@ -7,9 +7,8 @@ import pyqtgraph
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
-from blocklens.core.base.setting import Setting
+from blocklens.core.base.setting import Setting, Value
 from blocklens.core.evaluation.scoring import Figures
-from blocklens.core.pipeline.settings import Value
 from blocklens.gui.layers.colours import GREEN, ORANGE, SKY
 from blocklens.gui.widgets.parts import column
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 
 from blocklens.core.evaluation.fine_tuning import Trained
 from blocklens.core.evaluation.tuning import Tuned
-from blocklens.core.pipeline.settings import DECLARED
+from blocklens.core.pipeline.declared import DECLARED
 
 
 def review_tuned(parent: QWidget, tuned: Tuned, apply: Callable[[], None]) -> None:

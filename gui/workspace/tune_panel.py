@@ -6,7 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QLabel, QSizePolicy, QWidget
 
 from blocklens.core.inputs import loading
-from blocklens.core.pipeline.settings import DECLARED, sections_of
+from blocklens.core.pipeline.declared import DECLARED, settings_of
+from blocklens.core.pipeline.idle import idle_settings
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.widgets.parts import button, column, named, plain_label, row
 from blocklens.gui.workspace.scoreboard import Scoreboard
@@ -21,7 +22,7 @@ class TunePanel(QWidget):
     def __init__(self, inspection: Inspection, session: WorkspaceSession, board: Scoreboard, tuner: Tuner) -> None:
         super().__init__()
         self._inspection, self._session, self._board, self._tuner = inspection, session, board, tuner
-        self._method = ""
+        self._plottable: list[str] = []
         self.plot: Plot | None = None
         self.setting = named(QComboBox(), "Setting to plot")
         self.setting.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -53,11 +54,13 @@ class TunePanel(QWidget):
 
     def _refresh(self) -> None:
         session, tuner, settings = self._session, self._tuner, self._inspection.all_settings
-        if settings.method != self._method:
-            self._method = settings.method
-            sections = (one for one in sections_of(settings.method) if one is not loading.SECTION)
+        idle = [*idle_settings(settings), *loading.SECTION.settings]
+        plottable = [one.name for one in settings_of(settings.method) if one not in idle]
+        if plottable != self._plottable:
+            self._plottable, chosen = plottable, self.setting.currentText()
             self.setting.clear()
-            self.setting.addItems([one.name for section in sections for one in section.settings])
+            self.setting.addItems(plottable)
+            self.setting.setCurrentText(chosen)
         has_truth = any(entry.truth for entry in session.entries.values())
         for widget in (self.tune_button, self.train_button):
             widget.setEnabled(has_truth and not session.jobs.title)

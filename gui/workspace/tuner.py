@@ -6,12 +6,12 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from blocklens.core.base.progress import Progress
-from blocklens.core.base.setting import Setting
+from blocklens.core.base.setting import Setting, Value
 from blocklens.core.evaluation.curve import sweep
 from blocklens.core.evaluation.fine_tuning import train_further
 from blocklens.core.evaluation.scoring import Figures
 from blocklens.core.evaluation.tuning import DEFAULT_TRIALS, tune
-from blocklens.core.pipeline.settings import Settings, Value
+from blocklens.core.pipeline.settings import Settings
 from blocklens.core.workspace.entry import Truth
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.workspace.scoreboard import Scoreboard
@@ -74,7 +74,7 @@ class Tuner(QObject):
 
     def _basis_now(self, setting: Setting[Any]) -> tuple[Settings, list[Truth]]:
         truths = [entry.truth for entry in self._session.entries.values()]
-        return self._inspection.all_settings.updated({setting.name: setting.default}), truths
+        return self._inspection.all_settings.with_default(setting.name), truths
 
     def _forget_curve(self) -> None:
         self.plotted, self.curve = None, {}

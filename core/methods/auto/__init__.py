@@ -6,3 +6,18 @@
 4. `body` applies the thresholds, which never rerun the model. `reasons` puts a score into words.
 5. `title` ranks the shown and declared headlines. `keywords` takes the list that the others bear out best.
 """
+
+from blocklens.core.methods.auto.body import BODY
+from blocklens.core.methods.auto.evidence import EVIDENCE
+from blocklens.core.methods.auto.keywords import KEYWORDS
+from blocklens.core.methods.auto.settings import SKIP_KEYWORDS
+from blocklens.core.methods.auto.title import TITLE
+from blocklens.core.methods.cleanup import without_keywords
+from blocklens.core.methods.method import Method
+from blocklens.core.stage import Stage
+
+_RUNNING_TEXT = Stage("the running text", lambda context: context.result(EVIDENCE).running_text, uses=[EVIDENCE])
+METHOD = Method(
+    "Scores each paragraph with a learned model that also hears the other three methods.",
+    [TITLE, _RUNNING_TEXT, BODY, KEYWORDS, without_keywords(BODY, KEYWORDS, SKIP_KEYWORDS)],
+)

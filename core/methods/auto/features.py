@@ -10,6 +10,7 @@ import numpy as np
 
 from blocklens.core.base.nodes import Nodes
 from blocklens.core.methods.auto import lexicon, look, markup, wording
+from blocklens.core.methods.auto.evidence import Evidence
 from blocklens.core.methods.auto.outline import (
     Column,
     Columns,
@@ -22,24 +23,23 @@ from blocklens.core.methods.auto.outline import (
     shifted,
     window,
 )
-from blocklens.core.methods.method import Context
 from blocklens.core.page.snapshot import HEADINGS
 
 
 @dataclass(frozen=True, eq=False)
 class Description:
-    """All that scoring needs. It holds no text, so training can keep thousands."""
+    """This is all that scoring needs. It holds no text, so training can keep thousands."""
 
     outline: Outline
     columns: Columns
     groups: dict[str, Nodes]
-    """Ways of grouping the paragraphs: each gives every paragraph the number of its group."""
+    """Each way of grouping the paragraphs gives every paragraph the number of its group."""
     words: lexicon.Words
 
 
-def describe(context: Context, bodies: Mapping[str, Nodes]) -> Description:
-    """`bodies` are the other methods' results. They and the context must come from the default settings."""
-    page, snapshot = context.page, context.page.snapshot
+def describe(evidence: Evidence, bodies: Mapping[str, Nodes]) -> Description:
+    """`bodies` are the other methods' results at their default settings."""
+    page, snapshot = evidence.page, evidence.page.snapshot
     paragraphs = page.paragraphs
     firsts = np.array([one.nodes[0] for one in paragraphs], dtype=np.intp)
     containers = np.array([one.container for one in paragraphs], dtype=np.intp)
@@ -47,8 +47,8 @@ def describe(context: Context, bodies: Mapping[str, Nodes]) -> Description:
     prose = np.array([one.prose for one in paragraphs], dtype=np.float64)
     outline = Outline(np.maximum(snapshot.parents, 0), np.array(snapshot.ends), firsts, sizes)
     texts = [page.flow.text(one.nodes) for one in paragraphs]
-    running = np.add.reduceat(context.running_text.sizes, firsts).astype(np.float64)
-    title_node = int(context.title.nodes[0]) if len(context.title.nodes) else -1
+    running = np.add.reduceat(evidence.running_text.sizes, firsts).astype(np.float64)
+    title_node = int(evidence.title.nodes[0]) if len(evidence.title.nodes) else -1
     title = int(np.searchsorted(firsts, title_node, "right")) - 1
     is_heading = np.array([snapshot.tags[node] in HEADINGS for node in containers.tolist()])
 
@@ -58,10 +58,10 @@ def describe(context: Context, bodies: Mapping[str, Nodes]) -> Description:
     columns |= _neighbours(sizes, prose)
     columns |= wording.columns(page, texts)
     words = lexicon.read_words(page, texts, is_heading, title_node)
-    summary = " ".join([*context.title.texts, *snapshot.head.declared("description", "og:description")[:1]])
+    summary = " ".join([*evidence.title.texts, *snapshot.head.declared("description", "og:description")[:1]])
     columns["declared_words"] = lexicon.shared_with(summary, words)
     kinds = markup.Kinds(page)
-    columns |= markup.columns(context, outline, containers, kinds)
+    columns |= markup.columns(evidence, outline, containers, kinds)
     # The paragraph that the page's own summary quotes is nearly always the article's first.
     quoted = np.flatnonzero((columns["declared_summary"] >= 20) & (firsts > title_node) & ~is_heading)
     lead = int(quoted[0]) if len(quoted) else -1
@@ -73,7 +73,7 @@ def describe(context: Context, bodies: Mapping[str, Nodes]) -> Description:
         if lead >= 0
         else np.full(len(sizes), np.nan)
     )
-    visual, leaves = look.columns(context, outline, containers, running, title)
+    visual, leaves = look.columns(evidence, outline, containers, running, title)
     columns |= visual
     groups = {
         "kind": kinds.paths[containers],

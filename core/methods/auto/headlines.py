@@ -6,19 +6,19 @@ from dataclasses import dataclass, field
 import numpy as np
 from rapidfuzz.distance import Indel
 
+from blocklens.core.methods.auto.evidence import Evidence
 from blocklens.core.methods.auto.outline import Columns
-from blocklens.core.methods.method import Context
-from blocklens.core.methods.regions.title import Text, prominent_texts
 from blocklens.core.signals.headline import LONGEST, Headline, count_separators, fold
+from blocklens.core.signals.prominent_text import ProminentText, find_prominent_texts
 
 _SOURCES = ("<title>", "og:title", "twitter:title", "JSON-LD headline", "JSON-LD name")
 _MOST_SHOWN = 6
 
 
-@dataclass
+@dataclass(eq=False)
 class Candidate:
     text: str
-    shown: Text | None = None
+    shown: ProminentText | None = None
     whole_in: list[str] = field(default_factory=list)
     part_of: list[str] = field(default_factory=list)
 
@@ -28,9 +28,8 @@ class Candidate:
         return list(dict.fromkeys([*shown, *self.whole_in, *self.part_of]))
 
 
-def find_candidates(context: Context) -> tuple[list[Candidate], Columns]:
-    """The context must come from the default settings."""
-    page, head = context.page, context.page.snapshot.head
+def find_candidates(evidence: Evidence) -> tuple[list[Candidate], Columns]:
+    page, head = evidence.page, evidence.page.snapshot.head
     headline = page.once(Headline)
     values = (
         [head.title],
@@ -40,11 +39,11 @@ def find_candidates(context: Context) -> tuple[list[Candidate], Columns]:
         page.linked_data.values("name"),
     )
     declared = {name: one[0][: 2 * LONGEST] for name, one in zip(_SOURCES, values, strict=True) if one and fold(one[0])}
-    texts = page.once(prominent_texts)
-    h1s = [one for one in texts if one.tag == "h1"]
-    first_words = int(context.running_text.nodes[0]) if len(context.running_text.nodes) else 0
-    others = sorted((one for one in texts if one.tag != "h1"), key=lambda one: headline.distance(one.text))
-    above = [one for one in texts if one.tag in ("h2", "h3") and one.span.nodes[0] < first_words][-1:]
+    texts = page.once(find_prominent_texts)
+    h1s = [one for one in texts if one.heading == "h1"]
+    first_words = int(evidence.running_text.nodes[0]) if len(evidence.running_text.nodes) else 0
+    others = sorted((one for one in texts if one.heading != "h1"), key=lambda one: headline.distance(one.text))
+    above = [one for one in texts if one.heading in ("h2", "h3") and one.span.nodes[0] < first_words][-1:]
     shown = [*h1s[:_MOST_SHOWN], *(one for one in others[:3] if headline.distance(one.text) < 0.6), *above]
 
     found: dict[str, Candidate] = {}
@@ -61,7 +60,7 @@ def find_candidates(context: Context) -> tuple[list[Candidate], Columns]:
     candidates = [one for one in found.values() if not headline.carries_site(one.text)] or list(found.values())
 
     references = {name: fold(declared.get(name, "")) for name in _SOURCES}
-    references |= {"h1": fold(h1s[0].text) if h1s else "", "regions": fold("".join(context.title.texts))}
+    references |= {"h1": fold(h1s[0].text) if h1s else "", "regions": fold("".join(evidence.title.texts))}
     references["stripped"] = fold(headline.declared)
     slug = fold((page.snapshot.url or head.canonical).rstrip("/").rpartition("/")[2])
     rows = []
@@ -72,7 +71,7 @@ def find_candidates(context: Context) -> tuple[list[Candidate], Columns]:
             "separators": count_separators(one.text),
             "is_site": headline.is_logo(one.text),
             "names_site": headline.names_site(one.text),
-            "level": {"h1": 1, "h2": 2, "text": 4}.get(one.shown.tag, 3) if one.shown else 0,
+            "level": {"h1": 1, "h2": 2, None: 4}.get(one.shown.heading, 3) if one.shown else 0,
             "font": one.shown.font_size / max(text.font_size for text in texts) if one.shown else np.nan,
             "linked": page.flow.links[node] >= 0 if one.shown else np.nan,
             "to_text": page.flow.paragraphs[first_words] - page.flow.paragraphs[node] if one.shown else np.nan,
@@ -89,4 +88,5 @@ def find_candidates(context: Context) -> tuple[list[Candidate], Columns]:
             row[f"like_{name}"] = Indel.normalized_similarity(folded, other) if other else np.nan
             row[f"place_in_{name}"] = min(other.find(folded), 1) if other else np.nan
         rows.append(row)
-    return candidates, {name: np.array([row[name] for row in rows], dtype=np.float32) for name in (rows or [{}])[0]}
+    names = rows[0] if rows else ()
+    return candidates, {name: np.array([row[name] for row in rows], dtype=np.float32) for name in names}

@@ -3,14 +3,17 @@
 import re
 from dataclasses import replace
 
-from blocklens.core.base.setting import Values
 from blocklens.core.base.trace import Step, Test, Verdict
 from blocklens.core.base.wording import quoted
+from blocklens.core.methods.auto.body import BODY
 from blocklens.core.methods.auto.settings import DECLARED_KEYWORDS, SECTION_AS_KEYWORD
-from blocklens.core.methods.method import Context, Finding
+from blocklens.core.methods.auto.title import TITLE
 from blocklens.core.methods.regions import keywords as regions
+from blocklens.core.methods.regions.keyword_additions import KeywordSearchWithAdditions
 from blocklens.core.signals.declared_keywords import declared_lists, declared_section
 from blocklens.core.signals.headline import Headline, fold
+from blocklens.core.stage import Context, Stage
+from blocklens.core.vips.stage import BLOCKS
 
 # What an editor shows to readers is trusted most, and what is written for search engines least.
 _TRUST = {"meta article:tag": 0.5, "meta keywords": 0.4, "meta news_keywords": 0.45, "JSON-LD keywords": 0.45}
@@ -18,13 +21,14 @@ _TRUST_IN_SHOWN, _TRUST_IN_OTHERS = 1.0, 0.2
 _CODE = re.compile(r"[A-Z\d]{2,8}")
 
 
-def find_keywords(context: Context, body: Finding, settings: Values) -> Finding:
-    shown = regions.find_keywords(context, body, settings)
-    if not settings[DECLARED_KEYWORDS]:
+def _find_keywords(context: Context) -> regions.Keywords:
+    heading, body = context.result(TITLE), context.result(BODY)
+    shown = KeywordSearchWithAdditions(context.page, context.result(BLOCKS), context, heading.nodes, body.nodes).run()
+    if not context[DECLARED_KEYWORDS]:
         return shown
-    lists, test = _without_names(context, declared_lists(context.page)), Test(DECLARED_KEYWORDS, True, True)
-    if not lists and not shown.texts and settings[SECTION_AS_KEYWORD]:
-        lists, test = _without_names(context, declared_section(context.page)), Test(SECTION_AS_KEYWORD, True, True)
+    lists, test = _without_names(context, declared_lists(context.page)), Test.switched_on(DECLARED_KEYWORDS)
+    if not lists and not shown.texts and context[SECTION_AS_KEYWORD]:
+        lists, test = _without_names(context, declared_section(context.page)), Test.switched_on(SECTION_AS_KEYWORD)
     if not lists:
         return shown
     trust = {origin: _TRUST.get(origin, _TRUST_IN_OTHERS) for origin in lists}
@@ -32,17 +36,14 @@ def find_keywords(context: Context, body: Finding, settings: Values) -> Finding:
         lists, trust = {shown.origins[0]: list(shown.texts)} | lists, trust | {shown.origins[0]: _TRUST_IN_SHOWN}
     sets = {origin: frozenset(map(fold, words)) for origin, words in lists.items()}
 
-    title = fold("".join(context.title.texts))
+    title = fold("".join(heading.texts))
 
     def support(origin: str) -> float:
         """Meta tags copy one another, so only the other list that agrees most counts."""
         own = sets[origin]
-        others = (
-            other for name, other in sets.items() if name != origin and (name[:4], origin[:4]) != ("meta", "meta")
-        )
-        return trust[origin] * _worth(lists[origin], title) + 0.7 * max(
-            (2 * len(own & other) / (len(own) + len(other)) for other in others), default=0
-        )
+        others = [sets[name] for name in sets if name != origin and not (_is_meta(name) and _is_meta(origin))]
+        agreement = max((2 * len(own & other) / (len(own) + len(other)) for other in others), default=0)
+        return trust[origin] * _worth(lists[origin], title) + 0.7 * agreement
 
     best = max(lists, key=support)
     # A news page often shows only the first few of its tags. Elsewhere a longer list is padded for search engines.
@@ -53,22 +54,37 @@ def find_keywords(context: Context, body: Finding, settings: Values) -> Finding:
     if shown.texts and best == shown.origins[0]:
         return replace(shown, origins=origins)
     sentence = f"they are {quoted(', '.join(lists[best]))}, which the page declares in {' and '.join(origins)}."
-    steps = [*shown.steps, Step("keywords", "declared", Verdict.NOTED, None, sentence, test)]
+    steps = [*shown.steps, Step("declared", Verdict.NOTED, None, sentence, test)]
     # A list on the page that lost is still no part of the body.
     return replace(shown, steps=steps, texts=lists[best], origins=origins)
 
 
+KEYWORDS = Stage(
+    "the choice among the lists of keywords",
+    _find_keywords,
+    role="keywords",
+    settings=[*regions.SECTION.settings, DECLARED_KEYWORDS, SECTION_AS_KEYWORD],
+    uses=[BLOCKS, TITLE, BODY],
+)
+
+
+def _is_meta(origin: str) -> bool:
+    return origin.startswith("meta ")
+
+
 def _worth(words: list[str], title: str) -> float:
-    """Less for a lone word, which is as often a section or a name, and little for what a machine has made up."""
+    """A lone word is worth less, as it is often a section or a name. What a machine has made up counts against."""
     is_title = len(words) > 3 and all(word.islower() and " " not in word for word in words)
     is_title = is_title and sum(fold(word) in title for word in words) >= 0.6 * len(words)
     is_codes = len(words) > 5 and sum(bool(_CODE.fullmatch(word)) for word in words) >= 0.8 * len(words)
-    return -1 if is_title or is_codes else 0.4 if len(words) == 1 else 1
+    if is_title or is_codes:
+        return -1
+    return 0.4 if len(words) == 1 else 1
 
 
 def _without_names(context: Context, lists: dict[str, list[str]]) -> dict[str, list[str]]:
     """The names of the site and the author, and the whole title, are no keywords."""
-    names = {fold("".join(context.title.texts)), *context.page.once(Headline).sites}
+    names = {fold("".join(context.result(TITLE).texts)), *context.page.once(Headline).sites}
     names |= set(map(fold, context.page.linked_data.values("author") + context.page.snapshot.head.declared("author")))
     lists = {origin: [word for word in words if fold(word) not in names] for origin, words in lists.items()}
     return {origin: words for origin, words in lists.items() if words}

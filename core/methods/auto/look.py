@@ -3,16 +3,16 @@
 import numpy as np
 
 from blocklens.core.base.nodes import Nodes
+from blocklens.core.methods.auto.evidence import Evidence
 from blocklens.core.methods.auto.outline import Column, Columns, Outline, ratio
-from blocklens.core.methods.method import Context
 from blocklens.core.vips.weights import PDOC
 
 
 def columns(
-    context: Context, outline: Outline, containers: Nodes, running: Column, title: int
+    evidence: Evidence, outline: Outline, containers: Nodes, running: Column, title: int
 ) -> tuple[Columns, Nodes]:
-    """Also returns the number of each paragraph's leaf block."""
-    snapshot, firsts = context.page.snapshot, outline.firsts
+    """This also returns the number of each paragraph's leaf block."""
+    snapshot, firsts = evidence.page.snapshot, outline.firsts
     weights = running if running.any() else outline.sizes
     style_ids = np.array(snapshot.style_ids)
     own = style_ids[firsts]
@@ -37,7 +37,7 @@ def columns(
         "title_below": boxes[:, 1] - boxes[title, 1] if title >= 0 else np.full(len(firsts), np.nan),
     }
 
-    tree = context.blocks()
+    tree = evidence.tree
     leaves = tree.leaves(PDOC.default)
     numbers = np.maximum(
         np.searchsorted([leaf.start for leaf in leaves], tree.layout.positions[firsts], "right") - 1, 0

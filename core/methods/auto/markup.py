@@ -5,9 +5,10 @@ import re
 import numpy as np
 
 from blocklens.core.base.nodes import Nodes
+from blocklens.core.methods.auto.evidence import Evidence
 from blocklens.core.methods.auto.outline import Column, Columns, Outline, numbered, running_sum
-from blocklens.core.methods.method import Context
 from blocklens.core.page.page import Page
+from blocklens.core.signals.furniture import Furniture
 
 _OWN_TAGS = {"p": ("p",), "div": ("div",), "item": ("li", "dd", "dt"), "cell": ("td", "th")}
 _AROUND = {
@@ -35,7 +36,7 @@ _DIGITS = re.compile(r"\d+")
 
 
 class Kinds:
-    """Which nodes are alike. Each array has a value for every node."""
+    """This tells which nodes are alike. Each array has a value for every node."""
 
     def __init__(self, page: Page) -> None:
         snapshot = page.snapshot
@@ -47,13 +48,13 @@ class Kinds:
         self.own = numbered(
             (tag, name and _DIGITS.sub("", name)) for tag, name in zip(snapshot.tags, classes, strict=True)
         )
-        """By tag and first class."""
+        """Nodes share a number here where they have one tag and first class."""
         paths = [0] * len(snapshot)
         numbers: dict[tuple[int, int], int] = {}
         for node, (parent, own) in enumerate(zip(snapshot.parents, self.own.tolist(), strict=True)):
             paths[node] = numbers.setdefault((paths[max(parent, 0)], own), len(numbers) + 1)
         self.paths = np.array(paths, dtype=np.intp)
-        """By those of all its ancestors too."""
+        """Here all their ancestors must match too."""
         self.twins = np.bincount(self.paths)[self.paths]
 
     def having(self, *tags: str) -> Column:
@@ -62,8 +63,8 @@ class Kinds:
         return np.take(wanted, self._tags)
 
 
-def columns(context: Context, outline: Outline, containers: Nodes, kinds: Kinds) -> Columns:
-    page, snapshot, firsts = context.page, context.page.snapshot, outline.firsts
+def columns(evidence: Evidence, outline: Outline, containers: Nodes, kinds: Kinds) -> Columns:
+    page, snapshot, firsts = evidence.page, evidence.page.snapshot, outline.firsts
     found: Columns = {f"tag_{name}": kinds.having(*tags)[containers] for name, tags in _OWN_TAGS.items()}
     found["tag_heading"] = np.sum([level * kinds.having(f"h{level}")[containers] for level in range(1, 7)], axis=0)
     found["tag_classed"] = np.array([bool(snapshot.attribute(node, "class")) for node in containers.tolist()])
@@ -77,13 +78,14 @@ def columns(context: Context, outline: Outline, containers: Nodes, kinds: Kinds)
     around = outline.from_ancestors(bits, np.bitwise_or)[firsts]
     found |= {f"inside_{name}": around >> bit & 1 for bit, name in enumerate(_AROUND)}
     furniture = np.zeros(len(snapshot), dtype=np.intp)
-    furniture[list(context.running_text.furniture)] = 1
+    furniture[list(evidence.running_text.furniture)] = 1
     furniture[0] = 0
     found["furniture"] = outline.from_ancestors(furniture, np.add)[firsts]
     comments = np.zeros(len(snapshot), dtype=bool)
-    comments[[node for node, kind in context.running_text.furniture.items() if kind == "comments"]] = True
+    comments[[node for node, kind in evidence.running_text.furniture.items() if kind == Furniture.COMMENTS]] = True
     found["furniture_comments"] = in_comments = outline.from_ancestors(comments, np.logical_or)[firsts]
-    everything, title = np.arange(len(snapshot)), context.title.nodes[:1].sum()
+    everything = np.arange(len(snapshot))
+    title = evidence.title.nodes[0] if len(evidence.title.nodes) else 0
     others = kinds.having("article") & ~((everything <= title) & (title < outline.ends))
     found["inside_another"] = outline.from_ancestors(others, np.logical_or)[firsts]
 
@@ -100,7 +102,7 @@ def columns(context: Context, outline: Outline, containers: Nodes, kinds: Kinds)
 
 
 def _hints(page: Page) -> dict[str, float]:
-    """What sort of page its address, its software and its class names suggest. Replies are body only on a forum."""
+    """Its address, software and class names suggest what sort of page it is. Replies are body only on a forum."""
     snapshot, head = page.snapshot, page.snapshot.head
     address = snapshot.url or head.canonical or "".join(head.declared("og:url")[:1])
     outside = " ".join([address, *head.declared("generator", "og:site_name"), head.title[-24:]]).lower()

@@ -5,14 +5,14 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 
-from blocklens.core.base.wording import percent
+from blocklens.core.base.wording import counted, percent
 from blocklens.core.methods.auto import lexicon
 from blocklens.core.methods.auto.scores import ScoredPage
 from blocklens.core.page.page import Page
 
 _Row = Mapping[str, float]
 _MOST = 3
-# In log-odds. Less than this moves a score of one half by under four points.
+# This is in log-odds. Less than this moves a score of one half by under four points.
 _SLIGHT = 0.15
 
 
@@ -20,22 +20,21 @@ def _methods(row: _Row) -> str:
     takers = [name for name in ("regions", "sampling", "expansion") if row[f"methods_{name}"]]
     if len(takers) in (0, 3):
         return "all three other methods take it" if takers else "no other method takes it"
-    return f"only {' and '.join(takers)} take{'s' * (len(takers) == 1)} it"
+    return f"only {takers[0]} takes it" if len(takers) == 1 else f"only {' and '.join(takers)} take it"
 
 
 def _running(row: _Row) -> str:
     if row["running"]:
         return "it is running text"
-    where = "before" if row["running_start"] < 0 else "after" if row["running_end"] > 0 else "amid"
-    return f"it lies {where} the running text"
+    if row["running_start"] < 0:
+        return "it lies before the running text"
+    return "it lies after the running text" if row["running_end"] > 0 else "it lies amid the running text"
 
 
 def _title(row: _Row) -> str:
     if math.isnan(offset := row["title_offset"]):
         return "no title shows where the article starts"
-    return (
-        f"it is {abs(offset):.0f} paragraph{'s' * (abs(offset) != 1)} {'before' if offset < 0 else 'after'} the title"
-    )
+    return f"it is {counted(round(abs(offset)), 'paragraph')} {'before' if offset < 0 else 'after'} the title"
 
 
 def _inside(row: _Row) -> str:

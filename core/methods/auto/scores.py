@@ -4,18 +4,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from blocklens.core.methods import expansion, sampling
+from blocklens.core.methods import expansion, regions, sampling
+from blocklens.core.methods.auto.evidence import EVIDENCE
 from blocklens.core.methods.auto.features import Description, describe
-from blocklens.core.methods.auto.model import Model
+from blocklens.core.methods.auto.model import Model, load_model
 from blocklens.core.methods.auto.outline import Column, Columns
-from blocklens.core.methods.method import Context
-from blocklens.core.methods.regions import body as regions
+from blocklens.core.methods.auto.structure import Structure
+from blocklens.core.stage import Context, Stage
 
 
 @dataclass(frozen=True, eq=False)
 class ScoredPage:
     model: Model
     description: Description
+    structure: Structure
     columns: Columns
     first: Column
     second: Column
@@ -24,16 +26,19 @@ class ScoredPage:
         return int(np.searchsorted(self.description.outline.firsts, node, "right")) - 1
 
 
-def describe_page(context: Context) -> Description:
-    """The model learned from the other methods at their default settings, so it is always shown those."""
-    context = context.at_defaults()
-    methods = regions.METHOD, sampling.METHOD, expansion.METHOD
-    return describe(context, {method.name: context.body_by(method).nodes for method in methods})
+def _describe(context: Context) -> Description:
+    voters = {"regions": regions.METHOD, "sampling": sampling.METHOD, "expansion": expansion.METHOD}
+    # The model learned from each body as it is before the last stage takes the keywords out.
+    bodies = {name: context.at_defaults(method.stages_for("body")[-2]).nodes for name, method in voters.items()}
+    return describe(context.result(EVIDENCE), bodies)
 
 
-def score_page(context: Context, model: Model) -> ScoredPage:
-    def compute() -> ScoredPage:
-        description = describe_page(context)
-        return ScoredPage(model, description, *model.score(description))
+DESCRIPTION = Stage("the description", _describe, uses=[EVIDENCE])
 
-    return context.remember("scores", model, compute)
+
+def _score(context: Context) -> ScoredPage:
+    model, description = load_model(context.model), context.result(DESCRIPTION)
+    return ScoredPage(model, description, Structure(context.page, description.outline), *model.score(description))
+
+
+SCORES = Stage("the model", _score, uses=[DESCRIPTION], reads_model=True)

@@ -18,6 +18,7 @@ FOOTER = SECTION.switch(
     "skip_footer", True, "Leave out what the markup calls the page's footer, where it has other text."
 )
 CAPTIONS = SECTION.switch("skip_captions", True, "Leave out the captions and credits of pictures.")
+SKIP_KEYWORDS = SECTION.switch("skip_keywords", True, "Leave the list of keywords out of the body.")
 STRUCTURES = SECTION.switch("whole_structures", True, "A data table or a piece of code is taken or left as a whole.")
 MAX_HOLE = SECTION.count(
     "max_hole",
@@ -33,5 +34,8 @@ DECLARED_KEYWORDS = SECTION.switch(
     "declared_keywords", True, "Consider the keywords in meta tags and JSON-LD, beside those that the page shows."
 )
 SECTION_AS_KEYWORD = SECTION.switch(
-    "section_as_keyword", False, "Where a page has no keywords, take the section that it declares itself to be in."
+    "section_as_keyword",
+    False,
+    "Where a page has no keywords, take the section that it declares itself to be in.",
+    needs=DECLARED_KEYWORDS,
 )

@@ -4,10 +4,9 @@ import numpy as np
 
 from blocklens.core.base.nodes import Nodes
 from blocklens.core.methods.auto.outline import Column, Outline, last_marked, ratio, running_sum
-from blocklens.core.methods.cleanup import is_caption, is_gutter
 from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import PICTURES
-from blocklens.core.signals.furniture import asks_for_scripts
+from blocklens.core.signals import furniture
 from blocklens.core.signals.running_text import TEXT_TAGS
 from blocklens.core.vips.layout import Layout
 
@@ -22,7 +21,7 @@ class Structure:
         self.wholes: Nodes = np.arange(len(outline.firsts))
         """The paragraphs of one data table, or one piece of code, share a number."""
         self.barred: dict[int, str] = {}
-        """Paragraphs that are never body, with the reason."""
+        """These paragraphs are never body, each for the reason given."""
         self.captions: list[int] = []
         starts, stops = start.tolist(), stop.tolist()
         openings = [page.flow.pieces[node][0] for node in outline.firsts.tolist()]
@@ -30,13 +29,12 @@ class Structure:
             tag, held = snapshot.tags[node], range(starts[node], stops[node])
             if tag == "pre" or (tag == "table" and self._is_data_table(node)):
                 self.wholes[held] = held[0]
-            # "credit" is also a word in the class names of a page about credit cards.
-            if len(held) <= 3 and is_caption(page, node):
+            if furniture.is_caption(page, node):
                 self.captions.append(node)
-            if tag == "noscript" and asks_for_scripts(page, node):
-                self.barred |= dict.fromkeys(held, "it only asks for scripts to be switched on.")
-            elif openings[held[0]] == "1" and is_gutter(page, node):
-                self.barred |= dict.fromkeys(held, "it only numbers the lines of code.")
+            if furniture.asks_for_scripts(page, node):
+                self.barred |= dict.fromkeys(held, furniture.SCRIPT_NOTICE_REASON)
+            elif openings[held[0]] == "1" and furniture.is_line_numbers(page, node):
+                self.barred |= dict.fromkeys(held, furniture.LINE_NUMBERS_REASON)
         hosts = []
         for paragraph in page.paragraphs:
             node = paragraph.container
@@ -50,7 +48,7 @@ class Structure:
         self._is_prose = np.array([2 * one.prose > one.size for one in page.paragraphs])
 
     def holes(self, kept: Column, largest: int) -> Column:
-        """Short runs that were left out, in the same flow of text as the kept paragraphs on both their sides."""
+        """Marks short runs that were left out, in the same flow of text as the kept paragraphs on both their sides."""
         count = len(kept)
         before, after = last_marked(kept), count - 1 - last_marked(kept[::-1])[::-1]
         inside = ~kept & (before >= 0) & (after < count)
@@ -59,7 +57,7 @@ class Structure:
         return np.asarray(inside & in_flow & self._is_prose & (sizes[after] - sizes[before + 1] <= largest))
 
     def pictures_among(self, kept: Column) -> Nodes:
-        """Those whose nearest surroundings with text are mostly body. A figure's caption does not count."""
+        """Returns the pictures whose nearest surroundings with text, a caption aside, are mostly body."""
         snapshot, outline = self._page.snapshot, self._outline
         everything = np.arange(len(snapshot))
         sizes = outline.sum_of_paragraphs(outline.sizes, everything)
@@ -73,7 +71,9 @@ class Structure:
                 in_figure = snapshot.tags[around[0]] == "figure"
                 is_large = min(right - left, bottom - top) >= _SMALLEST_PICTURE
                 is_near = chosen[0] < node < chosen[-1] or sizes[around[0]] < 1.2 * outline.sizes[kept].sum()
-                found += [node] if is_large and is_near and is_body[around[in_figure and len(around) > 1]] else []
+                surroundings = around[1] if in_figure and len(around) > 1 else around[0]
+                if is_large and is_near and is_body[surroundings]:
+                    found.append(node)
         return np.array(found, dtype=np.intp)
 
     def _is_data_table(self, table: int) -> bool:

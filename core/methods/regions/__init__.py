@@ -3,4 +3,11 @@
 1. First split, and 2. the title: `title`.
 3. The body's candidate, 4. its seed and 5. growth: `body`.
 6. Keywords: `keywords`.
+
+Those modules hold the patent's steps. Each has our additions in a module beside it, and `stages` joins them up.
 """
+
+from blocklens.core.methods.method import Method
+from blocklens.core.methods.regions.stages import BODY, around_body
+
+METHOD = Method("Grows the body from a seed in the best-placed large block.", around_body(BODY))

@@ -1,7 +1,7 @@
 """Where a block lies: central across, and central or high down the page."""
 
 from blocklens.core.base.setting import Section, Values
-from blocklens.core.base.trace import Test
+from blocklens.core.base.trace import Reason, Test
 from blocklens.core.base.wording import percent
 from blocklens.core.page.snapshot import Box, Snapshot
 
@@ -12,8 +12,8 @@ ACROSS = SECTION.share(
 BELOW = SECTION.share("max_below", 0.3, "How far a well-placed block's centre may lie below the page's.", high=0.5)
 
 
-def misplacement(snapshot: Snapshot, box: Box, settings: Values) -> tuple[str, Test] | None:
-    """Why a box is not well placed, or None where it is."""
+def misplacement(snapshot: Snapshot, box: Box, settings: Values) -> Reason | None:
+    """Returns why a box is not well placed, or None where it is."""
     # One long line of code can widen a page far beyond what a reader takes for its width.
     width, height = snapshot.viewport[0], snapshot.size[1]
     across = abs((max(box[0], 0) + min(box[2], width)) / 2 / width - 0.5)

@@ -1,0 +1,215 @@
+"""How a result came about, in chapters: a patent's own answer first, then what each of our additions made of it.
+
+The additions to a stage are switched on one after another, and the stage is run each time. So a chapter's gains and
+losses are measured, and the last run is the one that gave the result.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from blocklens.core.base.nodes import Nodes, no_nodes
+from blocklens.core.base.setting import Setting, Value
+from blocklens.core.base.trace import Finding, Role, Step, Verdict
+from blocklens.core.base.wording import capitalised, counted, quoted
+from blocklens.core.page.page import Page
+from blocklens.core.page.snapshot import PICTURES
+from blocklens.core.pipeline.analysis import Analysis
+from blocklens.core.pipeline.declared import DECLARED
+from blocklens.core.pipeline.engine import Engine
+from blocklens.core.pipeline.settings import Settings
+from blocklens.core.stage import Stage
+
+
+class Kind(Enum):
+    ANSWER = auto()
+    SIGNAL = auto()
+    ADDITION = auto()
+    CLEAN_UP = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Chapter:
+    kind: Kind
+    stage: Stage[Finding]
+    title: str
+    introduction: str
+    finding: Finding
+    """This is what the stage gave in the run that the chapter tells of."""
+    details: Sequence[Step]
+    outcome: str
+    before: Nodes
+    after: Nodes
+    setting: Setting[Any] | None = None
+    """This is the addition, where the chapter is about one."""
+
+    @cached_property
+    def gained(self) -> Nodes:
+        return np.setdiff1d(self.after, self.before)
+
+    @cached_property
+    def lost(self) -> Nodes:
+        return np.setdiff1d(self.before, self.after)
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        opening = Step("start", Verdict.NOTED, None, self.introduction, progress=0)
+        return [opening, *self.details, Step("outcome", Verdict.NOTED, None, f"{self.title}: {self.outcome}.")]
+
+
+@dataclass(frozen=True)
+class Moment:
+    """A moment is one place in the whole account."""
+
+    chapter: Chapter
+    index: int
+
+    @property
+    def step(self) -> Step:
+        return self.chapter.steps[self.index]
+
+    @property
+    def is_opening(self) -> bool:
+        return self.index == 0
+
+    @property
+    def is_outcome(self) -> bool:
+        return self.index == len(self.chapter.steps) - 1
+
+
+@dataclass(frozen=True, eq=False)
+class Account:
+    result: Analysis
+    chapters: Sequence[Chapter]
+
+    @cached_property
+    def moments(self) -> list[Moment]:
+        return [Moment(chapter, index) for chapter in self.chapters for index in range(len(chapter.steps))]
+
+    def chapters_for(self, role: Role) -> list[Chapter]:
+        return [chapter for chapter in self.chapters if chapter.stage.role == role]
+
+    def last_to_change(self, role: Role, node: int) -> Chapter | None:
+        """Returns None where the role's first answer stands for the node."""
+        later = reversed(self.chapters_for(role)[1:])
+        return next((chapter for chapter in later if node in chapter.gained or node in chapter.lost), None)
+
+
+def give_account(engine: Engine, result: Analysis) -> Account:
+    chapters: list[Chapter] = []
+    answers: dict[Role, Finding] = {}
+    signals = [stage for stage in result.by_stage if stage.role is None]
+    for stage, finding in result.by_stage.items():
+        if stage.role is None:
+            continue
+        if stage.role in answers:
+            own = list(_cuts(result.page, stage, answers[stage.role], finding))
+        elif stage.is_patent:
+            own = list(_patent_then_additions(engine, result.settings, stage))
+        else:
+            own = [
+                _answer(result.page, stage, finding, f"The {stage.role}", f"the {stage.role} comes from {stage.name}.")
+            ]
+        if stage.role == "body":
+            # A patent answers before any signal of ours is brought in.
+            at = 1 if stage.is_patent else 0
+            own[at:at] = [_signal(result.page, signal, result.by_stage[signal]) for signal in signals]
+            signals = []
+        chapters += own
+        answers[stage.role] = finding
+    return Account(result, chapters)
+
+
+def _answer(page: Page, stage: Stage[Finding], finding: Finding, title: str, introduction: str) -> Chapter:
+    outcome = quoted(", ".join(finding.texts)) if finding.texts else _amount(page, finding.nodes) or "nothing"
+    return Chapter(Kind.ANSWER, stage, title, introduction, finding, finding.steps, outcome, no_nodes(), finding.nodes)
+
+
+def _signal(page: Page, stage: Stage[Finding], finding: Finding) -> Chapter:
+    introduction, outcome = f"{stage.name} is sought. No patent has this step.", _amount(page, finding.nodes) or "none"
+    title = capitalised(stage.name)
+    return Chapter(Kind.SIGNAL, stage, title, introduction, finding, finding.steps, outcome, no_nodes(), finding.nodes)
+
+
+def _patent_then_additions(engine: Engine, settings: Settings, stage: Stage[Finding]) -> Iterator[Chapter]:
+    given = settings.changed()
+    values = {name: DECLARED[name].described for name in stage.defaults}
+    values |= {name: given[name] for name in values if name in given and not DECLARED[name].is_addition}
+    last = engine.result(stage, Settings(values))
+    introduction = f"{stage.name} runs as the patent describes it, with none of our additions."
+    yield _answer(engine.page, stage, last, f"The patent's {stage.role}", introduction)
+
+    for title, introduction, setting, changes in _departures(settings, stage, values):
+        values |= changes
+        finding = engine.result(stage, Settings(values))
+        details, outcome = _new_steps(last, finding), _difference(engine.page, last, finding)
+        if details or outcome:
+            outcome = outcome or "the same answer, by other steps"
+            before, after = last.nodes, finding.nodes
+            yield Chapter(Kind.ADDITION, stage, title, introduction, finding, details, outcome, before, after, setting)
+        last = finding
+
+
+def _departures(
+    settings: Settings, stage: Stage[Finding], described: dict[str, Value]
+) -> list[tuple[str, str, Setting[Any] | None, dict[str, Value]]]:
+    """Lists the changes that lead from the described values to the present ones, each with its title and words."""
+    own = [setting for setting in stage.settings if settings[setting] != described[setting.name]]
+    earlier = {name: settings.by_name[name] for name in described if DECLARED[name] not in stage.settings}
+    departures: list[tuple[str, str, Setting[Any] | None, dict[str, Value]]] = [
+        ("Additions to earlier stages", "the stages before this one get their additions.", None, earlier)
+    ]
+    for setting in sorted(own, key=lambda setting: not setting.is_addition):
+        value = settings[setting]
+        if setting.is_addition:
+            introduction = f"{setting.name} is added. {setting.help}"
+        else:
+            was = setting.show(described[setting.name])
+            introduction = f"{setting.name} goes from {was} to {setting.show(value)}, which suits the additions."
+        departures.append((setting.name, introduction, setting, {setting.name: value}))
+    return departures
+
+
+def _cuts(page: Page, stage: Stage[Finding], whole: Finding, finding: Finding) -> Iterator[Chapter]:
+    """No two cuts overlap, so each setting's cuts can be told together."""
+    left = whole.nodes
+    for setting in stage.settings:
+        cuts = [step for step in finding.steps if step.test and step.test.setting is setting]
+        if cuts:
+            lost = np.concatenate([step.subject.nodes for step in cuts if step.subject])
+            before, left = left, np.setdiff1d(left, lost)
+            if amount := _amount(page, lost):
+                words = f"{stage.name} applies {setting.name}. {setting.help}"
+                yield Chapter(
+                    Kind.CLEAN_UP, stage, setting.name, words, finding, cuts, f"loses {amount}", before, left, setting
+                )
+
+
+def _new_steps(before: Finding, after: Finding) -> list[Step]:
+    """A step is new where the run before gave no such verdict on the same part of the page."""
+
+    def key(step: Step) -> tuple[str, Verdict, bytes | str]:
+        return step.phase, step.verdict, step.subject.nodes.tobytes() if step.subject else step.sentence
+
+    known = set(map(key, before.steps))
+    return [step for step in after.steps if key(step) not in known]
+
+
+def _difference(page: Page, before: Finding, after: Finding) -> str:
+    if before.texts != after.texts and (before.texts or after.texts):
+        return f"gives {quoted(', '.join(after.texts))}" if after.texts else "gives none"
+    gained = _amount(page, np.setdiff1d(after.nodes, before.nodes))
+    lost = _amount(page, np.setdiff1d(before.nodes, after.nodes))
+    return ", ".join(f"{verb} {amount}" for verb, amount in (("gains", gained), ("loses", lost)) if amount)
+
+
+def _amount(page: Page, nodes: Nodes) -> str:
+    """Nodes with neither text nor picture are no amount."""
+    characters = int(page.flow.lengths[nodes].sum())
+    pictures = sum(page.snapshot.tags[node] in PICTURES for node in nodes.tolist())
+    parts = (characters, "character"), (pictures, "picture")
+    return " and ".join(counted(number, noun) for number, noun in parts if number)

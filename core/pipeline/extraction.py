@@ -1,0 +1,42 @@
+"""A result as plain data, which can be kept or sent to another process."""
+
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from blocklens.core.base.trace import ROLES
+from blocklens.core.pipeline.settings import Settings
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Extraction:
+    """An extraction has a page's title, body and keywords. docs/formats.md explains each field."""
+
+    source: str
+    url: str | None = None
+    method: str = ""
+    title: str = ""
+    body: str = ""
+    keywords: list[str] = field(default_factory=list)
+    author: str | None = None
+    date: str | None = None
+    confidence: float | None = None
+    origins: dict[str, list[str]] = field(
+        default_factory=lambda: {name: [] for name in ("title", "keywords", "author", "date")}
+    )
+    blocks: dict[str, list[str]] = field(default_factory=lambda: {role: [] for role in ROLES})
+    notes: list[str] = field(default_factory=list)
+    settings: Settings = field(default_factory=Settings)
+    """These settings held for the page. They are no part of its record."""
+
+    def __repr__(self) -> str:
+        return f"<Extraction of {self.source} by {self.method}: {self.title!r}>"
+
+    def record(self) -> dict[str, Any]:
+        """Returns the object that `blocklens extract` writes for the page."""
+        values = {one.name: getattr(self, one.name) for one in fields(self) if one.name != "settings"}
+        return values | {"error": None}
+
+
+def failure_record(source: str, method: str, error: str) -> dict[str, Any]:
+    """A page that failed has a record with the same fields."""
+    return Extraction(source, method=method).record() | {"error": error}

@@ -1,0 +1,30 @@
+"""Which of a method's settings cannot act at present, and why."""
+
+from typing import Any
+
+from blocklens.core.base.setting import Setting
+from blocklens.core.base.trace import Role
+from blocklens.core.methods import METHODS
+from blocklens.core.pipeline.declared import AS_DESCRIBED
+from blocklens.core.pipeline.settings import Settings
+
+
+def idle_settings(settings: Settings) -> dict[Setting[Any], str]:
+    method = METHODS[settings.method]
+    in_use = {setting for stage in method.stages_in_use(settings) for setting in stage.settings}
+    reasons: dict[Setting[Any], str] = {}
+    for setting in method.settings:
+        if setting not in in_use:
+            reasons[setting] = "Every addition that uses this is off."
+        elif setting.needs and not settings[setting.needs]:
+            reasons[setting] = f"This acts only while {setting.needs.name} is on."
+    if not method.is_patent:
+        reasons[AS_DESCRIBED] = f"This does not apply to {settings.method}, which has no patent."
+    return reasons
+
+
+def live_settings(settings: Settings, role: Role) -> list[Setting[Any]]:
+    """Returns the settings of the stages that answer for one part of the result, but for those that cannot act."""
+    idle = idle_settings(settings)
+    declared = [setting for stage in METHODS[settings.method].stages_for(role) for setting in stage.settings]
+    return [setting for setting in dict.fromkeys(declared) if setting not in idle]
