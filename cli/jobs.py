@@ -75,6 +75,9 @@ class Job(ABC):
         found: dict[str, object] = {"method": settings.method, **settings.changed()}
         for site, overrides in settings.sites.items():
             found |= {f"{name} for {site}": value for name, value in overrides.items()}
+        if settings.rules:
+            rules = "\n".join(map(str, settings.rules)).encode(errors="replace")
+            found["the rules' checksum"] = hashlib.sha256(rules).hexdigest()[:12]
         if settings.model:
             found["the model's checksum"] = hashlib.sha256(Path(settings.model).read_bytes()).hexdigest()[:12]
         if self.loading.encoding:

@@ -6,5 +6,16 @@ from blocklens.core.page.snapshot import Snapshot
 from blocklens.core.pipeline.engine import extract
 from blocklens.core.pipeline.extraction import Extraction
 from blocklens.core.pipeline.settings import Settings
+from blocklens.core.rules.rule import Rule
 
-__all__ = ["BlocklensError", "Extraction", "PageError", "Settings", "SettingsError", "Snapshot", "extract", "parse"]
+__all__ = [
+    "BlocklensError",
+    "Extraction",
+    "PageError",
+    "Rule",
+    "Settings",
+    "SettingsError",
+    "Snapshot",
+    "extract",
+    "parse",
+]

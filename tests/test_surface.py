@@ -35,7 +35,7 @@ SIGNATURES = {
     blocklens.browser.capture: "source html settings timeout user_agent encoding",
     extract: "snapshot method settings",
     parse: "source html encoding",
-    Settings: "values method model sites",
+    Settings: "values method model sites rules",
 }
 
 
@@ -59,6 +59,7 @@ def test_fields_of_a_page_and_of_a_failure(call):
 
 def test_python_names():
     names = {"BlocklensError", "Extraction", "PageError", "Settings", "SettingsError", "Snapshot", "extract", "parse"}
+    names |= {"Rule"}
     assert (set(blocklens.core.__all__), blocklens.browser.__all__) == (names, ["capture"])
     assert names <= documented("python.md")
     for function, parameters in SIGNATURES.items():

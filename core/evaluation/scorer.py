@@ -131,7 +131,7 @@ class _ScoringJob:
         if page.engine is None:
             return replace(score(truth), error=page.error)
         site = page.engine.page.site
-        settings = self.settings.for_site(site) if self.settings.sites else self.settings
+        settings = self.settings.for_site(site)
         result = page.engine.run(settings)
         leaves = page.engine.tree(settings).leaves(settings[PDOC]) if truth.segments else []
         cuts = tuple(leaf.start for leaf in leaves)

@@ -22,6 +22,7 @@ from blocklens.core.pipeline.analysis import Analysis
 from blocklens.core.pipeline.declared import DECLARED
 from blocklens.core.pipeline.engine import Engine
 from blocklens.core.pipeline.settings import Settings
+from blocklens.core.rules.stages import Ruled
 from blocklens.core.stage import Stage
 
 
@@ -30,6 +31,7 @@ class Kind(Enum):
     SIGNAL = auto()
     ADDITION = auto()
     CLEAN_UP = auto()
+    RULE = auto()
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,8 +104,11 @@ class Account:
 def give_account(engine: Engine, result: Analysis) -> Account:
     chapters: list[Chapter] = []
     answers: dict[Role, Finding] = {}
-    signals = [stage for stage in result.by_stage if stage.role is None]
+    signals = [stage for stage, one in result.by_stage.items() if stage.role is None and not isinstance(one, Ruled)]
     for stage, finding in result.by_stage.items():
+        if isinstance(finding, Ruled):
+            chapters += _rules(result.page, stage, finding)
+            continue
         if stage.role is None:
             continue
         if stage.role in answers:
@@ -187,6 +192,14 @@ def _cuts(page: Page, stage: Stage[Finding], whole: Finding, finding: Finding) -
                 yield Chapter(
                     Kind.CLEAN_UP, stage, setting.name, words, finding, cuts, f"loses {amount}", before, left, setting
                 )
+
+
+def _rules(page: Page, stage: Stage[Finding], finding: Ruled) -> Iterator[Chapter]:
+    for effect in finding.effects:
+        before, after = effect.before, effect.after
+        outcome = _difference(page, Finding(before), Finding(after, texts=finding.texts)) or "changes nothing"
+        title, words = f"{effect.rules[0].kind} {effect.selectors}", f"{effect.name} is applied."
+        yield Chapter(Kind.RULE, stage, title, words, finding, effect.steps, outcome, before, after)
 
 
 def _new_steps(before: Finding, after: Finding) -> list[Step]:

@@ -28,6 +28,8 @@ class Answer:
     addition: Setting[Any] | None = None
     """This addition decided, if one did."""
     suggestion: Suggestion | None = None
+    is_ruled: bool = False
+    """A site's rule decided, so no setting would change the verdict."""
 
     def __str__(self) -> str:
         return f"{self.heading}: {self.sentence}"
@@ -60,7 +62,7 @@ def explain(
             nodes = engine.run(settings).findings[answer.role].nodes
             return (len(nodes) > 0 if node is None else node in nodes) != answer.chosen
 
-        if node is None and answer.chosen:
+        if answer.is_ruled or (node is None and answer.chosen):
             return answer
         found = suggest(result.settings, answer.role, answer.test, answer.addition, reverses_verdict)
         return replace(answer, suggestion=found)
@@ -72,6 +74,10 @@ def _about_node(account: Account, role: Role, node: int) -> Answer:
     result, first = account.result, account.chapters_for(role)[0]
     chosen = node in result.findings[role].nodes
     heading = _NAMES[role].capitalize() if chosen else f"Not {_NAMES[role]}"
+    if (ruled := result.ruled.get(role)) and (step := ruled.step_about(node)):
+        verdict = "takes it" if node in ruled.effects[0].before else "leaves it out"
+        decider = f"Decided by the site's rules. Without them, {result.method} {verdict}."
+        return Answer(role, chosen, heading, step.sentence, decider=decider, is_ruled=True)
     changer = account.last_to_change(role, node)
     finding = changer.finding if changer and changer.kind == Kind.CLEAN_UP else result.by_stage[first.stage]
     step = finding.step_about(node)

@@ -45,11 +45,15 @@ class Page:
         return cast(R, self._derived[derive])
 
     @cached_property
-    def site(self) -> str:
-        """This is the host that it came from, or else that it declares itself to be on."""
+    def address(self) -> str:
+        """This is where it came from, or else where it declares itself to be."""
         head = self.snapshot.head
         addresses = (self.snapshot.url, head.canonical, *head.declared("og:url"), head.base)
-        return next((site for site in map(site_of, addresses) if site), "")
+        return next(filter(site_of, addresses), "")
+
+    @cached_property
+    def site(self) -> str:
+        return site_of(self.address)
 
     @cached_property
     def dom(self) -> Dom:

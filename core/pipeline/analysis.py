@@ -11,6 +11,7 @@ from blocklens.core.page.page import Page
 from blocklens.core.pipeline.extraction import Extraction
 from blocklens.core.pipeline.notes import find_notes
 from blocklens.core.pipeline.settings import Settings
+from blocklens.core.rules.stages import Ruled
 from blocklens.core.signals.author import find_author
 from blocklens.core.signals.byline import Fact
 from blocklens.core.signals.date import find_date
@@ -44,6 +45,8 @@ class Analysis:
     findings: Mapping[Role, Finding]
     """Each role has the finding of its last stage here."""
     credits: Credits
+    ruled: Mapping[str, Ruled]
+    """This has what the site's rules made of each field that they bear on."""
 
     def __repr__(self) -> str:
         return f"<Analysis of {self.source} by {self.method}: {self.title!r}>"
@@ -75,11 +78,16 @@ class Analysis:
 
     @property
     def author(self) -> str | None:
-        return self.credits.author.value if self.credits.author else None
+        return fact.value if (fact := self._credit("author")) else None
 
     @property
     def date(self) -> str | None:
-        return self.credits.date.value if self.credits.date else None
+        return fact.value if (fact := self._credit("date")) else None
+
+    def _credit(self, name: str) -> Fact | None:
+        if (ruled := self.ruled.get(name)) and ruled.texts:
+            return Fact("; ".join(ruled.texts), ruled.origins[0])
+        return self.credits.author if name == "author" else self.credits.date
 
     @property
     def confidence(self) -> float | None:
@@ -88,7 +96,7 @@ class Analysis:
     @property
     def origins(self) -> dict[str, list[str]]:
         found = {"title": list(self.findings["title"].origins), "keywords": list(self.findings["keywords"].origins)}
-        facts = {"author": self.credits.author, "date": self.credits.date}
+        facts = {name: self._credit(name) for name in ("author", "date")}
         return found | {name: [fact.origin] if fact else [] for name, fact in facts.items()}
 
     @cached_property
@@ -103,7 +111,8 @@ class Analysis:
 
     @property
     def notes(self) -> list[str]:
-        return find_notes(self.page, self.settings, self.title, self.body)
+        about_rules = [note for ruled in self.ruled.values() for note in ruled.notes]
+        return find_notes(self.page, self.settings, self.title, self.body) + about_rules
 
     @cached_property
     def extraction(self) -> Extraction:

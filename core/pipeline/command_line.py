@@ -11,6 +11,9 @@ from blocklens.core.pipeline.settings import Settings
 def command_line(command: str, source: str, settings: Settings, base: Settings) -> str:
     """`base` is what the command would use with no flag."""
     words = ["blocklens", command, source]
+    if settings.rules != base.rules:
+        # No flag gives a rule, so the settings have to be saved under this name.
+        words += ["--settings", "settings.toml"]
     if settings.method != base.method or not base.sites:
         words += ["--method", settings.method]
     if settings.model and settings.model != base.model:

@@ -7,6 +7,8 @@ The engine runs the stages that the chosen method lists, and knows none of them.
 3. The body.
 4. The clean-up.
 5. The keywords, which are then taken out of the body.
+
+After any method come the site's rules, where the page has some.
 """
 
 from collections.abc import Mapping
@@ -19,6 +21,7 @@ from blocklens.core.page.snapshot import Snapshot
 from blocklens.core.pipeline.analysis import Analysis, Credits
 from blocklens.core.pipeline.extraction import Extraction
 from blocklens.core.pipeline.settings import Settings
+from blocklens.core.rules.stages import Ruled, rule_stages
 from blocklens.core.stage import Runner, Stage
 from blocklens.core.vips.stage import BLOCKS
 from blocklens.core.vips.tree import Tree
@@ -60,7 +63,13 @@ class Engine:
         tree = self.tree(settings) if self.page.snapshot.rendered or method.needs_layout else None
         in_use = method.stages_in_use(settings)
         by_stage = {stage: self.result(stage, settings) for stage in method.stages if stage in in_use}
+        last = {stage.role: stage for stage in by_stage}
+        rules = tuple(rule for rule in settings.rules if rule.covers_path(self.page.address))
+        ruled: dict[str, Ruled] = {}
+        if rules:
+            for field, stage in rule_stages(rules, last["title"], last["keywords"], last["body"]).items():
+                by_stage[stage] = ruled[field] = self.result(stage, settings)
         findings = {stage.role: finding for stage, finding in by_stage.items() if stage.role}
         title = findings["title"].nodes
         credits = self._credits_by_title.setdefault(title.tobytes(), Credits(self.page, title))
-        return Analysis(self.page, settings, tree, by_stage, findings, credits)
+        return Analysis(self.page, settings, tree, by_stage, findings, credits, ruled)

@@ -1,20 +1,19 @@
 """A choice of method and thresholds, checked against their declarations."""
 
 import os
-import re
 from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
 from types import MappingProxyType
-from typing import cast
+from typing import Any, cast
 
 from blocklens.core.base.errors import SettingsError
 from blocklens.core.base.setting import Setting, T, Value
 from blocklens.core.inputs import loading
-from blocklens.core.inputs.source import site_of
 from blocklens.core.methods import DEFAULT_METHOD, METHODS
 from blocklens.core.pipeline import settings_file
 from blocklens.core.pipeline.declared import AS_DESCRIBED, DECLARED, checked_method, checked_value, setting_named
+from blocklens.core.rules.rule import KINDS, Rule, checked_site, in_order, rules_in_table
 
 _ORDINARY = {name: setting.default for name, setting in DECLARED.items()}
 _DESCRIBED = {name: setting.described for name, setting in DECLARED.items()}
@@ -23,7 +22,7 @@ _DESCRIBED = {name: setting.described for name, setting in DECLARED.items()}
 class Settings:
     """Settings never change. `Settings({"vips.pdoc": 8}, method="sampling")` has all others at their defaults."""
 
-    __slots__ = ("_given", "_method", "_model", "_sites", "_values")
+    __slots__ = ("_given", "_method", "_model", "_rules", "_sites", "_values")
 
     def __init__(
         self,
@@ -32,10 +31,13 @@ class Settings:
         method: str | None = None,
         model: str | PathLike[str] | None = None,
         sites: Mapping[str, Mapping[str, object]] | None = None,
+        rules: Iterable[Rule] = (),
     ) -> None:
         self._method = checked_method(DEFAULT_METHOD if method is None else method)
         self._model = os.path.abspath(model) if model else None  # noqa: PTH100, which keeps a symbolic link's name.
-        checked = {_checked_site(site): _checked_overrides(overrides) for site, overrides in (sites or {}).items()}
+        checked = {checked_site(site): _checked_overrides(overrides) for site, overrides in (sites or {}).items()}
+        tables = {site: overrides["rules"] for site, overrides in (sites or {}).items() if "rules" in overrides}
+        self._rules = in_order([*rules, *(rule for site in tables for rule in rules_in_table(site, tables[site]))])
         self._sites = {site: overrides for site, overrides in checked.items() if overrides}
         given = _checked_values(values or {})
         may_be_described = given.get(AS_DESCRIBED.name) or any(
@@ -64,6 +66,11 @@ class Settings:
         return {site: dict(overrides) for site, overrides in self._sites.items()}
 
     @property
+    def rules(self) -> tuple[Rule, ...]:
+        """These are every site's rules. `sites=` also takes them, as a file has them, under a site's `rules`."""
+        return self._rules
+
+    @property
     def by_name(self) -> Mapping[str, Value]:
         return MappingProxyType(self._values)
 
@@ -84,14 +91,15 @@ class Settings:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Settings):
             return False
-        own = self._given, self._method, self._model, self._sites
-        return own == (other._given, other._method, other._model, other._sites)
+        own = self._given, self._method, self._model, self._sites, self._rules
+        return own == (other._given, other._method, other._model, other._sites, other._rules)
 
     def __hash__(self) -> int:
-        return hash((self._method, *self._values.values()))
+        return hash((self._method, self._rules, *self._values.values()))
 
     def __repr__(self) -> str:
-        return f"Settings({self.changed()!r}, method={self.method!r}, model={self.model!r}, sites={self.sites!r})"
+        named = f"method={self.method!r}, model={self.model!r}, sites={self.sites!r}"
+        return f"Settings({self.changed()!r}, {named}{f', rules={list(self.rules)!r}' if self.rules else ''})"
 
     def default_of(self, setting: Setting[T]) -> T:
         return setting.described if self.is_as_described else setting.default
@@ -102,7 +110,7 @@ class Settings:
 
     def updated(self, values: Mapping[str, object] | None = None, *, method: str | None = None) -> "Settings":
         given = self._given | _checked_values(values or {})
-        return Settings(given, method=self._method if method is None else method, model=self._model, sites=self._sites)
+        return self._with(values=given, method=self._method if method is None else method)
 
     def updated_everywhere(
         self, values: Mapping[str, object] | None = None, *, method: str | None = None
@@ -110,45 +118,60 @@ class Settings:
         """The update holds on every site, as a flag on the command line does."""
         names = set(_checked_values(values or {})) | ({"method"} if method else set())
         sites = {site: _without(overrides, names) for site, overrides in self._sites.items()}
-        return self._with_sites(sites).updated(values, method=method)
+        return self._with(sites=sites).updated(values, method=method)
 
     def with_default(self, name: str) -> "Settings":
-        return Settings(_without(self._given, [name]), method=self._method, model=self._model, sites=self._sites)
+        return self._with(values=_without(self._given, [name]))
 
     def with_site(self, site: str, overrides: Mapping[str, object]) -> "Settings":
-        """A site with no overrides leaves the list."""
-        return self._with_sites({**self._sites, site: overrides})
+        """A site with no overrides leaves the list. Its rules stay."""
+        return self._with(sites={**self._sites, site: overrides})
 
     def with_model(self, model: str | PathLike[str] | None) -> "Settings":
-        return Settings(self._given, method=self._method, model=model, sites=self._sites)
+        return self._with(model=model)
+
+    def with_rule(self, rule: Rule) -> "Settings":
+        """The rule replaces its opposite, since one selector cannot be both kept and dropped."""
+        return self.with_rules([*(one for one in self._rules if not one.contradicts(rule)), rule])
+
+    def without_rule(self, rule: Rule) -> "Settings":
+        return self.with_rules(one for one in self._rules if one != rule)
+
+    def with_rules(self, rules: Iterable[Rule]) -> "Settings":
+        """These rules replace all the others."""
+        return self._with(rules=rules)
 
     def for_site(self, site: str) -> "Settings":
-        """Returns what holds on one host, with no `sites` of its own."""
-        if not self._sites:
+        """Returns what holds on one host, with no `sites` of its own and no other host's rules."""
+        rules = [rule for rule in self._rules if rule.covers_site(site)]
+        if not self._sites and len(rules) == len(self._rules):
             return self
         values: dict[str, object] = {**self._given, "method": self._method}
         for name in self.sites_over(site):
             values |= self._sites[name]
         method = str(values.pop("method"))
-        return Settings(values, method=method, model=self._model)
+        return Settings(values, method=method, model=self._model, rules=rules)
 
     def sites_over(self, site: str) -> list[str]:
         """A site's overrides cover its subdomains too. The most particular site comes last."""
         return sorted((name for name in self._sites if f".{site}".endswith(f".{name}")), key=len)
 
     def save(self, path: str | PathLike[str]) -> None:
-        settings_file.write(Path(path), settings_file.Stored(self._method, self._model, self._given, self._sites))
+        stored = settings_file.Stored(self._method, self._model, self._given, self._sites, self._rules)
+        settings_file.write(Path(path), stored)
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> "Settings":
         stored = settings_file.read(Path(path))
         try:
-            return cls(stored.values, method=stored.method, model=stored.model, sites=stored.sites)
+            return cls(stored.values, method=stored.method, model=stored.model, sites=stored.sites, rules=stored.rules)
         except SettingsError as error:
             raise SettingsError(f"{path}: {error}") from None
 
-    def _with_sites(self, sites: Mapping[str, Mapping[str, object]]) -> "Settings":
-        return Settings(self._given, method=self._method, model=self._model, sites=sites)
+    def _with(self, **changes: Any) -> "Settings":
+        own: dict[str, Any] = {"values": self._given, "method": self._method, "model": self._model}
+        own |= {"sites": self._sites, "rules": self._rules}
+        return Settings(**own | changes)
 
 
 def _without(values: Mapping[str, object], names: Iterable[str]) -> dict[str, object]:
@@ -163,16 +186,11 @@ def _checked_values(values: Mapping[str, object]) -> dict[str, Value]:
     return checked
 
 
-def _checked_site(name: str) -> str:
-    site = site_of(name if "//" in name else f"//{name.removeprefix('*.')}")
-    if not re.fullmatch(r"[\w.:-]+", site):
-        raise SettingsError(f"{name!r} is not a site's host name.")
-    return site
-
-
 def _checked_overrides(overrides: Mapping[str, object]) -> dict[str, Value | str]:
     checked: dict[str, Value | str] = {}
-    for name, value in overrides.items():
+    for name, value in _without(overrides, ["rules"]).items():
+        if name in KINDS:
+            raise SettingsError(f'{name} is a rule, and goes under a heading such as [sites."example.com".rules].')
         if name == "method":
             checked[name] = checked_method(str(value))
         elif (setting := setting_named(name)).section is loading.SECTION:

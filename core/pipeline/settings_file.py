@@ -4,8 +4,9 @@ A file has every value, so that it means the same when a default changes. Theref
 does not count as given, and yields to the default that `as_described` brings, unless `pinned` names it.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from blocklens.core.base.errors import SettingsError
 from blocklens.core.base.files import write_output
 from blocklens.core.inputs.source import decode
 from blocklens.core.pipeline.declared import AS_DESCRIBED, DECLARED, SECTIONS, checked_value, setting_named
+from blocklens.core.rules.rule import Rule, rules_in_table
 
 FORMAT_VERSION = 2
 
@@ -27,6 +29,7 @@ class Stored:
     values: Mapping[str, object]
     """These are the values that were given, by their dotted names."""
     sites: Mapping[str, Mapping[str, object]]
+    rules: Sequence[Rule]
 
 
 def write(path: Path, stored: Stored) -> None:
@@ -54,7 +57,22 @@ def write(path: Path, stored: Stored) -> None:
     for site, overrides in sorted(stored.sites.items()):
         text += f'\n[sites."{site}"]\n'
         text += "".join(f"{name} = {_toml(value)}\n" for name, value in overrides.items())
-    write_output(path, text.encode())
+    write_output(path, (text + _rules_text(stored.rules)).encode())
+
+
+def _rules_text(rules: Sequence[Rule]) -> str:
+    text = ""
+    for (site, path), scoped in groupby(rules, lambda rule: (rule.site, rule.path)):
+        text += f'\n[sites."{site}".rules.{_toml(path)}]\n' if path else f'\n[sites."{site}".rules]\n'
+        for kind, listed in groupby(scoped, lambda rule: rule.kind):
+            text += f"{kind} = [{', '.join(_selector_text(rule.selector) for rule in listed)}]\n"
+    return text
+
+
+def _selector_text(selector: str) -> str:
+    """Single quotes spare the reader a backslash before each double quote."""
+    is_literal = '"' in selector and "'" not in selector and selector.isprintable()
+    return f"'{selector}'" if is_literal else _toml(selector)
 
 
 def read(path: Path) -> Stored:
@@ -79,13 +97,16 @@ def _understand(document: dict[str, Any], folder: Path) -> Stored:
     if version > FORMAT_VERSION:
         raise SettingsError(f"it has format version {version}, and this Blocklens reads up to {FORMAT_VERSION}.")
     method, model = document.pop("method", None), document.pop("model", None)
-    sites, pinned = _sites(document.pop("sites", {})), _pinned(document.pop("pinned", []))
+    (sites, rules), pinned = _sites(document.pop("sites", {})), _pinned(document.pop("pinned", []))
+    if "rules" in document:
+        raise SettingsError('rules belong to a site, as in [sites."example.com".rules].')
     given = {}
     for name, value in _dotted(document).items():
         setting = setting_named(name)
         if checked_value(setting, value) != setting.default or setting.name in pinned:
             given[setting.name] = value
-    return Stored(None if method is None else str(method), str(folder / str(model)) if model else None, given, sites)
+    model_path = str(folder / str(model)) if model else None
+    return Stored(None if method is None else str(method), model_path, given, sites, rules)
 
 
 def _pinned(names: object) -> set[str]:
@@ -94,13 +115,16 @@ def _pinned(names: object) -> set[str]:
     return {setting_named(str(name)).name for name in names}
 
 
-def _sites(sites: object) -> dict[str, dict[str, object]]:
+def _sites(sites: object) -> tuple[dict[str, dict[str, object]], list[Rule]]:
     if not isinstance(sites, dict) or not all(isinstance(table, dict) for table in sites.values()):
         raise SettingsError('each site needs a table, as in [sites."example.com"].')
+    rules: list[Rule] = []
     for site, table in sites.items():
+        for key in [key for key in table if key.lower() == "rules"]:
+            rules += rules_in_table(site, table.pop(key))
         if "." not in site and any(name.count(".") > 1 or name.endswith(".method") for name in _dotted(table)):
             raise SettingsError('a host name needs quotes, as in [sites."example.com"].')
-    return {site: _dotted(table) for site, table in sites.items()}
+    return {site: _dotted(table) for site, table in sites.items()}, rules
 
 
 def _dotted(table: Mapping[str, object], prefix: str = "") -> dict[str, object]:

@@ -1,0 +1,1 @@
+"""Site rules: selectors that mend a method's answer on one site, and proposing them for an element."""

@@ -1,0 +1,96 @@
+"""A rule, the pages that it covers, and a site's rules as the table that a settings file has."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+from blocklens.core.base.errors import SettingsError
+from blocklens.core.inputs.source import site_of
+from blocklens.core.rules.selector import checked_selector
+
+BODY_KINDS = ("only", "keep", "drop")
+KINDS = (*BODY_KINDS, "title", "keywords", "author", "date")
+
+
+@dataclass(frozen=True)
+class Rule:
+    """`Rule("example.com", "drop", ".share")` takes that element out of the body, there and on its subdomains."""
+
+    site: str
+    kind: str
+    selector: str
+    path: str = ""
+    """The rule holds only where the address's path starts so. As in robots.txt, `*` is anything and `$` is the end."""
+
+    def __post_init__(self) -> None:
+        # The fields are tidied, so that two spellings of one rule are equal.
+        object.__setattr__(self, "site", checked_site(self.site))
+        object.__setattr__(self, "kind", self.kind.strip().lower())
+        object.__setattr__(self, "path", self.path.strip())
+        if self.kind not in KINDS:
+            raise SettingsError(f"There is no rule {self.kind!r} for {self.site}; choose from {', '.join(KINDS)}.")
+        if self.path and not self.path.startswith(("/", "*")):
+            raise SettingsError(f'The path {self.path!r} in the rules for {self.site} must start with "/".')
+        try:
+            object.__setattr__(self, "selector", checked_selector(self.selector))
+        except SettingsError as error:
+            raise SettingsError(f"In the {self.kind} rule for {self.scope}: {error}") from None
+
+    def __str__(self) -> str:
+        return f"{self.kind} “{self.selector}” for {self.scope}"
+
+    @property
+    def scope(self) -> str:
+        return self.site + self.path
+
+    @property
+    def rank(self) -> tuple[int, int]:
+        """Of two rules that cover one page, the more particular has the higher rank."""
+        return len(self.site), len(self.path)
+
+    def contradicts(self, other: "Rule") -> bool:
+        is_alike = (self.scope, self.selector) == (other.scope, other.selector)
+        return is_alike and {self.kind, other.kind} in ({"keep", "drop"}, {"only", "drop"})
+
+    def covers_site(self, site: str) -> bool:
+        return f".{site}".endswith(f".{self.site}")
+
+    def covers_path(self, address: str) -> bool:
+        if not self.path:
+            return True
+        parts = urlsplit(address.strip())
+        path = (parts.path or "/") + (f"?{parts.query}" if parts.query else "")
+        pattern = re.sub(r"[?[]", r"[\g<0>]", unquote(self.path))
+        return fnmatchcase(unquote(path), pattern[:-1] if pattern.endswith("$") else f"{pattern}*")
+
+
+def checked_site(name: str) -> str:
+    site = site_of(name if "//" in name else f"//{name.removeprefix('*.')}")
+    if not re.fullmatch(r"[\w.:-]+", site):
+        raise SettingsError(f"{name!r} is not a site's host name.")
+    return site
+
+
+def in_order(rules: Iterable[Rule]) -> tuple[Rule, ...]:
+    """Puts rules as a file has them. Those of one list keep their order, since the first title that matches wins."""
+    return tuple(sorted(dict.fromkeys(rules), key=lambda rule: (rule.site, rule.path, KINDS.index(rule.kind))))
+
+
+def rules_in_table(site: str, table: Any, path: str = "") -> Iterator[Rule]:
+    if not path and "/" in site.split("//")[-1].rstrip("/"):
+        raise SettingsError(
+            f'A path goes after the rules, as in [sites."example.com".rules."/forum/"], not in {site!r}.'
+        )
+    if not isinstance(table, Mapping):
+        raise SettingsError(f'The rules for {site} need a table, as in [sites."{site}".rules].')
+    for key, value in table.items():
+        if isinstance(value, Mapping) and not path:
+            yield from rules_in_table(site, value, key)
+            continue
+        selectors = [value] if isinstance(value, str) else value
+        if not isinstance(selectors, list | tuple) or not all(isinstance(one, str) for one in selectors):
+            raise SettingsError(f'{key} for {site}{path} must be a list of selectors, as in `drop = [".share"]`.')
+        yield from (Rule(site, key, selector, path) for selector in selectors)

@@ -1,0 +1,209 @@
+"""The stages that apply a site's rules to a method's answers.
+
+1. `title`, `keywords`, `author` and `date` replace the method's answer.
+2. `only` replaces the body with all that its matches show, but for the title and the list of keywords.
+3. `keep` adds to the body and `drop` takes from it. Where one's match lies inside the other's, the inner one wins.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from blocklens.core.base.errors import PageError, SettingsError
+from blocklens.core.base.nodes import Nodes, no_nodes
+from blocklens.core.base.trace import Finding, Span, Step, Verdict
+from blocklens.core.base.wording import quoted
+from blocklens.core.page.page import Page
+from blocklens.core.rules.fields import read_field, without_repeats
+from blocklens.core.rules.rule import BODY_KINDS, Rule
+from blocklens.core.rules.selector import Matches, content_of, matches_of_checked
+from blocklens.core.stage import Context, Stage
+
+_NAME = "the site's rules"
+_LONGEST_LABEL = 16
+
+
+@dataclass(frozen=True, eq=False)
+class Effect:
+    """An effect is what one rule did, or the `only` rules together."""
+
+    rules: Sequence[Rule]
+    steps: Sequence[Step]
+    before: Nodes
+    after: Nodes
+
+    @property
+    def selectors(self) -> str:
+        return ", ".join(f"“{rule.selector}”" for rule in self.rules)
+
+    @property
+    def name(self) -> str:
+        return f"the rule {self.rules[0].kind} {self.selectors} for {self.rules[0].scope}"
+
+
+@dataclass(frozen=True, eq=False)
+class Ruled(Finding):
+    """With no effects, this is the method's answer as it was."""
+
+    effects: Sequence[Effect] = ()
+    notes: Sequence[str] = ()
+    """These tell of the rules that could not act."""
+    otherwise: Step | None = None
+    """Where a rule gives the whole answer, this is the verdict on all that it does not match."""
+
+    def step_about(self, node: int) -> Step | None:
+        return super().step_about(node) or self.otherwise
+
+
+@lru_cache(maxsize=256)
+def rule_stages(
+    rules: tuple[Rule, ...], title: Stage[Finding], keywords: Stage[Finding], body: Stage[Finding]
+) -> dict[str, Stage[Ruled]]:
+    """Returns a stage for each field that the rules bear on. They read the method's last stages, and rerun none."""
+    stages = {}
+    for kind, method in {"title": title, "keywords": keywords, "author": None, "date": None}.items():
+        if own := [rule for rule in rules if rule.kind == kind]:
+            stages[kind] = _field_stage(own, method)
+    fields = stages.get("title", title), stages.get("keywords", keywords)
+    body_rules = [rule for rule in rules if rule.kind in BODY_KINDS]
+
+    def find_body(context: Context) -> Ruled:
+        return apply_to_body(context.page, body_rules, context.result(body), *map(context.result, fields))
+
+    if body_rules or "title" in stages or "keywords" in stages:
+        stages["body"] = Stage(_NAME, find_body, role="body", uses=[body, *fields])
+    return stages
+
+
+def _field_stage(rules: Sequence[Rule], method: Stage[Finding] | None) -> Stage[Ruled]:
+    def find_field(context: Context) -> Ruled:
+        return _apply_to_field(context.page, rules, context.result(method) if method else Finding())
+
+    return Stage(_NAME, find_field, role=method.role if method else None, uses=[method] if method else [])
+
+
+def _apply_to_field(page: Page, rules: Sequence[Rule], method: Finding) -> Ruled:
+    kind, notes, fields = rules[0].kind, list[str](), {}
+    for rule, matches in _matched(page, rules, notes):
+        field = read_field(kind, matches)
+        if field.texts:
+            fields[rule] = field
+        else:
+            notes.append(f"The rule {rule} matches, but finds no {kind} there.")
+    if not fields:
+        return Ruled(method.nodes, texts=method.texts, origins=method.origins, notes=notes)
+    used = _most_particular(list(fields))
+    used = used if kind == "keywords" else used[:1]
+    texts = without_repeats(text for rule in used for text in fields[rule].texts)
+    nodes = np.unique(np.concatenate([fields[rule].nodes for rule in used]))
+    otherwise = Step("rules", Verdict.REFUSED, None, f"the rule {used[0]} matches something else.")
+    steps = [_step(Verdict.REFUSED, np.setdiff1d(method.nodes, nodes), otherwise.sentence)]
+    for rule in used:
+        sentence = f"the rule {rule} gives {quoted(', '.join(fields[rule].texts))}."
+        steps.append(Step("rules", Verdict.TAKEN, Span("the match", fields[rule].nodes), sentence))
+    effect = Effect(used, list(filter(None, steps)), method.nodes, nodes)
+    origins = [f"rule {rule.selector}" for rule in used]
+    return Ruled(nodes, effect.steps, texts, origins, effects=[effect], notes=notes, otherwise=otherwise)
+
+
+def apply_to_body(page: Page, rules: Sequence[Rule], method: Finding, title: Finding, keywords: Finding) -> Ruled:
+    notes, shown = list[str](), {}
+    for rule, matches in _matched(page, rules, notes):
+        if len(matches.nodes):
+            shown[rule] = matches
+        else:
+            notes.append(f"The rule {rule} matches nothing that the page shows.")
+    effects: list[Effect] = []
+    body, confidence, otherwise = method.nodes, method.confidence, None
+
+    def apply(used: Sequence[Rule], after: Nodes, *steps: Step | None) -> Nodes:
+        effects.append(Effect(used, list(filter(None, steps)), body, after))
+        return after
+
+    # These have fields of their own. A setting can leave them in the method's body, and then they stay.
+    apart = no_nodes()
+    for name, finding, nodes in [
+        ("the title", title, title.nodes),
+        ("the list of keywords", keywords, _lines_mostly_of(page, keywords.nodes)),
+    ]:
+        if isinstance(finding, Ruled) and finding.effects and len(cut := np.intersect1d(body, nodes)):
+            step = _step(Verdict.REFUSED, cut, f"{finding.effects[0].name} makes it {name}.")
+            body = apply(finding.effects[0].rules, np.setdiff1d(body, cut), step)
+        apart = np.union1d(apart, np.setdiff1d(nodes, body))
+
+    if only := _most_particular([rule for rule in shown if rule.kind == "only"]):
+        taken = {rule: _without(shown[rule].nodes, apart) for rule in only}
+        after = np.unique(np.concatenate(list(taken.values())))
+        otherwise = Step("rules", Verdict.REFUSED, None, f"it is outside the rule {only[0]}.")
+        steps = [_step(Verdict.TAKEN, nodes, f"the rule {rule} matches it.") for rule, nodes in taken.items()]
+        steps.append(_step(Verdict.REFUSED, np.setdiff1d(body, after), otherwise.sentence))
+        spared = np.intersect1d(apart, np.concatenate([shown[rule].nodes for rule in only]))
+        sentence = f"the rule {only[0]} leaves out the title and the list of keywords."
+        steps.append(_step(Verdict.REFUSED, np.setdiff1d(spared, after), sentence))
+        # The method's confidence was in a body that is now gone.
+        body, confidence = apply(only, after, *steps), None
+
+    for rule, nodes in _decided_by(page, {rule: shown[rule] for rule in shown if rule.kind != "only"}).items():
+        sentence = f"the rule {rule} matches it."
+        if rule.kind == "keep":
+            nodes = _without(nodes, apart)
+            body = apply([rule], np.union1d(body, nodes), _step(Verdict.TAKEN, nodes, sentence))
+        else:
+            body = apply([rule], np.setdiff1d(body, nodes), _step(Verdict.REFUSED, nodes, sentence))
+    all_steps = [step for effect in effects for step in effect.steps]
+    return Ruled(body, all_steps, confidence=confidence, effects=effects, notes=notes, otherwise=otherwise)
+
+
+def _matched(page: Page, rules: Sequence[Rule], notes: list[str]) -> Iterator[tuple[Rule, Matches]]:
+    """Gives the rules that match something, and adds a note for each of the others."""
+    for rule in rules:
+        try:
+            matches = matches_of_checked(page, rule.selector)
+        except (PageError, SettingsError) as error:
+            notes.append(f"The rule {rule} was not applied. {error}")
+            continue
+        if matches:
+            yield rule, matches
+        else:
+            notes.append(f"The rule {rule} matches nothing on this page.")
+
+
+def _most_particular(rules: Sequence[Rule]) -> list[Rule]:
+    highest = max((rule.rank for rule in rules), default=None)
+    return [rule for rule in rules if rule.rank == highest]
+
+
+def _decided_by(page: Page, matches: dict[Rule, Matches]) -> dict[Rule, Nodes]:
+    """Gives each node to the innermost match. On one element the more particular rule wins, and then `drop`."""
+    rules, ends = sorted(matches, key=lambda rule: (rule.rank, rule.kind == "drop")), page.snapshot.ends
+    owners = np.full(len(ends), -1)
+    for number, rule in enumerate(rules):
+        # A match with no node of its own, such as a shadow root, still decides for what it holds.
+        owners[matches[rule].nodes] = number
+    for node, number in sorted((node, number) for number, rule in enumerate(rules) for node in matches[rule].shown):
+        owners[node : ends[node]] = number
+    return {rule: content_of(page, np.flatnonzero(owners == number)) for number, rule in enumerate(rules)}
+
+
+def _without(nodes: Nodes, apart: Nodes) -> Nodes:
+    """A rule that matches nothing but the title asks for the title."""
+    rest = np.setdiff1d(nodes, apart)
+    return rest if len(rest) else nodes
+
+
+def _lines_mostly_of(page: Page, nodes: Nodes) -> Nodes:
+    """A list of keywords has a label and commas beside them. A keyword that is linked in a sentence is no list."""
+    lines, own = [], set(nodes.tolist())
+    for number in sorted({page.flow.paragraphs[node] for node in own} - {0}):
+        line = page.paragraphs[number - 1].nodes
+        others = "".join(page.flow.pieces[node] for node in line if node not in own)
+        if sum(map(str.isalnum, others)) <= _LONGEST_LABEL:
+            lines += line
+    return np.array(lines, dtype=np.intp)
+
+
+def _step(verdict: Verdict, nodes: Nodes, sentence: str) -> Step | None:
+    name = "the match" if verdict == Verdict.TAKEN else "left out"
+    return Step("rules", verdict, Span(name, nodes), sentence) if len(nodes) else None
