@@ -45,13 +45,14 @@ def freeze_tab(tab: Tab, snapshot: Snapshot) -> Frozen:
         return _freeze_live(tab, snapshot)
     path = Path(source)
     is_file = is_page_name(source) and path.is_file()
-    # A workspace keeps no choice of encoding, so a page that needs one is written again in UTF-8.
-    if is_file and not tab.loading.encoding and (not saved.used or ".mht" in path.name.lower()):
+    # A workspace keeps no encoding or address beside a page, so a page that was given one is written again.
+    is_as_saved = not (tab.loading.encoding or tab.has_given_url)
+    if is_file and is_as_saved and (not saved.used or ".mht" in path.name.lower()):
         try:
             return Frozen(source, path.name.removeprefix(without_endings(path.name)).lower(), path.read_bytes())
         except OSError as error:
             raise PageError(f"{source} cannot be read: {error.strerror}.") from None
-    name = source if is_file else snapshot.url or snapshot.head.title or "page"
+    name = source if is_file else saved.document.id.replace("/", "-") or snapshot.url or snapshot.head.title or "page"
     return Frozen(name, ".mhtml", write_mhtml(saved.document, saved.used))
 
 

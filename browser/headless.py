@@ -3,7 +3,7 @@
 import atexit
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from types import TracebackType
 
 from PySide6.QtCore import QObject
@@ -14,8 +14,7 @@ from blocklens.browser.threads import is_forked_with_qt, require_main_thread_and
 from blocklens.browser.waiting import wait_for
 from blocklens.core.base.deadline import OutOfTime, past_timeout, time_limit
 from blocklens.core.base.errors import PageError
-from blocklens.core.inputs import warc
-from blocklens.core.inputs.listing import Input
+from blocklens.core.inputs.listing import Input, index_for
 from blocklens.core.inputs.loading import Loading
 from blocklens.core.inputs.source import is_url
 from blocklens.core.page.snapshot import Snapshot
@@ -65,7 +64,8 @@ def load_and_wait(tab: Tab, page: Input) -> Snapshot:
         connections.extend([tab.measured.connect(finish), tab.failed.connect(finish)])
         tab.load(page)
 
-    _index_archive(page)
+    # This pass serves all of a file's pages, so it counts against the time of none.
+    index_for(page)
     try:
         # The tab's own timer starts only once the file is read, and cannot fire while our code prepares a part of it.
         with _out_of_time_in_slots(lambda: tab.failed.emit(too_slow)), time_limit(tab.loading.timeout + _GRACE):
@@ -98,14 +98,6 @@ def _out_of_time_in_slots(handle: Callable[[], None]) -> Iterator[None]:
         yield
     finally:
         sys.excepthook = other_hook
-
-
-def _index_archive(page: Input) -> None:
-    """This pass serves all of an archive's pages, so it counts against the time of none."""
-    if page.data is None and not is_url(page.source) and (place := warc.place_of(page.source)):
-        # Loading the page reports a damaged archive in its own words.
-        with suppress(PageError, OSError):
-            warc.open_parts(place[0])
 
 
 def _close_idle() -> None:

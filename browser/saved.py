@@ -45,7 +45,9 @@ class SavedPage:
         """These are the parts that the page has asked for, by address."""
         self._encoding = loading.encoding
         self._find_part = document.open_parts()
-        self._base = QUrl(document.base) if QUrl(document.base).host() else QUrl(LOCAL)
+        # Each new host starts a new renderer, so a page that can have no parts goes without its own.
+        has_own_host = QUrl(document.base).host() and (document.is_archived or self.remote)
+        self._base = QUrl(document.base if has_own_host else LOCAL)
         self._own_html = self._prepared(document.html)
         # Each load has a path of its own, so that nothing late from another page can be taken for it.
         self.url = _as_saved(self._base.resolved(QUrl(f"{uuid.uuid4().hex}.html")))

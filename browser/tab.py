@@ -18,7 +18,6 @@ from blocklens.core.base.errors import PageError
 from blocklens.core.base.limits import MOST_DEPTH, MOST_NODES, past_limit
 from blocklens.core.inputs.listing import Input
 from blocklens.core.inputs.loading import Loading
-from blocklens.core.inputs.reading import read_document
 from blocklens.core.inputs.source import is_url
 from blocklens.core.page.dom import fits_markup
 from blocklens.core.page.snapshot import Snapshot, from_json
@@ -55,6 +54,8 @@ class Tab(QObject):
         self.stuck = False
         """Whether the last load crashed or ran out of time."""
         self.saved: SavedPage | None = None
+        self.has_given_url = False
+        """Whether the saved page's address came from outside its file."""
         self._source = ""
         self._waiting = self._arrived = False
         self._settled_by = self._fonts_due = self._started = 0.0
@@ -103,7 +104,8 @@ class Tab(QObject):
             if not url.isValid() or not url.host():
                 raise PageError(f"{page.source} is not a valid address.")
         else:
-            self.saved = SavedPage(read_document(page.source, page.data, self.loading.encoding), self.loading)
+            page = self.loading.with_url(page)
+            self.saved, self.has_given_url = SavedPage(page.read(self.loading.encoding), self.loading), bool(page.url)
             self.profile.server.page = self._gate.page = self.saved
             url, self._source = self.saved.url, self.saved.document.source
             # Painting is a fifth of a load. But a new host gets a new renderer, which has no size until it is shown.
@@ -212,6 +214,7 @@ class Tab(QObject):
             document = self.saved.document
             markup = b"" if self.scripts else document.html.encode(errors="replace")
             data |= {"url": document.url, "is_cut_short": document.is_cut_short, "markup": markup}
+            data["status"] = document.status
         snapshot = from_json(data)
         if follows_markup and fits_markup(snapshot):
             self._succeed(snapshot)

@@ -38,10 +38,8 @@ class Batch:
         files = files_of(self.inputs)
         self._check_output(files)
         pages, total = list_inputs(self.inputs), 0
-        # An archive's pages are not counted first, which would take a pass over it.
         if not any(map(is_archive_name, files)):
-            listed = list(pages)
-            pages, total = iter(listed), len(listed)
+            pages, total = _counted(pages)
         is_quiet = total == 1 or (self.output is None and standard_output().isatty())
         with write_errors_as_sentences(self.output), ExitStack() as stack:
             kept = self._read_kept(pages)
@@ -119,3 +117,13 @@ class Batch:
                 separator = form.between.encode()
         file.write(form.tail.encode())
         file.flush()
+
+
+def _counted(pages: Iterator[Input]) -> tuple[Iterator[Input], int]:
+    """Counting a crawl's pages, like an archive's, would take a pass over it. Then the count is given as 0."""
+    listed: list[Input] = []
+    for page in pages:
+        listed.append(page)
+        if page.line and len(listed) > 1:
+            return chain(listed, pages), 0
+    return iter(listed), len(listed)

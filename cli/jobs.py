@@ -6,9 +6,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from blocklens.browser.deferred import measure
+from blocklens.cli.passing_on import with_input_fields
 from blocklens.core.base.deadline import OutOfTime, past_timeout, time_left, time_limit
 from blocklens.core.base.errors import PageError, SettingsError, SetupError
 from blocklens.core.export import FORMATS, json_line
@@ -41,6 +42,7 @@ class Job(ABC):
     def __call__(self, page: Input) -> Outcome:
         if page.error:
             return self.failure(page, page.error)
+        page = self.loading.with_url(page)
         try:
             return Outcome(self._text_in_time(page))
         except OutOfTime:
@@ -57,12 +59,12 @@ class Job(ABC):
         timeout = self.loading.timeout
         if not self.render:
             with time_limit(time_left(timeout)):
-                return self._text(Engine(parse_input(page, self.loading.encoding)))
+                return self._text(page, Engine(parse_input(page, self.loading.encoding)))
         started = time.monotonic()
         # The browser keeps to the timeout by itself.
         snapshot = measure(page, self.loading)
         with time_limit(time_left(timeout, started)):
-            return self._text(Engine(snapshot))
+            return self._text(page, Engine(snapshot))
 
     @property
     def pages_per_process(self) -> int | None:
@@ -84,8 +86,8 @@ class Job(ABC):
             found["--encoding"] = self.loading.encoding.lower()
         if not self.render:
             found["--no-render"] = True
-        if self.loading.encoding:
-            found["--encoding"] = self.loading.encoding
+        if self.loading.url:
+            found["--url"] = self.loading.url
         return found
 
     def died(self, page: Input) -> Outcome:
@@ -94,6 +96,9 @@ class Job(ABC):
     def timed_out(self, page: Input) -> Outcome:
         return self.failure(page, past_timeout(page.source, self.loading.timeout))
 
+    def _line(self, page: Input, record: dict[str, Any]) -> str:
+        return json_line(with_input_fields(record, page, self.loading.encoding))
+
     @abstractmethod
     def could_write(self, record: Mapping[str, object]) -> bool: ...
 
@@ -101,7 +106,7 @@ class Job(ABC):
     def failure(self, page: Input, error: str) -> Outcome: ...
 
     @abstractmethod
-    def _text(self, engine: Engine) -> str: ...
+    def _text(self, page: Input, engine: Engine) -> str: ...
 
 
 class Extract(Job):
@@ -110,11 +115,12 @@ class Extract(Job):
         return record.get("method") in methods
 
     def failure(self, page: Input, error: str) -> Outcome:
-        record = json_line(failure_record(page.source, self.settings.method, error))
+        record = self._line(page, failure_record(page.source, self.settings.method, error))
         return Outcome(record if self.format == "jsonl" else "", error)
 
-    def _text(self, engine: Engine) -> str:
-        return FORMATS[self.format].page(engine.run(self.settings))
+    def _text(self, page: Input, engine: Engine) -> str:
+        result = engine.run(self.settings)
+        return self._line(page, result.record()) if self.format == "jsonl" else FORMATS[self.format].page(result)
 
 
 class Segment(Job):
@@ -122,8 +128,8 @@ class Segment(Job):
         return "segments" in record
 
     def failure(self, page: Input, error: str) -> Outcome:
-        return Outcome(json_line(failed_segment_record(page.source, error)), error)
+        return Outcome(self._line(page, failed_segment_record(page.source, error)), error)
 
-    def _text(self, engine: Engine) -> str:
+    def _text(self, page: Input, engine: Engine) -> str:
         settings = self.settings.for_site(engine.page.site)
-        return json_line(segment_record(engine.tree(settings), settings[PDOC]))
+        return self._line(page, segment_record(engine.tree(settings), settings[PDOC]))

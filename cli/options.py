@@ -1,15 +1,19 @@
 """The arguments and flags that several commands share."""
 
+import os
 import re
 import sys
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from blocklens.core.base.errors import OutputError, SettingsError
-from blocklens.core.inputs.loading import HEIGHT, REMOTE, SCRIPTS, VIEWPORTS, WIDTH
+from blocklens.core.inputs.catalogue import holds_many_pages
+from blocklens.core.inputs.loading import HEIGHT, REMOTE, SCRIPTS, VIEWPORTS, WIDTH, Loading
+from blocklens.core.inputs.source import is_url, site_of
 from blocklens.core.methods import DEFAULT_METHOD, METHODS
 from blocklens.core.methods.auto.model import load_model
 from blocklens.core.pipeline.declared import AS_DESCRIBED
@@ -18,7 +22,8 @@ from blocklens.core.pipeline.settings import Settings
 Inputs = Annotated[
     list[str],
     typer.Argument(
-        metavar="INPUT...", help="Pages, folders, WARC archives, URLs, lists of URLs, or - for standard input."
+        metavar="INPUT...",
+        help="Pages, folders, crawls in JSON Lines, WARC archives, URLs, lists of URLs, or - for standard input.",
     ),
 ]
 Folder = Annotated[
@@ -44,6 +49,7 @@ UserAgent = Annotated[str, typer.Option("--user-agent", metavar="TEXT", help="Wh
 Encoding = Annotated[
     str, typer.Option("--encoding", metavar="NAME", help="Read saved pages in this encoding, whatever they declare.")
 ]
+Url = Annotated[str, typer.Option("--url", metavar="URL", help="The address that one saved page came from.")]
 Viewport = Annotated[
     str | None, typer.Option("--viewport", metavar="desktop|phone|WxH", help="Sets page.width and page.height.")
 ]
@@ -67,6 +73,17 @@ def page_values(viewport: str | None, scripts: bool = False, remote: bool = Fals
     if not size:
         raise SettingsError(f"--viewport takes {', '.join(VIEWPORTS)} or a size such as 1024x768, not {viewport!r}.")
     return [*values, f"{WIDTH.name}={size[0]}", f"{HEIGHT.name}={size[1]}"]
+
+
+def read_loading(inputs: list[str], timeout: float, user_agent: str, encoding: str, url: str) -> Loading:
+    loading = Loading(timeout, user_agent, encoding=encoding)
+    if not (url := url.strip()):
+        return loading
+    if not (is_url(url) and site_of(url)):
+        raise SettingsError(f"--url takes an http(s) address, such as https://example.com/page, not {url!r}.")
+    if len(inputs) != 1 or is_url(inputs[0]) or holds_many_pages(inputs[0]):
+        raise SettingsError("--url is for one saved page; give many pages their addresses in a JSON Lines crawl.")
+    return replace(loading, url=url, url_source=os.path.abspath(inputs[0]))  # noqa: PTH100, as a link keeps its name.
 
 
 def read_settings(

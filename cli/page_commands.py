@@ -13,13 +13,13 @@ from blocklens.cli.batch import Batch
 from blocklens.core.base.errors import SettingsError
 from blocklens.core.base.limits import DEFAULT_TIMEOUT
 from blocklens.core.export import FORMATS
-from blocklens.core.inputs.loading import Loading
+from blocklens.core.inputs.listing import file_of
 from blocklens.core.inputs.source import is_url
 from blocklens.core.methods import METHODS
 
 
 def open_window(
-    page: Annotated[str | None, typer.Argument(metavar="[PAGE | URL | WORKSPACE]", show_default=False)] = None,
+    page: Annotated[str | None, typer.Argument(metavar="[PAGE | URL | CRAWL | WORKSPACE]", show_default=False)] = None,
     method: options.MethodName = None,
     as_described: options.AsDescribed = False,
     settings: options.SettingsFile = None,
@@ -31,12 +31,13 @@ def open_window(
     timeout: options.Timeout = DEFAULT_TIMEOUT,
     user_agent: options.UserAgent = "",
     encoding: options.Encoding = "",
+    url: options.Url = "",
 ) -> int:
     """Open the window. The word `open` may be left out."""
     values = [*(values or ()), *options.page_values(viewport, scripts, remote)]
     file = options.own_settings(Path(page), settings) if page and not is_url(page) else settings
     chosen = options.read_settings(file, values, method, model, as_described)
-    loading = Loading(timeout, user_agent, encoding=encoding)
+    loading = options.read_loading([page] if page else [], timeout, user_agent, encoding, url)
     if encoding and page and os.path.isdir(page):  # noqa: PTH112, since Path raises on a name that is too long.
         raise SettingsError("--encoding is for one page; for a workspace, give it to `add`.")
     require_qt()
@@ -63,6 +64,7 @@ def extract(
     timeout: options.Timeout = DEFAULT_TIMEOUT,
     user_agent: options.UserAgent = "",
     encoding: options.Encoding = "",
+    url: options.Url = "",
     processes: options.Jobs = 1,
     scheduler: options.Scheduler = None,
     resume: options.Resume = False,
@@ -78,9 +80,8 @@ def extract(
         raise SettingsError(f"{chosen.method} needs a rendered page; with --no-render, use expansion.")
     if format.lower() not in FORMATS:
         raise SettingsError(f"There is no format {format!r}; choose from {', '.join(FORMATS)}.")
-    job = jobs.Extract(
-        chosen, Loading(timeout, user_agent, encoding=encoding).under(chosen), format.lower(), render=not no_render
-    )
+    loading = options.read_loading(inputs, timeout, user_agent, encoding, url).under(chosen)
+    job = jobs.Extract(chosen, loading, format.lower(), render=not no_render)
     return Batch(job, inputs, output, processes, scheduler, resume, retry_failed).run()
 
 
@@ -94,6 +95,7 @@ def segment(
     timeout: options.Timeout = DEFAULT_TIMEOUT,
     user_agent: options.UserAgent = "",
     encoding: options.Encoding = "",
+    url: options.Url = "",
     processes: options.Jobs = 1,
     scheduler: options.Scheduler = None,
     resume: options.Resume = False,
@@ -102,12 +104,12 @@ def segment(
 ) -> int:
     """Write each page's tree of visual blocks."""
     chosen = options.read_settings(settings, [*(values or ()), *options.page_values(viewport, scripts, remote)])
-    job = jobs.Segment(chosen, Loading(timeout, user_agent, encoding=encoding).under(chosen))
+    job = jobs.Segment(chosen, options.read_loading(inputs, timeout, user_agent, encoding, url).under(chosen))
     return Batch(job, inputs, output, processes, scheduler, resume, retry_failed).run()
 
 
 def picture(
-    page: Annotated[str, typer.Argument(metavar="INPUT", help="A saved page or a URL.")],
+    page: Annotated[str, typer.Argument(metavar="INPUT", help="A saved page, a URL, or FILE#N in a crawl.")],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE.png", help="Where to write.")],
     method: options.MethodName = None,
     as_described: options.AsDescribed = False,
@@ -123,16 +125,16 @@ def picture(
     timeout: options.Timeout = DEFAULT_TIMEOUT,
     user_agent: options.UserAgent = "",
     encoding: options.Encoding = "",
+    url: options.Url = "",
 ) -> int:
     """Draw the whole page with its overlay."""
     values = [*(values or ()), *options.page_values(viewport, scripts, remote)]
     chosen = options.read_settings(settings, values, method, model, as_described)
-    options.check_output(output, [page])
+    loading = options.read_loading([page], timeout, user_agent, encoding, url).under(chosen)
+    options.check_output(output, [file_of(page)])
     require_qt()
     from blocklens.gui.view.picture import write_picture
 
-    for warning in write_picture(
-        page, chosen, layers, output, Loading(timeout, user_agent, encoding=encoding).under(chosen)
-    ):
+    for warning in write_picture(page, chosen, layers, output, loading):
         print(warning, file=sys.stderr)
     return 0

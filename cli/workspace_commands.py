@@ -45,10 +45,12 @@ def add(
     timeout: options.Timeout = DEFAULT_TIMEOUT,
     user_agent: options.UserAgent = "",
     encoding: options.Encoding = "",
+    url: options.Url = "",
 ) -> int:
     """Freeze pages into a workspace, which is made if need be."""
+    loading = options.read_loading(inputs, timeout, user_agent, encoding, url)
     create_workspace(folder)
-    loading = Loading(timeout, user_agent, encoding=encoding).under(Workspace(folder).settings())
+    loading = loading.under(Workspace(folder).settings())
     failed = False
     with worker_pool(processes) as workers, progress_bar("Pages") as progress:
         outcomes = add_pages(folder, list_inputs(inputs), partial(freeze, loading=loading), workers)

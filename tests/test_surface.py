@@ -16,15 +16,16 @@ from blocklens.core import Settings, extract, parse
 from blocklens.gui.layers import SWITCHES
 
 ROOT = Path(__file__).parent.parent
-LOADING = "--settings --set --viewport --scripts --remote --timeout --user-agent --encoding"
+LOADING = "--settings --set --viewport --scripts --remote --timeout --user-agent --encoding --url"
 BATCH = "--jobs --scheduler --resume --retry-failed --output -o"
 FLAGS = {
     "open": f"{LOADING} --method --as-described --model",
     "extract": f"{LOADING} {BATCH} --method --as-described --model --format --no-render",
     "segment": f"{LOADING} {BATCH}",
     "picture": f"{LOADING} --method --as-described --model --layers --output -o",
-    "add": "--jobs --timeout --user-agent --encoding",
-    "evaluate": "--method --as-described --settings --set --model --json --csv --worst --fail-under --goal --jobs --timeout",
+    "add": "--jobs --timeout --user-agent --encoding --url",
+    "evaluate": "--method --as-described --settings --set --model --json --csv --worst --fail-under --goal"
+    " --jobs --timeout",
     "tune": "--method --as-described --settings --set --model --json --goal --trials --jobs --timeout --output -o",
     "train": "--further --from-scratch --model --jobs --timeout --output -o",
     "export": "--format --jobs --timeout --output -o",

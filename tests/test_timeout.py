@@ -45,7 +45,7 @@ def test_a_page_that_is_cut_off_has_a_record(call, monkeypatch):
 
 
 def test_reading_a_file_is_cut_off_and_a_programs_own_alarm_is_kept(qapp, monkeypatch):
-    monkeypatch.setattr("blocklens.browser.tab.read_document", never_end)
+    monkeypatch.setattr("blocklens.core.inputs.listing.read_document", never_end)
     handler = signal.signal(signal.SIGALRM, never_end)
     signal.alarm(500)
     try:

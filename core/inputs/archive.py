@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 from blocklens.core.base.errors import PageError
 from blocklens.core.base.progress import Progress
 from blocklens.core.inputs.records import Record
+from blocklens.core.inputs.source import FILES_REMEMBERED, file_version
 from blocklens.core.inputs.unpacking import GZIP_START, Checkpoints, Unpacker
 
 if TYPE_CHECKING:
@@ -110,17 +111,11 @@ class Archive:
 
 def archive_at(path: str) -> Archive:
     """What has been learned of a file is kept for as long as the file stays the same."""
-    try:
-        status = Path(path).stat()
-    except FileNotFoundError:
-        raise PageError(f"There is no file at {path}.") from None
-    except OSError as error:
-        raise PageError(f"{path} cannot be read: {error.strerror}.") from None
-    return _archive(path, status.st_size, (status.st_dev, status.st_ino, status.st_mtime_ns))
+    return _archive(path, *file_version(path))
 
 
-@lru_cache(maxsize=2)
-def _archive(path: str, size: int, _version: tuple[int, ...]) -> Archive:
+@lru_cache(maxsize=FILES_REMEMBERED)
+def _archive(path: str, size: int, _identity: tuple[int, ...]) -> Archive:
     return Archive(path, size)
 
 

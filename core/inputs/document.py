@@ -37,6 +37,10 @@ class Document:
     """Whether its parts go by their addresses on the web, and not by their paths in a folder."""
     is_cut_short: bool = False
     """Whether its archive has only the start of it."""
+    status: str = ""
+    """This is the HTTP status that a crawl gives it, where that is not 200."""
+    id: str = ""
+    """This is what a crawl calls it."""
 
 
 def address_key(address: str) -> str:

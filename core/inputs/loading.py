@@ -1,10 +1,12 @@
 """How a page is loaded. Unlike the engine's settings, a change to these measures the page again."""
 
+import os
 from dataclasses import dataclass, replace
 
 from blocklens.core.base.limits import DEFAULT_TIMEOUT
 from blocklens.core.base.setting import Section, Values
 from blocklens.core.inputs.decoding import codec_named
+from blocklens.core.inputs.listing import Input
 
 VIEWPORTS = {"desktop": (1366, 768), "phone": (390, 844)}
 SECTION = Section("page", "Loading")
@@ -24,6 +26,9 @@ class Loading:
     """Like `scripts`, this is for saved pages. A URL always has both."""
     encoding: str = ""
     """A saved page is read in this encoding, whatever it declares."""
+    url: str = ""
+    url_source: str = ""
+    """`url` is the address that the user has given to this one page, which is named by its absolute path."""
 
     def __post_init__(self) -> None:
         """A wrong name is wrong usage, to be told before the first page."""
@@ -33,3 +38,7 @@ class Loading:
     def under(self, settings: Values) -> "Loading":
         viewport = settings[WIDTH], settings[HEIGHT]
         return replace(self, viewport=viewport, scripts=settings[SCRIPTS], remote=settings[REMOTE])
+
+    def with_url(self, page: Input) -> Input:
+        is_named = self.url and os.path.abspath(page.source) == self.url_source  # noqa: PTH100, as a link keeps its name.
+        return page._replace(url=self.url) if is_named else page

@@ -5,13 +5,15 @@ import mimetypes
 import re
 import sys
 import zlib
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from blocklens.core.base.errors import PageError
 from blocklens.core.base.limits import MOST_BYTES, MOST_NODES, past_limit
-from blocklens.core.inputs import mhtml, warc
+from blocklens.core.inputs import crawl, mhtml, warc
+from blocklens.core.inputs.crawl import CrawlLine
 from blocklens.core.inputs.decoding import decode
 from blocklens.core.inputs.document import LOCAL, Document, Resource
 from blocklens.core.inputs.source import STANDARD_INPUT, is_page_name
@@ -29,24 +31,35 @@ _TYPES = mimetypes.MimeTypes()
 
 def read_document(source: str, data: bytes | None = None, encoding: str = "") -> Document:
     """`data` is the content of a source that is no file, such as pasted HTML."""
+    if data is None and (record := warc.place_of(source)):
+        return _within_limit(warc.read_record(*record, encoding), source)
+    if data is None and (line := crawl.place_of(source)):
+        return read_crawled(crawl.line_at(*line), encoding)
     name = "Standard input" if source == STANDARD_INPUT else source
-    if data is None and (place := warc.place_of(source)):
-        document = warc.read_record(*place, encoding)
+    if data is None and source != STANDARD_INPUT:
+        return _read_content(source, name, read_bytes(source), encoding, Path(source).absolute().parent)
+    return _read_content(source, name, read_bytes(source) if data is None else data, encoding, None)
+
+
+def read_crawled(line: CrawlLine, encoding: str = "") -> Document:
+    page = line.parse(encoding)
+    if page.html is not None:
+        # It is text already, so `encoding` and its own declaration no longer apply.
+        html = page.html.encode(errors="replace").decode().removeprefix("\ufeff")
+        document = _read_html(line.source, f"The html on {line.place}", html, None)
+        document = _within_limit(replace(document, base=page.url or LOCAL), line.source)
     else:
-        folder = Path(source).absolute().parent if data is None and source != STANDARD_INPUT else None
-        data = read_bytes(source) if data is None else data
-        if len(data) > MOST_BYTES:
-            raise PageError(past_limit(name, "bytes"))
-        if data.startswith(b"WARC/"):
-            raise PageError(f"{name} is a WARC archive, which is read only from a file named *.warc or *.warc.gz.")
-        if mhtml.is_mhtml(data):
-            document, _ = mhtml.read_mhtml(source, data, encoding)
-        else:
-            document = _read_html(source, name, decode(data, encoding), folder)
-    html = document.html
-    if len(html) > 3 * MOST_NODES and html.count("<") - html.count("</") > MOST_NODES:
-        raise PageError(past_limit(name, "nodes"))
-    return document
+        path = page.path
+        try:
+            document = _read_content(str(path), str(path), read_bytes(str(path)), encoding, path.parent, is_page=True)
+        except PageError as error:
+            raise PageError(f"On {line.place}: {error}") from None
+    return replace(document, source=line.source, url=page.url or document.url, status=page.status, id=page.id)
+
+
+def saved_from(html: str) -> str:
+    origin = _SAVED_FROM.search(html, 0, 4096)
+    return origin[1] if origin else ""
 
 
 def read_bytes(source: str) -> bytes:
@@ -71,16 +84,39 @@ def read_bytes(source: str) -> bytes:
         raise PageError(f"{source} cannot be read: {error.strerror}.") from None
 
 
+def _read_content(
+    source: str, name: str, data: bytes, encoding: str, folder: Path | None, *, is_page: bool = False
+) -> Document:
+    """With `is_page` it is taken for a page whatever its name, since a crawler may name its files by their hashes."""
+    if len(data) > MOST_BYTES:
+        raise PageError(past_limit(name, "bytes"))
+    if data.startswith(b"WARC/"):
+        raise PageError(f"{name} is a WARC archive, which is read only from a file named *.warc or *.warc.gz.")
+    if mhtml.is_mhtml(data):
+        return _within_limit(mhtml.read_mhtml(source, data, encoding)[0], name)
+    html = decode(data, encoding)
+    if folder and not (is_page or is_page_name(source) or _DOCUMENT_START.match(html[:4096])) and html.strip():
+        if crawl.starts_as_crawl(data):
+            raise PageError(f"{name} is JSON, and a crawl is read only from a file named *.jsonl or *.jsonl.gz.")
+        raise PageError(f"{name} is not an HTML page, nor a list of http(s) addresses.")
+    return _within_limit(_read_html(source, name, html, folder), name)
+
+
+def _within_limit(document: Document, name: str) -> Document:
+    html = document.html
+    if len(html) > 3 * MOST_NODES and html.count("<") - html.count("</") > MOST_NODES:
+        raise PageError(past_limit(name, "nodes"))
+    return document
+
+
 def _read_html(source: str, name: str, html: str, folder: Path | None) -> Document:
     if not html or html.isspace():
         raise PageError(f"{name} is empty.")
-    expected = folder is None or is_page_name(source) or _DOCUMENT_START.match(html[:4096])
-    if not expected or "\0" in html[:512] or html.startswith("%PDF") or not _TAG.search(html):
-        lists = "" if is_page_name(source) else ", nor a list of http(s) addresses"
+    if "\0" in html[:512] or html.startswith("%PDF") or not _TAG.search(html):
+        lists = ", nor a list of http(s) addresses" if source == STANDARD_INPUT else ""
         raise PageError(f"{name} is not an HTML page{lists}.")
     html = as_html(html, is_xhtml=source.lower().endswith((".xhtml", ".xhtml.gz")))
-    origin = _SAVED_FROM.search(html, 0, 4096)
-    return Document(source, html, origin[1] if origin else "", LOCAL, lambda: partial(_file_in, folder))
+    return Document(source, html, saved_from(html), LOCAL, lambda: partial(_file_in, folder))
 
 
 def _file_in(folder: Path | None, address: str) -> Resource | None:

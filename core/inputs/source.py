@@ -7,13 +7,17 @@ from urllib.parse import urlsplit
 
 from publicsuffixlist import PublicSuffixList
 
+from blocklens.core.base.errors import PageError
 from blocklens.core.inputs.decoding import decode as decode
 from blocklens.core.inputs.parts_folders import holds_parts
 
 STANDARD_INPUT = "-"
 PASTED = "Pasted HTML"
+FILES_REMEMBERED = 8
+"""A process keeps the indexes of so many archives, and of so many crawls."""
 _PAGE_NAME = re.compile(r"\.([sx]?html?|mht(ml)?)(\.gz)?$", re.IGNORECASE)
 _ARCHIVE_NAME = re.compile(r"\.warc(\.gz)?$", re.IGNORECASE)
+_CRAWL_NAME = re.compile(r"\.(jsonl|ndjson|jl)(\.gz)?$", re.IGNORECASE)
 
 
 def is_url(source: str) -> bool:
@@ -26,6 +30,21 @@ def is_page_name(name: str) -> bool:
 
 def is_archive_name(name: str) -> bool:
     return _ARCHIVE_NAME.search(name) is not None
+
+
+def is_crawl_name(name: str) -> bool:
+    return _CRAWL_NAME.search(name) is not None
+
+
+def file_version(path: str) -> tuple[int, tuple[int, ...]]:
+    """Return a file's size, and what else changes when it is written or replaced."""
+    try:
+        status = Path(path).stat()
+    except FileNotFoundError:
+        raise PageError(f"There is no file at {path}.") from None
+    except OSError as error:
+        raise PageError(f"{path} cannot be read: {error.strerror}.") from None
+    return status.st_size, (status.st_dev, status.st_ino, status.st_mtime_ns)
 
 
 def without_endings(name: str) -> str:

@@ -27,17 +27,25 @@ def place_of(source: str) -> tuple[str, Offset | None] | None:
     return (path, Offset(int(numbers[1]), int(numbers[2] or 0))) if numbers and is_archive_name(path) else None
 
 
-def page_offsets(path: str, progress: Progress = QUIET) -> Iterator[Offset]:
-    """Yield those of the HTML records that were fetched with success. Raises PageError on reaching damage."""
-    for offset, record in archive_at(path).records(progress):
-        if record.is_page:
-            yield offset
+def pages_of(path: str, progress: Progress = QUIET) -> Iterator[tuple[str, str]]:
+    """Yield the source and the address of each page. Raises PageError on reaching damage."""
+    for offset, address in _page_records(path, progress):
+        yield f"{path}#{offset}", address
 
 
 def first_page(path: str, progress: Progress = QUIET) -> Offset:
-    for offset in page_offsets(path, progress):
-        return offset
-    raise PageError(f"{path} has no HTML page in it.")
+    return next(_page_records(path, progress))[0]
+
+
+def _page_records(path: str, progress: Progress) -> Iterator[tuple[Offset, str]]:
+    """These are the HTML records that were fetched with success."""
+    has_page = False
+    for offset, record in archive_at(path).records(progress):
+        if record.is_page:
+            has_page = True
+            yield offset, record.address if is_url(record.address) else ""
+    if not has_page:
+        raise PageError(f"{path} has no HTML page in it.")
 
 
 def read_record(path: str, offset: Offset | None, encoding: str = "") -> Document:

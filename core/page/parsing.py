@@ -11,7 +11,6 @@ from turbohtml import Document, Element, Namespace, Node, Text
 from blocklens.core.base.errors import PageError
 from blocklens.core.base.limits import MOST_NODES, past_limit
 from blocklens.core.inputs.listing import Input
-from blocklens.core.inputs.reading import read_document
 from blocklens.core.inputs.source import is_url
 from blocklens.core.page.dom import parse_document
 from blocklens.core.page.snapshot import TEXT, Head, Snapshot, Style
@@ -57,8 +56,9 @@ def from_memory(name: str, html: str | bytes, read: Callable[[Input], Snapshot])
 def parse_input(page: Input, encoding: str = "") -> Snapshot:
     if is_url(page.source) or page.error:
         raise PageError(page.error or f"{page.source} is an address, and only saved pages are read without rendering.")
-    document = read_document(page.source, page.data, encoding)
-    return replace(parse_html(document.html, document.source, document.url), is_cut_short=document.is_cut_short)
+    document = page.read(encoding)
+    snapshot = parse_html(document.html, document.source, document.url)
+    return replace(snapshot, is_cut_short=document.is_cut_short, status=document.status)
 
 
 def parse_html(html: str, source: str = "", url: str = "") -> Snapshot:

@@ -98,6 +98,8 @@ class Snapshot:
     """Whether it has scripts that did not run."""
     is_cut_short: bool = False
     """Whether its record in an archive is cut short or has a wrong length."""
+    status: str = ""
+    """This is the HTTP status that a crawl gives the page, where that is not 200."""
     markup: bytes = b""
     """A saved page that ran no script keeps its HTML here, in UTF-8."""
     dom_rows: bytes = b""

@@ -1,22 +1,34 @@
 """What a user should know about a page before trusting its result."""
 
+from blocklens.core.inputs.decoding import looks_damaged
 from blocklens.core.page.page import Page
 from blocklens.core.pipeline.settings import Settings
 
-# The second is the escape of ISO-2022-JP, which passes for UTF-8.
-_SIGNS_OF_GARBLING = ("\ufffd", "\x1b$")
+_SHELL_CHARACTERS = 200
+_SHELL_BODY_CHARACTERS = 20
 
 
 def find_notes(page: Page, settings: Settings, title: str, body: str) -> list[str]:
     snapshot, notes = page.snapshot, []
+    if snapshot.status:
+        notes.append(f"The crawl gives this page the status {snapshot.status}, so it may be an error page.")
+    if snapshot.is_cut_short:
+        notes.append("The page's record in the archive is cut short, so the end of the page may be missing.")
     if snapshot.revealed:
         notes.append("The article was waiting for a script to show it, and has been revealed.")
-    if snapshot.lacks_styles:
+    is_empty = page.flow.lengths.sum() < _SHELL_CHARACTERS and len(body) < _SHELL_BODY_CHARACTERS
+    if is_empty and snapshot.has_scripts:
+        notes.append(
+            "The page is an empty shell: it is nearly empty with its scripts off; "
+            "open its URL to load it with scripts on."
+        )
+    elif snapshot.lacks_styles:
         notes.append("The page's style sheets are missing, so this layout is not the site's own.")
-    if snapshot.has_scripts and page.flow.lengths.sum() < 200 and len(body) < 20:
-        notes.append("The page is nearly empty with its scripts off; open its URL to load it with scripts on.")
-    if any(sign in title or sign in body for sign in _SIGNS_OF_GARBLING):
-        notes.append("Some text could not be decoded: it has damaged bytes, or an encoding that was not recognised.")
+    if looks_damaged(title) or looks_damaged(body):
+        notes.append(
+            "Some text could not be decoded: it has damaged bytes, or is in another encoding, "
+            "which --encoding or the window's File > Encoding can name."
+        )
     if warning := settings.warning:
         notes.append(warning)
     return notes
