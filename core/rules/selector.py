@@ -44,11 +44,7 @@ class Matches:
 
 
 def find_matches(page: Page, selector: str) -> Matches:
-    """Raises SettingsError for a bad selector, and PageError where the page's snapshot has no HTML."""
-    return matches_of_checked(page, checked_selector(selector))
-
-
-def matches_of_checked(page: Page, selector: str) -> Matches:
+    """Raises PageError where the page's snapshot has no HTML."""
     return Matches(page, _query(page.dom.document, selector))
 
 

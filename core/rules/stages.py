@@ -18,7 +18,7 @@ from blocklens.core.base.wording import quoted
 from blocklens.core.page.page import Page
 from blocklens.core.rules.fields import read_field, without_repeats
 from blocklens.core.rules.rule import BODY_KINDS, Rule
-from blocklens.core.rules.selector import Matches, content_of, matches_of_checked
+from blocklens.core.rules.selector import Matches, content_of, find_matches
 from blocklens.core.stage import Context, Stage
 
 _NAME = "the site's rules"
@@ -160,7 +160,7 @@ def _matched(page: Page, rules: Sequence[Rule], notes: list[str]) -> Iterator[tu
     """Gives the rules that match something, and adds a note for each of the others."""
     for rule in rules:
         try:
-            matches = matches_of_checked(page, rule.selector)
+            matches = find_matches(page, rule.selector)
         except (PageError, SettingsError) as error:
             notes.append(f"The rule {rule} was not applied. {error}")
             continue
