@@ -81,6 +81,7 @@ PROBES = {
     "more text before the title": (two_kinds(paragraphs(3), "") + H1 + two_kinds("", paragraphs(2)), TITLE),
     "more text far below": (H1 + two_kinds(paragraphs(8), paragraphs(9)), TITLE),
     "a disclaimer in a story": (f"{H1}<div>{paragraphs(3)}<p class=disclaimer>{WORDS}</p>{paragraphs(3)}</div>", TITLE),
+    "more text in the footer": (f"{H1}<div>{paragraphs(1)}<footer>{paragraphs(6)}</footer></div>", TITLE),
     "a doubtful page": (
         "".join(
             f"<div><a href=/{number}>Crossing {number}</a><p>{WORDS[: 20 + 9 * number]}</p></div>"

@@ -31,7 +31,7 @@ def test_as_described_has_no_running_text_and_no_clean_up(article, method):
     _, account = account_of(article, method, DESCRIBED)
     assert RUNNING_TEXT not in account.result.by_stage
     assert [chapter.kind for chapter in account.chapters] == [Kind.ANSWER] * 3
-    assert account.result.title in account.result.body != extract(article, method).body
+    assert len(account.result.body) > len(extract(article, method).body)
 
 
 def test_a_given_value_wins_even_where_it_is_the_ordinary_default():
@@ -75,8 +75,8 @@ def test_the_flag(call):
     def body(*flags):
         return json.loads(call("extract", "--no-render", "--as-described", *flags, ARTICLE)[1])["body"]
 
-    title = "How a tide mill stores the sea for later"
-    assert title in body() and title not in body("--set", "trim.title=true")
+    footer = "The Estuary Post is a sample"
+    assert footer in body() and footer not in body("--set", "trim.furniture=true")
 
 
 def test_auto_says_that_the_switch_does_not_apply(call, article):
