@@ -70,7 +70,8 @@ PROBES = {
         TITLE,
     ),
     "numbered code": (
-        f"{H1}<div>{paragraphs(3)}<table><tr><td><pre>1\n2</pre><td><pre>x = 1\ny = 2</pre></table>{paragraphs(3)}</div>",
+        f"{H1}<div>{paragraphs(3)}<table><tr><td><pre>1\n2</pre><td><pre>x = 1\ny = 2</pre></table>"
+        f"{paragraphs(3)}</div>",
         TITLE,
     ),
     "a label above the title": (f"<div><p>Transport news</p>{H1}{paragraphs(6)}</div>", TITLE),
@@ -81,7 +82,7 @@ PROBES = {
     "more text before the title": (two_kinds(paragraphs(3), "") + H1 + two_kinds("", paragraphs(2)), TITLE),
     "more text far below": (H1 + two_kinds(paragraphs(8), paragraphs(9)), TITLE),
     "a disclaimer in a story": (f"{H1}<div>{paragraphs(3)}<p class=disclaimer>{WORDS}</p>{paragraphs(3)}</div>", TITLE),
-    "more text in the footer": (f"{H1}<div>{paragraphs(1)}<footer>{paragraphs(6)}</footer></div>", TITLE),
+    "more text in the footer": (f"<div>{H1}{paragraphs(1)}</div><div id=footer>{paragraphs(1, 9)}</div>", TITLE),
     "a doubtful page": (
         "".join(
             f"<div><a href=/{number}>Crossing {number}</a><p>{WORDS[: 20 + 9 * number]}</p></div>"

@@ -22,6 +22,9 @@ from blocklens.core.pipeline.idle import idle_settings
 from blocklens.core.stage import Stage
 from blocklens.core.vips import weights
 
+# The model gives a footer so low a score that barring it shows only once little is asked.
+LENIENT = {"auto.min_score": 0.01}
+
 
 @pytest.fixture(scope="module")
 def engines(captured, measure):
@@ -47,7 +50,7 @@ def test_each_setting_changes_the_result_of_some_page(engines, name):
     method = next(one for one in ("regions", *METHODS) if setting in settings_of(one) or setting is AS_DESCRIBED)
     assert any(
         outcome(engine, present.updated({name: value}), setting) != outcome(engine, present, setting)
-        for present in (Settings(method=method), Settings(DESCRIBED, method=method))
+        for present in (Settings(values, method=method) for values in ({}, DESCRIBED, LENIENT))
         for engine in engines
         for value in other_values(setting, present)
     )

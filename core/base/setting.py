@@ -19,12 +19,16 @@ class Setting(Generic[T]):
     high: T
     step: T
     help: str
+    title: str
+    """The window calls the setting by this."""
     unit: Unit = ""
     is_addition: bool = False
     """An addition goes beyond the patents. Its `described` value switches it off."""
     needs: "Setting[bool] | None" = None
     """The setting cannot act while this switch is off."""
     is_tunable: bool = True
+    is_main: bool = False
+    """The window shows a method's two or three main settings first, and folds the rest away."""
 
     @property
     def label(self) -> str:
@@ -66,8 +70,17 @@ class Section:
     title: str
     settings: list[Setting[Any]] = field(default_factory=list)
 
-    def switch(self, name: str, default: bool, help: str, *, needs: Setting[bool] | None = None) -> Setting[bool]:
-        return self._add(name, default, None, False, True, True, help, needs=needs)
+    def switch(
+        self,
+        name: str,
+        default: bool,
+        help: str,
+        *,
+        title: str = "",
+        is_main: bool = False,
+        needs: Setting[bool] | None = None,
+    ) -> Setting[bool]:
+        return self._add(name, default, None, False, True, True, help, title, is_main=is_main, needs=needs)
 
     def count(
         self,
@@ -78,14 +91,19 @@ class Section:
         help: str,
         unit: Unit = "",
         *,
+        title: str = "",
+        is_main: bool = False,
         described: int | None = None,
         needs: Setting[bool] | None = None,
         is_tunable: bool = True,
     ) -> Setting[int]:
-        return self._add(name, default, described, low, high, 1, help, unit=unit, needs=needs, is_tunable=is_tunable)
+        rest = {"unit": unit, "is_main": is_main, "needs": needs, "is_tunable": is_tunable}
+        return self._add(name, default, described, low, high, 1, help, title, **rest)
 
-    def number(self, name: str, default: float, low: float, high: float, help: str) -> Setting[float]:
-        return self._add(name, float(default), None, float(low), float(high), 0.05, help)
+    def number(
+        self, name: str, default: float, low: float, high: float, help: str, *, title: str = ""
+    ) -> Setting[float]:
+        return self._add(name, float(default), None, float(low), float(high), 0.05, help, title)
 
     def share(
         self,
@@ -95,24 +113,28 @@ class Section:
         high: float = 1,
         step: float = 0.01,
         *,
+        title: str = "",
+        is_main: bool = False,
         described: float | None = None,
         needs: Setting[bool] | None = None,
     ) -> Setting[float]:
-        return self._add(name, float(default), described, 0.0, float(high), step, help, unit="share", needs=needs)
+        rest = {"unit": "share", "is_main": is_main, "needs": needs}
+        return self._add(name, float(default), described, 0.0, float(high), step, help, title, **rest)
 
-    def addition(self, name: str, help: str) -> Setting[bool]:
+    def addition(self, name: str, help: str, *, title: str = "", is_main: bool = False) -> Setting[bool]:
         """Declares a switch that is on by default, and off in the method as described."""
-        return self._add(name, True, False, False, True, True, help, is_addition=True)
+        return self._add(name, True, False, False, True, True, help, title, is_main=is_main, is_addition=True)
 
-    def added_share(self, name: str, default: float, help: str, *, off: float) -> Setting[float]:
+    def added_share(self, name: str, default: float, help: str, *, off: float, title: str = "") -> Setting[float]:
         """Declares an addition that is a threshold, with the value at which it does nothing."""
-        return self._add(name, default, float(off), 0.0, 1.0, 0.01, help, unit="share", is_addition=True)
+        return self._add(name, default, float(off), 0.0, 1.0, 0.01, help, title, unit="share", is_addition=True)
 
     def _add(
-        self, name: str, default: T, described: T | None, low: T, high: T, step: T, help: str, **rest: Any
+        self, name: str, default: T, described: T | None, low: T, high: T, step: T, help: str, title: str, **rest: Any
     ) -> Setting[T]:
         full_name = f"{self.name}.{name}" if self.name else name
         described = default if described is None else described
-        setting = Setting(self, full_name, default, described, low, high, step, help, **rest)
+        title = title or name.replace("_", " ").capitalize()
+        setting = Setting(self, full_name, default, described, low, high, step, help, title, **rest)
         self.settings.append(setting)
         return setting

@@ -10,10 +10,21 @@ from blocklens.core.inputs.listing import Input
 
 VIEWPORTS = {"desktop": (1366, 768), "phone": (390, 844)}
 SECTION = Section("page", "Loading")
-WIDTH = SECTION.count("width", VIEWPORTS["desktop"][0], 240, 3840, "The viewport's width.", "px")
-HEIGHT = SECTION.count("height", VIEWPORTS["desktop"][1], 240, 2160, "The viewport's height.", "px")
-SCRIPTS = SECTION.switch("scripts", False, "Run a saved page's scripts. Use it only on pages that you trust.")
-REMOTE = SECTION.switch("remote", False, "Let a saved page fetch what it lacks from the network.")
+WIDTH = SECTION.count(
+    "width", VIEWPORTS["desktop"][0], 240, 3840, "The viewport's width.", "px", title="Viewport width"
+)
+HEIGHT = SECTION.count(
+    "height", VIEWPORTS["desktop"][1], 240, 2160, "The viewport's height.", "px", title="Viewport height"
+)
+SCRIPTS = SECTION.switch(
+    "scripts",
+    False,
+    "Run a saved page's scripts. Use it only on pages that you trust.",
+    title="Run a saved page's scripts",
+)
+REMOTE = SECTION.switch(
+    "remote", False, "Let a saved page fetch what it lacks from the network.", title="Let a saved page use the network"
+)
 
 
 @dataclass(frozen=True)

@@ -17,18 +17,34 @@ from blocklens.core.signals.running_text import RunningText
 from blocklens.core.stage import Context, Stage
 
 SECTION = Section("trim", "Clean-up")
-TITLE = SECTION.addition("title", "Leave the title out of the body.")
-ABOVE_TITLE = SECTION.addition("above_title", "Leave out what comes before the title.")
+TITLE = SECTION.addition("title", "Leave the title out of the body.", title="Leave out the title")
+ABOVE_TITLE = SECTION.addition(
+    "above_title", "Leave out what comes before the title.", title="Leave out what precedes the title"
+)
 FURNITURE = SECTION.addition(
-    "furniture", "Leave out what the markup calls a menu, comments, a sharing bar, an advert or the like."
+    "furniture",
+    "Leave out what the markup calls a menu, comments, a sharing bar, an advert or the like.",
+    title="Leave out menus, comments and adverts",
 )
-LAYERS = SECTION.addition("layers", "Leave out what is fixed over the page, such as a cookie dialog.")
+LAYERS = SECTION.addition(
+    "layers",
+    "Leave out what is fixed over the page, such as a cookie dialog.",
+    title="Leave out dialogs and fixed bars",
+)
 MAX_LINKS = SECTION.added_share(
-    "max_link_density", 0.6, "Leave out a box in the body with more of its text in links than this.", off=1
+    "max_link_density",
+    0.6,
+    "Leave out a box in the body with more of its text in links than this.",
+    off=1,
+    title="Most links in a box",
 )
-CAPTIONS = SECTION.addition("captions", "Leave out the captions and credits of pictures.")
-LINE_NUMBERS = SECTION.addition("line_numbers", "Leave out the line numbers beside code.")
-KEYWORDS = SECTION.addition("keywords", "Leave the list of keywords out of the body.")
+CAPTIONS = SECTION.addition("captions", "Leave out the captions and credits of pictures.", title="Leave out captions")
+LINE_NUMBERS = SECTION.addition(
+    "line_numbers", "Leave out the line numbers beside code.", title="Leave out line numbers"
+)
+KEYWORDS = SECTION.addition(
+    "keywords", "Leave the list of keywords out of the body.", title="Leave out the keyword list"
+)
 
 READERS_OF_RUNNING_TEXT = (ABOVE_TITLE, FURNITURE, LAYERS, MAX_LINKS, CAPTIONS, LINE_NUMBERS)
 """These hold back where a cut would take the running text."""

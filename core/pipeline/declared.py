@@ -15,6 +15,7 @@ AS_DESCRIBED = _GENERAL.switch(
     "as_described",
     False,
     "Run regions, sampling or expansion as its patent has it: with none of our additions, and its own defaults.",
+    title="As the patent describes it",
 )
 _FOR_EVERY_METHOD = [*weights.SECTION.settings, *loading.SECTION.settings]
 """Whatever the method, the page is loaded, and its blocks are drawn and named."""

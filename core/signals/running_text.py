@@ -24,13 +24,24 @@ SHORT_TEXT = SECTION.count(
     0,
     300,
     "So many bytes of each paragraph count for little, or a long menu would beat a short article.",
+    title="Length that counts for little",
 )
 IN_FURNITURE = SECTION.share(
-    "in_furniture", 0.35, "What text counts for inside a menu, comments, a footer or the like."
+    "in_furniture",
+    0.35,
+    "What text counts for inside a menu, comments, a footer or the like.",
+    title="Weight in menus and comments",
 )
-BEFORE_TITLE = SECTION.share("before_title", 0.2, "What text counts for before the title.")
+BEFORE_TITLE = SECTION.share(
+    "before_title", 0.2, "What text counts for before the title.", title="Weight before the title"
+)
 FAR = SECTION.count(
-    "far", 2500, 1, 20000, "Paragraphs that start after so many bytes of other text under the title count for half."
+    "far",
+    2500,
+    1,
+    20000,
+    "Paragraphs that start after so many bytes of other text under the title count for half.",
+    title="Distance that halves the weight",
 )
 
 TEXT_TAGS = HEADINGS | {"p", "li", "ul", "ol", "dl", "dt", "dd", "blockquote", "pre", "figure", "section"}

@@ -13,25 +13,51 @@ from blocklens.core.vips.layout import Layout
 from blocklens.core.vips.parts import Axis, Part
 
 SECTION = Section("vips", "Blocks (VIPS)")
-PDOC = SECTION.count("pdoc", 6, 1, 10, "Permitted degree of coherence: a block that reaches it is a leaf.")
+PDOC = SECTION.count(
+    "pdoc",
+    6,
+    1,
+    10,
+    "Permitted degree of coherence: a block that reaches it is a leaf.",
+    title="Detail of blocks (PDoC)",
+)
 
 
-def _cue(name: str, default: float, help: str) -> Setting[float]:
-    return SECTION.number(name, default, 0, 5, help)
+def _cue(name: str, title: str, default: float, help: str) -> Setting[float]:
+    return SECTION.number(name, default, 0, 5, help, title=title)
 
 
 # In the order of `_cues_between`.
 CUES = (
-    _cue("gap", 1.4, "Weight for each doubling of a separator's width, from 8 px up."),
-    _cue("rule", 1.0, "Weight for a rule or a border in a separator."),
-    _cue("background", 1.0, "Weight for different backgrounds on a separator's two sides."),
-    _cue("font", 0.4, "Weight for a change of font size or weight across a horizontal separator."),
-    _cue("heading", 0.4, "Further weight where the smaller font is above, as before a heading."),
-    _cue("alike", 1.2, "Weight taken off between two paragraphs in one font."),
-    _cue("under_heading", 1.2, "Weight taken off between a heading and what it heads."),
-    _cue("siblings", 1.5, "Weight taken off between elements with one tag and class, such as items of a list."),
-    _cue("container", 1.2, "Weight for each side that is a layout element with several blocks in it."),
-    _cue("size", 0.7, "Weight for each doubling of the number of atoms on the smaller side."),
+    _cue("gap", "Weight of a gap", 1.4, "Weight for each doubling of a separator's width, from 8 px up."),
+    _cue("rule", "Weight of a rule or border", 1.0, "Weight for a rule or a border in a separator."),
+    _cue(
+        "background", "Weight of a new background", 1.0, "Weight for different backgrounds on a separator's two sides."
+    ),
+    _cue(
+        "font", "Weight of a new font", 0.4, "Weight for a change of font size or weight across a horizontal separator."
+    ),
+    _cue(
+        "heading",
+        "Weight before a heading",
+        0.4,
+        "Further weight where the smaller font is above, as before a heading.",
+    ),
+    _cue("alike", "Pull of like paragraphs", 1.2, "Weight taken off between two paragraphs in one font."),
+    _cue("under_heading", "Pull under a heading", 1.2, "Weight taken off between a heading and what it heads."),
+    _cue(
+        "siblings",
+        "Pull of like siblings",
+        1.5,
+        "Weight taken off between elements with one tag and class, such as items of a list.",
+    ),
+    _cue(
+        "container",
+        "Weight of a container",
+        1.2,
+        "Weight for each side that is a layout element with several blocks in it.",
+    ),
+    _cue("size", "Weight of size", 0.7, "Weight for each doubling of the number of atoms on the smaller side."),
 )
 _CONTAINERS = frozenset(
     {"div", "td", "table", "section", "nav", "aside", "header", "footer", "main", "article", "form"}

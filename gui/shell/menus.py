@@ -127,7 +127,7 @@ class Menus:
             action = group.addAction(add_action(menu, name, partial(self._use, name), f"Ctrl+{number}"))
             keep_checked(action, partial(self._uses, name), inspection.settings_changed)
         menu.addSeparator()
-        described = add_action(menu, "As &described", inspection.toggle_as_described, "Ctrl+D")
+        described = add_action(menu, "As &described", inspection.toggle_as_described, "Ctrl+Shift+D")
         keep_checked(described, lambda: inspection.settings.is_as_described, inspection.settings_changed)
         keep(described.setEnabled, lambda: METHODS[inspection.settings.method].is_patent, inspection.settings_changed)
         menu.addSeparator()

@@ -4,38 +4,79 @@ from blocklens.core.base.setting import Section
 
 SECTION = Section("auto", "Scores")
 MIN_SCORE = SECTION.share(
-    "min_score", 0.5, "The score that a paragraph needs: raise it for precision, and lower it for recall."
+    "min_score",
+    0.5,
+    "The score that a paragraph needs: raise it for precision, and lower it for recall.",
+    title="Score needed",
+    is_main=True,
 )
 SURROUNDINGS = SECTION.share(
-    "surroundings", 0.8, "How much of a score comes from the second pass, which knows the scores around it."
+    "surroundings",
+    0.8,
+    "How much of a score comes from the second pass, which knows the scores around it.",
+    title="Weight of the text around",
 )
 BEST_EFFORT = SECTION.switch(
-    "best_effort", True, "Scale the score needed by the model's confidence, so that a doubtful page gives more."
+    "best_effort",
+    True,
+    "Scale the score needed by the model's confidence, so that a doubtful page gives more.",
+    title="Ask less of a doubtful page",
 )
-LAYERS = SECTION.switch("skip_layers", True, "Leave out what is fixed over the page, unless the body is there.")
-COMMENTS = SECTION.switch("skip_comments", True, "Leave out what the markup calls comments, under an article.")
+LAYERS = SECTION.switch(
+    "skip_layers",
+    True,
+    "Leave out what is fixed over the page, unless the body is there.",
+    title="Leave out dialogs and fixed bars",
+)
+COMMENTS = SECTION.switch(
+    "skip_comments",
+    True,
+    "Leave out what the markup calls comments, under an article.",
+    title="Leave out comments",
+    is_main=True,
+)
 FOOTER = SECTION.switch(
-    "skip_footer", True, "Leave out what the markup calls the page's footer, where it has other text."
+    "skip_footer",
+    True,
+    "Leave out what the markup calls the page's footer, where it has other text.",
+    title="Leave out the footer",
 )
-CAPTIONS = SECTION.switch("skip_captions", True, "Leave out the captions and credits of pictures.")
-SKIP_KEYWORDS = SECTION.switch("skip_keywords", True, "Leave the list of keywords out of the body.")
-STRUCTURES = SECTION.switch("whole_structures", True, "A data table or a piece of code is taken or left as a whole.")
+CAPTIONS = SECTION.switch(
+    "skip_captions", True, "Leave out the captions and credits of pictures.", title="Leave out captions", is_main=True
+)
+SKIP_KEYWORDS = SECTION.switch(
+    "skip_keywords", True, "Leave the list of keywords out of the body.", title="Leave out the keyword list"
+)
+STRUCTURES = SECTION.switch(
+    "whole_structures",
+    True,
+    "A data table or a piece of code is taken or left as a whole.",
+    title="Keep tables and code whole",
+)
 MAX_HOLE = SECTION.count(
     "max_hole",
     80,
     0,
     1000,
     "Take a heading or a line of up to so many bytes that stands between its body's paragraphs.",
+    title="Longest gap to fill",
 )
 PREFER_SHOWN = SECTION.share(
-    "prefer_shown_title", 0, "Added to the score of a title that the page shows, against one that it only declares."
+    "prefer_shown_title",
+    0,
+    "Added to the score of a title that the page shows, against one that it only declares.",
+    title="Prefer the title on the page",
 )
 DECLARED_KEYWORDS = SECTION.switch(
-    "declared_keywords", True, "Consider the keywords in meta tags and JSON-LD, beside those that the page shows."
+    "declared_keywords",
+    True,
+    "Consider the keywords in meta tags and JSON-LD, beside those that the page shows.",
+    title="Use declared keywords",
 )
 SECTION_AS_KEYWORD = SECTION.switch(
     "section_as_keyword",
     False,
     "Where a page has no keywords, take the section that it declares itself to be in.",
     needs=DECLARED_KEYWORDS,
+    title="Use the section as a keyword",
 )

@@ -10,17 +10,28 @@ from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import PICTURES, TEXT
 from blocklens.core.signals.running_text import TEXT_TAGS, RunningText
 
-AFTER_TITLE = SECTION.addition("after_title", "Ignore targets that come before the title.")
+AFTER_TITLE = SECTION.addition(
+    "after_title", "Ignore targets that come before the title.", title="Start after the title"
+)
 TARGET_AS_GROUP = SECTION.addition(
-    "target_as_group", "Where the first target's parent holds the title, the target is the first group."
+    "target_as_group",
+    "Where the first target's parent holds the title, the target is the first group.",
+    title="Start at the target itself",
 )
 RUNNING_TEXT_ONLY = SECTION.addition(
-    "running_text_only", "The first and last targets are those of the page's running text."
+    "running_text_only",
+    "The first and last targets are those of the page's running text.",
+    title="Keep to the running text",
+    is_main=True,
 )
 STRUCTURE = SECTION.addition(
-    "text_structure", "Headings, lists, tables, code and pictures leave the counter as it is, and may end the body."
+    "text_structure",
+    "Headings, lists, tables, code and pictures leave the counter as it is, and may end the body.",
+    title="Pass over headings and lists",
 )
-LAST_LINE = SECTION.addition("last_line", "Where the last group is a br, keep the line that follows it.")
+LAST_LINE = SECTION.addition(
+    "last_line", "Where the last group is a br, keep the line that follows it.", title="Keep the last line"
+)
 
 _STRUCTURE_TAGS = TEXT_TAGS | PICTURES | {"table", "hr"}
 

@@ -21,7 +21,16 @@ from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import PICTURES, TEXT
 
 SECTION = Section("expansion", "Body by expansion")
-LIMIT = SECTION.count("limit", 3, 1, 50, "This many groups in a row without a target end the body.", described=5)
+LIMIT = SECTION.count(
+    "limit",
+    3,
+    1,
+    50,
+    "This many groups in a row without a target end the body.",
+    described=5,
+    title="Empty groups that end the body",
+    is_main=True,
+)
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,17 +15,45 @@ from blocklens.core.vips.parts import area, union
 from blocklens.core.vips.tree import Tree
 
 SECTION = Section("regions", "Body by regions")
-MIN_AREA = SECTION.share("min_area", 0.1, "The share of the page's area that the candidate must cover.", described=0.5)
-DENSITY_TEST = SECTION.switch("density_test", True, "Test a neighbour's text density against the seed's.")
+MIN_AREA = SECTION.share(
+    "min_area",
+    0.1,
+    "The share of the page's area that the candidate must cover.",
+    described=0.5,
+    title="Page area needed",
+    is_main=True,
+)
+DENSITY_TEST = SECTION.switch(
+    "density_test", True, "Test a neighbour's text density against the seed's.", title="Test text density"
+)
 MIN_DENSITY = SECTION.share(
-    "min_density", 0.3, "The text density that a neighbour needs, against the seed's.", 2, needs=DENSITY_TEST
+    "min_density",
+    0.3,
+    "The text density that a neighbour needs, against the seed's.",
+    2,
+    needs=DENSITY_TEST,
+    title="Text density needed",
+    is_main=True,
 )
-FONT_TEST = SECTION.switch("font_test", True, "Test a neighbour's font size against the seed's.")
+FONT_TEST = SECTION.switch(
+    "font_test", True, "Test a neighbour's font size against the seed's.", title="Test font size"
+)
 MAX_FONT = SECTION.share(
-    "max_font_difference", 0.15, "How far a neighbour's font size may differ from the seed's.", needs=FONT_TEST
+    "max_font_difference",
+    0.15,
+    "How far a neighbour's font size may differ from the seed's.",
+    needs=FONT_TEST,
+    title="Font size may differ by",
 )
-BACKGROUND_TEST = SECTION.switch("background_test", True, "A neighbour must have the seed's background.")
-ILLUSTRATIONS = SECTION.switch("illustrations", True, "A picture placed like the text merges without the tests.")
+BACKGROUND_TEST = SECTION.switch(
+    "background_test", True, "A neighbour must have the seed's background.", title="Test the background"
+)
+ILLUSTRATIONS = SECTION.switch(
+    "illustrations",
+    True,
+    "A picture placed like the text merges without the tests.",
+    title="Take pictures with the text",
+)
 
 
 class BodySearch:

@@ -19,15 +19,26 @@ MIN_RUNNING_TEXT = SECTION.added_share(
     0.97,
     "The share of the running text that the candidate must hold. Above 0, the seed and its font come from it too.",
     off=0,
+    title="Running text needed",
 )
-SIDEWAYS = SECTION.addition("sideways", "Neighbours to the left and right of the seed may merge too.")
+SIDEWAYS = SECTION.addition(
+    "sideways", "Neighbours to the left and right of the seed may merge too.", title="Grow sideways too"
+)
 DISCOUNT_PICTURES = SECTION.addition(
-    "discount_pictures", "Measure text density on the area that pictures and the gaps between blocks leave."
+    "discount_pictures",
+    "Measure text density on the area that pictures and the gaps between blocks leave.",
+    title="Measure density without pictures",
 )
 SAME_FLOW = SECTION.addition(
-    "same_flow", "Paragraphs, headings, lists and code beside the running text merge without the tests."
+    "same_flow",
+    "Paragraphs, headings, lists and code beside the running text merge without the tests.",
+    title="Take what flows with the text",
 )
-BRIDGE = SECTION.addition("bridge", "Step over a neighbour that fails where more running text lies beyond it.")
+BRIDGE = SECTION.addition(
+    "bridge",
+    "Step over a neighbour that fails where more running text lies beyond it.",
+    title="Step over a failed neighbour",
+)
 READERS_OF_RUNNING_TEXT = (MIN_RUNNING_TEXT, SAME_FLOW, BRIDGE)
 
 _FLOW_TAGS = TEXT_TAGS - {"section"} | {"table"}

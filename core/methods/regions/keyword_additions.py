@@ -16,18 +16,38 @@ from blocklens.core.page.page import Paragraph
 from blocklens.core.page.snapshot import Boxes
 
 BY_DISTANCE = SECTION.addition(
-    "by_distance", "Search by distance from the body's long paragraphs, so also among its first and last short lines."
+    "by_distance",
+    "Search by distance from the body's long paragraphs, so also among its first and last short lines.",
+    title="Search by distance",
 )
 REACH_BELOW = SECTION.count(
-    "reach_below", 800, 0, 3000, "How far below the body the search goes.", "px", needs=BY_DISTANCE
+    "reach_below",
+    800,
+    0,
+    3000,
+    "How far below the body the search goes.",
+    "px",
+    needs=BY_DISTANCE,
+    title="Reach below the body",
 )
 REACH_ABOVE = SECTION.count(
-    "reach_above", 120, 0, 600, "How far above the title the search goes, last of all.", "px", needs=BY_DISTANCE
+    "reach_above",
+    120,
+    0,
+    600,
+    "How far above the title the search goes, last of all.",
+    "px",
+    needs=BY_DISTANCE,
+    title="Reach above the title",
 )
 WIDER_MARKS = SECTION.addition(
-    "wider_marks", "A topic's address or the list's class marks a link too, and marked links may differ in colour."
+    "wider_marks",
+    "A topic's address or the list's class marks a link too, and marked links may differ in colour.",
+    title="Accept more signs of tags",
 )
-SHORT_LISTS = SECTION.addition("short_lists", "A shorter list will do where a label or rel=tag marks it.")
+SHORT_LISTS = SECTION.addition(
+    "short_lists", "A shorter list will do where a label or rel=tag marks it.", title="Accept short labelled lists"
+)
 
 _MARK = re.compile(
     r"(?<![a-z])(?:post|article|entry)?(?:tag(?:s|ged|list|link|name|id|item)?|key(?:s|words?)?)(?![a-z])"

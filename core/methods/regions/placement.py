@@ -7,9 +7,19 @@ from blocklens.core.page.snapshot import Box, Snapshot
 
 SECTION = Section("position", "Position")
 ACROSS = SECTION.share(
-    "max_across", 0.3, "How far a well-placed block's centre may lie left or right of the page's.", high=0.5
+    "max_across",
+    0.3,
+    "How far a well-placed block's centre may lie left or right of the page's.",
+    high=0.5,
+    title="Furthest to the side",
 )
-BELOW = SECTION.share("max_below", 0.3, "How far a well-placed block's centre may lie below the page's.", high=0.5)
+BELOW = SECTION.share(
+    "max_below",
+    0.3,
+    "How far a well-placed block's centre may lie below the page's.",
+    high=0.5,
+    title="Furthest below the middle",
+)
 
 
 def misplacement(snapshot: Snapshot, box: Box, settings: Values) -> Reason | None:

@@ -16,11 +16,18 @@ from blocklens.core.vips.block import Block
 from blocklens.core.vips.tree import Tree
 
 SECTION = Section("title", "Title")
-ROUNDS = SECTION.count("rounds", 1, 1, 6, "Rounds of VIPS run on the page before the search starts.")
-MAX_DISTANCE = SECTION.share(
-    "max_distance", 0.3, "The largest edit distance from a heading to <title>, relative to their length."
+ROUNDS = SECTION.count(
+    "rounds", 1, 1, 6, "Rounds of VIPS run on the page before the search starts.", title="Rounds of division first"
 )
-PROMINENT = SECTION.switch("prominent_text", True, "Where no h1 or h2 matches, try other large or bold text.")
+MAX_DISTANCE = SECTION.share(
+    "max_distance",
+    0.3,
+    "The largest edit distance from a heading to <title>, relative to their length.",
+    title="Heading may differ by",
+)
+PROMINENT = SECTION.switch(
+    "prominent_text", True, "Where no h1 or h2 matches, try other large or bold text.", title="Try large or bold text"
+)
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,12 +7,30 @@ from blocklens.core.signals.prominent_text import ProminentText
 from blocklens.core.vips.block import Block
 
 COLUMN = SECTION.addition(
-    "column_position", "A short heading at the left of a wide column is placed where the column is."
+    "column_position",
+    "A short heading at the left of a wide column is placed where the column is.",
+    title="Place a heading by its column",
 )
-H1_FIRST = SECTION.addition("h1_first", "Try every h1 before any h2, which may be a breadcrumb that repeats the title.")
-SOCIAL = SECTION.addition("social_titles", "A heading may match og:title or twitter:title in place of <title>.")
-ANY_H1 = SECTION.addition("any_h1", "Where nothing matches <title>, take the largest h1 that is not a logo.")
-DECLARED = SECTION.addition("declared", "Where the page shows no title, take <title> without the site's name.")
+H1_FIRST = SECTION.addition(
+    "h1_first",
+    "Try every h1 before any h2, which may be a breadcrumb that repeats the title.",
+    title="Try main headings first",
+)
+SOCIAL = SECTION.addition(
+    "social_titles",
+    "A heading may match og:title or twitter:title in place of <title>.",
+    title="Match titles for sharing",
+)
+ANY_H1 = SECTION.addition(
+    "any_h1",
+    "Where nothing matches <title>, take the largest h1 that is not a logo.",
+    title="Fall back on the largest heading",
+)
+DECLARED = SECTION.addition(
+    "declared",
+    "Where the page shows no title, take <title> without the site's name.",
+    title="Fall back on the declared title",
+)
 
 
 class TitleSearchWithAdditions(TitleSearch):

@@ -16,7 +16,9 @@ def _find_body(context: Context) -> patent.SampledBody:
 
 
 BODY = Stage("sampling", _find_body, role="body", settings=[*patent.SECTION.settings], uses=[BLOCKS], is_patent=True)
-TEXT_ONLY = patent.SECTION.addition("text_only", "Leave out a block that has no text, such as a banner.")
+TEXT_ONLY = patent.SECTION.addition(
+    "text_only", "Leave out a block that has no text, such as a banner.", title="Leave out blocks with no text"
+)
 
 
 def _keep_texts(context: Context) -> Finding:

@@ -23,12 +23,26 @@ from blocklens.core.vips.block import Block
 from blocklens.core.vips.tree import Tree
 
 SECTION = Section("sampling", "Body by sampling")
-DOC = SECTION.count("doc", 4, 1, 10, "The degree of coherence at which a block is a semantic block.")
-COLUMNS = SECTION.count("columns", 40, 1, 200, "Cells across the page.")
-ROWS = SECTION.count("rows", 120, 1, 1000, "Cells down the page.")
-DRAWS = SECTION.count("draws", 2000, 1, 20000, "Cells drawn at random, with replacement.")
+DOC = SECTION.count(
+    "doc",
+    4,
+    1,
+    10,
+    "The degree of coherence at which a block is a semantic block.",
+    title="Coherence of a block",
+    is_main=True,
+)
+COLUMNS = SECTION.count("columns", 40, 1, 200, "Cells across the page.", title="Grid columns")
+ROWS = SECTION.count("rows", 120, 1, 1000, "Cells down the page.", title="Grid rows")
+DRAWS = SECTION.count("draws", 2000, 1, 20000, "Cells drawn at random, with replacement.", title="Cells drawn")
 SEED = SECTION.count(
-    "seed", 0, 0, 999, "Seed of the random generator: the same seed gives the same draws.", is_tunable=False
+    "seed",
+    0,
+    0,
+    999,
+    "Seed of the random generator: the same seed gives the same draws.",
+    is_tunable=False,
+    title="Random seed",
 )
 MIN_PROBABILITY = SECTION.share(
     "min_probability",
@@ -36,6 +50,8 @@ MIN_PROBABILITY = SECTION.share(
     "The share of the draws that must land in a block for it to be body.",
     step=0.001,
     described=0.02,
+    title="Share of draws needed",
+    is_main=True,
 )
 
 
