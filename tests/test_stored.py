@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 import tomlkit
 
-from blocklens.core import PageError, Settings, Snapshot, extract
+from blocklens.core import PageError, Rule, Settings, Snapshot, extract
 from blocklens.core.page.page import Page
 from blocklens.core.workspace.folder import Workspace
 from blocklens.core.workspace.places import Places
@@ -68,6 +68,24 @@ def test_a_snapshot_of_format_2_has_its_html(name):
     page = Page(snapshot)
     assert BODY in page.flow.text(page.dom.nodes_in(page.dom.document.select("article > p")))
     assert "<article>" in page.dom.html and BODY in extract(snapshot, "expansion").body
+
+
+def test_a_rule_on_a_snapshot_of_format_1_leaves_the_answer_with_a_note(stored):
+    settings = Settings(rules=[Rule("canal.example", "only", "h1")])
+    result = extract(Snapshot.load(stored / "lock.snapshot"), settings=settings)
+    assert result.body == BODY and "no HTML" in result.notes[-1]
+
+
+def test_settings_of_format_2_keep_their_meaning():
+    folder = Path(__file__).parent / "stored" / "2"
+    settings = Settings.load(folder / "settings.toml")
+    assert settings.is_as_described and settings["vips.pdoc"] == 8
+    assert settings["regions.bridge"] != settings.with_default("regions.bridge")["regions.bridge"]
+    assert settings.sites == {"canal.example": {"method": "expansion", "expansion.limit": 4}}
+    assert len(settings.rules) == 4 and settings.rules[-1] == Rule("canal.example", "only", ".post", "/forum/")
+    result = extract(Snapshot.load(folder / "rendered.snapshot"), settings=settings)
+    assert "Each passage" in result.body and "first barge" not in result.body
+    assert result.origins["title"] == ["rule h1"]
 
 
 def test_the_window_takes_its_preferences(stored, make_window):
