@@ -39,6 +39,7 @@ def test_the_ladder_climbs_from_the_element_and_one_post_stands_for_all():
         ('<div id=post-991 class="post-991 tag-boats mt-4 entry">Here</div>', "only", "div.entry"),
         ('<div class="sc-bdVaJa kXyZqp" itemprop=articleBody>Here</div>', "only", 'div[itemprop="articleBody"]'),
         ('<div class="Story_body__x7Yz1">Here</div>', "only", 'div[class*="Story_body__"]'),
+        ('<div class="BodyWrapper-csjEHZ">Here</div>', "only", 'div[class*="BodyWrapper-"]'),
         ("<div id=message_17>Here</div><div id=message_18>Too</div>", "only", 'div[id^="message_"]'),
         ("<header><h1>Site</h1></header><article><h1>Here</h1></article>", "title", "article h1"),
         ("<div class=share>Here</div><main><div class=share>Too</div></main>", "drop", "div.share"),

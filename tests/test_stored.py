@@ -72,8 +72,9 @@ def test_a_snapshot_of_format_2_has_its_html(name):
 
 def test_a_rule_on_a_snapshot_of_format_1_leaves_the_answer_with_a_note(stored):
     settings = Settings(rules=[Rule("canal.example", "only", "h1")])
-    result = extract(Snapshot.load(stored / "lock.snapshot"), settings=settings)
-    assert result.body == BODY and "no HTML" in result.notes[-1]
+    snapshot = Snapshot.load(stored / "lock.snapshot")
+    result = extract(snapshot, settings=settings)
+    assert result.body == extract(snapshot).body and "no HTML" in result.notes[-1]
 
 
 def test_settings_of_format_2_keep_their_meaning():

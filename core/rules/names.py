@@ -9,7 +9,8 @@ from turbohtml import Element
 _PLAIN = re.compile(r"-?[^\W\d][\w-]*")
 _BY_A_TOOL = re.compile(r"(css|sc|jsx|svelte|astro|emotion|styled|tw|ng|yui|ember|wp-container|wp-elements)[-_].")
 # A bundler adds a hash to the name that the author gave, as in `Story_body__x7Yz1` and `Body-sc-1x7yz-0`.
-_CSS_MODULE = re.compile(r"[A-Z][A-Za-z]+_[a-zA-Z-]+__[\w-]{5}")
+_CSS_MODULE = re.compile(r"[A-Z][A-Za-z]+_[a-zA-Z-]+__[\w-]{5}|[a-zA-Z-]+_[a-zA-Z-]+__(?![a-z]{5})[\w-]{5}")
+_STYLED_COMPONENT = re.compile(r"[A-Z][A-Za-z]+-(?=[a-z]+[A-Z])[A-Za-z]{5,7}")
 _NUMBERED = re.compile(r"(\D{3,})\d.*")
 _CAMEL_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _STATE = re.compile(
@@ -114,7 +115,8 @@ def _stem(name: str) -> str:
 
 
 def _is_generated(name: str) -> bool:
-    return bool(_CSS_MODULE.fullmatch(name)) or any(map(_is_random, re.split(r"[-_\s]+", name)))
+    has_hash = _CSS_MODULE.fullmatch(name) or _STYLED_COMPONENT.fullmatch(name)
+    return bool(has_hash) or any(map(_is_random, re.split(r"[-_\s]+", name)))
 
 
 def _is_random(word: str) -> bool:
