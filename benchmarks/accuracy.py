@@ -25,7 +25,7 @@ from blocklens.core.inputs.loading import Loading
 from blocklens.core.inputs.reading import read_document
 from blocklens.core.learning.examples import Example, make_example
 from blocklens.core.learning.training import assign_folds, train
-from blocklens.core.methods import METHODS
+from blocklens.core.methods import OWN_METHODS
 from blocklens.core.pipeline.engine import Engine
 from blocklens.core.workspace.entry import Entry
 from blocklens.core.workspace.folder import Workspace
@@ -34,9 +34,9 @@ from blocklens.core.workspace.snapshots import SnapshotCache
 Record = dict[str, Any]
 NOTHING: Record = {"title": "", "body": "", "keywords": [], "confidence": 0}
 BAD = 0.7
-OURS = {f"`{name}`": Settings(method=name) for name in METHODS} | {
+OURS = {f"`{name}`": Settings(method=name) for name in OWN_METHODS} | {
     f"`{name}` as described": Settings({"as_described": True}, method=name)
-    for name, method in METHODS.items()
+    for name, method in OWN_METHODS.items()
     if method.is_patent
 }
 

@@ -21,7 +21,7 @@ from pages import long_page
 from blocklens.browser import capture
 from blocklens.core import Settings, Snapshot, extract
 from blocklens.core.inputs.source import pages_in
-from blocklens.core.methods import METHODS
+from blocklens.core.methods import OWN_METHODS
 from blocklens.core.pipeline.declared import DECLARED
 from blocklens.core.pipeline.engine import Engine
 from blocklens.core.vips.weights import PDOC
@@ -70,7 +70,7 @@ def recompute(engine: Engine, settings: Settings) -> object:
 def time_page(snapshot: Snapshot) -> dict[str, float]:
     # A copy of the snapshot has none of what the first one has worked out about itself.
     times = {"the full block tree": milliseconds([partial(whole_tree, replace(snapshot)) for _ in range(REPEATS)])}
-    for method in METHODS:
+    for method in OWN_METHODS:
         jobs: list[Callable[[], object]] = [partial(whole_run, replace(snapshot), method) for _ in range(REPEATS)]
         times[f"`{method}`, with nothing cached"] = milliseconds(jobs)
     for method, name in THRESHOLDS:

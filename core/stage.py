@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Generic, TypeVar, cast
 
+from blocklens.core.base.limits import DEFAULT_TIMEOUT
 from blocklens.core.base.setting import Setting, T, Value, Values, is_on
 from blocklens.core.base.trace import Role
 from blocklens.core.page.page import Page
@@ -57,7 +58,7 @@ class Context:
     """A stage reads the page, its settings and the other stages' results from here."""
 
     def __init__(self, runner: "Runner", stage: Stage[object], values: Mapping[str, Value], model: str | None) -> None:
-        self.page = runner.page
+        self.page, self.timeout = runner.page, runner.timeout
         self._runner, self._stage, self._values, self._model = runner, stage, values, model
         self._declared = frozenset(stage.settings)
 
@@ -88,8 +89,9 @@ class Context:
 class Runner:
     """A runner runs stages on one page. It reruns a stage only for settings that it has not seen lately."""
 
-    def __init__(self, page: Page, remembered: int) -> None:
-        self.page, self._remembered = page, remembered
+    def __init__(self, page: Page, remembered: int, timeout: float = DEFAULT_TIMEOUT) -> None:
+        """A stage that waits for another process gives up after `timeout` seconds."""
+        self.page, self._remembered, self.timeout = page, remembered, timeout
         self._results: dict[Stage[object], dict[Hashable, object]] = defaultdict(dict)
 
     def result(self, stage: Stage[R], values: Mapping[str, Value], model: str | None) -> R:

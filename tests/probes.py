@@ -83,6 +83,13 @@ PROBES = {
     "more text far below": (H1 + two_kinds(paragraphs(8), paragraphs(9)), TITLE),
     "a disclaimer in a story": (f"{H1}<div>{paragraphs(3)}<p class=disclaimer>{WORDS}</p>{paragraphs(3)}</div>", TITLE),
     "more text in the footer": (f"<div>{H1}{paragraphs(1)}</div><div id=footer>{paragraphs(1, 9)}</div>", TITLE),
+    "a story with a byline, pictures and comments": (
+        f"<article>{H1}<div class=post-meta><span class=author>By Ann Reed</span></div><div class=entry-content>"
+        f"{paragraphs(3)}<p>Closed at night.</p><img alt='The new deck' src=deck.png><ol><li>Deck</li></ol></div>"
+        "</article><div id=comments class=comments><p>I crossed it this morning, and it no longer shakes.</p></div>",
+        TITLE,
+    ),
+    "a story under an unlikely name": (f"<div class=sidebar>{paragraphs(6)}</div><div>{paragraphs(1)}</div>", TITLE),
     "a doubtful page": (
         "".join(
             f"<div><a href=/{number}>Crossing {number}</a><p>{WORDS[: 20 + 9 * number]}</p></div>"

@@ -16,7 +16,7 @@ from blocklens.cli.app import main
 from blocklens.core import Settings
 from blocklens.core.explain.account import give_account
 from blocklens.core.explain.why import explain
-from blocklens.core.methods import METHODS
+from blocklens.core.methods import OWN_METHODS
 from blocklens.core.pipeline.engine import Engine
 
 CAPTION = "The pond at high water"
@@ -37,7 +37,7 @@ def test_a_click_gives_the_verdict_and_one_more_turns_it(window, qtbot):
     assert QGuiApplication.clipboard().text().startswith("/html/body/div[1]/main[1]/article[1]")
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", OWN_METHODS)
 def test_every_turn_that_is_offered_works(article, method):
     engine = Engine(article)
     result, turns = engine.run(Settings(method=method)), 0
@@ -123,7 +123,7 @@ def test_compare_shows_every_method_and_where_they_disagree(make_window, qtbot):
     window = make_window(FORUM)
     choose(window, "Compare")
     panel, inspection = window.compare, window.inspection
-    assert all(" ms" in panel.headings[name].text() and panel.bodies[name].toPlainText() for name in METHODS)
+    assert all(" ms" in panel.headings[name].text() and panel.bodies[name].toPlainText() for name in OWN_METHODS)
     press(qtbot, panel.next_dispute)
     assert inspection.scene.selection.node in inspection.scene.comparison.disputed
     assert any(text.startswith("only ") for text, _ in painted(inspection.scene, {"disputes"})[1])

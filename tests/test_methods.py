@@ -6,12 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from blocklens.core import Settings, SettingsError, extract, parse
-from blocklens.core.methods import METHODS
+from blocklens.core.methods import OWN_METHODS
 from blocklens.core.pipeline.declared import DECLARED
 from blocklens.core.pipeline.engine import Engine
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", OWN_METHODS)
 @pytest.mark.parametrize(
     ("page", "title", "keywords", "inside", "outside"),
     [
@@ -53,7 +53,7 @@ def values_of(setting):
 CHANGES = st.sampled_from(list(DECLARED.values())).flatmap(lambda one: st.tuples(st.just(one.name), values_of(one)))
 
 
-@given(st.lists(st.tuples(st.sampled_from(list(METHODS)), CHANGES), min_size=1, max_size=8))
+@given(st.lists(st.tuples(st.sampled_from(list(OWN_METHODS)), CHANGES), min_size=1, max_size=8))
 def test_what_the_engine_remembers_never_changes_a_result(article, changes):
     engine, settings = Engine(article), Settings()
     for method, (name, value) in changes:

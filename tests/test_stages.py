@@ -13,7 +13,7 @@ from blocklens.core.explain.account import give_account
 from blocklens.core.explain.why import explain
 from blocklens.core.export.segments import segment_record
 from blocklens.core.inputs import loading
-from blocklens.core.methods import METHODS
+from blocklens.core.methods import METHODS, OWN_METHODS
 from blocklens.core.methods.method import Method
 from blocklens.core.methods.regions.stages import around_body
 from blocklens.core.pipeline.declared import AS_DESCRIBED, DECLARED, settings_of
@@ -36,7 +36,7 @@ def outcome(engine, settings, setting):
     if setting.section is weights.SECTION:
         return segment_record(engine.tree(settings), settings[weights.PDOC])
     result = engine.run(settings)
-    return result.title, result.keywords, result.findings["body"].nodes.tolist()
+    return result.title, result.keywords, result.findings["body"].nodes.tolist(), result.body
 
 
 def other_values(setting, settings):
@@ -56,7 +56,7 @@ def test_each_setting_changes_the_result_of_some_page(engines, name):
     )
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", OWN_METHODS)
 def test_a_setting_that_is_hidden_or_idle_changes_nothing(engines, method):
     present = Settings(DESCRIBED | {"regions.font_test": False, "auto.declared_keywords": False}, method=method)
     idle = idle_settings(present)

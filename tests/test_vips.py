@@ -8,7 +8,7 @@ from blocklens.core import Settings, extract
 from blocklens.core.explain.account import give_account
 from blocklens.core.explain.why import explain
 from blocklens.core.export import FORMATS
-from blocklens.core.methods import METHODS
+from blocklens.core.methods import OWN_METHODS
 from blocklens.core.pipeline.engine import Engine
 from blocklens.core.vips.parts import Axis, Rule
 from blocklens.core.vips.weights import CUES
@@ -51,7 +51,7 @@ def test_every_text_is_in_one_leaf_and_coherence_never_falls(measure, html, weig
 @given(PAGES)
 def test_every_method_explains_and_exports_any_page(measure, html):
     engine = Engine(measure(html))
-    for method in METHODS:
+    for method in OWN_METHODS:
         result = engine.run(Settings(method=method))
         assert result.record() == extract(engine.page.snapshot, method).record()
         assert not set(result.findings["title"].nodes) & set(result.findings["body"].nodes)

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from blocklens.core import Settings, extract
-from blocklens.core.methods import METHODS
+from blocklens.core.methods import OWN_METHODS
 from blocklens.core.pipeline.declared import settings_of
 from blocklens.core.pipeline.engine import Engine
 from blocklens.gui.panels.address import source_of
@@ -103,7 +103,7 @@ def test_a_leaf_divides_when_it_is_opened(window):
     assert (leaf.child(0).text(2), leaf.child(1).child(0).text(2)) == ("Tags:", "tides")
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", OWN_METHODS)
 def test_the_chooser_shows_each_methods_settings(window, qtbot, method):
     qtbot.keyClicks(window.settings.chooser, method)
     assert window.inspection.scene.result.method == method
@@ -209,7 +209,7 @@ def test_end_and_home_scroll_the_page(window, qtbot):
     assert bar.value() == 0
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", OWN_METHODS)
 def test_a_page_with_no_body_says_so(make_window, write_page, method):
     window = make_window(write_page("<div id=app></div>"), method)
     assert window.result.body.placeholderText().startswith("No body")

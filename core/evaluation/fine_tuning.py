@@ -16,7 +16,6 @@ from blocklens.core.inputs.loading import Loading
 from blocklens.core.learning.correction import corrected
 from blocklens.core.learning.examples import Example, make_example
 from blocklens.core.learning.training import assign_folds
-from blocklens.core.methods import METHODS
 from blocklens.core.methods.auto.model import Model, load_model
 from blocklens.core.pipeline.settings import Settings
 from blocklens.core.workspace.entry import Entry
@@ -82,7 +81,7 @@ def train_further(scorer: Scorer, entries: Sequence[Entry], settings: Settings, 
 
 def seen_warning(entries: Sequence[Entry], scores: ScoresByPage, settings: Settings) -> str:
     """A model's score on sites that it learned from says little about other sites."""
-    if not METHODS[settings.method].reads_model:
+    if not settings.chosen_method.reads_model:
         return ""
     model, labelled = load_model(settings.model), [entry for entry in entries if entry.truth and entry.id in scores]
     seen = sum(model.has_seen(site_of_entry(entry, scores)) for entry in labelled)

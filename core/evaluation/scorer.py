@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from blocklens.core.base.deadline import OutOfTime, past_timeout, time_left, time_limit
 from blocklens.core.base.errors import PageError, SettingsError, SetupError
@@ -13,6 +14,7 @@ from blocklens.core.base.progress import QUIET, Progress
 from blocklens.core.base.workers import WorkerDied, WorkerPool, WorkerProcess
 from blocklens.core.evaluation.scoring import Score, score
 from blocklens.core.inputs.loading import Loading
+from blocklens.core.page.parsing import parse
 from blocklens.core.pipeline.engine import Engine
 from blocklens.core.pipeline.settings import Settings
 from blocklens.core.vips.weights import PDOC
@@ -60,7 +62,7 @@ def _batches(worker: WorkerProcess, job: "_ScoringJob", entries: list[Entry]) ->
     while at < len(entries):
         some = entries[at : at + (1 if at < careful_until else _PAGES_A_CALL)]
         try:
-            scores = worker.call(job, [(entry.path, entry.truth) for entry in some])
+            scores = worker.call(job, [_Task(one.path, one.record.get("url") or "", one.truth) for one in some])
         except WorkerDied as error:
             careful_until = at + len(some)
             scores = [replace(score(some[0].truth), error=f"{some[0].path}: {error}")] if len(some) == 1 else []
@@ -68,12 +70,18 @@ def _batches(worker: WorkerProcess, job: "_ScoringJob", entries: list[Entry]) ->
         yield {entry.id: one for entry, one in zip(some, scores, strict=False)}
 
 
+class _Task(NamedTuple):
+    path: Path
+    url: str
+    """This is the address that the page's line in a corpus gives it."""
+    truth: Truth
+
+
 @dataclass
 class _CachedPage:
     """A worker keeps this of a page. A page that could not be measured has no engine, but an error."""
 
-    loading: Loading
-    modified: int
+    made_from: Hashable
     engine: Engine | None
     error: str = ""
     answer: Hashable = None
@@ -92,13 +100,14 @@ class _ScoringJob:
     settings: Settings
     most_nodes: int
 
-    def __call__(self, pages: list[tuple[Path, Truth]]) -> list[Score]:
+    def __call__(self, pages: list[_Task]) -> list[Score]:
         """Score only as many pages as take a moment, so that a newer job never waits long."""
         start, scores = time.monotonic(), []
-        for path, truth in pages:
+        for task in pages:
+            path, truth = task.path, task.truth
             try:
                 page_started = time.monotonic()
-                page = self._page(path)
+                page = self._page(task)
                 with time_limit(time_left(self.loading.timeout, page_started)):
                     page_score = self._score(page, truth)
                 scores.append(page_score)
@@ -113,30 +122,45 @@ class _ScoringJob:
                 break
         return scores
 
-    def _page(self, path: Path) -> _CachedPage:
-        modified = path.stat().st_mtime_ns if path.exists() else 0
-        if (known := _cached_pages.get(path)) and (known.loading, known.modified) == (self.loading, modified):
+    def _page(self, task: _Task) -> _CachedPage:
+        path, is_rendered = task.path, self._needs_browser or bool(task.truth.segments)
+        made_from = self.loading, path.stat().st_mtime_ns if path.exists() else 0, task.url, is_rendered
+        if (known := _cached_pages.get(path)) and known.made_from == made_from:
             return known
         _cached_pages.pop(path, None)
         try:
-            page = _CachedPage(self.loading, modified, Engine(self.cache.snapshot(path, self.loading), remembered=2))
+            snapshot = self.cache.snapshot(path, self.loading) if is_rendered else parse(path)
+            snapshot = replace(snapshot, url=task.url or snapshot.url)
+            page = _CachedPage(made_from, Engine(snapshot, remembered=2, timeout=self.loading.timeout))
         except PageError as error:
-            page = _CachedPage(self.loading, modified, None, str(error))
+            page = _CachedPage(made_from, None, str(error))
         # Pages come round in a cycle, where dropping the oldest would leave none to be used again.
         if sum(len(one.engine.page.snapshot) for one in _cached_pages.values() if one.engine) < self.most_nodes:
             _cached_pages[path] = page
         return page
+
+    @property
+    def _needs_browser(self) -> bool:
+        """An outside extractor reads only the HTML, so its score is the same with no browser, and comes sooner."""
+        settings = self.settings
+        on_each_site = [settings, *map(settings.for_site, settings.sites)]
+        is_outside = all(one.chosen_method.is_outside for one in on_each_site)
+        return not is_outside or bool(settings.rules) or self.loading.scripts
 
     def _score(self, page: _CachedPage, truth: Truth) -> Score:
         if page.engine is None:
             return replace(score(truth), error=page.error)
         site = page.engine.page.site
         settings = self.settings.for_site(site)
-        result = page.engine.run(settings)
+        try:
+            result = page.engine.run(settings).checked()
+        except PageError as error:
+            return replace(score(truth), error=str(error), site=site)
+        output = result.outside.run.output if result.outside else None
         leaves = page.engine.tree(settings).leaves(settings[PDOC]) if truth.segments else []
         cuts = tuple(leaf.start for leaf in leaves)
-        answer = truth, result.title, tuple(result.keywords), result.findings["body"].nodes.tobytes(), cuts
+        answer = truth, result.title, tuple(result.keywords), result.findings["body"].nodes.tobytes(), cuts, output
         if page.score is None or answer != page.answer:
             segments = [leaf.text for leaf in leaves]
             page.answer, page.score = answer, score(truth, result.title, result.body, result.keywords, segments)
-        return replace(page.score, confidence=result.confidence, site=site)
+        return replace(page.score, confidence=result.confidence, site=site, line=output.line if output else None)

@@ -31,6 +31,8 @@ class Score:
     site: str = ""
     """This is the host that the page itself gives."""
     error: str = ""
+    line: int | None = None
+    """Where predictions are scored, the page's own is on this line of their file."""
 
     def of(self, figure: str) -> float | None:
         value: float | None = getattr(self, figure)

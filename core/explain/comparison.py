@@ -1,7 +1,7 @@
 """Where results differ: before and after a change of settings, and between the methods."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from blocklens.core.base.nodes import Nodes
 from blocklens.core.base.trace import ROLES, Role
-from blocklens.core.methods import METHODS
+from blocklens.core.methods import OWN_METHODS
 from blocklens.core.methods.auto.model import load_model
 from blocklens.core.page.snapshot import Snapshot
 from blocklens.core.pipeline.analysis import Analysis
@@ -51,18 +51,23 @@ class Comparison:
 
 
 def time_methods(snapshot: Snapshot, settings: Settings) -> dict[str, float]:
-    """Returns each method's seconds from the snapshot on, with nothing cached but the model."""
+    """Returns the seconds of each of our methods from the snapshot on, with nothing cached but the model."""
     load_model(settings.model)
     seconds = {}
-    for name in METHODS:
+    for name in OWN_METHODS:
         start = time.perf_counter()
         extract(snapshot, name, settings)
         seconds[name] = time.perf_counter() - start
     return seconds
 
 
-def compare(engine: Engine, settings: Settings, seconds: Mapping[str, float]) -> Comparison:
-    return Comparison({name: engine.run(settings.updated(method=name)) for name in METHODS}, seconds)
+def compare(
+    engine: Engine, settings: Settings, seconds: Mapping[str, float], methods: Sequence[str] = ()
+) -> Comparison:
+    """By default the methods are ours and the chosen one. An outside extractor's time is measured as it runs."""
+    results = {name: engine.run(settings.updated(method=name)) for name in methods or [*OWN_METHODS, settings.method]}
+    outside = {name: result.outside.run.output.seconds for name, result in results.items() if result.outside}
+    return Comparison(results, {**seconds, **outside})
 
 
 def _texts_only_in(one: Analysis, other: Analysis, role: Role) -> Nodes:

@@ -7,7 +7,7 @@ from typing import Any
 
 from blocklens.core.base.setting import Setting
 from blocklens.core.base.trace import Role, Test
-from blocklens.core.methods import METHODS
+from blocklens.core.methods import OWN_METHODS
 from blocklens.core.pipeline.idle import live_settings
 from blocklens.core.pipeline.settings import Settings
 
@@ -53,8 +53,12 @@ def _suggestions(
                 for direction in (1, -1):
                     yield from (setting_to(setting, one) for one in _walk(setting, settings[setting], direction)[1:])
         yield from (setting_to(setting, not settings[setting]) for setting in others if setting.is_switch)
+    if settings.chosen_method.is_outside:
+        # An outside extractor tells nothing of what decided, so each of its switches is tried.
+        yield from (setting_to(one, not settings[one]) for one in live_settings(settings, role) if one.is_switch)
     if role == "body":
-        yield from (Suggestion(settings.updated(method=name), None) for name in METHODS if name != settings.method)
+        others_of_ours = (name for name in OWN_METHODS if name != settings.method)
+        yield from (Suggestion(settings.updated(method=name), None) for name in others_of_ours)
 
 
 def _values_past(test: Test, settings: Settings) -> list[float]:

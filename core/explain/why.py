@@ -128,6 +128,11 @@ def _reason(finding: Finding, step: Step | None) -> tuple[str, Test | None]:
 
 def _about_page(result: Analysis, role: Role) -> Answer:
     finding, name = result.findings[role], role.capitalize()
+    if role == "body" and result.outside and result.body:
+        unlocated = sum(len(one.text) for one in result.outside.unlocated)
+        where = f"{unlocated:,} of its characters could not be located" if unlocated else "all of its text was located"
+        sentence = f"{len(result.body):,} characters. The outside extractor {result.method} decided, and {where}."
+        return Answer(role, True, name, sentence)
     if role == "body" and len(finding.nodes):
         sentence = f"{len(result.body):,} characters in {_some_of(result.blocks[role])}."
         if result.confidence is not None:

@@ -16,6 +16,8 @@ class Method:
     stages: Sequence[Stage[Finding]]
     """They are in the order in which the user steps through them. A role's last stage gives its result."""
     needs_layout: bool = True
+    is_outside: bool = False
+    """An outside extractor is not ours. Its text is its own, and only located on the page."""
 
     def stages_for(self, role: Role) -> list[Stage[Finding]]:
         return [stage for stage in self.stages if stage.role == role]

@@ -14,7 +14,7 @@ PAST_THE_END = 2**31
 _MOST_TRIED = 20
 # A few words that are further than this many tokens from their neighbours may be the same by chance.
 _NEAR = 30
-_NOWHERE = -1
+NOWHERE = -1
 
 
 class Mark(NamedTuple):
@@ -37,6 +37,14 @@ class Alignment(NamedTuple):
     missing: list[Missing]
 
 
+class Stretch(NamedTuple):
+    """These characters of a text are on the page in this node, or NOWHERE."""
+
+    node: int
+    start: int
+    stop: int
+
+
 class _Run(NamedTuple):
     """A text and the page have `length` tokens in common, from these two positions on."""
 
@@ -52,11 +60,11 @@ class _Sought:
         self.text = text
         self.tokens: list[re.Match[str]] = list(TOKEN.finditer(text))
         self.words = [token[0].casefold() for token in self.tokens]
-        self.places = [_NOWHERE] * len(self.words)
+        self.places = [NOWHERE] * len(self.words)
 
     def gaps(self) -> list[range]:
         """Return each stretch of tokens that has no place yet."""
-        unplaced = [i for i, place in enumerate(self.places) if place == _NOWHERE]
+        unplaced = [i for i, place in enumerate(self.places) if place == NOWHERE]
         gaps: list[range] = []
         for i in unplaced:
             start = gaps.pop().start if gaps and gaps[-1].stop == i else i
@@ -65,14 +73,20 @@ class _Sought:
 
     def neighbours(self, gap: range) -> list[int]:
         """Return the places of the nearest tokens before and after a gap that have one."""
-        sides = reversed(self.places[: gap.start]), self.places[gap.stop :]
-        nearest = [next((place for place in side if place != _NOWHERE), _NOWHERE) for side in sides]
-        return [place for place in nearest if place != _NOWHERE]
+        sides = range(gap.start - 1, -1, -1), range(gap.stop, len(self.places))
+        nearest = [next((self.places[i] for i in side if self.places[i] != NOWHERE), NOWHERE) for side in sides]
+        return [place for place in nearest if place != NOWHERE]
 
     def whole_lines(self, gap: range) -> list[range]:
         """Return the lines of the text that lie wholly in a gap."""
         edges = [i for i in range(gap.start, gap.stop + 1) if self._starts_line(i)]
         return [range(start, stop) for start, stop in pairwise(edges)]
+
+    def edge_before(self, i: int) -> int:
+        """Return where to cut the text between a token and the one before it: after a line end, or else a space."""
+        start, stop = self.tokens[i - 1].end(), self.tokens[i].start()
+        cuts = (self.text.rfind(space, start, stop) + 1 for space in "\n\t ")
+        return next(filter(None, cuts), stop)
 
     def _starts_line(self, i: int) -> bool:
         return i in (0, len(self.tokens)) or "\n" in self.text[self.tokens[i - 1].end() : self.tokens[i].start()]
@@ -91,13 +105,31 @@ class Aligner:
                 self._starts.setdefault(opening, []).append(i)
 
     def align_texts(self, texts: Sequence[str]) -> list[Alignment]:
-        """Long runs go first and use their text up, so a teaser that repeats the opening is not taken for it."""
         sought = [_Sought(text) for text in texts]
+        self._place(sought)
+        return [self._alignment(one) for one in sought]
+
+    def locate(self, text: str) -> tuple[list[Mark], list[Stretch]]:
+        """Find an extractor's output. Return where it is on the page, and the stretches that it falls into."""
+        sought = _Sought(text)
+        self._place([sought])
+        return self._alignment(sought).marks, self._stretches(sought)
+
+    def _stretches(self, sought: _Sought) -> list[Stretch]:
+        """A stretch starts with the signs before its first token, such as a bullet or an opening quote."""
+        nodes = [NOWHERE if place == NOWHERE else self._marks[place][0].node for place in sought.places]
+        firsts = [i for i in range(1, len(nodes)) if nodes[i] != nodes[i - 1]]
+        edges = [0, *map(sought.edge_before, firsts), len(sought.text)]
+        owners = [nodes[0] if nodes else NOWHERE, *(nodes[i] for i in firsts)]
+        return [Stretch(node, start, stop) for node, (start, stop) in zip(owners, pairwise(edges), strict=True)]
+
+    def _place(self, sought: Sequence[_Sought]) -> None:
+        """Long runs go first and use their text up, so a teaser that repeats the opening is not taken for it."""
         taken: set[int] = set()
         runs = [(run, one) for one in sought for run in self._common_runs(one.words)]
         for run, one in sorted(runs, key=lambda pair: -pair[0].length):
             for step in range(run.length):
-                if one.places[run.in_text + step] == _NOWHERE and run.in_page + step not in taken:
+                if one.places[run.in_text + step] == NOWHERE and run.in_page + step not in taken:
                     one.places[run.in_text + step] = run.in_page + step
                     taken.add(run.in_page + step)
         for one in sought:
@@ -106,7 +138,6 @@ class Aligner:
                     self._place_short(one, line, taken, must_fill_nodes=True)
             for gap in one.gaps():
                 self._place_short(one, gap, taken, must_fill_nodes=False)
-        return [self._alignment(one) for one in sought]
 
     def align_lines(self, text: str) -> Alignment:
         """Each line goes to one place: where it is a link or a paragraph of its own, or else where it first is."""
@@ -119,9 +150,14 @@ class Aligner:
                 missing.append(Missing(PAST_THE_END, line))
         return Alignment(marks, missing)
 
+    def whole_places(self, text: str) -> list[list[Mark]]:
+        """Return each place where a short text has nodes of its own, as a heading or a link has."""
+        found = (self._joined(places) for places in self._occurrences(_Sought(text).words))
+        return [marks for marks in found if self._fills_its_nodes(marks)]
+
     def _read_tokens(self) -> None:
         flow = self._flow
-        for previous, node in pairwise([_NOWHERE, *flow.texts]):
+        for previous, node in pairwise([NOWHERE, *flow.texts]):
             for token in TOKEN.finditer(flow.pieces[node]):
                 mark, word = Mark(node, *token.span()), token[0].casefold()
                 if self._touches_last_token(mark, previous) and TOKEN.fullmatch(self._words[-1] + word):
@@ -180,7 +216,7 @@ class Aligner:
         for gap in sought.gaps():
             after = self._marks[sought.places[gap.start - 1]][-1].node if gap.start else -1
             missing.append(Missing(after, sought.text[sought.tokens[gap[0]].start() : sought.tokens[gap[-1]].end()]))
-        marks = self._joined(sorted(place for place in sought.places if place != _NOWHERE))
+        marks = self._joined(sorted(place for place in sought.places if place != NOWHERE))
         return Alignment(self._with_wordless_texts(marks), missing)
 
     def _fills_its_nodes(self, marks: list[Mark]) -> bool:

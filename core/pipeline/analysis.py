@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from blocklens.core.base.errors import PageError, SettingsError
 from blocklens.core.base.nodes import Nodes
 from blocklens.core.base.trace import ROLES, Finding, Role
+from blocklens.core.methods.outside.stages import OutsideBody
 from blocklens.core.page.page import Page
 from blocklens.core.pipeline.extraction import Extraction
 from blocklens.core.pipeline.notes import find_notes
@@ -70,7 +72,25 @@ class Analysis:
     @cached_property
     def body(self) -> str:
         """The body is plain text: a paragraph a line, with tabs between a row's cells."""
-        return self.page.flow.text(self.findings["body"].nodes)
+        nodes, effects = self.findings["body"].nodes, self.ruled["body"].effects if "body" in self.ruled else ()
+        if self.outside is None or any(effect.rules[0].kind == "only" for effect in effects):
+            return self.page.flow.text(nodes)
+        return self.outside.location.text_for(nodes, self.page.flow)
+
+    @cached_property
+    def outside(self) -> OutsideBody | None:
+        """Where the method is an outside extractor, this is its own answer, before any rule."""
+        return next((one for one in self.by_stage.values() if isinstance(one, OutsideBody)), None)
+
+    @property
+    def error(self) -> str:
+        return self.outside.run.error if self.outside else ""
+
+    def checked(self) -> "Analysis":
+        """Raises the error of an outside extractor that failed."""
+        if self.outside and self.error:
+            raise (SettingsError if self.outside.run.is_setup_error else PageError)(self.error)
+        return self
 
     @property
     def keywords(self) -> list[str]:
@@ -87,6 +107,9 @@ class Analysis:
     def _credit(self, name: str) -> Fact | None:
         if (ruled := self.ruled.get(name)) and ruled.texts:
             return Fact("; ".join(ruled.texts), ruled.origins[0])
+        if self.outside:
+            value = getattr(self.outside.run.output, name)
+            return Fact(value, "the extractor") if value else None
         return self.credits.author if name == "author" else self.credits.date
 
     @property
@@ -112,7 +135,8 @@ class Analysis:
     @property
     def notes(self) -> list[str]:
         about_rules = [note for ruled in self.ruled.values() for note in ruled.notes]
-        return find_notes(self.page, self.settings, self.title, self.body) + about_rules
+        about_extractor = self.outside.notes if self.outside else []
+        return about_extractor + find_notes(self.page, self.settings, self.title, self.body) + about_rules
 
     @cached_property
     def extraction(self) -> Extraction:

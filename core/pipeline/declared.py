@@ -7,7 +7,7 @@ from typing import Any
 from blocklens.core.base.errors import SettingsError
 from blocklens.core.base.setting import Section, Setting, Value
 from blocklens.core.inputs import loading
-from blocklens.core.methods import METHODS
+from blocklens.core.methods import METHODS, OWN_METHODS, is_users_method, method_named
 from blocklens.core.vips import weights
 
 _GENERAL = Section("", "The patents")
@@ -24,13 +24,13 @@ _SWITCH_WORDS = dict.fromkeys(("true", "on", "yes", "1"), True) | dict.fromkeys(
 
 def settings_of(method: str) -> list[Setting[Any]]:
     """Returns the settings that can bear on a method's result, a section at a time."""
-    wanted = [*METHODS[method].settings, *_FOR_EVERY_METHOD]
+    wanted = [*method_named(method).settings, *_FOR_EVERY_METHOD]
     sections = dict.fromkeys(setting.section for setting in wanted)
     return [setting for section in sections for setting in section.settings if setting in wanted]
 
 
-_OWN_SECTIONS = [method.settings[0].section for method in METHODS.values() if method.settings]
-_ALL_SECTIONS = [setting.section for name in reversed(METHODS) for setting in settings_of(name)]
+_OWN_SECTIONS = [method.settings[0].section for method in OWN_METHODS.values() if method.settings]
+_ALL_SECTIONS = [setting.section for name in (*reversed(OWN_METHODS), *METHODS) for setting in settings_of(name)]
 SECTIONS = list(dict.fromkeys([_GENERAL, *_OWN_SECTIONS, *_ALL_SECTIONS]))
 DECLARED: dict[str, Setting[Any]] = {setting.name: setting for section in SECTIONS for setting in section.settings}
 
@@ -65,6 +65,8 @@ def checked_value(setting: Setting[Any], value: object) -> Value:
 
 
 def checked_method(name: str) -> str:
+    if is_users_method(name.strip()):
+        return name.strip()
     if name.strip().lower() not in METHODS:
-        raise SettingsError(f"There is no method {name!r}; choose from {', '.join(METHODS)}.")
+        raise SettingsError(f"There is no method {name!r}; choose from {', '.join(METHODS)}, or give MODULE:FUNCTION.")
     return name.strip().lower()

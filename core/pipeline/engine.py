@@ -15,7 +15,8 @@ from collections.abc import Mapping
 from typing import TypeVar
 
 from blocklens.core.base.errors import SettingsError
-from blocklens.core.methods import METHODS
+from blocklens.core.base.limits import DEFAULT_TIMEOUT
+from blocklens.core.methods import OWN_METHODS
 from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import Snapshot
 from blocklens.core.pipeline.analysis import Analysis, Credits
@@ -30,22 +31,29 @@ R = TypeVar("R")
 
 
 def extract(
-    snapshot: Snapshot, method: str | None = None, settings: Settings | Mapping[str, object] | None = None
+    snapshot: Snapshot,
+    method: str | None = None,
+    settings: Settings | Mapping[str, object] | None = None,
+    *,
+    timeout: float = DEFAULT_TIMEOUT,
 ) -> Extraction:
-    """Finds a page's title, body and keywords. `method`, where given, overrides the settings' own."""
+    """Finds a page's title, body and keywords. `method`, where given, overrides the settings' own.
+
+    An outside extractor has `timeout` seconds, and its failure raises PageError.
+    """
     if not isinstance(snapshot, Snapshot) or not isinstance(method, str | None):
         raise TypeError("extract takes a Snapshot from capture or parse, then a method's name, then the settings.")
     chosen = settings if isinstance(settings, Settings) else Settings(settings)
-    return Engine(snapshot).run(chosen.updated_everywhere(method=method)).extraction
+    return Engine(snapshot, timeout=timeout).run(chosen.updated_everywhere(method=method)).checked().extraction
 
 
 class Engine:
     """An engine runs one page again and again."""
 
-    def __init__(self, snapshot: Snapshot, remembered: int = 4) -> None:
+    def __init__(self, snapshot: Snapshot, remembered: int = 4, timeout: float = DEFAULT_TIMEOUT) -> None:
         """Each stage keeps several results, so that trying a value out does not evict the one on show."""
         self.page = Page(snapshot)
-        self._runner = Runner(self.page, remembered)
+        self._runner = Runner(self.page, remembered, timeout)
         self._credits_by_title: dict[bytes, Credits] = {}
 
     def result(self, stage: Stage[R], settings: Settings) -> R:
@@ -53,13 +61,14 @@ class Engine:
 
     def tree(self, settings: Settings) -> Tree:
         if not self.page.snapshot.rendered:
-            able = " or ".join(name for name, method in METHODS.items() if not method.needs_layout)
+            able = " or ".join(name for name, method in OWN_METHODS.items() if not method.needs_layout)
             raise SettingsError(f"{settings.method} needs a rendered page; without rendering, use {able}.")
         return self.result(BLOCKS, settings)
 
     def run(self, settings: Settings) -> Analysis:
+        """Where an outside extractor fails, the result is empty and has an `error`."""
         settings = settings.for_site(self.page.site)
-        method = METHODS[settings.method]
+        method = settings.chosen_method
         tree = self.tree(settings) if self.page.snapshot.rendered or method.needs_layout else None
         in_use = method.stages_in_use(settings)
         by_stage = {stage: self.result(stage, settings) for stage in method.stages if stage in in_use}

@@ -4,13 +4,12 @@ from typing import Any
 
 from blocklens.core.base.setting import Setting
 from blocklens.core.base.trace import Role
-from blocklens.core.methods import METHODS
 from blocklens.core.pipeline.declared import AS_DESCRIBED
 from blocklens.core.pipeline.settings import Settings
 
 
 def idle_settings(settings: Settings) -> dict[Setting[Any], str]:
-    method = METHODS[settings.method]
+    method = settings.chosen_method
     in_use = {setting for stage in method.stages_in_use(settings) for setting in stage.settings}
     reasons: dict[Setting[Any], str] = {}
     for setting in method.settings:
@@ -26,5 +25,5 @@ def idle_settings(settings: Settings) -> dict[Setting[Any], str]:
 def live_settings(settings: Settings, role: Role) -> list[Setting[Any]]:
     """Returns the settings of the stages that answer for one part of the result, but for those that cannot act."""
     idle = idle_settings(settings)
-    declared = [setting for stage in METHODS[settings.method].stages_for(role) for setting in stage.settings]
+    declared = [setting for stage in settings.chosen_method.stages_for(role) for setting in stage.settings]
     return [setting for setting in dict.fromkeys(declared) if setting not in idle]

@@ -1,6 +1,7 @@
 """A choice of method and thresholds, checked against their declarations."""
 
 import os
+import time
 from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
@@ -10,7 +11,8 @@ from typing import Any, cast
 from blocklens.core.base.errors import SettingsError
 from blocklens.core.base.setting import Setting, T, Value
 from blocklens.core.inputs import loading
-from blocklens.core.methods import DEFAULT_METHOD, METHODS
+from blocklens.core.methods import DEFAULT_METHOD, METHODS, is_users_method, method_named
+from blocklens.core.methods.method import Method
 from blocklens.core.pipeline import settings_file
 from blocklens.core.pipeline.declared import AS_DESCRIBED, DECLARED, checked_method, checked_value, setting_named
 from blocklens.core.rules.rule import KINDS, Rule, checked_site, in_order, rules_in_table
@@ -22,7 +24,7 @@ _DESCRIBED = {name: setting.described for name, setting in DECLARED.items()}
 class Settings:
     """Settings never change. `Settings({"vips.pdoc": 8}, method="sampling")` has all others at their defaults."""
 
-    __slots__ = ("_given", "_method", "_model", "_rules", "_sites", "_values")
+    __slots__ = ("_given", "_method", "_model", "_revision", "_rules", "_sites", "_values")
 
     def __init__(
         self,
@@ -32,7 +34,9 @@ class Settings:
         model: str | PathLike[str] | None = None,
         sites: Mapping[str, Mapping[str, object]] | None = None,
         rules: Iterable[Rule] = (),
+        revision: int = 0,
     ) -> None:
+        self._revision = revision
         self._method = checked_method(DEFAULT_METHOD if method is None else method)
         self._model = os.path.abspath(model) if model else None  # noqa: PTH100, which keeps a symbolic link's name.
         checked = {checked_site(site): _checked_overrides(overrides) for site, overrides in (sites or {}).items()}
@@ -56,6 +60,15 @@ class Settings:
         return self._method
 
     @property
+    def chosen_method(self) -> Method:
+        return method_named(self._method, self._revision)
+
+    @property
+    def revision(self) -> int:
+        """This tells apart settings that differ only in that an outside extractor was loaded again."""
+        return self._revision
+
+    @property
     def model(self) -> str | None:
         """The model is a file from `blocklens train`, for `auto` to use in place of its own."""
         return self._model
@@ -76,7 +89,7 @@ class Settings:
 
     @property
     def is_as_described(self) -> bool:
-        return AS_DESCRIBED.name in self._given and METHODS[self._method].is_patent
+        return AS_DESCRIBED.name in self._given and self.chosen_method.is_patent
 
     @property
     def warning(self) -> str | None:
@@ -92,7 +105,8 @@ class Settings:
         if not isinstance(other, Settings):
             return False
         own = self._given, self._method, self._model, self._sites, self._rules
-        return own == (other._given, other._method, other._model, other._sites, other._rules)
+        others = other._given, other._method, other._model, other._sites, other._rules
+        return own == others and self._revision == other._revision
 
     def __hash__(self) -> int:
         return hash((self._method, self._rules, *self._values.values()))
@@ -130,6 +144,10 @@ class Settings:
     def with_model(self, model: str | PathLike[str] | None) -> "Settings":
         return self._with(model=model)
 
+    def run_again(self) -> "Settings":
+        """With the new settings, every process loads an outside extractor's code or file afresh."""
+        return self._with(revision=max(time.time_ns(), self._revision + 1))
+
     def with_rule(self, rule: Rule) -> "Settings":
         """The rule replaces its opposite, since one selector cannot be both kept and dropped."""
         return self.with_rules([*(one for one in self._rules if not one.contradicts(rule)), rule])
@@ -150,11 +168,18 @@ class Settings:
         for name in self.sites_over(site):
             values |= self._sites[name]
         method = str(values.pop("method"))
-        return Settings(values, method=method, model=self._model, rules=rules)
+        return Settings(values, method=method, model=self._model, rules=rules, revision=self._revision)
 
     def sites_over(self, site: str) -> list[str]:
         """A site's overrides cover its subdomains too. The most particular site comes last."""
         return sorted((name for name in self._sites if f".{site}".endswith(f".{name}")), key=len)
+
+    @property
+    def note_on_saving(self) -> str:
+        """This tells the user of a method that a file cannot keep. It is empty where there is none."""
+        methods = [self._method, *(str(overrides.get("method", "")) for overrides in self._sites.values())]
+        left_out = ", ".join(dict.fromkeys(filter(is_users_method, methods)))
+        return f"The file leaves out the method {left_out}, which only you can choose." if left_out else ""
 
     def save(self, path: str | PathLike[str]) -> None:
         stored = settings_file.Stored(self._method, self._model, self._given, self._sites, self._rules)
@@ -170,7 +195,7 @@ class Settings:
 
     def _with(self, **changes: Any) -> "Settings":
         own: dict[str, Any] = {"values": self._given, "method": self._method, "model": self._model}
-        own |= {"sites": self._sites, "rules": self._rules}
+        own |= {"sites": self._sites, "rules": self._rules, "revision": self._revision}
         return Settings(**own | changes)
 
 

@@ -16,10 +16,12 @@ from tomlkit.exceptions import TOMLKitError
 from blocklens.core.base.errors import SettingsError
 from blocklens.core.base.files import write_output
 from blocklens.core.inputs.source import decode
+from blocklens.core.methods import is_users_method
 from blocklens.core.pipeline.declared import AS_DESCRIBED, DECLARED, SECTIONS, checked_value, setting_named
 from blocklens.core.rules.rule import Rule, rules_in_table
 
 FORMAT_VERSION = 2
+_LEFT_OUT = "The method was your own function or predictions, which a file cannot choose."
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,11 @@ class Stored:
 
 def write(path: Path, stored: Stored) -> None:
     document = tomlkit.document()
-    document.update(version=FORMAT_VERSION, method=stored.method)
+    document["version"] = FORMAT_VERSION
+    if is_users_method(stored.method or ""):
+        document.add(tomlkit.comment(_LEFT_OUT))
+    else:
+        document["method"] = stored.method
     if stored.model:
         # Beside the settings, the model can move with them.
         model, folder = Path(stored.model), path.absolute().parent
@@ -56,7 +62,8 @@ def write(path: Path, stored: Stored) -> None:
     text = tomlkit.dumps(document)
     for site, overrides in sorted(stored.sites.items()):
         text += f'\n[sites."{site}"]\n'
-        text += "".join(f"{name} = {_toml(value)}\n" for name, value in overrides.items())
+        for name, value in overrides.items():
+            text += f"# {_LEFT_OUT}\n" if is_users_method(str(value)) else f"{name} = {_toml(value)}\n"
     write_output(path, (text + _rules_text(stored.rules)).encode())
 
 
@@ -100,6 +107,12 @@ def _understand(document: dict[str, Any], folder: Path) -> Stored:
     (sites, rules), pinned = _sites(document.pop("sites", {})), _pinned(document.pop("pinned", []))
     if "rules" in document:
         raise SettingsError('rules belong to a site, as in [sites."example.com".rules].')
+    for name in map(str, [method, *(overrides.get("method") for overrides in sites.values())]):
+        if is_users_method(name.strip()):
+            raise SettingsError(
+                f"a settings file cannot choose the method {name!r}, since a file never loads code or predictions; "
+                "take it out, and give it with --method or --predictions."
+            )
     given = {}
     for name, value in _dotted(document).items():
         setting = setting_named(name)

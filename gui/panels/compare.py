@@ -25,8 +25,9 @@ class ComparePanel(QWidget):
         self.bodies = {name: MarkedText(inspection, f"Body by {name}") for name in METHODS}
         self.use_buttons = {name: button("Use", f"Use {name}", partial(self._use, name), flat=True) for name in METHODS}
         sides = row()
-        for name in METHODS:
-            side, heading = QWidget(), row(self.headings[name], self.use_buttons[name])
+        self._sides = {name: QWidget() for name in METHODS}
+        for name, side in self._sides.items():
+            heading = row(self.headings[name], self.use_buttons[name])
             heading.setStretch(0, 1)
             column(side, heading, self.bodies[name], margin=0).setStretch(1, 1)
             sides.addWidget(side, 1)
@@ -59,7 +60,11 @@ class ComparePanel(QWidget):
         disputed = int(flow.lengths[list(comparison.disputed)].sum())
         self.summary.setText(f"The methods disagree on {disputed:,} characters." if disputed else "The bodies agree.")
         marks = dict.fromkeys(comparison.disputed, Highlight(YELLOW))
+        for name, side in self._sides.items():
+            side.setVisible(name in comparison.results)
         for name, result in comparison.results.items():
+            if name not in METHODS:
+                continue
             figures = f"{len(result.body):,} characters, {comparison.seconds[name] * 1000:,.0f} ms"
             title = quoted(result.title, 24) if result.title else "no title"
             self.headings[name].setText(f"{name}: {figures}\n{title}, {len(result.keywords)} keywords")

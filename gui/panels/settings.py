@@ -80,7 +80,7 @@ class SettingsPanel(QWidget):
             self._show_method(settings.method)
         set_bold(self.chooser, bool(owner_of(inspection.all_settings, inspection.site, "method")))
         self.model.setText(f"Model: {Path(settings.model or '').name}")
-        self.model.setVisible(bool(settings.model) and METHODS[settings.method].reads_model)
+        self.model.setVisible(bool(settings.model) and settings.chosen_method.reads_model)
         idle = idle_settings(settings)
         if is_url(inspection.source):
             idle |= dict.fromkeys((SCRIPTS, REMOTE), "This is for saved pages; a URL always has it on.")
@@ -94,7 +94,7 @@ class SettingsPanel(QWidget):
     def _show_method(self, method: str) -> None:
         self._method = method
         self.chooser.setCurrentText(method)
-        self.help.setText(METHODS[method].summary)
+        self.help.setText(self._inspection.settings.chosen_method.summary)
         shown = settings_of(method)
         order = list(dict.fromkeys(setting.section for setting in shown))
         for section, box in self._sections.items():

@@ -129,7 +129,7 @@ class Menus:
         menu.addSeparator()
         described = add_action(menu, "As &described", inspection.toggle_as_described, "Ctrl+Shift+D")
         keep_checked(described, lambda: inspection.settings.is_as_described, inspection.settings_changed)
-        keep(described.setEnabled, lambda: METHODS[inspection.settings.method].is_patent, inspection.settings_changed)
+        keep(described.setEnabled, lambda: inspection.settings.chosen_method.is_patent, inspection.settings_changed)
         menu.addSeparator()
         add_action(menu, "Use a &model…", self._window.commands.choose_model)
         shipped = add_action(

@@ -33,9 +33,9 @@ def write_picture(source: str, settings: Settings, layers: str | None, path: Pat
     tab = new_tab(source, loading)
     try:
         snapshot = load_and_wait(tab, Input(source))
-        engine = Engine(snapshot)
+        engine = Engine(snapshot, timeout=loading.timeout)
         settings = settings.for_site(engine.page.site)
-        result, tree = engine.run(settings), engine.tree(settings)
+        result, tree = engine.run(settings).checked(), engine.tree(settings)
         scene = Scene(result, tree, Geometry(tree.layout, snapshot.boxes), give_account(engine, result))
         save_picture(tab, Follower(tab.page, snapshot), scene, DEFAULT_LAYERS if layers is None else asked, path)
     finally:

@@ -1,0 +1,52 @@
+"""The three libraries that are methods by name. Each setting has the name of the library's own option."""
+
+from importlib.util import find_spec
+from pathlib import Path
+
+from blocklens.core.base.setting import Section, Values
+from blocklens.core.methods.outside.output import Extractor, Failure, Output, output_of
+from blocklens.core.methods.outside.process import FunctionProcess
+from blocklens.core.page.page import Page
+
+_CALLS = Path(__file__).with_name("library_calls.py")
+_HOW_TO_INSTALL = 'run `pip install ".[extractors]"` in your clone of Blocklens'
+
+_TRAFILATURA = Section("trafilatura", "Options of trafilatura")
+_TRAFILATURA.switch("favor_precision", False, "Prefer less text, with less that does not belong.")
+_TRAFILATURA.switch("favor_recall", False, "Prefer more text, even where it is doubtful.")
+_TRAFILATURA.switch("include_comments", False, "Add the readers' comments to the body.")
+_TRAFILATURA.switch("include_tables", True, "Keep the text of tables.")
+_TRAFILATURA.switch("fast", False, "Do without the two other extractors that it falls back on.")
+
+_READABILITY = Section("readability", "Options of readability")
+_READABILITY.count("min_text_length", 25, 0, 500, "A paragraph with fewer characters adds nothing to a score.")
+_READABILITY.count("retry_length", 250, 0, 5000, "Try again, more leniently, if the HTML found has fewer characters.")
+
+_RESILIPARSE = Section("resiliparse", "Options of resiliparse")
+_RESILIPARSE.switch("main_content", True, "Keep only the main content, and not all the page's text.")
+_RESILIPARSE.switch("comments", True, "Count the readers' comments as main content.")
+_RESILIPARSE.switch("post_meta", True, "Count an article's byline and the like as main content.")
+_RESILIPARSE.switch("alt_texts", False, "Add the alternative texts of pictures.")
+_RESILIPARSE.switch("list_bullets", False, "Put a bullet or a number before each item of a list.")
+
+
+class Library(Extractor):
+    def __init__(self, section: Section, summary: str) -> None:
+        self.name, self.summary, self.settings = section.name, summary, section.settings
+        self._process = FunctionProcess(str(_CALLS), self.name, library=self.name)
+
+    def extract(self, page: Page, values: Values, timeout: float) -> Output:
+        if find_spec(self.name) is None:
+            raise Failure(f"is not installed; {_HOW_TO_INSTALL}", is_setup=True)
+        options = {setting.label: values[setting] for setting in self.settings}
+        return output_of(*self._process.call(page.dom.html, page.snapshot.url or None, options, timeout))
+
+    def forget(self) -> None:
+        self._process.stop()
+
+
+LIBRARIES = [
+    Library(_TRAFILATURA, "Runs the trafilatura library on the page's HTML."),
+    Library(_READABILITY, "Runs readability-lxml, a port of Readability, on the page's HTML."),
+    Library(_RESILIPARSE, "Runs the main-content extraction of Resiliparse on the page's HTML."),
+]

@@ -1,0 +1,138 @@
+"""The process in which one outside function runs. It stays for the next page, and is replaced if it dies.
+
+This is a plain subprocess. A worker of `multiprocessing` may not be started from another worker, and would run the
+main script of a program that uses Blocklens again.
+"""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+import weakref
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from blocklens.core.methods.outside.output import FIELDS, Failure
+
+_HOST = Path(__file__).with_name("host.py")
+_SECONDS_TO_END = 1.0
+
+
+class Reply(NamedTuple):
+    fields: dict[str, object]
+    seconds: float
+
+
+class FunctionProcess:
+    """Any thread may call. `module` is a module's name or the path of a Python file."""
+
+    def __init__(self, module: str, function: str, *, library: str = "", searches_here: bool = False) -> None:
+        """The `library` is imported first. With `searches_here`, modules are also sought in the current folder."""
+        self._function = {"module": module, "function": function, "library": library, "fields": FIELDS}
+        self._searches_here = searches_here
+        self._lock = threading.Lock()
+        self._child: _Child | None = None
+
+    def call(self, html: str, url: str | None, options: Mapping[str, object], timeout: float) -> Reply:
+        """Raises Failure where the function gives nothing."""
+        with self._lock:
+            started = time.monotonic()
+            child = self._child if self._child and self._child.is_alive else self._start(timeout, started)
+            reply = child.ask({"html": html, "url": url, "options": options}, timeout, started)
+        if "error" in reply:
+            raise Failure(reply["error"], reply.get("traceback", ""))
+        return Reply(reply["fields"], reply["seconds"])
+
+    def stop(self) -> None:
+        """A call that is waiting fails at once."""
+        if child := self._child:
+            child.kill()
+
+    def _start(self, timeout: float, started: float) -> "_Child":
+        child = self._child = _Child()
+        # An empty entry stands for the current folder, where only the user's own choice may look.
+        search_path = [str(folder) for folder in sys.path if folder]
+        if self._searches_here:
+            search_path.insert(0, str(Path.cwd()))
+        reply = child.ask(self._function | {"search_path": search_path}, timeout, started)
+        if "error" in reply:
+            child.kill()
+            cause = f"cannot be loaded: it {reply['error']}" if "traceback" in reply else reply["error"]
+            raise Failure(cause, reply.get("traceback", ""), is_setup=True)
+        return child
+
+
+class _Child:
+    def __init__(self) -> None:
+        # With -B no bytecode is written, which could hide an edit that is made within the same second.
+        self._process = subprocess.Popen(
+            [sys.executable, "-B", _HOST], stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
+        )
+        self._owner = os.getpid()
+        self._was_killed = False
+        weakref.finalize(self, _release, self._process, self._owner)
+
+    @property
+    def is_alive(self) -> bool:
+        """A fork of Blocklens may not use its parent's child."""
+        return self._owner == os.getpid() and not self._was_killed and self._process.poll() is None
+
+    def ask(self, request: Mapping[str, object], timeout: float, started: float) -> dict[str, Any]:
+        seconds = max(timeout - (time.monotonic() - started), 0)
+        timer = threading.Timer(seconds, self.kill)
+        timer.daemon = True
+        try:
+            timer.start()
+            line = self._exchange(json.dumps({**request, "seconds": seconds}).encode() + b"\n")
+        except BaseException:
+            # The page's own alarm, or Ctrl-C. The late reply must not be taken for the next page's.
+            self.kill()
+            raise
+        finally:
+            timer.cancel()
+        if line.endswith(b"\n"):
+            return dict(json.loads(line))
+        if time.monotonic() - started >= timeout:
+            raise Failure(f"was not done within the timeout of {timeout:g} seconds")
+        raise Failure("was stopped" if self._was_killed else f"crashed ({self._ending()})")
+
+    def kill(self) -> None:
+        self._was_killed = True
+        _kill(self._process, self._owner)
+
+    def _exchange(self, request: bytes) -> bytes:
+        assert self._process.stdin and self._process.stdout
+        try:
+            self._process.stdin.write(request)
+            self._process.stdin.flush()
+            return self._process.stdout.readline()
+        except OSError:
+            return b""
+
+    def _ending(self) -> str:
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(_SECONDS_TO_END)
+        self.kill()
+        status = self._process.wait()
+        return (signal.strsignal(-status) or f"signal {-status}").lower() if status < 0 else f"exit status {status}"
+
+
+def _kill(process: "subprocess.Popen[bytes]", owner: int) -> None:
+    """The processes that the extractor has started end with it."""
+    if owner == os.getpid() and process.poll() is None:
+        with suppress(OSError):
+            if sys.platform == "win32":
+                process.kill()
+            else:
+                os.killpg(process.pid, signal.SIGKILL)
+
+
+def _release(process: "subprocess.Popen[bytes]", owner: int) -> None:
+    if owner == os.getpid():
+        with suppress(OSError), process:
+            _kill(process, owner)

@@ -1,0 +1,123 @@
+"""An outside extractor as a method. The texts of its result are its own, and the nodes are where they were located."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
+
+from blocklens.core.base.errors import PageError
+from blocklens.core.base.nodes import Nodes, no_nodes
+from blocklens.core.base.trace import Finding, Span, Step, Verdict
+from blocklens.core.base.wording import counted, quoted
+from blocklens.core.methods.method import Method
+from blocklens.core.methods.outside.location import Location, locate
+from blocklens.core.methods.outside.output import Extractor, Failure, Output
+from blocklens.core.page.alignment import Aligner, Mark, Missing
+from blocklens.core.page.page import Page
+from blocklens.core.page.snapshot import HEADINGS
+from blocklens.core.stage import Context, Stage
+
+
+@dataclass(frozen=True)
+class Run:
+    """A run of an extractor on a page has an output, which is empty if there was an error."""
+
+    output: Output = field(default_factory=Output)
+    error: str = ""
+    traceback: str = ""
+    is_setup_error: bool = False
+    """Such an error, as of a module that cannot be imported, would come on every page."""
+
+
+@dataclass(frozen=True, eq=False)
+class OutsideBody(Finding):
+    run: Run = field(default_factory=Run)
+    location: Location = field(default_factory=lambda: Location("", no_nodes(), ()))
+
+    @property
+    def unlocated(self) -> list[Missing]:
+        return self.location.unlocated
+
+    @property
+    def notes(self) -> list[str]:
+        return [note for note in (self.run.error, self.run.output.note) if note]
+
+
+def outside_method(extractor: Extractor) -> Method:
+    name, settings = f"the outside extractor {extractor.name}", extractor.settings
+    run = Stage(name, partial(_run, extractor), settings=settings)
+    body = Stage(name, lambda context: _body(context.page, context.result(run)), "body", settings, [run])
+    title = Stage(name, lambda context: _title(context.page, context.result(run)), "title", uses=[run])
+
+    def find_keywords(context: Context) -> Finding:
+        return _keywords(context.page, context.result(run), context.result(body).nodes)
+
+    keywords = Stage(name, find_keywords, "keywords", uses=[run, body])
+    return Method(extractor.summary, [title, body, keywords], needs_layout=False, is_outside=True)
+
+
+def _run(extractor: Extractor, context: Context) -> Run:
+    try:
+        return Run(extractor.extract(context.page, context, context.timeout))
+    except Failure as failure:
+        where = "" if failure.is_setup else f" on {context.page.snapshot.source}"
+        error = f"The extractor {extractor.name} {failure}{where}."
+        return Run(error=error, traceback=failure.traceback, is_setup_error=failure.is_setup)
+    except PageError as error:
+        return Run(error=str(error))
+
+
+def _body(page: Page, run: Run) -> OutsideBody:
+    location = locate(page, run.output.body)
+    if not location.stretches:
+        return OutsideBody(steps=[_gave_none(run, "body")], run=run, location=location)
+    nodes, missing = location.nodes, location.unlocated
+    others = np.setdiff1d(np.arange(len(page.snapshot)), nodes)
+    steps = [
+        Step("output", Verdict.REFUSED, Span("left out", others), "the extractor's output does not have this."),
+        Step("output", Verdict.TAKEN, Span("located", nodes), "the extractor's output has this text."),
+    ]
+    if missing:
+        amount = counted(sum(len(one.text) for one in missing), "character")
+        sentence = f"{amount} of the extractor's output could not be located, from {quoted(missing[0].text)} on."
+        steps.append(Step("output", Verdict.NOTED, None, sentence))
+    return OutsideBody(nodes, steps, run=run, location=location)
+
+
+def _title(page: Page, run: Run) -> Finding:
+    if not (title := run.output.title):
+        return Finding(steps=[_gave_none(run, "title")])
+
+    def is_heading(marks: list[Mark]) -> bool:
+        return any(page.snapshot.tags[node] in HEADINGS for node in page.snapshot.ancestors(marks[0].node))
+
+    nodes = _nodes_of(max(page.once(Aligner).whole_places(title), key=is_heading, default=[]))
+    return Finding(nodes, [_gave(title, nodes)], [title], ["the extractor"])
+
+
+def _keywords(page: Page, run: Run, body: Nodes) -> Finding:
+    if not (keywords := run.output.keywords):
+        return Finding(steps=[_gave_none(run, "keywords")])
+    # A menu often has the same words, and a list of keywords is seldom far from the end of the body.
+    end = int(body[-1]) if len(body) else 0
+    marks: list[Mark] = []
+    for keyword in keywords:
+        links = [one for one in page.once(Aligner).whole_places(keyword) if page.flow.links[one[0].node] >= 0]
+        marks += min(links, key=lambda one: abs(one[0].node - end), default=[])
+    nodes = _nodes_of(marks)
+    return Finding(nodes, [_gave(", ".join(keywords), nodes)], keywords, ["the extractor"])
+
+
+def _gave(text: str, nodes: Nodes) -> Step:
+    if len(nodes):
+        return Step("output", Verdict.TAKEN, Span("located", nodes), f"the extractor gave {quoted(text)}.")
+    return Step("output", Verdict.NOTED, None, f"the extractor gave {quoted(text)}, which was not located.")
+
+
+def _gave_none(run: Run, part: str) -> Step:
+    return Step("output", Verdict.NOTED, None, run.error or run.output.note or f"the extractor gave no {part}.")
+
+
+def _nodes_of(marks: Sequence[Mark]) -> Nodes:
+    return np.unique([mark.node for mark in marks]) if marks else no_nodes()
