@@ -59,12 +59,12 @@ class Job(ABC):
         timeout = self.loading.timeout
         if not self.render:
             with time_limit(time_left(timeout)):
-                return self._text(page, Engine(parse_input(page, self.loading.encoding)))
+                return self._text(page, Engine(parse_input(page, self.loading.encoding), timeout=timeout))
         started = time.monotonic()
         # The browser keeps to the timeout by itself.
         snapshot = measure(page, self.loading)
         with time_limit(time_left(timeout, started)):
-            return self._text(page, Engine(snapshot))
+            return self._text(page, Engine(snapshot, timeout=timeout))
 
     @property
     def pages_per_process(self) -> int | None:
@@ -119,7 +119,7 @@ class Extract(Job):
         return Outcome(record if self.format == "jsonl" else "", error)
 
     def _text(self, page: Input, engine: Engine) -> str:
-        result = engine.run(self.settings)
+        result = engine.run(self.settings).checked()
         return self._line(page, result.record()) if self.format == "jsonl" else FORMATS[self.format].page(result)
 
 

@@ -14,8 +14,9 @@ from blocklens.core.base.errors import OutputError, SettingsError
 from blocklens.core.inputs.catalogue import holds_many_pages
 from blocklens.core.inputs.loading import HEIGHT, REMOTE, SCRIPTS, VIEWPORTS, WIDTH, Loading
 from blocklens.core.inputs.source import is_url, site_of
-from blocklens.core.methods import DEFAULT_METHOD, METHODS
+from blocklens.core.methods import DEFAULT_METHOD, METHODS, is_users_method
 from blocklens.core.methods.auto.model import load_model
+from blocklens.core.methods.outside.predictions import predictions_method
 from blocklens.core.pipeline.declared import AS_DESCRIBED
 from blocklens.core.pipeline.settings import Settings
 
@@ -29,8 +30,13 @@ Inputs = Annotated[
 Folder = Annotated[
     Path, typer.Argument(metavar="WORKSPACE", help="A workspace, or a folder with pages/ and truth.jsonl.")
 ]
+METHOD_CHOICES = f"One of {', '.join(METHODS)}, or your own MODULE:FUNCTION."
 MethodName = Annotated[
-    str | None, typer.Option("--method", metavar="|".join(METHODS), help=f"By default the file's, or {DEFAULT_METHOD}.")
+    str | None,
+    typer.Option("--method", metavar="NAME", help=f"{METHOD_CHOICES} By default the file's, or {DEFAULT_METHOD}."),
+]
+Predictions = Annotated[
+    Path | None, typer.Option("--predictions", metavar="FILE.jsonl", help="Stored results, in place of a method.")
 ]
 AsDescribed = Annotated[
     bool, typer.Option("--as-described", help="Run a patent's method with none of our additions. Sets as_described.")
@@ -106,7 +112,14 @@ def read_settings(
         load_model(settings.model)
     if settings.warning:
         print(settings.warning, file=sys.stderr)
-    return settings
+    # The workers of a cluster outlive a command, and may hold the code of an earlier one.
+    return settings.run_again() if is_users_method(settings.method) else settings
+
+
+def method_or_predictions(method: str | None, predictions: Path | None) -> str | None:
+    if method and predictions:
+        raise SettingsError("--predictions takes the place of a method, so it cannot go with --method.")
+    return predictions_method(predictions) if predictions else method
 
 
 def own_settings(folder: Path, given: Path | None) -> Path | None:

@@ -10,17 +10,19 @@ import typer
 from blocklens.browser.libraries import require_display, require_qt
 from blocklens.cli import jobs, options
 from blocklens.cli.batch import Batch
+from blocklens.cli.output import print_messages
 from blocklens.core.base.errors import SettingsError
 from blocklens.core.base.limits import DEFAULT_TIMEOUT
 from blocklens.core.export import FORMATS
 from blocklens.core.inputs.listing import file_of
 from blocklens.core.inputs.source import is_url
-from blocklens.core.methods import METHODS
+from blocklens.core.methods.outside.predictions import PredictionsFile
 
 
 def open_window(
     page: Annotated[str | None, typer.Argument(metavar="[PAGE | URL | CRAWL | WORKSPACE]", show_default=False)] = None,
     method: options.MethodName = None,
+    predictions: options.Predictions = None,
     as_described: options.AsDescribed = False,
     settings: options.SettingsFile = None,
     values: options.Values = None,
@@ -36,7 +38,10 @@ def open_window(
     """Open the window. The word `open` may be left out."""
     values = [*(values or ()), *options.page_values(viewport, scripts, remote)]
     file = options.own_settings(Path(page), settings) if page and not is_url(page) else settings
+    method = options.method_or_predictions(method, predictions)
     chosen = options.read_settings(file, values, method, model, as_described)
+    if predictions:
+        print_messages(PredictionsFile(predictions).problems)
     loading = options.read_loading([page] if page else [], timeout, user_agent, encoding, url)
     if encoding and page and os.path.isdir(page):  # noqa: PTH112, since Path raises on a name that is too long.
         raise SettingsError("--encoding is for one page; for a workspace, give it to `add`.")
@@ -76,7 +81,7 @@ def extract(
     chosen = options.read_settings(
         settings, values, method or ("expansion" if no_render else None), model, as_described
     )
-    if no_render and METHODS[chosen.method].needs_layout:
+    if no_render and chosen.chosen_method.needs_layout:
         raise SettingsError(f"{chosen.method} needs a rendered page; with --no-render, use expansion.")
     if format.lower() not in FORMATS:
         raise SettingsError(f"There is no format {format!r}; choose from {', '.join(FORMATS)}.")

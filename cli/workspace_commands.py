@@ -26,7 +26,7 @@ from blocklens.core.evaluation.scoring import GOALS, figures
 from blocklens.core.inputs.listing import list_inputs
 from blocklens.core.inputs.loading import Loading
 from blocklens.core.learning import training
-from blocklens.core.methods import METHODS
+from blocklens.core.methods.outside.predictions import PredictionsFile
 from blocklens.core.workspace import exports
 from blocklens.core.workspace.adding import add_pages
 from blocklens.core.workspace.entry import Entry
@@ -64,6 +64,7 @@ def add(
 def evaluate(
     folder: options.Folder,
     method: options.MethodName = None,
+    predictions: options.Predictions = None,
     as_described: options.AsDescribed = False,
     settings: options.SettingsFile = None,
     values: options.Values = None,
@@ -80,15 +81,19 @@ def evaluate(
 ) -> int:
     """Score a method against a workspace's accepted labels."""
     workspace = _open_workspace(folder)
+    method = options.method_or_predictions(method, predictions)
+    stored = PredictionsFile(predictions) if predictions else None
     chosen = options.read_settings(options.own_settings(folder, settings), values, method, model, as_described)
     entries = _labelled_entries(workspace)
     goal = _chosen_goal(goal, entries)
     if csv:
-        options.check_output(csv, [folder / "truth.jsonl", workspace.settings_path])
+        options.check_output(csv, [folder / "truth.jsonl", workspace.settings_path, predictions or ""])
     with _scorer(workspace, processes, timeout) as scorer, progress_bar("Pages") as progress:
         scores = scorer.scores(entries, chosen, progress)
-    errors = [one.error for one in scores.values() if one.error]
+    errors = [one.error for one in scores.values() if one.error] + (stored.problems if stored else [])
     print_messages(errors)
+    if stored:
+        print_messages(stored.mismatches({name: one.line for name, one in scores.items()}))
     if goal != "segments":
         print_messages([fine_tuning.seen_warning(entries, scores, chosen)])
     if unlabelled := sum(not entry.truth.has(goal) for entry in entries):
@@ -115,7 +120,8 @@ def tune(
     folder: options.Folder,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE.toml", help="Where to write the settings.")],
     method: Annotated[
-        str | None, typer.Option(metavar="|".join([*METHODS, "vips"]), help="By default the file's. vips tunes blocks.")
+        str | None,
+        typer.Option(metavar="NAME", help=f"{options.METHOD_CHOICES} vips tunes blocks. By default the file's."),
     ] = None,
     as_described: options.AsDescribed = False,
     goal: Goal = None,
@@ -141,6 +147,7 @@ def tune(
         tuned = tuning.tune(scorer, entries, present, goal, trials, progress)
     print_messages(tuned.warnings)
     tuned.settings.save(output)
+    print_messages([tuned.settings.note_on_saving])
     changes = tuned.changes if tuned.is_better else {}
     if as_json:
         own = {"pages": tuned.pages, "before": tuned.before, "after": tuned.after}

@@ -19,13 +19,13 @@ ROOT = Path(__file__).parent.parent
 LOADING = "--settings --set --viewport --scripts --remote --timeout --user-agent --encoding --url"
 BATCH = "--jobs --scheduler --resume --retry-failed --output -o"
 FLAGS = {
-    "open": f"{LOADING} --method --as-described --model",
+    "open": f"{LOADING} --method --predictions --as-described --model",
     "extract": f"{LOADING} {BATCH} --method --as-described --model --format --no-render",
     "segment": f"{LOADING} {BATCH}",
     "picture": f"{LOADING} --method --as-described --model --layers --output -o",
     "add": "--jobs --timeout --user-agent --encoding --url",
     "evaluate": "--method --as-described --settings --set --model --json --csv --worst --fail-under --goal"
-    " --jobs --timeout",
+    " --jobs --timeout --predictions",
     "tune": "--method --as-described --settings --set --model --json --goal --trials --jobs --timeout --output -o",
     "train": "--further --from-scratch --model --jobs --timeout --output -o",
     "export": "--format --jobs --timeout --output -o",
@@ -34,7 +34,7 @@ FLAGS = {
 FIELDS = "source url method title body keywords author date confidence origins blocks notes error"
 SIGNATURES = {
     blocklens.browser.capture: "source html settings timeout user_agent encoding",
-    extract: "snapshot method settings",
+    extract: "snapshot method settings timeout",
     parse: "source html encoding",
     Settings: "values method model sites rules",
 }

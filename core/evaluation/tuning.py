@@ -92,6 +92,8 @@ def tune(
     changes = _fewest(_search(probes, present, trials, value), value)
     after = scorer.scores(held, present.updated(changes), progress.silent)
     gain, warnings = measure_gain(goal, held, before, after), [one.error for one in before.values()]
+    if not probes:
+        warnings.append(f"The method {present.method} has no settings that bear on the {goal}.")
     if goal != "segments":
         warnings.append(seen_warning(entries, before, present))
     return Tuned(present, changes, len(own), value({}), value(changes), gain, list(filter(None, warnings)))

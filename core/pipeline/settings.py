@@ -34,9 +34,8 @@ class Settings:
         model: str | PathLike[str] | None = None,
         sites: Mapping[str, Mapping[str, object]] | None = None,
         rules: Iterable[Rule] = (),
-        revision: int = 0,
     ) -> None:
-        self._revision = revision
+        self._revision = 0
         self._method = checked_method(DEFAULT_METHOD if method is None else method)
         self._model = os.path.abspath(model) if model else None  # noqa: PTH100, which keeps a symbolic link's name.
         checked = {checked_site(site): _checked_overrides(overrides) for site, overrides in (sites or {}).items()}
@@ -146,7 +145,9 @@ class Settings:
 
     def run_again(self) -> "Settings":
         """With the new settings, every process loads an outside extractor's code or file afresh."""
-        return self._with(revision=max(time.time_ns(), self._revision + 1))
+        again = self._with()
+        again._revision = max(time.time_ns(), self._revision + 1)
+        return again
 
     def with_rule(self, rule: Rule) -> "Settings":
         """The rule replaces its opposite, since one selector cannot be both kept and dropped."""
@@ -168,7 +169,7 @@ class Settings:
         for name in self.sites_over(site):
             values |= self._sites[name]
         method = str(values.pop("method"))
-        return Settings(values, method=method, model=self._model, rules=rules, revision=self._revision)
+        return self._with(values=values, method=method, sites=None, rules=rules)
 
     def sites_over(self, site: str) -> list[str]:
         """A site's overrides cover its subdomains too. The most particular site comes last."""
@@ -195,8 +196,10 @@ class Settings:
 
     def _with(self, **changes: Any) -> "Settings":
         own: dict[str, Any] = {"values": self._given, "method": self._method, "model": self._model}
-        own |= {"sites": self._sites, "rules": self._rules, "revision": self._revision}
-        return Settings(**own | changes)
+        own |= {"sites": self._sites, "rules": self._rules}
+        changed = Settings(**own | changes)
+        changed._revision = self._revision
+        return changed
 
 
 def _without(values: Mapping[str, object], names: Iterable[str]) -> dict[str, object]:

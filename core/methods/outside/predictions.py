@@ -8,7 +8,7 @@ import re
 import unicodedata
 import zlib
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import takewhile
 from os import PathLike
@@ -69,14 +69,16 @@ class PredictionsFile:
         line = line or self._named_like(snapshot.source) or self._at(page.address)
         return line.output if line else None
 
-    def unmatched(self, used: Collection[int | None]) -> list[str]:
-        """Returns sentences about the lines whose numbers are not among those that pages have used."""
-        left = [line for line in self._lines if line.number not in used]
-        listed = [
-            f"{self.path}, line {line.number}: {line.source or line.url} matches no page, or another line has its page."
-            for line in left[:_MOST_LISTED]
-        ]
-        return [*listed, f"{self.path} has {counted(len(left), 'unmatched line')}."] if left else []
+    def mismatches(self, lines_by_page: Mapping[str, int | None]) -> list[str]:
+        """Takes the number of each page's line. Returns sentences on the lines and the pages that are left over."""
+        used, sentences = set(lines_by_page.values()), []
+        if left := [f"{one.source or one.url} (line {one.number})" for one in self._lines if one.number not in used]:
+            sentences.append(f"{self.path} has {counted(len(left), 'unmatched line')}: {_some_of(left)}.")
+        if empty := [page for page, line in lines_by_page.items() if line is None]:
+            sentences.append(
+                f"{self.path} has no line for {counted(len(empty), 'page')}, scored as empty: {_some_of(empty)}."
+            )
+        return sentences
 
     def _at(self, url: str) -> _Line | None:
         return next((self._by_url[key] for key in _url_keys(url) if key in self._by_url), None) if url else None
@@ -150,3 +152,8 @@ def _parts(source: str) -> list[str]:
 def _url_keys(url: str) -> tuple[str, str]:
     """The second key is the same for the usual ways of writing one address."""
     return url, re.sub(r"^(https?://)?(www\.)?|/?(#.*)?$", "", unquote(url).lower())
+
+
+def _some_of(names: list[str]) -> str:
+    shown = ", ".join(names[:_MOST_LISTED])
+    return f"{shown} and {len(names) - _MOST_LISTED:,} more" if len(names) > _MOST_LISTED else shown
