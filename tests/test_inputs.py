@@ -174,4 +174,11 @@ def test_text_that_cannot_be_decoded_gets_a_note():
     whole = f"<p>{'船闸上的人行桥经过十一个月的维修，于上周六重新开放。' * 9}".encode("gbk")
     sound, cut = (extract(parse("page", html=data + b"<p>end"), "expansion") for data in (whole, whole[:-1]))
     assert "船闸" in sound.body and not sound.notes
-    assert "could not be decoded" in cut.notes[0]
+    assert "could not be decoded" in cut.notes[0] and "--encoding" in cut.notes[0]
+    twice_encoded = parse("page", html="<p>" + "The cafÃ© by the lock opens at six, as it always has. " * 5)
+    assert "--encoding" in extract(twice_encoded, "expansion").notes[0]
+
+
+def test_an_empty_shell_is_not_blamed_on_its_style_sheets(measure):
+    [note] = extract(measure("<div id=app></div>", "<link rel=stylesheet href=a.css><script src=a.js></script>")).notes
+    assert "empty shell" in note

@@ -58,6 +58,12 @@ def test_declared_keywords(measure, head, keywords, origins):
     assert (result.keywords, result.origins["keywords"]) == (keywords, origins)
 
 
+@pytest.mark.parametrize("host", ["python.example.org", "python.example.co.uk", "example.github.io"])
+def test_a_subdomain_is_no_name_of_the_site(measure, host):
+    head = f"<link rel=canonical href=https://{host}/a><meta name=keywords content='python, example, wheels'>"
+    assert extract(measure(BODY, head)).keywords == ["python", "wheels"]
+
+
 def test_keywords_on_the_page_go_before_those_for_search_engines(measure):
     tags = "<div><a rel=tag href=/a>iron</a> <a rel=tag href=/b>oak</a></div>"
     result = extract(measure(BODY + tags, TITLE + "<meta name=keywords content='news, best news'>"))

@@ -16,7 +16,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from blocklens.browser import capture
-from blocklens.core import PageError, parse
+from blocklens.core import PageError, extract, parse
 from blocklens.core.base.limits import MOST_BYTES
 from blocklens.core.inputs import unpacking, warc
 from blocklens.core.inputs.listing import list_inputs
@@ -147,6 +147,7 @@ def test_a_page_that_the_files_end_cuts_short_is_read_and_marked(tmp_path, pack,
     (path := tmp_path / "a.warc").write_bytes(pack(record(URL, PAGE)) + pack(last)[:-2000])
     whole, cut = (parse(page.source) for page in list_inputs([str(path)]))
     assert (whole.is_cut_short, cut.is_cut_short) == (False, True) and text(cut).startswith("The gates")
+    assert not extract(whole, "expansion").notes and "cut short" in extract(cut, "expansion").notes[0]
 
 
 def test_a_page_that_is_longer_than_its_record_says_is_marked(tmp_path):

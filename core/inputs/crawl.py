@@ -28,9 +28,9 @@ _BYTES_BEFORE_HTML = 2**14
 @dataclass(frozen=True)
 class CrawledPage:
     url: str
-    html: str | None
-    path: Path
-    """The page is in this file, if the line has no `html`."""
+    html: str
+    path: Path | None
+    """A line that has no `html` has its page in this file."""
     status: str
     """This is empty for 200, and where the line has none."""
     id: str
@@ -80,7 +80,7 @@ class CrawlLine:
                 raise self._fault("is a result with no page in it; the window opens such a file")
             raise self._fault("has no html and no path" + (f", and its status is {status}" if status else ""))
         name = "" if fields.get("id") is None else str(fields["id"])
-        return CrawledPage(url, html if html.strip() else None, self._path_to(path), status, name)
+        return CrawledPage(url, html, None if html.strip() else self._path_to(path), status, name)
 
     def url(self) -> str:
         """Parsing the HTML is most of the work, so the fields before it are tried alone first."""

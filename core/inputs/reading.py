@@ -43,7 +43,7 @@ def read_document(source: str, data: bytes | None = None, encoding: str = "") ->
 
 def read_crawled(line: CrawlLine, encoding: str = "") -> Document:
     page = line.parse(encoding)
-    if page.html is not None:
+    if page.path is None:
         # It is text already, so `encoding` and its own declaration no longer apply.
         html = page.html.encode(errors="replace").decode().removeprefix("\ufeff")
         document = _read_html(line.source, f"The html on {line.place}", html, None)

@@ -1,10 +1,10 @@
 """Telling whether a text is the headline that the head's `<title>` names."""
 
 import re
-from urllib.parse import urlsplit
 
 from rapidfuzz.distance import Levenshtein
 
+from blocklens.core.inputs.source import site_names
 from blocklens.core.page.page import Page
 
 # A hyphen or a colon inside a headline is not a separator, unless a Chinese character touches the hyphen.
@@ -90,11 +90,7 @@ def _site_names(page: Page) -> set[str]:
     snapshot, flow = page.snapshot, page.flow
     names = snapshot.head.declared("og:site_name", "application-name") + page.linked_data.site_names
     for address in (snapshot.url, snapshot.head.canonical):
-        try:
-            host = (urlsplit(address).hostname or "").removeprefix("www.")
-        except ValueError:
-            continue
-        names += [host, host.partition(".")[0]]
+        names += site_names(address)
     for link in set(flow.links) - {-1}:
         if _HOME.fullmatch(snapshot.attribute(link, "href")):
             names.append(flow.line(snapshot.subtree(link)))

@@ -8,10 +8,13 @@ from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import PICTURES
 from blocklens.core.signals import furniture
 from blocklens.core.signals.running_text import TEXT_TAGS
+from blocklens.core.signals.tables import is_data_table
 from blocklens.core.vips.layout import Layout
 
 # In CSS pixels. A smaller picture on a line of its own is an icon.
 _SMALLEST_PICTURE = 60
+# In UTF-8 bytes.
+_LONGEST_CELL = 599
 
 
 class Structure:
@@ -27,7 +30,7 @@ class Structure:
         openings = [page.flow.pieces[node][0] for node in outline.firsts.tolist()]
         for node in reversed(np.flatnonzero(stop > start).tolist()):
             tag, held = snapshot.tags[node], range(starts[node], stops[node])
-            if tag == "pre" or (tag == "table" and self._is_data_table(node)):
+            if tag == "pre" or (tag == "table" and self._is_headed_data(node)):
                 self.wholes[held] = held[0]
             if furniture.is_caption(page, node):
                 self.captions.append(node)
@@ -76,8 +79,9 @@ class Structure:
                     found.append(node)
         return np.array(found, dtype=np.intp)
 
-    def _is_data_table(self, table: int) -> bool:
-        """One with headings over short cells. Without headings it may as well lay out a page or a forum's posts."""
+    def _is_headed_data(self, table: int) -> bool:
+        """Without headings, a table of short cells may as well lay out a page or a forum's posts."""
         snapshot, (start, stop) = self._page.snapshot, self._outline.spans
-        tags = snapshot.tags[table + 1 : snapshot.ends[table]]
-        return "th" in tags and "table" not in tags and self._outline.sizes[start[table] : stop[table]].max() < 600
+        sizes = self._outline.sizes[start[table] : stop[table]].tolist()
+        has_headings = "th" in snapshot.tags[table + 1 : snapshot.ends[table]]
+        return has_headings and is_data_table(snapshot, table, sizes, _LONGEST_CELL)
