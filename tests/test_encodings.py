@@ -103,6 +103,7 @@ def test_an_unknown_encoding_is_refused(name):
 def test_damage_is_told_from_sound_text():
     sound = [CHINESE, RUSSIAN, "SÃO PAULO, à l’été", "Þjóðvegur ·········· ½ ×××××××× ääääääääh", "pääsyäänestys"]
     damaged = [RUSSIAN.encode("cp1251").decode("latin-1"), CHINESE.encode("gbk").decode("latin-1"), "cafÃ©", "a\ufffd"]
+    damaged.append("Шлюз открыт, баржа прошла.".encode("cp1251").decode("latin-1"))
     assert not any(map(looks_damaged, sound)) and all(map(looks_damaged, damaged))
 
 

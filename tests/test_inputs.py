@@ -140,7 +140,16 @@ def test_xhtml_may_close_any_tag_by_itself(tmp_path):
 @pytest.mark.parametrize("read", [capture, parse])
 @pytest.mark.parametrize(
     "head",
-    ['<script src="a.js"/>', '<script src="a.js" /><script>$("<script/>")</script>', "<title/>", '<iframe src="a"/>'],
+    [
+        '<script src="a.js"/>',
+        '<script src="a.js" /><script>$("<script/>")</script>',
+        "<title/>",
+        '<iframe src="a"/>',
+        "<SCRIPT src=a.js />",
+        '<video src="a"/>',
+        "<select/>",
+        "<template/>",
+    ],
 )
 def test_html_that_an_xml_serialiser_wrote_is_read(read, head):
     snapshot = read("page", html=f'<html><head>{head}</head><body><div hidden="hidden"/><p>one<br/>two</p></body>')
@@ -179,6 +188,7 @@ def test_text_that_cannot_be_decoded_gets_a_note():
     assert "--encoding" in extract(twice_encoded, "expansion").notes[0]
 
 
-def test_an_empty_shell_is_not_blamed_on_its_style_sheets(measure):
-    [note] = extract(measure("<div id=app></div>", "<link rel=stylesheet href=a.css><script src=a.js></script>")).notes
+@pytest.mark.parametrize("script", ["<script src=a.js></script>", ""])
+def test_an_empty_shell_is_not_blamed_on_its_style_sheets(measure, script):
+    [note] = extract(measure("<div id=app></div>", f"<link rel=stylesheet href=a.css>{script}")).notes
     assert "empty shell" in note

@@ -151,6 +151,7 @@ REVIEW_DATA = {"@type": "Review", "author": "A customer", "datePublished": "2020
         {"type": "schema:Article", "schema:creator": DESK, "http://schema.org/datePublished": "2022-09-14"},
         {"@type": "VideoObject", "author": DESK, "uploadDate": "2022-09-14T10:00"},
         f"/*<![CDATA[*/{json.dumps(ARTICLE_DATA)}/*]]>*/",
+        f"//<![CDATA[\n{json.dumps(ARTICLE_DATA)}\n//]]>",
         f"<!-- {json.dumps(REVIEW_DATA)},\n{json.dumps(ARTICLE_DATA)}; -->",
         json.dumps(ARTICLE_DATA).replace("}", ",\n}"),
         json.dumps(ARTICLE_DATA).replace('"', "&quot;"),

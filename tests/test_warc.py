@@ -99,6 +99,8 @@ ODD_RECORDS = {
         URL, b"HTTP/1.1 100 Continue\r\n\r\nHTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n" + PAGE
     ),
     "no type": raw_record(URL, b"HTTP/1.1 200 OK\r\n\r\n" + PAGE),
+    "after a mark and blank lines": b"\xef\xbb\xbf\r\n\r\n" + record(URL, PAGE),
+    "gzip with no header": record(URL, gzip.compress(PAGE)),
     "two types": record(URL, PAGE, "text/html, text/html"),
     "no HTTP header": raw_record(URL, PAGE),
     "resource": raw_record("file:///a b.html", PAGE, "resource", "Content-Type: text/html\r\n"),

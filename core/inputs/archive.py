@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 # Without a handler, warcio's remarks on each odd address would go to standard error.
 logging.getLogger("warcio").addHandler(logging.NullHandler())
 _STEPS = 1000
+_LONGEST_PREAMBLE = 32
 
 
 class Offset(NamedTuple):
@@ -123,6 +124,9 @@ def _stream(file: BinaryIO, start: int, within: int, checkpoints: Checkpoints | 
     is_packed = file.read(len(GZIP_START)) == GZIP_START
     file.seek(start)
     if not is_packed:
+        if start == 0:
+            # An editor may have put a byte order mark or blank lines before the first record.
+            file.seek(max(file.read(_LONGEST_PREAMBLE).find(b"WARC/"), 0))
         return file
     stream = Unpacker(file, checkpoints)
     stream.skip_to(within)

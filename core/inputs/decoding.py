@@ -20,6 +20,7 @@ _DAMAGE = re.compile(
     "|Ã[\xa1-\xbf]|â€"
     # This is another alphabet that was read as Windows-1252.
     "|(?=[\xa1-\xff]{0,5}[\xc0-\xd6\xd8-\xf6])([\xa1-\xff])(?!\\1)[\xa1-\xff]{6}"
+    "|(?:[\xc0-\xd6\xd8-\xf6\xf8-\xff]{3,6}[ ,.]{1,2}){3}"
 )
 
 

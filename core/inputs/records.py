@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from blocklens.core.base.limits import MOST_BYTES
+from blocklens.core.inputs.unpacking import GZIP_START
 
 if TYPE_CHECKING:
     from warcio.recordloader import ArcWarcRecord
@@ -91,6 +92,9 @@ class Record:
             data = ChunkedDataReader(io.BytesIO(data)).read()
         codings = [*re.findall(r"[\w-]+", self.header("Content-Encoding")), *transfer]
         codings = [coding for coding in codings if coding.lower() not in ("chunked", "identity", "none")]
+        if not codings and data.startswith(GZIP_START):
+            # Some archivers drop the header, and keep the body as it came.
+            codings = ["gzip"]
         return _unpacked(data, ", ".join(codings)) if codings else data
 
     def _read_http_headers(self) -> None:

@@ -6,9 +6,12 @@ HTML takes `<script/>` for a start tag, whose element then swallows the page.
 import re
 
 _TEXT_ONLY = "script|style|title|textarea|iframe|noembed|noframes|xmp"
+# What these hold is not shown, so one that is left open hides the rest of the page too.
+_SWALLOWING = f"{_TEXT_ONLY}|select|video|audio|canvas|object|template|datalist"
 _VOID = "area|base|br|col|embed|hr|img|input|link|meta|param|source|track|wbr"
-_ATTRIBUTES = r"""(?:\s+[^\s<>=/]+(?:\s*=\s*(?:"[^"<]*"|'[^'<]*'))?)*\s*"""
-_MAY_SWALLOW = re.compile(rf"<(?:{_TEXT_ONLY})\b[^<>]*>(?<=/>)")
+_ATTRIBUTES = r"""(?:\s+[^\s<>=/]+(?:\s*=\s*(?:"[^"<]*"|'[^'<]*'|[^\s"'<>=]+(?=\s)))?)*\s*"""
+# This runs on every page, and ignoring letter case would double its time.
+_MAY_SWALLOW = re.compile(rf"<(?:{_SWALLOWING}|{_SWALLOWING.upper()})\b[^<>]*>(?<=/>)")
 # Comments, SVG and the content of scripts are matched only to be passed over.
 _SELF_CLOSED = re.compile(
     rf"<!--.*?(?:-->|\Z)|<(?!(?:{_VOID})[\s/])(?P<tag>[a-z][\w:-]*)(?P<attributes>{_ATTRIBUTES})/>"
@@ -33,7 +36,7 @@ def _is_swallowed(markup: str) -> bool:
     if not _MAY_SWALLOW.search(markup):
         return False
     for match in _SELF_CLOSED.finditer(markup):
-        if match["tag"] and re.fullmatch(_TEXT_ONLY, match["tag"]):
+        if match["tag"] and re.fullmatch(_SWALLOWING, match["tag"], re.IGNORECASE):
             following = re.compile(rf"<(/?){match['tag']}\b", re.IGNORECASE).search(markup, match.end())
             if following is None or not following[1]:
                 return True

@@ -12,7 +12,7 @@ _WRITINGS = ("article", "posting", "report", "recipe", "question", "howto")
 _OFFERS = ("product", "event", "course")
 _MEDIA = ("creativework", "videoobject", "episode", "dataset")
 _VOCABULARY = re.compile(r"^(?:schema:|https?://schema\.org/)")
-_VALUE_START = re.compile(r"""\{\s*"|\[\s*\{""")
+_VALUE_START = re.compile(r"""\{\s*"|(?<!CDATA)\[\s*\{""")
 _STRING_OR_SLIP = re.compile(r'("(?:[^"\\]|\\.)*")|,(?=\s*[]}])|//[^\n]*', re.DOTALL)
 _DEEPEST_VALUE = 6
 

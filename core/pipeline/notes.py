@@ -22,6 +22,8 @@ def find_notes(page: Page, settings: Settings, title: str, body: str) -> list[st
             "The page is an empty shell: it is nearly empty with its scripts off; "
             "open its URL to load it with scripts on."
         )
+    elif is_empty and (snapshot.lacks_styles or not page.flow.texts):
+        notes.append("The page is an empty shell: it has next to no text, and no scripts that could fill it in.")
     elif snapshot.lacks_styles:
         notes.append("The page's style sheets are missing, so this layout is not the site's own.")
     if looks_damaged(title) or looks_damaged(body):
