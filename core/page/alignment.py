@@ -1,9 +1,14 @@
 """Finding plain text, such as a corpus's true body, on the page, token by token."""
 
 import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, pairwise
-from typing import NamedTuple
+from functools import cached_property
+from itertools import accumulate, groupby, pairwise
+from typing import NamedTuple, TypeVar
+
+import numpy as np
 
 from blocklens.core.page.page import Page
 from blocklens.core.page.tokens import RUN, TOKEN
@@ -15,6 +20,8 @@ _MOST_TRIED = 20
 # A few words that are further than this many tokens from their neighbours may be the same by chance.
 _NEAR = 30
 NOWHERE = -1
+_AROUND_TOKENS = re.compile(f"({TOKEN.pattern})")
+K = TypeVar("K")
 
 
 class Mark(NamedTuple):
@@ -53,23 +60,28 @@ class _Run(NamedTuple):
     in_page: int
 
 
-class _Sought:
-    """A text that is being looked for. `places` has the position on the page of each of its tokens."""
+class _Tokenised:
+    """Token `i` of the text is `words[i]`, and its characters go from `starts[i]` to `stops[i]`."""
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self.tokens: list[re.Match[str]] = list(TOKEN.finditer(text))
-        self.words = [token[0].casefold() for token in self.tokens]
+        # The parts are in turn what lies between two tokens, and a token.
+        parts = _AROUND_TOKENS.split(text)
+        edges = list(accumulate(map(len, parts)))
+        self.words = list(map(str.casefold, parts[1::2]))
+        self.starts, self.stops = edges[:-1:2], edges[1::2]
+
+
+class _Sought(_Tokenised):
+    """A text that is being looked for. `places` has the position on the page of each of its tokens."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text)
         self.places = [NOWHERE] * len(self.words)
 
     def gaps(self) -> list[range]:
         """Return each stretch of tokens that has no place yet."""
-        unplaced = [i for i, place in enumerate(self.places) if place == NOWHERE]
-        gaps: list[range] = []
-        for i in unplaced:
-            start = gaps.pop().start if gaps and gaps[-1].stop == i else i
-            gaps.append(range(start, i + 1))
-        return gaps
+        return _ranges([i for i, place in enumerate(self.places) if place == NOWHERE])
 
     def neighbours(self, gap: range) -> list[int]:
         """Return the places of the nearest tokens before and after a gap that have one."""
@@ -84,25 +96,28 @@ class _Sought:
 
     def edge_before(self, i: int) -> int:
         """Return where to cut the text between a token and the one before it: after a line end, or else a space."""
-        start, stop = self.tokens[i - 1].end(), self.tokens[i].start()
+        start, stop = self.stops[i - 1], self.starts[i]
         cuts = (self.text.rfind(space, start, stop) + 1 for space in "\n\t ")
         return next(filter(None, cuts), stop)
 
     def _starts_line(self, i: int) -> bool:
-        return i in (0, len(self.tokens)) or "\n" in self.text[self.tokens[i - 1].end() : self.tokens[i].start()]
+        return i in (0, len(self.words)) or "\n" in self.text[self.stops[i - 1] : self.starts[i]]
 
 
 class Aligner:
     def __init__(self, page: Page) -> None:
-        self._flow = page.flow
-        self._words: list[str] = []
-        self._marks: list[list[Mark]] = []
-        """A token has several marks where markup splits it."""
-        self._read_tokens()
-        self._starts: dict[tuple[str, ...], list[int]] = {}
-        for i, word in enumerate(self._words):
-            for opening in {(word,), tuple(self._words[i : i + RUN])}:
-                self._starts.setdefault(opening, []).append(i)
+        flow = self._flow = page.flow
+        # With nothing between two texts, a token goes on from one into the next.
+        texts = [f" {flow.pieces[node]}" if flow.gaps[node] else flow.pieces[node] for node in flow.texts]
+        self._page = _Tokenised("".join(texts))
+        self._words = self._page.words
+        self._text_stops = list(accumulate(map(len, texts)))
+        """Each of the flow's texts ends here in the page's whole text."""
+        self._run_starts = _positions(_openings(self._words))
+
+    @cached_property
+    def _word_starts(self) -> dict[str, list[int]]:
+        return _positions(self._words)
 
     def align_texts(self, texts: Sequence[str]) -> list[Alignment]:
         sought = [_Sought(text) for text in texts]
@@ -117,7 +132,9 @@ class Aligner:
 
     def _stretches(self, sought: _Sought) -> list[Stretch]:
         """A stretch starts with the signs before its first token, such as a bullet or an opening quote."""
-        nodes = [NOWHERE if place == NOWHERE else self._marks[place][0].node for place in sought.places]
+        numbers = np.searchsorted(self._text_stops, self._page.starts, side="right")
+        # The index NOWHERE reaches the last item, which is added for that.
+        nodes = np.append(np.array(self._flow.texts, dtype=np.intp)[numbers], NOWHERE)[sought.places].tolist()
         firsts = [i for i in range(1, len(nodes)) if nodes[i] != nodes[i - 1]]
         edges = [0, *map(sought.edge_before, firsts), len(sought.text)]
         owners = [nodes[0] if nodes else NOWHERE, *(nodes[i] for i in firsts)]
@@ -128,10 +145,12 @@ class Aligner:
         taken: set[int] = set()
         runs = [(run, one) for one in sought for run in self._common_runs(one.words)]
         for run, one in sorted(runs, key=lambda pair: -pair[0].length):
-            for step in range(run.length):
-                if one.places[run.in_text + step] == NOWHERE and run.in_page + step not in taken:
-                    one.places[run.in_text + step] = run.in_page + step
-                    taken.add(run.in_page + step)
+            if NOWHERE not in one.places[run.in_text : run.in_text + run.length]:
+                continue
+            for i, place in enumerate(range(run.in_page, run.in_page + run.length), run.in_text):
+                if one.places[i] == NOWHERE and place not in taken:
+                    one.places[i] = place
+                    taken.add(place)
         for one in sought:
             for gap in one.gaps():
                 for line in one.whole_lines(gap):
@@ -143,7 +162,7 @@ class Aligner:
         """Each line goes to one place: where it is a link or a paragraph of its own, or else where it first is."""
         marks, missing = [], []
         for line in filter(str.strip, text.split("\n")):
-            if found := [self._joined(places) for places in self._occurrences(_Sought(line).words)]:
+            if found := [self._marks(places) for places in self._occurrences(_Sought(line).words)]:
                 whole = [one for one in found if self._fills_its_nodes(one)]
                 marks += (whole or found)[0]
             else:
@@ -152,45 +171,28 @@ class Aligner:
 
     def whole_places(self, text: str) -> list[list[Mark]]:
         """Return each place where a short text has nodes of its own, as a heading or a link has."""
-        found = (self._joined(places) for places in self._occurrences(_Sought(text).words))
+        found = (self._marks(places) for places in self._occurrences(_Sought(text).words))
         return [marks for marks in found if self._fills_its_nodes(marks)]
-
-    def _read_tokens(self) -> None:
-        flow = self._flow
-        for previous, node in pairwise([NOWHERE, *flow.texts]):
-            for token in TOKEN.finditer(flow.pieces[node]):
-                mark, word = Mark(node, *token.span()), token[0].casefold()
-                if self._touches_last_token(mark, previous) and TOKEN.fullmatch(self._words[-1] + word):
-                    self._words[-1] += word
-                    self._marks[-1].append(mark)
-                else:
-                    self._words.append(word)
-                    self._marks.append([mark])
-
-    def _touches_last_token(self, mark: Mark, previous: int) -> bool:
-        """`previous` is the text before the mark's. If it is a bracket or the like, it parts the two tokens."""
-        if mark.start or self._flow.gaps[mark.node] or not self._marks:
-            return False
-        last = self._marks[-1][-1]
-        return last.node == previous and last.stop == len(self._flow.pieces[previous])
 
     def _common_runs(self, words: list[str]) -> Iterator[_Run]:
         """Yield each run that the words and the page have in common, and that cannot be made longer."""
         page = self._words
         # Runs that are shifted by the same amount are one run, until the position that is kept here.
         end_by_shift: dict[int, int] = {}
-        for i in range(len(words) - RUN + 1):
-            for j in self._starts.get(tuple(words[i : i + RUN]), ())[:_MOST_TRIED]:
+        for i, opening in enumerate(_openings(words)):
+            for j in self._run_starts.get(opening, ())[:_MOST_TRIED]:
                 if end_by_shift.get(j - i, 0) <= i:
-                    length = RUN
-                    while i + length < len(words) and j + length < len(page) and words[i + length] == page[j + length]:
+                    length, longest = RUN, min(len(words) - i, len(page) - j)
+                    while length < longest and words[i + length] == page[j + length]:
                         length += 1
                     end_by_shift[j - i] = i + length
                     yield _Run(length, i, j)
 
     def _occurrences(self, words: list[str]) -> list[range]:
-        opening = words[:RUN] if len(words) >= RUN else words[:1]
-        starts = self._starts.get(tuple(opening), ())
+        if len(words) >= RUN:
+            starts = self._run_starts.get(tuple(words[:RUN]), [])
+        else:
+            starts = self._word_starts.get(words[0], []) if words else []
         return [range(j, j + len(words)) for j in starts if self._words[j : j + len(words)] == words][: 5 * _MOST_TRIED]
 
     def _place_short(self, sought: _Sought, gap: range, taken: set[int], *, must_fill_nodes: bool) -> None:
@@ -200,7 +202,7 @@ class Aligner:
         """
         found = self._occurrences(sought.words[gap.start : gap.stop])
         if must_fill_nodes:
-            found = [one for one in found if self._fills_its_nodes(self._joined(one))]
+            found = [one for one in found if self._fills_its_nodes(self._marks(one))]
         neighbours = sought.neighbours(gap)
 
         def distance(places: range) -> int:
@@ -214,25 +216,27 @@ class Aligner:
     def _alignment(self, sought: _Sought) -> Alignment:
         missing = []
         for gap in sought.gaps():
-            after = self._marks[sought.places[gap.start - 1]][-1].node if gap.start else -1
-            missing.append(Missing(after, sought.text[sought.tokens[gap[0]].start() : sought.tokens[gap[-1]].end()]))
-        marks = self._joined(sorted(place for place in sought.places if place != NOWHERE))
+            before = sought.places[gap.start - 1]
+            after = self._marks(range(before, before + 1))[-1].node if gap.start else NOWHERE
+            missing.append(Missing(after, sought.text[sought.starts[gap[0]] : sought.stops[gap[-1]]]))
+        placed = sorted(place for place in sought.places if place != NOWHERE)
+        marks = [mark for places in _ranges(placed) for mark in self._marks(places)]
         return Alignment(self._with_wordless_texts(marks), missing)
 
     def _fills_its_nodes(self, marks: list[Mark]) -> bool:
         return marks[0].start == 0 and marks[-1].stop == len(self._flow.pieces[marks[-1].node])
 
-    def _joined(self, places: Iterable[int]) -> list[Mark]:
-        """Neighbouring tokens become one mark."""
-        marks: list[Mark] = []
-        last = -2
-        for place in places:
-            for mark in self._marks[place]:
-                if place == last + 1 and marks[-1].node == mark.node:
-                    mark = Mark(mark.node, marks.pop().start, mark.stop)
-                marks.append(mark)
-            last = place
-        return [self._with_punctuation(mark) for mark in marks]
+    def _marks(self, places: range) -> list[Mark]:
+        """Neighbouring tokens have one mark in each node that they are in."""
+        start, stop = self._page.starts[places[0]], self._page.stops[places[-1]]
+        marks = []
+        for number in range(bisect_right(self._text_stops, start), bisect_left(self._text_stops, stop) + 1):
+            node = self._flow.texts[number]
+            piece = self._flow.pieces[node]
+            offset = self._text_stops[number] - len(piece)
+            if TOKEN.search(piece):
+                marks.append(self._with_punctuation(Mark(node, max(start - offset, 0), min(stop - offset, len(piece)))))
+        return marks
 
     def _with_punctuation(self, mark: Mark) -> Mark:
         """A mark reaches to an end of its node if no token lies between."""
@@ -256,3 +260,20 @@ class Aligner:
                 kept = [node for node in nodes if is_between or flow.paragraphs[node] in paragraphs]
                 added += [Mark(node, 0, len(flow.pieces[node])) for node in kept]
         return sorted(marks + added)
+
+
+def _openings(words: list[str]) -> Iterator[tuple[str, ...]]:
+    return zip(*(words[i:] for i in range(RUN)), strict=False)
+
+
+def _positions(items: Iterable[K]) -> dict[K, list[int]]:
+    positions = defaultdict[K, list[int]](list)
+    for i, item in enumerate(items):
+        positions[item].append(i)
+    return positions
+
+
+def _ranges(numbers: list[int]) -> list[range]:
+    """Join rising numbers that follow one another."""
+    firsts = [i for i in range(len(numbers)) if i == 0 or numbers[i] != numbers[i - 1] + 1]
+    return [range(numbers[first], numbers[stop - 1] + 1) for first, stop in pairwise([*firsts, len(numbers)])]
