@@ -141,6 +141,15 @@ def test_the_process_stays_until_it_hangs_even_in_a_thread():
     assert process() != first
 
 
+def test_a_slow_import_goes_on_past_the_page_that_it_cost(folder):
+    waiting = "import os, time\nopen('imports', 'a').write('x')\nwhile not os.path.exists('go'): time.sleep(0.01)\n"
+    (folder / "slow.py").write_text(waiting + "run = lambda html: open('imports').read()")
+    with pytest.raises(PageError, match="still being imported"):
+        extract(doing(""), "slow:run", timeout=0.3)
+    (folder / "go").touch()
+    assert extract(doing(""), "slow:run").body == "x"
+
+
 def test_stopping_frees_a_caller_that_waits(folder):
     with ThreadPoolExecutor(1) as thread:
         waiting = thread.submit(analyse, doing("open('started', 'w') and time.sleep(60)"), "mine:run")

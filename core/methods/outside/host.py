@@ -26,7 +26,7 @@ _WATCHDOG_DELAY = 2.0
 
 
 class Refusal(Exception):
-    """The message reads on after the extractor's name."""
+    """The message is for the user, and needs no traceback."""
 
 
 class Printing(io.TextIOWrapper):
@@ -51,7 +51,7 @@ class Host:
         for name in function.split("."):
             found = getattr(found, name, None)
         if not callable(found):
-            raise Refusal(f"cannot be loaded: {module} has no function {function!r}")
+            raise Refusal(f"{module} has no function {function!r}")
         self._function: Callable[..., object] = found
         self._fields = fields
         return {}
@@ -79,14 +79,14 @@ def _import_module(name: str) -> object:
     except ModuleNotFoundError as error:
         if not f"{name}.".startswith(f"{error.name}."):
             raise
-        raise Refusal(f"cannot be loaded: no module {name!r} is in {Path.cwd()} or installed") from None
+        raise Refusal(f"no module {name!r} is in {Path.cwd()} or installed") from None
 
 
 def _import_file(path: Path) -> object:
     """The file can import its neighbours, as it could if it were run."""
     specification = importlib.util.spec_from_file_location(path.stem, path.absolute())
     if not (path.is_file() and specification and specification.loader):
-        raise Refusal(f"cannot be loaded: there is no file at {path}")
+        raise Refusal(f"there is no file at {path}")
     sys.path.insert(0, str(path.absolute().parent))
     module = importlib.util.module_from_spec(specification)
     sys.modules.setdefault(path.stem, module)

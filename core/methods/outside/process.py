@@ -21,6 +21,7 @@ from blocklens.core.methods.outside.output import FIELDS, Failure
 
 _HOST = Path(__file__).with_name("host.py")
 _SECONDS_TO_END = 1.0
+_SECONDS_TO_LOAD = 300.0
 
 
 class Reply(NamedTuple):
@@ -42,8 +43,10 @@ class FunctionProcess:
         """Raises Failure where the function gives nothing."""
         with self._lock:
             started = time.monotonic()
-            child = self._child if self._child and self._child.is_alive else self._start(timeout, started)
-            reply = child.ask({"html": html, "url": url, "options": options}, timeout, started)
+            if self._child is None or not self._child.is_alive:
+                self._child = _Child(self._function | {"search_path": self._search_path()}, timeout)
+            self._child.wait_until_loaded(timeout)
+            reply = self._child.ask({"html": html, "url": url, "options": options}, timeout, started)
         if "error" in reply:
             raise Failure(reply["error"], reply.get("traceback", ""))
         return Reply(reply["fields"], reply["seconds"])
@@ -53,22 +56,16 @@ class FunctionProcess:
         if child := self._child:
             child.kill()
 
-    def _start(self, timeout: float, started: float) -> "_Child":
-        child = self._child = _Child()
+    def _search_path(self) -> list[str]:
         # An empty entry stands for the current folder, where only the user's own choice may look.
-        search_path = [str(folder) for folder in sys.path if folder]
-        if self._searches_here:
-            search_path.insert(0, str(Path.cwd()))
-        reply = child.ask(self._function | {"search_path": search_path}, timeout, started)
-        if "error" in reply:
-            child.kill()
-            cause = f"cannot be loaded: it {reply['error']}" if "traceback" in reply else reply["error"]
-            raise Failure(cause, reply.get("traceback", ""), is_setup=True)
-        return child
+        folders = [str(folder) for folder in sys.path if folder]
+        return [str(Path.cwd()), *folders] if self._searches_here else folders
 
 
 class _Child:
-    def __init__(self) -> None:
+    """Loading goes on past a page's timeout. Otherwise code that is slow to import would start anew for every page."""
+
+    def __init__(self, function: Mapping[str, object], timeout: float) -> None:
         # With -B no bytecode is written, which could hide an edit that is made within the same second.
         self._process = subprocess.Popen(
             [sys.executable, "-B", _HOST], stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
@@ -76,11 +73,21 @@ class _Child:
         self._owner = os.getpid()
         self._was_killed = False
         weakref.finalize(self, _release, self._process, self._owner)
+        self._failure: Failure | None = None
+        self._loaded = threading.Event()
+        threading.Thread(target=self._load, args=(function, max(timeout, _SECONDS_TO_LOAD)), daemon=True).start()
 
     @property
     def is_alive(self) -> bool:
         """A fork of Blocklens may not use its parent's child."""
         return self._owner == os.getpid() and not self._was_killed and self._process.poll() is None
+
+    def wait_until_loaded(self, timeout: float) -> None:
+        if not self._loaded.wait(timeout):
+            raise Failure(f"was still being imported at the timeout of {timeout:g} seconds")
+        if self._failure:
+            self.kill()
+            raise self._failure
 
     def ask(self, request: Mapping[str, object], timeout: float, started: float) -> dict[str, Any]:
         seconds = max(timeout - (time.monotonic() - started), 0)
@@ -104,6 +111,17 @@ class _Child:
     def kill(self) -> None:
         self._was_killed = True
         _kill(self._process, self._owner)
+
+    def _load(self, function: Mapping[str, object], timeout: float) -> None:
+        try:
+            reply = self.ask(function, timeout, time.monotonic())
+            if "error" in reply:
+                cause = f"it {reply['error']}" if "traceback" in reply else reply["error"]
+                self._failure = Failure(f"cannot be loaded: {cause}", reply.get("traceback", ""), is_setup=True)
+        except Failure as failure:
+            self._failure = failure
+        finally:
+            self._loaded.set()
 
     def _exchange(self, request: bytes) -> bytes:
         assert self._process.stdin and self._process.stdout
