@@ -8,7 +8,6 @@ scratch without that page's site. The shipped model is never used. The peers nee
 
 import argparse
 import json
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from importlib.metadata import version
@@ -18,14 +17,13 @@ from typing import Any, NoReturn
 import numpy as np
 
 from blocklens.browser.deferred import measure
-from blocklens.core import BlocklensError, Settings, Snapshot
+from blocklens.core import BlocklensError, PageError, Settings, Snapshot
 from blocklens.core.base.workers import WorkerPool
 from blocklens.core.evaluation.scoring import Score, figures, score
 from blocklens.core.inputs.loading import Loading
-from blocklens.core.inputs.reading import read_document
 from blocklens.core.learning.examples import Example, make_example
 from blocklens.core.learning.training import assign_folds, train
-from blocklens.core.methods import OWN_METHODS
+from blocklens.core.methods import METHODS, OWN_METHODS
 from blocklens.core.pipeline.engine import Engine
 from blocklens.core.workspace.entry import Entry
 from blocklens.core.workspace.folder import Workspace
@@ -39,37 +37,8 @@ OURS = {f"`{name}`": Settings(method=name) for name in OWN_METHODS} | {
     for name, method in OWN_METHODS.items()
     if method.is_patent
 }
-
-
-def by_trafilatura(html: str) -> Record:
-    import trafilatura
-
-    found = trafilatura.extract_metadata(html)
-    keywords = [word.strip() for tags in found.tags or () for word in tags.split(",")]
-    body = trafilatura.extract(html, include_comments=False)
-    return {"title": found.title or "", "body": body or "", "keywords": keywords}
-
-
-def by_readability(html: str) -> Record:
-    from readability import Document
-    from resiliparse.extract.html2text import extract_plain_text
-
-    document = Document(html)
-    body = extract_plain_text(document.summary(), alt_texts=False, list_bullets=False)
-    return {"title": document.short_title(), "body": body, "keywords": []}
-
-
-def by_resiliparse(html: str) -> Record:
-    from resiliparse.extract.html2text import extract_plain_text
-
-    return NOTHING | {"body": extract_plain_text(html, main_content=True, alt_texts=False, list_bullets=False)}
-
-
-PEERS: dict[str, Callable[[str], Record]] = {
-    "trafilatura": by_trafilatura,
-    "readability-lxml": by_readability,
-    "resiliparse": by_resiliparse,
-}
+PEERS = {name: Settings(method=name) for name, method in METHODS.items() if method.is_outside}
+DISTRIBUTIONS = {"readability": "readability-lxml"}
 
 
 @dataclass(frozen=True)
@@ -92,22 +61,17 @@ class Work:
     def model(self, fold: int) -> Path:
         return self.folder / f"without-fold-{fold}.model"
 
-    def records(self, peers: list[str], page: tuple[Entry, int]) -> dict[str, Record]:
+    def records(self, extractors: dict[str, Settings], page: tuple[Entry, int]) -> dict[str, Record]:
         """A page that an extractor fails on counts as empty."""
         entry, fold = page
-        found = dict.fromkeys([*OURS, *peers], NOTHING)
+        found = dict.fromkeys(extractors, NOTHING)
         if snapshot := self.snapshot(entry):
             engine = Engine(snapshot)
-            found |= {
-                name: engine.run(settings.with_model(self.model(fold))).record() for name, settings in OURS.items()
-            }
-        for name in peers:
-            try:
-                found[name] = PEERS[name](read_document(str(entry.path)).html)
-            except ImportError:
-                raise
-            except Exception as error:
-                print(f"{name} failed on {entry.path}: {error!r}")
+            for name, settings in extractors.items():
+                try:
+                    found[name] = engine.run(settings.with_model(self.model(fold))).checked().record()
+                except PageError as error:
+                    print(error)
         return {name: record | {"source": str(entry.path)} for name, record in found.items()}
 
 
@@ -126,7 +90,7 @@ def print_table(corpora: dict[str, list[Entry]], records: dict[Entry, dict[str, 
             # `sampling` and `expansion` report the title and keywords of `regions`.
             is_repeat = field != "body" and name in OURS and OURS[name].method in ("sampling", "expansion")
             if any(one.get(field) for one in row) and not is_repeat:
-                label = f"{name} {version(name)}" if name in PEERS else name
+                label = f"{name} {version(DISTRIBUTIONS.get(name, name))}" if name in PEERS else name
                 cells = (f"{one[field]:.3f}" if field in one else "" for one in row)
                 print(f"| {field} | {label} |", " | ".join(cells), "|")
 
@@ -167,7 +131,7 @@ def main() -> None:
         for fold in range(0 if arguments.keep_models else arguments.folds):
             others = [one for one, own in zip(examples, folds, strict=True) if one and own != fold]
             train(others, arguments.jobs).save(work.model(fold))
-        job = partial(work.records, [] if arguments.no_peers else list(PEERS))
+        job = partial(work.records, OURS if arguments.no_peers else OURS | PEERS)
         records = dict(zip(entries, workers.map(job, zip(entries, folds, strict=True), died), strict=True))
     for name in records[entries[0]]:
         (work.folder / f"{name}.jsonl").write_text("".join(json.dumps(one[name]) + "\n" for one in records.values()))
