@@ -29,6 +29,7 @@ COMMANDS: dict[str, Callable[..., int]] = {
     "add": workspace_commands.add,
     "evaluate": workspace_commands.evaluate,
     "tune": workspace_commands.tune,
+    "rules": workspace_commands.rules,
     "train": workspace_commands.train,
     "export": workspace_commands.export,
     "settings": list_settings,

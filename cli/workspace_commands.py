@@ -20,6 +20,7 @@ from blocklens.core.base.files import write_output
 from blocklens.core.base.limits import DEFAULT_TIMEOUT
 from blocklens.core.base.wording import counted
 from blocklens.core.evaluation import fine_tuning, tuning
+from blocklens.core.evaluation.rule_learning import learn_rules
 from blocklens.core.evaluation.score_table import scores_csv
 from blocklens.core.evaluation.scorer import Scorer
 from blocklens.core.evaluation.scoring import GOALS, figures
@@ -157,6 +158,30 @@ def tune(
         print_results(*tuned.sentences())
         print_results(*(f"{name}: {present[name]} -> {value}".lower() for name, value in changes.items()))
     return int(bool(workspace.problems))
+
+
+def rules(
+    folder: options.Folder,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE.toml", help="Where to write the settings.")],
+    method: options.MethodName = None,
+    as_described: options.AsDescribed = False,
+    settings: options.SettingsFile = None,
+    values: options.Values = None,
+    model: options.ModelFile = None,
+    processes: options.Jobs = 1,
+    timeout: options.Timeout = DEFAULT_TIMEOUT,
+) -> int:
+    """Learn site rules from accepted labels, and write them with the present settings."""
+    workspace = _open_workspace(folder)
+    present = options.read_settings(options.own_settings(folder, settings), values, method, model, as_described)
+    options.check_output(output, [folder / "truth.jsonl"])
+    entries = _labelled_entries(workspace)
+    with _scorer(workspace, processes, timeout) as scorer, progress_bar("Learning") as progress:
+        learnt = learn_rules(scorer, entries, present, progress)
+    learnt.settings.save(output)
+    print_messages([*learnt.errors, learnt.settings.note_on_saving])
+    print_results(*learnt.sentences(), *map(str, learnt.rules))
+    return int(bool(learnt.errors or workspace.problems))
 
 
 def train(

@@ -1,0 +1,160 @@
+"""Learning site rules from labels.
+
+1. Every labelled page is scored under the present settings, which also tells its site.
+2. For each site, `body_rules` and `field_rules` search some of its pages.
+3. Every page is scored again, and a site's rules for a figure stay only if that figure has risen.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from statistics import fmean
+
+from blocklens.core.base.errors import PageError
+from blocklens.core.base.progress import QUIET, Progress
+from blocklens.core.base.wording import counted
+from blocklens.core.evaluation import body_rules, field_rules
+from blocklens.core.evaluation.held_out import figure
+from blocklens.core.evaluation.scorer import Scorer
+from blocklens.core.evaluation.scoring import ScoresByPage, score
+from blocklens.core.inputs.loading import Loading
+from blocklens.core.pipeline.engine import Engine
+from blocklens.core.pipeline.settings import Settings
+from blocklens.core.rules.rule import BODY_KINDS, Rule
+from blocklens.core.workspace.entry import Entry
+from blocklens.core.workspace.labels import Field
+from blocklens.core.workspace.snapshots import SnapshotCache
+
+_PAGES_SEARCHED = 12
+_FIELDS: tuple[Field, ...] = ("title", "keywords", "author", "date")
+_SCORED = ("body", "title", "keywords")
+LabelledPage = tuple[Entry, Engine]
+
+
+@dataclass(frozen=True)
+class LearntRules:
+    settings: Settings
+    """These are the present settings with the new rules added."""
+    rules: list[Rule]
+    entries: list[Entry]
+    before: ScoresByPage
+    after: ScoresByPage
+    errors: list[str]
+
+    def sentences(self) -> list[str]:
+        sites = {self.before[entry.id].site for entry in self.entries} - {""}
+        changed = {rule.site for rule in self.rules}
+        if self.rules:
+            found = [
+                f"Learnt {counted(len(self.rules), 'rule')} for {len(changed):,} of {counted(len(sites), 'site')}."
+            ]
+        else:
+            found = [f"No rule helps on {counted(len(sites), 'site')}, so the present settings are kept."]
+        for goal in _SCORED:
+            old, new = (figure(goal, self.entries, scores) for scores in (self.before, self.after))
+            if old != new:
+                found.append(f"On the pages that were learnt from, {goal} goes from {old:.3f} to {new:.3f}.")
+        if unknown := sum(not one.site and not one.error for one in self.before.values()):
+            found.append(f"No rule can cover {counted(unknown, 'page')} with no address; a corpus gives it as `url`.")
+        return found
+
+
+def learn_rules(
+    scorer: Scorer, entries: Sequence[Entry], settings: Settings, progress: Progress = QUIET
+) -> LearntRules:
+    """Raises Cancelled once `progress` is told to stop."""
+    entries = [entry for entry in entries if entry.truth]
+    pages = len(entries)
+
+    def progress_of(part: int) -> Progress:
+        return Progress(lambda done, _: progress(part * pages + done, 3 * pages), progress.stop)
+
+    before = scorer.scores(entries, settings, progress_of(0))
+    errors = [one.error for one in before.values() if one.error]
+    by_site: dict[str, list[Entry]] = {}
+    for entry in entries:
+        if before[entry.id].site and not before[entry.id].error:
+            by_site.setdefault(before[entry.id].site, []).append(entry)
+
+    job = partial(_search_site, scorer.cache, scorer.loading.under(settings), settings)
+    samples = [_sample(own, before) for own in by_site.values()]
+    outcomes = scorer.workers.map(job, samples, lambda some: f"The site of {some[0].path} ended a worker process.")
+    rules, done = list[Rule](), 0
+    for own, outcome in zip(by_site.values(), outcomes, strict=True):
+        if isinstance(outcome, str):
+            errors.append(outcome)
+        else:
+            rules += outcome
+        done += len(own)
+        progress_of(1)(done, pages)
+
+    def scores_with(new: list[Rule], progress: Progress) -> ScoresByPage:
+        return scorer.scores(entries, settings.with_rules([*settings.rules, *new]), progress) if new else before
+
+    after = scores_with(rules, progress_of(2))
+    kept = [rule for rule in rules if _holds_up(rule, entries, before, after)]
+    if kept != rules:
+        after = scores_with(kept, progress.silent)
+    return LearntRules(settings.with_rules([*settings.rules, *kept]), kept, entries, before, after, errors)
+
+
+def rules_for_site(pages: Sequence[LabelledPage], settings: Settings) -> list[Rule]:
+    """The pages are of one site. The title and the keywords come first, since their rules bear on the body."""
+    site, rules = pages[0][1].page.site, list[Rule]()
+    for kind in _FIELDS:
+        labelled = [(engine, text) for entry, engine in pages if (text := _accepted_text(entry, kind))]
+        # A rule that is there already would win over a new one.
+        if labelled and not any((rule.site, rule.kind, rule.path) == (site, kind, "") for rule in settings.rules):
+            results = [engine.run(settings) for engine, _ in labelled]
+            if selector := field_rules.selector_for(kind, results, [text for _, text in labelled]):
+                rules.append(Rule(site, kind, selector))
+    with_bodies = [(entry, engine) for entry, engine in pages if entry.truth.body]
+    return rules + (_body_rules(with_bodies, settings.with_rules([*settings.rules, *rules])) if with_bodies else [])
+
+
+def _body_rules(pages: Sequence[LabelledPage], settings: Settings) -> list[Rule]:
+    site = pages[0][1].page.site
+
+    def rules_of(plan: Sequence[body_rules.Move]) -> list[Rule]:
+        return [Rule(site, move.kind, move.selector) for move in plan]
+
+    def f1_with(plan: Sequence[body_rules.Move]) -> float:
+        tried = settings.with_rules([*settings.rules, *rules_of(plan)])
+        return fmean(score(entry.truth, body=engine.run(tried).body).body or 0 for entry, engine in pages)
+
+    results = [engine.run(settings) for _, engine in pages]
+    plans = body_rules.plans_for(results, [entry.truth.body or "" for entry, _ in pages])
+    return rules_of(body_rules.best_plan(plans, f1_with, len(pages)))
+
+
+def _accepted_text(entry: Entry, field: Field) -> str | None:
+    return entry.labels.text(field) if entry.labels.status == "accepted" else None
+
+
+def _sample(entries: list[Entry], scores: ScoresByPage) -> list[Entry]:
+    """Takes pages evenly from the worst to the best."""
+    ranked = sorted(entries, key=lambda entry: scores[entry.id].body or 0)
+    count = min(len(ranked), _PAGES_SEARCHED)
+    return [ranked[number * len(ranked) // count] for number in range(count)]
+
+
+def _search_site(cache: SnapshotCache, loading: Loading, settings: Settings, entries: list[Entry]) -> list[Rule] | str:
+    """A site that failed has a sentence in place of its rules."""
+    pages = []
+    try:
+        for entry in entries:
+            snapshot = cache.snapshot(entry.path, loading)
+            snapshot = replace(snapshot, url=entry.record.get("url") or snapshot.url)
+            pages.append((entry, Engine(snapshot, timeout=loading.timeout)))
+        return rules_for_site(pages, settings.for_site(pages[0][1].page.site))
+    except PageError as error:
+        return str(error)
+
+
+def _holds_up(rule: Rule, entries: Sequence[Entry], before: ScoresByPage, after: ScoresByPage) -> bool:
+    """The search saw only some of the site's pages, and none of its subdomains'."""
+    goal = "body" if rule.kind in BODY_KINDS else rule.kind
+    if goal not in _SCORED:
+        return True
+    covered = [entry.id for entry in entries if rule.covers_site(before[entry.id].site)]
+    return sum((after[name].of(goal) or 0) - (before[name].of(goal) or 0) for name in covered) > 0
