@@ -27,9 +27,9 @@ _ELEMENTS, _ALIKE, _STARTS, _MOST_RULES = 60, 2, 5, 8
 _RISKIEST = 5.0
 _ERROR_A_PAGE, _LEAST_GAIN = 0.04, 0.008
 # A rule with a good class name has to gain so much F1 on one page. A riskier one pays by the square of its risk.
-_PRICES = {"only": 0.002, "keep": 0.006, "drop": 0.003}
+_PRICES = {"only": 0.005, "keep": 0.006, "drop": 0.003}
 # A name that marks the body so many times over, as a thread's posts do, is no accident.
-_REPEATED, _DISCOUNT = 3, 0.25
+_REPEATED, _DISCOUNT = 3, 0.1
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from statistics import fmean
 
-from blocklens.core.base.errors import PageError
+from blocklens.core.base.errors import PageError, SettingsError, SetupError
 from blocklens.core.base.progress import QUIET, Progress
 from blocklens.core.base.wording import counted
 from blocklens.core.evaluation import body_rules, field_rules
@@ -149,6 +149,11 @@ def _search_site(cache: SnapshotCache, loading: Loading, settings: Settings, ent
         return rules_for_site(pages, settings.for_site(pages[0][1].page.site))
     except PageError as error:
         return str(error)
+    except (SettingsError, SetupError):
+        raise
+    except Exception as error:
+        # A fault of ours on one odd page must not cost the other sites their rules.
+        return f"Blocklens failed on the site of {entries[0].path} ({error!r})."
 
 
 def _holds_up(rule: Rule, entries: Sequence[Entry], before: ScoresByPage, after: ScoresByPage) -> bool:

@@ -22,7 +22,7 @@ _LOOKS = re.compile(
     r"^(u-)?(-?[mp][trblxyse]?|[whzd]|m(in|ax)-[wh]|col|gap|space|bg|font|border|rounded|shadow|flex|grid|items|justify"
     r"|align|order|pull|float|overflow|leading|tracking|small|medium|large)-|^text-(?!content|body|block|box)"
     r"|^(clearfix|clear|cf|row|col|columns?|container(-fluid)?|flex|grid|block|inline(-block)?|relative|absolute|left"
-    r"|right|center|small|bold|hidden|wrap|wrapper|inner|[a-z]{1,2})$"
+    r"|right|center|small|bold|hidden|wrap|wrapper|inner|[a-z]{1,2}|[b-df-hj-np-tv-xz]{4,})$"
 )
 _TELLING = re.compile(
     "content|body|text|article|post|message|entry|story|comment|title|headline|author|date|tags|signature|share|quote",
@@ -36,7 +36,7 @@ _ATTRIBUTES = {"itemprop": 0.7, "property": 0.9, "rel": 1.1, "role": 1.2} | dict
     ("data-testid", "data-test", "data-qa", "data-component", "data-role", "name"), 1.1
 )
 _LINK_FOLDER = re.compile(r"/(?:tags?|topics?|categor(?:y|ies)|authors?|users?|members?|profile)/")
-_MOST_CLASSES = 4
+_MOST_CLASSES, _SHORT_HASH = 4, 7
 
 NAMED = 2.0
 """An element with a selector of less risk than this has a name of its own."""
@@ -74,7 +74,11 @@ def tag_of(element: Element) -> str:
 
 @lru_cache(maxsize=4096)
 def class_selectors(classes: str) -> tuple[Candidate, ...]:
-    found = filter(None, map(_class_selector, dict.fromkeys(classes.split())))
+    names = list(dict.fromkeys(classes.split()))
+    # Among other hashes, a short word is a hash that happens to look like one.
+    if sum(len(name) <= _SHORT_HASH and _is_generated(name) for name in names) > 1:
+        names = [name for name in names if len(name) > _SHORT_HASH or _TELLING.search(name)]
+    found = filter(None, map(_class_selector, names))
     return tuple(sorted(found, key=lambda one: one.risk))
 
 
