@@ -53,7 +53,7 @@ def test_no_rule_is_learnt_where_the_method_is_right_or_a_rule_is_there():
 
 def test_no_rule_is_learnt_from_a_label_that_is_not_on_the_page():
     assert learnt_from((thread(1)[0], article(1)[1])) == []
-    assert learnt_from(("", article(1)[1])) == []
+    assert learnt_from(("<p>", article(1)[1])) == []
 
 
 def test_a_nameless_line_is_dropped_by_its_words_only_where_they_recur():
