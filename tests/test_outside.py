@@ -73,6 +73,11 @@ def test_the_body_is_the_librarys_own_text(article):
     assert found.body == trafilatura.extract(html) and found.origins["title"] == ["the extractor"]
 
 
+def test_keywords_are_located_among_the_links(article):
+    result = analyse(article, "trafilatura")
+    assert [result.page.flow.pieces[node] for node in result.findings["keywords"].nodes] == result.keywords != []
+
+
 def test_a_missing_library_says_how_to_install_it(monkeypatch):
     monkeypatch.setattr(libraries, "find_spec", lambda name: None)
     with pytest.raises(SettingsError, match=r'not installed; run `pip install "\.\[extractors\]"`'):

@@ -140,3 +140,15 @@ def test_a_file_with_nothing_to_use_is_refused(folder, text, cause):
     (folder / "out.jsonl").write_text(text)
     with pytest.raises(SettingsError, match=cause):
         PredictionsFile(folder / "out.jsonl")
+
+
+def test_a_cluster_runs_the_code_as_it_is_for_each_command(call, folder):
+    from distributed import LocalCluster
+
+    options = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
+    with LocalCluster(n_workers=1, local_directory=folder / "dask", **options) as cluster:
+        for text in ("one", "two"):
+            (folder / "mine.py").write_text(f"def run(html, url): return '{text}'")
+            flags = ["--no-render", "--method", "mine:run", "--scheduler", cluster.scheduler_address]
+            status, output, _ = call("extract", ARTICLE, *flags)
+            assert (status, json.loads(output)["body"]) == (0, text)

@@ -1,8 +1,9 @@
 """An outside extractor as a method. The texts of its result are its own, and the nodes are where they were located."""
 
-from collections.abc import Sequence
+from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import groupby
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from blocklens.core.methods.outside.output import Extractor, Failure, Output
 from blocklens.core.page.alignment import Aligner, Mark, Missing
 from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import HEADINGS
+from blocklens.core.page.tokens import tokens
 from blocklens.core.stage import Context, Stage
 
 
@@ -92,7 +94,8 @@ def _title(page: Page, run: Run) -> Finding:
     def is_heading(marks: list[Mark]) -> bool:
         return any(page.snapshot.tags[node] in HEADINGS for node in page.snapshot.ancestors(marks[0].node))
 
-    nodes = _nodes_of(max(page.once(Aligner).whole_places(title), key=is_heading, default=[]))
+    marks = max(page.once(Aligner).whole_places(title), key=is_heading, default=[])
+    nodes = np.array([mark.node for mark in marks], dtype=np.intp)
     return Finding(nodes, [_gave(title, nodes)], [title], ["the extractor"])
 
 
@@ -101,12 +104,20 @@ def _keywords(page: Page, run: Run, body: Nodes) -> Finding:
         return Finding(steps=[_gave_none(run, "keywords")])
     # A menu often has the same words, and a list of keywords is seldom far from the end of the body.
     end = int(body[-1]) if len(body) else 0
-    marks: list[Mark] = []
-    for keyword in keywords:
-        links = [one for one in page.once(Aligner).whole_places(keyword) if page.flow.links[one[0].node] >= 0]
-        marks += min(links, key=lambda one: abs(one[0].node - end), default=[])
-    nodes = _nodes_of(marks)
+    links = page.once(_links_by_words)
+    nearest = [min(links.get(tokens(one), []), key=lambda texts: abs(texts[0] - end), default=[]) for one in keywords]
+    nodes = np.unique(np.array([node for texts in nearest for node in texts], dtype=np.intp))
     return Finding(nodes, [_gave(", ".join(keywords), nodes)], keywords, ["the extractor"])
+
+
+def _links_by_words(page: Page) -> dict[tuple[str, ...], list[list[int]]]:
+    """Each link is the list of its texts."""
+    links = defaultdict[tuple[str, ...], list[list[int]]](list)
+    for link, run in groupby(page.flow.texts, page.flow.links.__getitem__):
+        texts = list(run)
+        if link >= 0 and (words := tokens(page.flow.line(texts))):
+            links[words].append(texts)
+    return links
 
 
 def _gave(text: str, nodes: Nodes) -> Step:
@@ -117,7 +128,3 @@ def _gave(text: str, nodes: Nodes) -> Step:
 
 def _gave_none(run: Run, part: str) -> Step:
     return Step("output", Verdict.NOTED, None, run.error or run.output.note or f"the extractor gave no {part}.")
-
-
-def _nodes_of(marks: Sequence[Mark]) -> Nodes:
-    return np.unique([mark.node for mark in marks]) if marks else no_nodes()
