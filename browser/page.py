@@ -21,7 +21,7 @@ from blocklens import resources
 
 _Attribute = QWebEngineSettings.WebAttribute
 _Navigation = QWebEngineNavigationRequest.NavigationType
-_SCRIPTS = ("geometry", "style", "walk", "reveal", "follow", "settle", "dom", "measure")
+_SCRIPTS = ("selectors", "geometry", "style", "walk", "reveal", "unfold", "follow", "settle", "dom", "measure")
 # A page may still go elsewhere this long after a click or a key, since logging in takes a server some time.
 _INPUT_SECONDS = 10
 # Any of these may be the first call on a page, and so brings the scripts with it.

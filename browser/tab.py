@@ -20,6 +20,7 @@ from blocklens.core.inputs.listing import Input
 from blocklens.core.inputs.loading import Loading
 from blocklens.core.inputs.source import is_url
 from blocklens.core.page.dom import fits_markup
+from blocklens.core.page.formulas import with_formulas_read
 from blocklens.core.page.snapshot import Snapshot, from_json
 
 _Status = QWebEngineLoadingInfo.LoadStatus
@@ -181,7 +182,13 @@ class Tab(QObject):
             if settled:
                 self._repaint.stop()
                 self.page.may_redirect = False
-                arguments = self.scripts, time.monotonic() < self._fonts_due, MOST_NODES, MOST_DEPTH
+                arguments = (
+                    self.scripts,
+                    time.monotonic() < self._fonts_due,
+                    MOST_NODES,
+                    MOST_DEPTH,
+                    self.loading.unfold,
+                )
                 self.page.call_for_text("measure", *arguments, then=partial(self._finish, load))
             else:
                 self._poll.start(_POLL_MS)
@@ -232,7 +239,7 @@ class Tab(QObject):
     def _succeed(self, snapshot: Snapshot) -> None:
         self._waiting = False
         self._deadline.stop()
-        self.measured.emit(snapshot)
+        self.measured.emit(with_formulas_read(snapshot))
 
     def _refuse_download(self, download: QWebEngineDownloadRequest) -> None:
         """Qt cancels whatever is not accepted. Only an address that is itself a download fails the load."""

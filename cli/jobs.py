@@ -59,7 +59,9 @@ class Job(ABC):
         timeout = self.loading.timeout
         if not self.render:
             with time_limit(time_left(timeout)):
-                return self._text(page, Engine(parse_input(page, self.loading.encoding), timeout=timeout))
+                return self._text(
+                    page, Engine(parse_input(page, self.loading.encoding, self.loading.unfold), timeout=timeout)
+                )
         started = time.monotonic()
         # The browser keeps to the timeout by itself.
         snapshot = measure(page, self.loading)

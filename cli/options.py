@@ -10,6 +10,7 @@ from typing import Annotated
 
 import typer
 
+from blocklens.core.article.settings import FRONT_MATTER, LINKS, MARKDOWN, PICTURES, TABLES
 from blocklens.core.base.errors import OutputError, SettingsError
 from blocklens.core.inputs.catalogue import holds_many_pages
 from blocklens.core.inputs.loading import HEIGHT, REMOTE, SCRIPTS, VIEWPORTS, WIDTH, Loading
@@ -61,6 +62,13 @@ Viewport = Annotated[
 ]
 Scripts = Annotated[bool, typer.Option("--scripts", help="Run a saved page's scripts. Sets page.scripts.")]
 Remote = Annotated[bool, typer.Option("--remote", help="Let a saved page reach the network. Sets page.remote.")]
+WithMarkdown = Annotated[bool, typer.Option("--markdown", help="Put Markdown in each record. Sets output.markdown.")]
+FrontMatter = Annotated[
+    bool, typer.Option("--front-matter", help="Start Markdown with the metadata. Sets output.front_matter.")
+]
+NoLinks = Annotated[bool, typer.Option("--no-links", help="Keep only the text of links. Clears output.links.")]
+NoPictures = Annotated[bool, typer.Option("--no-pictures", help="Leave pictures out. Clears output.pictures.")]
+NoTables = Annotated[bool, typer.Option("--no-tables", help="Leave tables out. Clears output.tables.")]
 Output = Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="By default, standard output.")]
 Resume = Annotated[bool, typer.Option("--resume", help="Keep the records that the -o file has, and do the rest.")]
 RetryFailed = Annotated[bool, typer.Option("--retry-failed", help="Resume, and also try the failed pages again.")]
@@ -90,6 +98,12 @@ def read_loading(inputs: list[str], timeout: float, user_agent: str, encoding: s
     if len(inputs) != 1 or is_url(inputs[0]) or holds_many_pages(inputs[0]):
         raise SettingsError("--url is for one saved page; give many pages their addresses in a JSON Lines crawl.")
     return replace(loading, url=url, url_source=os.path.abspath(inputs[0]))  # noqa: PTH100, as a link keeps its name.
+
+
+def output_values(markdown: bool, front_matter: bool, no_links: bool, no_pictures: bool, no_tables: bool) -> list[str]:
+    """Each of these flags turns its setting away from its default."""
+    flags = {MARKDOWN: markdown, FRONT_MATTER: front_matter, LINKS: no_links, PICTURES: no_pictures, TABLES: no_tables}
+    return [f"{setting.name}={not setting.default}" for setting, is_given in flags.items() if is_given]
 
 
 def read_settings(

@@ -57,6 +57,11 @@ def extract(
     method: options.MethodName = None,
     as_described: options.AsDescribed = False,
     format: Annotated[str, typer.Option(metavar="|".join(FORMATS), help="What to write.")] = "jsonl",
+    markdown: options.WithMarkdown = False,
+    front_matter: options.FrontMatter = False,
+    no_links: options.NoLinks = False,
+    no_pictures: options.NoPictures = False,
+    no_tables: options.NoTables = False,
     settings: options.SettingsFile = None,
     values: options.Values = None,
     model: options.ModelFile = None,
@@ -78,6 +83,7 @@ def extract(
 ) -> int:
     """Write each page's title, body and keywords."""
     values = [*(values or ()), *options.page_values(viewport, scripts, remote)]
+    values += options.output_values(markdown, front_matter, no_links, no_pictures, no_tables)
     chosen = options.read_settings(
         settings, values, method or ("expansion" if no_render else None), model, as_described
     )

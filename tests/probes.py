@@ -97,6 +97,15 @@ PROBES = {
         ),
         "",
     ),
+    "what a method passes over": (
+        f"<div role=main><article>{H1}{paragraphs(2)}<p>{WORDS}<sup><a href=#note>1</a></sup></p>"
+        f"<aside><pre><a href=/a>a</a></pre></aside>{paragraphs(1)}<aside><math><mi>x</mi></math></aside>"
+        f"{paragraphs(1)}<h2>Deck <a href=#deck>¶</a></h2>{paragraphs(1)}<aside class=tweet>{WORDS}</aside>"
+        f"{paragraphs(1)}<div class='tabs related' hidden>{WORDS}</div>{paragraphs(1)}"
+        f"<p class=navbox>{WORDS * 3}</p></article><article><h1>Lock closes</h1>{paragraphs(8)}</article></div>"
+        "<footer><p id=note>See the ledger.</p></footer>",
+        TITLE,
+    ),
     "odd lines in a story": (
         f"{H1}<article>{paragraphs(3)}<p>Advertisement</p>{paragraphs(3)}<table><tr><th>Share<th>Year"
         f"<tr><td><a href=/login>Log in</a><td>{WORDS}<tr><td><a href=/>Home</a><td>{WORDS}</table></article>",

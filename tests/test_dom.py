@@ -32,7 +32,9 @@ def assert_mapped(snapshot):
     for node, tag in enumerate(snapshot.tags):
         counterpart = dom.counterpart(node)
         assert dom.node_of(counterpart) == node and dom.document in counterpart.ancestors
-        if tag == TEXT:
+        if node in snapshot.formulas:
+            assert counterpart.tag == snapshot.tag_in_html(node)
+        elif tag == TEXT:
             assert snapshot.texts[node].endswith(counterpart.data)
         else:
             assert counterpart.tag.lower() == tag.lower() or "<" in tag

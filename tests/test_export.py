@@ -2,12 +2,11 @@ import json
 
 import lxml.html
 import shiboken6
-from conftest import ARTICLE, PATIENCE
+from conftest import ARTICLE, PATIENCE, analyse
 from driving import node_with
 from PySide6.QtCore import QUrl
 from PySide6.QtWebEngineCore import QWebEnginePage, QWebEngineProfile, QWebEngineSettings
 
-from blocklens.core import extract
 from blocklens.core.export import FORMATS
 from blocklens.core.page.locate import css_selector, xpath
 
@@ -16,7 +15,7 @@ PROSE = "<p>The bridge reopened on Saturday after eleven months of repairs, and 
 
 def exported(measure, html, name):
     page = measure(f"<article><h1>Title</h1>{PROSE * 3}{html}{PROSE * 3}</article>", "<title>Title</title>")
-    return FORMATS[name].document(extract(page, "expansion"))
+    return FORMATS[name].document(analyse(page, "expansion"))
 
 
 def test_markdown_keeps_the_structure(measure):

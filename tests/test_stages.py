@@ -7,6 +7,7 @@ from conftest import ARTICLE, CHINESE, DESCRIBED, FORUM, PAGES
 from probes import PROBES
 
 from blocklens.core import Settings, extract
+from blocklens.core.article import settings as output
 from blocklens.core.base.setting import Section
 from blocklens.core.base.trace import Finding
 from blocklens.core.explain.account import give_account
@@ -24,6 +25,8 @@ from blocklens.core.vips import weights
 
 # The model gives a footer so low a score that barring it shows only once little is asked.
 LENIENT = {"auto.min_score": 0.01}
+
+TESTED_APART = (loading.SECTION, output.SECTION)
 
 
 @pytest.fixture(scope="module")
@@ -43,9 +46,9 @@ def other_values(setting, settings):
     return {setting.low, setting.high, setting.nearest(settings[setting] / 2)} - {settings[setting]}
 
 
-@pytest.mark.parametrize("name", [name for name, one in DECLARED.items() if one.section is not loading.SECTION])
+@pytest.mark.parametrize("name", [name for name, one in DECLARED.items() if one.section not in TESTED_APART])
 def test_each_setting_changes_the_result_of_some_page(engines, name):
-    """Those for loading change the snapshot, and are tested with the browser."""
+    """Those for loading change the snapshot, and those for output the files. Both have tests of their own."""
     setting = DECLARED[name]
     method = next(one for one in ("regions", *METHODS) if setting in settings_of(one) or setting is AS_DESCRIBED)
     assert any(

@@ -18,9 +18,10 @@ from blocklens.gui.layers import SWITCHES
 ROOT = Path(__file__).parent.parent
 LOADING = "--settings --set --viewport --scripts --remote --timeout --user-agent --encoding --url"
 BATCH = "--jobs --scheduler --resume --retry-failed --output -o"
+OUTPUT = "--markdown --front-matter --no-links --no-pictures --no-tables"
 FLAGS = {
     "open": f"{LOADING} --method --predictions --as-described --model",
-    "extract": f"{LOADING} {BATCH} --method --as-described --model --format --no-render",
+    "extract": f"{LOADING} {BATCH} --method --as-described --model --format --no-render {OUTPUT}",
     "segment": f"{LOADING} {BATCH}",
     "picture": f"{LOADING} --method --as-described --model --layers --output -o",
     "add": "--jobs --timeout --user-agent --encoding --url",
@@ -31,11 +32,11 @@ FLAGS = {
     "export": "--format --jobs --timeout --output -o",
     "settings": "",
 }
-FIELDS = "source url method title body keywords author date confidence origins blocks notes error"
+FIELDS = "source url method title body keywords author date confidence origins blocks notes markdown error"
 SIGNATURES = {
     blocklens.browser.capture: "source html settings timeout user_agent encoding",
     extract: "snapshot method settings timeout",
-    parse: "source html encoding",
+    parse: "source html encoding unfold",
     Settings: "values method model sites rules",
 }
 

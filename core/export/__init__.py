@@ -6,7 +6,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from blocklens.core.export.article import article_html
+from turbohtml import Text
+
+from blocklens.core.article.settings import FRONT_MATTER
+from blocklens.core.export.front_matter import front_matter
 from blocklens.core.pipeline.analysis import Analysis
 
 
@@ -31,11 +34,22 @@ def json_line(record: dict[str, Any]) -> str:
     return json.dumps(record, ensure_ascii=False).translate(breaks) + "\n"
 
 
-def _markdown(result: Analysis) -> str:
-    # Its library takes a sixth of the program's start to import.
-    from blocklens.core.export.markdown import to_markdown
+def to_markdown(result: Analysis) -> str:
+    """Return the title, body and keywords as Markdown, with no front matter."""
+    return result.markdown
 
-    return to_markdown(article_html(result))
+
+def _markdown_file(result: Analysis) -> str:
+    return (front_matter(result.record()) if result.settings[FRONT_MATTER] else "") + result.markdown
+
+
+def _html(result: Analysis) -> str:
+    article = result.article()
+    for block in article.select(
+        "h1, h2, h3, h4, h5, h6, p, pre, ul, ol, li, dl, dt, dd, table, tr, blockquote, figure"
+    ):
+        block.insert_after(Text("\n"))
+    return article.html + "\n"
 
 
 def _text(result: Analysis) -> str:
@@ -47,8 +61,8 @@ FORMATS = {
     one.name: one
     for one in (
         Format("jsonl", "JSON", ".json", lambda result: json_line(result.record())),
-        Format("markdown", "Markdown", ".md", _markdown, "\n---\n\n"),
+        Format("markdown", "Markdown", ".md", _markdown_file, "\n---\n\n"),
         Format("text", "Text", ".txt", _text, "\n\f\n"),
-        Format("html", "Clean HTML", ".html", article_html, head=_HTML_HEAD, tail="</body>\n</html>\n"),
+        Format("html", "Clean HTML", ".html", _html, head=_HTML_HEAD, tail="</body>\n</html>\n"),
     )
 }

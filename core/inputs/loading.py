@@ -25,6 +25,9 @@ SCRIPTS = SECTION.switch(
 REMOTE = SECTION.switch(
     "remote", False, "Let a saved page fetch what it lacks from the network.", title="Let a saved page use the network"
 )
+UNFOLD = SECTION.switch(
+    "unfold", True, 'Open text that is folded away: closed details, tabs and "read more".', title="Open folded text"
+)
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,7 @@ class Loading:
     url: str = ""
     url_source: str = ""
     """`url` is the address that the user has given to this one page, which is named by its absolute path."""
+    unfold: bool = True
 
     def __post_init__(self) -> None:
         """A wrong name is wrong usage, to be told before the first page."""
@@ -48,7 +52,9 @@ class Loading:
 
     def under(self, settings: Values) -> "Loading":
         viewport = settings[WIDTH], settings[HEIGHT]
-        return replace(self, viewport=viewport, scripts=settings[SCRIPTS], remote=settings[REMOTE])
+        return replace(
+            self, viewport=viewport, scripts=settings[SCRIPTS], remote=settings[REMOTE], unfold=settings[UNFOLD]
+        )
 
     def with_url(self, page: Input) -> Input:
         is_named = self.url and os.path.abspath(page.source) == self.url_source  # noqa: PTH100, as a link keeps its name.

@@ -46,7 +46,7 @@ KEYWORDS = SECTION.addition(
     "keywords", "Leave the list of keywords out of the body.", title="Leave out the keyword list"
 )
 
-READERS_OF_RUNNING_TEXT = (ABOVE_TITLE, FURNITURE, LAYERS, MAX_LINKS, CAPTIONS, LINE_NUMBERS)
+READERS_OF_RUNNING_TEXT = (ABOVE_TITLE, FURNITURE, LAYERS, MAX_LINKS, CAPTIONS)
 """These hold back where a cut would take the running text."""
 CUTS = (TITLE, *READERS_OF_RUNNING_TEXT)
 _BOXES = frozenset({"div", "section", "ul", "ol", "header", "article", "center"})
@@ -140,9 +140,6 @@ def _reason_to_cut(page: Page, element: _Element, running: RunningText, settings
         return furniture.LAYER_REASON, Test.switched_on(LAYERS)
     if furniture.is_caption(page, node) and settings[CAPTIONS]:
         return furniture.CAPTION_REASON, Test.switched_on(CAPTIONS)
-    if element.link_density == 0:
-        is_cut = furniture.is_line_numbers(page, node) and settings[LINE_NUMBERS]
-        return (furniture.LINE_NUMBERS_REASON, Test.switched_on(LINE_NUMBERS)) if is_cut else None
     limit = settings[MAX_LINKS]
     if element.link_density > limit and _is_box(page, element):
         sentence = f"{percent(element.link_density)} of its text is in links, and {percent(limit)} is allowed."

@@ -141,7 +141,7 @@ def _build_from_markup(snapshot: Snapshot) -> tuple[Document, _Counterparts]:
     for node, (parent, tag, place) in enumerate(zip(snapshot.parents, snapshot.tags, snapshot.places, strict=True)):
         if parent not in children:
             children[parent] = _children_by_tag(counterparts[parent])
-        siblings = children[parent][tag]
+        siblings = children[parent][snapshot.tag_in_html(node) if tag == TEXT else tag]
         if place > len(siblings) or not _is_same(snapshot, node, siblings[place - 1]):
             raise PageError(f"The HTML in the snapshot of {snapshot.source} does not fit its nodes; take it again.")
         counterparts[node] = siblings[place - 1]

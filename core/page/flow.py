@@ -1,11 +1,16 @@
 """The page's text as it reads: pieces, the white space between them, lines and paragraphs."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable
+from itertools import groupby
 
 import numpy as np
 
 from blocklens.core.base.nodes import Nodes
+from blocklens.core.page import raised
+from blocklens.core.page.code import starts_code, starts_line
+from blocklens.core.page.grid import column_by_cell
 from blocklens.core.page.snapshot import TEXT, Snapshot
 
 _WIDE = "\u2e80-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
@@ -14,10 +19,15 @@ _IS_WIDE = re.compile(f"[{_WIDE}]").match
 _WRAP_IN_WIDE_TEXT = re.compile(f"(?<=[{_WIDE}])[ \t]*\n[ \t\n]*(?=[{_WIDE}])")
 _SPACES = re.compile("[ \t\r\n\f\xa0]{2,}|[\t\r\n\f\xa0]")
 _SPACES_IN_LINE = re.compile("[ \t\xa0]+")
-_LINE_ENDS = re.compile(r" ?\n\s*")
+_LINE_END = re.compile(" ?\n ?")
+_BLANK_LINES = re.compile("\n{3,}")
+_SOURCE_WRAP = re.compile("[ \t]*\n[ \t]*")
 _UNPRINTED = re.compile("[\xad\u200b\ufeff]")
 # Inline boxes this many ems apart are separate words, with or without a space in the source.
 _WORD_GAP = 0.3
+# A flex box makes blocks of these, though they stay on their line.
+_PHRASES = frozenset({"span", "b", "strong", "i", "em", "code", "label", "small", "time"})
+_MAY_BE_CODE = frozenset({"pre", "code", "div", "table"})
 
 
 class Flow:
@@ -37,8 +47,19 @@ class Flow:
         """This is the link that a node is in, or -1."""
         self.texts: list[int] = []
         """These are the text nodes, in order."""
-        self._read(snapshot)
+        self.code = [-1] * count
+        """This is the block of code that a node is in, or -1."""
+        self.after_line_break: set[int] = set()
+        """These texts start a line in the same block as the text before, with no blank line between."""
+        self.note_marks: list[int] = []
+        """These links are the marks of footnotes."""
+        self.as_shown: dict[int, str] = {}
+        """This has the page's own words for each piece that was given a bracket or a sign."""
+        self._indents: dict[int, str] = {}
+        self._columns: dict[int, dict[int, int]] = {}
+        may_be_raised = self._read(snapshot)
         self._previous = dict(zip(self.texts[1:], self.texts, strict=False))
+        self._part_raised_texts(snapshot, may_be_raised)
         self.lengths = np.fromiter(map(len, self.pieces), np.int64, count)
         self.link_lengths = np.where(np.array(self.links) >= 0, self.lengths, 0)
 
@@ -63,18 +84,47 @@ class Flow:
         among = set(map(int, texts))
         return sorted(node for node in among if self._previous.get(node) not in among)
 
+    def text_before(self, text: int) -> int:
+        """Return -1 for the page's first text, as `text_after` does for its last."""
+        return self._previous.get(text, -1)
+
+    def text_after(self, text: int) -> int:
+        at = bisect_right(self.texts, text)
+        return self.texts[at] if at < len(self.texts) else -1
+
+    def by_paragraph(self, nodes: Iterable[int]) -> list[list[int]]:
+        """Return the texts among these nodes, a paragraph at a time."""
+        texts = (node for node in nodes if self.pieces[node])
+        return [list(run) for _, run in groupby(texts, self.paragraphs.__getitem__)]
+
     def gap_between(self, first: int, second: int) -> str:
         """Return the white space to put between two texts, whatever was left out between them."""
         if self._previous.get(second) == first:
             return self.gaps[second]
+        if self.code[second] >= 0:
+            return self._gap_in_code(first, second)
         return " " if self.paragraphs[first] == self.paragraphs[second] else "\n"
 
-    def _read(self, snapshot: Snapshot) -> None:
-        parents, styles = snapshot.parents, snapshot.style_of
-        containers, links = self.containers, self.links
+    def indent(self, node: int) -> str:
+        """Return the white space that a text of code starts with, on its own line."""
+        return self._indents.get(node, "")
+
+    def _gap_in_code(self, first: int, second: int) -> str:
+        """What was left out, such as a line's number, may have had the line's end before it."""
+        if self.code[first] != self.code[second]:
+            return "\n" + self.indent(second)
+        left_out = sum(gap.count("\n") for gap in self.gaps[first + 1 : second])
+        line_ends = max(left_out, self.gaps[second].count("\n"))
+        return "\n" * line_ends + self.indent(second) if line_ends else " "
+
+    def _read(self, snapshot: Snapshot) -> list[int]:
+        """Return the elements that may be footnote marks, powers or indices."""
+        parents, styles, attributes = snapshot.parents, snapshot.style_of, snapshot.attributes
+        containers, links, code = self.containers, self.links, self.code
         # This is the inline-block that each node is in, or -1.
         inline_blocks = [-1] * len(snapshot)
-        last, paragraph, space, breaks, last_block = -1, 0, "", 0, -1
+        may_be_raised = []
+        last, paragraph, space, breaks, last_block, code_lines = -1, 0, "", 0, -1, 0
         for node, tag in enumerate(snapshot.tags):
             parent, style = parents[node] if node else 0, styles[node]
             containers[node], links[node], inline_blocks[node] = (
@@ -82,7 +132,14 @@ class Flow:
                 links[parent],
                 inline_blocks[parent],
             )
+            in_code = code[parent] >= 0
+            if in_code:
+                code[node] = code[parent]
             if tag != TEXT:
+                if in_code:
+                    code_lines += style.display == "inline" and starts_line(snapshot, node)
+                elif (tag in _MAY_BE_CODE or style.white_space == "keep") and starts_code(snapshot, node):
+                    code[node] = self._block_of_code(snapshot, last, node)
                 if tag == "br":
                     breaks += 1
                     space += "\n"
@@ -92,57 +149,137 @@ class Flow:
                     containers[node] = node
                     # A floated or positioned picture does not end the line that it stands in.
                     last_block = node if style.position in ("static", "sticky") else last_block
-                if tag == "a" and snapshot.attribute(node, "href"):
+                if tag == "a" and (address := snapshot.attribute(node, "href")):
                     links[node] = node
+                    if "#" in address:
+                        may_be_raised.append(node)
+                elif tag in ("sup", "sub"):
+                    may_be_raised.append(node)
                 continue
 
             raw = snapshot.texts[node]
             raw = raw if raw.isascii() else _UNPRINTED.sub("", raw)
+            keeps_space = in_code or style.white_space == "keep"
+            if keeps_space:
+                raw = raw.replace("\r\n", "\n").replace("\r", "\n")
+                if style.white_space == "collapse" and "br" in (
+                    snapshot.tags[node - 1],
+                    *snapshot.tags[node + 1 : node + 2],
+                ):
+                    raw = _SOURCE_WRAP.sub("", raw)
             piece = raw.strip()
             if not piece:
                 space += raw
                 continue
             start = raw.index(piece[0])
-            space, trailing = space + raw[:start], raw[start + len(piece) :]
-            keeps_space = style.white_space == "keep"
+            leading = raw[:start]
+            space, trailing = space + leading, raw[start + len(piece) :]
             if last < 0 or containers[last] != containers[node] or last_block > last:
                 paragraph += 1
-                gap = self._paragraph_gap(snapshot, last, node)
-                gap += raw[:start].rpartition("\n")[2] if keeps_space else ""
+                if in_code and code[last] == code[node]:
+                    gap = "\n" * max(breaks, 1 + leading.count("\n")) + leading.rpartition("\n")[2]
+                elif keeps_space:
+                    gap = "\n" if in_code else self._paragraph_gap(snapshot, last, node)
+                    gap += leading.rpartition("\n")[2]
+                else:
+                    gap = self._paragraph_gap(snapshot, last, node)
             elif keeps_space:
-                gap = space
+                gap = "\n" * code_lines + space if code_lines and "\n" not in space else space
             elif breaks or (style.white_space == "lines" and "\n" in space):
                 paragraph += 1
                 gap = "\n"
+                if (space.count("\n") if style.white_space == "lines" else breaks) == 1:
+                    self.after_line_break.add(node)
             elif space:
                 wrapped = "\n" in space and _IS_WIDE(piece[0]) and _IS_WIDE(self.pieces[last][-1])
                 gap = "" if wrapped else " "
             else:
                 gap = " " if inline_blocks[last] != inline_blocks[node] and _stand_apart(snapshot, last, node) else ""
-            self.pieces[node] = _collapse(piece, style.white_space)
+            if in_code:
+                self._indents[node] = leading.rpartition("\n")[2].replace("\xa0", " ")
+            self.pieces[node] = _collapse(piece, "keep" if in_code else style.white_space)
             self.gaps[node] = gap.replace("\xa0", " ")
             self.paragraphs[node] = paragraph
             self.texts.append(node)
-            last, space, breaks = node, trailing, 0
+            if attributes[node] and piece.startswith("$$"):
+                # A displayed formula has a line to itself.
+                paragraph += last >= 0 and self.paragraphs[last] == paragraph
+                self.paragraphs[node], self.gaps[node] = paragraph, gap if "\t" in gap else "\n"
+                self.after_line_break.discard(node)
+                last_block = node + 1
+            last, space, breaks, code_lines = node, trailing, 0, 0
+        return may_be_raised
+
+    def _block_of_code(self, snapshot: Snapshot, last: int, node: int) -> int:
+        """Editors lay code out as a `div` or a row for each line. Lines that follow one another are one block."""
+        block = self.code[last] if last >= 0 else -1
+        if block < 0 or snapshot.tags[node] != snapshot.tags[block] or snapshot.tags[node] in ("pre", "code"):
+            return node
+        first, second = snapshot.parents[block], snapshot.parents[node]
+        if snapshot.tags[node] == "td":
+            first, second = snapshot.parents[first], snapshot.parents[second]
+        is_one_line = "\n" not in self.pieces[last] and self.containers[last] >= block
+        is_line = snapshot.parents[self.containers[last]] == snapshot.parents[node] or snapshot.tags[node] == "td"
+        return block if first == second and is_one_line and is_line else node
+
+    def _part_raised_texts(self, snapshot: Snapshot, elements: list[int]) -> None:
+        pieces, changed = self.pieces, dict[int, str]()
+        for element in elements:
+            tag = snapshot.tags[element]
+            if self.code[element] >= 0 or (tag == "a" and not raised.is_note_mark(snapshot, pieces, element)):
+                continue
+            texts = [node for node in range(element, snapshot.ends[element]) if pieces[node]]
+            before = self._previous.get(texts[0], -1) if texts else -1
+            if before < 0 or self.paragraphs[before] != self.paragraphs[texts[0]]:
+                continue
+            if tag == "a":
+                self.note_marks.append(element)
+                changed |= raised.bracketed(pieces, before, texts)
+            elif not self.gaps[texts[0]] and texts[0] not in changed:
+                changed[texts[0]] = raised.signed(tag, pieces[before], pieces[texts[0]])
+        for node, piece in changed.items():
+            if piece != pieces[node]:
+                self.as_shown[node], pieces[node] = pieces[node], piece
 
     def _paragraph_gap(self, snapshot: Snapshot, last: int, node: int) -> str:
-        """Return a line end, or in a table's row a tab for each column, so that an empty cell shifts nothing."""
+        """Return a line end, or in a table's row a tab for each column, so that no value is shifted."""
         cell = _cell_filled_by(snapshot, self.containers[node])
         if cell < 0 or last < 0 or last > cell:
+            return " " if last >= 0 and self._share_a_line(snapshot, last, node) else "\n"
+        row = snapshot.parents[cell]
+        if last < row:
+            return "\n" + "\t" * self._column(snapshot, cell)
+        before = _cell_filled_by(snapshot, self.containers[last])
+        if before < 0 or snapshot.parents[before] != row:
             return "\n"
-        row, skipped, before = snapshot.parents[cell], 0, cell - 1
-        while before > row:
-            while snapshot.parents[before] != row:
-                before = snapshot.parents[before]
-            if before <= last:
-                break
-            if snapshot.style_of[before].display == "cell":
-                skipped += 1
-            before -= 1
-        if last > row:
-            return "\t" * (skipped + 1) if _cell_filled_by(snapshot, self.containers[last]) == before else "\n"
-        # Beside code, an empty cell is where a style sheet draws the line's number.
-        return "\n" if snapshot.style_of[node].white_space == "keep" else "\n" + "\t" * skipped
+        return "\t" * max(self._column(snapshot, cell) - self._column(snapshot, before), 1)
+
+    def _column(self, snapshot: Snapshot, cell: int) -> int:
+        """A style sheet can make a cell of any element, and such a cell is never merged."""
+        row = snapshot.parents[cell]
+        is_real = snapshot.tags[row] == "tr"
+        table = next((one for one in snapshot.ancestors(row) if snapshot.tags[one] == "table"), row) if is_real else row
+        if table not in self._columns:
+            cells = (one for one in snapshot.children(row) if snapshot.style_of[one].display == "cell")
+            self._columns[table] = (
+                column_by_cell(snapshot, table) if is_real else {one: i for i, one in enumerate(cells)}
+            )
+        return self._columns[table].get(cell, 0)
+
+    def _share_a_line(self, snapshot: Snapshot, last: int, node: int) -> bool:
+        first, second = self.containers[last], self.containers[node]
+        if not snapshot.rendered or first == second:
+            return False
+        holder = snapshot.parents[max(first, second)]
+        if not all(
+            one == holder or (snapshot.tags[one] in _PHRASES and snapshot.parents[one] == holder)
+            for one in (first, second)
+        ):
+            return False
+        before, after = snapshot.boxes[last].tolist(), snapshot.boxes[node].tolist()
+        size = snapshot.style_of[node].font_size
+        apart = max(after[0] - before[2], before[0] - after[2])
+        return bool(-1 <= apart < 4 * size and after[1] < before[3] - size / 2 and before[1] < after[3] - size / 2)
 
 
 def _cell_filled_by(snapshot: Snapshot, node: int) -> int:
@@ -159,7 +296,7 @@ def _collapse(piece: str, white_space: str) -> str:
     if white_space == "keep":
         return piece.replace("\xa0", " ")
     if white_space == "lines":
-        return _LINE_ENDS.sub("\n", _SPACES_IN_LINE.sub(" ", piece))
+        return _BLANK_LINES.sub("\n\n", _LINE_END.sub("\n", _SPACES_IN_LINE.sub(" ", piece.replace("\r", ""))))
     if "  " not in piece and piece.isprintable():
         return piece
     if "\n" in piece and not piece.isascii():

@@ -20,7 +20,7 @@ def xpaths(snapshot: Snapshot) -> list[str]:
 
 
 def _step(snapshot: Snapshot, node: int) -> str:
-    tag = snapshot.tags[node]
+    tag = snapshot.tag_in_html(node)
     if tag in ("html", "body"):
         return f"/{tag}"
     if tag == TEXT:

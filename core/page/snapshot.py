@@ -100,6 +100,12 @@ class Snapshot:
     """Whether its record in an archive is cut short or has a wrong length."""
     status: str = ""
     """This is the HTTP status that a crawl gives the page, where that is not 200."""
+    formulas: Sequence[int] = ()
+    """Each of these texts stands for a formula's whole element, and has that element's place and, as `tag`, its tag."""
+    unfolded: Sequence[int] = ()
+    """These elements were folded away, and have been opened."""
+    left_folded: Sequence[int] = ()
+    """These elements hold folded text that was not opened."""
     markup: bytes = b""
     """A saved page that ran no script keeps its HTML here, in UTF-8."""
     dom_rows: bytes = b""
@@ -164,6 +170,10 @@ class Snapshot:
     def attribute(self, node: int, name: str) -> str:
         attributes = self.attributes[node]
         return attributes.get(name, "") if attributes else ""
+
+    def tag_in_html(self, node: int) -> str:
+        """A formula is a text here, and an element in the page's HTML."""
+        return self.attribute(node, "tag") or TEXT if self.tags[node] == TEXT else self.tags[node]
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the snapshot as gzipped JSON."""

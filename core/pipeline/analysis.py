@@ -5,6 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from turbohtml import Element
+
+from blocklens.core.article.losses import notes_on_body
+from blocklens.core.article.markdown import markdown_of
+from blocklens.core.article.settings import MARKDOWN
+from blocklens.core.article.writing import article_tree
 from blocklens.core.base.errors import PageError, SettingsError
 from blocklens.core.base.nodes import Nodes
 from blocklens.core.base.trace import ROLES, Finding, Role
@@ -92,6 +98,14 @@ class Analysis:
             raise (SettingsError if self.outside.run.is_setup_error else PageError)(self.error)
         return self
 
+    def article(self) -> Element:
+        """Build the title, body and keywords as a new tree of clean HTML."""
+        return article_tree(self.page, self.title, self.findings["body"].nodes, self.keywords, self.settings)
+
+    @cached_property
+    def markdown(self) -> str:
+        return markdown_of(self.article())
+
     @property
     def keywords(self) -> list[str]:
         return list(self.findings["keywords"].texts)
@@ -136,7 +150,8 @@ class Analysis:
     def notes(self) -> list[str]:
         about_rules = [note for ruled in self.ruled.values() for note in ruled.notes]
         about_extractor = self.outside.notes if self.outside else []
-        return about_extractor + find_notes(self.page, self.settings, self.title, self.body) + about_rules
+        about_body = notes_on_body(self.page, self.findings["body"].nodes)
+        return about_extractor + find_notes(self.page, self.settings, self.title, self.body) + about_body + about_rules
 
     @cached_property
     def extraction(self) -> Extraction:
@@ -153,6 +168,7 @@ class Analysis:
             origins=self.origins,
             blocks=self.blocks,
             notes=self.notes,
+            markdown=self.markdown if self.settings[MARKDOWN] else None,
             settings=self.settings,
         )
 

@@ -4,6 +4,7 @@ import math
 from difflib import get_close_matches
 from typing import Any
 
+from blocklens.core.article import settings as output
 from blocklens.core.base.errors import SettingsError
 from blocklens.core.base.setting import Section, Setting, Value
 from blocklens.core.inputs import loading
@@ -17,8 +18,8 @@ AS_DESCRIBED = _GENERAL.switch(
     "Run regions, sampling or expansion as its patent has it: with none of our additions, and its own defaults.",
     title="As the patent describes it",
 )
-_FOR_EVERY_METHOD = [*weights.SECTION.settings, *loading.SECTION.settings]
-"""Whatever the method, the page is loaded, and its blocks are drawn and named."""
+_FOR_EVERY_METHOD = [*weights.SECTION.settings, *loading.SECTION.settings, *output.SECTION.settings]
+"""Whatever the method, the page is loaded, its blocks are drawn and named, and its result is written."""
 _SWITCH_WORDS = dict.fromkeys(("true", "on", "yes", "1"), True) | dict.fromkeys(("false", "off", "no", "0"), False)
 
 

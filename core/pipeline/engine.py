@@ -5,7 +5,7 @@ The engine runs the stages that the chosen method lists, and knows none of them.
 1. The title.
 2. The running text, where an addition needs it.
 3. The body.
-4. The clean-up.
+4. The clean-up, and the mending.
 5. The keywords, which are then taken out of the body.
 
 After any method come the site's rules, where the page has some.
@@ -14,6 +14,8 @@ After any method come the site's rules, where the page has some.
 from collections.abc import Mapping
 from typing import TypeVar
 
+from blocklens.core.article.settings import TABLES
+from blocklens.core.article.tables import without_tables
 from blocklens.core.base.errors import SettingsError
 from blocklens.core.base.limits import DEFAULT_TIMEOUT
 from blocklens.core.methods import OWN_METHODS
@@ -78,6 +80,9 @@ class Engine:
         if rules:
             for field, stage in rule_stages(rules, last["title"], last["keywords"], last["body"]).items():
                 by_stage[stage] = ruled[field] = self.result(stage, settings)
+        if not settings[TABLES]:
+            tables = without_tables([stage for stage in by_stage if stage.role == "body"][-1])
+            by_stage[tables] = self.result(tables, settings)
         findings = {stage.role: finding for stage, finding in by_stage.items() if stage.role}
         title = findings["title"].nodes
         credits = self._credits_by_title.setdefault(title.tobytes(), Credits(self.page, title))

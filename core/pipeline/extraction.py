@@ -27,6 +27,7 @@ class Extraction:
     notes: list[str] = field(default_factory=list)
     settings: Settings = field(default_factory=Settings)
     """These settings held for the page. They are no part of its record."""
+    markdown: str | None = None
 
     def __repr__(self) -> str:
         return f"<Extraction of {self.source} by {self.method}: {self.title!r}>"

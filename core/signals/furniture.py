@@ -33,7 +33,6 @@ class Furniture(Enum):
 
 CAPTION_REASON = "it is a picture's caption or credit."
 LAYER_REASON = "it is fixed over the page."
-LINE_NUMBERS_REASON = "it only numbers the lines of code."
 SCRIPT_NOTICE_REASON = "it only asks for scripts to be switched on."
 
 _TAGS = {
@@ -88,20 +87,6 @@ def is_caption(page: Page, node: int) -> bool:
         return False
     paragraphs = set(page.flow.paragraphs[node : snapshot.ends[node]]) - {0}
     return len(paragraphs) <= _LONGEST_CAPTION
-
-
-def is_line_numbers(page: Page, node: int) -> bool:
-    snapshot, pieces = page.snapshot, page.flow.pieces
-    end, style = snapshot.ends[node], snapshot.style_of[node]
-    is_code = snapshot.tags[node] == "pre" or style.white_space == "keep" or "gutter" in page.names[node]
-    if style.display == "inline" or not is_code:
-        return False
-    first_text = next(filter(None, pieces[node:end]), "")
-    if not first_text[:1].isdecimal():
-        return False
-    numbers = " ".join(pieces[node:end]).split()
-    beside_code = len(numbers) > 1 or snapshot.tags[snapshot.parents[node]] == "td" or snapshot.tags[node] == "td"
-    return beside_code and numbers == [str(number) for number in range(1, len(numbers) + 1)]
 
 
 def asks_for_scripts(page: Page, node: int) -> bool:

@@ -36,13 +36,20 @@ def labelled_html(html: str, page: Page, labels: Labels) -> tuple[str, int]:
         for node, start, stop in one.marks:
             piece = page.flow.pieces[node]
             span = _Span(len(_printed(piece[:start])), len(_printed(piece[:stop])), attribute, value)
+            if node in page.flow.as_shown:
+                span = _Span(0, len(_printed(page.flow.as_shown[node])), attribute, value)
             spans.setdefault(node, []).append(span)
     # Lexbor builds the tree that a browser does, which libxml2 does not.
     tree: Any = HTMLTree.parse(html)
     root = tree.document.query_selector("html")
     texts = _counterparts(page, root, set(spans))
     for node, text in texts.items():
-        _wrap(tree, text, spans[node])
+        if text.type == NodeType.TEXT:
+            _wrap(tree, text, spans[node])
+        else:
+            # A formula's own element is marked, since it is one text to a label.
+            for span in spans[node]:
+                text.setattr(span.attribute, span.value)
     for name in (one for one in FIELDS if one != "body" and labels.status == "accepted"):
         if label := labels.text(name):
             root.setattr(f"data-{name}", label)
@@ -75,12 +82,15 @@ def _counterparts(page: Page, root: Any, wanted: set[int]) -> dict[int, Any]:
             children[parent] = {}
             for child in found[parent].child_nodes:
                 children[parent].setdefault(TEXT if child.type == NodeType.TEXT else child.tag, []).append(child)
-        same = children[parent].get(snapshot.tags[node].lower(), [])
+        same = children[parent].get(snapshot.tag_in_html(node).lower(), [])
         if snapshot.places[node] <= len(same):
             found[node] = same[snapshot.places[node] - 1]
-    pieces = page.flow.pieces
+    shown = {node: page.flow.as_shown.get(node, page.flow.pieces[node]) for node in wanted if node in found}
+    formulas = set(snapshot.formulas)
     return {
-        node: found[node] for node in wanted if node in found and _printed(found[node].text) == _printed(pieces[node])
+        node: found[node]
+        for node, text in shown.items()
+        if node in formulas or _printed(found[node].text) == _printed(text)
     }
 
 

@@ -143,7 +143,20 @@ class Places:
             if wanted and passage.start >= 0 and shown.startswith(wanted, passage.start):
                 offsets = [i for i, character in enumerate(piece) if not character.isspace()]
                 return Mark(node, offsets[passage.start], offsets[passage.start + len(wanted) - 1] + 1)
+            if wanted and wanted == _without_spaces(self.page.flow.as_shown.get(node, "")):
+                return Mark(node, 0, len(piece))
+        return self._formula_around(passage.at)
+
+    def _formula_around(self, path: str) -> Mark | None:
+        """Older labels name the texts that a formula is drawn with."""
+        while self._formulas and (path := path.rpartition("/")[0]):
+            if (node := self._formulas.get(path)) is not None:
+                return Mark(node, 0, len(self._pieces[node]))
         return None
+
+    @cached_property
+    def _formulas(self) -> dict[str, int]:
+        return {self._paths[node]: node for node in self.page.snapshot.formulas}
 
 
 def _placed(alignment: Alignment) -> Placed:

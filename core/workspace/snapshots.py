@@ -38,7 +38,7 @@ class SnapshotCache:
         folder = parts_folder(page.parent, without_endings(page.name))
         parts = sorted(folder.glob("*")) if folder else []
         state = [(part.name, part.stat().st_size, part.stat().st_mtime_ns) for part in parts]
-        key = repr((state, loading.viewport, loading.scripts, loading.remote)).encode(errors="replace")
+        key = repr((state, loading.viewport, loading.scripts, loading.remote, loading.unfold)).encode(errors="replace")
         return self.folder / f"{hashlib.sha256(_scripts() + key + page.read_bytes()).hexdigest()[:32]}.gz"
 
 

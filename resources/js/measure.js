@@ -37,20 +37,31 @@ function followsMarkup({ nodes, parents }) {
   return nodes.every((node, i) => i === 0 || node.parentNode === nodes[parents[i]]);
 }
 
-/** JSON: the snapshot, or why there is none. */
-function measure(scriptsRun, waitsForFonts, mostNodes, mostDepth) {
-  return JSON.stringify(snapshotOrReason(scriptsRun, waitsForFonts, mostNodes, mostDepth));
+/** A formula that is still in its script has no box, so its source is shown, as the page's scripts would show it. */
+function findFormulas() {
+  const formulas = new Set(document.querySelectorAll(SELECTORS.formula.join()));
+  for (const formula of formulas) if (formula.localName === "script") force(formula, { display: "inline" });
+  return formulas;
 }
 
-function snapshotOrReason(scriptsRun, waitsForFonts, mostNodes, mostDepth) {
+function numbersOf(walk, elements) {
+  return elements.size ? walk.nodes.flatMap((node, i) => (elements.has(node) ? [i] : [])) : [];
+}
+
+/** JSON: the snapshot, or why there is none. */
+function measure(...options) {
+  return JSON.stringify(snapshotOrReason(...options));
+}
+
+function snapshotOrReason(scriptsRun, waitsForFonts, mostNodes, mostDepth, opensFolds) {
   if (!/html/.test(document.contentType)) return { content_type: document.contentType };
   scrollTo({ left: 0, top: 0, behavior: "instant" });
   if (document.getElementsByTagName("*").length > mostNodes) return { past_limit: "nodes" };
   if (waitsForFonts && awaitsFonts()) return { awaits_fonts: true };
-  Object.assign(Walk, { mostNodes, mostDepth });
+  Object.assign(Walk, { mostNodes, mostDepth, formulas: findFormulas() });
   let walk, revealed;
   try {
-    [walk, revealed] = walkRevealed(scriptsRun);
+    [walk, revealed] = walkRevealed(scriptsRun, opensFolds);
   } catch (error) {
     if (error.past_limit) return error;
     throw error;
@@ -72,6 +83,9 @@ function snapshotOrReason(scriptsRun, waitsForFonts, mostNodes, mostDepth) {
     viewport: [innerWidth, innerHeight],
     size: pageSize(),
     revealed,
+    formulas: walk.formulas,
+    unfolded: numbersOf(walk, unfolded),
+    left_folded: opensFolds ? [] : numbersOf(walk, new Set(foldsIn(walk).map((fold) => fold.parentElement))),
     lacks_styles: lacksStyles(),
     has_scripts: !scriptsRun && document.scripts.length > 0,
     parents: walk.parents,

@@ -1,4 +1,4 @@
-// Show an article that waits for a script or a scroll. These are the only changes made to a page.
+// Show an article that waits for a script or a scroll. With unfold.js, this is all that changes a page's look.
 
 // Less running text than this, in characters, is a tooltip or a menu and not an article.
 const ARTICLE_LENGTH = 140;
@@ -109,7 +109,7 @@ function cropsArticle(element, pageProse) {
 }
 
 /** Walk the page, revealing and walking again until nothing more waits. Returns [walk, whether text was revealed]. */
-function walkRevealed(scriptsRun) {
+function walkRevealed(scriptsRun, opensFolds) {
   for (const animation of document.getAnimations()) {
     if (animation.timeline === document.timeline && animation.playbackRate &&
         Number.isFinite(animation.effect?.getComputedTiming().endTime)) animation.finish();
@@ -128,8 +128,9 @@ function walkRevealed(scriptsRun) {
     const veiled = articleAmong(walk.veiled, pageProse, revealed);
     if (!veiled.length) veiled.push(...walk.withheld.filter((e) => withholdsArticle(e, pageProse)).slice(0, 1));
     veiled.push(...walk.veiled.filter((e) => !done.has(e) && waitsInPlace(e) && proseIn(e)));
-    const cropped = walk.cropped.filter((e) => !unrolled.has(e) && cropsArticle(e, pageProse));
-    if (round === 5 || !(veiled.length || cropped.length || walk.deferred.length)) return [walk, revealed];
+    const cropped = walk.cropped.filter((e) => !unrolled.has(e) && (cropsArticle(e, pageProse) || cropsUnfolded(e)));
+    const folds = opensFolds ? foldsIn(walk).filter((e) => !veiled.includes(e)) : [];
+    if (round === 5 || !(veiled.length || cropped.length || walk.deferred.length || folds.length)) return [walk, revealed];
     for (const element of walk.deferred) force(element, { "content-visibility": "visible" });
     for (const element of veiled) {
       force(element, { opacity: "1", visibility: "visible", animation: "none" });
@@ -143,5 +144,6 @@ function walkRevealed(scriptsRun) {
       unrolled.add(element);
       unroll(element);
     }
+    unfold(folds);
   }
 }

@@ -8,6 +8,7 @@ const OBJECTS = new Set([
 ]);
 const ATTRIBUTES = new Set([
   "id", "class", "role", "itemprop", "aria-hidden", "aria-label", "aria-modal", "colspan", "rowspan", "start", "datetime",
+  "data-lang", "data-language", "lang", "value", "reversed",
 ]);
 const { TEXT_NODE } = Node;
 const LONGEST_ATTRIBUTE = 256 * 1024;
@@ -74,6 +75,10 @@ class Walk {
   styles = [];
   // For reveal.js: elements that are not painted, are not laid out, cut their content off, or defer their layout.
   veiled = []; withheld = []; cropped = []; deferred = [];
+  // For unfold.js: elements that are shown, while their content is not.
+  closed = [];
+  // The numbers of the texts that stand for formulas.
+  formulas = [];
   // For follow.js: elements whose content moves against the page.
   movers = [];
 
@@ -81,6 +86,7 @@ class Walk {
   #scroll = [scrollX, scrollY];
   #space = "";
   #lineOpen = false;
+  #blankLines = "";
 
   constructor() {
     const root = document.documentElement;
@@ -130,12 +136,29 @@ class Walk {
     const sight = parent.clip.sight;
     // The end of a line of code counts even where its panel cuts it off.
     if (!shows(box, parent.collapses ? sight : [sight[0], sight[1], sight[2] > sight[0] + 1 ? Infinity : 0, sight[3]])) return;
-    this.#add(node, parent.index, "#text", (this.#space + text).toWellFormed(), box, parent.styleId, null, place, parent.clip);
-    this.#space = "";
-    this.#lineOpen = true;
+    this.#add(node, parent.index, "#text", (this.#takeSpace(parent) + text).toWellFormed(), box, parent.styleId, null, place, parent.clip);
+  }
+
+  #takeSpace(parent) {
+    const space = (parent.collapses ? "" : this.#blankLines) + this.#space;
+    [this.#space, this.#blankLines, this.#lineOpen] = ["", "", true];
+    return space;
+  }
+
+  /** A formula is one text, however it is drawn. core/page/formulas.py fills in its TeX. */
+  #formula(element, tag, place, parent) {
+    const css = getComputedStyle(element);
+    if (css.display === "none" || css.visibility !== "visible") return;
+    const [left, top, right, bottom] = boxOf(element, this.#scroll);
+    // One that is drawn by a missing style sheet or picture has no size.
+    const box = [left, top, Math.max(right, left + 2), Math.max(bottom, top + 2)];
+    if (!shows(box, parent.clip.sight)) return;
+    const attributes = { tag, class: element.getAttribute("class") ?? "" };
+    this.formulas.push(this.#add(element, parent.index, "#text", this.#takeSpace(parent), box, parent.styleId, attributes, place, parent.clip));
   }
 
   #element(element, tag, place, parent) {
+    if (Walk.formulas.has(element)) return this.#formula(element, tag, place, parent);
     if (UNPAINTED.has(tag)) return;
     if (parent.depth >= Walk.mostDepth) throw { past_limit: "depth" };
     const css = getComputedStyle(element);
@@ -155,6 +178,7 @@ class Walk {
     if (!visible && parent.visible) this.veiled.push(element);
     const contentVisibility = css.contentVisibility;
     if (contentVisibility === "auto") this.deferred.push(element);
+    if (contentVisibility === "hidden" || (tag === "details" && !element.open)) this.closed.push(element);
 
     let clip = style.position === "absolute" ? parent.clipOfPlaced : parent.clip;
     if (fixed && element.ownerDocument === document) {
@@ -175,6 +199,7 @@ class Walk {
       const overflow = isFrame ? { overflowX: "auto", overflowY: "auto" } : css;
       clip = { sight: sightInside(box, overflow, clip.sight), by: index };
     }
+    if (clips && visible && box[3] - box[1] < 1) this.closed.push(element);
     if (clips && inSight) {
       const content = contentOf(element);
       if (content.scrollHeight > element.clientHeight + 1) this.cropped.push(element);
@@ -195,6 +220,9 @@ class Walk {
     if (breaksLine) [this.#space, this.#lineOpen] = ["", false];
 
     if (this.nodes.length > index + 1 || parent.index < 0) return;
+    // Code that has an element for each line has an empty one for a blank line.
+    const isBlankLine = breaksLine && style.white_space === "keep" && !parent.collapses && box[3] - box[1] > style.font_size / 2;
+    if (isBlankLine && style.display === "block" && box[2] - box[0] > 5 * style.font_size) this.#blankLines += "\n";
     const isRule = style.borders || style.textured || style.background !== parent.background;
     const marks = OBJECTS.has(tag) || tag === "hr" || style.display === "cell" || (isRule && style.display === "block");
     if (!(tag === "br" || endsLine || (marks && inSight))) this.#dropFrom(index);

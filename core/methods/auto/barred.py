@@ -7,10 +7,11 @@ import numpy as np
 from blocklens.core.base.nodes import Nodes
 from blocklens.core.base.setting import Setting, Values
 from blocklens.core.base.trace import Reason, Test
+from blocklens.core.methods.auto.beside import boxes_of_links, later_articles
 from blocklens.core.methods.auto.evidence import Evidence
 from blocklens.core.methods.auto.outline import Column
 from blocklens.core.methods.auto.scores import ScoredPage
-from blocklens.core.methods.auto.settings import CAPTIONS, COMMENTS, FOOTER, LAYERS
+from blocklens.core.methods.auto.settings import CAPTIONS, COMMENTS, FOOTER, LATER_ARTICLES, LAYERS, LINK_BOXES
 from blocklens.core.signals.furniture import CAPTION_REASON, LAYER_REASON, Furniture
 
 # These are in bytes of text that is likely to be body.
@@ -43,6 +44,11 @@ def find_barred(evidence: Evidence, scored: ScoredPage, title: Nodes, settings: 
     footers = inside(node for node, kind in evidence.running_text.furniture.items() if kind == Furniture.FOOTER)
     footers &= columns["inside_article"] + columns["inside_main"] == 0
     bar(FOOTER, footers, _NOTICE, Furniture.FOOTER.reason)
+
+    if later := later_articles(page, title):
+        bar(LATER_ARTICLES, inside(later), _ARTICLE, "it is another article, below the page's own.")
+    if boxes := boxes_of_links(page, title):
+        bar(LINK_BOXES, inside(boxes), _ARTICLE, "it is a box of links to other pages.")
 
     captions = inside(structure.captions)
     bar(CAPTIONS, captions, 2 * mass[captions].sum(), CAPTION_REASON)

@@ -41,6 +41,18 @@ FOOTER = SECTION.switch(
     "Leave out what the markup calls the page's footer, where it has other text.",
     title="Leave out the footer",
 )
+LATER_ARTICLES = SECTION.switch(
+    "skip_later_articles",
+    True,
+    "Leave out other articles that follow the page's own.",
+    title="Leave out later articles",
+)
+LINK_BOXES = SECTION.switch(
+    "skip_link_boxes",
+    True,
+    "Leave out boxes of links beside the main part, and a wiki's.",
+    title="Leave out boxes of links",
+)
 CAPTIONS = SECTION.switch(
     "skip_captions", True, "Leave out the captions and credits of pictures.", title="Leave out captions", is_main=True
 )

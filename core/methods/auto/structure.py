@@ -27,7 +27,6 @@ class Structure:
         """These paragraphs are never body, each for the reason given."""
         self.captions: list[int] = []
         starts, stops = start.tolist(), stop.tolist()
-        openings = [page.flow.pieces[node][0] for node in outline.firsts.tolist()]
         for node in reversed(np.flatnonzero(stop > start).tolist()):
             tag, held = snapshot.tags[node], range(starts[node], stops[node])
             if tag == "pre" or (tag == "table" and self._is_headed_data(node)):
@@ -36,8 +35,6 @@ class Structure:
                 self.captions.append(node)
             if furniture.asks_for_scripts(page, node):
                 self.barred |= dict.fromkeys(held, furniture.SCRIPT_NOTICE_REASON)
-            elif openings[held[0]] == "1" and furniture.is_line_numbers(page, node):
-                self.barred |= dict.fromkeys(held, furniture.LINE_NUMBERS_REASON)
         hosts = []
         for paragraph in page.paragraphs:
             node = paragraph.container

@@ -2,6 +2,7 @@
 
 from blocklens.core.base.trace import Finding
 from blocklens.core.methods import cleanup
+from blocklens.core.methods.mending import mended
 from blocklens.core.methods.regions import body, keywords, placement, title
 from blocklens.core.methods.regions.body_additions import READERS_OF_RUNNING_TEXT, BodySearchWithAdditions
 from blocklens.core.methods.regions.keyword_additions import KeywordSearchWithAdditions
@@ -91,5 +92,6 @@ KEYWORDS = Stage(
 def around_body(*own: Stage[Finding]) -> list[Stage[Finding]]:
     """Returns all the stages of a method that only has a body of its own, and takes the rest from `regions`."""
     clean = CLEAN_BODY if own[-1] is BODY else cleaned(own[-1])
-    last = cleanup.without_keywords(clean, KEYWORDS, cleanup.KEYWORDS)
-    return [TITLE, RUNNING_TEXT, *own, clean, KEYWORDS, last]
+    whole = mended(clean, TITLE)
+    last = cleanup.without_keywords(whole, KEYWORDS, cleanup.KEYWORDS)
+    return [TITLE, RUNNING_TEXT, *own, clean, whole, KEYWORDS, last]

@@ -1,0 +1,71 @@
+"""Markdown from the tree of clean HTML. turbohtml writes it, once the tree holds only what Markdown can say."""
+
+import re
+
+from turbohtml import Element, Markdown, Node, Text
+
+from blocklens.core.article.pipe_tables import make_pipe_table
+from blocklens.core.article.tex import inert, mark_typed_tex
+
+_VERBATIM = "span"
+"""This element's text is written as it is."""
+_OPTIONS = Markdown(links=Markdown.Links(autolink=False), converters={_VERBATIM: lambda element, _: element.text})
+
+
+def markdown_of(article: Element) -> str:
+    """The tree is used up."""
+    for table in article.select("table"):
+        make_pipe_table(table)
+    article.normalize()
+    mark_typed_tex(article)
+    formulas = article.select("span.math")
+    for formula in formulas:
+        formula.set_text(inert(formula.text))
+    if formulas:
+        _escape_dollars(article)
+    _escape_bangs_before_links(article)
+    emphases = [one for one in article.select("strong, em, del") if not _can_have_signs(one)]
+    for element in (*emphases, *article.select("sup, sub")):
+        element.insert_before(_verbatim(f"<{element.tag}>"))
+        element.insert_after(_verbatim(f"</{element.tag}>"))
+        element.unwrap()
+    return article.to_markdown(_OPTIONS) + "\n"
+
+
+def _verbatim(text: str) -> Element:
+    element = Element(_VERBATIM)
+    element.set_text(text)
+    return element
+
+
+def _escape_dollars(article: Element) -> None:
+    """Beside formulas, a price would be taken for the start of one."""
+    for text in [one for one in article.descendants if type(one) is Text and "$" in one.data]:
+        if isinstance(text.parent, Element) and text.parent.tag not in ("code", _VERBATIM):
+            text.replace_with(*(_verbatim(r"\$") if one == "$" else Text(one) for one in re.split(r"(\$)", text.data)))
+
+
+def _escape_bangs_before_links(article: Element) -> None:
+    """Python 3.10 has only turbohtml 1.14, which would make a picture of the two."""
+    for link in article.select("a"):
+        if type(before := link.previous_sibling) is Text and before.data.endswith("!"):
+            before.replace_with(Text(before.data[:-1]), _verbatim(r"\!"))
+
+
+def _can_have_signs(emphasis: Element) -> bool:
+    """Each end needs a space outside it, or else plain text outside it and a letter inside.
+
+    turbohtml sees to this itself from 1.16 on.
+    """
+    first, last = emphasis.children[0], emphasis.children[-1]
+    return _is_safe_end(emphasis.previous_sibling, first, -1) and _is_safe_end(emphasis.next_sibling, last, 0)
+
+
+def _is_safe_end(outside: Node | None, inside: Node, side: int) -> bool:
+    if outside is None or (isinstance(outside, Element) and outside.tag in ("br", "ul", "ol", "pre", "blockquote")):
+        return True
+    if type(outside) is not Text or not outside.data:
+        return False
+    return outside.data[side] in " ,.;:()，。；：、（）" or (
+        type(inside) is Text and inside.data[-1 - side :][:1].isalnum()
+    )

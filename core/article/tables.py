@@ -1,0 +1,34 @@
+"""The stage that leaves tables out of the body, whatever method or rule chose them."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from blocklens.core.article.nesting import Nesting
+from blocklens.core.article.settings import TABLES
+from blocklens.core.base.trace import Finding, Span, Step, Test, Verdict
+from blocklens.core.stage import Context, Stage
+
+
+@lru_cache(maxsize=64)
+def without_tables(body: Stage[Finding]) -> Stage[Finding]:
+    def cut_out(context: Context) -> Finding:
+        snapshot, found = context.page.snapshot, context.result(body)
+        kept = np.zeros(len(snapshot), dtype=bool)
+        kept[found.nodes] = True
+        nesting, steps = Nesting(context.page, kept, keeps_links=False), []
+        for node, tag in enumerate(snapshot.tags):
+            if (
+                tag == "table"
+                and not context[TABLES]
+                and kept[node : snapshot.ends[node]].any()
+                and nesting.is_data_table(node)
+            ):
+                cut = node + np.flatnonzero(kept[node : snapshot.ends[node]])
+                kept[cut] = False
+                steps.append(
+                    Step("cut", Verdict.REFUSED, Span("cut", cut), "it is a table.", Test(TABLES, False, False))
+                )
+        return Finding(np.flatnonzero(kept), steps, confidence=found.confidence)
+
+    return Stage("the choice of output", cut_out, role="body", settings=[TABLES], uses=[body])

@@ -1,0 +1,66 @@
+"""Where a page has blocks of code, and where their lines start."""
+
+import re
+from functools import lru_cache
+
+from blocklens.core.page.snapshot import TEXT, Snapshot
+
+# Highlighters and editors that lay code out without `pre`.
+_BLOCK_NAMES = frozenset(
+    """syntaxhighlighter crayon-pre urvanov-syntax-highlighter-pre js-file-line-container CodeMirror-code cm-content
+    ace_text-layer view-lines dp-highlighter enlighter""".split()  # noqa: SIM905
+)
+_LINE_NAME = re.compile(r"(?<!\S)(\w+[-_])*(code)?line(?!\S)", re.IGNORECASE)
+_VERSE_NAME = re.compile("(?<![a-z])(poem|poetry|verse|lyric|stanza)", re.IGNORECASE)
+_MONOSPACE = re.compile("mono|courier|consol|menlo|monaco|code|fixed|typewriter|terminal", re.IGNORECASE)
+_PROPORTIONAL = re.compile("serif|georgia|times|garamond|palatino|baskerville|arial|helvetica|verdana", re.IGNORECASE)
+
+
+@lru_cache(maxsize=4096)
+def is_verse_name(names: str) -> bool:
+    return _VERSE_NAME.search(names) is not None
+
+
+def starts_code(snapshot: Snapshot, node: int) -> bool:
+    """Whether an element that is in no block of code is one."""
+    tag, style, names = snapshot.tags[node], snapshot.style_of[node], snapshot.attribute(node, "class")
+    if tag == "pre":
+        is_prose = is_verse_name(names) or (
+            _PROPORTIONAL.search(style.font_family) and not _is_monospace(style.font_family)
+        )
+        return not is_prose or "code" in snapshot.tags[node : snapshot.ends[node]]
+    if style.white_space == "keep" and style.display in ("block", "cell") and _is_monospace(style.font_family):
+        return True
+    return _is_lone_listing(snapshot, node) if tag == "code" else _is_block_name(names)
+
+
+def starts_line(snapshot: Snapshot, node: int) -> bool:
+    """Such an element is a line by the site's style sheet, which may be missing."""
+    if snapshot.tags[node] == "code" and snapshot.tags[snapshot.parents[node]] == "pre":
+        return True
+    return _is_line_name(snapshot.attribute(node, "class"))
+
+
+def _is_lone_listing(snapshot: Snapshot, code: int) -> bool:
+    """A `code` element of several lines, with nothing else in its block, is a listing that has no `pre`."""
+    parent, end = snapshot.parents[code], snapshot.ends[code]
+    if parent != code - 1 or snapshot.ends[parent] != end or snapshot.style_of[parent].display != "block":
+        return False
+    tags = snapshot.tags[code:end]
+    text = "".join(text for tag, text in zip(tags, snapshot.texts[code:end], strict=True) if tag == TEXT)
+    return tags.count("br") > 1 or (snapshot.tags[parent] == "div" and text.strip().count("\n") > 1)
+
+
+@lru_cache(maxsize=256)
+def _is_monospace(family: str) -> bool:
+    return _MONOSPACE.search(family) is not None
+
+
+@lru_cache(maxsize=4096)
+def _is_block_name(names: str) -> bool:
+    return not _BLOCK_NAMES.isdisjoint(names.split())
+
+
+@lru_cache(maxsize=1024)
+def _is_line_name(names: str) -> bool:
+    return _LINE_NAME.search(names) is not None

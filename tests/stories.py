@@ -1,0 +1,31 @@
+"""A short article with some HTML in its middle, read with the browser and without."""
+
+import pytest
+from conftest import analyse
+
+from blocklens.browser import capture
+from blocklens.core import parse
+
+BEFORE = "The bridge reopened on Saturday after eleven months of repairs, and a class of children crossed first."
+AFTER = "Engineers had found that water was getting in under the deck, and was rusting the girders from inside."
+
+
+def story(html, below=""):
+    before, after = f"<p>{BEFORE}</p>" * 3, f"<p>{AFTER}</p>" * 3
+    return f"<!DOCTYPE html><title>Bridge</title><article><h1>Bridge</h1>{before}{html}{after}</article>{below}"
+
+
+def middle(text):
+    return text.rpartition(BEFORE)[2].partition(AFTER)[0].strip("\n")
+
+
+@pytest.fixture(params=["rendered", "parsed"])
+def read(request, qapp):
+    def read(html, below="", **values):
+        values = {name.replace("__", "."): value for name, value in values.items()}
+        if request.param == "rendered":
+            return analyse(capture("page.html", html=story(html, below), settings=values), "auto", values)
+        snapshot = parse("page.html", html=story(html, below), unfold=values.get("page.unfold", True))
+        return analyse(snapshot, "expansion", values)
+
+    return read
