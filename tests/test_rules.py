@@ -56,6 +56,10 @@ def test_only_leaves_out_the_title_the_keywords_and_what_is_hidden():
     assert result_of(keep=["h1"]).body.startswith("The lock\n")
 
 
+def test_a_declared_title_keeps_its_heading_out_of_the_body():
+    assert result_of(only=["article"], title=["title"]).body.startswith("Barge 0")
+
+
 def test_the_inner_of_keep_and_drop_wins():
     assert result_of(only=[".box"], drop=[".box"], keep=[".hours"]).body == "Six to six"
     assert result_of(keep=[".box"], drop=[".hours"]).body.endswith("Opening hours")

@@ -16,6 +16,7 @@ from blocklens.core.base.nodes import Nodes, no_nodes
 from blocklens.core.base.trace import Finding, Span, Step, Verdict
 from blocklens.core.base.wording import quoted
 from blocklens.core.page.page import Page
+from blocklens.core.page.tokens import tokens
 from blocklens.core.rules.fields import read_field, without_repeats
 from blocklens.core.rules.rule import BODY_KINDS, Rule
 from blocklens.core.rules.selector import Matches, content_of, find_matches
@@ -98,6 +99,9 @@ def _apply_to_field(page: Page, rules: Sequence[Rule], method: Finding) -> Ruled
     used = used if kind == "keywords" else used[:1]
     texts = without_repeats(text for rule in used for text in fields[rule].texts)
     nodes = np.unique(np.concatenate([fields[rule].nodes for rule in used]))
+    if kind == "title" and not len(nodes) and _is_one_headline(texts[0], "".join(method.texts)):
+        # A declared title is still shown where the method found it, and the author and date are sought there.
+        nodes = method.nodes
     otherwise = Step("rules", Verdict.REFUSED, None, f"the rule {used[0]} matches something else.")
     steps = [_step(Verdict.REFUSED, np.setdiff1d(method.nodes, nodes), otherwise.sentence)]
     for rule in used:
@@ -168,6 +172,11 @@ def _matched(page: Page, rules: Sequence[Rule], notes: list[str]) -> Iterator[tu
             yield rule, matches
         else:
             notes.append(f"The rule {rule} matches nothing on this page.")
+
+
+def _is_one_headline(first: str, second: str) -> bool:
+    shorter, longer = sorted((" ".join(tokens(text)) for text in (first, second)), key=len)
+    return shorter in longer
 
 
 def _most_particular(rules: Sequence[Rule]) -> list[Rule]:
