@@ -1,6 +1,7 @@
 """Crawls in JSON Lines, `--url`, and listing pages without reading them."""
 
 import gzip
+import io
 import json
 import random
 import shutil
@@ -65,6 +66,7 @@ def test_records_keep_the_order_the_fields_and_the_sites_settings(call, crawl, t
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
+        ('[{"html": "<p>Text"},', "opens a JSON array"),
         ("[1, 2]", "not one JSON object"),
         ("[" * 100_000, "not one JSON object"),
         ('{"url": "https://example.com/", "status": 503, "html": null}', "no html and no path, and its status is 503"),
@@ -146,6 +148,13 @@ def test_a_cut_crawl_and_a_line_past_the_limit_cost_only_themselves(tmp_path, mo
 def test_a_crawl_on_standard_input_goes_to_workers():
     ended = run("extract", "-", "--no-render", "--jobs", "2", input=f"{line(1)}\n{line(2)}\n".encode())
     assert [(one["source"], one["title"]) for one in records(ended.stdout)] == [("-#1", "Lock 1"), ("-#2", "Lock 2")]
+
+
+def test_a_crawl_that_comes_in_another_way_is_not_taken_for_a_page(tmp_path, monkeypatch):
+    [misnamed] = list_inputs([str(write(tmp_path / "crawl.json", line(1)))])
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(gzip.compress(line(1).encode()))))
+    [packed] = list_inputs(["-"])
+    assert "*.jsonl" in misnamed.error and "gzipped" in packed.error
 
 
 def test_a_folder_gives_its_crawls_only_where_it_has_no_pages(tmp_path):

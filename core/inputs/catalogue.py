@@ -20,7 +20,7 @@ from blocklens.core.inputs.reading import saved_from
 from blocklens.core.inputs.source import STANDARD_INPUT, is_archive_name, is_crawl_name, is_page_name, is_url
 
 _BYTES_SEARCHED = 2**15
-_MHTML_ORIGIN = re.compile(r"^(?:Snapshot-)?Content-Location:\s*(https?://\S+)", re.IGNORECASE | re.MULTILINE)
+_MHTML_ORIGIN = re.compile(r"Content-Location:\s*(https?://\S+)", re.IGNORECASE)
 _DECLARATIONS = [re.compile(rf"""=["']?{name}["'\s>]""") for name in ("canonical", "og:url")]
 _ADDRESS = re.compile(r"""(?:href|content)\s*=\s*["']?\s*(https?://[^"'\s>]+)""", re.IGNORECASE)
 

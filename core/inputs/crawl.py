@@ -20,6 +20,7 @@ from blocklens.core.inputs.source import STANDARD_INPUT, is_crawl_name, is_url
 
 _NUMBER = re.compile(r"[0-9]{1,18}")
 _OBJECT_START = re.compile(rb'\s*\{\s*"')
+_ARRAY_START = re.compile(rb"\s*\[\s*(?:\{|$)")
 _HTML_FIELD = re.compile(rb'"html"\s*:\s*"')
 _STATUS_200 = re.compile(r"200\b")
 _BYTES_BEFORE_HTML = 2**14
@@ -54,6 +55,10 @@ class CrawlLine:
         """Raises PageError unless the line is a JSON object. `encoding` is for a line that is not UTF-8."""
         if len(self.content) > MOST_BYTES:
             raise PageError(past_limit(f"The text on {self.place}", "bytes"))
+        if _ARRAY_START.match(self.content):
+            raise self._fault(
+                "opens a JSON array; a crawl has one JSON object on each line, with no brackets or commas"
+            )
         try:
             # JSON has no NaN, which pandas and Python write all the same.
             found = json.loads(decode(self.content, served_as=encoding), strict=False, parse_constant=lambda _: None)

@@ -27,6 +27,7 @@ from blocklens.core.inputs.source import (
     is_url,
     pages_in,
 )
+from blocklens.core.inputs.unpacking import GZIP_START
 
 _LISTED_URL = re.compile(r"""(?:^|[\r\n])[^\S\r\n]*["']?https?://""", re.IGNORECASE)
 _MARKUP = re.compile(r"<[!a-z][^<>]*>", re.IGNORECASE)
@@ -113,6 +114,10 @@ def _pages_of(name: str) -> Iterator[Input]:
         yield Input(name, line=crawl.line_at(*place))
     elif name == STANDARD_INPUT or (not is_page_name(name) and os.path.exists(name)):  # noqa: PTH110
         data = read_bytes(name)
+        if name != STANDARD_INPUT and crawl.starts_as_crawl(data):
+            raise PageError(f"{name} is JSON, and a crawl is read only from *.jsonl, *.jsonl.gz or standard input.")
+        if name == STANDARD_INPUT and data.startswith(GZIP_START):
+            raise PageError("Standard input is gzipped; unpack it first, as with `gzip -dc`.")
         if len(data) > MOST_BYTES:
             raise PageError(past_limit(name, "bytes"))
         text = decode(data)

@@ -96,8 +96,6 @@ def _read_content(
         return _within_limit(mhtml.read_mhtml(source, data, encoding)[0], name)
     html = decode(data, encoding)
     if folder and not (is_page or is_page_name(source) or _DOCUMENT_START.match(html[:4096])) and html.strip():
-        if crawl.starts_as_crawl(data):
-            raise PageError(f"{name} is JSON, and a crawl is read only from a file named *.jsonl or *.jsonl.gz.")
         raise PageError(f"{name} is not an HTML page, nor a list of http(s) addresses.")
     return _within_limit(_read_html(source, name, html, folder), name)
 
