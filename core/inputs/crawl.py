@@ -57,7 +57,7 @@ class CrawlLine:
             raise PageError(past_limit(f"The text on {self.place}", "bytes"))
         if _ARRAY_START.match(self.content):
             raise self._fault(
-                "opens a JSON array; a crawl has one JSON object on each line, with no brackets or commas"
+                "opens a JSON array; a crawl has one object on each line, with no brackets or commas"
             )
         try:
             # JSON has no NaN, which pandas and Python write all the same.
