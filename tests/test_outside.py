@@ -228,6 +228,11 @@ def test_text_that_the_page_does_not_show_is_listed_and_stays_in_the_body():
     assert located == "The gates open twice a day, at dawn.\nBuy our calendar of old canals.\nIt makes a fine present."
 
 
+def test_markdown_has_the_pages_markup_only_where_that_carries_the_text():
+    assert giving("The gates open twice a day, at dawn.").markdown == "The gates open **twice** a day, at dawn.\n"
+    assert giving("The gates open twice\n<Made> up").markdown == "The gates open twice\n\n\\<Made> up\n"
+
+
 @pytest.mark.parametrize(
     ("rule", "body"),
     [

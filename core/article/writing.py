@@ -24,12 +24,17 @@ _LONGEST_LINE = 120
 _NEW_LINE, _NEW_PARAGRAPH = "\n", "\n\n"
 
 
-def article_tree(page: Page, title: str, body: Nodes, keywords: Sequence[str], settings: Values) -> Element:
+def article_tree(page: Page, title: str, body: Nodes | str, keywords: Sequence[str], settings: Values) -> Element:
+    """A body that is given as text has a paragraph for each line."""
     language = page.snapshot.head.language
     article = Element("article", {"dir": "auto", "lang": language} if language else {"dir": "auto"})
     if title:
         add(article, "h1").append(Text(title))
-    _Writer(page, body, settings, article).write()
+    if isinstance(body, str):
+        for line in filter(str.strip, body.splitlines()):
+            add(article, "p").append(Text(line.strip()))
+    else:
+        _Writer(page, body, settings, article).write()
     if keywords:
         add(add(article, "footer"), "p").append(Text(f"Keywords: {', '.join(keywords)}"))
     return article

@@ -14,6 +14,7 @@ from blocklens.core.article.writing import article_tree
 from blocklens.core.base.errors import PageError, SettingsError
 from blocklens.core.base.nodes import Nodes
 from blocklens.core.base.trace import ROLES, Finding, Role
+from blocklens.core.methods.outside.location import are_alike
 from blocklens.core.methods.outside.stages import OutsideBody
 from blocklens.core.page.page import Page
 from blocklens.core.pipeline.extraction import Extraction
@@ -100,7 +101,10 @@ class Analysis:
 
     def article(self) -> Element:
         """Build the title, body and keywords as a new tree of clean HTML."""
-        return article_tree(self.page, self.title, self.findings["body"].nodes, self.keywords, self.settings)
+        nodes = self.findings["body"].nodes
+        # The page's headings, lists and links are used for an outside extractor only where they carry its text.
+        is_on_page = self.outside is None or are_alike(self.body, self.page.flow.text(nodes))
+        return article_tree(self.page, self.title, nodes if is_on_page else self.body, self.keywords, self.settings)
 
     @cached_property
     def markdown(self) -> str:

@@ -10,12 +10,14 @@ import importlib.util
 import inspect
 import io
 import json
+import logging
 import os
 import signal
 import sys
 import threading
 import time
 import traceback
+import warnings
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from queue import SimpleQueue
@@ -46,6 +48,9 @@ class Host:
     def load(self, module: str, function: str, library: str, search_path: list[str], fields: list[str]) -> Message:
         sys.path[:] = search_path
         if library:
+            # A library's warnings are not for the user, who did not write the call.
+            warnings.simplefilter("ignore")
+            logging.disable()
             importlib.import_module(library)
         found: Any = _import_file(Path(module)) if module.lower().endswith(".py") else _import_module(module)
         for name in function.split("."):

@@ -18,12 +18,15 @@ def trafilatura(html: str, url: str | None, **options: Any) -> dict[str, object]
 
 def readability(html: str, url: str | None, **options: Any) -> dict[str, object]:
     from readability import Document
+    from resiliparse.extract.html2text import extract_plain_text
 
     # The library raises an error for a page with nothing in it.
     if not html.strip():
         return {"body": ""}
     document = Document(html, url=url, **options)
-    return {"title": document.short_title(), "html": document.summary()}
+    # The library gives HTML. Were it Blocklens that made text of it, its score would move with our own code.
+    body = extract_plain_text(document.summary(), alt_texts=False, list_bullets=False)
+    return {"title": document.short_title(), "body": body}
 
 
 def resiliparse(html: str, url: str | None, **options: Any) -> dict[str, object]:

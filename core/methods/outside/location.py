@@ -1,5 +1,6 @@
 """Where an extractor's text is on the page, and what is left of that text once rules have changed the nodes."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,6 +11,9 @@ from blocklens.core.base.nodes import Nodes, no_nodes
 from blocklens.core.page.alignment import NOWHERE, Aligner, Missing, Stretch
 from blocklens.core.page.flow import Flow
 from blocklens.core.page.page import Page
+from blocklens.core.page.tokens import tokens
+
+_LEAST_IN_COMMON = 0.95
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +62,12 @@ def locate(page: Page, text: str) -> Location:
         return Location(text, no_nodes(), ())
     marks, stretches = page.once(Aligner).locate(text)
     return Location(text, np.unique(np.array([mark.node for mark in marks], dtype=np.intp)), stretches)
+
+
+def are_alike(text: str, other: str) -> bool:
+    """Tells whether two texts have nearly the same words."""
+    words, others = Counter(tokens(text)), Counter(tokens(other))
+    return (words & others).total() >= _LEAST_IN_COMMON * (words | others).total()
 
 
 def _joined(parts: list[tuple[int, str, bool]], flow: Flow) -> str:
