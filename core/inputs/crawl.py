@@ -56,9 +56,7 @@ class CrawlLine:
         if len(self.content) > MOST_BYTES:
             raise PageError(past_limit(f"The text on {self.place}", "bytes"))
         if _ARRAY_START.match(self.content):
-            raise self._fault(
-                "opens a JSON array; a crawl has one object on each line, with no brackets or commas"
-            )
+            raise self._fault("opens a JSON array; a crawl has one object on each line, with no brackets or commas")
         try:
             # JSON has no NaN, which pandas and Python write all the same.
             found = json.loads(decode(self.content, served_as=encoding), strict=False, parse_constant=lambda _: None)
