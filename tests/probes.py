@@ -25,6 +25,20 @@ def two_kinds(first, second):
 
 STORY = f"<div>{paragraphs(4)}</div>"
 PROBES = {
+    "a thread with quotations and signatures": (
+        H1
+        + "".join(
+            f"<div class=post><a href=/members/{name}>{name}</a> <time>2024-03-0{number}</time><div class=message>"
+            f"<blockquote>{WORDS * 2}</blockquote>{WORDS * 2 * number}"
+            f"<div class=signature>Yours, {name}</div></div></div>"
+            for number, name in enumerate(["ada", "bram", "cleo"], 1)
+        ),
+        TITLE,
+    ),
+    "comments with no writers": (
+        H1 + STORY + "".join(f"<div class=comment><time>2024-03-0{day}</time>{paragraphs(1)}</div>" for day in (1, 2)),
+        TITLE,
+    ),
     "a heading that only resembles the title": ("<center><h2>Bridge opened again!</h2></center>" + STORY, TITLE),
     "bold text for a heading": ("<center><b>Bridge opens again</b></center>" + STORY, TITLE),
     "an h1 unlike the title": ("<h1>Carts may cross the river once more</h1>" + STORY, TITLE),

@@ -39,7 +39,13 @@ def outcome(engine, settings, setting):
     if setting.section is weights.SECTION:
         return segment_record(engine.tree(settings), settings[weights.PDOC])
     result = engine.run(settings)
-    return result.title, result.keywords, result.findings["body"].nodes.tolist(), result.body
+    return (
+        result.title,
+        result.keywords,
+        result.findings["body"].nodes.tolist(),
+        result.body,
+        result.discussion.nodes.tolist(),
+    )
 
 
 def other_values(setting, settings):

@@ -32,7 +32,8 @@ FLAGS = {
     "export": "--format --jobs --timeout --output -o",
     "settings": "",
 }
-FIELDS = "source url method title body keywords author date confidence origins blocks notes markdown error"
+FIELDS = """source url method title body keywords author date confidence origins blocks notes markdown
+    posts comments language site_name description canonical error"""
 SIGNATURES = {
     blocklens.browser.capture: "source html settings timeout user_agent encoding",
     extract: "snapshot method settings timeout",

@@ -23,6 +23,7 @@ from blocklens.core.pipeline.declared import DECLARED
 from blocklens.core.pipeline.engine import Engine
 from blocklens.core.pipeline.settings import Settings
 from blocklens.core.rules.stages import Ruled
+from blocklens.core.signals.posts import POSTS, Discussion
 from blocklens.core.stage import Stage
 
 
@@ -104,7 +105,9 @@ class Account:
 def give_account(engine: Engine, result: Analysis) -> Account:
     chapters: list[Chapter] = []
     answers: dict[Role, Finding] = {}
-    signals = [stage for stage, one in result.by_stage.items() if stage.role is None and not isinstance(one, Ruled)]
+    signals = [
+        stage for stage, one in result.by_stage.items() if not stage.role and not isinstance(one, Ruled | Discussion)
+    ]
     for stage, finding in result.by_stage.items():
         if isinstance(finding, Ruled):
             chapters += _rules(result.page, stage, finding)
@@ -126,7 +129,17 @@ def give_account(engine: Engine, result: Analysis) -> Account:
             signals = []
         chapters += own
         answers[stage.role] = finding
+    if any(step.test for step in result.discussion.steps):
+        chapters.append(_posts(result.discussion))
     return Account(result, chapters)
+
+
+def _posts(found: Discussion) -> Chapter:
+    """Only a page with items that were put to the test has this chapter."""
+    introduction = "repeated items with a writer and a time are sought. They are a thread's posts, or comments."
+    outcome = counted(len(found.posts), found.noun) if found.posts else "none"
+    title = "Posts and comments"
+    return Chapter(Kind.SIGNAL, POSTS, title, introduction, found, found.steps, outcome, no_nodes(), found.nodes)
 
 
 def _answer(page: Page, stage: Stage[Finding], finding: Finding, title: str, introduction: str) -> Chapter:

@@ -1,6 +1,6 @@
 """Why a piece of the page is, or is not, the title, the body or the keywords, and which stage decided that."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -8,6 +8,7 @@ from blocklens.core.base.setting import Setting
 from blocklens.core.base.trace import ROLES, Finding, Role, Span, Step, Test, Verdict
 from blocklens.core.base.wording import quoted
 from blocklens.core.explain.account import Account, Chapter, Kind
+from blocklens.core.explain.remarks import Remark, remarks_on
 from blocklens.core.explain.suggestions import Suggestion, suggest
 from blocklens.core.pipeline.analysis import Analysis
 from blocklens.core.pipeline.engine import Engine
@@ -39,6 +40,8 @@ class Answer:
 class Explanation:
     node: int | None
     answers: list[Answer]
+    remarks: Sequence[Remark] = ()
+    """These tell of the posts, the author and the date, where they bear on the node."""
 
 
 def explain(
@@ -67,7 +70,7 @@ def explain(
         found = suggest(result.settings, answer.role, answer.test, answer.addition, reverses_verdict)
         return replace(answer, suggestion=found)
 
-    return Explanation(node, list(map(with_suggestion, answers)))
+    return Explanation(node, list(map(with_suggestion, answers)), remarks_on(result, node))
 
 
 def _about_node(account: Account, role: Role, node: int) -> Answer:

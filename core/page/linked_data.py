@@ -43,6 +43,12 @@ class LinkedData:
                 return texts
         return []
 
+    def is_by_organisation(self) -> bool:
+        """Tell whether the only author that the page declares is an organisation."""
+        author = next(filter(None, (thing.get("author") for thing in self._own)), None)
+        author = author[0] if isinstance(author, list) and len(author) == 1 else author
+        return isinstance(author, dict) and "organization" in _type_of(author)
+
     def _texts(self, value: object, key: str, depth: int = 0) -> list[str]:
         if isinstance(value, str):
             value = self._by_id.get(value, value)

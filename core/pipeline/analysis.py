@@ -24,6 +24,8 @@ from blocklens.core.rules.stages import Ruled
 from blocklens.core.signals.author import find_author
 from blocklens.core.signals.byline import Fact
 from blocklens.core.signals.date import find_date
+from blocklens.core.signals.metadata import read_metadata
+from blocklens.core.signals.posts import Discussion
 from blocklens.core.stage import Stage
 from blocklens.core.vips.block import Block
 from blocklens.core.vips.tree import Tree
@@ -116,19 +118,31 @@ class Analysis:
 
     @property
     def author(self) -> str | None:
-        return fact.value if (fact := self._credit("author")) else None
+        return fact.value if (fact := self.credit("author")) else None
 
     @property
     def date(self) -> str | None:
-        return fact.value if (fact := self._credit("date")) else None
+        return fact.value if (fact := self.credit("date")) else None
 
-    def _credit(self, name: str) -> Fact | None:
+    def credit(self, name: str) -> Fact | None:
+        """Returns the "author" or the "date", with the nodes that show it and the reason for it."""
         if (ruled := self.ruled.get(name)) and ruled.texts:
-            return Fact("; ".join(ruled.texts), ruled.origins[0])
+            return Fact("; ".join(ruled.texts), ruled.origins[0], ruled.steps[-1].sentence, ruled.nodes)
         if self.outside:
             value = getattr(self.outside.run.output, name)
-            return Fact(value, "the extractor") if value else None
-        return self.credits.author if name == "author" else self.credits.date
+            return Fact(value, "the extractor", "the extractor gave it.") if value else None
+        found = self.credits.author if name == "author" else self.credits.date
+        if found and found.is_declared:
+            return found
+        return self.discussion.credit_of_opening(name) or found
+
+    @cached_property
+    def discussion(self) -> Discussion:
+        """These are the posts or the comments, without what the site's rules drop."""
+        found = next((one for one in self.by_stage.values() if isinstance(one, Discussion)), Discussion())
+        effects = self.ruled["body"].effects if "body" in self.ruled else ()
+        cuts = [step for effect in effects if effect.rules[0].kind == "drop" for step in effect.steps]
+        return found.without(cuts) if cuts else found
 
     @property
     def confidence(self) -> float | None:
@@ -137,7 +151,7 @@ class Analysis:
     @property
     def origins(self) -> dict[str, list[str]]:
         found = {"title": list(self.findings["title"].origins), "keywords": list(self.findings["keywords"].origins)}
-        facts = {name: self._credit(name) for name in ("author", "date")}
+        facts = {name: self.credit(name) for name in ("author", "date")}
         return found | {name: [fact.origin] if fact else [] for name, fact in facts.items()}
 
     @cached_property
@@ -159,6 +173,7 @@ class Analysis:
 
     @cached_property
     def extraction(self) -> Extraction:
+        metadata, posts = self.page.once(read_metadata), [post.record(self.page) for post in self.discussion.posts]
         return Extraction(
             source=self.source,
             url=self.url,
@@ -173,6 +188,12 @@ class Analysis:
             blocks=self.blocks,
             notes=self.notes,
             markdown=self.markdown if self.settings[MARKDOWN] else None,
+            posts=posts if self.discussion.is_thread else [],
+            comments=[] if self.discussion.is_thread else posts,
+            language=metadata.language,
+            site_name=metadata.site_name,
+            description=metadata.description,
+            canonical=metadata.canonical,
             settings=self.settings,
         )
 

@@ -28,6 +28,12 @@ class Extraction:
     settings: Settings = field(default_factory=Settings)
     """These settings held for the page. They are no part of its record."""
     markdown: str | None = None
+    posts: list[dict[str, str | None]] = field(default_factory=list)
+    comments: list[dict[str, str | None]] = field(default_factory=list)
+    language: str | None = None
+    site_name: str | None = None
+    description: str | None = None
+    canonical: str | None = None
 
     def __repr__(self) -> str:
         return f"<Extraction of {self.source} by {self.method}: {self.title!r}>"

@@ -1,77 +1,225 @@
-"""Who wrote the page."""
+"""Who wrote the page.
+
+1. The names that the page declares, unless its byline has those and more.
+2. The byline near the title: a labelled line, a link to an author's page, or what the markup calls the author.
+3. A full name that is labelled or marked as the author's elsewhere, as at the end of the article.
+4. The name of the site, an organisation or an account, where the page declares that and names no one else.
+5. A full name that stands beside the day, right by the title.
+"""
 
 import re
-from collections.abc import Iterator
-from itertools import zip_longest
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from blocklens.core.base.nodes import Nodes
 from blocklens.core.page.page import Page
-from blocklens.core.signals.byline import Fact, texts_near
+from blocklens.core.page.snapshot import HEADINGS
+from blocklens.core.signals.byline import Fact, names_around, texts_elsewhere, texts_near
 from blocklens.core.signals.headline import Headline, fold
+from blocklens.core.signals.names import LABEL, LABEL_IN_LINE, could_be_name, is_full_name, names_in
+from blocklens.core.signals.written_date import read_date
 
-_META = ("author", "article:author", "parsely-author", "citation_author", "dc.creator", "sailthru.author", "byl")
-_LABEL = re.compile(
-    r"^\W*(?:(?:(?:written|posted|words|authored|article|story) )?by\b|von\b|par\b|por\b"
-    r"|(?:authors?|autor|auteur|автор)\s*:|(?:本文)?作者\s*[:：]?|文\s*[/:：]|记者)\s*:?\s*",
-    re.IGNORECASE,
+_META = (
+    "author",
+    "article:author",
+    "parsely-author",
+    "citation_author",
+    "dc.creator",
+    "dcterms.creator",
+    "cxenseparse:author",
+    "article_author",
+    "sailthru.author",
+    "byl",
 )
-# Chinese bylines put the date, the source and the author on one line.
-_LABEL_IN_LINE = re.compile(r"\s作者\s*[:：]\s*(.+?)(?=\s+\S+[:：]|$)")
-_MONTH = r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?\s+"
-_AFTER_NAME = re.compile(
-    rf"\s+[|·•–—-]\s.*|\s+(?:on|in|am|updated|published)\b.*|[,\s]*(?:\S*\d\d|\b\d\b|{_MONTH}\d\d?\b).*", re.IGNORECASE
+_NAMED = re.compile("(?<![a-z])(?:authors?|byline|autor(?:en)?|autorenzeile|auteur|user__name)(?![a-z])")
+_NAMED_OTHERWISE = re.compile("date|time|title|role|job|position|desc|credit|caption|photo|image|comment")
+_AUTHOR_PAGE = re.compile("/(?:auth?or(?:s|en|in)?|auteurs?|autore|staff|writers?)/.")
+_ACCOUNT_OR_FIRM = re.compile(
+    r"^(?:[a-z0-9_.-]+|Admin\w*|\S+\.[a-z]{2,3}|[A-Z]{2,3})$|\b(?:GmbH|AG|Inc|Ltd|LLC|e\. ?V)\b"
 )
-_NAMED = re.compile("(?<![a-z])(author|byline)(?![a-z])")
-_AUTHOR_PAGE = re.compile("/auth?or(s|en)?/.")
-_NOT_A_NAME = re.compile(r"://|@|^www\.|^\W*\d+\W*$|^#|^_:")
-_LONGEST_NAME = 100
-_LONGEST_BYLINE = 60
+_PICTURE_CREDIT = re.compile(r"photo|foto|bild|image|picture|illustrat|design|©", re.IGNORECASE)
+_AND = re.compile(r" (?:and|und|et|y|&) ")
+_TOPIC_PAGE = re.compile("categor|kategor|tag|topic|them[ae]|rubri|section")
+_LABELLED = "labelled as the author"
+_BARE_BYLINE_TEXTS = 6
+# A small "by" is a label at the start of a line, or after a day, a separator or a word such as "posted".
+_LEAD_IN = re.compile(r"^$|\d|\W$|post|writ|publi|schrieb|öffentlicht|verfasst|erstellt|[ée]s?crit", re.IGNORECASE)
+_JOINER = re.compile(r",?\s*(?:and|und|et|y)\b\s*|[,&]\s*")
+_JOINER_AT_END = re.compile(r"(?:[,&]|\b(?:and|und|et|y))$")
+_LONGEST_UNLABELLED = 60
+
+
+@dataclass(frozen=True)
+class _Byline:
+    names: list[str]
+    nodes: list[int]
+    origin: str
+    sign: str
+    """This says what marks the names as the author's, and reads on after "it is"."""
+
+    def fact(self, where: str) -> Fact:
+        return Fact("; ".join(self.names), self.origin, f"it is {self.sign}, {where}.", np.array(self.nodes))
 
 
 def find_author(page: Page, title: Nodes) -> Fact | None:
-    """Several authors are joined by semicolons. The site's own name stands only where no one else is named."""
-    sites = page.once(Headline).sites
-    publisher = None
-    for origin, values in _candidates(page, title):
-        names = (_LABEL.sub("", value).strip(" ,:：") for value in values)
-        usable = [name for name in names if 1 < len(name) <= _LONGEST_NAME and not _NOT_A_NAME.search(name)]
-        if usable:
-            fact = Fact("; ".join(dict.fromkeys(usable)), origin)
-            if fold(fact.value) not in sites:
-                return fact
-            publisher = publisher or fact
-    return publisher
-
-
-def _candidates(page: Page, title: Nodes) -> Iterator[tuple[str, list[str]]]:
-    yield "JSON-LD author", page.linked_data.values("author")
-    for name in _META:
-        yield f"meta {name}", page.snapshot.head.declared(name)
+    """Several authors are joined by semicolons."""
     near = texts_near(page, title)
-    for name in _author_links(page, near):
-        yield "author link", [name]
-    for name in _bylines(page, near):
-        yield "byline", [name]
-    yield "JSON-LD creator", page.linked_data.values("creator")
+    shown = list(_bylines(page, near))
+    bylines = [one for one in shown if not all(_is_site(page, name) for name in one.names)]
+    stand_in = None
+    for origin, names in _declared(page):
+        fact = Fact("; ".join(names), origin, f"the page declares it, as {origin}.")
+        is_organisation = origin == "JSON-LD author" and page.linked_data.is_by_organisation()
+        if is_organisation or all(_is_no_person(page, name) for name in names):
+            stand_in = stand_in or fact
+        else:
+            return _against_bylines(page, replace(fact, is_declared=True), names, bylines, near)
+    # A script with no capitals gives a name no shape to test.
+    fullest = [one for one in bylines if is_full_name(one.names[0]) or one.names[0].lower() == one.names[0].upper()]
+    labelled = [one for one in bylines if one.sign == _LABELLED]
+    for byline in fullest or (labelled if stand_in else bylines or shown):
+        return byline.fact("near the title")
+    for byline in _bylines_elsewhere(page, title):
+        return byline.fact("and no byline near the title has a name")
+    return stand_in or _name_beside_day(page, near)
 
 
-def _author_links(page: Page, near: list[int]) -> Iterator[str]:
+def _declared(page: Page) -> Iterator[tuple[str, list[str]]]:
+    sources = [("JSON-LD author", page.linked_data.values("author"))]
+    sources += [(f"meta {name}", page.snapshot.head.declared(name)) for name in _META]
+    if LABEL.fullmatch("".join(page.snapshot.head.declared("twitter:label1"))):
+        sources.append(("meta twitter:data1", page.snapshot.head.declared("twitter:data1")))
+    sources.append(("JSON-LD creator", page.linked_data.values("creator")))
+    for origin, values in sources:
+        if names := list(filter(could_be_name, (LABEL.sub("", value).strip(" ,:：") for value in values))):
+            yield origin, list(dict.fromkeys(names))
+
+
+def _against_bylines(page: Page, declared: Fact, names: list[str], bylines: list[_Byline], near: list[int]) -> Fact:
+    """Templates often declare only the first of several authors, a first name, or an organisation."""
+    folded = [fold(name) for name in names]
+    for byline in bylines[:1]:
+        shown = fold("".join(byline.names))
+        # After a comma alone, what looks like a second name is as often the writer's employer.
+        is_list = len(byline.nodes) > 1 or _AND.search(page.flow.pieces[byline.nodes[0]])
+        has_more = is_list and len(byline.names) > len(names) and all(name in shown for name in folded)
+        is_fuller = not any(map(is_full_name, names_in(names[0]))) and shown not in "".join(folded)
+        if is_full_name(byline.names[0]) and (has_more or is_fuller):
+            return byline.fact(f"near the title, and says more than {declared.origin} does")
+    showing = [node for node in near if any(name in fold(page.flow.pieces[node]) for name in folded if name)]
+    if not showing:
+        return declared
+    line = page.flow.paragraphs[showing[0]]
+    nodes = np.array(sorted(node for node in showing if page.flow.paragraphs[node] == line))
+    return replace(declared, reason=f"{declared.reason} The byline shows it too.", nodes=nodes)
+
+
+def _name_beside_day(page: Page, near: list[int]) -> Fact | None:
+    """The barest byline is a name and a day, one after the other."""
+    flow, snapshot, texts = page.flow, page.snapshot, sorted(near[:_BARE_BYLINE_TEXTS])
+    for at, node in enumerate(texts):
+        name, link = flow.pieces[node].strip(" ,|·•"), flow.links[node]
+        is_topic = link >= 0 and _TOPIC_PAGE.search(snapshot.attribute(link, "href"))
+        is_subject = snapshot.tags[flow.containers[node]] in HEADINGS or fold(name) in fold(snapshot.head.title)
+        if is_topic or is_subject or not is_full_name(name) or _is_no_person(page, name):
+            continue
+        beside = (flow.pieces[one] for one in texts[max(at - 2, 0) : at + 3])
+        if name.startswith(("Dr. ", "Prof. ")) or any(read_date(text, snapshot.head.language) for text in beside):
+            return Fact(
+                name, "byline", "it has the shape of a name, and stands by the day and the title.", np.array([node])
+            )
+    return None
+
+
+def _is_site(page: Page, name: str) -> bool:
+    return fold(name) in page.once(Headline).sites
+
+
+def _is_no_person(page: Page, name: str) -> bool:
+    folded = fold(name)
+    has_site = any(len(site) > 4 and site in folded for site in page.once(Headline).sites)
+    return has_site or _is_site(page, name) or _ACCOUNT_OR_FIRM.search(name) is not None
+
+
+def _bylines_elsewhere(page: Page, title: Nodes) -> list[_Byline]:
+    found = [
+        one
+        for one in _bylines(page, texts_elsewhere(page, title))
+        if is_full_name(one.names[0]) and not _is_site(page, one.names[0])
+    ]
+    # Teasers of other articles have bylines too, all made alike and with different names.
+    names_by_markup = defaultdict(set)
+    for one in found:
+        names_by_markup[one.sign, names_around(page, one.nodes[0])].add(one.names[0])
+    return [one for one in found if len(names_by_markup[one.sign, names_around(page, one.nodes[0])]) < 3]
+
+
+def _bylines(page: Page, texts: Iterable[int]) -> Iterator[_Byline]:
+    flow, lines_read = page.flow, set()
+    for node in texts:
+        if flow.paragraphs[node] in lines_read:
+            continue
+        if byline := _labelled(page, node) or _marked(page, node):
+            lines_read.add(flow.paragraphs[node])
+            yield byline
+
+
+def _labelled(page: Page, node: int) -> _Byline | None:
+    flow, number = page.flow, page.flow.paragraphs[node]
+    piece, rest = flow.pieces[node], [one for one in page.paragraphs[number - 1].nodes if one > node]
+    if label := LABEL.match(piece):
+        text = piece[label.end() :]
+    elif found := LABEL_IN_LINE.search(f"{piece} {flow.pieces[rest[0]]}" if rest else piece):
+        text = piece[found.start(found.lastindex or 0) : found.end()]
+    else:
+        return None
+    before = flow.line(one for one in page.paragraphs[number - 1].nodes if one < node) + ("" if label else piece)
+    if _PICTURE_CREDIT.search(before) or (label and piece[0].islower() and not _LEAD_IN.search(before)):
+        return None
+    if not text and not rest and number < len(page.paragraphs):
+        rest = page.paragraphs[number].nodes
+    names, nodes = _names_along([(node, text), *((one, flow.pieces[one]) for one in rest)])
+    # "By the end of the year" starts a sentence, not a byline.
+    if not names or len(names[0].split()) > 5 or (names[0][0].islower() and " " in names[0]):
+        return None
+    return _Byline(names, nodes, "byline", _LABELLED)
+
+
+def _marked(page: Page, node: int) -> _Byline | None:
     snapshot, flow = page.snapshot, page.flow
-    for link in dict.fromkeys(flow.links[node] for node in near if flow.links[node] >= 0):
-        if "author" in snapshot.attribute(link, "rel") or _AUTHOR_PAGE.search(snapshot.attribute(link, "href")):
-            yield flow.line(snapshot.subtree(link))
+    link, piece = flow.links[node], flow.pieces[node]
+    if len(piece) > _LONGEST_UNLABELLED:
+        return None
+    if link >= 0 and (
+        "author" in snapshot.attribute(link, "rel") or _AUTHOR_PAGE.search(snapshot.attribute(link, "href"))
+    ):
+        origin, sign = "author link", "a link to an author's page"
+    elif _NAMED.search(names_around(page, node)) and not _NAMED_OTHERWISE.search(page.names[snapshot.parents[node]]):
+        origin, sign = "byline", "what the markup calls the author"
+    else:
+        return None
+    rest = [one for one in page.paragraphs[flow.paragraphs[node] - 1].nodes if one >= node]
+    names, nodes = _names_along([(one, flow.pieces[one]) for one in rest])
+    return _Byline(names, nodes, origin, sign) if names and nodes[0] == node else None
 
 
-def _bylines(page: Page, near: list[int]) -> Iterator[str]:
-    snapshot, flow = page.snapshot, page.flow
-    for node, following in zip_longest(near, near[1:]):
-        piece, parent = flow.pieces[node], snapshot.parents[node]
-        is_named = _NAMED.search(f"{page.names[parent]} {snapshot.attribute(parent, 'itemprop')}")
-        is_labelled = _LABEL.match(piece)
-        if found := _LABEL_IN_LINE.search(piece):
-            yield found[1]
-        elif (is_named or is_labelled) and len(_AFTER_NAME.sub("", piece) if is_labelled else piece) <= _LONGEST_BYLINE:
-            name = _LABEL.sub("", piece) or (flow.pieces[following] if following else "")
-            # "By the end of the year" starts a sentence, not a byline.
-            if is_named or not (name[:1].islower() and " " in name):
-                yield _AFTER_NAME.sub("", name)
+def _names_along(texts: list[tuple[int, str]]) -> tuple[list[str], list[int]]:
+    """Read the names in the rest of a line. A further element has one only after a comma or an "and"."""
+    names, nodes, is_awaited = list[str](), list[int](), True
+    for node, text in texts:
+        joiner = _JOINER.match(text)
+        found = names_in(text[joiner.end() :] if joiner else text)
+        if names:
+            found = list(filter(is_full_name, found)) if is_awaited or joiner else []
+        if found:
+            names += found
+            nodes.append(node)
+        if not names and re.search(r"\w", text):
+            break
+        if names and re.search(r"[|·•]|\d\d", text):
+            break
+        is_awaited = not names or _JOINER_AT_END.search(text) is not None
+    return list(dict.fromkeys(names)), nodes

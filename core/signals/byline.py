@@ -1,35 +1,77 @@
-"""Where a page shows its author and date: the lines around the title."""
+"""Where a page shows its author and date: the lines around the title, and failing those the other short lines."""
 
 from bisect import bisect_left
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from blocklens.core.base.nodes import Nodes
+import numpy as np
+
+from blocklens.core.base.nodes import Nodes, no_nodes
 from blocklens.core.page.page import Page
+from blocklens.core.signals.furniture import Furniture, find_furniture
 
 _TEXTS_BEFORE = 6
 _TEXTS_AFTER = 40
 # A text this long is the article's own, and the byline is over after two of them.
 _SENTENCE = 150
+_WEIGHT_OF_BEFORE = 8
+_APART = frozenset({Furniture.COMMENTS, Furniture.MENU, Furniture.SIDEBAR, Furniture.RELATED, Furniture.DIALOG})
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Fact:
+    """A fact is an author or a date that was found."""
+
     value: str
     origin: str
+    reason: str = ""
+    """This sentence says why it was chosen, and reads on after "Author: " or "Date: "."""
+    nodes: Nodes = field(default_factory=no_nodes)
+    """These texts show it. There are none where the page only declares it."""
+    is_declared: bool = False
 
 
 def texts_near(page: Page, title: Nodes) -> list[int]:
-    """Give the short texts after the title, then those just before it."""
+    """Give the short texts after the title, then those just before it, the nearest first."""
     if not len(title):
         return []
     texts, flow = page.flow.texts, page.flow
     start, stop = bisect_left(texts, title[0]), bisect_left(texts, title[-1]) + 1
-    near, sentences = [], 0
+    near, sentences = [], set()
     for node in texts[stop : stop + _TEXTS_AFTER]:
         if page.paragraphs[flow.paragraphs[node] - 1].prose < _SENTENCE:
             near.append(node)
             continue
-        sentences += 1
-        if sentences > 2:
+        sentences.add(flow.paragraphs[node])
+        if len(sentences) > 2:
             break
-    return near + [node for node in texts[max(start - _TEXTS_BEFORE, 0) : start] if len(flow.pieces[node]) < _SENTENCE]
+    before = [node for node in texts[max(start - _TEXTS_BEFORE, 0) : start] if len(flow.pieces[node]) < _SENTENCE]
+    # What stands right above the title is nearer than what follows the first few lines under it.
+    return sorted(near + before, key=lambda node: _distance(texts, start, stop, node))
+
+
+def texts_elsewhere(page: Page, title: Nodes) -> list[int]:
+    """Give all the short texts outside comments, sidebars and menus, the nearest to the title first."""
+    texts, snapshot = page.flow.texts, page.snapshot
+    first_sentence = next((one.nodes[0] for one in page.paragraphs if one.prose >= _SENTENCE), 0)
+    anchor = int(title[0]) if len(title) else first_sentence
+    is_apart = np.zeros(len(snapshot), dtype=bool)
+    for node, kind in page.once(find_furniture).items():
+        if kind in _APART and not snapshot.holds(node, anchor):
+            is_apart[node : snapshot.ends[node]] = True
+    short = [
+        node for one in page.paragraphs if one.prose < _SENTENCE and not is_apart[one.nodes[0]] for node in one.nodes
+    ]
+    start = bisect_left(texts, anchor)
+    return sorted(short, key=lambda node: _distance(texts, start, start, node))
+
+
+def names_around(page: Page, text: int) -> str:
+    """Give the names and the microdata properties of a text's parent and grandparent."""
+    parent = page.snapshot.parents[text]
+    around = (parent, max(page.snapshot.parents[parent], 0))
+    return " ".join(f"{page.names[one]} {page.snapshot.attribute(one, 'itemprop').lower()}" for one in around)
+
+
+def _distance(texts: list[int], start: int, stop: int, node: int) -> int:
+    at = bisect_left(texts, node)
+    return at - stop if at >= stop else _WEIGHT_OF_BEFORE * (start - at)

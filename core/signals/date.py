@@ -1,13 +1,23 @@
-"""When the page was published."""
+"""When the page was published.
+
+1. The day that the page declares, unless the byline shows another that is not known as that of an update.
+2. The day that the byline shows, then the one in the page's address, and then one in its scripts or attributes.
+3. A day elsewhere on the page that a label or the markup calls the date, and then the day of an update.
+4. The nearest day that stands on a short line.
+"""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from datetime import date
 from enum import Enum
-from typing import NamedTuple
+from functools import cached_property
+
+import numpy as np
 
 from blocklens.core.base.nodes import Nodes
 from blocklens.core.page.page import Page
-from blocklens.core.signals.byline import Fact, texts_near
+from blocklens.core.signals.byline import Fact, names_around, texts_elsewhere, texts_near
 from blocklens.core.signals.written_date import read_date
 
 _META = (
@@ -22,66 +32,167 @@ _META = (
     "pubdate",
     "publishdate",
     "publish-date",
+    "dcterms.created",
+    "dcterms.date",
+    "publish_date",
+    "published_time",
+    "published_at",
+    "sailthru.date",
+    "cxenseparse:recs:publishtime",
     "date",
 )
+_META_OF_UPDATE = ("article:modified_time", "og:updated_time", "datemodified", "dcterms.modified", "last-modified")
 _LABELS = re.compile(
     r"(?P<updated>updated|modified|aktualisiert|mis à jour|actualizado|atualizado|aggiornato|bijgewerkt|oppdatert"
     r"|uppdaterad|opdateret|päivitetty|aktualizacja|aktualizováno|güncellen|обновлено|अपडेट|更新|修改|수정)"
-    r"|(?P<joined>joined|join date|registered|member since|注册)"
-    r"|(?P<published>published|posted|veröffentlicht|publié|publicado|pubblicato|gepubliceerd|publisert|publicerad"
+    r"|(?P<other>joined|join date|registered|member since|received|accepted|revised|deadline"
+    r"|printed|gedruckt|注册|成文|收稿)"
+    r"|(?P<published>published|posted|veröffentlicht|erschienen|erstellt|created"
+    r"|publié|publicado|pubblicato|gepubliceerd|publisert|publicerad"
     r"|udgivet|julkaistu|opublikowano|publikováno|yayınlan|опубликовано|प्रकाशित|发布|发表|입력)",
     re.IGNORECASE,
 )
+_NAMED = re.compile(r"(?<![a-z])(?:date|datum|time)|publish|posted|created")
+_IN_MARKUP = re.compile(
+    rb"""ubli(?:shed|sh_?[dD]ate|shed_?(?:[aA]t|[dD]ate)|cation_?[dD]ate)\\?["']"""
+    rb"""(?: ?: ?\\?["']| (?:content|datetime|title)=["'])(\d{4}-\d\d-\d\d)"""
+)
+_TWO_DIGITS = re.compile(r"\d\d")
+_LONGEST_TEXT = 200
+# So many of the texts nearest to the title are its byline, for the purpose of overruling what the page declares.
+_BYLINE_TEXTS = 20
+_LONGEST_BYLINE, _LONGEST_BARE_LINE = 120, 60
 
 
 class _Event(Enum):
-    """Each value is the name of a group in `_LABELS`."""
+    """Each value but the last is the name of a group in `_LABELS`."""
 
     PUBLISHED = "published"
     UPDATED = "updated"
-    JOINED = "joined"
+    OTHER = "other"
+    UNLABELLED = "unlabelled"
 
 
-class _ShownText(NamedTuple):
+_PUBLICATION = (_Event.PUBLISHED, _Event.UNLABELLED)
+
+
+@dataclass(frozen=True)
+class _ShownDay:
+    day: date
     event: _Event
+    node: int
     origin: str
-    text: str
+
+    def fact(self, reason: str) -> Fact:
+        origin = f"{self.origin} of an update" if self.event is _Event.UPDATED else self.origin
+        return Fact(self.day.isoformat(), origin, reason, np.array([self.node]))
 
 
 def find_date(page: Page, title: Nodes) -> Fact | None:
     """The day is as the page gives it, in its own time zone."""
-    for origin, text in _candidates(page, title):
-        if day := read_date(text[:200], page.snapshot.head.language):
-            return Fact(day.isoformat(), origin)
-    return None
+    return next(_DateSearch(page, title).candidates(), None)
 
 
-def _candidates(page: Page, title: Nodes) -> Iterator[tuple[str, str]]:
-    snapshot = page.snapshot
-    for key in ("datePublished", "dateCreated"):
-        yield from ((f"JSON-LD {key}", value) for value in page.linked_data.values(key))
-    for name in _META:
-        yield from ((f"meta {name}", value) for value in snapshot.head.declared(name))
-    shown = list(_shown(page, title))
-    yield from ((origin, text) for event, origin, text in shown if event is _Event.PUBLISHED)
-    yield "address", snapshot.url or snapshot.head.canonical
-    yield from ((f"{origin} of an update", text) for event, origin, text in shown if event is _Event.UPDATED)
-    # A video in a page may be older than the page.
-    yield from (("JSON-LD uploadDate", value) for value in page.linked_data.values("uploadDate"))
+class _DateSearch:
+    def __init__(self, page: Page, title: Nodes) -> None:
+        self._page, self._title = page, title
+        self._near_texts = texts_near(page, title)
 
+    def candidates(self) -> Iterator[Fact]:
+        yield from map(self._against_byline, self._declared(("datePublished", "dateCreated"), _META))
+        near = list(self._shown(self._near_texts))
+        for event, reason in (
+            (_Event.PUBLISHED, "it is labelled as the day of publication, near the title."),
+            (_Event.UNLABELLED, "it is the nearest day to the title, and the page declares none."),
+        ):
+            yield from (
+                one.fact(reason) for one in near if one.event is event and self._is_within(one, _LONGEST_BYLINE)
+            )
+        if day := self._read(self._page.address):
+            yield Fact(day.isoformat(), "address", "it is in the page's address, and no byline has a day.")
+        if (hidden := _IN_MARKUP.search(self._page.snapshot.markup)) and (day := self._read(hidden[1].decode())):
+            yield Fact(day.isoformat(), "markup", "a script or an attribute gives it as the day of publication.")
+        for one in near:
+            if one.event is _Event.UPDATED:
+                yield one.fact("the byline has only the day of an update.")
+        for one in self._elsewhere:
+            is_named = one.origin == "time element" or _NAMED.search(names_around(self._page, one.node))
+            if one.event is _Event.PUBLISHED or (one.event is _Event.UNLABELLED and is_named):
+                yield one.fact("it is the nearest day to the title that a label or the markup calls a date.")
+        # A video in a page may be older than the page.
+        for fact in self._declared(("dateModified", "uploadDate"), _META_OF_UPDATE):
+            yield Fact(
+                fact.value, fact.origin, f"the page gives no day of publication, and declares this as {fact.origin}."
+            )
+        for one in self._elsewhere:
+            if one.event is not _Event.OTHER and self._is_within(one, _LONGEST_BARE_LINE):
+                yield one.fact("it is the nearest day to the title that has a short line to itself.")
 
-def _shown(page: Page, title: Nodes) -> Iterator[_ShownText]:
-    """Give the texts around the title, each with the last label before it in its line."""
-    flow, snapshot = page.flow, page.snapshot
-    event, line = _Event.PUBLISHED, 0
-    for node in texts_near(page, title):
-        if flow.paragraphs[node] != line:
-            event, line = _Event.PUBLISHED, flow.paragraphs[node]
-        piece, start, parts = flow.pieces[node], 0, []
-        for label in _LABELS.finditer(piece):
-            parts.append(_ShownText(event, "byline", piece[start : label.start()]))
-            event, start = _Event(label.lastgroup), label.end()
-        if stamp := snapshot.attribute(snapshot.parents[node], "datetime"):
-            yield _ShownText(event, "time element", stamp)
-        yield from parts
-        yield _ShownText(event, "byline", piece[start:])
+    @cached_property
+    def _elsewhere(self) -> list[_ShownDay]:
+        return [
+            replace(one, origin=one.origin.replace("byline", "text"))
+            for one in self._shown(texts_elsewhere(self._page, self._title))
+        ]
+
+    def _declared(self, keys: Iterable[str], meta_names: Iterable[str]) -> Iterator[Fact]:
+        linked, head = self._page.linked_data, self._page.snapshot.head
+        values = [(f"JSON-LD {key}", value) for key in keys for value in linked.values(key)]
+        values += [(f"meta {name}", value) for name in meta_names for value in head.declared(name)]
+        for origin, value in values:
+            # A system with no date to give writes the first day that it can count.
+            if (day := self._read(value)) and day.year > 1970:
+                yield Fact(day.isoformat(), origin, f"the page declares it, as {origin}.", is_declared=True)
+
+    def _against_byline(self, declared: Fact) -> Fact:
+        day = date.fromisoformat(declared.value)
+        shown = []
+        for one in self._shown(self._near_texts, prefer_text=True):
+            # 01/02 may have been read the wrong way round.
+            if one.day.year == day.year and {one.day.month, one.day.day} == {day.month, day.day}:
+                reason = f"{declared.reason} The byline shows it too."
+                return replace(declared, reason=reason, nodes=np.array([one.node]))
+            if one.node in self._near_texts[:_BYLINE_TEXTS] and self._is_within(one, _LONGEST_BYLINE):
+                shown.append(one)
+        own = next((one for one in shown if one.event in _PUBLICATION), None)
+        if own and abs((own.day - day).days) == 1:
+            return own.fact(f"the byline shows it. The page declares {day}, as it would in another time zone.")
+        updates = [fact.value for fact in self._declared(("dateModified",), _META_OF_UPDATE)]
+        if own and own.day.isoformat() not in updates:
+            return own.fact(f"the byline shows it, and nothing calls it an update. The page declares {day}.")
+        return declared
+
+    def _shown(self, texts: Iterable[int], prefer_text: bool = False) -> Iterator[_ShownDay]:
+        """Give the days in some texts, each with the last label before it in its line."""
+        flow, snapshot = self._page.flow, self._page.snapshot
+        for node in texts:
+            piece, parent = flow.pieces[node], snapshot.parents[node]
+            stamp = snapshot.attribute(parent, "datetime")
+            if not stamp and not _TWO_DIGITS.search(piece):
+                continue
+            event, start, found = self._event_before(node), 0, []
+            for label in [*_LABELS.finditer(piece), None]:
+                if day := self._read(piece[start : label.start() if label else None]):
+                    found.append(_ShownDay(day, event, node, "byline"))
+                if label:
+                    event, start = _Event(label.lastgroup), label.end()
+            if not (found and prefer_text) and (day := self._read(stamp)):
+                found = [_ShownDay(day, found[0].event if found else event, node, "time element")]
+            yield from found
+
+    def _event_before(self, node: int) -> _Event:
+        """A label is earlier in the same line, or is all of the line above."""
+        page = self._page
+        number = page.flow.paragraphs[node] - 1
+        earlier = page.flow.line(one for one in page.paragraphs[number].nodes if one < node)
+        if not earlier and number and page.paragraphs[number - 1].size < 30:
+            above = page.flow.line(page.paragraphs[number - 1].nodes)
+            earlier = "" if _TWO_DIGITS.search(above) else above
+        labels = list(_LABELS.finditer(earlier))
+        return _Event(labels[-1].lastgroup) if labels else _Event.UNLABELLED
+
+    def _is_within(self, shown: _ShownDay, longest: int) -> bool:
+        return len(self._page.flow.pieces[shown.node]) <= longest
+
+    def _read(self, text: str) -> date | None:
+        return read_date(text[:_LONGEST_TEXT], self._page.snapshot.head.language)

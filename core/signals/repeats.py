@@ -41,16 +41,16 @@ def all_like(page: Page, node: int) -> Nodes:
 def group_by_kind(snapshot: Snapshot, elements: Iterable[int]) -> dict[str, list[int]]:
     """Group elements under selectors such as `div.message` or `li.reply > div`. One element may be in several groups.
 
-    The elements come in document order, and with all their ancestors.
+    The elements come in document order.
     """
     groups: dict[str, list[int]] = defaultdict(list)
-    first_kinds = {-1: ""}
+    first_kinds: dict[int, str] = {}
     tags, parents, attributes = snapshot.tags, snapshot.parents, snapshot.attributes
     for node in elements:
         own = attributes[node]
         kinds = _kinds(tags[node], own.get("class", ""), own.get("id", "")) if own else ()
         if not kinds:
-            above = first_kinds[parents[node]]
+            above = first_kinds.get(parents[node], tags[parents[node]])
             if above.count(">") >= _LONGEST_PATH:
                 above = above.partition(" > ")[2]
             kinds = (f"{above} > {tags[node]}",)

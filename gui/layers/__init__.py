@@ -15,6 +15,7 @@ from blocklens.gui.layers import (
     labels,
     pick,
     pointer,
+    posts,
     result,
     running_text,
     separators,
@@ -41,6 +42,7 @@ _ALL = (
     steps,
     pointer,
     pick,
+    posts,
 )
 LAYERS: dict[str, Layer] = {module.LAYER.name: module.LAYER for module in _ALL}
 SWITCHES = [layer for layer in LAYERS.values() if layer.title]

@@ -15,11 +15,12 @@ from blocklens.core.methods.auto.title import TITLE
 from blocklens.core.methods.cleanup import without_keywords
 from blocklens.core.methods.mending import mended
 from blocklens.core.methods.method import Method
+from blocklens.core.signals.posts import POSTS
 from blocklens.core.stage import Stage
 
 _RUNNING_TEXT = Stage("the running text", lambda context: context.result(EVIDENCE).running_text, uses=[EVIDENCE])
 _MENDED = mended(BODY, TITLE)
 METHOD = Method(
     "Scores each paragraph with a learned model that also hears the other three methods.",
-    [TITLE, _RUNNING_TEXT, BODY, _MENDED, KEYWORDS, without_keywords(_MENDED, KEYWORDS, SKIP_KEYWORDS)],
+    [TITLE, _RUNNING_TEXT, BODY, _MENDED, KEYWORDS, without_keywords(_MENDED, KEYWORDS, SKIP_KEYWORDS), POSTS],
 )

@@ -18,6 +18,7 @@ from blocklens.core.page.alignment import Aligner, Mark, Missing
 from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import HEADINGS
 from blocklens.core.page.tokens import tokens
+from blocklens.core.signals.posts import POSTS
 from blocklens.core.stage import Context, Stage
 
 
@@ -56,7 +57,7 @@ def outside_method(extractor: Extractor) -> Method:
         return _keywords(context.page, context.result(run), context.result(body).nodes)
 
     keywords = Stage(name, find_keywords, "keywords", uses=[run, body])
-    return Method(extractor.summary, [title, body, keywords], needs_layout=False, is_outside=True)
+    return Method(extractor.summary, [title, body, keywords, POSTS], needs_layout=False, is_outside=True)
 
 
 def _run(extractor: Extractor, context: Context) -> Run:

@@ -8,6 +8,7 @@ from blocklens.core.methods.regions.body_additions import READERS_OF_RUNNING_TEX
 from blocklens.core.methods.regions.keyword_additions import KeywordSearchWithAdditions
 from blocklens.core.methods.regions.title_additions import TitleSearchWithAdditions
 from blocklens.core.signals import running_text
+from blocklens.core.signals.posts import POSTS
 from blocklens.core.signals.running_text import RunningText
 from blocklens.core.stage import Context, Stage
 from blocklens.core.vips.stage import BLOCKS, blocks_if_rendered
@@ -94,4 +95,4 @@ def around_body(*own: Stage[Finding]) -> list[Stage[Finding]]:
     clean = CLEAN_BODY if own[-1] is BODY else cleaned(own[-1])
     whole = mended(clean, TITLE)
     last = cleanup.without_keywords(whole, KEYWORDS, cleanup.KEYWORDS)
-    return [TITLE, RUNNING_TEXT, *own, clean, whole, KEYWORDS, last]
+    return [TITLE, RUNNING_TEXT, *own, clean, whole, KEYWORDS, last, POSTS]

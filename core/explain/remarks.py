@@ -1,0 +1,54 @@
+"""What there is to say of the posts, the author and the date, for a node or for the whole page."""
+
+from dataclasses import dataclass
+
+from blocklens.core.base.trace import Test, Verdict
+from blocklens.core.base.wording import capitalised, counted, quoted
+from blocklens.core.pipeline.analysis import Analysis
+from blocklens.core.signals.posts import Discussion
+
+
+@dataclass(frozen=True)
+class Remark:
+    heading: str
+    sentence: str
+    test: Test | None = None
+
+    def __str__(self) -> str:
+        return f"{self.heading}: {self.sentence}"
+
+
+def remarks_on(result: Analysis, node: int | None) -> list[Remark]:
+    remarks = []
+    for name in ("author", "date"):
+        fact = result.credit(name)
+        if fact and (node is None or node in fact.nodes):
+            remarks.append(Remark(name.capitalize(), f"{quoted(fact.value)}. {capitalised(fact.reason)}"))
+        elif node is None:
+            why = "the extractor gave none." if result.outside else "the page declares none, and no line shows one."
+            remarks.append(Remark(f"No {name}", why))
+    about_posts = _about_discussion(result.discussion) if node is None else _about_node(result.discussion, node)
+    return [*remarks, about_posts] if about_posts else remarks
+
+
+def _about_discussion(found: Discussion) -> Remark:
+    told = [step for step in found.steps if step.subject is None]
+    if not told:
+        return Remark("No posts or comments", "the method does not seek them.")
+    sentence = " ".join([told[0].sentence, *(capitalised(step.sentence) for step in told[1:])])
+    heading = counted(len(found.posts), found.noun) if found.posts else "No posts or comments"
+    return Remark(heading, sentence, told[0].test)
+
+
+def _about_node(found: Discussion, node: int) -> Remark | None:
+    step, post = found.step_about(node), found.post_around(node)
+    if step and step.verdict == Verdict.TAKEN:
+        return Remark(found.noun.capitalize(), step.sentence)
+    if step:
+        return Remark(f"Not in a {found.noun}", step.sentence, step.test)
+    if post is None:
+        return None
+    for name, fact in (("Writer", post.author), ("Day", post.date)):
+        if fact and node in fact.nodes:
+            return Remark(f"{name} of {post.name}", f"{quoted(fact.value)}. {capitalised(fact.reason)}")
+    return Remark(f"Not in a {found.noun}", f"it belongs to the template around the message of {post.name}.")

@@ -1,0 +1,189 @@
+"""What each text could be in a post: its time, its writer, a word of the template, or what someone wrote."""
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from functools import cached_property, lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from blocklens.core.page.page import Page
+from blocklens.core.page.snapshot import HEADINGS
+
+# These ask only whether a text looks like a time. "Yesterday" marks a post as well as a day that can be read does.
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+_TIME_IN_FIGURES = re.compile(
+    r"\d(?::\d\d|[./-] ?\d\d?[./-] ?\d\d| ?[年月]| ?[^\W\d]{1,2}前|\d? ?(?:[hdwy]|mo|yr)\.?$"
+    rf"|(?:\.|st|nd|rd|th)? (?:{_MONTH}|(?:de )?[^\W\d]{{3,10}}\.?,? (?:de )?(?:19|20)\d\d)"
+    r"|(?:st|nd|rd|th)?, (?:19|20)\d\d)"
+)
+_MONTH_AND_DAY = re.compile(rf"\b{_MONTH}[a-z]*\.? ['’]?\d")
+_TIME_WORDS = frozenset({"ago", "yesterday", "today", "gestern", "heute", "назад", "temu", "geleden", "昨天", "今天"})
+_TIME_OPENINGS = ("vor ", "il y a ", "hace ", "há ")
+_OTHER_EVENT = re.compile(
+    r"\D*?(?:join|regist|since|seit\b|inscri|iscri|founded|edit(?:ed|é)|bearbeitet|geändert|modifi"
+    r"|last (?:seen|activ|visit|edit)|注册|加入|登录|编辑|регистрац)"
+)
+_PROFILE = re.compile(
+    r"[/?&;.](?:members?(?:list)?|users?|profiles?|profil|people|authors?|u|uid|userid|showuser|space)(?![a-z])|/@"
+)
+_WRITER = re.compile(
+    r"author|user|(?<![a-z])(?:fn|name|nick\w*|poster|creator|member|byline|commenter|autor|benutzer)(?![a-z])"
+)
+_NOT_WRITER = re.compile(
+    r"title|rank|avatar|badge|count|stat|extra|content|text|date|time|level|group|role|location|like|reaction|sig"
+)
+_NOT_NAMES = frozenset(
+    {"share", "reply", "quote", "report", "follow", "profile", "profil", "by", "von", "says", "sagt", "on", "am", "at"}
+)
+_SIGNATURE = re.compile(r"signature|(?<![a-z])(?:sig|sign|signatur|sigline)(?![a-z])")
+_NOT_SIGNATURE = re.compile("(?:has|with|no)[-_]sig|sign[-_]?(?:in|up|out)")
+_DIGITS = re.compile(r"\d+")
+# These are in bytes. A longer paragraph is someone's writing, whatever dates or names it has.
+_LONGEST_CREDIT_LINE = 120
+_SHORTEST_HEADLINE = 20
+LONGEST_NAME = 40
+
+
+class Cues:
+    """Only the texts in a range of nodes are looked at."""
+
+    def __init__(self, page: Page, start: int, stop: int) -> None:
+        self._page = page
+        snapshot, flow = page.snapshot, page.flow
+        self._short = [
+            node
+            for one in page.paragraphs
+            if one.prose < _LONGEST_CREDIT_LINE and start <= one.nodes[0] < stop
+            for node in one.nodes
+        ]
+        self.times: list[int] = []
+        """When a writer joined, or a post was edited, is not among these."""
+        self.writers: list[int] = []
+        self._other_times: list[int] = []
+        previous = 0
+        for node in self._short:
+            text = flow.pieces[node].lower()
+            if snapshot.tags[snapshot.parents[node]] == "time" or _looks_like_time(text):
+                (self._other_times if self._is_other_event(text, previous) else self.times).append(node)
+            elif _could_be_name(text) and self._names_writer(node):
+                self.writers.append(node)
+            previous = node
+
+    def writing(self, start: int, stop: int) -> int:
+        """Count the bytes between two nodes that are not in links, signatures or the template."""
+        return self._writing_before[stop] - self._writing_before[start]
+
+    def template(self, start: int, stop: int) -> int:
+        return self._template_before[stop] - self._template_before[start]
+
+    def size(self, start: int, stop: int) -> int:
+        return self._size_before[stop] - self._size_before[start]
+
+    def slot(self, node: int) -> tuple[str, str, str]:
+        """A template puts the same kind of text in the same slot of each item."""
+        snapshot = self._page.snapshot
+        parent = snapshot.parents[node]
+        # A name is a link only where its writer gave an address.
+        if snapshot.tags[parent] == "a":
+            parent = snapshot.parents[parent]
+        first_class = snapshot.attribute(parent, "class").partition(" ")[0]
+        return snapshot.tags[snapshot.parents[parent]], snapshot.tags[parent], _DIGITS.sub("", first_class)
+
+    def is_profile_link(self, node: int) -> bool:
+        link = self._page.flow.links[node]
+        return link >= 0 and _PROFILE.search(self._page.snapshot.attribute(link, "href")) is not None
+
+    @cached_property
+    def headlines(self) -> list[int]:
+        """These are long links to other pages, which teasers have and posts lack."""
+        links = self._page.flow.links
+        return [
+            node for node in self._short if links[node] >= 0 and not self._is_template[node] and self._is_headline(node)
+        ]
+
+    @cached_property
+    def _is_template(self) -> NDArray[np.bool_]:
+        """The template has the times and the names, and short texts that recur, as "Reply" and "Posts: 41" do."""
+        snapshot, pieces = self._page.snapshot, self._page.flow.pieces
+        wordings = [(snapshot.tags[snapshot.parents[node]], _DIGITS.sub("0", pieces[node])) for node in self._short]
+        uses = Counter(wordings)
+        labels = [node for node, wording in zip(self._short, wordings, strict=True) if uses[wording] > 1]
+        marked = np.zeros(len(snapshot), dtype=bool)
+        marked[[*self.times, *self._other_times, *self.writers, *labels]] = True
+        return marked
+
+    @cached_property
+    def _writing_before(self) -> list[int]:
+        page = self._page
+        writing = page.prose * ~self._is_template
+        for node in [node for node, names in enumerate(page.names) if "sig" in names and is_signature(names)]:
+            writing[node : page.snapshot.ends[node]] = 0
+        return _totals_before(writing)
+
+    @cached_property
+    def _template_before(self) -> list[int]:
+        return _totals_before(self._page.sizes * self._is_template)
+
+    @cached_property
+    def _size_before(self) -> list[int]:
+        return _totals_before(self._page.sizes)
+
+    def _is_other_event(self, text: str, previous: int) -> bool:
+        flow = self._page.flow
+        label = flow.pieces[previous].lower()
+        is_label = len(label) < 25 and flow.links[previous] < 0 and not _DIGITS.search(label)
+        return bool(_OTHER_EVENT.match(text) or (is_label and _OTHER_EVENT.match(label)))
+
+    def _names_writer(self, node: int) -> bool:
+        page = self._page
+        element = node
+        verdict: bool | None = self.is_profile_link(node) or None
+        for _ in range(3):
+            if verdict is None and element:
+                element = page.snapshot.parents[element]
+                verdict = page.snapshot.tags[element] == "cite" or _is_writers_name(page.names[element])
+        return bool(verdict) and any(map(str.isalpha, page.flow.pieces[node]))
+
+    def _is_headline(self, node: int) -> bool:
+        page = self._page
+        snapshot, flow = page.snapshot, page.flow
+        if "#" in snapshot.attribute(flow.links[node], "href") or flow.pieces[node].startswith(("http", "www.")):
+            return False
+        is_heading = snapshot.tags[flow.containers[node]] in HEADINGS or snapshot.tags[node - 1] in HEADINGS
+        is_alone = not page.paragraphs[flow.paragraphs[node] - 1].prose
+        return bool((is_heading or is_alone) and page.sizes[node] >= _SHORTEST_HEADLINE)
+
+
+def between(nodes: list[int], start: int, stop: int) -> list[int]:
+    """Return those of some sorted nodes that lie in a range."""
+    return nodes[bisect_left(nodes, start) : bisect_left(nodes, stop)]
+
+
+def is_signature(names: str) -> bool:
+    return _SIGNATURE.search(names) is not None and not _NOT_SIGNATURE.search(names)
+
+
+def _could_be_name(text: str) -> bool:
+    return len(text) <= LONGEST_NAME and text.strip(" :") not in _NOT_NAMES
+
+
+def _looks_like_time(text: str) -> bool:
+    if _DIGITS.search(text) and (_TIME_IN_FIGURES.search(text) or _MONTH_AND_DAY.search(text)):
+        return True
+    words = text.split()
+    return len(words) < 6 and (not _TIME_WORDS.isdisjoint(words) or text.startswith(_TIME_OPENINGS))
+
+
+def _totals_before(values: NDArray[np.int64]) -> list[int]:
+    return [0, *np.cumsum(values).tolist()]
+
+
+@lru_cache(maxsize=4096)
+def _is_writers_name(names: str) -> bool | None:
+    """Return None where an element's names say nothing either way."""
+    words = [word for word in names.split() if _WRITER.search(word)]
+    if not words:
+        return None
+    return any(not _NOT_WRITER.search(word) for word in words) and not any("title" in word for word in words)

@@ -1,0 +1,155 @@
+"""Reading one item of a discussion: its message, its writer and its day."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from blocklens.core.base.nodes import Nodes
+from blocklens.core.page.page import Page
+from blocklens.core.page.snapshot import HEADINGS
+from blocklens.core.signals.byline import Fact
+from blocklens.core.signals.posts.cues import LONGEST_NAME, Cues, between, is_signature
+from blocklens.core.signals.posts.frames import Item
+from blocklens.core.signals.written_date import read_date
+
+_BESIDE_MESSAGE = re.compile(
+    r"(?<![a-z])(?:reply|actions?|controls|buttons?|btn|toolbar|share|likes?|reactions?|votes?|footer|meta|metadata"
+    r"|lastedit\w*|last-edit|edited|vcard|avatar|tags|respond)(?![a-z])"
+)
+_QUOTE = re.compile(r"quote(?!s)|zitat")
+_BEFORE_NAME = re.compile(r"^\W*(?:(?:posted |written |comment |submitted )?by|von|par|por)\b\W*|^[\s:,·|–—-]+", re.I)
+_AFTER_NAME = re.compile(
+    r"(?:\s(?:says|said|wrote|sagt|sagte|schrieb|schreibt|meint|dit|dice|on|am)|说道?)?[\s:：,·|–—-]{0,5}$", re.I
+)
+_NAMED_TIME = re.compile("date|time|posted|publish|created|permalink")
+_CLOCK = re.compile(r"\d:\d\d")
+_EMPHASIS = frozenset({"b", "strong", *HEADINGS})
+
+
+@dataclass(frozen=True, eq=False)
+class Post:
+    """This is a post of a thread, or a comment."""
+
+    name: str
+    nodes: Nodes
+    """These are the texts of its message."""
+    frame: range
+    """These nodes are the message with what stands around it, such as the writer's name."""
+    author: Fact | None
+    date: Fact | None
+
+    def record(self, page: Page) -> dict[str, str | None]:
+        author, date = (fact.value if fact else None for fact in (self.author, self.date))
+        return {"text": page.flow.text(self.nodes), "author": author, "date": date}
+
+
+class PostReader:
+    def __init__(self, page: Page, cues: Cues, items: Sequence[Item]) -> None:
+        self._page, self._cues, self._count = page, cues, len(items)
+        pieces = page.flow.pieces
+        self._items_with = Counter(text for item in items for text in {pieces[one] for one in self._texts(item.frame)})
+
+    def message(self, item: Item) -> list[int]:
+        """Return the texts of the message, without what the template has put among them."""
+        page, cues = self._page, self._cues
+        snapshot, whole = page.snapshot, cues.writing(item.message.start, item.message.stop)
+        texts, node = [], item.message.start + 1
+        while node < item.message.stop:
+            end, names = snapshot.ends[node], page.names[node]
+            is_named = names and _BESIDE_MESSAGE.search(names) and snapshot.style_of[node].white_space != "keep"
+            if snapshot.tags[node] == "button" or (is_named and 2 * cues.writing(node, end) <= whole):
+                node = end
+                continue
+            if page.flow.pieces[node]:
+                texts.append(node)
+            node += 1
+        return self._without_credit_lines(item, texts)
+
+    def signatures(self, item: Item) -> list[int]:
+        names = self._page.names
+        return [node for node in item.message[1:] if "sig" in names[node] and is_signature(names[node])]
+
+    def quotations(self, item: Item) -> list[int]:
+        snapshot, size = self._page.snapshot, self._cues.size
+        named = [
+            node
+            for node in item.message[1:]
+            if snapshot.tags[node] == "blockquote" or _QUOTE.search(self._page.names[node])
+        ]
+        # Some forums put each whole message in a `blockquote`.
+        return [node for node in named if size(node, snapshot.ends[node]) < size(item.message.start, item.message.stop)]
+
+    def author(self, item: Item) -> Fact | None:
+        pieces = self._page.flow.pieces
+
+        def unlikeliness(node: int) -> tuple[bool, bool]:
+            """A link that says "Send a message" is in every item, and a writer's rank is no link."""
+            return self._items_with[pieces[node]] == self._count, not self._cues.is_profile_link(node)
+
+        for node in sorted(item.outside_first(item.writers) or self._emphasised(item), key=unlikeliness):
+            name = _AFTER_NAME.sub("", _BEFORE_NAME.sub("", pieces[node]))
+            # A single letter stands in for a picture of the writer.
+            if len(name) > 1:
+                return Fact(name, "post", "it is the name beside the message.", np.array([node]))
+        return None
+
+    def date(self, item: Item) -> Fact | None:
+        times = item.outside_first(item.times)
+        # A day that only stands beside a name may be when the writer joined.
+        for node in [node for node in times if self._is_marked_as_time(node)] or times:
+            for text in self._wordings(node):
+                if day := read_date(text, self._page.snapshot.head.language):
+                    return Fact(day.isoformat(), "post", "it is the day beside the message.", np.array([node]))
+        return None
+
+    def _texts(self, nodes: range) -> list[int]:
+        return between(self._page.flow.texts, nodes.start, nodes.stop)
+
+    def _without_credit_lines(self, item: Item, texts: list[int]) -> list[int]:
+        """Where the message has no element of its own, the lines at its two ends may be the template's."""
+        page = self._page
+        credits = {nodes[0] for nodes in map(item.outside_first, (item.times, item.writers)) if nodes}
+
+        def is_template(text: int) -> bool:
+            line = page.paragraphs[page.flow.paragraphs[text] - 1]
+            if not credits.isdisjoint(line.nodes):
+                return True
+            is_common = all(self._items_with[page.flow.pieces[node]] > max(self._count / 2, 1) for node in line.nodes)
+            # Two of three writers may well open with "Hello".
+            return is_common and (self._count > 5 or not line.prose) and line.size < 80
+
+        start, stop = 0, len(texts)
+        while start < stop and is_template(texts[start]):
+            start += 1
+        while start < stop and is_template(texts[stop - 1]):
+            stop -= 1
+        return texts[start:stop]
+
+    def _emphasised(self, item: Item) -> list[int]:
+        """Where no markup names the writer, the name is a link, a heading or bold text before the message."""
+        snapshot, flow = self._page.snapshot, self._page.flow
+        return [
+            node
+            for node in self._texts(range(item.frame.start, item.message.start))
+            if (flow.links[node] >= 0 or snapshot.tags[snapshot.parents[node]] in _EMPHASIS)
+            and node not in item.times
+            and flow.pieces[node][0].isalpha()
+            and len(flow.pieces[node]) <= LONGEST_NAME
+        ]
+
+    def _is_marked_as_time(self, node: int) -> bool:
+        page = self._page
+        parent = page.snapshot.parents[node]
+        is_named = page.snapshot.tags[parent] == "time" or _NAMED_TIME.search(page.names[parent])
+        return bool(is_named or _CLOCK.search(page.flow.pieces[node]))
+
+    def _wordings(self, node: int) -> Iterator[str]:
+        snapshot, flow = self._page.snapshot, self._page.flow
+        parent = snapshot.parents[node]
+        yield snapshot.attribute(parent, "datetime") or snapshot.attribute(snapshot.parents[parent], "datetime")
+        yield flow.pieces[node]
+        # A day and its year may be in separate elements.
+        yield flow.line(one for one in self._page.paragraphs[flow.paragraphs[node] - 1].nodes if one >= node)

@@ -1,0 +1,170 @@
+"""Finding the kind of element that holds each message of a discussion.
+
+1. The elements with text in them are grouped by kind, and each element of a kind is framed.
+2. A frame is signed where it shows a time or a writer. The kind with the most writing in signed frames wins.
+3. The message is the smallest part that nearly all the winners have, and that still holds most of their writing.
+"""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from math import sqrt
+
+from blocklens.core.page.page import Page
+from blocklens.core.page.snapshot import CONTROLS, HEADINGS, TEXT
+from blocklens.core.signals.posts.cues import Cues, between, is_signature
+from blocklens.core.signals.posts.frames import Item, frame_all
+from blocklens.core.signals.posts.venue import Venue
+from blocklens.core.signals.repeats import group_by_kind
+
+_NEVER_MESSAGES = frozenset({TEXT, "a", "b", "i", "em", "strong", "cite", "time", "label", "button", "nav", *HEADINGS})
+_PARTS_OF_TEXT = frozenset({"p", "li", "ul", "ol", "pre", "code", "span", "font"})
+_KINDS_TRIED = 30
+# A larger element, in nodes, with the only names inside it is a part of the page that happens to have some.
+_SMALL_MESSAGE = 40
+_LEAST_WRITING = 100
+# A frame with a time or a writer, but not both, counts for this much: in general, and where a discussion is expected.
+_ONE_SIGN, _ONE_EXPECTED_SIGN = 0.3, 0.6
+# A part is the message where so many of the items have it, with so much of their writing. A paragraph needs all.
+_ENOUGH, _ENOUGH_FOR_TEXT = 0.7, 1
+
+
+@dataclass(frozen=True)
+class Series:
+    kind: str
+    items: list[Item]
+    """Only the signed elements of the kind are items."""
+    cues: Cues
+    are_named_comments: bool
+    signedness: float
+    score: float
+
+
+def find_series(page: Page) -> Series | None:
+    return _Search(page).run()
+
+
+class _Search:
+    def __init__(self, page: Page) -> None:
+        self._page, self._snapshot, self._venue = page, page.snapshot, page.once(Venue)
+        self._cues = Cues(page, self._venue.headline, len(page.snapshot))
+        self._is_open = bool(self._venue.sign_of_forum) or self._has_repeated_credits()
+
+    def run(self) -> Series | None:
+        cues, ends = self._cues, self._snapshot.ends
+        if not (cues.times or cues.writers) or not (self._is_open or self._venue.comment_areas):
+            return None
+        # No kind can score more than it would with every frame signed.
+        bounds = {
+            kind: sum([sqrt(cues.writing(node, ends[node])) for node in members])
+            for kind, members in self._kinds.items()
+        }
+        best = None
+        for kind in sorted(bounds, key=bounds.__getitem__, reverse=True)[:_KINDS_TRIED]:
+            to_beat = best.score if best else 0
+            if bounds[kind] > to_beat and (series := self._series(kind)) and series.score > to_beat:
+                best = series
+        return self._narrowed(best) if best else None
+
+    def _has_repeated_credits(self) -> bool:
+        """On a page that is not known as a forum, two writers and two times in a slot each are the least."""
+        cues = self._cues
+        return all(max(Counter(map(cues.slot, nodes)).values(), default=0) > 1 for nodes in (cues.writers, cues.times))
+
+    @cached_property
+    def _kinds(self) -> dict[str, list[int]]:
+        snapshot, cues, venue, names = self._snapshot, self._cues, self._venue, self._page.names
+        tags, ends = snapshot.tags, snapshot.ends
+        elements = []
+        areas = [range(venue.headline + 1, len(tags))] if self._is_open else venue.comment_areas
+        for area in areas:
+            node = area.start
+            while node < area.stop:
+                is_barred = tags[node] in _NEVER_MESSAGES or ("sig" in names[node] and is_signature(names[node]))
+                if is_barred or not cues.size(node, ends[node]):
+                    node = ends[node]
+                    continue
+                elements.append(node)
+                # What a message quotes is often made by the same template.
+                node = ends[node] if tags[node] == "blockquote" else node + 1
+        by_members: dict[tuple[int, ...], str] = {}
+        for kind, members in group_by_kind(snapshot, elements).items():
+            if len(members) > 1 or venue.is_in_comments(members[0]):
+                by_members.setdefault(tuple(members), kind)
+        return {kind: list(members) for members, kind in by_members.items()}
+
+    def _series(self, kind: str) -> Series | None:
+        framed = frame_all(self._page, self._cues, self._kinds[kind])
+        items = [item for item in framed if item.is_signed]
+        are_named = 2 * sum(self._venue.is_in_comments(item.message.start) for item in items) > len(items)
+        if are_named:
+            items = [
+                item
+                for item in items
+                if self._venue.is_in_comments(item.message.start) or (item.times and item.writers)
+            ]
+        if not items or not self._is_plausible(items, are_named):
+            return None
+        one_sign = _ONE_EXPECTED_SIGN if are_named or self._venue.sign_of_forum else _ONE_SIGN
+        weights = [1 if item.times and item.writers else one_sign for item in items]
+        amounts = [sqrt(self._writing(item.message)) for item in items]
+        score = sum(weight * amount for weight, amount in zip(weights, amounts, strict=True)) * len(items) / len(framed)
+        return Series(kind, items, self._cues, are_named, sum(weights) / len(items), score)
+
+    def _is_plausible(self, items: list[Item], are_named: bool) -> bool:
+        pieces = self._page.flow.pieces
+        if len(items) == 1:
+            frame = items[0].frame
+            is_form = not CONTROLS.isdisjoint(self._snapshot.tags[frame.start : frame.stop])
+            return are_named and bool(items[0].times) and not is_form and not self._is_teaser(items[0])
+        # The times of a list of links are all in the one element that holds it.
+        if _most(items, lambda item: sum(node in item.message for node in item.times) > 3):
+            return False
+        if _most(items, self._is_teaser) or _most(items, lambda item: not self._writing(item.message)):
+            return False
+        if are_named:
+            return True
+        if self._venue.sign_of_forum:
+            return len({tuple(pieces[node] for node in (*item.times, *item.writers)) for item in items}) > 1
+        # The entries of a blog or of a live report are signed too, but by few writers and under headings.
+        writers = {pieces[item.writers[0]] for item in items if item.writers}
+        tags = self._snapshot.tags
+        has_headings = _most(items, lambda item: not {"h1", "h2"}.isdisjoint(tags[item.frame.start : item.frame.stop]))
+        has_writing = sum(self._writing(item.message) for item in items) >= _LEAST_WRITING
+        return len(writers) > 1 and has_writing and not has_headings and _most(items, self._is_signed_outside)
+
+    @staticmethod
+    def _is_signed_outside(item: Item) -> bool:
+        return any(node not in item.message for node in item.writers) or len(item.message) < _SMALL_MESSAGE
+
+    def _writing(self, nodes: range) -> int:
+        return self._cues.writing(nodes.start, nodes.stop)
+
+    def _is_teaser(self, item: Item) -> bool:
+        headlines = between(self._cues.headlines, item.frame.start, item.message.stop)
+        return bool(headlines) and self._cues.writing(item.message.start, max(headlines[0], item.message.start)) < 30
+
+    def _narrowed(self, series: Series) -> Series:
+        cues, ends, tags = self._cues, self._snapshot.ends, self._snapshot.tags
+        outer = [item.message for item in series.items]
+        wholes = list(map(self._writing, outer))
+        written, amount = sum(map(bool, wholes)), sum(map(sqrt, wholes))
+        # The smallest part wins. Of two that are as small, one may also be in an opening post with another template.
+        best, least = series.kind, (sum(cues.size(span.start, span.stop) for span in outer), -len(outer))
+        for kind, members in self._kinds.items():
+            enough = _ENOUGH_FOR_TEXT if tags[members[0]] in _PARTS_OF_TEXT else _ENOUGH
+            if len(between(members, outer[0].start, outer[-1].stop)) < enough * written:
+                continue
+            inside = [found for span in outer if (found := between(members, span.start, span.stop))]
+            if sum(len(found) == 1 for found in inside) < enough * written:
+                continue
+            if sum(sqrt(cues.writing(first, ends[first])) for first, *_ in inside) >= (enough - 0.02) * amount:
+                rank = sum(cues.size(first, ends[first]) for first, *_ in inside), -len(members)
+                if rank < least:
+                    best, least = kind, rank
+        return series if best == series.kind else self._series(best) or series
+
+
+def _most(items: list[Item], test: Callable[[Item], bool]) -> bool:
+    return 2 * sum(map(test, items)) > len(items)
