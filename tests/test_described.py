@@ -17,6 +17,7 @@ from blocklens.core.methods.regions.stages import RUNNING_TEXT
 from blocklens.core.pipeline.command_line import command_line
 from blocklens.core.pipeline.declared import DECLARED
 from blocklens.core.pipeline.engine import Engine
+from blocklens.core.signals.posts import POSTS
 
 PATENTS = ["regions", "sampling", "expansion"]
 
@@ -30,7 +31,7 @@ def account_of(snapshot, method, values=None):
 def test_as_described_has_no_running_text_and_no_clean_up(article, method):
     _, account = account_of(article, method, DESCRIBED)
     assert RUNNING_TEXT not in account.result.by_stage
-    assert [chapter.kind for chapter in account.chapters] == [Kind.ANSWER] * 3
+    assert [chapter.kind for chapter in account.chapters if chapter.stage is not POSTS] == [Kind.ANSWER] * 3
     assert len(account.result.body) > len(extract(article, method).body)
 
 

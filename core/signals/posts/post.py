@@ -17,7 +17,7 @@ from blocklens.core.signals.written_date import read_date
 
 _BESIDE_MESSAGE = re.compile(
     r"(?<![a-z])(?:reply|actions?|controls|buttons?|btn|toolbar|share|likes?|reactions?|votes?|footer|meta|metadata"
-    r"|lastedit\w*|last-edit|edited|vcard|avatar|tags|respond)(?![a-z])"
+    r"|lastedit\w*|last-edit|edited|edit|vcard|avatar|tags|respond)(?![a-z])"
 )
 _QUOTE = re.compile(r"quote(?!s)|zitat")
 _BEFORE_NAME = re.compile(r"^\W*(?:(?:posted |written |comment |submitted )?by|von|par|por)\b\W*|^[\s:,·|–—-]+", re.I)
@@ -26,6 +26,7 @@ _AFTER_NAME = re.compile(
 )
 _NAMED_TIME = re.compile("date|time|posted|publish|created|permalink")
 _CLOCK = re.compile(r"\d:\d\d")
+_LONGEST_LABEL = 80
 _EMPHASIS = frozenset({"b", "strong", *HEADINGS})
 
 
@@ -117,9 +118,11 @@ class PostReader:
             line = page.paragraphs[page.flow.paragraphs[text] - 1]
             if not credits.isdisjoint(line.nodes):
                 return True
-            is_common = all(self._items_with[page.flow.pieces[node]] > max(self._count / 2, 1) for node in line.nodes)
-            # Two of three writers may well open with "Hello".
-            return is_common and (self._count > 5 or not line.prose) and line.size < 80
+            # Most writers may well open with "Hello", so words outside links must be in nearly every item.
+            least = max(0.9 * self._count, 5) if line.prose else max(self._count / 2, 1)
+            return line.size < _LONGEST_LABEL and all(
+                self._items_with[page.flow.pieces[one]] > least for one in line.nodes
+            )
 
         start, stop = 0, len(texts)
         while start < stop and is_template(texts[start]):
