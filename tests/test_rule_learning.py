@@ -71,7 +71,8 @@ def test_each_of_a_sites_templates_is_mended():
 
 
 def test_the_other_fields_are_learnt():
-    around = """<footer><b class=name>A dry June</b> <i class=who>Ann Reed</i> <i class=day>2 May 2025</i>
+    around = """<meta property=article:published_time content=2024-01-01>
+    <footer><b class=name>A dry June</b> <i class=who>Ann Reed</i> <i class=day>2 May 2025</i>
     <ul class=topics><li><a href=/1>locks</a><li><a href=/2>water</a></ul></footer>"""
     html, _ = article(1, around=around)
     page = labelled(html, title="A dry June", keywords=["locks", "water"], author="Ann Reed", date="2025-05-02")

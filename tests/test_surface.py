@@ -28,6 +28,7 @@ FLAGS = {
     "evaluate": "--method --as-described --settings --set --model --json --csv --worst --fail-under --goal"
     " --jobs --timeout --predictions",
     "tune": "--method --as-described --settings --set --model --json --goal --trials --jobs --timeout --output -o",
+    "rules": "--method --as-described --settings --set --model --jobs --timeout --output -o",
     "train": "--further --from-scratch --model --jobs --timeout --output -o",
     "export": "--format --jobs --timeout --output -o",
     "settings": "",
