@@ -113,10 +113,19 @@ PROBES = {
     ),
     "what a method passes over": (
         f"<div role=main><article>{H1}{paragraphs(2)}<p>{WORDS}<sup><a href=#note>1</a></sup></p>"
-        f"<aside><pre><a href=/a>a</a></pre></aside>{paragraphs(1)}<aside><math><mi>x</mi></math></aside>"
-        f"{paragraphs(1)}<h2>Deck <a href=#deck>¶</a></h2>{paragraphs(1)}<aside class=tweet>{WORDS}</aside>"
-        f"{paragraphs(1)}<div class='tabs related' hidden>{WORDS}</div>{paragraphs(1)}"
-        f"<p class=navbox>{WORDS * 3}</p></article><article><h1>Lock closes</h1>{paragraphs(8)}</article></div>"
+        + paragraphs(1).join(
+            [
+                "<aside><pre><a href=/a>a</a></pre></aside>",
+                "<aside><math><mi>x</mi></math></aside>",
+                "<h2>Deck <a href=#deck>¶</a></h2>",
+                f"<aside><a href=/a/status/1><div>a</div><div>{WORDS}</div></a></aside>",
+                f"<div class=tabs hidden>{paragraphs(1)}</div>",
+                "<aside><h2>Piers</h2></aside>",
+                f"<table><tr><th>Deck<th>Year<tr><td>{WORDS}<td>{WORDS}<tr><td><nav>Pier</nav><td>1811</table>",
+                f"<p class=navbox>{WORDS * 3}</p>",
+            ]
+        )
+        + f"</article><article><h1>Lock closes</h1>{paragraphs(8)}</article></div>"
         "<footer><p id=note>See the ledger.</p></footer>",
         TITLE,
     ),

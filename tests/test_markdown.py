@@ -124,6 +124,8 @@ def test_a_table_keeps_its_columns(html, rows):
         ("<p><em>low pres</em><em>sure</em> <b>Note: </b>this</p>", "*low pressure* **Note:** this"),
         ("<p><b>注意：</b>请勿</p>", "<strong>注意：</strong>请勿"),
         ("<p><code>a</code><code>b</code> <code>c<br>&lt;i&gt;</code></p>", "`ab` `c`  \n`<i>`"),
+        ("<p>请<b>注意</b>安全</p>", "请**注意**安全"),
+        ("<h1>a</h1><h2>b</h2>", "## a\n\n### b"),
         ("<dl><dt>a<dd><p>b<p>c</dl>", "a\n\nb\n\nc"),
         ("<ol><li>a</li><ul><li>b</li><ul><li>c</ul></ul><li>d</ol>", "1. a\n   - b\n     - c\n2. d"),
         ("<div>one<br>two<br><br>three</div>", "one  \ntwo\n\nthree"),

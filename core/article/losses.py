@@ -49,8 +49,8 @@ def _has_chosen(page: Page, chosen: NDArray[np.bool_], element: int) -> bool:
 
 def _losses(page: Page, chosen: NDArray[np.bool_]) -> Counter[tuple[str, str]]:
     snapshot, losses = page.snapshot, Counter[tuple[str, str]]()
-    for node, tag in [(node, tag) for node, tag in enumerate(snapshot.tags) if tag in _EMBEDDED or tag == "table"]:
-        if tag == "table":
+    for node in snapshot.with_tag("table", *_EMBEDDED):
+        if (tag := snapshot.tags[node]) == "table":
             is_large = snapshot.ends[node] - node > 100 and _has_chosen(page, chosen, node)
             losses[_COLUMNS] += is_large and not column_by_cell(snapshot, node)
         elif is_among(page, chosen, node) or (chosen[node] and not page.flow.lengths[node : snapshot.ends[node]].any()):

@@ -7,6 +7,7 @@ from turbohtml import Element, Markdown, Node, Text
 from blocklens.core.article.pipe_tables import make_pipe_table
 from blocklens.core.article.tex import inert, mark_typed_tex
 
+_SIGNS = {"strong": "**", "em": "*", "del": "~~"}
 _VERBATIM = "span"
 """This element's text is written as it is."""
 _OPTIONS = Markdown(links=Markdown.Links(autolink=False), converters={_VERBATIM: lambda element, _: element.text})
@@ -24,10 +25,9 @@ def markdown_of(article: Element) -> str:
     if formulas:
         _escape_dollars(article)
     _escape_bangs_before_links(article)
-    emphases = [one for one in article.select("strong, em, del") if not _can_have_signs(one)]
-    for element in (*emphases, *article.select("sup, sub")):
-        element.insert_before(_verbatim(f"<{element.tag}>"))
-        element.insert_after(_verbatim(f"</{element.tag}>"))
+    for element, start, end in [(one, *_signs_of(one)) for one in article.select("strong, em, del, sup, sub")]:
+        element.insert_before(_verbatim(start))
+        element.insert_after(_verbatim(end))
         element.unwrap()
     return article.to_markdown(_OPTIONS) + "\n"
 
@@ -52,13 +52,18 @@ def _escape_bangs_before_links(article: Element) -> None:
             before.replace_with(Text(before.data[:-1]), _verbatim(r"\!"))
 
 
-def _can_have_signs(emphasis: Element) -> bool:
-    """Each end needs a space outside it, or else plain text outside it and a letter inside.
+def _signs_of(element: Element) -> tuple[str, str]:
+    """Signs need a space outside each end, or else plain text outside it and a letter inside. Tags work anywhere.
 
-    turbohtml sees to this itself from 1.16 on.
+    turbohtml 1.14 writes signs where they do not work, and later versions write tags for all Chinese text.
     """
-    first, last = emphasis.children[0], emphasis.children[-1]
-    return _is_safe_end(emphasis.previous_sibling, first, -1) and _is_safe_end(emphasis.next_sibling, last, 0)
+    first, last, parent = element.children[0], element.children[-1], element.parent
+    is_at_edge = element.previous_sibling is None or element.next_sibling is None
+    touches_signs = is_at_edge and isinstance(parent, Element) and parent.tag in _SIGNS
+    is_safe = _is_safe_end(element.previous_sibling, first, -1) and _is_safe_end(element.next_sibling, last, 0)
+    if element.tag in _SIGNS and is_safe and not touches_signs:
+        return _SIGNS[element.tag], _SIGNS[element.tag]
+    return f"<{element.tag}>", f"</{element.tag}>"
 
 
 def _is_safe_end(outside: Node | None, inside: Node, side: int) -> bool:

@@ -1,5 +1,6 @@
 """Which of the page's elements each chosen node is written inside. Many only lay the page out, or are misplaced."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -97,10 +98,18 @@ class Nesting:
         if tag == "table" and (any(box.tag == "table" for box in boxes) or not self.is_data_table(node)):
             return nest
         if tag != "li":
-            return Nest((*boxes, Box(node, "h2" if tag == "h1" else tag)), nest.marks)
+            return Nest((*boxes, Box(node, self._below_title(tag))), nest.marks)
         item = Nest((*boxes[:-1], self._run_of(boxes[-1], node), Box(node, tag)), nest.marks)
         self._last_items[boxes[-1].node] = item
         return item
+
+    def _below_title(self, tag: str) -> str:
+        """The title is the only `h1`. Where the body has some too, all of its headings go down a level."""
+        return f"h{min(int(tag[1]) + 1, 6)}" if tag in HEADINGS and self._has_top_headings else tag
+
+    @cached_property
+    def _has_top_headings(self) -> bool:
+        return any(map(self.chosen_length, self._snapshot.with_tag("h1")))
 
     def _marks_inside(self, node: int, tag: str, nest: Nest) -> tuple[Mark, ...]:
         marks = nest.marks

@@ -28,9 +28,10 @@ def body_pictures(page: Page, chosen: NDArray[np.bool_]) -> dict[int, str]:
     snapshot = page.snapshot
     found: dict[int, str] = {}
     last = -1
-    for node in [node for node, tag in enumerate(snapshot.tags) if tag == "img"]:
-        is_pixel = snapshot.attribute(node, "width") in ("0", "1")
-        if is_pixel or page.flow.code[node] >= 0 or not (chosen[node] or is_among(page, chosen, node)):
+    for node in snapshot.with_tag("img"):
+        if not (chosen[node] or is_among(page, chosen, node)):
+            continue
+        if snapshot.attribute(node, "width") in ("0", "1") or page.flow.code[node] >= 0:
             continue
         address = _address(page, node)
         if last >= 0 and not page.flow.lengths[last:node].any():

@@ -36,6 +36,11 @@ def make_pipe_table(table: Element) -> None:
                     add(place, "br")
                 place.extend(content)
     table.replace_with(grid)
+    before = grid.previous_sibling
+    if isinstance(before, Element) and before.matches("li > :is(ul, ol, blockquote)"):
+        # In a list's item the library leaves no blank line here, and the table would read as more of that text.
+        grid.insert_before(space := Element("p"))
+        add(space, "span").set_text("&#32;")
 
 
 def _lines_of(holder: Element) -> list[list[Node]]:

@@ -17,18 +17,12 @@ def without_tables(body: Stage[Finding]) -> Stage[Finding]:
         kept = np.zeros(len(snapshot), dtype=bool)
         kept[found.nodes] = True
         nesting, steps = Nesting(context.page, kept, keeps_links=False), []
-        for node, tag in enumerate(snapshot.tags):
-            if (
-                tag == "table"
-                and not context[TABLES]
-                and kept[node : snapshot.ends[node]].any()
-                and nesting.is_data_table(node)
-            ):
-                cut = node + np.flatnonzero(kept[node : snapshot.ends[node]])
+        for table in [] if context[TABLES] else snapshot.with_tag("table"):
+            cut = table + np.flatnonzero(kept[table : snapshot.ends[table]])
+            if len(cut) and nesting.is_data_table(table):
                 kept[cut] = False
-                steps.append(
-                    Step("cut", Verdict.REFUSED, Span("cut", cut), "it is a table.", Test(TABLES, False, False))
-                )
+                test = Test(TABLES, False, False)
+                steps.append(Step("cut", Verdict.REFUSED, Span("cut", cut), "it is a table.", test))
         return Finding(np.flatnonzero(kept), steps, confidence=found.confidence)
 
     return Stage("the choice of output", cut_out, role="body", settings=[TABLES], uses=[body])

@@ -85,8 +85,8 @@ class _Writer:
         leaves = np.flatnonzero(self.chosen & (self.flow.lengths > 0)).tolist()
         leaves += [picture for picture, address in self.pictures.items() if address]
         length = self.nesting.chosen_length
-        for table, tag in enumerate(self.snapshot.tags):
-            if tag == "table" and length(table) and self.nesting.is_data_table(table):
+        for table in self.snapshot.with_tag("table"):
+            if length(table) and self.nesting.is_data_table(table):
                 rows = rows_of(self.snapshot, table)
                 merges_rows = any(down > 1 for cells in rows.values() for _, down in cells.values())
                 for row, cells in rows.items():
@@ -137,7 +137,7 @@ class _Writer:
         if last in self.pictures or leaf in self.pictures:
             return self._gap_beside_picture(last, leaf)
         gap = flow.gap_between(last, leaf)
-        if flow.paragraphs[last] == flow.paragraphs[leaf] or gap == " ":
+        if flow.paragraphs[last] == flow.paragraphs[leaf] or gap in ("", " "):
             return gap
         if "\t" in gap and "\n" not in gap and self.line_size + self.page.sizes[leaf] <= 2 * _LONGEST_LINE:
             return " "

@@ -4,6 +4,7 @@ A method judges paragraphs by their words. A formula, a line of code or a footno
 """
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
@@ -18,18 +19,29 @@ from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import HEADINGS
 from blocklens.core.signals.footnotes import find_footnotes, links_back
 from blocklens.core.signals.listings import find_listings
+from blocklens.core.signals.tables import holds_data
 from blocklens.core.stage import Context, Stage
 
 SECTION = Section("mend", "Mending")
 CODE = SECTION.addition(
-    "code", "Take a block of code whole, where the body has some of it or the text before it.", title="Take code whole"
+    "code",
+    "Take a block of code whole where the body has some of it, and short code after its text.",
+    title="Take code whole",
+)
+TABLES = SECTION.addition(
+    "tables", "Take a table of data whole, where the body has most of it.", title="Take tables whole"
 )
 FORMULAS = SECTION.addition("formulas", "Take a formula that stands next to the body's text.", title="Take formulas")
 FOLDS = SECTION.addition(
-    "folds", "Take folded text that opens from the body's text, and take it only once.", title="Take folded text"
+    "folds",
+    'Take folded answers and the rest after "read more", and take no folded text twice.',
+    title="Take folded text",
+)
+SUBHEADINGS = SECTION.addition(
+    "headings", "Take a heading that stands between two texts of the body.", title="Take headings"
 )
 QUOTED_POSTS = SECTION.addition(
-    "quoted_posts", "Take the words of a social post that is quoted inside the body.", title="Take quoted posts"
+    "quoted_posts", "Take the words of a social post whose card stands inside the body.", title="Take quoted posts"
 )
 FOOTNOTES = SECTION.addition("footnotes", "Take the footnotes whose marks are in the body.", title="Take footnotes")
 CONTROLS = SECTION.addition(
@@ -41,11 +53,13 @@ CONTROLS = SECTION.addition(
 Kept = NDArray[np.bool_]
 _ANCHOR_SIGN = re.compile(r"[#¶§🔗\ue000-\uf8ff]")
 _EDIT_LINK = re.compile(r"editsection|edit-section|section-edit")
-_QUOTED_POST = re.compile(r"(?<!\S)(tweet|twitter-tweet|instagram-media|bluesky-embed|mastodon-embed)(?!\S)")
+_POST_NAME = re.compile(r"(?<![a-z])(tweet|twitter|instagram|bluesky|mastodon|toot)(?![a-z])")
+_POST_ADDRESS = re.compile(r"/status(es)?/\d|/profile/[^/]+/post/|/@[^/]+/(post/|\d)")
 _EQUATION_NUMBER = re.compile(r"[(（][\w.-]{1,8}[)）]|[.,;]")
-# These are in bytes and in characters.
-_SHORTEST_QUOTED_POST = 40
+# These are in characters.
+_SHORTEST_POST = 20
 _SHORTEST_REPEAT = 40
+_LONGEST_SHORT_CODE = 300
 
 
 @dataclass(frozen=True)
@@ -92,12 +106,19 @@ def _subtree(page: Page, node: int) -> range:
 def _folds(page: Page, kept: Kept) -> Iterator[_Change]:
     flow = page.flow
     for fold in page.snapshot.unfolded:
-        texts = [node for node in _subtree(page, fold) if flow.pieces[node]]
-        before = flow.text_before(texts[0]) if texts else -1
-        if before >= 0 and says_read_more(flow.pieces[before]):
-            before = flow.text_before(before)
-        if before >= 0 and kept[texts[0] if page.snapshot.tags[fold] == "details" else before]:
-            yield _Change(Verdict.TAKEN, texts, "it is folded under text of the body.")
+        lines = flow.by_paragraph(_subtree(page, fold))
+        if page.snapshot.tags[fold] == "details":
+            opener, lines = (lines[0][-1], lines[1:]) if lines else (-1, [])
+        else:
+            opener = flow.text_before(lines[0][0]) if lines else -1
+        if opener < 0:
+            continue
+        texts = [text for line in lines for text in line]
+        if flow.pieces[opener].endswith(("?", "？", "؟")) and (kept[opener] or kept[texts].any()):
+            question = page.paragraphs[bisect_right(page.paragraphs, opener, key=lambda one: one.nodes[0]) - 1].nodes
+            yield _Change(Verdict.TAKEN, question + texts, "it is a question or its folded answer.")
+        elif says_read_more(flow.pieces[opener]) and (before := flow.text_before(opener)) >= 0 and kept[before]:
+            yield _Change(Verdict.TAKEN, texts, "it is the folded rest of the body's text.")
     yield from _repeats_of_folds(page, kept)
 
 
@@ -128,8 +149,23 @@ def _repeats_of_folds(page: Page, kept: Kept) -> Iterator[_Change]:
 
 def _code(page: Page, kept: Kept) -> Iterator[_Change]:
     for listing in page.once(find_listings):
-        if kept[listing.code].any() or (listing.before >= 0 and kept[listing.before]):
+        is_short = page.flow.lengths[listing.code].sum() <= _LONGEST_SHORT_CODE
+        if kept[listing.code].any() or (is_short and listing.before >= 0 and kept[listing.before]):
             yield _Change(Verdict.TAKEN, listing.code, "it is code that goes with the body's text.")
+
+
+def _tables(page: Page, kept: Kept) -> Iterator[_Change]:
+    snapshot, lengths = page.snapshot, page.flow.lengths
+
+    def length(node: int) -> int:
+        return int(lengths[node : snapshot.ends[node]].sum())
+
+    for table in snapshot.with_tag("table"):
+        inside = slice(table, snapshot.ends[table])
+        is_mostly_kept = length(table) / 2 < lengths[inside][kept[inside]].sum() < length(table)
+        is_headed = is_mostly_kept and "th" in snapshot.tags[inside] and "table" not in snapshot.tags[inside][1:]
+        if is_headed and holds_data(page, table, length, 0):
+            yield _Change(Verdict.TAKEN, _subtree(page, table), "it is in a table that is mostly in the body.")
 
 
 def _formulas(page: Page, kept: Kept) -> Iterator[_Change]:
@@ -142,14 +178,26 @@ def _formulas(page: Page, kept: Kept) -> Iterator[_Change]:
             yield _Change(Verdict.TAKEN, nodes, "it is a formula next to the body's text.")
 
 
-def _quoted_posts(page: Page, kept: Kept) -> Iterator[_Change]:
+def _headings(page: Page, kept: Kept) -> Iterator[_Change]:
     flow = page.flow
-    for node, names in enumerate(page.names):
-        if names and _QUOTED_POST.search(names) and (lines := flow.by_paragraph(_subtree(page, node))):
+    for heading in page.snapshot.with_tag(*HEADINGS):
+        before, after = flow.text_before(flow.text_after(heading)), flow.text_after(page.snapshot.ends[heading] - 1)
+        if min(before, after) >= 0 and kept[before] and kept[after]:
+            yield _Change(Verdict.TAKEN, _subtree(page, heading), "it is a heading between texts of the body.")
+
+
+def _quoted_posts(page: Page, kept: Kept) -> Iterator[_Change]:
+    """A post's card is one link, so a method takes it for a link to further reading."""
+    snapshot, flow = page.snapshot, page.flow
+    for link in {flow.links[text] for text in np.flatnonzero(flow.link_lengths >= _SHORTEST_POST).tolist()}:
+        card = snapshot.parents[link]
+        is_named = _POST_NAME.search(f"{page.names[link]} {page.names[card]}")
+        if not (is_named or _POST_ADDRESS.search(snapshot.attribute(link, "href"))):
+            continue
+        for lines in (flow.by_paragraph(_subtree(page, box)) for box in (link, card)):
             before, after = flow.text_before(lines[0][0]), flow.text_after(lines[-1][-1])
-            longest = max(lines, key=lambda line: int(page.sizes[line].sum()))
-            is_inside = min(before, after) >= 0 and kept[before] and kept[after]
-            if is_inside and page.sizes[longest].sum() >= _SHORTEST_QUOTED_POST:
+            if len(lines) > 1 and min(before, after) >= 0 and kept[before] and kept[after]:
+                longest = max(lines, key=lambda line: int(page.sizes[line].sum()))
                 yield _Change(Verdict.TAKEN, longest, "it is a post that the body quotes.")
 
 
@@ -174,8 +222,13 @@ def _controls(page: Page, kept: Kept) -> Iterator[_Change]:
     for text in np.flatnonzero(kept & (flow.lengths > 0) & (flow.lengths < 20)).tolist():
         link, parent = flow.links[text], snapshot.parents[text]
         is_heading = snapshot.tags[flow.containers[text]] in (*HEADINGS, "dt")
-        if link >= 0 and is_heading and _ANCHOR_SIGN.fullmatch(flow.text(_subtree(page, link))):
+        is_own_link = link >= 0 and snapshot.attribute(link, "href").startswith("#") and flow.pieces[text] != "#"
+        if snapshot.tags[parent] == "button" and flow.pieces[text].lower().startswith("copy"):
+            yield _Change(Verdict.REFUSED, [text], "it is a button for copying.")
+        elif link >= 0 and (is_heading or is_own_link) and _ANCHOR_SIGN.fullmatch(flow.text(_subtree(page, link))):
             yield _Change(Verdict.REFUSED, [text], "it is only a heading's anchor.")
+        elif link >= 0 and flow.pieces[text].startswith("↩"):
+            yield _Change(Verdict.REFUSED, [text], "it only links from a footnote back to the text.")
         elif link >= 0 and _EDIT_LINK.search(page.names[box := snapshot.parents[link]]):
             yield _Change(Verdict.REFUSED, _subtree(page, box), "it is a link for editing the page.")
         elif snapshot.unfolded and says_read_more(flow.pieces[text]) and _is_switch(page, text, parent):
@@ -191,7 +244,9 @@ def _is_switch(page: Page, text: int, parent: int) -> bool:
 _MENDS: dict[Setting[bool], Callable[[Page, Kept], Iterator[_Change]]] = {
     FOLDS: _folds,
     CODE: _code,
+    TABLES: _tables,
     FORMULAS: _formulas,
+    SUBHEADINGS: _headings,
     QUOTED_POSTS: _quoted_posts,
     FOOTNOTES: _footnotes,
     LINE_NUMBERS: _line_numbers,

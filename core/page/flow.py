@@ -181,6 +181,8 @@ class Flow:
                 elif keeps_space:
                     gap = "\n" if in_code else self._paragraph_gap(snapshot, last, node)
                     gap += leading.rpartition("\n")[2]
+                elif last >= 0 and containers[last] == containers[node] and self._is_icon(snapshot, last_block, last):
+                    gap = " " if piece[0].isalnum() or leading else ""
                 else:
                     gap = self._paragraph_gap(snapshot, last, node)
             elif keeps_space:
@@ -210,6 +212,11 @@ class Flow:
             last, space, breaks, code_lines = node, trailing, 0, 0
         return may_be_raised
 
+    def _is_icon(self, snapshot: Snapshot, block: int, last: int) -> bool:
+        """Without its style sheet, the icon at the end of a link is a block, and would cut the sentence in two."""
+        link = self.links[last]
+        return link >= 0 and snapshot.holds(link, block) and "svg" in snapshot.tags[last : snapshot.ends[link]]
+
     def _block_of_code(self, snapshot: Snapshot, last: int, node: int) -> int:
         """Editors lay code out as a `div` or a row for each line. Lines that follow one another are one block."""
         block = self.code[last] if last >= 0 else -1
@@ -230,7 +237,7 @@ class Flow:
                 continue
             texts = [node for node in range(element, snapshot.ends[element]) if pieces[node]]
             before = self._previous.get(texts[0], -1) if texts else -1
-            if before < 0 or self.paragraphs[before] != self.paragraphs[texts[0]]:
+            if before < 0 or self.containers[before] != self.containers[texts[0]]:
                 continue
             if tag == "a":
                 self.note_marks.append(element)

@@ -7,6 +7,7 @@ What a reader cannot see has no node. It is in the page's HTML, which the snapsh
 import gzip
 import json
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, fields
 from functools import cached_property
@@ -142,6 +143,17 @@ class Snapshot:
     def style_of(self) -> list[Style]:
         """A text has its parent's style."""
         return [self.styles[style] for style in self.style_ids]
+
+    def with_tag(self, *tags: str) -> list[int]:
+        """Return the nodes that have one of these tags, in order."""
+        return sorted(node for tag in tags for node in self._by_tag.get(tag, ()))
+
+    @cached_property
+    def _by_tag(self) -> dict[str, list[int]]:
+        found = defaultdict[str, list[int]](list)
+        for node, tag in enumerate(self.tags):
+            found[tag].append(node)
+        return found
 
     def children(self, node: int) -> list[int]:
         ends, found, child = self.ends, [], node + 1

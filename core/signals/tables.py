@@ -8,6 +8,7 @@ from blocklens.core.page.snapshot import Snapshot
 
 # In characters. A longer cell of several paragraphs, in a table with no headings, is a post or a column of the page.
 _LONGEST_CELL = 300
+_MANY_HEADINGS = 3
 
 
 def is_data_table(snapshot: Snapshot, table: int, text_sizes: Sequence[int], longest: float) -> bool:
@@ -24,7 +25,8 @@ def holds_data(page: Page, table: int, chosen_length: Callable[[int], int], body
     if len(cells) < 2 or flow.code[table] >= 0:
         return False
     if any(snapshot.tags[cell] == "th" for cell in cells) and max(map(len, rows)) > 1:
-        return max(map(chosen_length, cells)) <= max(0.6 * body_length, 2 * _LONGEST_CELL)
+        is_headed_often = sum(snapshot.tags[cell] == "th" for cell in cells) >= _MANY_HEADINGS
+        return is_headed_often or max(map(chosen_length, cells)) <= max(0.6 * body_length, 2 * _LONGEST_CELL)
     if max(map(len, rows)) == 1 or all(_is_listing_or_formula(page, row[-1], row[0]) for row in rows if row):
         return False
     long_cells = [cell for cell in cells if chosen_length(cell) > _LONGEST_CELL]

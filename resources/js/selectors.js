@@ -28,6 +28,7 @@ const SELECTORS = {
     "[role='navigation']", "[role='menu']", "[role='listbox']", "[role='dialog']", "[role='alertdialog']", "[role='tooltip']",
     "[class*='menu' i]", "[class*='navbar' i]", "[class*='modal' i]", "[class*='tooltip' i]", "[class*='popup' i]",
     "[class*='cookie' i]", "[id*='cookie' i]", "[class*='consent' i]", "[id*='consent' i]",
+    "[role='complementary']", "[class*='sidebar' i]", "[id*='sidebar' i]",
     "[class*='carousel' i]", "[class*='slick-' i]", "[class*='swiper' i]"
   ],
   "field": ["select", "textarea", "input:not([type='checkbox'], [type='radio'], [type='hidden'])"]
