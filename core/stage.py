@@ -92,11 +92,11 @@ class Runner:
     def __init__(self, page: Page, remembered: int, timeout: float = DEFAULT_TIMEOUT) -> None:
         """A stage that waits for another process gives up after `timeout` seconds."""
         self.page, self._remembered, self.timeout = page, remembered, timeout
-        self._results: dict[Stage[object], dict[Hashable, object]] = defaultdict(dict)
+        self.results: dict[Stage[object], dict[Hashable, object]] = defaultdict(dict)
 
     def result(self, stage: Stage[R], values: Mapping[str, Value], model: str | None) -> R:
         key = tuple(map(values.__getitem__, stage.defaults)), model if stage.depends_on_model else None
-        recent = self._results[stage]
+        recent = self.results[stage]
         # A dictionary keeps its order, so putting a result back in makes it the last to be forgotten.
         recent[key] = recent.pop(key) if key in recent else stage.run(Context(self, stage, values, model))
         if len(recent) > self._remembered:

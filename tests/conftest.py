@@ -21,6 +21,7 @@ from blocklens.core.inputs.loading import Loading
 from blocklens.core.pipeline.engine import Engine
 from blocklens.core.workspace.folder import Workspace, create_workspace
 from blocklens.gui.shell.window import Window
+from blocklens.gui.workspace import annotator
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 configure(headless=True)
@@ -199,3 +200,18 @@ def make_window(qtbot, tmp_path):
 @pytest.fixture
 def window(make_window):
     return make_window()
+
+
+@pytest.fixture
+def open_folder(make_window, qtbot, monkeypatch):
+    monkeypatch.setattr(annotator, "_GLANCE_SECONDS", 0)
+
+    def open_folder(folder):
+        Settings(method="regions").save(folder / "settings.toml")
+        window = make_window(None)
+        with qtbot.waitSignal(window.loader.opened, timeout=PATIENCE):
+            window.loader.open(str(folder))
+        qtbot.waitUntil(window.isActiveWindow)
+        return window
+
+    return open_folder

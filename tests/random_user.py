@@ -15,13 +15,16 @@ from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
     QLineEdit,
+    QMenu,
     QPlainTextEdit,
     QTextEdit,
 )
 
+from blocklens.core.rules.rule import KINDS
+
 Key, Modifier, LEFT = Qt.Key, Qt.KeyboardModifier, Qt.MouseButton.LeftButton
 MOVES = [Key.Key_Up, Key.Key_Down, Key.Key_Left, Key.Key_Right, Key.Key_Home, Key.Key_End, Key.Key_PageDown]
-KEYS = [*"wwnntbkadxjcems0", Key.Key_Return, Key.Key_Escape, *MOVES]
+KEYS = [*"wwnntbkadxjcems0l,.", Key.Key_Return, Key.Key_Escape, *MOVES]
 TYPED = ["", "the", "VB", "VB1_1", "vb9_9", "VB²", " ", "(", "a, b;", "<b>"]
 # These would let a page reach beyond its file.
 LEFT_ALONE = ("page.remote", "page.scripts")
@@ -52,10 +55,13 @@ class RandomUser:
             self.resize_the_window: 0.3,
             self.bring_up_a_panel: 2,
             self.open_a_page: 1.5,
+            self.make_a_rule: 2,
         }
         (deed,) = self.random.choices(list(weights), list(weights.values()))
         detail = deed()
         QCoreApplication.processEvents()
+        for menu in self.window.findChildren(QMenu):
+            menu.hide()
         for dialog in self.window.findChildren(QDialog):
             dialog.reject()
         # Now and then the next thing is done in the middle of a load or of the engine's work.
@@ -110,6 +116,17 @@ class RandomUser:
         action = self.random.choice([one for one in self.label_actions if one.isEnabled()] or [self.label_actions[0]])
         action.trigger()
         return action.text()
+
+    def make_a_rule(self):
+        self.click_the_page()
+        kind = self.random.choice(KINDS)
+        self.window.picker.start(kind)
+        self.wait()
+        self.window.picker.widen(self.random.choice([-1, 0, 1]))
+        self.wait()
+        if self.random.random() < 0.5:
+            self.window.picker.add()
+        return kind
 
     def press_a_button(self):
         if button := self._control(QAbstractButton):
@@ -168,7 +185,9 @@ class RandomUser:
 
     def bring_up_a_panel(self):
         docks = self.window.docks
-        panel = self.random.choice([panel for panel, dock in docks.items() if dock.toggleViewAction().isEnabled()])
+        panel = self.random.choice(
+            [panel for panel, dock in docks.by_panel.items() if dock.toggleViewAction().isEnabled()]
+        )
         docks.bring_up(panel)
         return panel.value
 

@@ -1,34 +1,16 @@
-"""Labelling and tuning in the window."""
+"""Labelling in the window."""
 
-import json
 import os
 
 import pytest
 from conftest import FORUM, PATIENCE
-from driving import choose, click_text, press, scroll_to, spot
-from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox
+from driving import choose, click_text, scroll_to, spot
+from PySide6.QtCore import QPoint, Qt
 
 from blocklens.core import Settings
 from blocklens.core.workspace.folder import Workspace
-from blocklens.gui.layers.colours import BLUE, GREEN
-from blocklens.gui.shell.docks import Panel
+from blocklens.gui.layers.colours import GAINED, LOST
 from blocklens.gui.workspace import annotator
-
-
-@pytest.fixture
-def open_folder(make_window, qtbot, monkeypatch):
-    monkeypatch.setattr(annotator, "_GLANCE_SECONDS", 0)
-
-    def open_folder(folder):
-        Settings(method="regions").save(folder / "settings.toml")
-        window = make_window(None)
-        with qtbot.waitSignal(window.loader.opened, timeout=PATIENCE):
-            window.loader.open(str(folder))
-        qtbot.waitUntil(window.isActiveWindow)
-        return window
-
-    return open_folder
 
 
 @pytest.fixture
@@ -234,83 +216,6 @@ def test_the_page_on_show_is_added(window, server, qtbot):
     assert window.session.entry.path.suffix == ".mhtml" and "My starter" in window.annotator.labels.text("body")
 
 
-def test_a_slider_rescores_the_set_against_the_baseline_as_evaluate_does(open_folder, captions, call, qtbot):
-    window = open_folder(captions)
-    scored(qtbot, window)
-    assert "R 0.9" in window.labels.score.text()
-    window.inspection.set("trim.captions", False)
-    assert "R 1.000" in window.labels.score.text()
-    qtbot.waitUntil(lambda: "30 better, 0 worse" in window.pages.against.text(), timeout=PATIENCE)
-    press(qtbot, window.pages.pin)
-    window.inspection.undo()
-    qtbot.waitUntil(lambda: "0 better, 30 worse" in window.pages.against.text(), timeout=PATIENCE)
-    figure = json.loads(call("evaluate", captions, "--method", "regions", "--json")[1])["body"]
-    assert window.pages.summary.text().startswith(f"{figure:.3f}")
-    window.pages.view.setCurrentText("Worst first")
-    values = [window.scoreboard.value(one.id) for one in window.pages.model.rows]
-    assert values == sorted(values) and values[0] < values[-1]
-    place = window.pages.table.visualRect(window.pages.model.index(2, 0)).center()
-    with qtbot.waitSignal(window.loader.opened, timeout=PATIENCE):
-        qtbot.mouseClick(window.pages.table.viewport(), Qt.MouseButton.LeftButton, pos=place)
-    assert window.session.entry.id == window.pages.model.rows[2].id
-
-
-def test_a_click_on_the_plot_sets_a_value_and_auto_tune_waits_for_review(open_folder, captions, qtbot):
-    window = open_folder(captions)
-    window.docks.bring_up(Panel.TUNE)
-    panel = window.tuning
-    panel.setting.setCurrentText("trim.captions")
-    press(qtbot, panel.plot_button)
-    qtbot.waitUntil(lambda: len(window.tuner.curve) == 2 and not window.session.jobs.title, timeout=3 * PATIENCE)
-    canvas = panel.plot.canvas
-    place = canvas.mapFromScene(canvas.getViewBox().mapViewToScene(QPointF(0, 1)))
-    qtbot.mouseClick(canvas.viewport(), Qt.MouseButton.LeftButton, pos=place)
-    assert window.inspection.all_settings.changed() == {"trim.captions": False}
-    choose(window, "Undo")
-    press(qtbot, panel.tune_button)
-    press(qtbot, window.job_bar.cancel)
-    assert panel.tune_button.isEnabled() and window.job_bar.isHidden()
-    with qtbot.waitSignal(window.tuner.tuned, timeout=3 * PATIENCE):
-        press(qtbot, panel.tune_button)
-    (box,) = window.findChildren(QMessageBox)
-    assert (
-        "10 held-out sites" in box.text()
-        and "trim.captions" in box.text()
-        and not window.inspection.all_settings.changed()
-    )
-    press(qtbot, next(one for one in box.buttons() if one.text() == "Apply"))
-    press(qtbot, panel.save_button)
-    assert Settings.load(captions / "settings.toml").changed() == {"trim.captions": False}
-
-
-def test_a_trained_model_is_reviewed_saved_and_used(open_folder, captions, qtbot, monkeypatch):
-    window = open_folder(captions)
-    with qtbot.waitSignal(window.tuner.trained, timeout=3 * PATIENCE):
-        window.tuning.train_button.click()
-    (box,) = window.findChildren(QMessageBox)
-    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(captions / "own"), ""))
-    assert "held-out sites" in box.text()
-    press(qtbot, next(one for one in box.buttons() if one.text().startswith("Save")))
-    settings = window.inspection.scene.result.settings
-    assert (settings.method, settings.model) == ("auto", str(captions / "own.model"))
-
-
-def test_a_change_for_one_site_is_marked_and_leaves_the_others(make_window, write_page, qtbot):
-    window = make_window(write_page("<p>text", "<link rel=canonical href=https://www.example.org/a>"))
-    qtbot.keyClick(window.settings.sites.scope, Qt.Key.Key_Down)
-    window.settings.rows["vips.pdoc"].slider.setValue(9)
-    assert (
-        window.inspection.all_settings.sites == {"example.org": {"vips.pdoc": 9}}
-        and not window.inspection.all_settings.changed()
-    )
-    assert window.settings.rows["vips.pdoc"].label.text() == "◆ pdoc" and window.inspection.scene.pdoc == 9
-    dialog = window.settings.sites.dialog
-    dialog.open()
-    dialog.list.setCurrentItem(dialog.list.topLevelItem(0))
-    press(qtbot, dialog.remove)
-    assert window.inspection.all_settings == Settings(method="regions")
-
-
 def test_widening_the_body_spares_the_title_and_tells_where_it_ends(window, qtbot):
     title = window.annotator.labels.text("title")
     key(qtbot, window, "c")
@@ -328,9 +233,36 @@ def test_the_strip_shows_where_text_is_missed_and_extra(window, qtbot):
         image = window.page_view.strip.grab().toImage()
         return {image.pixelColor(image.width() // 2, y).name() for y in range(image.height())}
 
-    assert BLUE.name() not in colours_in_strip()
+    assert LOST.name() not in colours_in_strip()
     click_text(qtbot, window, "Ferry returns")
     key(qtbot, window, "w")
-    assert {BLUE.name(), GREEN.name()} <= colours_in_strip()
+    assert LOST.name() in colours_in_strip()
     key(qtbot, window, "c")
-    assert not {BLUE.name(), GREEN.name()} & colours_in_strip()
+    assert GAINED.name() in colours_in_strip() and LOST.name() not in colours_in_strip()
+
+
+def test_all_like_this_drops_every_signature_and_is_undone_at_once(open_folder, workspace, qtbot):
+    post = (
+        "<div class=post><p>Lock {0} lets six barges through each hour, says its keeper.</p><p class=sig>Ahoy {0}</div>"
+    )
+    (workspace.folder / "pages" / "a.html").write_text("".join(map(post.format, range(4))))
+    window = open_folder(workspace.folder)
+    key(qtbot, window, "c")
+    click_text(qtbot, window, "Lock 0")
+    key(qtbot, window, "w" * 6)
+    click_text(qtbot, window, "Ahoy 1")
+    key(qtbot, window, "l")
+    body = saved(window, "a").labels.text("body")
+    assert body.count("barges") == 4 and "Ahoy" not in body and "4 items" in window.status.currentMessage()
+    choose(window, "Undo label")
+    assert saved(window, "a").labels.text("body").count("Ahoy") == 4
+
+
+def test_keys_alone_pick_and_label_and_the_label_is_signed(window, qtbot):
+    window.session.labeller = "A model"
+    key(qtbot, window, "..x")
+    labels = saved(window).labels
+    assert "Twice a day" not in labels.text("body") and "whole trick" in labels.text("body")
+    assert labels.made_by == "A model" and labels.made_at.endswith("Z") and "A model" in window.labels.state.text()
+    go_on(qtbot, window, "\n")
+    assert window.labels.progress.text() == "1 of 3 pages done"

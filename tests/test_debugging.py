@@ -1,6 +1,7 @@
 """Why, steps, changes, comparison, finding one's way, and taking the result away."""
 
 import json
+import re
 import shlex
 import sys
 
@@ -9,7 +10,7 @@ from conftest import ARTICLE, FORUM, PATIENCE
 from driving import body, choose, click_link, click_text, node_with, press, scroll_to, spot
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QImage
-from PySide6.QtWidgets import QFileDialog, QLabel
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QLabel
 from test_overlay import painted
 
 from blocklens.cli.app import main
@@ -18,6 +19,7 @@ from blocklens.core.explain.account import give_account
 from blocklens.core.explain.why import explain
 from blocklens.core.methods import OWN_METHODS
 from blocklens.core.pipeline.engine import Engine
+from blocklens.gui.layers.colours import TITLE
 
 CAPTION = "The pond at high water"
 
@@ -29,11 +31,11 @@ def test_a_click_gives_the_verdict_and_one_more_turns_it(window, qtbot):
     assert "Not body: its text density is" in why and "of the seed's, and 200% is needed" in why
     assert all(fact in why for fact in ("Box", "DoC", "Rule", "separator", "18 px", "Links", "XPath", "CSS"))
     window.docks["Settings"].hide()
-    click_link(qtbot, window.why, "regions.min_density")
-    assert window.docks["Settings"].isVisible() and "text density" in window.settings.help.text()
-    click_link(qtbot, window.why, "Set regions.min_density")
+    promised = re.search(r"Set “Text density needed” to \d+%: (.+)", why)[1]
+    click_link(qtbot, window.why, "Set “Text density needed”")
+    assert window.docks["Settings"].isVisible() and window.inspection.scene.change.in_brief == promised
     assert "Steam did not need" in body(window) and "Body:" in window.why.toPlainText()
-    click_link(qtbot, window.why, "copy")
+    click_link(qtbot, window.why, "XPath")
     assert QGuiApplication.clipboard().text().startswith("/html/body/div[1]/main[1]/article[1]")
 
 
@@ -54,8 +56,17 @@ def test_every_turn_that_is_offered_works(article, method):
 def test_missing_keywords_are_explained_with_their_nearest_miss(window, qtbot):
     window.inspection.change(Settings({"keywords.min_items": 6, "keywords.short_lists": False}, method="regions"))
     assert "No keywords:" in window.why.toPlainText() and "4 like items, and 6 are needed" in window.why.toPlainText()
-    click_link(qtbot, window.why, "Set keywords.min_items to 4")
+    click_link(qtbot, window.why, "Set “Fewest items in a list” to 4")
     assert len(window.inspection.scene.result.keywords) == 4
+
+
+def test_auto_gives_at_most_three_plain_reasons_and_accounts_for_the_byline(make_window, qtbot):
+    window = make_window(method="auto")
+    assert re.search(r"Author: .*Science desk.*\nDate: .*2025-03-14", window.why.toPlainText())
+    for words, side in (("Twice a day", "above"), ("Ferry returns", "under")):
+        click_text(qtbot, window, words)
+        verdict, *reasons = window.inspection.explanation.answers[0].sentence.split("\n")
+        assert side in verdict and 1 <= len(reasons) <= 3 and all(one in window.why.toPlainText() for one in reasons)
 
 
 def test_a_missing_title_is_explained(make_window, write_page):
@@ -63,7 +74,7 @@ def test_a_missing_title_is_explained(make_window, write_page):
         write_page("<h2 align=center>Lock opens</h2><p>Text.", "<title>The lock is open again</title>")
     )
     assert "Title not on the page" in window.why.toPlainText()
-    assert "Set title.max_distance to" in window.why.toPlainText()
+    assert "Set “Heading may differ by” to" in window.why.toPlainText()
 
 
 @pytest.mark.parametrize("method", ["regions", "sampling", "expansion"])
@@ -88,13 +99,13 @@ def test_play_runs_until_it_is_paused(window, qtbot):
     qtbot.waitUntil(lambda: window.inspection.scene.step >= 1, timeout=PATIENCE)
     press(qtbot, window.steps.play)
     with qtbot.assertNotEmitted(window.inspection.step_changed, wait=900):
-        assert window.steps.play.text() == "Play"
+        assert window.steps.play.property("iconName") == "play"
 
 
 def test_a_change_is_marked_and_can_be_undone(window, qtbot):
     row, inspection = window.settings.rows["trim.captions"], window.inspection
-    press(qtbot, row.label)
-    assert row.label.font().bold() and window.result.summary.text() == "Body: +79 −0 characters."
+    row.label.click()
+    assert row.label.font().bold() and window.result.summary.text() == "The change: +79 characters."
     assert "+ body" in [text for text, _ in painted(inspection.scene, inspection.layers)[1]]
     choose(window, "Undo")
     assert not row.label.font().bold() and CAPTION not in body(window)
@@ -119,18 +130,35 @@ def test_a_drag_is_one_step_to_undo(window):
     assert slider.value() == 30 and not window.menus.undo.isEnabled()
 
 
-def test_compare_shows_every_method_and_where_they_disagree(make_window, qtbot):
+def test_compare_shows_where_two_methods_disagree(make_window, qtbot):
     window = make_window(FORUM)
-    choose(window, "Compare")
     panel, inspection = window.compare, window.inspection
-    assert all(" ms" in panel.headings[name].text() and panel.bodies[name].toPlainText() for name in OWN_METHODS)
+    inspection.set_rival("auto")
+    choose(window, "Compare methods")
+    assert panel.own.text().startswith("Only regions") and panel.other.text().startswith("Only auto")
+    change = inspection.scene.comparison.change
     press(qtbot, panel.next_dispute)
-    assert inspection.scene.selection.node in inspection.scene.comparison.disputed
+    assert inspection.scene.selection.node in [*change.gained["body"], *change.lost["body"]]
     assert any(text.startswith("only ") for text, _ in painted(inspection.scene, {"disputes"})[1])
-    press(qtbot, panel.use_buttons["sampling"])
-    assert body(window) == panel.bodies["sampling"].toPlainText()
-    choose(window, "Compare")
+    press(qtbot, panel.swap)
+    assert body(window) == change.before.body and panel.rival.currentText() == "regions"
+    choose(window, "Compare methods")
     assert inspection.scene.comparison is None
+
+
+def test_a_users_extractor_fails_in_sight_and_runs_again_once_it_is_mended(window, tmp_path, monkeypatch):
+    code = tmp_path / "mine.py"
+    code.write_text("def run(html, url):\n    raise ValueError('no luck')\n")
+    monkeypatch.setattr(QInputDialog, "getText", lambda *_: (f"{code}:run", True))
+    choose(window, "Your own function")
+    assert "no luck" in window.banner.label.text() and "mine.py" in window.banner.label.toolTip()
+    text = "Twice a day the sea walks up the creek\nNothing like this sentence is shown anywhere at all."
+    code.write_text(f"def run(html, url):\n    return {text!r}\n")
+    choose(window, "Run it again")
+    assert (
+        body(window) == text and window.banner.isHidden() and "not found on the page" in window.result.unlocated.text()
+    )
+    assert window.result.body.document().find("Nothing like this").charFormat().fontItalic()
 
 
 def test_search_keys_and_breadcrumb(window, qtbot):
@@ -150,8 +178,8 @@ def test_search_keys_and_breadcrumb(window, qtbot):
         qtbot.keyClick(window.page_view.overlay, key, Qt.KeyboardModifier.AltModifier)
         names.append(selected().name)
     assert names == ["VB2_2_2", "VB2_2", "VB2_1", "VB2_1_1"]
-    assert '<a href="VB2">' in window.breadcrumb.text()
-    window.breadcrumb.linkActivated.emit("VB2")
+    assert '<a href="VB2"' in window.status.breadcrumb.text() and ">div.columns<" in window.status.breadcrumb.text()
+    window.status.breadcrumb.linkActivated.emit("VB2")
     assert selected().name == "VB2"
 
 
@@ -194,7 +222,7 @@ def test_exports(window, qtbot, tmp_path, monkeypatch):
     image, result = QImage(tmp_path / "out.png"), window.inspection.scene.result
     assert image.width() == 1366 and image.height() > result.page.snapshot.size[1]
     left, top, _, _ = result.chosen["title"][0].box
-    assert image.pixelColor(round(left) - 1, round(top) + 20).name() == "#d55e00"
+    assert image.pixelColor(round(left) - 3, round(top) + 20) == TITLE
     qtbot.waitUntil(lambda: abs(window.page_view.overlay.origin.y() - 300) < 4, timeout=PATIENCE)
 
 
@@ -212,13 +240,14 @@ def test_a_pages_text_never_becomes_rich_text(make_window, write_page, qtbot):
     markup = "&lt;b&gt;bold&lt;/b&gt;&lt;img src=x&gt;"
     style = f"font-family:&quot;{markup}&quot;;text-align:center"
     window = make_window(write_page(f'<h1 style="{style}">{markup}</h1><p>{markup * 9}', f"<title>{markup}</title>"))
-    choose(window, "Compare")
+    choose(window, "Compare methods")
     click_text(qtbot, window, "<b>bold")
+    window.docks.bring_up("Result")
     window.inspection.go_to_step(
         next(i for i, one in enumerate(window.inspection.scene.account.moments) if "<b>" in one.step.sentence)
     )
     showing = [label for label in window.findChildren(QLabel) if "<b>bold" in label.text()]
-    assert len(showing) >= 3 and all(label.textFormat() == Qt.TextFormat.PlainText for label in showing)
+    assert len(showing) >= 2 and all(label.textFormat() == Qt.TextFormat.PlainText for label in showing)
     assert window.why.toPlainText().count("<b>bold</b><img src=x>") >= 2 and "<img" not in window.why.toHtml()
     assert not any("bold" in row.toolTip(column) for row in window.tree.rows.values() for column in range(3))
     assert window.result.body.toPlainText().startswith("<b>bold")

@@ -115,7 +115,7 @@ def test_the_account_leads_from_the_patents_answer_to_the_result(captured, page,
     [
         ("neighbours unlike the seed", "regions", "The old bridge", "regions, in the patent's own steps"),
         ("lines that end in br", "expansion", "Home", "our addition expansion.after_title. The patent alone takes it"),
-        ("numbered code", "sampling", "1\n2", "the clean-up, after sampling had taken it"),
+        ("numbered code", "sampling", "1\n2", "the mending, after sampling had taken it"),
         ("declared keywords", "auto", "The old bridge", "the model's scores"),
     ],
 )

@@ -7,13 +7,14 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from conftest import PATIENCE
+from conftest import ARTICLE, CHINESE, FORUM, PATIENCE
 from driving import choose, node_with, press, scroll_to
 from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import QImage, QPainter
 
-from blocklens.gui.layers import paint_scene
+from blocklens.gui.layers import SWITCHES, paint_scene
 from blocklens.gui.layers.canvas import Canvas
+from blocklens.gui.layers.colours import KEYWORDS, TITLE
 
 
 def painted(scene, layers):
@@ -30,11 +31,12 @@ def painted(scene, layers):
     [
         ("regions", "blocks", "VB1_1", "block"),
         ("regions", "separators", ".", "heavier"),
-        ("regions", "result", "title VB2_1", "keywords"),
+        ("regions", "result", "title", "keywords"),
         ("regions", "running", "", "running text"),
-        ("auto", "scores", "", "scores high"),
+        ("auto", "scores", "", "score"),
+        ("auto", "grid", "", "drawn"),
         ("sampling", "grid", "% ± ", "drawn"),
-        ("expansion", "groups", "counter 0", "widening"),
+        ("expansion", "groups", ": 0", "widening"),
     ],
 )
 def test_each_layer_draws_and_switches(make_window, qtbot, method, layer, label, key):
@@ -47,13 +49,37 @@ def test_each_layer_draws_and_switches(make_window, qtbot, method, layer, label,
     assert painted(inspection.scene, inspection.layers)[0] != on and key not in bar.legend.text()
 
 
-def test_names_never_cover_each_other_on_a_dense_page(make_window, write_page):
+def test_no_label_covers_text_or_another_label(make_window, write_page, qtbot):
     cells = "".join(f"<div style='border:1px solid;margin:2px'>cell {i}</div>" for i in range(400))
-    window = make_window(write_page(f"<div style='display:grid;grid-template-columns:repeat(20,1fr)'>{cells}</div>"))
-    window.inspection.set("vips.pdoc", 10)
-    _, labels = painted(window.inspection.scene, {"blocks"})
-    assert len(labels) > 40
-    assert not any(one.intersects(other) for (_, one), (_, other) in combinations(labels, 2))
+    dense = write_page(f"<div style='display:grid;grid-template-columns:repeat(6,1fr)'>{cells}</div>")
+    window = make_window(None)
+    inspection = window.inspection
+    inspection.set("vips.pdoc", 9)
+    for page in (ARTICLE, CHINESE, FORUM, dense):
+        with qtbot.waitSignal(window.loader.opened, timeout=PATIENCE):
+            window.loader.open(str(page))
+        for method in ("auto", "regions", "sampling", "expansion"):
+            inspection.use_method(method)
+            scene = inspection.scene
+            spots = [spot for _, spot in painted(scene, {layer.name for layer in SWITCHES})[1]]
+            boxes = 0.5 * scene.geometry.boxes[scene.result.page.flow.texts]
+            texts = [QRectF(QPointF(*box[:2]), QPointF(*box[2:])) for box in boxes.tolist()]
+            assert len(spots) > 5 and not any(one.intersects(other) for one, other in combinations(spots, 2))
+            assert not any(spot.intersects(text) for spot in spots for text in texts)
+
+
+def test_the_result_is_clear_and_the_rest_is_dimmed(window):
+    scene = window.inspection.scene
+    image, _ = painted(scene, {"result"})
+    for words, is_clear in (("Twice a day", True), ("How a tide", True), ("The pond at", False), ("Ferry ret", False)):
+        left, top, right, bottom = scene.geometry.boxes[node_with(scene.result.page.snapshot, words)]
+        colour = image.pixelColor(round((left + right) / 4), round((top + bottom) / 4))
+        assert (colour.name() == "#ffffff") == is_clear
+
+
+def test_a_page_with_no_margin_gets_one_for_its_labels(make_window, window, write_page):
+    bare = make_window(write_page("<p>" + "The gates open at six. " * 200))
+    assert window.page_view.web.x() == 0 and bare.page_view.web.x() > 90
 
 
 def offset(window, words, colour):
@@ -98,7 +124,7 @@ def test_boxes_stay_on_their_content(make_window, write_page, qtbot):
     choose(window, "Zoom in")
     view.horizontalScrollBar().setValue(200)
     check()
-    assert (view.zoom, view.web.x()) == (1, -200)
+    assert (view.zoom, view.web.x()) == (1, view.margin - 200)
 
 
 def test_boxes_stay_on_their_content_on_a_high_dpi_screen():
@@ -118,9 +144,9 @@ def test_the_strip_shows_where_results_lie_and_goes_there(window, qtbot):
     view, scene = window.page_view, window.inspection.scene
     scroll_to(qtbot, window, 0)
     image, height = view.strip.grab().toImage(), window.loader.follower.size[1]
-    for role, colour in (("title", "#d55e00"), ("keywords", "#cc79a7")):
+    for role, colour in (("title", TITLE.name()), ("keywords", KEYWORDS.name())):
         y = scene.geometry.of(scene.result.chosen[role][0])[1] / height * image.height()
-        assert image.pixelColor(image.width() // 2, int(y) + 2).name() == colour
+        assert image.pixelColor(image.width() // 2, int(y) + 1).name() == colour
     press(qtbot, view.strip)
     bar = view.verticalScrollBar()
     assert bar.value() + bar.pageStep() / 2 == pytest.approx(height / 2, abs=10)

@@ -40,7 +40,8 @@ def use_at_random(make_window, qtbot, monkeypatch):
     for name in ("getOpenFileName", "getOpenFileNames", "getSaveFileName"):
         monkeypatch.setattr(QFileDialog, name, lambda *_: ("", ""))
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: "")
-    monkeypatch.setattr(QInputDialog, "getMultiLineText", lambda *_: ("", False))
+    for name in ("getMultiLineText", "getText"):
+        monkeypatch.setattr(QInputDialog, name, lambda *_, **__: ("", False))
     monkeypatch.setattr(QMessageBox, "question", lambda *_: QMessageBox.StandardButton.Discard)
     monkeypatch.setattr(QMessageBox, "about", lambda *_: None)
 
@@ -48,12 +49,13 @@ def use_at_random(make_window, qtbot, monkeypatch):
         window, failures = make_window(None, "auto", inline=False), []
         window.inspection.failed.connect(failures.append)
         pages = sorted((folder / "pages").iterdir())
-        user = RandomUser(qtbot, window, seed, [*pages, folder, folder, folder / "missing.html"])
+        user = RandomUser(qtbot, window, seed, [*pages, folder, folder, folder / "pages", folder / "missing.html"])
         if seed % 2:
             window.loader.open(str(folder))
         for _ in range(steps):
             print(user.act())
             failures += [score.error for score in window.scoreboard.scores.values()]
+            failures += [one.reason for site in window.review.groups for row in site.rows for one in row.suspicions]
             assert not list(filter(UNEXPECTED.search, failures))
             failures.clear()
         user.wait()

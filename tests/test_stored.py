@@ -10,6 +10,7 @@ import tomlkit
 from blocklens.core import PageError, Rule, Settings, Snapshot, extract
 from blocklens.core.page.page import Page
 from blocklens.core.workspace.folder import Workspace
+from blocklens.core.workspace.labels import Labels
 from blocklens.core.workspace.places import Places
 
 BODY = (
@@ -93,3 +94,10 @@ def test_the_window_takes_its_preferences(stored, make_window):
     window = make_window(None)
     assert (window.preferences.theme, window.preferences.recent) == ("Dark", ["https://canal.example/lock"])
     assert "separators" in window.inspection.layers and window.docks["Steps"].isHidden()
+
+
+def test_labels_of_format_2_say_who_made_them_and_when(stored):
+    old = Labels.from_bytes((stored / "workspace" / "labels" / "lock.json").read_bytes())
+    new = Labels.from_bytes((Path(__file__).parent / "stored" / "2" / "labels.json").read_bytes())
+    assert (old.made_by, old.made_at, new.made_by, new.made_at[:10]) == ("", "", "A model", "2026-12-27")
+    assert new == old and new.text("body") == BODY

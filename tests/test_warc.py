@@ -207,13 +207,13 @@ def test_the_window_shows_how_far_indexing_has_come_and_can_stop_it(window, qtbo
         return address
 
     monkeypatch.setattr(warc, "address_key", held_halfway)
-    window.loader.open(str(path))
+    window.loader.open(f"{path}#0")
     qtbot.waitUntil(lambda: window.address.progress > 40, timeout=PATIENCE)
     choose(window, "Stop")
     go_on.set()
     assert (window.loader.busy, window.address.progress, window.loader.source) == (False, None, shown)
     with qtbot.waitSignal(window.loader.opened, timeout=PATIENCE):
-        window.loader.open(str(path))
+        window.loader.open(f"{path}#0")
     assert text(window.loader.snapshot) == "The gates open at six." and len(seen) < 41 + 25
     with qtbot.waitSignal(window.inspection.failed, timeout=PATIENCE):
         window.loader.open(str(tmp_path / "missing.warc"))

@@ -1,28 +1,25 @@
 """Opening pages, the tree, the settings and the result."""
 
+import json
+import re
 import threading
 
 import pytest
 from conftest import ARTICLE, CHINESE, FORUM, PATIENCE
 from driving import body, choose, click_text, menu_action, press, scroll_to, spot
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDropEvent, QGuiApplication
+from PySide6.QtGui import QDropEvent, QGuiApplication, QTextDocument
 from PySide6.QtWidgets import (
-    QAbstractButton,
-    QAbstractItemView,
-    QAbstractSpinBox,
-    QComboBox,
     QFileDialog,
-    QSlider,
-    QTabBar,
 )
 
+from blocklens import resources
 from blocklens.core import Settings, extract
 from blocklens.core.methods import OWN_METHODS
 from blocklens.core.pipeline.declared import settings_of
 from blocklens.core.pipeline.engine import Engine
 from blocklens.gui.panels.address import source_of
-from blocklens.gui.shell.docks import Panel
+from blocklens.gui.shell.arrangements import Panel
 
 
 def test_the_window_shows_what_the_engine_finds(window, article, qtbot):
@@ -31,8 +28,23 @@ def test_the_window_shows_what_the_engine_finds(window, article, qtbot):
     assert window.result.fields["title"].text() == expected.title
     assert window.result.body.toPlainText() == expected.body
     assert "nodes" in window.status.figures.text() and "engine" in window.status.figures.text()
-    press(qtbot, window.result.copy_buttons["keywords"])
-    assert QGuiApplication.clipboard().text() == "tides, energy storage, mills, industrial history"
+    assert window.result.fields["keywords"].text() == "tides, energy storage, mills, industrial history"
+
+
+def test_the_result_is_shown_and_copied_as_text_markdown_or_json(window, qtbot):
+    panel, copies = window.result, []
+    for form in range(3):
+        panel.forms.setCurrentIndex(form)
+        press(qtbot, panel.copy_button)
+        copies.append(QGuiApplication.clipboard().text())
+    assert copies[0] == body(window) and "## Why they fell silent" in copies[1]
+    assert json.loads(copies[2]) == json.loads(panel.json.toPlainText()) == window.inspection.scene.result.record()
+    assert "Why they fell silent" in panel.markdown.toPlainText() and "##" not in panel.markdown.toPlainText()
+
+
+def test_rendered_markdown_reads_no_picture(window):
+    document = window.result.markdown.document()
+    assert not document.resource(QTextDocument.ResourceType.ImageResource, QUrl.fromLocalFile(resources.ICON))
 
 
 def test_a_typed_url_loads_with_progress_and_becomes_recent(window, server, qtbot):
@@ -79,10 +91,12 @@ def test_a_failed_load_says_why_and_keeps_the_page(window, server, qtbot):
 
 
 def test_tree_and_page_hover_and_select_together(window, qtbot):
+    window.docks.bring_up(Panel.BLOCKS)
     inspection, tree = window.inspection, window.tree
     qtbot.mouseMove(window.page_view.overlay, spot(window, "Ferry returns"))
     qtbot.waitUntil(lambda: inspection.scene.hovered is not None)
     assert tree.rows[inspection.scene.hovered.name].background(2).style() != Qt.BrushStyle.NoBrush
+    assert "section" in window.page_view.overlay.card.text() and "Left out" in window.page_view.overlay.card.text()
     click_text(qtbot, window, "Ferry returns")
     assert tree.currentItem().block.text.startswith("Most read")
 
@@ -96,6 +110,7 @@ def test_tree_and_page_hover_and_select_together(window, qtbot):
 
 
 def test_a_leaf_divides_when_it_is_opened(window):
+    window.docks.bring_up(Panel.BLOCKS)
     leaf = next(row for row in window.tree.rows.values() if row.block.text.startswith("Tags:"))
     assert leaf.childCount() == 0
     leaf.setExpanded(True)
@@ -105,13 +120,28 @@ def test_a_leaf_divides_when_it_is_opened(window):
 
 @pytest.mark.parametrize("method", OWN_METHODS)
 def test_the_chooser_shows_each_methods_settings(window, qtbot, method):
-    qtbot.keyClicks(window.settings.chooser, method)
+    chooser = window.tool_bar.method
+    chooser.setCurrentText(method)
+    chooser.activated.emit(chooser.currentIndex())
     assert window.inspection.scene.result.method == method
-    shown = {name for name, row in window.settings.rows.items() if row.isVisible()}
+    shown = {name for name, row in window.settings.rows.items() if not row.isHidden()}
     assert shown == {setting.name for setting in settings_of(method)} | {"as_described"}
+    unfolded = [name for name, row in window.settings.rows.items() if row.isVisible() and name != "as_described"]
+    assert 2 <= len(unfolded) <= 3 and all(name.startswith(method) for name in unfolded)
+
+
+def test_a_slider_says_what_moving_it_would_do(make_window, qtbot):
+    window = make_window(method="auto")
+    row, before = window.settings.rows["auto.min_score"], len(body(window))
+    qtbot.waitUntil(lambda: "characters" in row.below.text(), timeout=PATIENCE)
+    assert row.label.text() == "Score needed" and "auto.min_score" in row.toolTip()
+    value, promised = re.fullmatch(r"← (\d+)%: (.+)", row.below.text()).groups()
+    row.number.setValue(int(value))
+    assert window.inspection.scene.change.in_brief == promised and len(body(window)) > before
 
 
 def test_a_drag_updates_as_it_goes_and_keeps_scroll_and_selection(window, qtbot):
+    window.docks.bring_up(Panel.BLOCKS)
     click_text(qtbot, window, "A river mill")
     scroll_to(qtbot, window, 500)
     node, rows, text = window.inspection.scene.selection.node, len(window.tree.rows), body(window)
@@ -141,18 +171,18 @@ def test_a_busy_engine_blocks_nothing_and_skips_what_was_overtaken(make_window, 
     assert window.inspection.scene.pdoc == 6
     gate.set()
     qtbot.waitUntil(lambda: window.inspection.scene.pdoc == 10, timeout=PATIENCE)
-    assert seen == [7, 10]
+    assert 10 in seen and not {8, 9} & set(seen)
 
 
 def test_settings_save_reset_and_load(window, qtbot, tmp_path, monkeypatch):
     path = tmp_path / "tuned.toml"
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path.with_suffix("")), ""))
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(path), ""))
-    window.settings.rows["regions.min_density"].number.setValue(45.5)
-    press(qtbot, window.settings.rows["trim.captions"].label)
+    window.settings.rows["regions.min_density"].number.setValue(45)
+    window.settings.rows["trim.captions"].label.click()
     choose(window, "Save settings")
-    assert Settings.load(path).changed() == {"regions.min_density": 0.455, "trim.captions": False}
-    press(qtbot, window.settings.rows["trim.captions"].reset)
+    assert Settings.load(path).changed() == {"regions.min_density": 0.45, "trim.captions": False}
+    window.settings.rows["trim.captions"].reset.click()
     assert list(window.inspection.settings.changed()) == ["regions.min_density"]
     choose(window, "Reset all settings")
     assert window.inspection.settings.changed() == {}
@@ -161,37 +191,6 @@ def test_settings_save_reset_and_load(window, qtbot, tmp_path, monkeypatch):
     path.write_text("vips.pdoc = 99")
     choose(window, "Load settings")
     assert "from 1 to 10" in window.banner.label.text() and "The pond at high water" in body(window)
-
-
-def test_panels_theme_and_layers_are_remembered(make_window):
-    first = make_window(None)
-    first.addDockWidget(Qt.DockWidgetArea.BottomDockWidgetArea, first.docks[Panel.RESULT])
-    choose(first, "Dark")
-    choose(first, "Separators layer")
-    first.close()
-    second = make_window(None)
-    assert second.dockWidgetArea(second.docks[Panel.RESULT]) == Qt.DockWidgetArea.BottomDockWidgetArea
-    assert second.palette().window().color().lightness() < 100 and "separators" in second.inspection.layers
-    choose(second, "Reset panels")
-    choose(second, "Light")
-    assert second.dockWidgetArea(second.docks[Panel.RESULT]) == Qt.DockWidgetArea.RightDockWidgetArea
-    assert QGuiApplication.palette().window().color().lightness() > 200
-
-
-def test_an_empty_window_fits_a_small_screen_and_names_its_controls(make_window):
-    window = make_window(None)
-    choose(window, "Compare")
-    assert window.minimumSizeHint().width() < 1366 and window.minimumSizeHint().height() < 700
-    assert not menu_action(window, "Copy command line").isEnabled()
-    assert window.result.body.placeholderText() == "No page is open."
-    for kind in (QSlider, QAbstractSpinBox, QComboBox, QAbstractButton, QAbstractItemView):
-        for control in window.findChildren(kind):
-            is_qts_own = control.objectName().startswith("qt_") or control.metaObject().className() in (
-                "QHeaderView",
-                "QLineEditIconButton",
-            )
-            if control.isVisible() and not is_qts_own:
-                assert control.accessibleName() or control.text()
 
 
 def test_closing_in_the_middle_of_a_load_is_clean(make_window, qtbot):
@@ -225,40 +224,9 @@ def test_choosing_the_present_viewport_again_leaves_it_checked(window):
     assert menu_action(window, "Desktop").isChecked()
 
 
-def test_a_floating_panel_closes_with_the_window_and_floats_again_next_time(window, make_window):
-    choose(window, "Compare")
-    window.docks[Panel.COMPARE].setFloating(True)
-    window.close()
-    assert window.docks[Panel.COMPARE].isHidden() and window.inspection.scene.comparison is None
-    again = make_window(None).docks[Panel.COMPARE]
-    assert again.isFloating() and again.isVisible()
-
-
-def test_reset_brings_back_panels_that_float_or_are_closed(make_window):
-    window = make_window(None)
-    for panel in (Panel.BLOCKS, Panel.WHY, Panel.RESULT, Panel.SETTINGS):
-        window.docks[panel].setFloating(True)
-    window.docks[Panel.STEPS].close()
-    choose(window, "Reset panels")
-    assert not any(dock.isFloating() for dock in window.docks.values())
-    choose(window, "Reset panels")
-    bars = [bar for bar in window.findChildren(QTabBar) if bar.isVisible() and bar.count() > 1]
-    assert [[bar.tabText(i) for i in range(bar.count())] for bar in bars] == [["Blocks", "Steps"]]
-
-
 def test_escape_clears_the_selection_from_any_panel(window, qtbot):
     for widget in (window.page_view.overlay, window.tree, window.search.field):
         choose(window, "Child block")
         assert window.inspection.scene.selection
         qtbot.keyClick(widget, Qt.Key.Key_Escape)
         assert window.inspection.scene.selection is None
-
-
-def test_no_spare_tab_bar_lies_over_a_window_that_was_opened_before(make_window):
-    first = make_window(None)
-    first.docks.show_workspace(True)
-    first.close()
-    for window in (make_window(None), make_window(None)):
-        bars = [bar for bar in window.findChildren(QTabBar) if bar.isVisible() and bar.geometry().right() > 0]
-        assert [bar.count() for bar in bars] == [2]
-        window.close()

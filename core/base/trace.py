@@ -63,7 +63,10 @@ class Step:
     verdict: Verdict
     subject: Subject | None
     sentence: str
-    """The sentence gives the reason with its numbers, and reads on after "Not body: " and the like."""
+    """The sentence gives the reason with its numbers, and reads on after "Not body: " and the like.
+
+    Any further lines are facts that bear it out.
+    """
     test: Test | None = None
     progress: int | None = None
     """So many of the method's draws or groups exist once this step is done."""

@@ -2,28 +2,30 @@
 
 import time
 import zlib
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from blocklens.core.base.batches import in_batches
 from blocklens.core.base.deadline import OutOfTime, past_timeout, time_left, time_limit
 from blocklens.core.base.errors import PageError, SettingsError, SetupError
 from blocklens.core.base.progress import QUIET, Progress
-from blocklens.core.base.workers import WorkerDied, WorkerPool, WorkerProcess
+from blocklens.core.base.workers import WorkerDied, WorkerPool
 from blocklens.core.evaluation.scoring import Score, score
+from blocklens.core.inputs.listing import Input
 from blocklens.core.inputs.loading import Loading
 from blocklens.core.page.parsing import parse
 from blocklens.core.pipeline.engine import Engine
+from blocklens.core.pipeline.engine_cache import CachedPage
 from blocklens.core.pipeline.settings import Settings
 from blocklens.core.vips.weights import PDOC
 from blocklens.core.workspace.entry import Entry, Truth
 from blocklens.core.workspace.snapshots import SnapshotCache
 
-# Engines stay in memory up to so many nodes over all workers. Pages beyond that are read from the cache each time.
-_NODES_KEPT = 300_000
-_PAGES_A_CALL, _SECONDS_A_CALL = 32, 0.1
+# Engines stay in memory up to so many nodes over all workers. Those beyond that are read from the disk each time.
+_NODES_KEPT = 150_000
 
 
 class Scorer:
@@ -43,7 +45,10 @@ class Scorer:
 
         def work(number: int) -> None:
             own = [one for one in entries if zlib.crc32(one.id.encode(errors="replace")) % len(workers) == number]
-            for some in _batches(workers[number], job, own):
+            ids = {entry.path: entry.id for entry in own}
+            tasks = [_Task(entry.path, entry.record.get("url") or "", entry.truth) for entry in own]
+            for done in in_batches(workers[number], job, tasks, _died):
+                some = {ids[task.path]: one for task, one in done}
                 found.update(some)
                 progress(len(found), len(entries))
                 arrived(some)
@@ -56,18 +61,8 @@ class Scorer:
         return {entry.id: found[entry.id] for entry in entries}
 
 
-def _batches(worker: WorkerProcess, job: "_ScoringJob", entries: list[Entry]) -> Iterator[dict[str, Score]]:
-    """After a worker has died on some pages, those are sent one by one, so that only the guilty one fails."""
-    at = careful_until = 0
-    while at < len(entries):
-        some = entries[at : at + (1 if at < careful_until else _PAGES_A_CALL)]
-        try:
-            scores = worker.call(job, [_Task(one.path, one.record.get("url") or "", one.truth) for one in some])
-        except WorkerDied as error:
-            careful_until = at + len(some)
-            scores = [replace(score(some[0].truth), error=f"{some[0].path}: {error}")] if len(some) == 1 else []
-        at += len(scores)
-        yield {entry.id: one for entry, one in zip(some, scores, strict=False)}
+def _died(task: "_Task", error: WorkerDied) -> Score:
+    return replace(score(task.truth), error=f"{task.path}: {error}")
 
 
 class _Task(NamedTuple):
@@ -79,10 +74,10 @@ class _Task(NamedTuple):
 
 @dataclass
 class _CachedPage:
-    """A worker keeps this of a page. A page that could not be measured has no engine, but an error."""
+    """A worker keeps this of a page. It has no engine where that is on the disk, or where there was an error."""
 
     made_from: Hashable
-    engine: Engine | None
+    engine: Engine | None = None
     error: str = ""
     answer: Hashable = None
     """The score is worked out again only when this changes."""
@@ -100,44 +95,50 @@ class _ScoringJob:
     settings: Settings
     most_nodes: int
 
-    def __call__(self, pages: list[_Task]) -> list[Score]:
-        """Score only as many pages as take a moment, so that a newer job never waits long."""
-        start, scores = time.monotonic(), []
-        for task in pages:
-            path, truth = task.path, task.truth
-            try:
-                page_started = time.monotonic()
-                page = self._page(task)
-                with time_limit(time_left(self.loading.timeout, page_started)):
-                    page_score = self._score(page, truth)
-                scores.append(page_score)
-            except OutOfTime:
-                _cached_pages.pop(path, None)
-                scores.append(replace(score(truth), error=past_timeout(str(path), self.loading.timeout)))
-            except (SettingsError, SetupError):
-                raise
-            except Exception as error:
-                scores.append(replace(score(truth), error=f"Blocklens failed on {path} ({error!r})."))
-            if time.monotonic() - start > _SECONDS_A_CALL:
-                break
-        return scores
-
-    def _page(self, task: _Task) -> _CachedPage:
-        path, is_rendered = task.path, self._needs_browser or bool(task.truth.segments)
-        made_from = self.loading, path.stat().st_mtime_ns if path.exists() else 0, task.url, is_rendered
-        if (known := _cached_pages.get(path)) and known.made_from == made_from:
-            return known
-        _cached_pages.pop(path, None)
+    def __call__(self, task: _Task) -> Score:
         try:
-            snapshot = self.cache.snapshot(path, self.loading) if is_rendered else parse(path)
-            snapshot = replace(snapshot, url=task.url or snapshot.url)
-            page = _CachedPage(made_from, Engine(snapshot, remembered=2, timeout=self.loading.timeout))
-        except PageError as error:
-            page = _CachedPage(made_from, None, str(error))
-        # Pages come round in a cycle, where dropping the oldest would leave none to be used again.
-        if sum(len(one.engine.page.snapshot) for one in _cached_pages.values() if one.engine) < self.most_nodes:
-            _cached_pages[path] = page
-        return page
+            return self._score_page(task)
+        except OutOfTime:
+            _cached_pages.pop(task.path, None)
+            return replace(score(task.truth), error=past_timeout(str(task.path), self.loading.timeout))
+        except (SettingsError, SetupError):
+            raise
+        except Exception as error:
+            return replace(score(task.truth), error=f"Blocklens failed on {task.path} ({error!r}).")
+
+    def _score_page(self, task: _Task) -> Score:
+        started, is_rendered = time.monotonic(), self._needs_browser or bool(task.truth.segments)
+        made_from = self.loading, task.path.stat().st_mtime_ns if task.path.exists() else 0, task.url, is_rendered
+        page = _cached_pages.get(task.path)
+        if page is None or page.made_from != made_from:
+            page = _cached_pages[task.path] = _CachedPage(made_from)
+        engine, on_disk = page.engine, None
+        if engine is None and not page.error:
+            try:
+                engine, on_disk = self._load(task, page, is_rendered)
+            except PageError as error:
+                page.error = str(error)
+        if engine is None:
+            return replace(score(task.truth), error=page.error)
+        with time_limit(time_left(self.loading.timeout, started)):
+            found = self._score(page, engine, task.truth)
+        if on_disk:
+            on_disk.keep(engine)
+        return found
+
+    def _load(self, task: _Task, page: _CachedPage, is_rendered: bool) -> tuple[Engine, CachedPage | None]:
+        """Pages come round in a cycle, where dropping the oldest would leave none to be used again."""
+        in_memory = sum(len(one.engine.page.snapshot) for one in _cached_pages.values() if one.engine)
+        on_disk = None
+        if in_memory >= self.most_nodes and is_rendered:
+            on_disk = CachedPage(Input(str(task.path), url=task.url), self.loading, self.settings.model)
+            if engine := on_disk.engine():
+                return engine, on_disk
+        snapshot = self.cache.snapshot(task.path, self.loading) if is_rendered else parse(task.path)
+        engine = Engine(replace(snapshot, url=task.url or snapshot.url), remembered=2, timeout=self.loading.timeout)
+        if in_memory < self.most_nodes:
+            page.engine = engine
+        return engine, on_disk
 
     @property
     def _needs_browser(self) -> bool:
@@ -147,17 +148,15 @@ class _ScoringJob:
         is_outside = all(one.chosen_method.is_outside for one in on_each_site)
         return not is_outside or bool(settings.rules) or self.loading.scripts
 
-    def _score(self, page: _CachedPage, truth: Truth) -> Score:
-        if page.engine is None:
-            return replace(score(truth), error=page.error)
-        site = page.engine.page.site
+    def _score(self, page: _CachedPage, engine: Engine, truth: Truth) -> Score:
+        site = engine.page.site
         settings = self.settings.for_site(site)
         try:
-            result = page.engine.run(settings).checked()
+            result = engine.run(settings).checked()
         except PageError as error:
             return replace(score(truth), error=str(error), site=site)
         output = result.outside.run.output if result.outside else None
-        leaves = page.engine.tree(settings).leaves(settings[PDOC]) if truth.segments else []
+        leaves = engine.tree(settings).leaves(settings[PDOC]) if truth.segments else []
         cuts = tuple(leaf.start for leaf in leaves)
         answer = truth, result.title, tuple(result.keywords), result.findings["body"].nodes.tobytes(), cuts, output
         if page.score is None or answer != page.answer:

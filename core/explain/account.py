@@ -50,6 +50,11 @@ class Chapter:
     setting: Setting[Any] | None = None
     """This is the addition, where the chapter is about one."""
 
+    @property
+    def short_title(self) -> str:
+        """This fits in a page's margin."""
+        return self.setting.label if self.setting else self.title[:24]
+
     @cached_property
     def gained(self) -> Nodes:
         return np.setdiff1d(self.after, self.before)

@@ -1,7 +1,7 @@
-"""Where results differ: before and after a change of settings, and between the methods."""
+"""Where results differ: before and after a change of settings, and between two methods."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,7 +9,6 @@ import numpy as np
 
 from blocklens.core.base.nodes import Nodes
 from blocklens.core.base.trace import ROLES, Role
-from blocklens.core.methods import OWN_METHODS
 from blocklens.core.methods.auto.model import load_model
 from blocklens.core.page.snapshot import Snapshot
 from blocklens.core.pipeline.analysis import Analysis
@@ -33,41 +32,45 @@ class Change:
     def lost(self) -> dict[Role, Nodes]:
         return {role: _texts_only_in(self.before, self.after, role) for role in ROLES}
 
+    @cached_property
+    def amounts(self) -> tuple[int, int]:
+        """These are the characters that the body has gained and lost."""
+        lengths = self.after.page.flow.lengths
+        return int(lengths[self.gained["body"]].sum()), int(lengths[self.lost["body"]].sum())
+
+    @property
+    def in_brief(self) -> str:
+        """This is empty where the title, the body and the keywords are all as they were."""
+        signed = [f"{sign}{amount:,}" for sign, amount in zip("+−", self.amounts, strict=True) if amount]
+        parts = [f"{' '.join(signed)} characters"] if signed else []
+        parts += ["another title"] if self.before.title != self.after.title else []
+        parts += ["other keywords"] if self.before.keywords != self.after.keywords else []
+        return ", ".join(parts)
+
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    results: Mapping[str, Analysis]
+    change: Change
+    """This leads from the rival's result to the chosen method's."""
     seconds: Mapping[str, float]
 
-    @cached_property
-    def disputed(self) -> dict[int, tuple[str, ...]]:
-        """This has each text that some methods take for body and others do not, with those that do."""
-        takers: dict[int, tuple[str, ...]] = {}
-        for name, result in self.results.items():
-            nodes = result.findings["body"].nodes
-            for node in nodes[result.page.flow.lengths[nodes] > 0].tolist():
-                takers[node] = (*takers.get(node, ()), name)
-        return {node: names for node, names in sorted(takers.items()) if len(names) < len(self.results)}
+
+def time_method(snapshot: Snapshot, method: str, model: str | None) -> float:
+    """Returns a method's seconds from the snapshot on, with nothing cached but the model."""
+    load_model(model)
+    start = time.perf_counter()
+    extract(snapshot, method, Settings(model=model))
+    return time.perf_counter() - start
 
 
-def time_methods(snapshot: Snapshot, settings: Settings) -> dict[str, float]:
-    """Returns the seconds of each of our methods from the snapshot on, with nothing cached but the model."""
-    load_model(settings.model)
-    seconds = {}
-    for name in OWN_METHODS:
-        start = time.perf_counter()
-        extract(snapshot, name, settings)
-        seconds[name] = time.perf_counter() - start
-    return seconds
-
-
-def compare(
-    engine: Engine, settings: Settings, seconds: Mapping[str, float], methods: Sequence[str] = ()
-) -> Comparison:
-    """By default the methods are ours and the chosen one. An outside extractor's time is measured as it runs."""
-    results = {name: engine.run(settings.updated(method=name)) for name in methods or [*OWN_METHODS, settings.method]}
-    outside = {name: result.outside.run.output.seconds for name, result in results.items() if result.outside}
-    return Comparison(results, {**seconds, **outside})
+def compare(engine: Engine, settings: Settings, rival: str, time_of: Callable[[str, str | None], float]) -> Comparison:
+    """An outside extractor's time is measured as it runs."""
+    results = engine.run(settings.updated(method=rival)), engine.run(settings)
+    seconds = {
+        one.method: one.outside.run.output.seconds if one.outside else time_of(one.method, settings.model)
+        for one in results
+    }
+    return Comparison(Change(*results), seconds)
 
 
 def _texts_only_in(one: Analysis, other: Analysis, role: Role) -> Nodes:

@@ -19,14 +19,16 @@ class Suggestion:
     settings: Settings
     setting: Setting[Any] | None
     """This is the one that changed, or None where the method did."""
+    effect: str = ""
+    """This says what the whole result would gain and lose."""
 
     def __str__(self) -> str:
         if self.setting is None:
             return f"Use {self.settings.method}"
         value = self.setting.show(self.settings[self.setting])
         if self.setting.is_switch:
-            return f"Switch {self.setting.name} {value}"
-        return f"Set {self.setting.name} to {value}"
+            return f"Switch {value} “{self.setting.title}”"
+        return f"Set “{self.setting.title}” to {value}"
 
 
 def suggest(

@@ -6,8 +6,9 @@ from typing import Any
 
 from blocklens.core.base.setting import Setting
 from blocklens.core.base.trace import ROLES, Finding, Role, Span, Step, Test, Verdict
-from blocklens.core.base.wording import quoted
+from blocklens.core.base.wording import counted, quoted
 from blocklens.core.explain.account import Account, Chapter, Kind
+from blocklens.core.explain.comparison import Change
 from blocklens.core.explain.remarks import Remark, remarks_on
 from blocklens.core.explain.suggestions import Suggestion, suggest
 from blocklens.core.pipeline.analysis import Analysis
@@ -68,7 +69,9 @@ def explain(
         if answer.is_ruled or (node is None and answer.chosen):
             return answer
         found = suggest(result.settings, answer.role, answer.test, answer.addition, reverses_verdict)
-        return replace(answer, suggestion=found)
+        if found is None:
+            return answer
+        return replace(answer, suggestion=replace(found, effect=Change(result, engine.run(found.settings)).in_brief))
 
     return Explanation(node, list(map(with_suggestion, answers)), remarks_on(result, node))
 
@@ -97,6 +100,8 @@ def _about_node(account: Account, role: Role, node: int) -> Answer:
     if first.stage.is_patent and test and test.setting.is_addition:
         decider = f"Decided by our addition {test.setting.name}. {_patents_verdict(first, node, chosen)}"
         return Answer(role, chosen, heading, sentence, test, decider, test.setting)
+    if not first.stage.is_patent and test and test.setting.is_switch:
+        return Answer(role, chosen, heading, sentence, test, f"Decided by the setting “{test.setting.title}”.")
     own_steps = ", in the patent's own steps" if first.stage.is_patent else ""
     return Answer(role, chosen, heading, sentence, test, f"Decided by {first.stage.name}{own_steps}.")
 
@@ -137,9 +142,12 @@ def _about_page(result: Analysis, role: Role) -> Answer:
         sentence = f"{len(result.body):,} characters. The outside extractor {result.method} decided, and {where}."
         return Answer(role, True, name, sentence)
     if role == "body" and len(finding.nodes):
-        sentence = f"{len(result.body):,} characters in {_some_of(result.blocks[role])}."
+        blocks = result.blocks[role]
+        sentence = (
+            f"{len(result.body):,} characters in {blocks[0] if len(blocks) == 1 else counted(len(blocks), 'block')}."
+        )
         if result.confidence is not None:
-            sentence += f" The model expects an F1 of {result.confidence:.2f}."
+            sentence += f" The model is {result.confidence:.0%} sure of it."
         return Answer(role, True, name, sentence)
     steps = [step for stage, one in result.by_stage.items() if stage.role == role for step in one.steps]
     last = steps[-1] if steps else Step("result", Verdict.NOTED, None, "the method gives no reason.")
@@ -150,8 +158,3 @@ def _about_page(result: Analysis, role: Role) -> Answer:
     if miss is None:
         return Answer(role, False, heading, last.sentence, last.test)
     return Answer(role, False, heading, f"{last.sentence} Nearest miss: {miss.sentence}", miss.test)
-
-
-def _some_of(names: list[str]) -> str:
-    shown = ", ".join(names[:3])
-    return f"{shown} and {len(names) - 3} more" if len(names) > 3 else shown

@@ -52,14 +52,14 @@ def extract(
 class Engine:
     """An engine runs one page again and again."""
 
-    def __init__(self, snapshot: Snapshot, remembered: int = 4, timeout: float = DEFAULT_TIMEOUT) -> None:
+    def __init__(self, page: Page | Snapshot, remembered: int = 4, timeout: float = DEFAULT_TIMEOUT) -> None:
         """Each stage keeps several results, so that trying a value out does not evict the one on show."""
-        self.page = Page(snapshot)
-        self._runner = Runner(self.page, remembered, timeout)
+        self.page = page if isinstance(page, Page) else Page(page)
+        self.runner = Runner(self.page, remembered, timeout)
         self._credits_by_title: dict[bytes, Credits] = {}
 
     def result(self, stage: Stage[R], settings: Settings) -> R:
-        return self._runner.result(stage, settings.by_name, settings.model)
+        return self.runner.result(stage, settings.by_name, settings.model)
 
     def tree(self, settings: Settings) -> Tree:
         if not self.page.snapshot.rendered:

@@ -3,11 +3,12 @@
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from datetime import datetime, timezone
 from typing import Any, Literal, NamedTuple, cast, get_args
 
 from blocklens.core.inputs.source import decode
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 Field = Literal["title", "body", "keywords", "author", "date"]
 FIELDS: tuple[Field, ...] = get_args(Field)
 Status = Literal["draft", "accepted", "skipped"]
@@ -46,6 +47,12 @@ class Labels:
     blocks: tuple[Passages, ...] = ()
     blocks_accepted: bool = False
     note: str = ""
+    made_by: str = field(default="", compare=False)
+    made_at: str = field(default="", compare=False)
+    """These tell who last changed the labels, and when. Labels of format 1 have neither."""
+
+    def signed(self, name: str) -> "Labels":
+        return replace(self, made_by=name, made_at=datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ"))
 
     def text(self, name: Field) -> str | None:
         """Keywords are a line each."""
@@ -68,6 +75,7 @@ class Labels:
             return f"[{inner}\n{indent}]" if inner else "[]"
 
         values = {"version": dumped(FORMAT_VERSION), "status": dumped(self.status), "note": dumped(self.note)}
+        values |= {name: dumped(value) for name, value in (("by", self.made_by), ("at", self.made_at)) if value}
         values |= {name: listed(map(dumped, self.fields[name]), " ") for name in FIELDS if name in self.fields}
         if self.blocks:
             values["blocks_accepted"] = dumped(self.blocks_accepted)
@@ -94,10 +102,11 @@ class Labels:
             raise ValueError(f"is damaged: its status is none of {', '.join(get_args(Status))}")
         if not isinstance(note, str) or not isinstance(blocks, list):
             raise ValueError("is damaged: its note must be text, and its blocks a list")
-        if unknown := found.keys() - {"version", "status", "note", "blocks", "blocks_accepted", *FIELDS}:
+        if unknown := found.keys() - {"version", "status", "note", "by", "at", "blocks", "blocks_accepted", *FIELDS}:
             raise ValueError(f"is damaged: {min(unknown)!r} is no field of a label file")
         fields = {name: _passages(found[name]) for name in FIELDS if name in found}
-        return cls(cast(Status, status), fields, tuple(map(_passages, blocks)), blocks_accepted, note)
+        signature = (str(found.get(name) or "") for name in ("by", "at"))
+        return cls(cast(Status, status), fields, tuple(map(_passages, blocks)), blocks_accepted, note, *signature)
 
 
 def _passages(rows: Any) -> Passages:

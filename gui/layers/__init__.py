@@ -13,6 +13,7 @@ from blocklens.gui.layers import (
     heat,
     labelled_blocks,
     labels,
+    matches,
     pick,
     pointer,
     posts,
@@ -40,6 +41,7 @@ _ALL = (
     additions,
     cleanup,
     steps,
+    matches,
     pointer,
     pick,
     posts,
@@ -57,10 +59,14 @@ def visible_layers(scene: Scene, switched_on: Collection[str]) -> list[Layer]:
 
 
 def paint_scene(canvas: Canvas, scene: Scene, switched_on: Collection[str]) -> None:
-    for layer in visible_layers(scene, switched_on):
+    layers = visible_layers(scene, switched_on)
+    for layer in layers:
+        if layer.paint_ground:
+            layer.paint_ground(canvas, scene)
+    for layer in layers:
         layer.paint(canvas, scene)
         canvas.end_layer()
-    canvas.paint_labels()
+    canvas.paint_labels(scene.geometry.boxes[scene.geometry.contents(canvas.visible)])
 
 
 def legend_html(scene: Scene, switched_on: Collection[str]) -> str:

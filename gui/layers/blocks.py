@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from blocklens.core.vips.block import Block
 from blocklens.gui.layers.canvas import Canvas
-from blocklens.gui.layers.colours import BLUE
+from blocklens.gui.layers.colours import STRUCTURE, faded
 from blocklens.gui.layers.layer import Key, Layer
 from blocklens.gui.models.scene import Scene
 
@@ -22,7 +22,7 @@ def blocks_in_sight(canvas: Canvas, scene: Scene) -> Iterator[Block]:
 def paint(canvas: Canvas, scene: Scene) -> None:
     for block in blocks_in_sight(canvas, scene):
         if block.is_leaf(scene.pdoc):
-            canvas.frame(scene.geometry.of(block), BLUE, block.name)
+            canvas.frame(scene.geometry.of(block), faded(STRUCTURE, 0.55), block.name)
 
 
 LAYER = Layer(
@@ -31,5 +31,5 @@ LAYER = Layer(
     "The leaves of the block tree at the present PDoC, with their names.",
     paint,
     lambda scene: scene.finished,
-    (Key("□", BLUE, "block"),),
+    (Key("□", STRUCTURE, "block"),),
 )

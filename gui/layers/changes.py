@@ -3,7 +3,7 @@
 from blocklens.core.base.nodes import Nodes
 from blocklens.core.page.snapshot import Box
 from blocklens.gui.layers.canvas import Canvas
-from blocklens.gui.layers.colours import SKY, VERMILION
+from blocklens.gui.layers.colours import GAINED, LOST
 from blocklens.gui.layers.layer import Key, Layer
 from blocklens.gui.models.scene import Scene
 
@@ -16,18 +16,18 @@ def paint(canvas: Canvas, scene: Scene) -> None:
         paint_gained(canvas, scene, nodes, role)
 
 
-def paint_gained(canvas: Canvas, scene: Scene, nodes: Nodes, label: str) -> None:
+def paint_gained(canvas: Canvas, scene: Scene, nodes: Nodes, label: str, sign: str = "+ ") -> None:
     for number, box in enumerate(_boxes(canvas, scene, nodes)):
-        canvas.frame(box, SKY, "" if number else f"+ {label}", width=2, fill=0.3)
+        canvas.frame(box, GAINED, "" if number else sign + label, width=2, fill=0.22)
 
 
-def paint_lost(canvas: Canvas, scene: Scene, nodes: Nodes, label: str) -> None:
+def paint_lost(canvas: Canvas, scene: Scene, nodes: Nodes, label: str, sign: str = "− ") -> None:
     for number, box in enumerate(_boxes(canvas, scene, nodes)):
-        canvas.frame(box, VERMILION, "" if number else f"− {label}", width=2, hatched=True)
+        canvas.frame(box, LOST, "" if number else sign + label, width=2, hatched=True)
 
 
 def _boxes(canvas: Canvas, scene: Scene, nodes: Nodes) -> list[Box]:
-    return [box for _, box in scene.geometry.by_paragraph(scene.tree.layout.leaves_among(nodes), canvas.visible)]
+    return scene.geometry.by_run(nodes, canvas.visible)
 
 
 LAYER = Layer(
@@ -35,6 +35,6 @@ LAYER = Layer(
     "Changes",
     "What the last change of settings gained and lost, on the page and in the result's text.",
     paint,
-    lambda scene: scene.finished and bool(scene.change),
-    (Key("■", SKY, "gained"), Key("▨", VERMILION, "lost")),
+    lambda scene: scene.finished and scene.comparison is None and bool(scene.change),
+    (Key("■", GAINED, "gained"), Key("▨", LOST, "lost")),
 )

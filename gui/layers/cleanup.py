@@ -2,7 +2,7 @@
 
 from blocklens.core.explain.account import Chapter, Kind
 from blocklens.gui.layers.canvas import Canvas
-from blocklens.gui.layers.colours import GREY
+from blocklens.gui.layers.colours import STRUCTURE
 from blocklens.gui.layers.layer import Key, Layer
 from blocklens.gui.models.scene import Scene
 
@@ -11,7 +11,7 @@ def paint(canvas: Canvas, scene: Scene) -> None:
     for chapter in _cuts(scene):
         for step in chapter.details:
             if step.subject:
-                canvas.frame(scene.geometry.of(step.subject), GREY, f"− {chapter.title}", hatched=True)
+                canvas.frame(scene.geometry.of(step.subject), STRUCTURE, f"− {chapter.short_title}", hatched=True)
 
 
 def _cuts(scene: Scene) -> list[Chapter]:
@@ -24,5 +24,5 @@ LAYER = Layer(
     "What the clean-up took out of the body, with the setting that did it.",
     paint,
     lambda scene: scene.finished and bool(_cuts(scene)),
-    (Key("▨", GREY, "cleaned away"),),
+    (Key("▨", STRUCTURE, "cleaned away"),),
 )

@@ -1,21 +1,30 @@
-"""Okabe and Ito's colours, which colour-blind readers can tell apart. A label or a pattern backs each one up."""
+"""Each colour has one meaning, in every layer and panel and in both themes.
+
+The hues are Okabe and Ito's, which colour-blind readers can tell apart. A label or a pattern backs each one up.
+"""
 
 from PySide6.QtGui import QColor
 
-from blocklens.core.base.trace import Role
-from blocklens.core.workspace.labels import Field
-
-ORANGE = QColor("#e69f00")
-SKY = QColor("#56b4e9")
-GREEN = QColor("#009e73")
-YELLOW = QColor("#f0e442")
-BLUE = QColor("#0072b2")
-VERMILION = QColor("#d55e00")
-PURPLE = QColor("#cc79a7")
-GREY = QColor("#777777")
-INK = QColor("#1b1b1b")
-ROLES: dict[Role, QColor] = {"title": VERMILION, "body": GREEN, "keywords": PURPLE}
-FIELDS: dict[Field, QColor] = {"title": ORANGE, "keywords": PURPLE, "author": YELLOW, "date": SKY}
+TITLE = QColor("#0072b2")
+BODY = QColor("#009e73")
+KEYWORDS = QColor("#cc79a7")
+BYLINE = QColor("#e3cf1c")
+"""This is for the author and the date."""
+POSTS = QColor("#8a5a2b")
+GAINED = QColor("#56b4e9")
+"""The result takes this, and what it is held against does not: the last settings, another method or the labels."""
+LOST = QColor("#d55e00")
+"""The result lacks this, and what it is held against has it."""
+WORKING = QColor("#e69f00")
+"""This is a method's own working: scores, drawn cells, groups, separators and running text."""
+STRUCTURE = QColor("#566173")
+"""This is for blocks, and for what a step has passed over."""
+POINTED = QColor("#6a4fd8")
+"""The user points at this, or has selected it. It is the window's accent too."""
+VEIL = QColor(28, 33, 46, 48)
+"""This dims what is left out."""
+INK, PAPER = QColor("#1b1d22"), QColor("#ffffff")
+FIELDS = {"title": TITLE, "body": BODY, "keywords": KEYWORDS, "author": BYLINE, "date": BYLINE}
 
 
 def faded(colour: QColor, opacity: float) -> QColor:

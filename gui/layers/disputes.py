@@ -1,27 +1,24 @@
-"""Where the methods disagree about the body."""
-
-import numpy as np
+"""Where two methods disagree."""
 
 from blocklens.gui.layers.canvas import Canvas
-from blocklens.gui.layers.colours import ORANGE, YELLOW
+from blocklens.gui.layers.changes import paint_gained, paint_lost
+from blocklens.gui.layers.colours import GAINED, LOST
 from blocklens.gui.layers.layer import Key, Layer
 from blocklens.gui.models.scene import Scene
 
 
 def paint(canvas: Canvas, scene: Scene) -> None:
     assert scene.comparison is not None
-    disputed, last = scene.comparison.disputed, None
-    for node, box in scene.geometry.by_paragraph(np.array(list(disputed), dtype=np.intp), canvas.visible):
-        canvas.frame(box, YELLOW, width=0, fill=0.4)
-        canvas.frame(box, ORANGE, "" if disputed[node] == last else f"only {', '.join(disputed[node])}", dashed=True)
-        last = disputed[node]
+    change = scene.comparison.change
+    paint_lost(canvas, scene, change.lost["body"], f"only {change.before.method}", sign="")
+    paint_gained(canvas, scene, change.gained["body"], f"only {change.after.method}", sign="")
 
 
 LAYER = Layer(
     "disputes",
     "Disputes",
-    "While the Compare panel is open: the text that only some methods take for body.",
+    "While the Compare panel is open: the text that only one of the two methods takes for body.",
     paint,
     lambda scene: scene.finished and scene.comparison is not None,
-    (Key("■", YELLOW, "methods disagree"),),
+    (Key("■", GAINED, "only this method"), Key("▨", LOST, "only the other")),
 )

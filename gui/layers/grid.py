@@ -1,12 +1,17 @@
-"""`sampling`: the grid, its drawn cells, and each block's probability."""
+"""`sampling`: the grid, its drawn cells, and each block's probability. For `auto` they are faint."""
+
+from bisect import bisect
 
 import numpy as np
-from PySide6.QtCore import QLineF
+from PySide6.QtCore import QLineF, QRectF
+from PySide6.QtGui import QImage, QPen
 
+from blocklens.core.base.nodes import Nodes
+from blocklens.core.methods.auto.body import ScoredBody
 from blocklens.core.methods.sampling.patent import Grid, SampledBody
 from blocklens.core.vips.parts import Rule
 from blocklens.gui.layers.canvas import Canvas
-from blocklens.gui.layers.colours import GREY, ORANGE, YELLOW, faded
+from blocklens.gui.layers.colours import STRUCTURE, WORKING, faded
 from blocklens.gui.layers.layer import Key, Layer
 from blocklens.gui.models.scene import Scene
 
@@ -14,33 +19,70 @@ from blocklens.gui.models.scene import Scene
 _FINEST = 4
 
 
-def paint(canvas: Canvas, scene: Scene) -> None:
-    body = scene.finding(SampledBody)
-    assert body is not None
-    grid = body.grid
-    xs, ys = (np.arange(grid.columns + 1) * grid.cell_width).tolist(), _row_edges(grid, scene)
-    whole, painter = canvas.rect((0, ys[0], xs[-1], ys[-1])), canvas.painter
-    rows = [row for row in range(grid.rows) if canvas.sees((0, ys[row], xs[-1], ys[row + 1]))]
-    painter.setPen(faded(GREY, 0.3))
-    if grid.cell_width * canvas.zoom >= _FINEST:
-        edges = (canvas.rect((x, 0, x, 0)).left() for x in xs)
-        painter.drawLines([QLineF(x, whole.top(), x, whole.bottom()) for x in edges])
-    if grid.cell_height * canvas.zoom >= _FINEST:
-        edges = (canvas.rect((0, ys[row], 0, ys[row])).top() for row in rows)
-        painter.drawLines([QLineF(whole.left(), y, whole.right(), y) for y in edges])
+def _sampled(scene: Scene) -> SampledBody | None:
+    scored = scene.finding(ScoredBody)
+    heard = scored.scored.votes if scored else []
+    return scene.finding(SampledBody) or next((one for one in heard if isinstance(one, SampledBody)), None)
 
-    drawn = grid.draws[: scene.progress]
-    cells, counts = np.unique(drawn[np.isin(drawn // grid.columns, rows)], return_counts=True)
+
+def paint(canvas: Canvas, scene: Scene) -> None:
+    body = _sampled(scene)
+    assert body is not None
+    grid, decides = body.grid, scene.finding(SampledBody) is not None
+    progress, ys = scene.progress if decides else None, _row_edges(grid, scene)
+    rows = range(max(bisect(ys, canvas.visible[1]) - 1, 0), min(bisect(ys, canvas.visible[3]), grid.rows))
+    if not rows:
+        return
+    drawn = grid.draws[:progress]
+    if not decides:
+        _paint_faintly(canvas, grid, ys, rows)
+        return
+    _paint_lines(canvas, grid, ys, rows, 0.16)
     # The first few draws have to be found on the page; thousands must not hide it.
-    opacity = 0.8 if len(drawn) <= 100 else 0.2
-    for cell, count in zip(cells.tolist(), counts.tolist(), strict=True):
-        row, column = divmod(cell, grid.columns)
-        colour = ORANGE if grid.owners[cell] < len(grid.blocks) else GREY
-        box = xs[column], ys[row], xs[column + 1], ys[row + 1]
-        painter.fillRect(canvas.rect(box), faded(colour, max(opacity, min(opacity * count, 0.45))))
-    for one in grid.estimates(scene.progress) if len(drawn) else ():
-        label = f"p {one.probability:.1%} ± {one.standard_error:.1%} (exact {one.exact:.1%})"
-        canvas.frame(scene.geometry.of(one.block), YELLOW, label if one.hits else "")
+    _paint_cells(canvas, grid, drawn, ys, rows, 0.8 if len(drawn) <= 100 else 0.1)
+    for one in grid.estimates(progress) if len(drawn) else ():
+        if one.hits:
+            label = f"{one.probability:.1%} ± {100 * one.standard_error:.1f}"
+            canvas.frame(scene.geometry.of(one.block), WORKING, label)
+
+
+def _paint_faintly(canvas: Canvas, grid: Grid, ys: list[float], rows: range) -> None:
+    """The result stays clear, and elsewhere each drawn cell has a dot."""
+    canvas.painter.save()
+    if not canvas.dimmed.isEmpty():
+        canvas.painter.setClipRegion(canvas.dimmed)
+    _paint_lines(canvas, grid, ys, rows, 0.08)
+    row_of, column_of = np.divmod(np.unique(grid.draws), grid.columns)
+    in_sight, edges = (row_of >= rows.start) & (row_of < rows.stop), np.array(ys)
+    across = ((column_of + 0.5) * grid.cell_width - canvas.visible[0]) * canvas.zoom
+    down = ((edges[row_of] + edges[row_of + 1]) / 2 - canvas.visible[1]) * canvas.zoom
+    canvas.painter.setPen(QPen(faded(WORKING, 0.5), 2))
+    canvas.painter.drawPointsNp(across[in_sight].round(), down[in_sight].round())  # type: ignore[arg-type]
+    canvas.painter.restore()
+
+
+def _paint_lines(canvas: Canvas, grid: Grid, ys: list[float], rows: range, opacity: float) -> None:
+    whole = canvas.rect((0, ys[0], grid.columns * grid.cell_width, ys[-1]))
+    canvas.painter.setPen(faded(STRUCTURE, opacity))
+    if grid.cell_width * canvas.zoom >= _FINEST:
+        edges = np.linspace(whole.left(), whole.right(), grid.columns + 1).tolist()
+        canvas.painter.drawLines([QLineF(x, whole.top(), x, whole.bottom()) for x in edges])
+    if grid.cell_height * canvas.zoom >= _FINEST:
+        edges = [canvas.rect((0, ys[row], 0, ys[row])).top() for row in rows]
+        canvas.painter.drawLines([QLineF(whole.left(), y, whole.right(), y) for y in edges])
+
+
+def _paint_cells(canvas: Canvas, grid: Grid, drawn: Nodes, ys: list[float], rows: range, opacity: float) -> None:
+    """Each row is a picture with a pixel for each cell, which is far quicker to paint than its cells one by one."""
+    cells = slice(rows.start * grid.columns, rows.stop * grid.columns)
+    counts = np.bincount(drawn, minlength=grid.rows * grid.columns)[cells]
+    colours = np.where(grid.owners[cells] < len(grid.blocks), WORKING.rgb(), STRUCTURE.rgb()) & 0xFFFFFF
+    alphas = (255 * np.minimum(opacity * counts, max(opacity, min(3 * opacity, 0.45)))).astype(np.uint32)
+    pixels = (alphas << 24 | colours).astype(np.uint32).tobytes()
+    picture = QImage(pixels, grid.columns, len(rows), QImage.Format.Format_ARGB32)
+    for line, row in enumerate(rows):
+        target = canvas.rect((0, ys[row], grid.columns * grid.cell_width, ys[row + 1]))
+        canvas.painter.drawImage(target, picture, QRectF(0, line, grid.columns, 1))
 
 
 def _row_edges(grid: Grid, scene: Scene) -> list[float]:
@@ -59,8 +101,8 @@ def _row_edges(grid: Grid, scene: Scene) -> list[float]:
 LAYER = Layer(
     "grid",
     "Grid",
-    "For sampling: the cells, those drawn, and each block's probability.",
+    "The cells of sampling, those drawn, and each block's probability. For auto, which hears it, they are faint.",
     paint,
-    lambda scene: scene.finding(SampledBody) is not None,
-    (Key("■", ORANGE, "drawn in a block"), Key("■", GREY, "drawn in none"), Key("p", GREY, "probability")),
+    lambda scene: _sampled(scene) is not None,
+    (Key("▦", WORKING, "drawn cell"),),
 )

@@ -1,43 +1,53 @@
-"""The page's labels, and where the result's body is right, has too much, or misses some."""
+"""The page's labels, and where the result's body has too much or misses some."""
 
 import numpy as np
 from PySide6.QtGui import QColor
 
 from blocklens.core.base.nodes import Nodes
 from blocklens.gui.layers.canvas import Canvas
-from blocklens.gui.layers.colours import BLUE, FIELDS, GREEN, VERMILION
+from blocklens.gui.layers.colours import BODY, GAINED, LOST
 from blocklens.gui.layers.layer import Key, Layer
+from blocklens.gui.layers.spotlight import dim_around, frame_fields
 from blocklens.gui.models.scene import Scene
 
 
 def against_labels(scene: Scene) -> list[tuple[str, Nodes, QColor]]:
-    """Returns the texts that are right, missed and extra. There are none where the body has no label."""
+    """Returns the texts that the result has missed, and its extra ones. A body with no label has neither."""
     body = scene.labelling.placed.fields.get("body") if scene.labelling else None
     if body is None:
         return []
     found = scene.result.findings["body"].nodes
     found = found[scene.result.page.flow.lengths[found] > 0]
-    return [
-        ("", np.intersect1d(body.nodes, found), GREEN),
-        ("missed", np.setdiff1d(body.nodes, found), BLUE),
-        ("extra", np.setdiff1d(found, body.nodes), VERMILION),
-    ]
+    return [("missed", np.setdiff1d(body.nodes, found), LOST), ("extra", np.setdiff1d(found, body.nodes), GAINED)]
+
+
+def _fields(scene: Scene) -> dict[str, Nodes]:
+    assert scene.labelling is not None
+    return {name: placed.nodes for name, placed in scene.labelling.placed.fields.items()}
+
+
+def paint_ground(canvas: Canvas, scene: Scene) -> None:
+    """While the user labels, the labels take the place of the result."""
+    if scene.is_labelling:
+        dim_around(canvas, scene.geometry, _fields(scene))
 
 
 def paint(canvas: Canvas, scene: Scene) -> None:
     assert scene.labelling is not None
-    fields, flow = scene.labelling.placed.fields, scene.result.page.flow
-    if body := fields.get("body"):
-        parts = {mark.node for mark in body.marks if mark.stop - mark.start < flow.lengths[mark.node]}
-        for name, nodes, colour in against_labels(scene):
-            for number, (first, box) in enumerate(scene.geometry.by_paragraph(nodes, canvas.visible)):
-                label = "in part" if first in parts else "" if number else name
-                is_extra, width = name == "extra", 2 if name else 1
-                canvas.frame(box, colour, label, width=width, fill=0 if is_extra else 0.2, hatched=is_extra)
-    for name, placed in fields.items():
-        if name != "body":
-            for number, (_, box) in enumerate(scene.geometry.by_paragraph(placed.nodes, canvas.visible)):
-                canvas.frame(box, FIELDS[name], "" if number else name, width=2, fill=0.2)
+    geometry, flow = scene.geometry, scene.result.page.flow
+    if scene.is_labelling:
+        frame_fields(canvas, geometry, _fields(scene))
+    if body := scene.labelling.placed.fields.get("body"):
+        for mark in body.marks:
+            if mark.stop - mark.start < flow.lengths[mark.node]:
+                canvas.frame(geometry.around([mark.node]), BODY, "in part", dashed=True)
+    for name, nodes, colour in against_labels(scene):
+        for number, box in enumerate(geometry.by_run(nodes, canvas.visible)):
+            if scene.is_labelling:
+                canvas.frame(box, colour, "" if number else name, dashed=True, margin=0)
+            else:
+                fill = 0.22 if colour is GAINED else 0
+                canvas.frame(box, colour, "" if number else name, width=2, fill=fill, hatched=colour is LOST)
 
 
 def applies(scene: Scene) -> bool:
@@ -48,9 +58,10 @@ def applies(scene: Scene) -> bool:
 LAYER = Layer(
     "labels",
     "Labels",
-    "The page's labels, and where the result's body is right, has too much, or misses some.",
+    "The page's labels, and where the result's body has too much or misses some.",
     paint,
     applies,
-    (Key("■", GREEN, "labelled and extracted"), Key("■", BLUE, "missed"), Key("▨", VERMILION, "extra")),
+    (Key("▨", LOST, "missed"), Key("■", GAINED, "extra")),
     for_labelling=True,
+    paint_ground=paint_ground,
 )

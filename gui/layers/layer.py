@@ -30,3 +30,5 @@ class Layer:
     on_by_default: bool = True
     for_labelling: bool = False
     """While the user labels, only such layers are drawn."""
+    paint_ground: Callable[[Canvas, Scene], None] | None = None
+    """This is painted under all the layers."""

@@ -1,22 +1,17 @@
 """The posts of a thread, or the comments on an article, each with its writer and its day."""
 
-from blocklens.core.signals.posts.post import Post
 from blocklens.gui.layers.canvas import Canvas
-from blocklens.gui.layers.colours import BLUE, FIELDS
+from blocklens.gui.layers.colours import BYLINE, POSTS
 from blocklens.gui.layers.layer import Key, Layer
 from blocklens.gui.models.scene import Scene
 
 
 def paint(canvas: Canvas, scene: Scene) -> None:
     for post in scene.result.discussion.posts:
-        canvas.frame(scene.geometry.of(post), BLUE, _label(post), width=2, dashed=True, margin=5)
-        for fact, colour in ((post.author, FIELDS["author"]), (post.date, FIELDS["date"])):
+        canvas.frame(scene.geometry.of(post), POSTS, post.name, dashed=True, margin=5)
+        for fact in (post.author, post.date):
             if fact:
-                canvas.frame(scene.geometry.around(fact.nodes), colour, fill=0.3)
-
-
-def _label(post: Post) -> str:
-    return ", ".join([post.name, *(fact.value for fact in (post.author, post.date) if fact)])
+                canvas.frame(scene.geometry.around(fact.nodes), BYLINE, fill=0.3)
 
 
 def _applies(scene: Scene) -> bool:
@@ -29,5 +24,5 @@ LAYER = Layer(
     "Each post of a thread, or each comment on an article, with its writer and its day.",
     paint,
     _applies,
-    (Key("┅", BLUE, "post or comment"), Key("■", FIELDS["author"], "its writer"), Key("■", FIELDS["date"], "its day")),
+    (Key("┅", POSTS, "post or comment"), Key("■", BYLINE, "its writer and day")),
 )

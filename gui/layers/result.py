@@ -1,26 +1,23 @@
-"""The blocks chosen as title, body and keywords."""
+"""The title, body and keywords, clear and framed, with the rest of the page dimmed."""
 
-from blocklens.gui.layers.canvas import Canvas
-from blocklens.gui.layers.colours import ROLES
+from blocklens.core.base.nodes import Nodes
+from blocklens.core.base.trace import ROLES
+from blocklens.gui.layers.colours import FIELDS, STRUCTURE
 from blocklens.gui.layers.layer import Key, Layer
+from blocklens.gui.layers.spotlight import dim_around, frame_fields
 from blocklens.gui.models.scene import Scene
 
 
-def paint(canvas: Canvas, scene: Scene) -> None:
-    for role, blocks in scene.result.chosen.items():
-        in_sight = [block for block in blocks if canvas.sees(scene.geometry.of(block))]
-        # A body of many small blocks would be lost under their names.
-        named = sorted(in_sight, key=lambda block: -block.area)[: 3 if role == "body" else 1]
-        for block in in_sight:
-            label = f"{role} {block.name}" if block in named else ""
-            canvas.frame(scene.geometry.of(block), ROLES[role], label, width=2, fill=0.13)
+def _fields(scene: Scene) -> dict[str, Nodes]:
+    return {role: scene.result.findings[role].nodes for role in ROLES}
 
 
 LAYER = Layer(
     "result",
     "Result",
-    "The blocks chosen as title, body and keywords.",
-    paint,
+    "The title, body and keywords are clear and framed, and what was left out is dimmed.",
+    lambda canvas, scene: frame_fields(canvas, scene.geometry, _fields(scene)),
     lambda scene: scene.finished,
-    tuple(Key("■", colour, role) for role, colour in ROLES.items()),
+    (*(Key("■", FIELDS[role], role) for role in ROLES), Key("▒", STRUCTURE, "left out")),
+    paint_ground=lambda canvas, scene: dim_around(canvas, scene.geometry, _fields(scene)),
 )

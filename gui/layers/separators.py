@@ -3,7 +3,7 @@
 from blocklens.core.vips.parts import Axis
 from blocklens.gui.layers.blocks import blocks_in_sight
 from blocklens.gui.layers.canvas import Canvas
-from blocklens.gui.layers.colours import ORANGE
+from blocklens.gui.layers.colours import WORKING
 from blocklens.gui.layers.layer import Key, Layer
 from blocklens.gui.models.scene import Scene
 
@@ -19,7 +19,7 @@ def paint(canvas: Canvas, scene: Scene) -> None:
             half = min(max(separator.weight, 1), 12) / 3 / canvas.zoom
             left, top, right, bottom = scene.geometry.of(block)
             line = (left, middle - half, right, middle + half) if side else (middle - half, top, middle + half, bottom)
-            canvas.frame(line, ORANGE, f"{separator.weight:.1f}", width=0, fill=0.8, margin=0)
+            canvas.frame(line, WORKING, f"{separator.weight:.1f}", width=0, fill=0.8, margin=0)
 
 
 LAYER = Layer(
@@ -28,6 +28,6 @@ LAYER = Layer(
     "The separators between the blocks shown, with their weights.",
     paint,
     lambda scene: True,
-    (Key("▬", ORANGE, "separator: thicker is heavier"),),
+    (Key("▬", WORKING, "separator: thicker is heavier"),),
     on_by_default=False,
 )

@@ -7,7 +7,7 @@ from blocklens.core.base.trace import Role, Step, Verdict
 from blocklens.core.explain.account import Kind, Moment
 from blocklens.gui.layers.canvas import Canvas
 from blocklens.gui.layers.changes import paint_gained, paint_lost
-from blocklens.gui.layers.colours import BLUE, GREEN, GREY, ORANGE, ROLES, VERMILION
+from blocklens.gui.layers.colours import BODY, FIELDS, STRUCTURE, TITLE, WORKING
 from blocklens.gui.layers.layer import Key, Layer
 from blocklens.gui.models.scene import Scene
 
@@ -20,16 +20,16 @@ def paint(canvas: Canvas, scene: Scene) -> None:
         # What another stage found is only outlined, so that it cannot be taken for this one's work.
         fill = 0.13 if role == chapter.stage.role else 0
         for block in scene.tree.cover(nodes):
-            canvas.frame(scene.geometry.of(block), ROLES[role], fill=fill)
+            canvas.frame(scene.geometry.of(block), FIELDS[role], fill=fill)
     if chapter.kind == Kind.SIGNAL:
         _paint_signal(canvas, scene, moment)
     elif not moment.is_outcome:
-        colour_taken = ROLES[chapter.stage.role or "body"]
+        colour_taken = FIELDS[chapter.stage.role or "body"]
         for step in chapter.steps[: moment.index + 1]:
             _paint_step(canvas, scene, step, colour_taken, is_present=step is moment.step)
     elif chapter.kind != Kind.ANSWER:
-        paint_gained(canvas, scene, chapter.gained, chapter.title)
-        paint_lost(canvas, scene, chapter.lost, chapter.title)
+        paint_gained(canvas, scene, chapter.gained, chapter.short_title)
+        paint_lost(canvas, scene, chapter.lost, chapter.short_title)
 
 
 def _answers_so_far(scene: Scene, moment: Moment) -> dict[Role, Nodes]:
@@ -44,7 +44,7 @@ def _paint_step(canvas: Canvas, scene: Scene, step: Step, colour_taken: QColor, 
         return
     canvas.frame(
         scene.geometry.of(step.subject),
-        {Verdict.TAKEN: colour_taken, Verdict.REFUSED: GREY}.get(step.verdict, BLUE),
+        {Verdict.TAKEN: colour_taken, Verdict.REFUSED: STRUCTURE}.get(step.verdict, WORKING),
         f"{step.phase}: {step.subject.name} {step.verdict.value}" if is_present else "",
         width=3 if is_present else 1,
         fill=0.15 if step.verdict == Verdict.TAKEN else 0,
@@ -64,7 +64,7 @@ def _paint_signal(canvas: Canvas, scene: Scene, moment: Moment) -> None:
         return
     is_refused = step.verdict == Verdict.REFUSED
     for number, (_, box) in enumerate(scene.geometry.by_paragraph(nodes, canvas.visible)):
-        colour, fill = (GREY, 0.0) if is_refused else (ORANGE, 0.2)
+        colour, fill = (STRUCTURE, 0.0) if is_refused else (WORKING, 0.2)
         canvas.frame(box, colour, "" if number else label, width=2, fill=fill, hatched=is_refused)
 
 
@@ -74,5 +74,5 @@ LAYER = Layer(
     "The search as it stood at the step chosen.",
     paint,
     lambda scene: not scene.finished,
-    (Key("┅", BLUE, "opened"), Key("■", VERMILION, "title"), Key("■", GREEN, "body"), Key("▨", GREY, "refused")),
+    (Key("┅", WORKING, "opened"), Key("■", TITLE, "title"), Key("■", BODY, "body"), Key("▨", STRUCTURE, "refused")),
 )

@@ -38,8 +38,25 @@ class Geometry:
         """Return a box, with its first node, for each paragraph of these texts that is in sight."""
         boxes = self.boxes[nodes]
         nodes = nodes[(boxes[:, 3] >= visible[1]) & (boxes[:, 1] <= visible[3])]
-        runs = np.split(nodes, np.flatnonzero(np.diff(self._paragraphs[nodes])) + 1)
-        return [(int(run[0]), _union(self.boxes[run])) for run in runs if len(run)]
+        if not len(nodes):
+            return []
+        starts, unions = _unions(self.boxes[nodes], self._paragraphs[nodes])
+        return list(zip(nodes[starts].tolist(), unions, strict=True))
+
+    def contents(self, visible: Box) -> Nodes:
+        """Return the texts and pictures that are in sight."""
+        boxes = self.boxes[self._leaves]
+        return np.extract((boxes[:, 3] >= visible[1]) & (boxes[:, 1] <= visible[3]), self._leaves)
+
+    def by_run(self, nodes: Nodes, visible: Box) -> list[Box]:
+        """Return a box for each run of these nodes that is in sight. Any other text ends a run."""
+        leaves = self._leaves
+        is_among = np.isin(leaves, nodes)
+        if not is_among.any():
+            return []
+        runs = np.cumsum(~is_among & (self.layout.flow.lengths[leaves] > 0), dtype=np.intp)[is_among]
+        boxes = _unions(self.boxes[leaves[is_among]], runs)[1]
+        return [box for box in boxes if box[3] >= visible[1] and box[1] <= visible[3]]
 
     def pick(self, tree: Tree, pdoc: int, x: float, y: float) -> tuple[Block, int | None]:
         """Return the smallest shown block at a point, and its text or picture that is nearest."""
@@ -86,6 +103,10 @@ class Geometry:
         return [int(node) for node in self._texts[touched]]
 
     @cached_property
+    def _leaves(self) -> Nodes:
+        return self.layout.leaves_among(np.arange(len(self.boxes)))
+
+    @cached_property
     def _texts(self) -> Nodes:
         return self.layout.leaves_among(np.array(self.layout.flow.texts, dtype=np.intp))
 
@@ -100,3 +121,10 @@ def _union(boxes: Boxes) -> Box:
     left, top = boxes[:, :2].min(axis=0).tolist()
     right, bottom = boxes[:, 2:].max(axis=0).tolist()
     return left, top, right, bottom
+
+
+def _unions(boxes: Boxes, groups: Nodes) -> tuple[Nodes, list[Box]]:
+    """Return where each run of one group starts, and the box around it."""
+    starts = np.flatnonzero(np.diff(groups, prepend=-1))
+    corners = np.hstack([np.minimum.reduceat(boxes[:, :2], starts), np.maximum.reduceat(boxes[:, 2:], starts)])
+    return starts, [(left, top, right, bottom) for left, top, right, bottom in corners.tolist()]

@@ -1,15 +1,18 @@
 """The one model behind the window: page, settings, result and selection."""
 
 import time
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import cache, partial
-from typing import Any
+from importlib.util import find_spec
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from blocklens.core.base.limits import DEFAULT_TIMEOUT
+from blocklens.core.base.nodes import Nodes
 from blocklens.core.explain.account import Account, give_account
-from blocklens.core.explain.comparison import Change, Comparison, compare, time_methods
+from blocklens.core.explain.comparison import Change, Comparison, compare, time_method
 from blocklens.core.explain.why import Explanation, explain
 from blocklens.core.page.snapshot import Boxes, Snapshot
 from blocklens.core.pipeline.analysis import Analysis
@@ -23,6 +26,7 @@ from blocklens.gui.models.history import History
 from blocklens.gui.models.jobs import JobRunner
 from blocklens.gui.models.scene import Labelling, Scene, Selection
 
+R = TypeVar("R")
 # The account runs each stage several times over, which can wait until a drag pauses.
 _PAUSE_MS = 50
 # That takes so many results of one stage, and they must not evict the one on show.
@@ -38,13 +42,19 @@ class Inspection(QObject):
     step_changed = Signal()
     explanation_changed = Signal()
     comparison_changed = Signal()
+    rival_changed = Signal()
+    matches_changed = Signal()
     layers_changed = Signal()
     labelling_changed = Signal()
     scene_changed = Signal()
     """This follows any change that the overlay could show."""
     box_wanted = Signal(object)
     """The user should be shown this box."""
+    start_found = Signal(object)
+    """A new page's result starts at this box."""
     setting_wanted = Signal(str)
+    rule_wanted = Signal(str)
+    """The user wants to make this kind of rule for the selection."""
     failed = Signal(str)
     status_message = Signal(str)
 
@@ -55,6 +65,11 @@ class Inspection(QObject):
         """These hold for the page on show."""
         self.for_site = False
         """This tells whether a change is for the page's site alone."""
+        self.kept: Settings | None = None
+        """While a crawl is open, a change is held against these settings until the user keeps it."""
+        self.rival = "trafilatura" if find_spec("trafilatura") else "regions"
+        """The chosen method is compared with this one."""
+        self.timeout = DEFAULT_TIMEOUT
         self.layers = layers
         self.scene: Scene | None = None
         self.explanation: Explanation | None = None
@@ -65,7 +80,7 @@ class Inspection(QObject):
         self._engine: Engine | None = None
         self._boxes: Boxes | None = None
         self._before: Analysis | None = None
-        self._comparing = False
+        self.is_comparing = False
         self._is_inline = inline
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._give_account)
@@ -89,9 +104,9 @@ class Inspection(QObject):
 
     def show_page(self, snapshot: Snapshot) -> None:
         site = self.site
-        self._engine, self._boxes, self._before = Engine(snapshot, _REMEMBERED), snapshot.boxes, None
+        self._engine, self._boxes, self._before = Engine(snapshot, _REMEMBERED, self.timeout), snapshot.boxes, None
         self.settings, self.for_site = self.all_settings.for_site(self.site), self.for_site and site == self.site
-        self._times = cache(partial(time_methods, snapshot, self.settings))
+        self._times = cache(partial(time_method, snapshot))
         self.scene = self.explanation = None
         self.settings_changed.emit()
         self._announce_all()
@@ -115,6 +130,28 @@ class Inspection(QObject):
         """A value that is moved back to its default follows the default again, also when as_described changes that."""
         at_default = self.settings.with_default(name)
         self.change(at_default if value == at_default[name] else self.settings.updated({name: value}), gesture)
+
+    def use_method(self, method: str) -> None:
+        self.change(self.settings.updated(method=method))
+
+    def set_rival(self, method: str) -> None:
+        self.rival = method
+        self.rival_changed.emit()
+        self._compare()
+
+    def swap_methods(self) -> None:
+        method, self.rival = self.rival, self.settings.method
+        self.use_method(method)
+        self.rival_changed.emit()
+
+    def hold_against(self, kept: Settings | None) -> None:
+        self.kept, self._before = kept, None
+        self._recompute()
+
+    def ask(self, kind: str, work: Callable[[Engine], R], then: Callable[[R], None]) -> None:
+        """Work with the page's engine in its thread. The answer is dropped if another page has opened meanwhile."""
+        if engine := self._engine:
+            self.worker.submit(kind, lambda: work(engine), lambda done: then(done) if engine is self._engine else None)
 
     def toggle_as_described(self) -> None:
         self.set(AS_DESCRIBED.name, not self.settings[AS_DESCRIBED])
@@ -155,42 +192,45 @@ class Inspection(QObject):
         self._update(labelling=labelling)
         self.labelling_changed.emit()
 
+    def show_matches(self, matches: list[Nodes]) -> None:
+        self._update(matches=matches)
+        self.matches_changed.emit()
+
     def show_layer(self, name: str, shown: bool) -> None:
         self.layers = self.layers | {name} if shown else self.layers - {name}
         self.layers_changed.emit()
         self.scene_changed.emit()
 
     def set_comparing(self, comparing: bool) -> None:
-        """The other methods run only while someone looks at them."""
-        self._comparing = comparing
-        if comparing:
-            self._compare()
-        elif self.scene and self.scene.comparison:
-            self._update(comparison=None)
-            self.comparison_changed.emit()
+        """The rival runs only while someone looks at it."""
+        self.is_comparing = comparing
+        self._update(comparison=None)
+        self.comparison_changed.emit()
+        self._compare()
 
     def _settings_moved(self, begins: bool) -> None:
-        if begins and self.scene:
+        if begins and self.scene and self.kept is None:
             self._before = self.scene.result
         self.settings = self.all_settings.for_site(self.site)
         self.settings_changed.emit()
         self._recompute()
 
     def _recompute(self) -> None:
-        engine, settings = self._engine, self.settings
-        if engine is None:
-            return
+        settings, last = self.settings, self._before
+        kept = None if self.kept is None else self.kept.for_site(self.site)
 
-        def run() -> tuple[Analysis, float]:
+        def run(engine: Engine) -> tuple[Analysis, Change | None, float]:
             start = time.perf_counter()
             result = engine.run(settings)
-            # The record is worked out here, so that the window finds it ready.
-            result.record()
-            return result, time.perf_counter() - start
+            # These are worked out here, so that the window finds them ready.
+            _ = result.body, result.author, result.date
+            seconds = time.perf_counter() - start
+            before = last if kept is None else None if kept == settings else engine.run(kept)
+            return result, None if before is None else Change(before, result), seconds
 
-        self.worker.submit("result", run, lambda done: self._take_result(*done))
+        self.ask("result", run, lambda done: self._take_result(*done))
 
-    def _take_result(self, result: Analysis, seconds: float) -> None:
+    def _take_result(self, result: Analysis, change: Change | None, seconds: float) -> None:
         tree, old = result.tree, self.scene
         if self._engine is None or self._boxes is None or tree is None or result.page is not self._engine.page:
             return
@@ -203,15 +243,16 @@ class Inspection(QObject):
             result,
             tree,
             old.geometry if old else Geometry(tree.layout, self._boxes),
-            change=Change(self._before, result) if self._before else None,
+            change=change,
             comparison=old.comparison if old else None,
             selection=selection,
             labelling=old.labelling if old else None,
+            matches=old.matches if old else (),
         )
         self._announce_all()
         if old is None and (first := result.chosen["title"] or result.chosen["body"]):
             # Without its style sheets a page starts with screens of menus.
-            self.box_wanted.emit(self.scene.geometry.of(first[0]))
+            self.start_found.emit(self.scene.geometry.of(first[0]))
         # A result that a drag has already overtaken is worth showing, but not worth explaining.
         if result.settings == self.settings:
             self._compare()
@@ -248,17 +289,16 @@ class Inspection(QObject):
         self.worker.submit("why", lambda: explain(engine, account, node, lambda: self.settings != settings), take)
 
     def _compare(self) -> None:
-        engine, settings = self._engine, self.settings
-        if engine is None or not self._comparing:
+        if self._engine is None or not self.is_comparing:
             return
+        settings, rival, times = self.settings, self.rival, self._times
 
         def take(comparison: Comparison) -> None:
-            if self.scene and self._comparing and engine is self._engine:
+            if self.is_comparing:
                 self._update(comparison=comparison)
                 self.comparison_changed.emit()
 
-        times = self._times
-        self.worker.submit("comparison", lambda: compare(engine, settings, times()), take)
+        self.ask("comparison", lambda engine: compare(engine, settings, rival, times), take)
 
     def _update(self, **parts: Any) -> None:
         if self.scene:

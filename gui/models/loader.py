@@ -14,11 +14,9 @@ from blocklens.browser.follower import Follower
 from blocklens.browser.profile import Profile
 from blocklens.browser.tab import Tab
 from blocklens.core.base.errors import PageError
-from blocklens.core.base.progress import Progress
-from blocklens.core.inputs import warc
-from blocklens.core.inputs.archive import Offset
+from blocklens.core.inputs.catalogue import holds_many_pages
 from blocklens.core.inputs.document import LOCAL
-from blocklens.core.inputs.listing import Input, list_inputs
+from blocklens.core.inputs.listing import Input, file_of, index_for, list_inputs
 from blocklens.core.inputs.loading import Loading
 from blocklens.core.inputs.source import STANDARD_INPUT, is_url
 from blocklens.core.page.snapshot import Snapshot
@@ -38,20 +36,14 @@ class _Load:
     seconds: float = 0.0
 
 
-def _index(path: str, offset: Offset | None, progress: Progress) -> Input:
-    """Take the passes over an archive that opening a record needs. What they find is kept for that."""
-    offset = offset or warc.first_page(path, progress)
-    warc.open_parts(path, progress)
-    return Input(f"{path}#{offset}")
-
-
 class Loader(QObject):
     started = Signal(str)
     progressed = Signal(int)
     ended = Signal()
     opened = Signal(str)
     page_lent = Signal(bool)
-    folder_wanted = Signal(object)
+    many_wanted = Signal(str)
+    """The user has named a workspace or a crawl, and not one page."""
 
     def __init__(self, inspection: Inspection, loading: Loading) -> None:
         super().__init__(inspection)
@@ -99,26 +91,26 @@ class Loader(QObject):
         return self._shown.tab.loading.encoding if self._shown else ""
 
     def open(self, source: str, data: bytes | None = None, encoding: str = "") -> None:
-        """An archive or a list of URLs opens at its first page. `data` is the content of a source that is no file."""
+        """A list of URLs opens at its first page. `data` is the content of a source that is no file."""
         if data is None and not is_url(source) and "://" not in source and source != STANDARD_INPUT:
             source = os.path.abspath(source)  # noqa: PTH100, which keeps the name of a symbolic link.
-            if os.path.isdir(source):  # noqa: PTH112
-                self.folder_wanted.emit(Path(source))
+            if holds_many_pages(source):
+                self.many_wanted.emit(source)
                 return
-        self.stop()
-        if data is not None:
-            self._want(Input(source, data), encoding)
-        elif not is_url(source) and (place := warc.place_of(source)):
-            self._indexer.start("Indexing the archive", partial(_index, *place), partial(self._open_record, encoding))
-        else:
-            self._want(next(list_inputs([source])), encoding)
-        self.started.emit(source)
-        self._show_if_ready()
+        self.open_page(Input(source, data) if data is not None else next(list_inputs([source])), encoding)
 
-    def load_ahead(self, source: str) -> None:
-        if self._ahead is None or self._ahead.page.source != source:
+    def open_page(self, page: Input, encoding: str = "") -> None:
+        self.stop()
+        if page.data is None and not is_url(page.source) and file_of(page.source) != page.source:
+            self._indexer.start("Indexing the file", partial(index_for, page), lambda _: self._open_now(page, encoding))
+            self.started.emit(page.source)
+        else:
+            self._open_now(page, encoding)
+
+    def load_ahead(self, page: Input) -> None:
+        if self._ahead is None or self._ahead.page != page:
             self._retire(self._ahead)
-            self._ahead = self._start(Input(source), self.loading)
+            self._ahead = self._start(page, self.loading)
 
     def reload(self) -> None:
         self.read_as(self.encoding)
@@ -126,7 +118,7 @@ class Loader(QObject):
     def read_as(self, encoding: str) -> None:
         """Load the page again in an encoding, or with none as it declares. Other pages are not affected."""
         if self._shown:
-            self.open(self.source, self._shown.page.data, encoding)
+            self.open_page(self._shown.page, encoding)
 
     def measure_again(self) -> None:
         """Measure the page as it stands, after the user has scrolled it, dismissed a dialog or logged in."""
@@ -189,7 +181,7 @@ class Loader(QObject):
         self.ended.emit()
         self._inspection.failed.emit(sentence)
 
-    def _open_record(self, encoding: str, page: Input) -> None:
+    def _open_now(self, page: Input, encoding: str) -> None:
         self._want(page, encoding)
         self.started.emit(page.source)
         self._show_if_ready()
@@ -234,13 +226,14 @@ class Loader(QObject):
             lambda: self._inspection.move_boxes(follower.boxes) if follower is self.follower else None
         )
         self.ended.emit()
+        self._inspection.timeout = self.options.timeout
         self._inspection.show_page(load.outcome)
         self.opened.emit(load.outcome.source)
 
     def _load_as_set(self) -> None:
         load = self._wanted or self._shown
         if load and replace(load.tab.loading, encoding="") != self.loading:
-            self.open(load.page.source, load.page.data, load.tab.loading.encoding)
+            self.open_page(load.page, load.tab.loading.encoding)
 
     def _report_crash(self) -> None:
         self._inspection.failed.emit(f"The browser crashed while it showed {self.source}; Reload brings it back.")

@@ -1,5 +1,6 @@
 """All that the overlay draws from, as one value."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeVar
 
@@ -60,6 +61,8 @@ class Scene:
     hovered: Block | None = None
     labelling: Labelling | None = None
     """Only a page of the workspace has this."""
+    matches: Sequence[Nodes] = ()
+    """While the user makes a rule, this has the nodes of each element that its selector matches."""
 
     @property
     def is_labelling(self) -> bool:

@@ -7,8 +7,8 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLineEdit
 
-from blocklens.core.inputs.source import is_archive_name, is_page_name, is_url
-from blocklens.gui.layers.colours import SKY, faded
+from blocklens.core.inputs.source import is_archive_name, is_crawl_name, is_page_name, is_url
+from blocklens.gui.layers.colours import POINTED, faded
 from blocklens.gui.models.loader import Loader
 
 _HOST = re.compile(r"([\w-]+(\.[\w-]+)+|localhost)(:\d+)?([/?#].*)?")
@@ -25,7 +25,7 @@ def source_of(typed: str) -> str:
     if os.path.exists(path):  # noqa: PTH110
         return path
     host = _HOST.fullmatch(typed)
-    if host and not (is_page_name(host[1]) or is_archive_name(host[1])):
+    if host and not (is_page_name(host[1]) or is_archive_name(host[1]) or is_crawl_name(host[1])):
         is_local = host[1] == "localhost" or host[1].replace(".", "").isdecimal()
         return f"{'http' if is_local else 'https'}://{typed}"
     return path
@@ -33,7 +33,7 @@ def source_of(typed: str) -> str:
 
 class AddressBar(QLineEdit):
     def __init__(self, loader: Loader) -> None:
-        super().__init__(placeholderText="A URL, or the path of a saved page")
+        super().__init__(placeholderText="A URL, or the path of a page, a crawl or a folder")
         self.setAccessibleName("Address")
         self.progress: int | None = None
         self.setAcceptDrops(False)
@@ -55,4 +55,4 @@ class AddressBar(QLineEdit):
         super().paintEvent(event)
         if self.progress is not None:
             with QPainter(self) as painter:
-                painter.fillRect(0, 0, self.width() * max(self.progress, 5) // 100, self.height(), faded(SKY, 0.35))
+                painter.fillRect(0, 0, self.width() * max(self.progress, 5) // 100, self.height(), faded(POINTED, 0.25))

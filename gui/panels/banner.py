@@ -1,29 +1,29 @@
 """The line above the page: an error, or what to know about the page before trusting its result."""
 
+from html import escape
+
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QLabel
 
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.loader import Loader
-from blocklens.gui.widgets.parts import button, column, plain_label, row
-
-_ERROR_COLOUR = "#fbd9c6"
-_NOTE_COLOUR = "#fdf3c9"
+from blocklens.gui.widgets.icons import SIZE, icon
+from blocklens.gui.widgets.parts import button, column, plain_label, row, set_bold
 
 
 class Banner(QFrame):
     def __init__(self, inspection: Inspection, loader: Loader) -> None:
         super().__init__()
+        self.setObjectName("message")
         self.setAccessibleName("Message")
         self._inspection = inspection
         self._notes: list[str] = []
-        self.label = plain_label()
+        self._sign, self.label = QLabel(), plain_label()
         self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        line = row(self.label, button("✕", "Dismiss the message", self.hide, flat=True))
-        line.setStretch(0, 1)
-        column(self, line, margin=3)
+        close = button("", "Dismiss the message", self.hide, flat=True, icon="close")
+        column(self, row(self._sign, self.label, close, wide=self.label)).setContentsMargins(8, 1, 4, 2)
         self.hide()
-        inspection.failed.connect(lambda sentence: self._show(sentence, _ERROR_COLOUR))
+        inspection.failed.connect(lambda sentence: self._show(sentence, is_error=True))
         inspection.result_changed.connect(self._show_notes)
         loader.started.connect(self._clear)
 
@@ -33,12 +33,17 @@ class Banner(QFrame):
         self.hide()
 
     def _show_notes(self) -> None:
-        notes = self._inspection.scene.result.notes if self._inspection.scene else []
+        result = self._inspection.scene.result if self._inspection.scene else None
+        notes = result.notes if result else []
         if notes != self._notes:
             self._notes = notes
-            self._show(" ".join(notes), _NOTE_COLOUR)
+            self._show(" ".join(notes), is_error=bool(result and result.error))
+            if result and result.outside and (traceback := result.outside.run.traceback):
+                self.label.setToolTip(f"<pre>{escape(traceback[-3000:])}</pre>")
 
-    def _show(self, text: str, colour: str) -> None:
-        self.setStyleSheet(f"QFrame, QToolButton {{ background: {colour}; color: #1b1b1b; border: none }}")
+    def _show(self, text: str, *, is_error: bool) -> None:
+        self._sign.setPixmap(icon("warning" if is_error else "info").pixmap(SIZE))
+        set_bold(self.label, is_error)
         self.label.setText(text)
+        self.label.setToolTip("")
         self.setVisible(bool(text))

@@ -1,13 +1,13 @@
 """The block tree. It stands open down to the leaves, and a leaf divides further when it is opened."""
 
 from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, QSignalBlocker, Qt
-from PySide6.QtGui import QBrush
+from PySide6.QtGui import QBrush, QShowEvent
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTreeWidget, QTreeWidgetItem
 
 from blocklens.core.base.trace import Role
 from blocklens.core.vips.block import Block
 from blocklens.core.vips.tree import Tree
-from blocklens.gui.layers.colours import ROLES, SKY, faded
+from blocklens.gui.layers.colours import FIELDS, POINTED, faded
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.scene import Scene, Selection
 
@@ -56,6 +56,10 @@ class BlockTree(QTreeWidget):
         inspection.selection_changed.connect(self._show_selection)
         inspection.hover_changed.connect(self._show_hover)
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self._show_result()
+        self._show_selection()
+
     def leaveEvent(self, event: QEvent) -> None:
         self._inspection.hover(None)
 
@@ -64,6 +68,9 @@ class BlockTree(QTreeWidget):
             self._inspection.select(Selection(item.block), reveal=True)
 
     def _show_result(self) -> None:
+        """Behind another tab, the tree waits until it is looked at."""
+        if not self.isVisible():
+            return
         scene = self._inspection.scene
         chosen = scene.result.chosen if scene else {}
         before, self._roles = self._roles, {block.name: role for role in chosen for block in chosen[role]}
@@ -102,10 +109,12 @@ class BlockTree(QTreeWidget):
 
     def _mark(self, item: _Item) -> None:
         role = self._roles.get(item.block.name)
-        item.setBackground(_NAME, QBrush(faded(ROLES[role], 0.35)) if role else QBrush())
+        item.setBackground(_NAME, QBrush(faded(FIELDS[role], 0.35)) if role else QBrush())
         item.setToolTip(_NAME, f"{item.block.name}: {role}" if role else item.block.name)
 
     def _show_selection(self) -> None:
+        if not self.isVisible():
+            return
         scene = self._inspection.scene
         block = scene.selection.block if scene and scene.selection else None
         current = self.currentItem()
@@ -123,7 +132,7 @@ class BlockTree(QTreeWidget):
     def _show_hover(self) -> None:
         scene = self._inspection.scene
         item = self.rows.get(scene.hovered.name) if scene and scene.hovered else None
-        for one, brush in ((self._hovered, QBrush()), (item, QBrush(faded(SKY, 0.35)))):
+        for one, brush in ((self._hovered, QBrush()), (item, QBrush(faded(POINTED, 0.2)))):
             if one:
                 one.setBackground(_DOC, brush)
                 one.setBackground(_TEXT, brush)

@@ -1,24 +1,25 @@
-"""The selected block's ancestors, each a link."""
+"""The elements around the selected block, each a link to its own block."""
+
+from html import escape
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QLabel, QSizePolicy
+from PySide6.QtWidgets import QLabel
 
+from blocklens.core.rules.proposals import short_name
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.scene import Selection
+from blocklens.gui.widgets.parts import shrinking
 
-_HINTS = {
-    "content": "Click or drag: in or out · <b>W N</b> wider, narrower · <b>T B K A D X</b> role · <b>⏎</b> accept",
-    "blocks": "Click a block, Shift+click more, or drag · <b>M</b> merge · <b>S</b> split · <b>⏎</b> accept",
-}
+_HINT = "Click any text to see why. Right-click it to make a rule."
 
 
 class Breadcrumb(QLabel):
     def __init__(self, inspection: Inspection) -> None:
-        super().__init__(textFormat=Qt.TextFormat.RichText, margin=3)
+        super().__init__(textFormat=Qt.TextFormat.RichText, margin=2)
         self.setAccessibleName("Path of the selected block")
         self._inspection = inspection
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        shrinking(self)
         self.setTextInteractionFlags(
             Qt.TextInteractionFlag.LinksAccessibleByMouse | Qt.TextInteractionFlag.LinksAccessibleByKeyboard
         )
@@ -35,20 +36,20 @@ class Breadcrumb(QLabel):
 
     def _refresh(self) -> None:
         scene = self._inspection.scene
-        if scene and scene.labelling and scene.is_labelling:
-            self.setText(_HINTS[scene.labelling.mode])
-            return
         if scene is None or scene.selection is None:
-            self.setText("Click anything on the page to see why it was taken or left out." if scene else " ")
+            self.setText(_HINT if scene and not scene.is_labelling else " ")
             return
-        block = scene.selection.block
-        names = [one.name for one in block.ancestors()][::-1]
-        shown = names
-        while shown and not self._fits(["…", *shown, block.name]):
+        block, page = scene.selection.block, scene.result.page
+        # Several blocks may be parts of one element, and the largest of them stands for it.
+        blocks = {one.element: one for one in block.ancestors()}
+        crumbs = [(short_name(page, element), one.name) for element, one in reversed(blocks.items())]
+        last = f"{short_name(page, block.element)} {block.name}"
+        shown = crumbs
+        while shown and not self._fits(["…", *(text for text, _ in shown), last]):
             shown = shown[1:]
-        parts = [] if shown == names else ["…"]
-        parts += [f'<a href="{name}">{name}</a>' for name in shown]
-        self.setText(" › ".join([*parts, f"<b>{block.name}</b>"]))
+        parts = [] if shown == crumbs else ["…"]
+        parts += [f'<a href="{name}" style="text-decoration:none">{escape(text)}</a>' for text, name in shown]
+        self.setText(" › ".join([*parts, f"<b>{escape(last)}</b>"]))
 
     def _fits(self, names: list[str]) -> bool:
         return self.fontMetrics().horizontalAdvance(" › ".join(names)) <= 0.9 * self.width()

@@ -1,17 +1,18 @@
-"""Every method's result side by side, with its time, and the text that they disagree on marked."""
+"""The chosen method's body against another's, as one text with the differences marked."""
 
-from functools import partial
-
+import numpy as np
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLabel, QWidget
 
 from blocklens.core.base.wording import quoted
-from blocklens.core.methods import METHODS
-from blocklens.gui.layers.colours import YELLOW
+from blocklens.core.explain.comparison import Comparison
+from blocklens.core.pipeline.analysis import Analysis
+from blocklens.gui.layers.colours import GAINED, LOST
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.navigation import at_node
-from blocklens.gui.panels.marked_text import Highlight, MarkedText
-from blocklens.gui.widgets.parts import button, column, plain_label, row
+from blocklens.gui.panels.marked_text import MarkedText
+from blocklens.gui.panels.method_chooser import MethodChooser, method_title
+from blocklens.gui.widgets.parts import Line, button, column, plain_label, row
 
 
 class ComparePanel(QWidget):
@@ -19,21 +20,19 @@ class ComparePanel(QWidget):
         super().__init__()
         self._inspection = inspection
         self._visited = -1
-        self.summary = plain_label()
-        self.next_dispute = button("Next dispute", "Go to the next text in dispute", self._show_next)
-        self.headings = {name: plain_label(name) for name in METHODS}
-        self.bodies = {name: MarkedText(inspection, f"Body by {name}") for name in METHODS}
-        self.use_buttons = {name: button("Use", f"Use {name}", partial(self._use, name), flat=True) for name in METHODS}
-        sides = row()
-        self._sides = {name: QWidget() for name in METHODS}
-        for name, side in self._sides.items():
-            heading = row(self.headings[name], self.use_buttons[name])
-            heading.setStretch(0, 1)
-            column(side, heading, self.bodies[name], margin=0).setStretch(1, 1)
-            sides.addWidget(side, 1)
-        top = row(self.summary, self.next_dispute)
-        top.setStretch(0, 1)
-        column(self, top, sides).setStretch(1, 1)
+        self.rival = MethodChooser(inspection, "Method to compare with", lambda: inspection.rival, inspection.set_rival)
+        self.swap = button("Swap", "Use the other method, and compare it with this one", inspection.swap_methods)
+        self.next_dispute = button("Next", "Go to the next text in dispute", self._show_next, icon="down")
+        self.own, self.other, self.remark = Line(), Line(), plain_label(dim=True)
+        self.text = MarkedText(inspection, "Both bodies")
+        keys = [
+            row(QLabel(f'<span style="color:{colour.name()}">{sign}</span>'), line, wide=line)
+            for sign, colour, line in (("■", GAINED, self.own), ("▨", LOST, self.other))
+        ]
+        top = row(QLabel("Against"), self.rival, self.swap, None, self.next_dispute)
+        parts = column(self, top, *keys, self.remark, self.text)
+        parts.setStretchFactor(self.text, 1)
+        parts.setSpacing(2)
         inspection.comparison_changed.connect(self._refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -43,39 +42,46 @@ class ComparePanel(QWidget):
     def hideEvent(self, event: QHideEvent) -> None:
         self._inspection.set_comparing(False)
 
-    def _use(self, name: str) -> None:
-        self._inspection.change(self._inspection.settings.updated(method=name))
-
     def _refresh(self) -> None:
         scene = self._inspection.scene
         comparison = scene.comparison if scene else None
-        self.next_dispute.setEnabled(bool(comparison and comparison.disputed))
-        if scene is None or comparison is None:
-            self.summary.setText("Running every method…" if scene else "Open a page to compare the methods on it.")
-            for name, body in self.bodies.items():
-                self.headings[name].setText(name)
-                body.show_nodes(None, [], {})
-            return
-        flow = scene.result.page.flow
-        disputed = int(flow.lengths[list(comparison.disputed)].sum())
-        self.summary.setText(f"The methods disagree on {disputed:,} characters." if disputed else "The bodies agree.")
-        marks = dict.fromkeys(comparison.disputed, Highlight(YELLOW))
-        for name, side in self._sides.items():
-            side.setVisible(name in comparison.results)
-        for name, result in comparison.results.items():
-            if name not in METHODS:
-                continue
-            figures = f"{len(result.body):,} characters, {comparison.seconds[name] * 1000:,.0f} ms"
-            title = quoted(result.title, 24) if result.title else "no title"
-            self.headings[name].setText(f"{name}: {figures}\n{title}, {len(result.keywords)} keywords")
-            self.use_buttons[name].setEnabled(name != self._inspection.settings.method)
-            self.bodies[name].show_nodes(flow, result.findings["body"].nodes.tolist(), marks)
+        change = comparison.change if comparison else None
+        self.next_dispute.setEnabled(bool(change and len(change.gained["body"]) + len(change.lost["body"])))
+        self.text.show_body(change.after if change is not None else None, change)
+        self.text.setPlaceholderText("" if comparison else "Running both methods…" if scene else "No page is open.")
+        self.remark.setText(_remark(comparison) if comparison else "")
+        self.remark.setVisible(bool(self.remark.text()))
+        if comparison is None:
+            self.own.clear()
+            self.other.clear()
+        else:
+            gained, lost = comparison.change.amounts
+            self.own.setText(_figures(comparison, comparison.change.after, gained))
+            self.other.setText(_figures(comparison, comparison.change.before, lost))
 
     def _show_next(self) -> None:
         scene = self._inspection.scene
-        if scene and scene.comparison and scene.comparison.disputed:
-            starts = scene.result.page.flow.run_starts(scene.comparison.disputed)
-            self._visited = next((node for node in starts if node > self._visited), starts[0])
-            for body in self.bodies.values():
-                body.scroll_to(self._visited)
-            self._inspection.select(at_node(scene, self._visited), reveal=True)
+        if scene and scene.comparison:
+            change = scene.comparison.change
+            if starts := scene.result.page.flow.run_starts(np.union1d(change.gained["body"], change.lost["body"])):
+                self._visited = next((node for node in starts if node > self._visited), starts[0])
+                self.text.scroll_to(self._visited)
+                self._inspection.select(at_node(scene, self._visited), reveal=True)
+
+
+def _figures(comparison: Comparison, result: Analysis, alone: int) -> str:
+    time = f"{comparison.seconds[result.method] * 1000:,.0f} ms"
+    return f"Only {method_title(result.method)}: {alone:,} of {len(result.body):,} characters · {time}"
+
+
+def _remark(comparison: Comparison) -> str:
+    own, other = comparison.change.after, comparison.change.before
+    if other.error:
+        return other.error
+    sentences = []
+    if other.title != own.title:
+        sentences.append(f"Its title is {quoted(other.title, 40)}." if other.title else "It finds no title.")
+    if other.outside and (missing := other.outside.unlocated):
+        amount = sum(len(one.text) for one in missing)
+        sentences.append(f"{amount:,} of its characters are not on the page; Swap lists them.")
+    return " ".join(sentences)

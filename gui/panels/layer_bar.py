@@ -1,32 +1,42 @@
-"""Under the page: a switch for each layer that applies, and the legend."""
+"""Under the page: a switch for each layer that applies, and the legend. While labelling, some keys."""
 
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QLabel, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QLabel
 
-from blocklens.gui.layers import LAYERS, SWITCHES, legend_html
+from blocklens.gui.layers import SWITCHES, legend_html
 from blocklens.gui.models.inspection import Inspection
-from blocklens.gui.widgets.parts import column, named, row
+from blocklens.gui.widgets.parts import button, column, named, row, shrinking
+
+_KEYS = {
+    "content": "Click or drag: in or out · <b>, .</b> pick the paragraph before or after · <b>C</b> clear the body"
+    " · <b>E</b> the engine’s answer",
+    "blocks": "Click a block, Shift+click more, or drag · <b>E</b> the engine’s blocks",
+}
 
 
-class LayerBar(QWidget):
+class LayerBar(QFrame):
     def __init__(self, inspection: Inspection) -> None:
         super().__init__()
+        self.setObjectName("bar")
         self.setAccessibleName("Layers")
         self._inspection = inspection
-        self.switches = {one.name: QCheckBox(one.title) for one in SWITCHES}
-        for name, switch in self.switches.items():
-            switch.setToolTip(LAYERS[name].help)
-            switch.clicked.connect(partial(self._switch, name))
-        self.legend = named(QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True), "Legend")
-        self.legend.setAlignment(Qt.AlignmentFlag.AlignTop)
-        # A bar that grew and shrank with its legend would resize the page under a drag.
-        self.legend.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 2)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        line = row(*self.switches.values(), None)
-        line.addStrut(self.fontMetrics().lineSpacing() + 8)
-        column(self, line, self.legend).setSpacing(1)
+        self.switches = {}
+        for layer in reversed(SWITCHES):
+            switch = button(layer.title, f"{layer.title} layer", partial(self._switch, layer.name), flat=True)
+            switch.setCheckable(True)
+            switch.setToolTip(layer.help)
+            self.switches[layer.name] = switch
+        self.legend = named(QLabel(textFormat=Qt.TextFormat.RichText), "Legend")
+        first = [self.switches[name] for name in ("result", "blocks", "grid")]
+        self.keys = QLabel(textFormat=Qt.TextFormat.RichText)
+        line = row(*dict.fromkeys([*first, *self.switches.values()]), self.keys, None)
+        # A bar that grew and shrank with its switches would resize the page under a drag.
+        line.addStrut(self.fontMetrics().lineSpacing() + 10)
+        column(shrinking(self), line, self.legend, margin=4).setSpacing(1)
+        self.legend.setIndent(4)
+        self.keys.setIndent(4)
         for signal in (
             inspection.step_changed,
             inspection.account_changed,
@@ -37,12 +47,16 @@ class LayerBar(QWidget):
             signal.connect(self._refresh)
         self._refresh()
 
-    def _switch(self, name: str, _checked: bool = False) -> None:
+    def _switch(self, name: str) -> None:
         self._inspection.show_layer(name, self.switches[name].isChecked())
 
     def _refresh(self) -> None:
         scene, layers = self._inspection.scene, self._inspection.layers
+        if scene and scene.account is None and not scene.is_labelling and self.legend.text():
+            # The account follows in a moment, and its layers' switches would flicker.
+            return
         for layer in SWITCHES:
             self.switches[layer.name].setChecked(layer.name in layers)
             self.switches[layer.name].setVisible(scene is not None and not scene.is_labelling and layer.applies(scene))
+        self.keys.setText(_KEYS.get(scene.labelling.mode, "") if scene and scene.labelling else "")
         self.legend.setText(legend_html(scene, layers) if scene else "")

@@ -5,12 +5,15 @@ from collections.abc import Mapping
 from itertools import groupby
 from typing import NamedTuple
 
+import numpy as np
 from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QTextBlockFormat, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextEdit
 
+from blocklens.core.explain.comparison import Change
 from blocklens.core.page.flow import Flow
-from blocklens.gui.layers.colours import faded
+from blocklens.core.pipeline.analysis import Analysis
+from blocklens.gui.layers.colours import GAINED, LOST, faded
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.navigation import at_node
 
@@ -27,17 +30,32 @@ class MarkedText(QTextEdit):
         super().__init__(readOnly=True, undoRedoEnabled=False)
         self.setAccessibleName(name)
         self._inspection = inspection
-        self._shown: tuple[Flow | None, list[int], Mapping[int, Highlight]] | None = None
+        self._shown: tuple[Flow | None, list[int], Mapping[int, Highlight], list[str]] | None = None
         self._nodes: list[int] = []
         self._starts: list[int] = []
         self._struck: list[tuple[int, int]] = []
 
-    def show_nodes(self, flow: Flow | None, nodes: list[int], marks: Mapping[int, Highlight]) -> None:
-        if (flow, nodes, marks) == self._shown:
+    def show_body(self, result: Analysis | None, change: Change | None) -> None:
+        """What the change has lost is struck out. An outside extractor's text that was not located comes first."""
+        if result is None:
+            self._show_nodes(None, [], {}, [])
+            return
+        nodes, marks = result.findings["body"].nodes, dict[int, Highlight]()
+        if change:
+            nodes = np.union1d(nodes, change.lost["body"])
+            marks |= dict.fromkeys(change.gained["body"].tolist(), Highlight(GAINED))
+            marks |= dict.fromkeys(change.lost["body"].tolist(), Highlight(LOST, is_struck=True))
+        unlocated = [one.text for one in result.outside.unlocated] if result.outside else []
+        self._show_nodes(result.page.flow, nodes.tolist(), marks, unlocated)
+
+    def _show_nodes(
+        self, flow: Flow | None, nodes: list[int], marks: Mapping[int, Highlight], unlocated: list[str]
+    ) -> None:
+        if (flow, nodes, marks, unlocated) == self._shown:
             return
         same_page = self._shown is not None and self._shown[0] is flow
         position = self.verticalScrollBar().value() if same_page else 0
-        self._shown = flow, nodes, marks
+        self._shown = flow, nodes, marks, unlocated
         self._nodes = [node for node in nodes if flow and flow.pieces[node]]
         self._starts, self._struck = [], []
         self.clear()
@@ -47,6 +65,9 @@ class MarkedText(QTextEdit):
         cursor.beginEditBlock()
         spacing.setBottomMargin(5)
         cursor.setBlockFormat(spacing)
+        italic = QTextCharFormat()
+        italic.setFontItalic(True)
+        cursor.insertText("".join(f"{text.strip()}\n" for text in unlocated), italic)
         last = -1
         for mark, run in groupby(self._nodes, marks.get):
             start = at = cursor.position()
@@ -79,7 +100,7 @@ class MarkedText(QTextEdit):
         is_click = event.button() == Qt.MouseButton.LeftButton and not self.textCursor().hasSelection()
         if scene and self._nodes and is_click:
             at = bisect_right(self._starts, max(self.textCursor().position() - 1, 0)) - 1
-            self._inspection.select(at_node(scene, self._nodes[at]), reveal=True)
+            self._inspection.select(at_node(scene, self._nodes[max(at, 0)]), reveal=True)
 
     def createMimeDataFromSelection(self) -> QMimeData:
         cursor, parts = self.textCursor(), []

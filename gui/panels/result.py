@@ -1,28 +1,29 @@
 """The result, ready to copy, with what the last change gained and lost."""
 
-from functools import partial
 from html import escape
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
+from PySide6.QtGui import QGuiApplication, QShowEvent
+from PySide6.QtWidgets import QGridLayout, QLabel, QStackedWidget, QTabBar, QWidget
 
-from blocklens.core.base.trace import Role
 from blocklens.core.base.wording import quoted
 from blocklens.core.explain.comparison import Change
+from blocklens.core.export import to_markdown
 from blocklens.core.pipeline.analysis import Analysis
-from blocklens.gui.layers.colours import ROLES, SKY, VERMILION
+from blocklens.gui.layers.colours import FIELDS
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.navigation import at_node
-from blocklens.gui.panels.marked_text import Highlight, MarkedText
-from blocklens.gui.widgets.parts import button, column, plain_label, row
+from blocklens.gui.panels.marked_text import MarkedText
+from blocklens.gui.panels.result_views import JsonView, MarkdownView, as_json
+from blocklens.gui.widgets.parts import Line, button, column, named, plain_label, row, set_bold
 
-_LONGEST_SHOWN = 90
+_CAPTIONS = {"title": "Title", "keywords": "Keywords", "author": "Byline"}
 
 
-def text_of(result: Analysis, role: Role) -> str:
-    return {"title": result.title, "body": result.body, "keywords": ", ".join(result.keywords)}[role]
+def text_of(result: Analysis, field: str) -> str:
+    if field == "author":
+        return " · ".join(filter(None, (result.author, result.date)))
+    return ", ".join(result.keywords) if field == "keywords" else str(getattr(result, field))
 
 
 class ResultPanel(QWidget):
@@ -30,74 +31,91 @@ class ResultPanel(QWidget):
         super().__init__()
         self._inspection = inspection
         self._visited = -1
-        self.fields: dict[Role, QLabel] = {
-            "title": plain_label(bold=True),
-            "keywords": plain_label(),
-            "body": plain_label(),
-        }
-        self.copy_buttons = {
-            role: button("Copy", f"Copy the {role}", partial(self.copy, role), flat=True) for role in self.fields
-        }
+        self.fields = {name: named(Line(), caption) for name, caption in _CAPTIONS.items()}
+        set_bold(self.fields["title"], True)
         grid = QGridLayout()
-        grid.setVerticalSpacing(0)
+        grid.setVerticalSpacing(1)
+        grid.setHorizontalSpacing(8)
         grid.setColumnStretch(1, 1)
-        for line, (role, field) in enumerate(self.fields.items()):
-            field.setAccessibleName(role.capitalize())
-            field.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-            grid.addWidget(QLabel(f'<span style="color:{ROLES[role].name()}">■</span> {role.capitalize()}'), line, 0)
-            grid.addWidget(field, line, 1)
-            grid.addWidget(self.copy_buttons[role], line, 2)
-        self.byline = plain_label(dim=True)
-        self.byline.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.summary = plain_label()
+        for line, (name, caption) in enumerate(_CAPTIONS.items()):
+            grid.addWidget(QLabel(f'<span style="color:{FIELDS[name].name()}">■</span> {caption}'), line, 0)
+            grid.addWidget(self.fields[name], line, 1)
+        self.body, self.markdown, self.json = MarkedText(inspection, "Body text"), MarkdownView(), JsonView()
+        self.forms, self._views = named(QTabBar(), "Form of the result"), QStackedWidget()
+        for title, view in (("Text", self.body), ("Markdown", self.markdown), ("JSON", self.json)):
+            self.forms.addTab(title)
+            self._views.addWidget(view)
+        self.forms.setUsesScrollButtons(False)
+        self.size_line = named(Line(dim=True), "Size of the body")
+        self.copy_button = button("", "Copy the result in this form", self._copy_form, flat=True, icon="copy")
+        self.summary, self.unlocated = Line(), plain_label()
         self.next_change = button("Show", "Go to the next change", self._show_next_change, flat=True)
-        self.body = MarkedText(inspection, "Body text")
-        changes = row(self.summary, self.next_change)
-        changes.setStretch(0, 1)
-        column(self, grid, self.byline, self.body, changes).setStretch(2, 1)
-        inspection.result_changed.connect(self._refresh)
+        forms = row(self.forms, self.size_line, self.copy_button, wide=self.size_line)
+        changes = row(self.summary, self.next_change, wide=self.summary)
+        parts = column(self, grid, forms, self._views, self.unlocated, changes)
+        parts.setStretchFactor(self._views, 1)
+        parts.setSpacing(2)
+        parts.setContentsMargins(8, 6, 8, 4)
+        self.forms.currentChanged.connect(self._show_text)
+        inspection.result_changed.connect(self._show_fields)
+        # Laying out a long text would hold a drag up, so it follows once the drag pauses.
+        inspection.account_changed.connect(self._show_text)
         inspection.layers_changed.connect(self._refresh)
         self._refresh()
 
-    def copy(self, role: Role) -> None:
+    def copy(self, field: str) -> None:
         if scene := self._inspection.scene:
-            QGuiApplication.clipboard().setText(text_of(scene.result, role))
-            self._inspection.status_message.emit(f"Copied the {role}.")
+            QGuiApplication.clipboard().setText(text_of(scene.result, field))
+            self._inspection.status_message.emit(f"Copied the {field}.")
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._show_text()
+
+    @property
+    def _change(self) -> Change | None:
+        scene = self._inspection.scene
+        return scene.change if scene and "changes" in self._inspection.layers else None
+
+    def _copy_form(self) -> None:
+        if self._views.currentWidget() is self.body:
+            self.copy("body")
+        elif scene := self._inspection.scene:
+            is_json = self._views.currentWidget() is self.json
+            QGuiApplication.clipboard().setText(as_json(scene.result) if is_json else to_markdown(scene.result))
+            self._inspection.status_message.emit(f"Copied the {'JSON' if is_json else 'Markdown'}.")
 
     def _refresh(self) -> None:
-        scene = self._inspection.scene
-        change = scene.change if scene and "changes" in self._inspection.layers else None
-        for role, field in self.fields.items():
-            text = text_of(scene.result, role) if scene else ""
-            self.copy_buttons[role].setEnabled(bool(text))
-            if role == "body" and scene and text:
-                confidence = scene.result.confidence
-                text = f"{len(text):,} characters" + ("" if confidence is None else f", {confidence:.0%} sure")
-            elif scene and role != "body":
-                field.setToolTip(_origin(scene.result, role))
-            field.setAccessibleDescription(text)
-            text = text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]}…"
-            field.setText(text or ("None found" if scene else ""))
-        facts = {"author": scene.result.author, "date": scene.result.date} if scene else {}
-        self.byline.setText(" · ".join(value[:_LONGEST_SHOWN] for value in facts.values() if value))
-        self.byline.setToolTip(
-            "<br>".join(_origin(scene.result, name) for name in facts if facts[name]) if scene else ""
-        )
-        self.byline.setVisible(any(facts.values()))
+        self._show_fields()
+        self._show_text()
+
+    def _show_fields(self) -> None:
+        result, change = self._inspection.scene.result if self._inspection.scene else None, self._change
+        for name, field in self.fields.items():
+            text = text_of(result, name)[:1000] if result else ""
+            field.setText(text or ("None found" if result else ""))
+            field.setToolTip(f"<span>{escape(text)}</span>" if text else "")
+        size = "" if result is None else f"{len(result.body):,} characters" if result.body else "No body"
+        if result and result.body and result.confidence is not None:
+            size += f", {result.confidence:.0%} sure"
+        self.size_line.setText(size)
+        self.copy_button.setEnabled(result is not None)
         self.summary.setText("" if change is None else _summary(change))
         self.summary.setVisible(change is not None)
         self.next_change.setVisible(bool(change))
-        self.body.setPlaceholderText("No body was found. The Why panel says why." if scene else "No page is open.")
-        if scene is None:
-            self.body.show_nodes(None, [], {})
+
+    def _show_text(self) -> None:
+        scene = self._inspection.scene
+        if not self.isVisible():
             return
-        nodes = scene.result.findings["body"].nodes
-        marks: dict[int, Highlight] = {}
-        if change:
-            nodes = np.union1d(nodes, change.lost["body"])
-            marks |= dict.fromkeys(change.gained["body"].tolist(), Highlight(SKY))
-            marks |= dict.fromkeys(change.lost["body"].tolist(), Highlight(VERMILION, is_struck=True))
-        self.body.show_nodes(scene.result.page.flow, nodes.tolist(), marks)
+        self._views.setCurrentIndex(self.forms.currentIndex())
+        missing = scene.result.outside.unlocated if scene and scene.result.outside else []
+        self.unlocated.setText(f"The passages in italics, {len(missing)} in all, were not found on the page.")
+        self.unlocated.setVisible(bool(missing) and self._views.currentWidget() is self.body)
+        if isinstance(view := self._views.currentWidget(), MarkdownView | JsonView):
+            view.show_result(scene.result if scene else None)
+            return
+        self.body.setPlaceholderText("No body was found. The Why panel says why." if scene else "No page is open.")
+        self.body.show_body(scene.result if scene else None, self._change)
 
     def _show_next_change(self) -> None:
         scene = self._inspection.scene
@@ -110,19 +128,7 @@ class ResultPanel(QWidget):
             self._inspection.select(at_node(scene, self._visited), reveal=True)
 
 
-def _origin(result: Analysis, field: str) -> str:
-    """A tooltip is rich text, and a meta tag's name is the page's to choose."""
-    origins = escape(", ".join(result.origins[field]))
-    return f"<span>{field.capitalize()} from {origins}</span>" if origins else ""
-
-
 def _summary(change: Change) -> str:
-    lengths = change.after.page.flow.lengths
-    gained, lost = (int(lengths[nodes["body"]].sum()) for nodes in (change.gained, change.lost))
-    parts = [f"Body: +{gained:,} −{lost:,} characters."] if gained or lost else []
-    verbs: dict[Role, str] = {"title": "Title was", "keywords": "Keywords were"}
-    for role, verb in verbs.items():
-        before = text_of(change.before, role)
-        if before != text_of(change.after, role):
-            parts.append(f"{verb} {quoted(before) if before else 'not found'}.")
-    return " ".join(parts) or "The last change left the result as it was."
+    if change.before.title != change.after.title:
+        return f"The title was {quoted(change.before.title) if change.before.title else 'not found'}."
+    return f"The change: {change.in_brief}." if change.in_brief else "The change left this result as it was."

@@ -1,12 +1,13 @@
 """The search box: by text, or by a block's name."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QGuiApplication, QIcon
 from PySide6.QtWidgets import QLabel, QLineEdit, QWidget
 
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.navigation import at_node, search
 from blocklens.gui.models.scene import Selection
+from blocklens.gui.widgets.icons import set_icon
 from blocklens.gui.widgets.parts import named, row
 
 
@@ -16,6 +17,7 @@ class Search(QWidget):
         self._inspection = inspection
         self._at = 0
         self.field = named(QLineEdit(placeholderText="Find text or VB2_1", clearButtonEnabled=True), "Find")
+        set_icon(self.field.addAction(QIcon(), QLineEdit.ActionPosition.LeadingPosition), "search")
         self.count = named(QLabel(), "Matches")
         self.setLayout(row(self.field, self.count))
         self.setFocusProxy(self.field)

@@ -1,4 +1,4 @@
-"""One setting: a slider and a number, or a check box, with its help and a way back to its default."""
+"""One setting: a slider and a number, or a check box, with what moving it would do and a way back to its default."""
 
 from html import escape
 from typing import Any
@@ -7,9 +7,10 @@ from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QLabel, QSlider, QWidget
 
 from blocklens.core.base.setting import Setting
+from blocklens.core.explain.previews import Preview
 from blocklens.core.pipeline.sites import owner_of
 from blocklens.gui.models.inspection import Inspection
-from blocklens.gui.widgets.parts import button, column, row, set_bold
+from blocklens.gui.widgets.parts import Line, button, column, row, set_bold
 
 _DECIMALS = {"share": 1, "px": 0, "": 2}
 
@@ -22,25 +23,44 @@ class SettingRow(QWidget):
         self._why_idle = ""
         self._shown: object = None
         self._scale = 100 if setting.unit == "share" else 1
-        self.reset = button(
-            "↺", f"Reset {setting.name}", lambda: self._set(inspection.settings.default_of(setting)), flat=True
-        )
+        self.reset = button("", f"Reset “{setting.title}”", self._reset, flat=True, icon="reset")
         policy = self.reset.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self.reset.setSizePolicy(policy)
         self.reset.setFixedSize(20, 20)
+        self.below, self.above = Line(dim=True), Line(dim=True)
+        """These say what moving the control would do."""
+        self.above.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.label: QCheckBox | QLabel
         if setting.is_switch:
-            self.label = QCheckBox(setting.label)
+            self.label = QCheckBox(setting.title)
             self._finish(self.label)
             self.label.clicked.connect(self._set)
-            self.setLayout(row(self.label, None, self.reset))
+            self.setLayout(row(self.label, self.above, self.reset, wide=self.above))
             self.setFocusProxy(self.label)
         else:
-            self.label = QLabel(setting.label)
+            self.label = Line()
             self.slider, self.number = self._make_slider(), self._make_number()
-            column(self, row(self.label, None, self.reset, self.number), self.slider, margin=0).setSpacing(0)
+            line = row(self.label, self.reset, self.number, wide=self.label)
+            column(self, line, self.slider, row(self.below, self.above), margin=0).setSpacing(0)
             self.setFocusProxy(self.slider)
+
+    def show_previews(self, below: Preview | None, above: Preview | None) -> None:
+        setting, value = self.setting, self._inspection.settings[self.setting]
+        if setting.is_switch:
+            found = below or above
+            self.above.setText(
+                f"{setting.show(found.value).capitalize()}: {found.effect}" if found else "no effect here"
+            )
+            return
+        lower = f"← {setting.show(below.value)}: {below.effect}" if below else "← no effect here"
+        higher = f"{setting.show(above.value)}: {above.effect} →" if above else "no effect here →"
+        self.below.setText(lower if value > setting.low else "")
+        self.above.setText(higher if value < setting.high else "")
+
+    def clear_previews(self) -> None:
+        self.below.clear()
+        self.above.clear()
 
     @property
     def description(self) -> str:
@@ -61,7 +81,7 @@ class SettingRow(QWidget):
         self._shown, self._why_idle = (value, default, site, why_idle), why_idle
         self.setEnabled(not why_idle)
         self.setToolTip(f"<b>{setting.name}</b><br>{escape(self.description)}")
-        label = f"+ {setting.label}" if setting.is_addition else setting.label
+        label = f"+ {setting.title}" if setting.is_addition else setting.title
         self.label.setText(f"◆ {label}" if site else label)
         self.label.setToolTip(f"Set for {site} only" if site else "")
         set_bold(self.label, value != default)
@@ -93,20 +113,26 @@ class SettingRow(QWidget):
     def _make_number(self) -> QDoubleSpinBox:
         setting, number = self.setting, QDoubleSpinBox()
         number.setKeyboardTracking(False)
-        number.setDecimals(0 if isinstance(setting.default, int) else _DECIMALS[setting.unit])
+        number.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
+        number.setAlignment(Qt.AlignmentFlag.AlignRight)
+        is_whole = round(setting.step * self._scale, 6) % 1 == 0
+        number.setDecimals(0 if is_whole else _DECIMALS[setting.unit])
         number.setRange(setting.low * self._scale, setting.high * self._scale)
         number.setSingleStep(setting.step * self._scale)
         number.setSuffix({"share": "%", "px": " px", "": ""}[setting.unit])
-        number.setFixedWidth(self.fontMetrics().horizontalAdvance("3000 px") + 24)
+        number.setFixedWidth(self.fontMetrics().horizontalAdvance("3000 px") + 10)
         number.valueChanged.connect(lambda value: self._set(round(value / self._scale, 6)))
         self._finish(number)
         return number
 
     def _finish(self, control: QWidget) -> None:
-        control.setAccessibleName(self.setting.name)
+        control.setAccessibleName(self.setting.title)
         control.setAccessibleDescription(self.setting.help)
         control.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         control.installEventFilter(self)
+
+    def _reset(self) -> None:
+        self._set(self._inspection.settings.default_of(self.setting))
 
     def _set(self, value: object) -> None:
         self._inspection.set(self.setting.name, value, self._drag)

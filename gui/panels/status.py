@@ -1,10 +1,11 @@
-"""The status bar: passing messages, the page's size and the timings."""
+"""The status bar: the selection's path, passing messages, the page's size and the timings."""
 
 from PySide6.QtWidgets import QLabel, QStatusBar
 
 from blocklens.core.base.wording import counted
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.loader import Loader
+from blocklens.gui.panels.breadcrumb import Breadcrumb
 from blocklens.gui.widgets.parts import named
 
 
@@ -14,10 +15,13 @@ class StatusBar(QStatusBar):
         self._inspection, self._loader = inspection, loader
         self.figures, self._zoom = named(QLabel(), "Timings"), named(QLabel(), "Zoom")
         self.setContentsMargins(0, 0, 6, 0)
+        self.breadcrumb = Breadcrumb(inspection)
+        self.setSizeGripEnabled(False)
+        self.addWidget(self.breadcrumb, 1)
         self.addPermanentWidget(self.figures)
         self.addPermanentWidget(self._zoom)
         inspection.status_message.connect(lambda sentence: self.showMessage(sentence, 6000))
-        inspection.result_changed.connect(self._show_figures)
+        inspection.account_changed.connect(self._show_figures)
         loader.started.connect(lambda source: self.showMessage(f"Loading {source}…"))
         loader.ended.connect(self.clearMessage)
 

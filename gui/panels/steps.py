@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QLabel, QListView, QWidget
 from blocklens.core.base.trace import Verdict
 from blocklens.core.base.wording import capitalised
 from blocklens.core.explain.account import Moment
-from blocklens.gui.layers.colours import ORANGE, ROLES
+from blocklens.gui.layers.colours import FIELDS, WORKING
 from blocklens.gui.models.inspection import Inspection
+from blocklens.gui.widgets.icons import set_icon
 from blocklens.gui.widgets.parts import button, column, named, plain_label, row
 
 _Index = QModelIndex | QPersistentModelIndex
@@ -35,7 +36,7 @@ class _Steps(QAbstractListModel):
             return _line(moment)
         if role == Qt.ItemDataRole.DecorationRole:
             part = moment.chapter.stage.role
-            return ROLES[part] if part else ORANGE
+            return FIELDS[part] if part else WORKING
         return self._bold if role == Qt.ItemDataRole.FontRole and moment.is_opening else None
 
 
@@ -65,12 +66,12 @@ class StepsPanel(QWidget):
         self.list.clicked.connect(lambda index: inspection.go_to_step(index.row()))
         self.sentence = plain_label(_HINT)
         self.sentence.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.sentence.setFixedHeight(4 * self.fontMetrics().lineSpacing())
+        self.sentence.setFixedHeight(3 * self.fontMetrics().lineSpacing())
         self._count = named(QLabel(), "Step number")
-        self.back = button("Back", "The step before", lambda: self.advance(-1))
-        self.play = button("Play", "Play or pause the steps", self.toggle_play)
-        self.forward = button("Next", "The next step", lambda: self.advance(1))
-        self.end = button("End", "Leave the steps and show the result", lambda: inspection.go_to_step(None))
+        self.back = button("", "The step before (F7)", lambda: self.advance(-1), flat=True, icon="back")
+        self.play = button("", "Play or pause the steps (F9)", self.toggle_play, flat=True, icon="play")
+        self.forward = button("", "The next step (F8)", lambda: self.advance(1), flat=True, icon="forward")
+        self.end = button("", "Show the result", lambda: inspection.go_to_step(None), flat=True, icon="end")
         column(self, row(self.back, self.play, self.forward, self.end, None, self._count), self.list, self.sentence)
         inspection.account_changed.connect(self._show_account)
         inspection.step_changed.connect(self._show_step)
@@ -89,15 +90,16 @@ class StepsPanel(QWidget):
             self._pause()
         elif self._inspection.scene:
             self._timer.start()
-            self.play.setText("Pause")
+            set_icon(self.play, "pause")
             self.advance(1)
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._pause()
 
     def _pause(self) -> None:
-        self._timer.stop()
-        self.play.setText("Play")
+        if self._timer.isActive():
+            self._timer.stop()
+            set_icon(self.play, "play")
 
     def _show_account(self) -> None:
         scene = self._inspection.scene

@@ -1,4 +1,4 @@
-"""The inspector: the verdicts on what was clicked, the change that would reverse each, and the block's facts."""
+"""The verdict on what was clicked, its reasons and its fixes; then the other verdicts and the block's facts."""
 
 from html import escape
 
@@ -9,13 +9,18 @@ from PySide6.QtWidgets import QTextBrowser
 from blocklens.core.base.trace import Role
 from blocklens.core.base.wording import quoted
 from blocklens.core.explain.account import Account
+from blocklens.core.explain.remarks import Remark
 from blocklens.core.explain.suggestions import Suggestion
 from blocklens.core.explain.why import Answer
 from blocklens.core.page.locate import css_selector, xpath
-from blocklens.gui.layers.colours import ROLES
+from blocklens.core.page.snapshot import TEXT
+from blocklens.core.rules.proposals import short_name
+from blocklens.gui.layers.colours import FIELDS
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.scene import Scene, Selection
 from blocklens.gui.panels.facts import facts_about
+
+_STYLE = "<style>p, ul { margin: 0 0 4px } a { text-decoration: none } td { padding-right: 6px }</style>"
 
 
 class WhyPanel(QTextBrowser):
@@ -23,8 +28,11 @@ class WhyPanel(QTextBrowser):
 
     def __init__(self, inspection: Inspection) -> None:
         super().__init__(openLinks=False)
+        self.setObjectName("plain")
         self.setPlaceholderText("Open a page to see its verdicts.")
         self.setAccessibleName("Why")
+        self.document().setDocumentMargin(7)
+        self.document().setIndentWidth(16)
         self._inspection = inspection
         self._suggestions: list[Suggestion] = []
         self._copies: dict[str, str] = {}
@@ -35,6 +43,10 @@ class WhyPanel(QTextBrowser):
     @property
     def _dim(self) -> str:
         return self.palette().placeholderText().color().name()
+
+    @property
+    def _divider(self) -> str:
+        return f'<hr style="background-color:{self.palette().mid().color().name()}">'
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
@@ -47,45 +59,58 @@ class WhyPanel(QTextBrowser):
         if scene is None or explanation is None:
             self.clear()
             return
-        parts = [self._subject(scene, explanation.node)] if explanation.node is not None else []
-        for answer in explanation.answers:
-            parts.append(self._answer(answer))
-            if explanation.node is None and scene.account:
-                parts.append(self._ledger(scene.account, answer.role))
+        remarks = list(map(_remark, explanation.remarks))
+        if explanation.node is None:
+            parts = [self._answer(one) + self._ledger(scene.account, one.role) for one in explanation.answers] + remarks
+        else:
+            first, *others = explanation.answers
+            parts = [self._subject(scene, explanation.node), self._answer(first)]
+            parts += [self._rule_for(scene, first), *remarks, self._divider, *map(self._answer, others)]
         if scene.selection:
             parts.append(self._block(scene, scene.selection))
         position = self.verticalScrollBar().value() if explanation.node == self._node else 0
         self._node = explanation.node
-        self.setHtml("<style>p { margin: 0 0 6px } td { padding-right: 6px }</style>" + "".join(parts))
+        self.setHtml(_STYLE + "".join(parts))
         self.verticalScrollBar().setValue(position)
 
     def _subject(self, scene: Scene, node: int) -> str:
-        page = scene.result.page
+        page, snapshot = scene.result.page, scene.result.page.snapshot
+        is_block = scene.selection is not None and scene.selection.node is None
+        element = page.flow.containers[node] if snapshot.tags[node] == TEXT else node
+        element = scene.selection.block.element if scene.selection and is_block else element
+        self._copies = {"CSS": css_selector(snapshot, element), "XPath": xpath(snapshot, element)}
+        links = " · ".join(f'<a href="copy:{name}">{name}</a>' for name in self._copies)
         text = page.flow.pieces[node]
-        subject = quoted(text, 70) if text else f"A picture or control, <{page.snapshot.tags[node]}>"
-        if scene.selection and scene.selection.node is None:
-            subject = f"Its longest text, {subject}" if text else subject
-        return f"<p><i>{escape(subject)}</i></p>"
+        words = ("longest text " if is_block else "") + quoted(text, 24) if text else "a picture or control"
+        name = escape(short_name(page, element))
+        return f'<p><span style="color:{self._dim}"><b>{name}</b> {escape(words)} · copy</span> {links}</p>'
 
     def _answer(self, answer: Answer) -> str:
-        sign = f'<span style="color:{ROLES[answer.role].name()}">{"■" if answer.chosen else "□"}</span>'
-        sentence = escape(answer.sentence).replace("\n", "<br>")
-        html = f"{sign} <b>{escape(answer.heading)}:</b> {sentence}"
-        if answer.test:
-            name = answer.test.setting.name
-            html += f' <a href="setting:{name}">{name}</a>'
-        if answer.decider:
-            html += f'<br><span style="color:{self._dim}">{escape(answer.decider)}</span>'
+        verdict, *reasons = answer.sentence.split("\n")
+        html = f"<p>{_sign(answer.role, answer.chosen)} <b>{escape(answer.heading)}:</b> {escape(verdict)}</p>"
+        if reasons:
+            html += f"<ul>{''.join(f'<li>{escape(reason)}</li>' for reason in reasons)}</ul>"
+        notes = [f'<span style="color:{self._dim}">{escape(answer.decider)}</span>'] if answer.decider else []
+        if answer.test and not (answer.suggestion and answer.suggestion.setting is answer.test.setting):
+            notes.append(f'<a href="setting:{answer.test.setting.name}">{escape(answer.test.setting.title)}</a>')
+        html += f"<p>{' '.join(notes)}</p>" if notes else ""
         if suggestion := answer.suggestion:
-            outcome = "leave it out" if answer.chosen else "take it"
-            html += f'<br>→ <a href="suggestion:{len(self._suggestions)}"><b>{suggestion}</b></a> to {outcome}.'
+            link = f'<a href="suggestion:{len(self._suggestions)}"><b>{escape(str(suggestion))}</b></a>'
+            html += f"<p>→ {link}: {escape(suggestion.effect)}</p>"
             self._suggestions.append(suggestion)
-        return f"<p>{html}</p>"
+        return html
 
-    def _ledger(self, account: Account, role: Role) -> str:
+    def _rule_for(self, scene: Scene, answer: Answer) -> str:
+        site = scene.result.page.site
+        if not site or answer.role != "body" or scene.is_labelling:
+            return ""
+        kind = "drop" if answer.chosen else "keep"
+        return f'<p>→ <a href="rule:{kind}"><b>{kind.capitalize()} it on {escape(site)}…</b></a></p>'
+
+    def _ledger(self, account: Account | None, role: Role) -> str:
         """The ledger has the patent's own answer, then what each addition made of it. Each line leads to its step."""
-        chapters = account.chapters_for(role)
-        if len(chapters) == 1 or not chapters[0].stage.is_patent:
+        chapters = account.chapters_for(role) if account else []
+        if account is None or len(chapters) == 1 or not chapters[0].stage.is_patent:
             return ""
         lines = [
             f'<a href="step:{number}">{escape(moment.chapter.title)}</a>: {escape(moment.chapter.outcome)}'
@@ -95,15 +120,13 @@ class WhyPanel(QTextBrowser):
         return f'<p style="margin-left:14px">{"<br>".join(lines)}</p>'
 
     def _block(self, scene: Scene, selection: Selection) -> str:
-        block, snapshot = selection.block, scene.result.page.snapshot
-        rows = [(name, escape(value)) for name, value in facts_about(block, scene.pdoc)]
-        self._copies = {"XPath": xpath(snapshot, block.element), "CSS": css_selector(snapshot, block.element)}
-        for name, value in self._copies.items():
-            # Zero-width spaces let a long path wrap. The link copies it without them.
-            shown = escape(value).replace("/", "\u200b/")
-            rows.append((name, f'{shown} <a href="copy:{name}">copy</a>'))
-        table = "".join(f'<tr><td style="color:{self._dim}">{name}</td><td>{value}</td></tr>' for name, value in rows)
-        return f"<hr><p><b>{block.name}</b> {escape(f'<{snapshot.tags[block.element]}>')}</p><table>{table}</table>"
+        block = selection.block
+        rows = (
+            f'<tr><td style="color:{self._dim}">{name}</td><td>{escape(value)}</td></tr>'
+            for name, value in facts_about(block, scene.pdoc)
+        )
+        element = escape(short_name(scene.result.page, block.element))
+        return f"{self._divider}<p><b>{block.name}</b> {element}</p><table>{''.join(rows)}</table>"
 
     def _follow(self, url: QUrl) -> None:
         kind, target = url.scheme(), url.path()
@@ -114,8 +137,18 @@ class WhyPanel(QTextBrowser):
             self._inspection.change(suggestion.settings)
             if suggestion.setting:
                 self._inspection.setting_wanted.emit(suggestion.setting.name)
+        elif kind == "rule":
+            self._inspection.rule_wanted.emit(target)
         elif kind == "step":
             self._inspection.go_to_step(int(target))
         elif kind == "copy":
             QGuiApplication.clipboard().setText(self._copies[target])
             self._inspection.status_message.emit(f"Copied the {'CSS selector' if target == 'CSS' else target}.")
+
+
+def _sign(field: str, is_chosen: bool) -> str:
+    return f'<span style="color:{FIELDS[field].name()}">{"■" if is_chosen else "□"}</span>'
+
+
+def _remark(remark: Remark) -> str:
+    return f"<p><b>{escape(remark.heading)}:</b> {escape(remark.sentence)}</p>"

@@ -1,15 +1,16 @@
-"""What the File menu does: the dialogs, and the files and commands that come out of them."""
+"""What the File and Method menus do: the dialogs, and the files and commands that come out of them."""
 
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QWidget
 
 from blocklens.core.base.files import write_output
 from blocklens.core.export import FORMATS
 from blocklens.core.inputs.source import PASTED, STANDARD_INPUT, is_url
 from blocklens.core.methods.auto.model import load_model
+from blocklens.core.methods.outside.predictions import PredictionsFile, predictions_method
 from blocklens.core.pipeline.command_line import command_line
 from blocklens.core.pipeline.settings import Settings
 from blocklens.gui.models.inspection import Inspection
@@ -18,14 +19,33 @@ from blocklens.gui.view.picture import save_picture
 from blocklens.gui.widgets.dialogs import PAGES, ask_where, reporting
 
 _SETTINGS = "Settings (*.toml)"
+_Button = QMessageBox.StandardButton
 
 
 class Commands:
     def __init__(self, inspection: Inspection, loader: Loader, window: QWidget) -> None:
         self._inspection, self._loader, self._window = inspection, loader, window
+        self._saved = inspection.all_settings
+
+    def may_lose_rules(self) -> bool:
+        """Thresholds are tried out freely, but rules are work."""
+        if set(self._inspection.all_settings.rules) <= set(self._saved.rules):
+            return True
+        buttons = _Button.Save | _Button.Discard | _Button.Cancel
+        answer = QMessageBox.question(self._window, "Rules", "Save the settings with their new rules?", buttons)
+        if answer == _Button.Save:
+            self.save_settings()
+        return answer == _Button.Discard or self._saved == self._inspection.all_settings
+
+    def note_saved(self) -> None:
+        self._saved = self._inspection.all_settings
 
     def open_page(self) -> None:
-        if path := QFileDialog.getOpenFileName(self._window, "Open a saved page", "", PAGES)[0]:
+        if path := QFileDialog.getOpenFileName(self._window, "Open a saved page or a crawl", "", PAGES)[0]:
+            self._loader.open(path)
+
+    def open_folder(self) -> None:
+        if path := QFileDialog.getExistingDirectory(self._window, "Open a folder of pages"):
             self._loader.open(path)
 
     def paste_page(self) -> None:
@@ -44,15 +64,32 @@ class Commands:
                 load_model(path)
                 self._inspection.replace(self._inspection.all_settings.with_model(path).updated(method="auto"))
 
+    def choose_function(self) -> None:
+        label = "MODULE:FUNCTION, or FILE.py:FUNCTION. It takes the HTML and the address."
+        name, accepted = QInputDialog.getText(self._window, "Use your own extractor", label)
+        if accepted and name.strip():
+            with reporting(self._inspection, "F4 runs it again after you have edited its code."):
+                self._inspection.use_method(name)
+
+    def choose_predictions(self) -> None:
+        kinds = "JSON Lines (*.jsonl *.gz);;All files (*)"
+        if path := QFileDialog.getOpenFileName(self._window, "Show predictions", "", kinds)[0]:
+            with reporting(self._inspection, ""):
+                problems = PredictionsFile(Path(path)).problems
+                self._inspection.use_method(predictions_method(path))
+                self._inspection.status_message.emit(" ".join(problems[:2]) or f"Loaded {path}.")
+
     def load_settings(self, path: str = "") -> None:
         if path := path or QFileDialog.getOpenFileName(self._window, "Load settings", "", _SETTINGS)[0]:
             with reporting(self._inspection, f"Loaded {path}."):
                 self._inspection.replace(Settings.load(path))
+                self.note_saved()
 
     def save_settings(self) -> None:
         if path := ask_where(self._window, "Save settings", "settings", ".toml"):
-            with reporting(self._inspection, f"Saved {path}."):
+            with reporting(self._inspection, f"Saved {path}. {self._inspection.all_settings.note_on_saving}".strip()):
                 self._inspection.all_settings.save(path)
+                self.note_saved()
 
     def reset_settings(self) -> None:
         settings = self._inspection.settings
@@ -78,8 +115,9 @@ class Commands:
 
     def copy_command_line(self) -> None:
         source = STANDARD_INPUT if self._loader.source == PASTED else self._loader.source
+        advice = " Save the settings as settings.toml, for their rules." if self._inspection.settings.rules else ""
         QGuiApplication.clipboard().setText(command_line("extract", source, self._inspection.settings, Settings()))
-        self._inspection.status_message.emit("Copied the command line.")
+        self._inspection.status_message.emit(f"Copied the command line.{advice}")
 
     def _stem(self) -> str:
         """The stem is never the page's own name, which an HTML export would overwrite."""

@@ -1,107 +1,171 @@
-"""Where the panels stand."""
+"""Where the panels stand. Each arrangement remembers its own places."""
 
 from collections.abc import Mapping
-from enum import Enum
 
-from PySide6.QtCore import QByteArray, QEvent, QSize, Qt
-from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QAbstractButton, QDockWidget, QMainWindow, QTabWidget, QWidget
+from PySide6.QtCore import QByteArray, QObject, QSize, Qt, Signal
+from PySide6.QtWidgets import QDockWidget, QLabel, QMainWindow, QTabBar, QTabWidget, QWidget
 
-
-class Panel(str, Enum):
-    """The stored preferences know each panel by its value, which is also its title."""
-
-    BLOCKS = "Blocks"
-    STEPS = "Steps"
-    PAGES = "Pages"
-    WHY = "Why"
-    LABELS = "Labels"
-    RESULT = "Result"
-    TUNE = "Tune"
-    SETTINGS = "Settings"
-    COMPARE = "Compare"
-
+from blocklens.gui.shell.arrangements import FOR_WORKSPACE, STACKS, WIDTH, Arrangement, Panel
+from blocklens.gui.shell.preferences import Preferences
+from blocklens.gui.widgets.parts import column
 
 _Area = Qt.DockWidgetArea
-# Why, Settings and Result are all in sight at once, since mending a result takes all three.
-_PLACES = {
-    _Area.LeftDockWidgetArea: ((Panel.BLOCKS, Panel.STEPS, Panel.PAGES), (Panel.WHY, Panel.LABELS)),
-    _Area.RightDockWidgetArea: ((Panel.RESULT, Panel.TUNE), (Panel.SETTINGS,)),
-    _Area.BottomDockWidgetArea: ((Panel.COMPARE,),),
-}
-_FOR_WORKSPACE = (Panel.TUNE, Panel.PAGES, Panel.LABELS)
 
 
-class _Dock(QDockWidget):
-    """Fusion's buttons for floating and closing are black in every theme."""
+class _Holder(QWidget):
+    """Qt leaves a dock behind another tab shown. Its panel is hidden in here, so that it does no work for nobody."""
 
-    def __init__(self, title: str, window: QMainWindow) -> None:
-        super().__init__(title, window)
-        self.topLevelChanged.connect(self._tint_buttons)
-        self._tint_buttons()
+    def __init__(self, panel: QWidget) -> None:
+        super().__init__()
+        column(self, panel, margin=0)
 
-    def changeEvent(self, event: QEvent) -> None:
-        super().changeEvent(event)
-        if event.type() == QEvent.Type.PaletteChange:
-            self._tint_buttons()
+    def sizeHint(self) -> QSize:
+        return QSize(WIDTH, 200)
 
-    def _tint_buttons(self) -> None:
-        for button in self.findChildren(QAbstractButton, options=Qt.FindChildOption.FindDirectChildrenOnly):
-            picture = button.icon().pixmap(QSize(10, 10), self.devicePixelRatio())
-            with QPainter(picture) as painter:
-                painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
-                painter.fillRect(picture.rect(), self.palette().windowText())
-            button.setIcon(picture)
+    def minimumSizeHint(self) -> QSize:
+        return QSize(300, 110)
 
 
-class Docks(dict[Panel, QDockWidget]):
-    def __init__(self, window: QMainWindow, panels: Mapping[Panel, QWidget]) -> None:
-        super().__init__({panel: _Dock(panel.value, window) for panel in panels})
-        self._window, self._has_workspace = window, False
+class Docks(QObject):
+    arranged = Signal()
+
+    def __init__(self, window: QMainWindow, panels: Mapping[Panel, QWidget], preferences: Preferences) -> None:
+        super().__init__(window)
+        self._window, self._preferences = window, preferences
+        self.arrangement = Arrangement.INSPECT
+        self.is_unlocked = False
+        """Only then do the panels have title bars, by which they can be moved, floated and closed."""
+        self._has_workspace = self._is_arranging = self._is_closed = False
+        self.by_panel = {panel: QDockWidget(panel.value, window) for panel in Panel}
+        self._headings = {panel: QLabel(panel.value, dock) for panel, dock in self.by_panel.items()}
+        self._blanks = {panel: QWidget(dock) for panel, dock in self.by_panel.items()}
         window.setTabPosition(_Area.AllDockWidgetAreas, QTabWidget.TabPosition.North)
-        for panel, widget in panels.items():
-            self[panel].setObjectName(panel.value)
-            self[panel].setWidget(widget)
+        window.setAnimated(False)
+        for panel, dock in self.by_panel.items():
+            dock.setObjectName(panel.value)
+            self._headings[panel].setObjectName("heading")
+            dock.setWidget(_Holder(panels[panel]))
+            dock.visibilityChanged.connect(panels[panel].setVisible)
+            dock.topLevelChanged.connect(self._dress)
+            dock.toggleViewAction().triggered.connect(self._dress)
 
-    def restore(self, places: QByteArray) -> None:
-        """Arranging the panels first would leave Qt with a spare tab bar, which it then shows over the menus."""
-        self._window.restoreState(places)
-        if any(self._window.dockWidgetArea(dock) == _Area.NoDockWidgetArea for dock in self.values()):
-            self.arrange()
+    def __getitem__(self, panel: Panel) -> QDockWidget:
+        return self.by_panel[panel]
 
-    def arrange(self) -> None:
-        window = self._window
-        # Qt cannot stack a panel that floats, and takes apart a stack that is added again, so all start from outside.
-        for dock in self.values():
-            dock.setFloating(False)
-            window.removeDockWidget(dock)
-        for area, stacks in _PLACES.items():
-            for first, *_ in stacks:
-                window.addDockWidget(area, self[first])
-            for first, *others in stacks:
-                for panel in others:
-                    window.tabifyDockWidget(self[first], self[panel])
-        for panel, dock in self.items():
-            dock.setVisible(panel not in (Panel.COMPARE, *_FOR_WORKSPACE))
-        self.show_workspace(self._has_workspace)
-        window.resizeDocks([self[Panel.WHY], self[Panel.SETTINGS]], [310, 330], Qt.Orientation.Horizontal)
-        halves = [self[panel] for panel in (Panel.BLOCKS, Panel.WHY, Panel.RESULT, Panel.SETTINGS)]
-        window.resizeDocks(halves, [window.height() // 2] * 4, Qt.Orientation.Vertical)
+    def switch_to(self, arrangement: Arrangement) -> None:
+        if arrangement != self.arrangement and not self._is_closed:
+            self.remember()
+            self.arrangement = arrangement
+            self.restore()
+
+    def remember(self) -> None:
+        self._preferences.keep_places(self.arrangement, self._window.saveState())
+
+    def restore(self) -> None:
+        self._arrange(self._preferences.places(self.arrangement))
+
+    def reset(self) -> None:
+        for arrangement in Arrangement:
+            self._preferences.keep_places(arrangement, QByteArray())
+        self.restore()
+
+    def unlock(self, is_unlocked: bool) -> None:
+        self.is_unlocked = is_unlocked
+        self._dress()
 
     def show_workspace(self, is_open: bool) -> None:
         self._has_workspace = is_open
-        for panel in _FOR_WORKSPACE:
-            self[panel].setVisible(is_open)
-            self[panel].toggleViewAction().setEnabled(is_open)
-        for panel in (Panel.PAGES, Panel.LABELS, Panel.RESULT) if is_open else (Panel.BLOCKS, Panel.WHY, Panel.RESULT):
-            self[panel].raise_()
+        self._show_workspace_panels()
+        self._dress()
 
-    def hide_floating(self) -> None:
-        """Qt would hide them only as it deletes the window, when the models that a panel tells of it are gone."""
-        for dock in self.values():
+    def close(self) -> None:
+        """Qt would hide floating panels only as it deletes the window, when the models that they tell are gone."""
+        self._is_closed = True
+        for dock in self.by_panel.values():
             if dock.isFloating():
                 dock.hide()
 
     def bring_up(self, panel: Panel) -> None:
         self[panel].show()
         self[panel].raise_()
+        self._dress()
+
+    def in_order(self) -> list[Panel]:
+        """List the open panels, as the arrangement has them."""
+        usual = [panel for stack in STACKS[self.arrangement] for panel in stack]
+        return [panel for panel in dict.fromkeys([*usual, *Panel]) if not self[panel].isHidden()]
+
+    def give_focus(self, panel: Panel) -> None:
+        self.bring_up(panel)
+        content = self[panel].widget()
+        assert content is not None
+        for widget in (content, *content.findChildren(QWidget)):
+            if widget.isVisible() and widget.isEnabled() and widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
+                widget.setFocus(Qt.FocusReason.TabFocusReason)
+                return
+
+    def _arrange(self, places: QByteArray) -> None:
+        window, self._is_arranging = self._window, True
+        # Qt cannot stack a panel that floats, and takes apart a stack that is added again, so all start from outside.
+        for dock in self.by_panel.values():
+            dock.setFloating(False)
+            window.removeDockWidget(dock)
+        is_restored = window.restoreState(places)
+        if not is_restored:
+            self._stack_by_default()
+        # A panel that has no place yet waits behind the settings, until the user asks for it.
+        host = next(self[panel] for panel in (Panel.SETTINGS, *Panel) if self._is_placed(panel))
+        for panel in Panel:
+            if not self._is_placed(panel):
+                window.addDockWidget(_Area.RightDockWidgetArea, self[panel])
+                window.tabifyDockWidget(host, self[panel])
+                self[panel].hide()
+        self._show_workspace_panels()
+        if not is_restored:
+            self._size_by_default()
+        self._is_arranging = False
+        self._dress()
+        self.arranged.emit()
+
+    def _stack_by_default(self) -> None:
+        stacks = STACKS[self.arrangement]
+        for first, *_ in stacks:
+            self._window.addDockWidget(_Area.RightDockWidgetArea, self[first])
+        for first, *others in stacks:
+            self[first].show()
+            for panel in others:
+                self._window.tabifyDockWidget(self[first], self[panel])
+                self[panel].show()
+
+    def _size_by_default(self) -> None:
+        stacks = STACKS[self.arrangement]
+        firsts = [self[stack[0]] for stack in stacks]
+        for dock in firsts:
+            dock.raise_()
+        heights = [self._window.height() * share // 100 for share in stacks.values()]
+        self._window.resizeDocks(firsts, [WIDTH] * len(firsts), Qt.Orientation.Horizontal)
+        self._window.resizeDocks(firsts, heights, Qt.Orientation.Vertical)
+
+    def _is_placed(self, panel: Panel) -> bool:
+        return self._window.dockWidgetArea(self[panel]) != _Area.NoDockWidgetArea
+
+    def _show_workspace_panels(self) -> None:
+        wanted = [panel for stack in STACKS[self.arrangement] for panel in stack]
+        for panel in FOR_WORKSPACE:
+            self[panel].setVisible(self._has_workspace and panel in wanted)
+            self[panel].toggleViewAction().setEnabled(self._has_workspace)
+
+    def _dress(self) -> None:
+        """A panel says its name once: on its tab, or else in a heading."""
+        if self._is_arranging:
+            return
+        for panel, dock in self.by_panel.items():
+            has_tab = any(not other.isHidden() for other in self._window.tabifiedDockWidgets(dock))
+            wanted = self._blanks[panel] if has_tab else self._headings[panel]
+            title = None if self.is_unlocked or dock.isFloating() else wanted
+            for widget in (self._blanks[panel], self._headings[panel]):
+                widget.setVisible(widget is title)
+            if dock.titleBarWidget() is not title:
+                dock.setTitleBarWidget(title)  # type: ignore[arg-type]  # None brings Qt's own back.
+        for tabs in self._window.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly):
+            tabs.setAccessibleName("Panels")

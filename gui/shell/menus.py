@@ -2,23 +2,24 @@
 
 from collections.abc import Callable
 from functools import partial
-from importlib.metadata import version
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QLineEdit, QMenu, QMessageBox
+from PySide6.QtWidgets import QLineEdit, QMenu
 
 from blocklens import resources
 from blocklens.core.export import FORMATS
 from blocklens.core.inputs.loading import HEIGHT, VIEWPORTS, WIDTH
-from blocklens.core.methods import METHODS
 from blocklens.gui.layers import SWITCHES
 from blocklens.gui.models.navigation import Direction, relative
-from blocklens.gui.shell.docks import Panel
+from blocklens.gui.shell.arrangements import Arrangement, Panel
 from blocklens.gui.shell.encoding_menu import fill_encoding_menu
+from blocklens.gui.shell.help import fill_help_menu
+from blocklens.gui.shell.method_menus import fill_method_menu, fill_rules_menu
 from blocklens.gui.shell.network_dialog import ask_network_options
 from blocklens.gui.shell.theme import THEMES
 from blocklens.gui.widgets.actions import add_action, keep, keep_checked
+from blocklens.gui.widgets.icons import set_icon
 from blocklens.gui.workspace.label_menu import LabelMenu
 from blocklens.gui.workspace.workspace_menu import fill_workspace_menu
 
@@ -26,6 +27,11 @@ if TYPE_CHECKING:
     from blocklens.gui.shell.window import Window
 
 _Key = QKeySequence.StandardKey
+_ARRANGEMENT_KEYS = {
+    Arrangement.INSPECT: "Ctrl+Shift+I",
+    Arrangement.REVIEW: "Ctrl+Shift+R",
+    Arrangement.LABEL: "Ctrl+Shift+A",
+}
 _MOVES: dict[Direction, tuple[str, str]] = {
     "parent": ("&Parent block", "Alt+Up"),
     "child": ("&Child block", "Alt+Down"),
@@ -43,15 +49,18 @@ class Menus:
         self._fill_file(bar.addMenu("&File"))
         self._fill_edit(bar.addMenu("&Edit"))
         self._fill_view(bar.addMenu("&View"))
-        self._fill_method(bar.addMenu("&Method"))
+        fill_method_menu(bar.addMenu("&Method"), window.inspection, window.commands)
+        self.rules = bar.addMenu("&Rules")
+        fill_rules_menu(self.rules, window.inspection, window.picker)
         self._fill_go(bar.addMenu("&Go"))
-        fill_workspace_menu(bar.addMenu("&Workspace"), window.session, window.workspace_commands)
+        self.ways_to_label = fill_workspace_menu(bar.addMenu("&Workspace"), window.session, window.workspace_commands)
         self.label = LabelMenu(bar.addMenu("&Label"), window.annotator, self.undo, self.redo)
-        self._fill_help(bar.addMenu("&Help"))
+        fill_help_menu(bar.addMenu("&Help"), window, window.hints.start)
 
     def _fill_file(self, menu: QMenu) -> None:
         window, commands, loader = self._window, self._window.commands, self._window.loader
-        self.open = add_action(menu, "&Open…", commands.open_page, _Key.Open)
+        self.open = add_action(menu, "&Open…", commands.open_page, _Key.Open, "open")
+        self.open_folder = add_action(menu, "Open a &folder…", commands.open_folder, icon="open")
         add_action(menu, "Open &address", partial(_focus, window.address), "Ctrl+L")
         add_action(menu, "Open from the &clipboard", commands.paste_page, "Ctrl+Shift+V")
         self.recent = menu.addMenu("Open &recent")
@@ -59,12 +68,14 @@ class Menus:
         samples = menu.addMenu("Open sa&mple")
         for name, path in resources.SAMPLES.items():
             add_action(samples, name, partial(loader.open, str(path)))
-        self.reload = self._with_page(add_action(menu, "Re&load", loader.reload, _Key.Refresh))
+        self.reload = self._with_page(add_action(menu, "Re&load", loader.reload, _Key.Refresh, "reload"))
         self._with_page(add_action(menu, "Measure a&gain", loader.measure_again, "F6"))
         fill_encoding_menu(menu.addMenu("E&ncoding"), loader)
         add_action(menu, "&User agent and timeout…", partial(ask_network_options, window, loader))
-        self.stop = add_action(menu, "S&top", loader.stop, "Esc")
+        self.stop = add_action(menu, "S&top", loader.stop, "Esc", "close")
         keep(self.stop.setEnabled, lambda: loader.busy, loader.started, loader.ended)
+        close = add_action(menu, "Close the cra&wl", window.review.close)
+        keep(close.setEnabled, lambda: bool(window.review.name), window.review.crawl_changed)
         menu.addSeparator()
         export = menu.addMenu("&Export")
         for form in FORMATS.values():
@@ -72,19 +83,21 @@ class Menus:
         add_action(export, "Picture with overlay…", commands.export_picture)
         self._with_page(export.menuAction())
         menu.addSeparator()
-        self.load_settings = add_action(menu, "Load sett&ings…", commands.load_settings, "Ctrl+Shift+O")
-        self.save_settings = add_action(menu, "&Save settings…", commands.save_settings, _Key.Save)
+        self.load_settings = add_action(menu, "Load sett&ings…", commands.load_settings, "Ctrl+Shift+O", "open")
+        self.save_settings = add_action(menu, "&Save settings…", commands.save_settings, _Key.Save, "save")
         menu.addSeparator()
         add_action(menu, "&Quit", self._quit, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
 
     def _fill_edit(self, menu: QMenu) -> None:
         inspection, window = self._inspection, self._window
-        self.undo = add_action(menu, "&Undo", inspection.undo, _Key.Undo)
+        self.undo = add_action(menu, "&Undo", inspection.undo, _Key.Undo, "undo")
         keep(self.undo.setEnabled, lambda: inspection.history.can_undo, inspection.settings_changed)
-        self.redo = add_action(menu, "&Redo", inspection.redo, _Key.Redo)
+        self.redo = add_action(menu, "&Redo", inspection.redo, _Key.Redo, "redo")
         keep(self.redo.setEnabled, lambda: inspection.history.can_redo, inspection.settings_changed)
-        self.reset_settings = add_action(menu, "Reset &all settings", window.commands.reset_settings)
+        self.reset_settings = add_action(menu, "Reset &all settings", window.commands.reset_settings, icon="reset")
         keep(self.reset_settings.setEnabled, lambda: bool(inspection.settings.changed()), inspection.settings_changed)
+        kept = add_action(menu, "&Keep the change", window.review.keep, "Ctrl+Return")
+        keep(kept.setEnabled, lambda: window.review.has_change, window.review.changed)
         menu.addSeparator()
         self._with_page(add_action(menu, "Copy &body", partial(window.result.copy, "body"), "Ctrl+Shift+C"))
         self._with_page(add_action(menu, "Copy command &line", window.commands.copy_command_line, "Ctrl+Shift+L"))
@@ -95,6 +108,12 @@ class Menus:
 
     def _fill_view(self, menu: QMenu) -> None:
         inspection, window, view = self._inspection, self._window, self._window.page_view
+        self.arrangements = {}
+        for arrangement, shortcut in _ARRANGEMENT_KEYS.items():
+            run, name = partial(window.docks.switch_to, arrangement), arrangement.value
+            self.arrangements[arrangement] = action = add_action(menu, name, run, shortcut, name.lower())
+            keep_checked(action, partial(self._is_arranged, arrangement), window.docks.arranged)
+        menu.addSeparator()
         layers = menu.addMenu("&Layers")
         for number, layer in enumerate(SWITCHES, 1):
             key = f"Alt+{number}" if number < 10 else None
@@ -116,28 +135,23 @@ class Menus:
         add_action(menu, "Zoom &out", partial(view.step_zoom, -1), _Key.ZoomOut)
         add_action(menu, "&Fit width", partial(view.set_zoom, None), "Ctrl+0")
         menu.addSeparator()
-        menu.addActions([dock.toggleViewAction() for dock in window.docks.values()])
-        self.compare = window.docks[Panel.COMPARE].toggleViewAction()
-        self.compare.setShortcut("Ctrl+Shift+M")
-        add_action(menu, "&Reset panels", window.docks.arrange)
-
-    def _fill_method(self, menu: QMenu) -> None:
-        inspection, group = self._inspection, QActionGroup(menu)
-        for number, name in enumerate(METHODS, 1):
-            action = group.addAction(add_action(menu, name, partial(self._use, name), f"Ctrl+{number}"))
-            keep_checked(action, partial(self._uses, name), inspection.settings_changed)
-        menu.addSeparator()
-        described = add_action(menu, "As &described", inspection.toggle_as_described, "Ctrl+Shift+D")
-        keep_checked(described, lambda: inspection.settings.is_as_described, inspection.settings_changed)
-        keep(described.setEnabled, lambda: inspection.settings.chosen_method.is_patent, inspection.settings_changed)
-        menu.addSeparator()
-        add_action(menu, "Use a &model…", self._window.commands.choose_model)
-        shipped = add_action(
-            menu, "Use the &shipped model", lambda: inspection.replace(inspection.all_settings.with_model(None))
-        )
-        keep(shipped.setEnabled, lambda: bool(inspection.all_settings.model), inspection.settings_changed)
+        self.compare = add_action(menu, "&Compare methods", self._toggle_compare, "Ctrl+Shift+M", "compare")
+        keep_checked(self.compare, lambda: inspection.is_comparing, inspection.comparison_changed)
+        panels = menu.addMenu("&Panels")
+        panels.addActions([dock.toggleViewAction() for dock in window.docks.by_panel.values()])
+        add_action(menu, "Go to the &next panel", window.focus_next_panel, "Ctrl+Tab")
+        unlock = menu.addAction("Re&arrange panels")
+        unlock.setCheckable(True)
+        unlock.toggled.connect(window.docks.unlock)
+        add_action(menu, "&Reset panels", window.docks.reset)
 
     def _fill_go(self, menu: QMenu) -> None:
+        window = self._window
+        for text, step, key in (("Ne&xt page", 1, "Ctrl+PgDown"), ("Pre&vious page", -1, "Ctrl+PgUp")):
+            action = add_action(menu, text, partial(window.show_neighbour, step), key)
+            signals = window.review.crawl_changed, window.session.workspace_changed
+            keep(action.setEnabled, lambda: bool(window.review.name or window.session.workspace), *signals)
+        menu.addSeparator()
         for direction, (text, key) in _MOVES.items():
             self._with_page(add_action(menu, text, partial(self._move, direction), key))
         menu.addSeparator()
@@ -152,21 +166,24 @@ class Menus:
         links = self.follow_links = menu.addAction("Follow &links")
         links.setShortcut("Ctrl+K")
         links.setCheckable(True)
-        links.setToolTip("Clicks go to the page and follow its links, where otherwise they inspect (Ctrl+K)")
+        set_icon(links, "link")
+        links.setIconVisibleInMenu(False)
         links.toggled.connect(self._set_following_links)
         self._window.annotator.changed.connect(self._stop_following_to_label)
-
-    def _fill_help(self, menu: QMenu) -> None:
-        text = f"Blocklens {version('blocklens')}\nSee how a web page's title, body and keywords are extracted."
-        add_action(menu, "&About Blocklens", lambda: QMessageBox.about(self._window, "About Blocklens", text))
 
     def _with_page(self, action: QAction) -> QAction:
         keep(action.setEnabled, lambda: self._inspection.scene is not None, self._inspection.result_changed)
         return action
 
     def _quit(self) -> None:
-        if self._window.workspace_commands.may_leave():
+        if self._window.may_leave():
             self._window.close()
+
+    def _is_arranged(self, arrangement: Arrangement) -> bool:
+        return self._window.docks.arrangement == arrangement
+
+    def _toggle_compare(self) -> None:
+        self._window.docks.bring_up(Panel.RESULT if self._inspection.is_comparing else Panel.COMPARE)
 
     def _in_steps(self, run: Callable[[], object]) -> None:
         self._window.docks.bring_up(Panel.STEPS)
@@ -188,17 +205,11 @@ class Menus:
     def _has_viewport(self, size: tuple[int, int]) -> bool:
         return self._window.loader.loading.viewport == size
 
-    def _uses(self, method: str) -> bool:
-        return self._inspection.settings.method == method
-
     def _toggle_layer(self, name: str) -> None:
         self._inspection.show_layer(name, not self._shows_layer(name))
 
     def _set(self, values: dict[str, int]) -> None:
         self._inspection.change(self._inspection.settings.updated(values))
-
-    def _use(self, method: str) -> None:
-        self._inspection.change(self._inspection.settings.updated(method=method))
 
     def _move(self, direction: Direction) -> None:
         if scene := self._inspection.scene:

@@ -1,11 +1,15 @@
 """What the window remembers between runs: its layout, theme, layers and recent pages."""
 
+import os
+
 from PySide6.QtCore import QByteArray, QSettings
 
 from blocklens.gui.layers import DEFAULT_LAYERS, SWITCHES
+from blocklens.gui.shell.arrangements import Arrangement
 
 FORMAT_VERSION = 1
 _MOST_RECENT = 12
+_PLACES = {Arrangement.INSPECT: "panels", Arrangement.REVIEW: "review_panels", Arrangement.LABEL: "label_panels"}
 
 
 class Preferences:
@@ -47,15 +51,41 @@ class Preferences:
             self._store.setValue(f"layers/{layer.name}", layer.name in names)
 
     @property
-    def layout(self) -> tuple[QByteArray, QByteArray]:
-        """The layout is the window's geometry and its panels' places."""
-        geometry, panels = (self._store.value(name) for name in ("geometry", "panels"))
-        if isinstance(geometry, QByteArray) and isinstance(panels, QByteArray):
-            return geometry, panels
-        return QByteArray(), QByteArray()
+    def geometry(self) -> QByteArray:
+        return self._bytes("geometry")
 
-    @layout.setter
-    def layout(self, layout: tuple[QByteArray, QByteArray]) -> None:
-        self._store.setValue("geometry", layout[0])
-        self._store.setValue("panels", layout[1])
+    @geometry.setter
+    def geometry(self, geometry: QByteArray) -> None:
+        self._store.setValue("geometry", geometry)
+
+    def places(self, arrangement: Arrangement) -> QByteArray:
+        """Return where the panels stand in an arrangement, or nothing where that has not been stored."""
+        return self._bytes(_PLACES[arrangement])
+
+    def keep_places(self, arrangement: Arrangement, places: QByteArray) -> None:
+        self._store.setValue(_PLACES[arrangement], places)
+
+    @property
+    def has_seen_hints(self) -> bool:
+        return bool(self._store.value("hints_seen", False, bool))
+
+    @has_seen_hints.setter
+    def has_seen_hints(self, has_seen: bool) -> None:
+        self._store.setValue("hints_seen", has_seen)
+
+    @property
+    def labeller(self) -> str:
+        """Labels are signed with this name, which at first is that of the user's account."""
+        account = os.environ.get("USER") or os.environ.get("USERNAME") or ""
+        return str(self._store.value("labeller", account))
+
+    @labeller.setter
+    def labeller(self, name: str) -> None:
+        self._store.setValue("labeller", name)
+
+    def write(self) -> None:
         self._store.sync()
+
+    def _bytes(self, name: str) -> QByteArray:
+        found = self._store.value(name)
+        return found if isinstance(found, QByteArray) else QByteArray()

@@ -1,6 +1,5 @@
 """Opening the window as a program."""
 
-import os
 import signal
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from blocklens.browser.runtime import application
 from blocklens.core.inputs.loading import Loading
 from blocklens.core.methods.auto.model import load_model
 from blocklens.core.pipeline.settings import Settings
+from blocklens.core.workspace.folder import is_workspace
 from blocklens.gui.shell.window import Window
 
 
@@ -23,7 +23,9 @@ def run_window(source: str | None, settings: Settings, loading: Loading) -> int:
     if settings.method == "auto":
         # The model is read while the browser loads the page.
         window.inspection.worker.submit("model", lambda: load_model(settings.model), lambda _: None)
-    if source and os.path.isdir(source):  # noqa: PTH112, since Path raises on a name that is too long.
+    if source is None:
+        window.show_first_hints()
+    if source and is_workspace(Path(source)):
         # The command line has read the workspace's settings, and put its flags over them.
         window.session.open(Path(source), keep_settings=True)
     else:

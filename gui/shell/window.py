@@ -1,4 +1,4 @@
-"""The main window. It only lays the panels out."""
+"""The main window. It makes the models and the panels, and lays them out."""
 
 from functools import partial
 from pathlib import Path
@@ -10,34 +10,43 @@ from PySide6.QtWidgets import QMainWindow, QWidget
 from blocklens import resources
 from blocklens.core.inputs.loading import Loading
 from blocklens.core.inputs.source import PASTED, STANDARD_INPUT, is_url
+from blocklens.core.methods import stop_extractors
 from blocklens.core.pipeline.settings import Settings
+from blocklens.core.workspace.folder import is_workspace
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.loader import Loader
+from blocklens.gui.models.picker import Picker
 from blocklens.gui.panels.address import AddressBar
 from blocklens.gui.panels.banner import Banner
 from blocklens.gui.panels.block_tree import BlockTree
-from blocklens.gui.panels.breadcrumb import Breadcrumb
 from blocklens.gui.panels.compare import ComparePanel
+from blocklens.gui.panels.hints import Hints
 from blocklens.gui.panels.layer_bar import LayerBar
+from blocklens.gui.panels.picker_bar import PickerBar
 from blocklens.gui.panels.result import ResultPanel
+from blocklens.gui.panels.rules import RulesPanel
 from blocklens.gui.panels.search import Search
 from blocklens.gui.panels.settings import SettingsPanel
 from blocklens.gui.panels.status import StatusBar
 from blocklens.gui.panels.steps import StepsPanel
 from blocklens.gui.panels.why import WhyPanel
+from blocklens.gui.review.panel import CrawlPanel
+from blocklens.gui.review.session import ReviewSession
+from blocklens.gui.shell.arrangements import Arrangement, Panel
 from blocklens.gui.shell.commands import Commands
-from blocklens.gui.shell.docks import Docks, Panel
+from blocklens.gui.shell.docks import Docks
 from blocklens.gui.shell.menus import Menus
 from blocklens.gui.shell.preferences import Preferences
 from blocklens.gui.shell.theme import Theme
+from blocklens.gui.shell.tool_bar import ToolBar
 from blocklens.gui.view.page_view import PageView
-from blocklens.gui.widgets.parts import column, set_bold
+from blocklens.gui.widgets.parts import button_for, column
 from blocklens.gui.workspace.annotator import Annotator
 from blocklens.gui.workspace.commands import WorkspaceCommands
 from blocklens.gui.workspace.job_bar import JobBar
 from blocklens.gui.workspace.labels_panel import LabelsPanel
+from blocklens.gui.workspace.offers import offer_learnt, offer_trained, offer_tuned
 from blocklens.gui.workspace.pages_panel import PagesPanel
-from blocklens.gui.workspace.review import review_trained, review_tuned
 from blocklens.gui.workspace.scoreboard import Scoreboard
 from blocklens.gui.workspace.session import WorkspaceSession
 from blocklens.gui.workspace.tune_panel import TunePanel
@@ -58,45 +67,67 @@ class Window(QMainWindow):
         inspection = self.inspection = Inspection(settings, self.preferences.layers, inline=inline)
         inspection.setParent(self)
         loader = self.loader = Loader(inspection, loading)
-        self.commands = Commands(inspection, loader, self)
-
-        self.address, self.search = AddressBar(loader), Search(inspection)
-        self.banner, self.page_view = Banner(inspection, loader), PageView(inspection, loader)
-        self.breadcrumb, self.layer_bar = Breadcrumb(inspection), LayerBar(inspection)
-        centre = QWidget()
-        parts = column(centre, self.banner, self.page_view, self.breadcrumb, self.layer_bar, margin=0)
-        parts.setSpacing(0)
-        parts.setStretchFactor(self.page_view, 1)
-        self.setCentralWidget(centre)
-        self.status = StatusBar(inspection, loader)
-        self.setStatusBar(self.status)
+        self.commands, self.picker = Commands(inspection, loader, self), Picker(inspection)
+        self.review = ReviewSession(inspection, loader)
+        self.picker.find_others = self.review.other_pages
+        self._add_page()
 
         self.tree, self.steps, self.why = BlockTree(inspection), StepsPanel(inspection), WhyPanel(inspection)
         self.result, self.settings = ResultPanel(inspection), SettingsPanel(inspection)
-        self.compare = ComparePanel(inspection)
+        self.compare, self.rules = ComparePanel(inspection), RulesPanel(inspection)
+        self.crawl = CrawlPanel(inspection, loader, self.review)
         panels: dict[Panel, QWidget] = {Panel.BLOCKS: self.tree, Panel.STEPS: self.steps, Panel.WHY: self.why}
         panels |= {Panel.RESULT: self.result, Panel.SETTINGS: self.settings, Panel.COMPARE: self.compare}
-        self.docks = Docks(self, panels | self._add_workspace())
+        panels |= {Panel.RULES: self.rules, Panel.CRAWL: self.crawl}
+        self.docks = Docks(self, panels | self._add_workspace(), self.preferences)
         self.menus = Menus(self)
         self._add_buttons()
 
         self.resize(self.screen().availableSize().boundedTo(_ROOMY))
-        geometry, places = self.preferences.layout
-        if not self.restoreGeometry(geometry) and self.size() != _ROOMY:
+        if not self.restoreGeometry(self.preferences.geometry) and self.size() != _ROOMY:
             self.setWindowState(Qt.WindowState.WindowMaximized)
-        self.docks.restore(places)
-        self._workspace_changed()
-        self.page_view.zoom_changed.connect(self.status.show_zoom)
+        self.docks.restore()
+        self.page_view.overlay.menu_wanted.connect(lambda place: self.menus.rules.popup(place))
+        self.docks.arranged.connect(self._follow_arrangement)
+        self.annotator.mode_changed.connect(self._follow_mode)
         inspection.setting_wanted.connect(lambda: self.docks.bring_up(Panel.SETTINGS))
         loader.opened.connect(self._opened)
+        loader.many_wanted.connect(self._open_many)
+
+    def show_first_hints(self) -> None:
+        if not self.preferences.has_seen_hints:
+            self.hints.start(has_own_layout=not self.preferences.places(Arrangement.INSPECT).isEmpty())
+            self.preferences.has_seen_hints = True
+
+    def show_neighbour(self, step: int) -> None:
+        """With both a crawl and a workspace open, the list in sight leads."""
+        if self.review.name and (self.crawl.isVisible() or self.session.entry is None):
+            self.crawl.show_neighbour(step)
+        else:
+            self.session.show_neighbour(step)
+
+    def focus_next_panel(self) -> None:
+        """The page counts as a panel, and one that is behind a tab comes to the front."""
+        panels = self.docks.in_order()
+        focus = self.focusWidget()
+        at = next((number for number, one in enumerate(panels) if self.docks[one].isAncestorOf(focus)), -1)
+        if at + 1 < len(panels):
+            self.docks.give_focus(panels[at + 1])
+        else:
+            self.page_view.setFocus()
+
+    def may_leave(self) -> bool:
+        return self.workspace_commands.may_leave() if self.session.workspace else self.commands.may_lose_rules()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """A key comes here when the panel with the focus has no use for it."""
-        if event.key() == Qt.Key.Key_Escape:
+        if event.key() != Qt.Key.Key_Escape:
+            super().keyPressEvent(event)
+        elif self.picker.draft:
+            self.picker.cancel()
+        else:
             self.inspection.select(None)
             self.annotator.click(None)
-        else:
-            super().keyPressEvent(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _dropped(event.mimeData()):
@@ -116,15 +147,34 @@ class Window(QMainWindow):
             self.loader.open(sources[0])
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if event.spontaneous() and not self.workspace_commands.may_leave():
+        if event.spontaneous() and not self.may_leave():
             event.ignore()
             return
-        self.preferences.layers = self.inspection.layers
-        self.preferences.layout = self.saveGeometry(), self.saveState()
-        self.docks.hide_floating()
+        self.preferences.layers, self.preferences.geometry = self.inspection.layers, self.saveGeometry()
+        self.preferences.labeller = self.session.labeller
+        self.docks.remember()
+        self.preferences.write()
+        self.docks.close()
+        stop_extractors()
+        self.review.close()
         self.session.close()
         self.inspection.worker.close()
         self.loader.close()
+
+    def _add_page(self) -> None:
+        inspection, loader, centre = self.inspection, self.loader, QWidget()
+        self.address, self.search, self.hints = AddressBar(loader), Search(inspection), Hints()
+        self.banner, self.page_view = Banner(inspection, loader), PageView(inspection, loader)
+        self.layer_bar, self.picker_bar = LayerBar(inspection), PickerBar(inspection, self.picker)
+        parts = column(centre, self.hints, self.banner, self.page_view, self.picker_bar, self.layer_bar, margin=0)
+        parts.setSpacing(0)
+        parts.setStretchFactor(self.page_view, 1)
+        self.setCentralWidget(centre)
+        self.status = StatusBar(inspection, loader)
+        self.setStatusBar(self.status)
+        self.page_view.zoom_changed.connect(self.status.show_zoom)
+        self.picker.changed.connect(lambda: self.layer_bar.setVisible(self.picker.draft is None))
+        self.picker_bar.closed.connect(self.page_view.setFocus)
 
     def _add_workspace(self) -> dict[Panel, QWidget]:
         inspection, loader = self.inspection, self.loader
@@ -135,48 +185,78 @@ class Window(QMainWindow):
         self.pages = PagesPanel(inspection, session, self.scoreboard)
         self.labels = LabelsPanel(inspection, session, self.annotator)
         self.tuning, self.job_bar = TunePanel(inspection, session, self.scoreboard, self.tuner), JobBar(session.jobs)
-        self.status.insertPermanentWidget(0, self.job_bar)
+        self.status.insertPermanentWidget(1, self.job_bar)
         self.job_bar.hide()
         self.page_view.overlay.clicked.connect(self.annotator.click)
         self.labels.typing_finished.connect(self.page_view.setFocus)
         self.page_view.overlay.swept.connect(self.annotator.sweep)
-        loader.folder_wanted.connect(commands.open_folder)
+        session.labeller = self.preferences.labeller
         session.workspace_changed.connect(self._workspace_changed)
-        self.tuner.tuned.connect(lambda tuned: review_tuned(self, tuned, partial(inspection.replace, tuned.settings)))
-        self.tuner.trained.connect(lambda trained: review_trained(self, trained, partial(commands.use_model, trained)))
+        session.settings_saved.connect(self.commands.note_saved)
+        self.tuner.tuned.connect(lambda tuned: offer_tuned(self, tuned, partial(inspection.replace, tuned.settings)))
+        self.tuner.learnt.connect(lambda found: offer_learnt(self, found, partial(inspection.replace, found.settings)))
+        self.tuner.trained.connect(lambda trained: offer_trained(self, trained, partial(commands.use_model, trained)))
         return {Panel.PAGES: self.pages, Panel.LABELS: self.labels, Panel.TUNE: self.tuning}
 
     def _add_buttons(self) -> None:
-        menus, bar = self.menus, self.addToolBar("Tool bar")
-        bar.setObjectName("Tool bar")
-        bar.setMovable(False)
-        bar.toggleViewAction().setVisible(False)
-        bar.addActions([menus.open, menus.reload, menus.stop])
-        bar.addWidget(self.address)
-        for action in (menus.label.label_content, menus.follow_links, menus.compare):
-            bar.addAction(action)
-            # Fusion hardly marks a checked button in the dark.
-            action.toggled.connect(partial(set_bold, bar.widgetForAction(action)))
+        menus = self.menus
+        self.tool_bar = ToolBar(self.inspection, menus, self.address, self.search)
+        self.addToolBar(self.tool_bar)
         self.labels.add_buttons(menus.label)
-        self.search.setFixedWidth(230)
-        bar.addWidget(self.search)
-        self.settings.add_button("Undo", menus.undo)
-        self.settings.add_button("Reset", menus.reset_settings)
-        self.settings.add_button("Load", menus.load_settings)
-        self.settings.add_button("Save", menus.save_settings)
+        for action, text in zip(menus.ways_to_label, ("New…", "Open…", "Add this page"), strict=True):
+            self.labels.openers.addWidget(button_for(action, text, flat=False))
+        for action, text in ((menus.open, "Open a file…"), (menus.open_folder, "Open a folder…")):
+            self.crawl.openers.addWidget(button_for(action, text, flat=False))
+        self.labels.openers.addStretch()
+        self.crawl.openers.addStretch()
+        self.crawl.buttons.addWidget(button_for(menus.save_settings, "Save settings"))
+        self.rules.buttons.addWidget(button_for(menus.save_settings))
+        for action in (menus.reset_settings, menus.load_settings, menus.save_settings):
+            self.settings.buttons.addWidget(button_for(action))
+
+    def _open_many(self, name: str) -> None:
+        if is_workspace(Path(name)):
+            self.workspace_commands.open_folder(Path(name))
+        else:
+            self.review.open(name)
+            self.preferences.remember(name)
+            self.docks.switch_to(Arrangement.REVIEW)
+            self.docks.bring_up(Panel.CRAWL)
 
     def _workspace_changed(self) -> None:
         workspace = self.session.workspace
         self.docks.show_workspace(workspace is not None)
-        self.menus.label.label_content.setVisible(workspace is not None)
         if workspace:
+            self.commands.note_saved()
             self.preferences.remember(str(workspace.folder))
+            if self.annotator.mode == "inspect":
+                self.docks.switch_to(Arrangement.REVIEW)
+                self.docks.bring_up(Panel.PAGES)
+        elif not self.review.name:
+            self.docks.switch_to(Arrangement.INSPECT)
+
+    def _follow_arrangement(self) -> None:
+        """A click on the page labels in Label, and nowhere else."""
+        is_for_labels = self.docks.arrangement == Arrangement.LABEL
+        if is_for_labels == (self.annotator.mode == "inspect"):
+            self.annotator.set_mode("content" if is_for_labels else "inspect")
+        if self.docks.arrangement == Arrangement.REVIEW and self.session.workspace and not self.review.name:
+            self.docks.bring_up(Panel.PAGES)
+        self.page_view.setFocus()
+
+    def _follow_mode(self) -> None:
+        if self.annotator.mode != "inspect":
+            self.docks.switch_to(Arrangement.LABEL)
+        elif self.docks.arrangement == Arrangement.LABEL:
+            self.docks.switch_to(Arrangement.REVIEW if self.session.workspace else Arrangement.INSPECT)
 
     def _opened(self, source: str) -> None:
         name = source if is_url(source) else Path(source).name
         if self.session.entry and self.session.workspace:
             name = f"{name} – {self.session.workspace.folder.name}"
             self.page_view.setFocus()
+        elif source in self.review.pages:
+            name = Path(self.review.name).name
         elif source not in (STANDARD_INPUT, PASTED) and Path(source) not in resources.SAMPLES.values():
             self.preferences.remember(source)
         self.setWindowTitle(f"{name} – Blocklens")

@@ -1,16 +1,17 @@
 """The widget above the web view. It paints the layers, and turns the pointer into hovering and selecting."""
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from blocklens.core.page.snapshot import Box
 from blocklens.gui.layers import paint_scene
 from blocklens.gui.layers.canvas import Canvas
-from blocklens.gui.layers.colours import SKY
+from blocklens.gui.layers.colours import POINTED
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.navigation import relative
 from blocklens.gui.models.scene import Selection
+from blocklens.gui.view.hover_card import HoverCard
 
 # A click must be this near to a text, and a drag must go this far, in the widget's pixels.
 _REACH, _SHORTEST_DRAG = 12, 6
@@ -22,6 +23,8 @@ class Overlay(QWidget):
     swept = Signal(object, object)
     """While labelling, this gives the box that was dragged out, and the text where the drag began."""
     edge_passed = Signal(float)
+    menu_wanted = Signal(QPoint)
+    """The menu is about the selection, and goes at this place on the screen."""
 
     def __init__(self, inspection: Inspection, parent: QWidget) -> None:
         super().__init__(parent)
@@ -32,12 +35,17 @@ class Overlay(QWidget):
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setCursor(Qt.CursorShape.CrossCursor)
-        self.setAccessibleName("Overlay")
+        self.setAccessibleName("The page, with its overlay")
+        self.card = HoverCard(self)
         inspection.scene_changed.connect(self.update)
+        inspection.hover_changed.connect(self._show_card)
+        inspection.result_changed.connect(self.card.hide)
 
     def place(self, zoom: float, origin: QPointF) -> None:
-        self.zoom, self.origin = zoom, origin
-        self.update()
+        if (zoom, origin) != (self.zoom, self.origin):
+            self.zoom, self.origin = zoom, origin
+            self.card.hide()
+            self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if scene := self._inspection.scene:
@@ -45,7 +53,7 @@ class Overlay(QWidget):
                 canvas = Canvas(painter, self.zoom, self.origin, self.size())
                 paint_scene(canvas, scene, self._inspection.layers)
                 if box := self._swept_box():
-                    canvas.frame(box, SKY, fill=0.2)
+                    canvas.frame(box, POINTED, fill=0.2)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._drag:
@@ -55,7 +63,7 @@ class Overlay(QWidget):
                 self.edge_passed.emit(beyond / self.zoom)
             self.update()
         elif not self._is_labelling:
-            under = self._under(event)
+            under = self._under(event.position())
             self._inspection.hover(under.block if under else None)
 
     def leaveEvent(self, event: QEvent) -> None:
@@ -63,7 +71,7 @@ class Overlay(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
-            self._inspection.select(self._under(event))
+            self._inspection.select(self._under(event.position()))
             self._drag = (self._point(event), self._point(event)) if self._is_labelling else None
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -84,6 +92,21 @@ class Overlay(QWidget):
                 return
             self._inspection.select(relative(scene, "child"))
 
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if event.reason() == QContextMenuEvent.Reason.Mouse:
+            self._inspection.select(self._under(QPointF(event.pos())))
+        self.card.hide()
+        self.menu_wanted.emit(event.globalPos())
+
+    def _show_card(self) -> None:
+        scene = self._inspection.scene
+        if scene is None or scene.hovered is None:
+            self.card.hide()
+            return
+        left, top, right, bottom = scene.geometry.of(scene.hovered)
+        corners = ((QPointF(x, y) - self.origin) * self.zoom for x, y in ((left, top), (right, bottom)))
+        self.card.show_beside(scene, scene.hovered, QRectF(*corners))
+
     @property
     def _is_labelling(self) -> bool:
         return self._inspection.scene is not None and self._inspection.scene.is_labelling
@@ -97,6 +120,6 @@ class Overlay(QWidget):
     def _point(self, event: QMouseEvent) -> QPointF:
         return self.origin + event.position() / self.zoom
 
-    def _under(self, event: QMouseEvent) -> Selection | None:
-        scene, point = self._inspection.scene, self._point(event)
+    def _under(self, position: QPointF) -> Selection | None:
+        scene, point = self._inspection.scene, self.origin + position / self.zoom
         return Selection(*scene.geometry.pick(scene.tree, scene.pdoc, point.x(), point.y())) if scene else None

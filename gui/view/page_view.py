@@ -3,12 +3,12 @@
 import math
 
 from PySide6.QtCore import QChildEvent, QEvent, QObject, QPointF, Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QPalette, QResizeEvent, QWheelEvent
 from PySide6.QtWebEngineWidgets import QWebEngineView
 from PySide6.QtWidgets import QAbstractScrollArea, QLabel
 
 from blocklens.core.inputs.loading import WIDTH
-from blocklens.core.page.snapshot import Box
+from blocklens.core.page.snapshot import TEXT, Box, Snapshot
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.loader import Loader
 from blocklens.gui.view import strip
@@ -18,6 +18,8 @@ from blocklens.gui.view.overlay import Overlay
 _ZOOMS = (0.25, 0.33, 0.5, 0.67, 0.8, 1.0, 1.25, 1.5, 2.0)
 # Scripts and inner scrolling move things with no signal to tell of it.
 _POLL_MS = 200
+# A page whose text runs from edge to edge gets a margin this wide, for the labels.
+_MARGIN = 96
 
 
 class PageView(QAbstractScrollArea):
@@ -32,7 +34,8 @@ class PageView(QAbstractScrollArea):
         self._is_attached = False
         self._is_following_page = False
         self.zoom = 1.0
-        self.hint = QLabel("Open a page with Ctrl+O, type an address above, or drop a file here.", self.viewport())
+        self.margin = 0
+        self.hint = QLabel("Open a page or a crawl with Ctrl+O, type an address, or drop a file.", self.viewport())
         self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.web = QWebEngineView(self.viewport())
         self.web.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
@@ -41,6 +44,8 @@ class PageView(QAbstractScrollArea):
         self.web.installEventFilter(self)
         self.overlay = Overlay(inspection, self.viewport())
         self.strip = strip.Strip(inspection, self)
+        self.setFrameShape(QAbstractScrollArea.Shape.NoFrame)
+        self.viewport().setBackgroundRole(QPalette.ColorRole.Window)
         self.setAccessibleName("Page")
         self.setFocusProxy(self.overlay)
         self.setViewportMargins(0, 0, strip.WIDTH, 0)
@@ -52,6 +57,7 @@ class PageView(QAbstractScrollArea):
         bar = self.verticalScrollBar()
         self.overlay.edge_passed.connect(lambda beyond: bar.setValue(bar.value() + round(beyond)))
         inspection.box_wanted.connect(self._reveal)
+        inspection.start_found.connect(self._show_start)
         loader.opened.connect(self._show_new_page)
         loader.page_lent.connect(self._lend)
 
@@ -93,7 +99,7 @@ class PageView(QAbstractScrollArea):
             # Sideways, the view slides first. A page that is wider than its viewport then scrolls in it.
             across = self.horizontalScrollBar().value()
             slid = min(across, max(0.0, self._page_width - self._width))
-            self.web.move(-round(slid * self.zoom), 0)
+            self.web.move(self.margin - round(slid * self.zoom), 0)
             self._call_scroll(across - slid, self.verticalScrollBar().value())
             self._place()
 
@@ -111,7 +117,7 @@ class PageView(QAbstractScrollArea):
 
     @property
     def _width(self) -> float:
-        return self.viewport().width() / self.zoom
+        return (self.viewport().width() - self.margin) / self.zoom
 
     @property
     def _height(self) -> float:
@@ -125,6 +131,7 @@ class PageView(QAbstractScrollArea):
     def _show_new_page(self) -> None:
         if self._loader.tab and self._loader.follower:
             self._is_attached = False
+            self.margin = _MARGIN if self._loader.snapshot and _lacks_margin(self._loader.snapshot) else 0
             self.verticalScrollBar().setValue(0)
             self.horizontalScrollBar().setValue(0)
             self._loader.tab.page.scrollPositionChanged.connect(self._page_scrolled, Qt.ConnectionType.UniqueConnection)
@@ -147,7 +154,7 @@ class PageView(QAbstractScrollArea):
         area = self.viewport().geometry()
         # A phone's page, fitted to a wide window, would show three lines.
         largest = _ZOOMS[-1] if self._page_width > 1000 else 1
-        wanted = self._chosen_zoom or max(min(area.width() / self._page_width, largest), _ZOOMS[0])
+        wanted = self._chosen_zoom or max(min((area.width() - self.margin) / self._page_width, largest), _ZOOMS[0])
         # Rounding must not take the zoom below Chromium's range.
         width = max(round(self._page_width * wanted), math.ceil(self._page_width * _ZOOMS[0]))
         self.zoom = width / self._page_width
@@ -197,6 +204,10 @@ class PageView(QAbstractScrollArea):
         if self._is_attached and self._loader.follower:
             self._loader.follower.refresh()
 
+    def _show_start(self, box: Box) -> None:
+        if box[1] > self._height / 2:
+            self.verticalScrollBar().setValue(round(box[1] - self._height / 8))
+
     def _reveal(self, box: Box) -> None:
         bars = (self.horizontalScrollBar(), box[0], box[2]), (self.verticalScrollBar(), box[1], box[3])
         for bar, start, end in bars:
@@ -204,3 +215,13 @@ class PageView(QAbstractScrollArea):
             in_sight = min(end, last) - max(start, first)
             if end > start and in_sight < min(end - start, bar.pageStep() / 3):
                 bar.setValue(round(start - bar.pageStep() / 4))
+
+
+def _lacks_margin(snapshot: Snapshot) -> bool:
+    """This is so where a fifth of the page's text starts near its left edge."""
+    lefts, near, total = snapshot.boxes[:, 0].tolist(), 0, 0
+    for tag, text, left in zip(snapshot.tags, snapshot.texts, lefts, strict=True):
+        if tag == TEXT:
+            total += len(text)
+            near += len(text) if left < _MARGIN else 0
+    return near > total / 5

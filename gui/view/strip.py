@@ -1,17 +1,17 @@
 """The strip beside the scroll bar: where the results lie on the whole page, and where they differ from its labels."""
 
-import numpy as np
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from blocklens.core.base.trace import ROLES
 from blocklens.core.page.snapshot import Box
 from blocklens.gui.layers import colours
 from blocklens.gui.layers.labels import against_labels
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.scene import Scene
 
-WIDTH = 12
+WIDTH = 10
 
 
 class Strip(QWidget):
@@ -26,7 +26,12 @@ class Strip(QWidget):
         self.setAccessibleName("Where the results lie")
         self.setToolTip("Where the title, body and keywords lie on the page. Click to go there.")
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        for signal in (inspection.result_changed, inspection.selection_changed, inspection.labelling_changed):
+        for signal in (
+            inspection.result_changed,
+            inspection.selection_changed,
+            inspection.labelling_changed,
+            inspection.matches_changed,
+        ):
             signal.connect(self.update)
 
     def place(self, page_height: float, top: float, bottom: float) -> None:
@@ -36,24 +41,18 @@ class Strip(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         scene = self._inspection.scene
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), self.palette().base())
+            painter.fillRect(self.rect(), self.palette().window())
             if scene is None:
                 return
             painter.fillRect(self._band((0, self._in_sight[0], 0, self._in_sight[1]), 0), QColor(128, 128, 128, 60))
-            compared, scale = against_labels(scene), self.height() / self._page_height
-            for _, nodes, colour in compared:
-                # Many texts fall on one line of the strip.
-                tops, bottoms = (np.round(scene.geometry.boxes[nodes, 1::2].T * scale) / scale).tolist()
-                for top, bottom in set(zip(tops, bottoms, strict=True)):
-                    painter.fillRect(self._band((0, top, 0, bottom), 3), colour)
-            if not compared:
-                for block in scene.result.chosen["body"]:
-                    painter.fillRect(self._band(scene.geometry.of(block), 3), colours.ROLES["body"])
-            for role in ("title", "keywords"):
-                for block in scene.result.chosen[role]:
-                    painter.fillRect(self._band(scene.geometry.of(block), 0), colours.ROLES[role])
+            marks = [(scene.result.findings[role].nodes, colours.FIELDS[role]) for role in ROLES]
+            marks += [(nodes, colour) for _, nodes, colour in against_labels(scene)]
+            marks += [(nodes, colours.POINTED) for nodes in scene.matches[:200]]
+            for nodes, colour in marks:
+                for box in scene.geometry.by_run(nodes, (0, 0, 0, self._page_height)):
+                    painter.fillRect(self._band(box, 2), colour)
             if picked := _picked(scene):
-                painter.setPen(self.palette().text().color())
+                painter.setPen(colours.POINTED)
                 painter.drawRect(self._band(picked, 1).adjusted(0, 0, -1, 0))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

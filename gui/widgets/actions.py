@@ -6,12 +6,17 @@ from PySide6.QtCore import SignalInstance
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
+from blocklens.gui.widgets.icons import set_icon
+
 
 def add_action(
-    menu: QMenu, text: str, run: Callable[[], object], key: QKeySequence.StandardKey | str | None = None
+    menu: QMenu, text: str, run: Callable[[], object], key: QKeySequence.StandardKey | str | None = None, icon: str = ""
 ) -> QAction:
     action = menu.addAction(text)
     action.triggered.connect(lambda: run())
+    if icon:
+        set_icon(action, icon)
+        action.setIconVisibleInMenu(False)
     if isinstance(key, str):
         action.setShortcut(key)
     elif key is not None:

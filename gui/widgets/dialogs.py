@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from blocklens.core.base.errors import BlocklensError
 from blocklens.gui.models.inspection import Inspection
 
-PAGES = "Web pages (*.html *.htm *.xhtml *.shtml *.mhtml *.mht *.warc *.gz *.txt);;All files (*)"
+PAGES = "Pages and crawls (*.jsonl *.html *.htm *.xhtml *.shtml *.mhtml *.mht *.warc *.gz *.txt);;All files (*)"
 
 
 def ask_where(window: QWidget, title: str, stem: str, suffix: str) -> Path | None:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
+from blocklens.core.base.wording import counted
 from blocklens.core.page.alignment import Mark
 from blocklens.core.page.snapshot import Box
 from blocklens.core.workspace import editing
@@ -13,9 +14,10 @@ from blocklens.core.workspace.labels import Field, Labels
 from blocklens.core.workspace.places import Placed, Places
 from blocklens.gui.models.history import History
 from blocklens.gui.models.inspection import Inspection
+from blocklens.gui.models.navigation import at_node
 from blocklens.gui.models.scene import Labelling, Mode
 from blocklens.gui.workspace import slips
-from blocklens.gui.workspace.picks import Edit, Pick, Toggle, paragraphs_of, pick_of
+from blocklens.gui.workspace.picks import Edit, Pick, Toggle, all_alike, neighbouring_paragraph, paragraphs_of, pick_of
 from blocklens.gui.workspace.session import WorkspaceSession
 
 # The next page is ready at once, so a key that is pressed twice would accept it unseen.
@@ -24,6 +26,7 @@ _GLANCE_SECONDS = 0.4
 
 class Annotator(QObject):
     changed = Signal()
+    mode_changed = Signal()
 
     def __init__(self, inspection: Inspection, session: WorkspaceSession) -> None:
         super().__init__(session)
@@ -73,6 +76,7 @@ class Annotator(QObject):
     def set_mode(self, mode: Mode) -> None:
         self.mode, self._pick, self.warning = mode, None, ""
         self._refresh()
+        self.mode_changed.emit()
 
     def click(self, node: int | None, extends: bool = False) -> None:
         """A paragraph goes into the body, or out of it. With `extends`, so does all between it and the pick."""
@@ -104,6 +108,22 @@ class Annotator(QObject):
             text = places.page.flow.line(wider.nodes)
             self._inspection.status_message.emit(f"Picked {len(text):,} characters, up to “{text[-45:]}”")
             self._resize_pick(wider)
+
+    def pick_all_alike(self) -> None:
+        """What was done to the pick is done to every repeated item of its kind."""
+        if (pick := self._pick) and (scene := self._inspection.scene):
+            nodes, count = all_alike(scene.result.page, pick.nodes)
+            self._inspection.status_message.emit(f"Picked {counted(count, 'item')} of this kind.")
+            self._resize_pick(replace(pick_of(scene.tree, nodes), edit=pick.edit))
+
+    def pick_neighbour(self, step: int) -> None:
+        """This picks without changing anything, for those who label by keys alone."""
+        if self.is_ready and (scene := self._inspection.scene):
+            page, near = scene.result.page, self._pick.nodes if self._pick else []
+            if nodes := neighbouring_paragraph(page, near or scene.result.findings["title"].nodes.tolist(), step):
+                self._pick = pick_of(scene.tree, nodes)
+                self._inspection.select(at_node(scene, nodes[0]), reveal=True)
+                self._refresh()
 
     def select_words(self, marks: list[Mark] | None) -> None:
         """The next role is for these words of the pick alone. With None it is for the whole pick again."""

@@ -109,6 +109,11 @@ class WorkspaceCommands:
             with reporting(self._inspection, f"Saved {path}."):
                 write_output(path, scores_csv(self._session.entries.values(), self._board.scores))
 
+    def ask_labeller(self) -> None:
+        name, accepted = QInputDialog.getText(self._window, "Labels", "Sign labels as:", text=self._session.labeller)
+        if accepted:
+            self._session.labeller = name.strip()
+
     def use_model(self, trained: Trained) -> None:
         folder = self._session.workspace.folder if self._session.workspace else Path()
         if path := ask_where(self._window, "Save the model", str(folder / "auto"), ".model"):
@@ -123,7 +128,8 @@ class WorkspaceCommands:
             )
             QGuiApplication.clipboard().setText(words)
             message = "Copied the command line."
-            if self._inspection.all_settings.sites != self._session.saved_settings.sites:
+            present, saved = self._inspection.all_settings, self._session.saved_settings
+            if (present.sites, present.rules) != (saved.sites, saved.rules):
                 message += " Save the settings, since it cannot give those of single sites."
             self._inspection.status_message.emit(message)
 

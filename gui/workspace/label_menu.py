@@ -1,4 +1,4 @@
-"""The Label menu and its keys. The Labels panel and the tool bar have buttons for some of its actions."""
+"""The Label menu and its keys. The Labels panel has buttons for some of its actions."""
 
 from collections.abc import Callable
 from functools import partial
@@ -41,8 +41,11 @@ class LabelMenu:
         }
         self.merge = self._add("M&erge blocks", annotator.merge, "M", "blocks", needs_pick=True)
         self.split = self._add("S&plit block", annotator.split, "S", "blocks", needs_pick=True)
-        self._add("&Widen the pick", partial(annotator.widen, 1), "W", *_LABELLING, needs_pick=True)
-        self._add("&Narrow the pick", partial(annotator.widen, -1), "N", *_LABELLING, needs_pick=True)
+        self.widen = self._add("&Widen the pick", partial(annotator.widen, 1), "W", *_LABELLING, needs_pick=True)
+        self.narrow = self._add("&Narrow the pick", partial(annotator.widen, -1), "N", *_LABELLING, needs_pick=True)
+        self.all_alike = self._add("All &like this", annotator.pick_all_alike, "L", "content", needs_pick=True)
+        for text, step, key in (("Pick the next paragraph", 1, "."), ("Pick the previous paragraph", -1, ",")):
+            self._add(text, partial(annotator.pick_neighbour, step), key, *_LABELLING).setAutoRepeat(True)
         menu.addSeparator()
         self._add("&Clear the body", annotator.clear_body, "C", "content")
         self._add("Back to the eng&ine’s answer", annotator.take_answer, "E", *_LABELLING)

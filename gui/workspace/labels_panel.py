@@ -4,19 +4,27 @@ import re
 from dataclasses import replace
 from functools import partial
 from html import escape
-from typing import get_args
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QScrollArea, QSizePolicy, QToolButton, QWidget
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QAction, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QFormLayout,
+    QLineEdit,
+    QProgressBar,
+    QScrollArea,
+    QSizePolicy,
+    QTabBar,
+    QToolButton,
+    QWidget,
+)
 
 from blocklens.core.base.wording import counted, quoted
 from blocklens.core.evaluation.scoring import score
 from blocklens.core.workspace.entry import PageStatus, truth_of
-from blocklens.core.workspace.labels import Field
+from blocklens.core.workspace.labels import Field, Labels
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.scene import Mode
-from blocklens.gui.widgets.parts import button, column, named, plain_label, row
+from blocklens.gui.widgets.parts import accented, button, column, named, plain_label, row, shrinking
 from blocklens.gui.workspace.annotator import Annotator
 from blocklens.gui.workspace.label_menu import LabelMenu
 from blocklens.gui.workspace.pick_text import PickText
@@ -31,13 +39,14 @@ _STATES = {
     PageStatus.ONLY_BLOCKS: "Only its blocks are accepted.",
 }
 _ROLE_BUTTONS: dict[Field | None, str] = {
-    "title": "Title",
     "body": "Body",
-    "keywords": "Key",
+    "title": "Title",
+    "keywords": "Keyword",
+    None: "No role",
     "author": "Author",
     "date": "Date",
-    None: "✕",
 }
+_MODES: dict[Mode, str] = {"content": "Content", "blocks": "Blocks"}
 _TYPED: tuple[Field, ...] = ("title", "keywords", "author", "date")
 
 
@@ -50,12 +59,18 @@ class LabelsPanel(QScrollArea):
         self.setAccessibleName("Labels")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._inspection, self._session, self._annotator = inspection, session, annotator
-        self.state, self.score, self.lost = plain_label(), plain_label(bold=True), plain_label()
+        self.modes, self.progress = named(QTabBar(), "What to label"), named(QProgressBar(), "Pages labelled")
+        for title in _MODES.values():
+            self.modes.addTab(title)
+        self.modes.setUsesScrollButtons(False)
+        self.modes.currentChanged.connect(lambda index: annotator.set_mode(list(_MODES)[index]))
+        self.progress.setFixedHeight(self.fontMetrics().lineSpacing() + 2)
+        self.state, self.score, self.lost = plain_label(), plain_label(dim=True), plain_label()
         self.warning = plain_label(bold=True)
         self.drop = button("Drop", "Drop the labels that are not on the page", annotator.drop_lost)
         self.pick = PickText(inspection, annotator)
         self.pick.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
-        self._bars: dict[Mode, QWidget] = {mode: QWidget() for mode in get_args(Mode)}
+        self._bars = {mode: QWidget() for mode in _MODES}
         self.fields = {name: named(QLineEdit(), f"Labelled {name}") for name in _TYPED}
         self.note = named(QLineEdit(), "Note")
         self._form = QFormLayout(verticalSpacing=1, horizontalSpacing=6)
@@ -66,10 +81,13 @@ class LabelsPanel(QScrollArea):
         for field in (*self.fields.values(), self.note):
             field.returnPressed.connect(self.typing_finished)
         self.note.textEdited.connect(annotator.set_note)
-        lost, content = row(self.lost, self.drop), QWidget()
-        lost.setStretch(0, 1)
-        parts = column(content, self.state, self.warning, self.score, lost, *self._bars.values(), self.pick, self._form)
-        parts.setSpacing(2)
+        self._invitation, self.openers, content = QWidget(), row(), QWidget()
+        column(self._invitation, self.openers, margin=0)
+        top, lost = row(self.modes, self.progress, wide=self.progress), row(self.lost, self.drop, wide=self.lost)
+        lines = top, self.state, self._invitation, self.warning, self.score, lost
+        parts = column(content, *lines, *self._bars.values(), self.pick, self._form)
+        parts.setContentsMargins(8, 0, 8, 4)
+        parts.setSpacing(3)
         parts.setStretchFactor(self.pick, 100)
         parts.addStretch(1)
         self.setWidget(content)
@@ -77,18 +95,21 @@ class LabelsPanel(QScrollArea):
         self._refresh()
 
     def add_buttons(self, menu: LabelMenu) -> None:
-        accept, skip = (menu.accept, "Accept ⏎"), (menu.skip, "Skip")
+        accept, skip = (menu.accept, "Accept"), (menu.skip, "Skip")
+        sizes = [(menu.widen, "Wider"), (menu.narrow, "Narrower")]
+        roles = [(menu.roles[role], text) for role, text in _ROLE_BUTTONS.items()]
         buttons: dict[Mode, list[list[tuple[QAction, str]]]] = {
-            "inspect": [[(menu.label_content, "Label content"), (menu.label_blocks, "Label blocks")]],
             "content": [
                 [accept, (menu.no_content, "No content"), skip],
-                [(menu.roles[role], text) for role, text in _ROLE_BUTTONS.items()],
+                roles[:3],
+                roles[3:],
+                [*sizes, (menu.all_alike, "All like this")],
             ],
-            "blocks": [[accept, (menu.merge, "Merge"), (menu.split, "Split"), skip]],
+            "blocks": [[accept, skip], [(menu.merge, "Merge"), (menu.split, "Split")], sizes],
         }
         for mode, lines in buttons.items():
-            rows = [row(*(_button_for(action, text) for action, text in line)) for line in lines]
-            column(self._bars[mode], *rows, margin=0).setSpacing(1)
+            rows = [row(*(_KeyButton(action, text, action is menu.accept) for action, text in line)) for line in lines]
+            column(self._bars[mode], *rows, margin=0).setSpacing(3)
 
     def _save_typed(self, name: Field, text: str) -> None:
         self._annotator.type_in(name, _as_label(name, text))
@@ -98,13 +119,26 @@ class LabelsPanel(QScrollArea):
         for mode, bar in self._bars.items():
             bar.setVisible(annotator.is_ready and mode == annotator.mode)
         self.pick.setVisible(annotator.is_labelling)
+        self._refresh_progress()
         self._refresh_fields()
         self._refresh_lost()
-        self.state.setText(self._state_line())
+        self.state.setText(f"{self._state_line()} {self._signature()}".strip())
         self.warning.setText(f"⚠ {annotator.warning}")
         self.warning.setVisible(bool(annotator.warning))
         self.score.setText(self._score_line())
         self.score.setVisible(bool(self.score.text()))
+
+    def _refresh_progress(self) -> None:
+        entries, mode = self._session.entries.values(), self._annotator.mode
+        done = sum(one.labels.blocks_accepted if mode == "blocks" else not one.needs_labels for one in entries)
+        self.progress.setRange(0, max(len(entries), 1))
+        self.progress.setValue(done)
+        self.progress.setFormat(f"{done:,} of {counted(len(entries), 'page')} done")
+        with QSignalBlocker(self.modes):
+            self.modes.setCurrentIndex(1 if mode == "blocks" else 0)
+        for widget in (self.modes, self.progress):
+            widget.setVisible(self._session.workspace is not None)
+        self._invitation.setVisible(not self._annotator.is_ready and self._session.entry is None)
 
     def _refresh_fields(self) -> None:
         """A field that already says what is saved is left alone, since the user may be typing in it."""
@@ -136,8 +170,10 @@ class LabelsPanel(QScrollArea):
 
     def _state_line(self) -> str:
         entry = self._session.entry
+        if self._session.workspace is None:
+            return "Labels are kept in a workspace, which is a folder of pages."
         if entry is None:
-            return "The page on show is not in the workspace. Workspace > Add this page puts it there."
+            return "The page on show is not in the workspace."
         if entry.problem:
             return entry.problem
         if self._annotator.mode == "blocks" and entry.status != PageStatus.SKIPPED:
@@ -147,6 +183,11 @@ class LabelsPanel(QScrollArea):
         if entry.status == PageStatus.NEW and not self._annotator.labels.fields:
             return "Not labelled."
         return _STATES[entry.status]
+
+    def _signature(self) -> str:
+        labels = self._session.entry.labels if self._session.entry else Labels()
+        by = f" by {labels.made_by[:40]}" if labels.made_by else ""
+        return f"Changed{by} on {labels.made_at[:10]}." if labels.made_at else ""
 
     def _score_line(self) -> str:
         """A draft is scored too, for the user's sake. It counts in no figure of the workspace."""
@@ -161,7 +202,9 @@ class LabelsPanel(QScrollArea):
             return ""
         found = score(replace(truth, segments=None), body=scene.result.body)
         figures = {"P": found.precision, "R": found.recall, "F1": found.body}
-        return "Body: " + "   ".join(f"{name} {'–' if one is None else f'{one:.3f}'}" for name, one in figures.items())
+        return "The engine’s body: " + "   ".join(
+            f"{name} {'–' if one is None else f'{one:.3f}'}" for name, one in figures.items()
+        )
 
 
 def _as_label(name: Field, typed: str) -> str:
@@ -171,12 +214,22 @@ def _as_label(name: Field, typed: str) -> str:
     return "\n".join(filter(None, keywords))
 
 
-def _button_for(action: QAction, text: str) -> QToolButton:
-    name = action.text().replace("&", "")
-    widget = named(QToolButton(), name)
-    action.setIconText(text)
-    action.setToolTip(f"{name} ({action.shortcut().toString()})" if action.shortcut().toString() else name)
-    widget.setDefaultAction(action)
-    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-    return widget
+class _KeyButton(QToolButton):
+    """The button shows its action's key at its right end."""
+
+    def __init__(self, action: QAction, text: str, is_main: bool) -> None:
+        super().__init__()
+        self.setAccessibleName(action.text().replace("&", ""))
+        self._key = action.shortcut().toString().replace("Return", "⏎") or "⏎"
+        action.setIconText(text)
+        self.setDefaultAction(action)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        shrinking(accented(self) if is_main else self)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self) as painter:
+            is_on_accent = self.property("accented") and self.isEnabled()
+            painter.setPen((self.palette().highlightedText() if is_on_accent else self.palette().link()).color())
+            flags = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+            painter.drawText(self.rect().adjusted(0, 0, -7, 0), flags, self._key)

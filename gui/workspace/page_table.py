@@ -6,10 +6,8 @@ from dataclasses import dataclass
 from html import escape
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QBrush
 
 from blocklens.core.workspace.entry import Entry
-from blocklens.gui.layers.colours import SKY, VERMILION, faded
 from blocklens.gui.workspace.scoreboard import Scoreboard
 from blocklens.gui.workspace.session import WorkspaceSession
 
@@ -97,12 +95,10 @@ class PageTable(QAbstractTableModel):
                 f"* {entry.id}" if entry.labels.note else entry.id,
                 "fails" if error else entry.status.value,
                 "" if value is None else f"{value:.3f}",
-                f"{change:+.3f}".replace("0.", ".") if change else "",
+                f"{'▲' if change > 0 else '▼'} {abs(change):.3f}" if change else "",
                 "" if sure is None else f"{sure:.0%}",
             )[index.column()]
         if role == _Role.ToolTipRole:
             lines = filter(None, (entry.id, entry.labels.note, entry.problem, error))
             return f"<span>{'<br>'.join(map(escape, lines))}</span>"
-        if role == _Role.BackgroundRole and index.column() == CHANGE_COLUMN and (change := board.change(entry.id)):
-            return QBrush(faded(SKY if change > 0 else VERMILION, 0.35))
         return None

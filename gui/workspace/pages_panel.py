@@ -36,7 +36,7 @@ class PagesPanel(QWidget):
         header.setStretchLastSection(False)
         header.setMinimumSectionSize(20)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        for number, widest in enumerate(("accepted", "Score", "+.000", "100%"), 1):
+        for number, widest in enumerate(("accepted", "Score", "▲ 0.000", "100%"), 1):
             header.resizeSection(number, self.fontMetrics().horizontalAdvance(widest) + 9)
         self._has_figure = False
         self.summary, self.against, self.warning = plain_label(bold=True), plain_label(), plain_label(dim=True)

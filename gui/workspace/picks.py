@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from blocklens.core.page.alignment import Mark
+from blocklens.core.page.page import Page
+from blocklens.core.signals.repeats import all_like
 from blocklens.core.vips.tree import Tree
 from blocklens.core.workspace import editing
 from blocklens.core.workspace.labels import Field, Labels
@@ -66,6 +68,22 @@ def paragraphs_of(tree: Tree, nodes: Iterable[int]) -> list[int]:
     flow = tree.layout.flow
     numbers = {flow.paragraphs[node] for node in nodes}
     return [node for node in flow.texts if flow.paragraphs[node] in numbers]
+
+
+def neighbouring_paragraph(page: Page, nodes: list[int], step: int) -> list[int]:
+    """Return the texts of the paragraph before or after these nodes, or with no nodes those of the first."""
+    numbers = [page.flow.paragraphs[node] - 1 for node in nodes if page.flow.pieces[node]]
+    number = (max(numbers) if step > 0 else min(numbers)) + step if numbers else 0
+    return page.paragraphs[number].nodes if 0 <= number < len(page.paragraphs) else []
+
+
+def all_alike(page: Page, nodes: list[int]) -> tuple[list[int], int]:
+    """Return the texts of every item that is of the same kind as the one with these texts, and the items' number."""
+    snapshot = page.snapshot
+    element = snapshot.common_ancestor(nodes[0], nodes[-1])
+    alike = set(all_like(page, element).tolist())
+    count = sum(snapshot.parents[node] not in alike for node in alike)
+    return sorted({*nodes, *(node for node in alike if page.flow.pieces[node])}), max(count, 1)
 
 
 def pick_of(tree: Tree, nodes: list[int], clicked: int | None = None) -> Pick:

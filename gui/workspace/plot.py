@@ -5,14 +5,16 @@ from typing import Any
 
 import pyqtgraph
 from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
 from blocklens.core.base.setting import Setting, Value
 from blocklens.core.evaluation.scoring import Figures
-from blocklens.gui.layers.colours import GREEN, ORANGE, SKY
+from blocklens.gui.layers.colours import POINTED
 from blocklens.gui.widgets.parts import column
 
-LINES = {"F1": GREEN, "precision": ORANGE, "recall": SKY}
+# The dashes tell the lines apart, since each hue has a meaning on the page.
+LINES = {"F1": POINTED.lighter(115), "precision": QColor("#858b96"), "recall": QColor("#858b96")}
 _DASHES = {"F1": Qt.PenStyle.SolidLine, "precision": Qt.PenStyle.DashLine, "recall": Qt.PenStyle.DotLine}
 # A click this near to a plotted value, in pixels, means that value.
 _NEAR = 8

@@ -11,6 +11,8 @@ from blocklens.browser.deferred import measure
 from blocklens.core.base.errors import BlocklensError
 from blocklens.core.base.workers import WorkerPool
 from blocklens.core.evaluation.scorer import Scorer
+from blocklens.core.inputs.listing import Input
+from blocklens.core.pipeline.engine_cache import forget_all
 from blocklens.core.pipeline.settings import Settings
 from blocklens.core.workspace.entry import Entry
 from blocklens.core.workspace.folder import ChangedElsewhere, Workspace
@@ -21,6 +23,8 @@ from blocklens.gui.models.jobs import JobRunner
 from blocklens.gui.models.loader import Loader
 
 _MOST_SHOWN = 3
+# Each worker has a browser of its own, which takes some 400 MB.
+_MOST_WORKERS = 2
 
 
 class WorkspaceSession(QObject):
@@ -35,12 +39,16 @@ class WorkspaceSession(QObject):
         self.workspace: Workspace | None = None
         self.scorer: Scorer | None = None
         self.saved_settings = Settings()
-        """These are in the workspace's file."""
+        """These were last saved in the workspace."""
+        self._in_file = Settings()
+        """These are what the file then had, which is never a user's own method."""
         self._opening_settings = Settings()
         self.order: list[str] = []
         """The table lists the pages in this order."""
         self.scoring, self.jobs = JobRunner(self), JobRunner(self)
         """Rescoring follows the sliders. All other long jobs take turns."""
+        self.labeller = ""
+        """Labels are signed with this name."""
         self._id = self._next = ""
         self._problems: list[str] = []
         self._watcher = QFileSystemWatcher(self)
@@ -83,9 +91,10 @@ class WorkspaceSession(QObject):
         except BlocklensError as error:
             self.saved_settings = Settings()
             self._problems.insert(0, str(error))
+        self._in_file = self.saved_settings
         if not keep_settings:
             self._inspection.replace(self.saved_settings)
-        workers = WorkerPool(min(max((os.cpu_count() or 1) // 2, 1), 3), niceness=5)
+        workers = WorkerPool(min(os.cpu_count() or 1, _MOST_WORKERS), niceness=5)
         self.workspace, self._opening_settings = workspace, self._inspection.all_settings
         self.scorer = Scorer(workers, SnapshotCache(workspace.cache, measure), self._loader.options)
         self._watch()
@@ -116,6 +125,7 @@ class WorkspaceSession(QObject):
             opening_settings = self._opening_settings
             self.close()
             shutil.rmtree(workspace.cache, ignore_errors=True)
+            forget_all()
             self.open(workspace.folder, keep_settings=True)
             self._opening_settings = opening_settings
 
@@ -135,7 +145,7 @@ class WorkspaceSession(QObject):
 
     def show(self, name: str) -> None:
         if name in self.entries:
-            self._loader.open(str(self.entries[name].path))
+            self._loader.open_page(_input_of(self.entries[name]))
 
     def show_neighbour(self, step: int) -> None:
         self.show(self._following(step))
@@ -154,7 +164,7 @@ class WorkspaceSession(QObject):
         if self.workspace is None or self.entry is None:
             return False
         try:
-            self.workspace.save(self.entry, labels)
+            self.workspace.save(self.entry, labels.signed(self.labeller))
         except BlocklensError as error:
             self._inspection.failed.emit(f"That change was not saved. {error}")
             if isinstance(error, ChangedElsewhere):
@@ -167,15 +177,17 @@ class WorkspaceSession(QObject):
         if self.workspace is None:
             return False
         try:
-            if self.workspace.settings() != self.saved_settings:
-                self.saved_settings = self.workspace.settings()
+            if self.workspace.settings() != self._in_file:
+                self.saved_settings = self._in_file = self.workspace.settings()
                 raise ChangedElsewhere(f"{self.workspace.settings_path} has changed. Save again to write over it.")
             self._inspection.all_settings.save(self.workspace.settings_path)
         except BlocklensError as error:
             self._inspection.failed.emit(str(error))
             return False
-        self.saved_settings = self._inspection.all_settings
-        self._inspection.status_message.emit(f"Saved {self.workspace.settings_path}.")
+        self.saved_settings, self._in_file = self._inspection.all_settings, self.workspace.settings()
+        self._inspection.status_message.emit(
+            f"Saved {self.workspace.settings_path}. {self.saved_settings.note_on_saving}".strip()
+        )
         self.settings_saved.emit()
         return True
 
@@ -200,7 +212,7 @@ class WorkspaceSession(QObject):
 
     def _load_next(self) -> None:
         if self._next in self.entries and self._next != self._id:
-            self._loader.load_ahead(str(self.entries[self._next].path))
+            self._loader.load_ahead(_input_of(self.entries[self._next]))
 
     def _show_problems(self) -> None:
         """They wait until a load is over, since it clears the banner."""
@@ -217,3 +229,7 @@ class WorkspaceSession(QObject):
         if self.workspace:
             folders = (self.workspace.folder / name for name in ("", "labels", "pages"))
             self._watcher.addPaths([str(folder) for folder in folders if folder.is_dir()])
+
+
+def _input_of(entry: Entry) -> Input:
+    return Input(str(entry.path), url=entry.record.get("url") or "")

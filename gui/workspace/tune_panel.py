@@ -29,14 +29,19 @@ class TunePanel(QWidget):
         self.plot_button = button("Plot", "Plot the workspace's score against this setting", self._start_plot)
         self.tune_button = button("Auto-tune", "Search the method's settings for a better score", tuner.tune)
         self.train_button = button("Train auto", "Train auto further on the accepted labels", tuner.train)
-        self.save_button = button("Save settings", "Save the settings in the workspace", session.save_settings)
+        self.rules_button = button("Learn rules", "Learn site rules from the accepted labels", tuner.learn_rules)
+        self.save_button = button("Save", "Save the settings in the workspace", session.save_settings)
         self.hint = plain_label(dim=True)
         self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.legend = QLabel(textFormat=Qt.TextFormat.RichText)
         top = row(self.setting, self.plot_button)
         top.setStretch(0, 1)
         self._parts = column(
-            self, top, self.hint, self.legend, row(self.tune_button, self.train_button, None, self.save_button)
+            self,
+            top,
+            self.hint,
+            self.legend,
+            row(self.tune_button, self.rules_button, self.train_button, None, self.save_button),
         )
         self._parts.setStretch(1, 1)
         self.setting.textActivated.connect(self.plot_button.click)
@@ -45,24 +50,26 @@ class TunePanel(QWidget):
             signal.connect(self._refresh)
 
     def _start_plot(self) -> None:
-        self._tuner.plot(DECLARED[self.setting.currentText()])
+        self._tuner.plot(DECLARED[self.setting.currentData()])
 
     def _set(self, value: float) -> None:
         if setting := self._tuner.plotted:
             self._inspection.replace(self._inspection.all_settings.updated({setting.name: setting.nearest(value)}))
-            self._inspection.setting_wanted.emit(setting.name)
 
     def _refresh(self) -> None:
+        if self._session.workspace is None:
+            return
         session, tuner, settings = self._session, self._tuner, self._inspection.all_settings
         idle = [*idle_settings(settings), *loading.SECTION.settings]
         plottable = [one.name for one in settings_of(settings.method) if one not in idle]
         if plottable != self._plottable:
-            self._plottable, chosen = plottable, self.setting.currentText()
+            self._plottable, chosen = plottable, self.setting.currentData()
             self.setting.clear()
-            self.setting.addItems(plottable)
-            self.setting.setCurrentText(chosen)
+            for name in plottable:
+                self.setting.addItem(f"{DECLARED[name].title} ({name})", name)
+            self.setting.setCurrentIndex(max(self.setting.findData(chosen), 0))
         has_truth = any(entry.truth for entry in session.entries.values())
-        for widget in (self.tune_button, self.train_button):
+        for widget in (self.tune_button, self.rules_button, self.train_button):
             widget.setEnabled(has_truth and not session.jobs.title)
         self.plot_button.setEnabled(has_truth and tuner.can_plot)
         self.save_button.setEnabled(session.has_unsaved_settings)

@@ -9,6 +9,7 @@ from blocklens.core.base.progress import Progress
 from blocklens.core.base.setting import Setting, Value
 from blocklens.core.evaluation.curve import sweep
 from blocklens.core.evaluation.fine_tuning import train_further
+from blocklens.core.evaluation.rule_learning import learn_rules
 from blocklens.core.evaluation.scoring import Figures
 from blocklens.core.evaluation.tuning import DEFAULT_TRIALS, tune
 from blocklens.core.pipeline.settings import Settings
@@ -24,6 +25,7 @@ class Tuner(QObject):
     curve_changed = Signal()
     tuned = Signal(object)
     trained = Signal(object)
+    learnt = Signal(object)
 
     def __init__(self, inspection: Inspection, session: WorkspaceSession, scoreboard: Scoreboard) -> None:
         super().__init__(session)
@@ -71,6 +73,11 @@ class Tuner(QObject):
         if scorer := self._session.scorer:
             job = partial(train_further, scorer, list(self._session.entries.values()), self._inspection.all_settings)
             self._session.jobs.start("Training", job, self.trained.emit)
+
+    def learn_rules(self) -> None:
+        if scorer := self._session.scorer:
+            job = partial(learn_rules, scorer, list(self._session.entries.values()), self._inspection.all_settings)
+            self._session.jobs.start("Learning rules", job, self.learnt.emit)
 
     def _basis_now(self, setting: Setting[Any]) -> tuple[Settings, list[Truth]]:
         truths = [entry.truth for entry in self._session.entries.values()]

@@ -12,7 +12,9 @@ from blocklens.gui.workspace.commands import WorkspaceCommands
 from blocklens.gui.workspace.session import WorkspaceSession
 
 
-def fill_workspace_menu(menu: QMenu, session: WorkspaceSession, commands: WorkspaceCommands) -> None:
+def fill_workspace_menu(menu: QMenu, session: WorkspaceSession, commands: WorkspaceCommands) -> list[QAction]:
+    """Returns the actions that lead to a page to label."""
+
     def when_open(action: QAction, state: Callable[[], bool] = lambda: True) -> None:
         keep(
             action.setEnabled,
@@ -24,17 +26,16 @@ def fill_workspace_menu(menu: QMenu, session: WorkspaceSession, commands: Worksp
     def is_idle() -> bool:
         return not session.jobs.title
 
-    add_action(menu, "&New workspace…", commands.create, "Ctrl+N")
-    add_action(menu, "&Open workspace…", commands.open, "Ctrl+Shift+W")
+    create = add_action(menu, "&New workspace…", commands.create, "Ctrl+N")
+    open_one = add_action(menu, "&Open workspace…", commands.open, "Ctrl+Shift+W")
     when_open(add_action(menu, "&Close workspace", commands.close))
     menu.addSeparator()
     when_open(add_action(menu, "Add &files…", commands.add_files), is_idle)
     when_open(add_action(menu, "Add a fol&der…", commands.add_folder), is_idle)
     when_open(add_action(menu, "Add &URLs…", commands.add_addresses), is_idle)
-    when_open(add_action(menu, "Add &this page", commands.add_this_page, "Ctrl+D"))
-    menu.addSeparator()
-    when_open(add_action(menu, "Ne&xt page", partial(session.show_neighbour, 1), "Ctrl+PgDown"))
-    when_open(add_action(menu, "&Previous page", partial(session.show_neighbour, -1), "Ctrl+PgUp"))
+    add_this = add_action(menu, "Add &this page", commands.add_this_page, "Ctrl+D")
+    when_open(add_this)
+    add_action(menu, "Sign &labels as…", commands.ask_labeller)
     menu.addSeparator()
     when_open(add_action(menu, "&Save settings in the workspace", session.save_settings))
     when_open(add_action(menu, "Copy e&valuate command", commands.copy_command_line))
@@ -44,3 +45,4 @@ def fill_workspace_menu(menu: QMenu, session: WorkspaceSession, commands: Worksp
         add_action(export, f"{title}…", partial(commands.export, form))
     when_open(add_action(menu, "Export sco&res…", commands.export_scores), is_idle)
     when_open(add_action(menu, "&Measure all pages again", session.measure_again), is_idle)
+    return [create, open_one, add_this]

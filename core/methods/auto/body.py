@@ -67,15 +67,22 @@ class ScoredBody(Finding):
             return Step("threshold", Verdict.REFUSED, None, *decision.barred[at])
         if decision.kept[at] and node not in self.nodes:
             return Step("threshold", Verdict.REFUSED, None, "it is the title.")
-        score, asked, needed = float(decision.scores[at]), percent(decision.asked), percent(decision.needed)
-        scaled = "" if asked == needed else f" ({asked}, scaled by the page's confidence)"
-        sentence = f"it scores {percent(score)}, and {needed} is needed{scaled}."
+        score = float(decision.scores[at])
+        sentence = _against_needed(score, decision.needed)
         test = Test(MIN_SCORE, score, decision.needed)
         if decision.holes[at]:
             sentence = f"it scores only {percent(score)}, but is a short line between paragraphs of the body."
             test = Test(MAX_HOLE, self.page.paragraphs[at].size, decision.largest_hole)
         verdict = Verdict.TAKEN if decision.kept[at] else Verdict.REFUSED
-        return Step("threshold", verdict, None, f"{sentence}\n{reasons(self.page, self.scored, at, score)}", test)
+        why = reasons(self.page, self.scored, at, score, is_kept=score >= decision.needed)
+        return Step("threshold", verdict, None, "\n".join([sentence, *([] if decision.holes[at] else why)]), test)
+
+
+def _against_needed(score: float, needed: float) -> str:
+    side = "above" if score >= needed else "under"
+    if percent(score) == percent(needed):
+        return f"it scores just {side} the {percent(needed)} that this page needs."
+    return f"it scores {percent(score)}, {side} the {percent(needed)} that this page needs."
 
 
 def _find_body(context: Context) -> Finding:

@@ -1,4 +1,4 @@
-"""A score in plain words: the topics that moved it most, each told as a fact about the paragraph."""
+"""A score in plain words: the topics that moved it most towards its verdict, each told as a fact."""
 
 import math
 import re
@@ -19,100 +19,92 @@ _SLIGHT = 0.15
 def _methods(row: _Row) -> str:
     takers = [name for name in ("regions", "sampling", "expansion") if row[f"methods_{name}"]]
     if len(takers) in (0, 3):
-        return "all three other methods take it" if takers else "no other method takes it"
-    return f"only {takers[0]} takes it" if len(takers) == 1 else f"only {' and '.join(takers)} take it"
+        return "All three other methods take it" if takers else "No other method takes it"
+    return f"Of the other methods, only {' and '.join(takers)} {'takes' if len(takers) == 1 else 'take'} it"
 
 
 def _running(row: _Row) -> str:
     if row["running"]:
-        return "it is running text"
-    if row["running_start"] < 0:
-        return "it lies before the running text"
-    return "it lies after the running text" if row["running_end"] > 0 else "it lies amid the running text"
+        return "It is of the same kind as the page's main paragraphs"
+    place = "before" if row["running_start"] < 0 else "after" if row["running_end"] > 0 else "among"
+    return f"It lies {place} the page's main paragraphs"
 
 
 def _title(row: _Row) -> str:
     if math.isnan(offset := row["title_offset"]):
-        return "no title shows where the article starts"
-    return f"it is {counted(round(abs(offset)), 'paragraph')} {'before' if offset < 0 else 'after'} the title"
+        return "No title shows where the article starts"
+    return f"It is {counted(round(abs(offset)), 'paragraph')} {'before' if offset < 0 else 'after'} the title"
 
 
 def _inside(row: _Row) -> str:
-    tags = [
-        name.removeprefix("inside_")
-        for name in row
-        if name.startswith("inside_") and row[name] and name != "inside_another"
-    ]
-    return f"the elements around it ({', '.join(tags) or 'none with a meaning'})"
+    names = [name for name in row if name.startswith("inside_") and row[name] and name != "inside_another"]
+    tags = [f"<{name.removeprefix('inside_')}>" for name in names[:3]]
+    return f"It is inside {' and '.join(tags)}" if tags else "It is in no element such as <article> or <nav>"
 
 
 _FACTS: dict[str, Callable[[_Row], str]] = {
-    "length": lambda row: f"its length ({row['length']:,.0f} bytes)",
-    "links": lambda row: f"{percent(row['links'])} of it is links" if row["links"] else "it has no links",
+    "length": lambda row: f"It is {'short' if row['length'] < 80 else 'long'}, at {row['length']:,.0f} bytes",
+    "links": lambda row: f"{percent(row['links'])} of it is links" if row["links"] else "It has no links",
     "methods": _methods,
     "running": _running,
-    "place": lambda row: f"it is {percent(row['place_prose'])} of the way through the page's text",
+    "place": lambda row: f"It is {percent(row['place_prose'])} of the way through the page's text",
     "title": _title,
-    "neighbours": lambda row: "the length, links and words of its neighbours",
-    "text": lambda row: "its punctuation, digits and last character",
-    "declared": lambda row: "how it compares with the title and summary that the page declares",
     "inside": _inside,
-    "furniture": lambda row: f"its markup {'calls' if row['furniture'] else 'does not call'} it furniture",
-    "container": lambda row: f"its container holds {percent(row['container1_share'])} of the page's prose",
-    "font": lambda row: f"its font ({percent(row['font_size'])} of the running text's size)",
-    "box": lambda row: f"its box ({percent(row['box_width'])} of the running text's width)",
-    "block": lambda row: f"its block holds {percent(row['block_share'])} of the page's prose",
-    "section": lambda row: f"its section is {percent(row['section_links'])} links",
-    "alike": lambda row: f"paragraphs marked up like it hold {percent(row['alike_kind_share'])} of the page's prose",
-    "repeats": lambda row: (
-        f"it is on the page {row['repeats']:.0f} times" if row["repeats"] > 1 else "it is not repeated"
+    "furniture": lambda row: (
+        f"Its markup {'calls' if row['furniture'] else 'does not call'} it a menu, an advert or the like"
     ),
-    "picture": lambda row: f"it {'comes' if row['picture_before'] else 'does not come'} straight after a picture",
-    "heading": lambda row: "the heading that it stands under",
-    "page": lambda row: "the kind of page",
+    "container": lambda row: f"The element around it holds {percent(row['container1_share'])} of the page's prose",
+    "font": lambda row: f"Its font is {percent(row['font_size'])} of the main text's size",
+    "box": lambda row: f"It is {percent(row['box_width'])} of the main text's width",
+    "block": lambda row: f"Its block holds {percent(row['block_share'])} of the page's prose",
+    "section": lambda row: f"Its section is {percent(row['section_links'])} links",
+    "alike": lambda row: f"Paragraphs marked up like it hold {percent(row['alike_kind_share'])} of the page's prose",
+    "repeats": lambda row: (
+        f"It is on the page {row['repeats']:.0f} times" if row["repeats"] > 1 else "It is on the page only once"
+    ),
+    "picture": lambda row: f"It {'comes' if row['picture_before'] else 'does not come'} straight after a picture",
+}
+# Each of these topics has one sentence for a pull towards the body, and one for a pull away from it.
+_PULLS = {
+    "first": ("The text around it scores high", "The text around it scores low"),
+    "further": ("Your labels took such text", "Your labels left such text out"),
+    "neighbours": ("Its neighbours read like an article", "Its neighbours do not read like an article"),
+    "text": ("It is punctuated like prose", "It is not punctuated like prose"),
+    "words": ("Its words are usual in articles", "Its words are more usual outside articles"),
+    "heading": ("Its heading suits an article", "Its heading is more usual outside articles"),
 }
 
 
-def reasons(page: Page, scored: ScoredPage, paragraph: int, score: float) -> str:
+def reasons(page: Page, scored: ScoredPage, paragraph: int, score: float, *, is_kept: bool) -> list[str]:
     row = {name: float(column[paragraph]) for name, column in scored.columns.items()}
     weights: dict[str, float] = defaultdict(float)
     for name, weight in scored.model.first.contributions(scored.columns, paragraph).items():
         weights[re.split(r"[_\d]", name)[0]] += weight
     weights["further"] = _log_odds(scored.first[paragraph]) - _log_odds(row["first"])
     weights["first"] = _log_odds(score) - _log_odds(scored.first[paragraph])
+    sign = 1 if is_kept else -1
 
     def fact(topic: str) -> str:
-        sign = math.copysign(1, weights[topic])
-        if topic == "first":
-            return f"the text around it scores {'higher' if sign > 0 else 'lower'}"
-        if topic == "further":
-            return "the labels that the model was trained further on"
+        """A topic that cannot be told plainly gives no sentence."""
+        if topic in _PULLS:
+            return _PULLS[topic][0 if is_kept else 1]
         if topic == "tag":
-            return f"its tag is {page.snapshot.tags[page.paragraphs[paragraph].container]}"
-        if topic in ("words", "names"):
-            return _telling_words(page, scored, paragraph, topic, sign)
-        return _FACTS[topic](row)
+            return f"It is a <{page.snapshot.tags[page.paragraphs[paragraph].container]}> element"
+        if topic == "names":
+            return _telling_name(page, scored, paragraph, sign)
+        return _FACTS[topic](row) if topic in _FACTS else ""
 
-    sides = []
-    for side, sign in (("For", 1), ("Against", -1)):
-        topics = sorted(
-            (one for one in weights if sign * weights[one] >= _SLIGHT), key=lambda one: -sign * weights[one]
-        )
-        sides.append(f"{side}: {'; '.join(map(fact, topics[:_MOST])) or 'nothing of weight'}.")
-    return "\n".join(sides)
+    topics = sorted((one for one in weights if sign * weights[one] >= _SLIGHT), key=lambda one: -sign * weights[one])
+    return [f"{sentence}." for sentence in map(fact, topics) if sentence][:_MOST]
 
 
-def _telling_words(page: Page, scored: ScoredPage, paragraph: int, topic: str, sign: float) -> str:
-    nodes = page.paragraphs[paragraph].nodes
-    if topic == "words":
-        subject, words = "its words", lexicon.text_hashes(page.flow.text(nodes))
-    else:
-        subject, words = "the class names around it", {}
-        for node in list(page.snapshot.ancestors(nodes[0]))[:-2]:
-            words |= lexicon.name_hashes(lexicon.names_of(page, node))
-    pulls = {word: sign * float(scored.model.table[key].sum()) for key, word in words.items()}
-    strongest = [f"“{word[:20]}”" for word in sorted(pulls, key=lambda word: -pulls[word])[:2] if pulls[word] > 0.05]
-    return f"{subject}, such as {' and '.join(strongest)}" if strongest else subject
+def _telling_name(page: Page, scored: ScoredPage, paragraph: int, sign: int) -> str:
+    words: dict[int, str] = {}
+    for node in list(page.snapshot.ancestors(page.paragraphs[paragraph].nodes[0]))[:-2]:
+        words |= lexicon.name_hashes(lexicon.names_of(page, node))
+    pulls = {word: sign * float(scored.model.table[key].sum()) for key, word in words.items() if len(word) > 2}
+    strongest = max(pulls, key=pulls.__getitem__, default="")
+    return f"An element around it has “{strongest[:20]}” in its name" if pulls.get(strongest, 0) > 0.05 else ""
 
 
 def _log_odds(score: float) -> float:

@@ -12,24 +12,61 @@ _CALLS = Path(__file__).with_name("library_calls.py")
 _HOW_TO_INSTALL = 'run `pip install ".[extractors]"` in your clone of Blocklens'
 
 _TRAFILATURA = Section("trafilatura", "Options of trafilatura")
-_TRAFILATURA.switch("favor_precision", False, "Prefer less text, with less that does not belong.", is_main=True)
-_TRAFILATURA.switch("favor_recall", False, "Prefer more text, even where it is doubtful.", is_main=True)
-_TRAFILATURA.switch("include_comments", False, "Add the readers' comments to the body.", is_main=True)
-_TRAFILATURA.switch("include_tables", True, "Keep the text of tables.")
-_TRAFILATURA.switch("fast", False, "Do without the two other extractors that it falls back on.")
+_TRAFILATURA.switch(
+    "favor_precision",
+    False,
+    "Prefer less text, with less that does not belong.",
+    title="Favour precision",
+    is_main=True,
+)
+_TRAFILATURA.switch(
+    "favor_recall", False, "Prefer more text, even where it is doubtful.", title="Favour recall", is_main=True
+)
+_TRAFILATURA.switch(
+    "include_comments", False, "Add the readers' comments to the body.", title="Take comments", is_main=True
+)
+_TRAFILATURA.switch("include_tables", True, "Keep the text of tables.", title="Take tables")
+_TRAFILATURA.switch(
+    "fast", False, "Do without the two other extractors that it falls back on.", title="Skip the fallbacks"
+)
 
 _READABILITY = Section("readability", "Options of readability")
 _READABILITY.count(
-    "min_text_length", 25, 0, 500, "A paragraph with fewer characters adds nothing to a score.", is_main=True
+    "min_text_length",
+    25,
+    0,
+    500,
+    "A paragraph with fewer characters adds nothing to a score.",
+    title="Shortest paragraph",
+    is_main=True,
 )
-_READABILITY.count("retry_length", 250, 0, 5000, "Try again, more leniently, if the HTML found has fewer characters.")
+_READABILITY.count(
+    "retry_length",
+    250,
+    0,
+    5000,
+    "Try again, more leniently, if the HTML found has fewer characters.",
+    title="Try again below",
+)
 
 _RESILIPARSE = Section("resiliparse", "Options of resiliparse")
-_RESILIPARSE.switch("main_content", True, "Keep only the main content, and not all the page's text.", is_main=True)
-_RESILIPARSE.switch("comments", True, "Count the readers' comments as main content.", is_main=True)
-_RESILIPARSE.switch("post_meta", True, "Count an article's byline and the like as main content.")
-_RESILIPARSE.switch("alt_texts", False, "Add the alternative texts of pictures.")
-_RESILIPARSE.switch("list_bullets", False, "Put a bullet or a number before each item of a list.")
+_RESILIPARSE.switch(
+    "main_content",
+    True,
+    "Keep only the main content, and not all the page's text.",
+    title="Only the main content",
+    is_main=True,
+)
+_RESILIPARSE.switch(
+    "comments", True, "Count the readers' comments as main content.", title="Take comments", is_main=True
+)
+_RESILIPARSE.switch(
+    "post_meta", True, "Count an article's byline and the like as main content.", title="Take the byline"
+)
+_RESILIPARSE.switch("alt_texts", False, "Add the alternative texts of pictures.", title="Take the pictures' texts")
+_RESILIPARSE.switch(
+    "list_bullets", False, "Put a bullet or a number before each item of a list.", title="Mark the items of lists"
+)
 
 
 class Library(Extractor):

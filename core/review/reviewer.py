@@ -1,0 +1,88 @@
+"""Working out the summaries of many pages in worker processes, through the cache."""
+
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+from blocklens.core.base.batches import in_batches
+from blocklens.core.base.deadline import OutOfTime, past_timeout, time_left, time_limit
+from blocklens.core.base.errors import PageError, SettingsError, SetupError
+from blocklens.core.base.progress import Progress
+from blocklens.core.base.workers import WorkerDied, WorkerPool
+from blocklens.core.inputs.listing import Input
+from blocklens.core.inputs.loading import Loading
+from blocklens.core.pipeline.engine import Engine
+from blocklens.core.pipeline.engine_cache import CachedPage
+from blocklens.core.pipeline.settings import Settings
+from blocklens.core.review.summary import Summary, summarise
+from blocklens.core.workspace.snapshots import Measure
+
+Task = tuple[Input, Sequence[Settings]]
+"""A task is a page, and the settings that its summaries are wanted under."""
+Done = tuple[Task, list[Summary]]
+
+
+@dataclass(frozen=True)
+class Reviewer:
+    measure: Measure
+    loading: Loading
+
+    def summarise_all(
+        self, workers: WorkerPool, tasks: Sequence[Task], progress: Progress, arrived: Callable[[list[Done]], None]
+    ) -> None:
+        """`arrived` gets the summaries as they come, in any thread."""
+        count, counts_done = len(workers.processes), list[int]()
+
+        def work(number: int) -> None:
+            for some in in_batches(workers.processes[number], self._summaries, tasks[number::count], _died):
+                counts_done.append(len(some))
+                arrived(some)
+                progress(sum(counts_done), len(tasks))
+
+        threads = ThreadPoolExecutor(count)
+        try:
+            list(threads.map(work, range(count)))
+        finally:
+            threads.shutdown(wait=False)
+
+    def cached(self, page: Input, settings: Settings) -> CachedPage:
+        return CachedPage(page, self.loading.under(settings), settings.model)
+
+    def _summaries(self, task: Task) -> list[Summary]:
+        page, wanted = task
+        return [self._summary_or_error(page, settings) for settings in wanted]
+
+    def _summary_or_error(self, page: Input, settings: Settings) -> Summary:
+        try:
+            return Summary(error=page.error) if page.error else self._summary(page, settings)
+        except OutOfTime:
+            return Summary(error=past_timeout(page.source, self.loading.timeout))
+        except (SettingsError, SetupError):
+            raise
+        except PageError as error:
+            return Summary(error=str(error))
+        except Exception as error:
+            return Summary(error=f"Blocklens failed on {page.source} ({error!r}).")
+
+    def _summary(self, page: Input, settings: Settings) -> Summary:
+        started, cached = time.monotonic(), self.cached(page, settings)
+        site = cached.get("site")
+        if site is not None and isinstance(known := cached.get(repr(settings.for_site(site))), Summary):
+            return known
+        engine = cached.engine() or Engine(self.measure(page, self.loading.under(settings)), 2, self.loading.timeout)
+        with time_limit(time_left(self.loading.timeout, started)):
+            result = engine.run(settings).checked()
+            summary = summarise(result)
+        cached.keep(engine)
+        # An outside extractor's code or file may change with no sign of it here.
+        if not result.outside:
+            if site is None:
+                cached.put("site", engine.page.site)
+            cached.put(repr(result.settings), summary)
+        return summary
+
+
+def _died(task: Task, error: WorkerDied) -> list[Summary]:
+    page, wanted = task
+    return [Summary(error=f"{page.source}: {error}")] * len(wanted)

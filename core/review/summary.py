@@ -1,0 +1,90 @@
+"""A page's result in brief, and how two such results differ."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from blocklens.core.page.tokens import tokens
+from blocklens.core.pipeline.analysis import Analysis
+from blocklens.core.rules.proposals import short_name
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    site: str = ""
+    address: str = ""
+    title: str = ""
+    body: str = ""
+    keywords: str = ""
+    author: str = ""
+    date: str = ""
+    confidence: float | None = None
+    container: str = ""
+    """This names the smallest element that holds the whole body, as `div.post`."""
+    error: str = ""
+
+
+@dataclass(frozen=True)
+class Difference:
+    gained: list[str]
+    lost: list[str]
+    """These are paragraphs of the body. A field that changed is in both lists, with its name before it."""
+
+    def __bool__(self) -> bool:
+        return bool(self.gained or self.lost)
+
+    @property
+    def amounts(self) -> tuple[int, int]:
+        return sum(map(len, self.gained)), sum(map(len, self.lost))
+
+
+def summarise(result: Analysis) -> Summary:
+    page, nodes = result.page, result.findings["body"].nodes
+    texts = nodes[page.flow.lengths[nodes] > 0].tolist()
+    container = short_name(page, page.snapshot.common_ancestor(texts[0], texts[-1])) if texts else ""
+    return Summary(
+        site=page.site,
+        address=page.address,
+        title=result.title,
+        body=result.body,
+        keywords=", ".join(result.keywords),
+        author=result.author or "",
+        date=result.date or "",
+        confidence=result.confidence,
+        container=container,
+        error=result.error,
+    )
+
+
+def difference(before: Summary, after: Summary) -> Difference:
+    gained, lost = [], []
+    for name in ("title", "keywords", "author", "date"):
+        old, new = getattr(before, name), getattr(after, name)
+        if old != new:
+            gained += [f"{name.capitalize()}: {new}"] if new else []
+            lost += [f"{name.capitalize()}: {old}"] if old else []
+    if before.body != after.body:
+        old_lines, new_lines = Counter(before.body.splitlines()), Counter(after.body.splitlines())
+        gained += filter(str.strip, (new_lines - old_lines).elements())
+        lost += filter(str.strip, (old_lines - new_lines).elements())
+    return Difference(gained, lost)
+
+
+def disagreement(first: Summary, second: Summary) -> Difference:
+    """Two extractors break lines and space words differently, so a line counts only where the other lacks its words."""
+    return Difference(_lines_only_in(second.body, first.body), _lines_only_in(first.body, second.body))
+
+
+def _lines_only_in(body: str, other: str) -> list[str]:
+    others, lines = tokens(other), []
+    known, squeezed = set(_triples(others)), " ".join(others)
+    for line in body.splitlines():
+        words = tokens(line)
+        triples = _triples(words)
+        shared = sum(triple in known for triple in triples)
+        if not (2 * shared >= len(triples) if triples else " ".join(words) in squeezed):
+            lines.append(line)
+    return lines
+
+
+def _triples(words: tuple[str, ...]) -> list[tuple[str, str, str]]:
+    return list(zip(words, words[1:], words[2:], strict=False))

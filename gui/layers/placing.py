@@ -1,0 +1,53 @@
+"""Finding room for labels. A label lies beside its box and never over the page's text, or else it is left out."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from blocklens.core.page.snapshot import Boxes
+
+HEIGHT = 14
+_GAP = 3
+
+
+def place_labels(anchors: Boxes, widths: NDArray[np.float64], taken: Boxes, size: tuple[int, int]) -> list[list[float]]:
+    """Return a box for each label, or an empty list where it has no room. An earlier label wins over a later one."""
+    spots = _spots_around(anchors, widths, size[1])
+    is_free = np.asarray(((spots[..., :2] >= 0) & (spots[..., 2:] <= size)).all(axis=2))
+    is_free[is_free] = ~overlaps(spots[is_free], taken).any(axis=1)
+    placed: list[list[float]] = []
+    for own, free in zip(spots.tolist(), is_free.tolist(), strict=True):
+        open_spots = (spot for spot, has_room in zip(own, free, strict=True) if has_room)
+        placed.append(next((spot for spot in open_spots if not _touches_any(spot, placed)), []))
+    return placed
+
+
+def overlaps(some: Boxes, others: Boxes) -> NDArray[np.bool_]:
+    """The table has a row for each of the first boxes, and a column for each of the others."""
+    left, top, right, bottom = (some[:, side, None] for side in range(4))
+    table: NDArray[np.bool_] = (left < others[:, 2]) & (right > others[:, 0])
+    return table & (top < others[:, 3]) & (bottom > others[:, 1])
+
+
+def _spots_around(anchors: Boxes, widths: NDArray[np.float64], height: int) -> Boxes:
+    """Each label has a row of spots, with the best first: beside its box, then above it, then inside it."""
+    left, top, right, bottom = anchors.T
+    # The label of a tall box stays in sight while the box scrolls past.
+    first, last = np.maximum(top, 0), np.minimum(bottom, height) - HEIGHT
+    second = np.minimum(first + HEIGHT + 1, np.maximum(first, last))
+    before, after, inside = left - widths - _GAP, right + _GAP, right - widths
+    corners = [
+        (before, first),
+        (after, first),
+        (left, top - HEIGHT),
+        (inside, top - HEIGHT),
+        (before, second),
+        (after, second),
+        (inside, first),
+        (inside, np.maximum(first, last)),
+    ]
+    return np.stack([np.stack([x, y, x + widths, y + HEIGHT], axis=1) for x, y in corners], axis=1)
+
+
+def _touches_any(spot: list[float], placed: list[list[float]]) -> bool:
+    left, top, right, bottom = spot
+    return any(one and top < one[3] and bottom > one[1] and left < one[2] and right > one[0] for one in placed)

@@ -1,0 +1,44 @@
+"""The panels, and which of them each of the three jobs needs."""
+
+from enum import Enum
+
+
+class Panel(str, Enum):
+    """The stored preferences know each panel by its value, which is also its title."""
+
+    RESULT = "Result"
+    WHY = "Why"
+    SETTINGS = "Settings"
+    RULES = "Rules"
+    BLOCKS = "Blocks"
+    STEPS = "Steps"
+    COMPARE = "Compare"
+    CRAWL = "Crawl"
+    PAGES = "Pages"
+    TUNE = "Tune"
+    LABELS = "Labels"
+
+
+class Arrangement(str, Enum):
+    INSPECT = "Inspect"
+    REVIEW = "Review"
+    LABEL = "Label"
+
+
+WIDTH = 400
+"""The panels stand in one column of this width, so the page keeps its size from one arrangement to the next."""
+STACKS: dict[Arrangement, dict[tuple[Panel, ...], int]] = {
+    # Why, Settings and Result are all in sight at once, since mending a result takes all three.
+    Arrangement.INSPECT: {
+        (Panel.RESULT, Panel.BLOCKS, Panel.STEPS, Panel.COMPARE): 36,
+        (Panel.WHY,): 32,
+        (Panel.SETTINGS, Panel.RULES): 32,
+    },
+    Arrangement.REVIEW: {
+        (Panel.CRAWL, Panel.PAGES): 60,
+        (Panel.RESULT, Panel.WHY, Panel.SETTINGS, Panel.RULES, Panel.COMPARE, Panel.TUNE): 40,
+    },
+    Arrangement.LABEL: {(Panel.LABELS,): 60, (Panel.WHY, Panel.PAGES): 40},
+}
+"""Each stack is a row of tabs, with its share of the height."""
+FOR_WORKSPACE = (Panel.PAGES, Panel.TUNE)

@@ -1,0 +1,55 @@
+"""The menus that change what is extracted: Method and Rules."""
+
+from functools import partial
+
+from PySide6.QtGui import QActionGroup
+from PySide6.QtWidgets import QMenu
+
+from blocklens.core.methods import METHODS
+from blocklens.gui.models.inspection import Inspection
+from blocklens.gui.models.picker import KINDS, Picker
+from blocklens.gui.shell.commands import Commands
+from blocklens.gui.widgets.actions import add_action, keep, keep_checked
+
+_RULE_KEYS = {"only": "Ctrl+Shift+B", "keep": "Ctrl+Shift+K", "drop": "Ctrl+Shift+X"}
+
+
+def fill_method_menu(menu: QMenu, inspection: Inspection, commands: Commands) -> None:
+    def uses(method: str) -> bool:
+        return inspection.settings.method == method
+
+    group, changed = QActionGroup(menu), inspection.settings_changed
+    group.setExclusionPolicy(QActionGroup.ExclusionPolicy.ExclusiveOptional)
+    for number, name in enumerate(METHODS, 1):
+        action = group.addAction(add_action(menu, name, partial(inspection.use_method, name), f"Ctrl+{number}"))
+        keep_checked(action, partial(uses, name), changed)
+    add_action(menu, "Your own &function…", commands.choose_function)
+    add_action(menu, "&Predictions from a file…", commands.choose_predictions)
+    again = add_action(menu, "&Run it again", lambda: inspection.replace(inspection.all_settings.run_again()), "F4")
+    keep(again.setEnabled, lambda: inspection.settings.chosen_method.is_outside, changed)
+    menu.addSeparator()
+    described = add_action(menu, "As &described", inspection.toggle_as_described, "Ctrl+Shift+D")
+    keep_checked(described, lambda: inspection.settings.is_as_described, changed)
+    keep(described.setEnabled, lambda: inspection.settings.chosen_method.is_patent, changed)
+    menu.addSeparator()
+    add_action(menu, "Use a &model…", commands.choose_model)
+    shipped = add_action(
+        menu, "Use the &shipped model", lambda: inspection.replace(inspection.all_settings.with_model(None))
+    )
+    keep(shipped.setEnabled, lambda: bool(inspection.all_settings.model), changed)
+
+
+def fill_rules_menu(menu: QMenu, inspection: Inspection, picker: Picker) -> None:
+    """This is also the page's context menu. Where no rule can be made, its first line says why."""
+    reason = menu.addAction("")
+    reason.setEnabled(False)
+
+    def explain() -> None:
+        reason.setText(picker.obstacle or f"On {inspection.site}")
+
+    menu.aboutToShow.connect(explain)
+    for kind, text in KINDS.items():
+        if kind == "title":
+            menu.addSeparator()
+        action = add_action(menu, f"{text}…", partial(picker.start, kind), _RULE_KEYS.get(kind))
+        keep(action.setEnabled, lambda: not picker.obstacle, inspection.selection_changed)

@@ -1,0 +1,164 @@
+"""Reviewing a crawl with no labels, and mending a site by pointing at it."""
+
+import json
+
+import pytest
+from conftest import ARTICLE, PATIENCE
+from driving import body, choose, click_text, menu_action, press, spot
+from PySide6.QtCore import QCoreApplication, Qt
+from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtWidgets import QFileDialog, QMessageBox
+
+from blocklens.core import Settings
+from blocklens.core.inputs.listing import Input
+from blocklens.core.inputs.loading import Loading
+from blocklens.core.pipeline.engine import Engine
+from blocklens.core.pipeline.engine_cache import CachedPage
+from blocklens.core.review.summary import Summary, difference, disagreement
+from blocklens.core.review.suspects import suspect
+from blocklens.gui.review.session import View
+
+PLEA = "If you enjoyed this story, please consider sending the harbour office a small donation today."
+
+
+def story(site, number, ending=""):
+    sentence = f"Lock {number} of {site} lets {{}} barges through each hour, and the keeper writes them down. "
+    paragraphs = "".join(f"<p>{sentence.format(i) * 3}</p>" for i in range(4))
+    html = f"<title>Lock {number}</title><article><h1>Lock {number}</h1><div class=story>{paragraphs}{ending}</div>"
+    return {"url": f"https://{site}/locks/{number}", "html": html}
+
+
+@pytest.fixture
+def crawl(tmp_path):
+    lines = [story("fine.example", number) for number in range(2)]
+    lines += [story("begs.example", number, f"<p class='plea x9f3k2a'>{PLEA}</p>") for number in range(3)]
+    (path := tmp_path / "crawl.jsonl").write_text("\n".join([*map(json.dumps, lines), "{broken"]))
+    return path
+
+
+def settle(qtbot, window):
+    review = window.review
+    qtbot.waitUntil(lambda: bool(review.pages) and not (review.is_busy or window.loader.busy), timeout=4 * PATIENCE)
+
+
+def listed(window):
+    model = window.crawl.model
+    return [model.data(model.index(number)) for number in range(model.rowCount())]
+
+
+def click_row(qtbot, window, words):
+    view, number = window.crawl.list, next(number for number, text in enumerate(listed(window)) if words in text)
+    qtbot.mouseClick(
+        view.viewport(), Qt.MouseButton.LeftButton, pos=view.visualRect(view.model().index(number)).center()
+    )
+    settle(qtbot, window)
+
+
+def test_from_a_crawl_to_mended_output(make_window, crawl, qtbot, call, tmp_path, monkeypatch):
+    window = make_window(crawl)
+    settle(qtbot, window)
+    assert [group.site for group in window.review.groups] == ["", "begs.example", "fine.example"]
+    assert "Line 6" in listed(window)[0] and "3 of 3 Repeated on 3 pages: “If you enjoyed" in listed(window)[1]
+
+    click_row(qtbot, window, "begs.example")
+    overlay, place = window.page_view.overlay, spot(window, "If you enjoyed")
+    QCoreApplication.sendEvent(overlay, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, place, place))
+    assert window.menus.rules.isVisible()
+    window.menus.rules.hide()
+    choose(window, "Drop this")
+    bar = window.picker_bar
+    assert ".plea" in bar.field.text() and "x9f" not in bar.field.text() and len(window.inspection.scene.matches) == 1
+    assert bar.outcome.text().endswith(f"on 2 of 2 other pages. This page: −{len(PLEA)} characters.")
+    qtbot.keyClick(bar.field, Qt.Key.Key_Return)
+    settle(qtbot, window)
+    assert window.review.view == View.CHANGES and "alters 3 pages" in window.crawl.effect.text()
+    assert len(listed(window)) == 4 and all(PLEA in text for text in listed(window))
+
+    press(qtbot, window.crawl.discard)
+    assert PLEA in body(window)
+    choose(window, "Undo")
+    press(qtbot, window.crawl.keep)
+    settle(qtbot, window)
+    assert window.crawl.summary.text() == "1 of 6 pages suspect" and window.inspection.scene.change is None
+
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "mended.toml"), ""))
+    monkeypatch.setattr(QMessageBox, "question", lambda *_: QMessageBox.StandardButton.Save)
+    assert window.may_leave()
+    call("extract", crawl, "--settings", tmp_path / "mended.toml", "-o", tmp_path / "out.jsonl")
+    records = map(json.loads, (tmp_path / "out.jsonl").read_text().splitlines())
+    shown = {row.known.page.source: row.known.summary.body for group in window.review.groups for row in group.rows}
+    assert {record["source"]: record["body"] for record in records} == shown and PLEA not in "".join(shown.values())
+
+    window.inspection.set_rival("sampling")
+    window.inspection.set("trim.title", False)
+    window.review.set_view(View.DISPUTES)
+    settle(qtbot, window)
+    assert window.review.unread == 0 and window.crawl.rival.isVisible()
+    window.loader.open(str(tmp_path / "out.jsonl"))
+    window.review.pause()
+    press(qtbot, window.crawl.pause)
+    settle(qtbot, window)
+    assert list(window.review.pages) == list(map(f"{crawl}#{{}}".format, range(1, 7)))
+
+
+def test_the_picker_widens_takes_a_typed_selector_and_names_a_bad_one(make_window, write_page, qtbot):
+    page = story("a.example", 1, f"<p class=plea>{PLEA}</p>")
+    window = make_window(write_page(page["html"], f"<link rel=canonical href={page['url']}>"))
+    bar, inspection = window.picker_bar, window.inspection
+    click_text(qtbot, window, "Lock 1 of")
+    choose(window, "The body is only this")
+    assert ".story" in bar.field.text()
+    press(qtbot, bar.wider)
+    assert "article" in bar.field.text()
+    bar.field.selectAll()
+    qtbot.keyClicks(bar.field, "p:not(.plea")
+    assert "not a valid CSS selector" in bar.outcome.text() and not bar.add.isEnabled()
+    qtbot.keyClicks(bar.field, ")")
+    qtbot.keyClick(bar.scope, Qt.Key.Key_Down)
+    assert len(inspection.scene.matches) == 4 and PLEA in body(window)
+    press(qtbot, bar.add)
+    assert list(map(str, inspection.all_settings.rules)) == ["only “p:not(.plea)” for a.example/locks/"]
+    click_text(qtbot, window, "If you enjoyed")
+    assert PLEA not in body(window) and "p:not(.plea)" in window.why.toPlainText()
+    choose(window, "This is the author")
+    assert "It gives “If you enjoyed" in bar.outcome.text()
+    qtbot.keyClick(bar.field, Qt.Key.Key_Escape)
+    assert bar.isHidden() and not inspection.scene.matches and len(inspection.all_settings.rules) == 1
+
+
+def test_a_page_with_no_address_says_why_it_can_have_no_rule(make_window, write_page, qtbot):
+    window = make_window(write_page("<p>Some text."))
+    click_text(qtbot, window, "Some text")
+    assert not menu_action(window, "Drop this").isEnabled() and "--url" in window.picker.obstacle
+
+
+def test_each_kind_of_suspect():
+    def page(number, length=1000, **rest):
+        return Summary(**{"title": str(number), "body": f"{number} " * length, "container": "div.post"} | rest)
+
+    pages = [page(number) for number in range(5)]
+    pages += [page(5, 20), page(6, container="body"), page(7, confidence=0.4), page(8, 0), Summary(error="Damaged.")]
+    pages += [page(number, body="Please accept our cookies. " * 70) for number in (10, 11)]
+    reasons = [found[0].reason.partition(":")[0] if found else "" for found in suspect(pages)]
+    assert reasons[:5] == [""] * 5
+    assert reasons[5:] == [*["Unlike its site"] * 2, "Low confidence", "Empty", "Failed", "Repeated", "Repeated"]
+    assert sum(map(bool, suspect(pages, is_one_site=False))) == 3
+
+
+def test_a_change_counts_every_line_and_two_extractors_only_their_words():
+    first = Summary(title="A", body="The gates open at six,\nand close at nine each day.\nShare this page with friends")
+    second = Summary(title="B", body="The gates open at six, and close at nine each day.")
+    assert difference(first, second).gained == ["Title: B", second.body]
+    assert (disagreement(first, second).gained, disagreement(first, second).lost) == ([], [first.body.split("\n")[2]])
+
+
+@pytest.mark.parametrize("method", ["auto", "regions", "sampling", "expansion"])
+def test_an_engine_from_the_cache_gives_what_a_fresh_one_does(article, tmp_path, method):
+    (path := tmp_path / "a.html").write_bytes(ARTICLE.read_bytes())
+    engine, cached = Engine(article), CachedPage(Input(str(path)), Loading(), None)
+    engine.run(Settings(method=method)).record()
+    cached.keep(engine)
+    moved = Settings({"auto.min_score": 0.1, "trim.captions": False}, method=method)
+    assert cached.engine().run(moved).record() == Engine(article).run(moved).record()
+    path.write_text("<p>Another page.")
+    assert CachedPage(Input(str(path)), Loading(), None).engine() is None

@@ -1,0 +1,104 @@
+"""Scoring and tuning in the window."""
+
+import json
+
+from conftest import PATIENCE
+from driving import choose, press
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox
+
+from blocklens.core import Settings
+from blocklens.gui.shell.arrangements import Panel
+
+
+def scored(qtbot, window):
+    qtbot.waitUntil(lambda: window.scoreboard.is_current and window.pages.summary.isEnabled(), timeout=3 * PATIENCE)
+
+
+def test_a_slider_rescores_the_set_against_the_baseline_as_evaluate_does(open_folder, captions, call, qtbot):
+    window = open_folder(captions)
+    scored(qtbot, window)
+    assert "R 0.9" in window.labels.score.text()
+    window.inspection.set("trim.captions", False)
+    assert "R 1.000" in window.labels.score.text()
+    qtbot.waitUntil(lambda: "30 better, 0 worse" in window.pages.against.text(), timeout=PATIENCE)
+    press(qtbot, window.pages.pin)
+    window.inspection.undo()
+    qtbot.waitUntil(lambda: "0 better, 30 worse" in window.pages.against.text(), timeout=PATIENCE)
+    figure = json.loads(call("evaluate", captions, "--method", "regions", "--json")[1])["body"]
+    assert window.pages.summary.text().startswith(f"{figure:.3f}")
+    window.pages.view.setCurrentText("Worst first")
+    values = [window.scoreboard.value(one.id) for one in window.pages.model.rows]
+    assert values == sorted(values) and values[0] < values[-1]
+    place = window.pages.table.visualRect(window.pages.model.index(2, 0)).center()
+    with qtbot.waitSignal(window.loader.opened, timeout=PATIENCE):
+        qtbot.mouseClick(window.pages.table.viewport(), Qt.MouseButton.LeftButton, pos=place)
+    assert window.session.entry.id == window.pages.model.rows[2].id
+
+
+def test_a_click_on_the_plot_sets_a_value_and_auto_tune_waits_for_review(open_folder, captions, qtbot):
+    window = open_folder(captions)
+    window.docks.bring_up(Panel.TUNE)
+    panel = window.tuning
+    panel.setting.setCurrentIndex(panel.setting.findData("trim.captions"))
+    press(qtbot, panel.plot_button)
+    qtbot.waitUntil(lambda: len(window.tuner.curve) == 2 and not window.session.jobs.title, timeout=3 * PATIENCE)
+    canvas = panel.plot.canvas
+    place = canvas.mapFromScene(canvas.getViewBox().mapViewToScene(QPointF(0, 1)))
+    qtbot.mouseClick(canvas.viewport(), Qt.MouseButton.LeftButton, pos=place)
+    assert window.inspection.all_settings.changed() == {"trim.captions": False}
+    choose(window, "Undo")
+    press(qtbot, panel.tune_button)
+    press(qtbot, window.job_bar.cancel)
+    assert panel.tune_button.isEnabled() and window.job_bar.isHidden()
+    with qtbot.waitSignal(window.tuner.tuned, timeout=3 * PATIENCE):
+        press(qtbot, panel.tune_button)
+    (box,) = window.findChildren(QMessageBox)
+    assert (
+        "10 held-out sites" in box.text()
+        and "Leave out captions" in box.text()
+        and not window.inspection.all_settings.changed()
+    )
+    press(qtbot, next(one for one in box.buttons() if one.text() == "Apply"))
+    press(qtbot, panel.save_button)
+    assert Settings.load(captions / "settings.toml").changed() == {"trim.captions": False}
+
+
+def test_a_trained_model_is_reviewed_saved_and_used(open_folder, captions, qtbot, monkeypatch):
+    window = open_folder(captions)
+    with qtbot.waitSignal(window.tuner.trained, timeout=3 * PATIENCE):
+        window.tuning.train_button.click()
+    (box,) = window.findChildren(QMessageBox)
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(captions / "own"), ""))
+    assert "held-out sites" in box.text()
+    press(qtbot, next(one for one in box.buttons() if one.text().startswith("Save")))
+    settings = window.inspection.scene.result.settings
+    assert (settings.method, settings.model) == ("auto", str(captions / "own.model"))
+
+
+def test_a_change_for_one_site_is_marked_and_leaves_the_others(make_window, write_page, qtbot):
+    window = make_window(write_page("<p>text", "<link rel=canonical href=https://www.example.org/a>"))
+    qtbot.keyClick(window.settings.scope, Qt.Key.Key_Down)
+    window.settings.rows["vips.pdoc"].slider.setValue(9)
+    assert (
+        window.inspection.all_settings.sites == {"example.org": {"vips.pdoc": 9}}
+        and not window.inspection.all_settings.changed()
+    )
+    assert window.settings.rows["vips.pdoc"].label.text().startswith("◆") and window.inspection.scene.pdoc == 9
+    assert "◆" in window.settings.scope.itemText(0)
+    window.docks.bring_up(Panel.RULES)
+    window.rules.list.setCurrentItem(window.rules.list.topLevelItem(0))
+    press(qtbot, window.rules.remove)
+    assert window.inspection.all_settings == Settings(method="regions")
+
+
+def test_learnt_rules_wait_for_review(open_folder, captions, qtbot):
+    records = [json.loads(line) for line in (captions / "truth.jsonl").read_text().splitlines()[:3]]
+    (captions / "truth.jsonl").write_text("\n".join(json.dumps(one | {"url": "https://a.example/"}) for one in records))
+    window = open_folder(captions)
+    with qtbot.waitSignal(window.tuner.learnt, timeout=3 * PATIENCE):
+        window.tuning.rules_button.click()
+    (box,) = window.findChildren(QMessageBox)
+    assert "a.example" in box.text() and not window.inspection.all_settings.rules
+    press(qtbot, next(one for one in box.buttons() if one.text() == "Add the rules"))
+    assert [rule.site for rule in window.inspection.all_settings.rules] == ["a.example"]
