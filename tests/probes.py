@@ -35,6 +35,15 @@ PROBES = {
         ),
         TITLE,
     ),
+    "replies that read like notices": (
+        H1
+        + "".join(
+            f"<div class=post><a href=/members/{name}>{name}</a> <time>2024-03-0{number}</time>"
+            f"<div class=text>{text}<nav>Previous page, next page {name}</nav></div></div>"
+            for number, (name, text) in enumerate([("ada", WORDS * 9), ("bram", "Yes"), ("cleo", "No")], 1)
+        ),
+        TITLE,
+    ),
     "comments with no writers": (
         H1 + STORY + "".join(f"<div class=comment><time>2024-03-0{day}</time>{paragraphs(1)}</div>" for day in (1, 2)),
         TITLE,

@@ -2,8 +2,9 @@ import json
 
 import pytest
 
-from blocklens.core import extract
+from blocklens.core import Settings, extract
 from blocklens.core.page.parsing import parse_html
+from blocklens.core.pipeline.engine import Engine
 
 TEXT = "<p>" + "The bridge reopened on Saturday after eleven months of repairs, and children crossed first. " * 3
 BODY = f"<article><h1>Bridge reopens</h1>{TEXT * 3}</article>"
@@ -166,3 +167,70 @@ def test_forms_of_linked_data(data):
 def test_a_circle_of_references_gives_no_author():
     circle = {"@id": "#a", "familyName": "", "author": "#a"}
     assert read(linked(**{"@type": "Article", "author": circle})).author is None
+
+
+LONG_STORY = TEXT * 4
+
+
+@pytest.mark.parametrize(
+    ("head", "byline", "author"),
+    [
+        (
+            "",
+            "<p>By <a href=/a>Ada Fenn</a>, <i>Transport Editor</i> and <a href=/b>Bram Oake</a>",
+            "Ada Fenn; Bram Oake",
+        ),
+        ("", "<p class=authors><a href=#1>Ada Fenn</a><sup>1</sup>, <a href=#2>Bram Oake</a>", "Ada Fenn; Bram Oake"),
+        ("<meta name=author content='Ada Fenn'>", "<p>By Ada Fenn and Bram Oake", "Ada Fenn; Bram Oake"),
+        ("<meta name=author content='Ada Fenn'>", "<p>By Ada Fenn, River Trust", "Ada Fenn"),
+        ("<meta name=author content=admin>", f"{LONG_STORY}<p>Autorin: Ada Fenn", "Ada Fenn"),
+        ("", "<p><span>Ada Fenn</span> <span>3 May 2024</span>", "Ada Fenn"),
+        ("", "<p>Photo <i>by</i> Ada Fenn", None),
+        ("", f"{LONG_STORY}<div class=comments><p class=author>Ada Fenn</p></div>", None),
+    ],
+)
+def test_a_byline_is_weighed_against_what_the_page_declares(head, byline, author):
+    assert read(head, byline).author == author
+
+
+PUBLISHED = "<meta property=article:published_time content=2024-05-04T02:30:00Z>"
+
+
+@pytest.mark.parametrize(
+    ("head", "byline", "date"),
+    [
+        (PUBLISHED, "<p>May 3, 2024, 7:30 pm", "2024-05-03"),
+        (PUBLISHED, "<p>Updated May 5, 2024", "2024-05-04"),
+        (PUBLISHED + "<meta property=article:modified_time content=2024-06-01>", "<p>June 1, 2024", "2024-05-04"),
+        ("", "<ul><li>Received: 2 January 2024<li>Published: 3 May 2024</ul>", "2024-05-03"),
+        ("", f"{LONG_STORY}<p class=post-date>3 May 2024", "2024-05-03"),
+        ("<script>page = {'datePublished': '2024-05-03'}</script>", "", "2024-05-03"),
+        ("", f"{LONG_STORY}<div class=sidebar><p class=date>3 May 2024</p></div>", None),
+    ],
+)
+def test_the_day_of_publication_is_told_from_other_days(head, byline, date):
+    assert read(head, byline).date == date
+
+
+def test_the_author_and_the_date_have_their_nodes_and_reasons():
+    html = f"{TITLE}{PUBLISHED}<h1>Bridge reopens</h1><p>By <b>Ada Fenn</b>, <i>4 May 2024</i>{TEXT}"
+    result = Engine(parse_html(html)).run(Settings(method="expansion"))
+    author, date = result.credit("author"), result.credit("date")
+    assert (result.page.flow.text(author.nodes), result.page.flow.text(date.nodes)) == ("Ada Fenn", "4 May 2024")
+    assert author.reason == "it is labelled as the author, near the title."
+    assert date.reason == "the page declares it, as meta article:published_time. The byline shows it too."
+
+
+def test_what_a_page_declares_about_itself():
+    head = "<meta name=description content=' Carts &amp;amp;\n bicycles '><link rel=canonical href=../bridge>"
+    html = f"<html lang=EN_gb>{TITLE}{head}{BODY}"
+    result = extract(parse_html(html, url="https://example.org/news/1?from=feed"), "expansion")
+    found = result.language, result.site_name, result.description, result.canonical
+    assert found == ("en-GB", "Gazette", "Carts & bicycles", "https://example.org/bridge")
+
+
+def test_what_a_page_does_not_declare_well_is_null():
+    result = extract(
+        parse_html(f"<html lang='{{lang}}'><link rel=canonical href='javascript:go()'>{BODY}"), "expansion"
+    )
+    assert (result.language, result.site_name, result.description, result.canonical) == (None,) * 4

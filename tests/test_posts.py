@@ -76,6 +76,17 @@ def test_one_comment_is_found_where_the_markup_calls_it_one():
     assert result.comments == EXPECTED[:1]
 
 
+def test_a_comment_keeps_its_subject_line():
+    template = "<div class=comment><cite>{name}</cite> <time>{day}</time><h4>Take number {number}</h4><div>{text}"
+    html = f"{STORY}{items(template + '</div></div>')}"
+    assert read(html, BLOG_ADDRESS).comments[2]["text"] == "Take number 3\nThanks!"
+
+
+def test_a_heading_may_say_that_comments_follow():
+    html = f"{STORY}<div><h3>1 comment</h3>{items(USUAL, SAID[:1])}</div>"
+    assert read(html, BLOG_ADDRESS).comments == EXPECTED[:1]
+
+
 def test_an_opening_post_may_have_a_template_of_its_own():
     html = items(TEMPLATES["the writer below"], SAID[:1]) + f"<div>{items(USUAL, SAID[1:])}</div>"
     assert read(html).posts == EXPECTED
@@ -104,6 +115,12 @@ def test_quotations_stay_unless_asked_for():
     html = items(USUAL, said)
     assert read(html).posts[2]["text"] == "you need a new cassette\nAnd chainrings."
     assert read(html, values={"posts.skip_quotes": True}).posts[2]["text"] == "And chainrings."
+
+
+def test_the_body_of_a_thread_follows_its_posts(measure):
+    page = measure(TOP + items(USUAL))
+    body = extract(page, "auto", {"auto.in_posts": 1, "auto.around_posts": 1}).body
+    assert body == "\n".join(text for _, _, text in SAID)
 
 
 def test_a_rule_drops_text_from_posts_too():

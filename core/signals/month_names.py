@@ -1,4 +1,4 @@
-"""Telling which month a word names. The names come from dateparser's tables."""
+"""Telling which month a word names. The names in other languages than English come from dateparser's tables."""
 
 import unicodedata
 from collections import Counter, defaultdict
@@ -43,7 +43,10 @@ def _spellings(word: str) -> tuple[str, str]:
 
 @cache
 def _names_in(code: str) -> dict[str, int]:
-    # It is slow to import, and most pages give their date in figures.
+    if code in ("", "en"):
+        names = enumerate(_MONTHS.split(), 1)
+        return {"sept": 9} | {form: number for number, name in names for form in (name, name[:3])}
+    # It is slow to import, and most pages give their date in figures or in English.
     from dateparser.data.languages_info import language_order
     from dateparser.languages.loader import default_loader
 

@@ -15,10 +15,12 @@ from blocklens.core.methods.auto.outline import Column, by_group, ratio
 from blocklens.core.methods.auto.reasons import reasons
 from blocklens.core.methods.auto.scores import SCORES, ScoredPage
 from blocklens.core.methods.auto.settings import (
+    AROUND_POSTS,
     BEST_EFFORT,
     CAPTIONS,
     COMMENTS,
     FOOTER,
+    IN_POSTS,
     LATER_ARTICLES,
     LAYERS,
     LINK_BOXES,
@@ -27,8 +29,10 @@ from blocklens.core.methods.auto.settings import (
     STRUCTURES,
     SURROUNDINGS,
 )
+from blocklens.core.methods.auto.threads import shifts_by_posts
 from blocklens.core.methods.auto.title import TITLE
 from blocklens.core.page.page import Page
+from blocklens.core.signals.posts import POSTS
 from blocklens.core.stage import Context, Stage
 
 # On a page with no content at all, best effort must not end up taking the menus.
@@ -39,6 +43,8 @@ _LEAST_SURE = 0.2
 class Decision:
     scores: Column
     """A table's or a listing's paragraphs have been given their mean."""
+    shifts: Column
+    """These have been added to the scores, for a paragraph's place in a thread."""
     asked: float
     needed: float
     """This is what was asked, scaled by the page's confidence."""
@@ -69,6 +75,9 @@ class ScoredBody(Finding):
             return Step("threshold", Verdict.REFUSED, None, "it is the title.")
         score = float(decision.scores[at])
         sentence = _against_needed(score, decision.needed)
+        if shift := decision.shifts[at]:
+            change = "more for being in a post" if shift > 0 else "less for standing between posts"
+            sentence += f" That is with {percent(abs(shift))} {change}."
         test = Test(MIN_SCORE, score, decision.needed)
         if decision.holes[at]:
             sentence = f"it scores only {percent(score)}, but is a short line between paragraphs of the body."
@@ -91,7 +100,8 @@ def _find_body(context: Context) -> Finding:
         return Finding(steps=[Step("result", Verdict.REFUSED, None, "the page shows no text.")], confidence=0.0)
     scored, title = context.result(SCORES), context.result(TITLE).nodes
     outline = scored.description.outline
-    decision = _decide(context.result(EVIDENCE), scored, title, context)
+    shifts = shifts_by_posts(page, context.result(POSTS), context)
+    decision = _decide(context.result(EVIDENCE), scored, title, shifts, context)
     texts = np.array(page.flow.texts, dtype=np.intp)
     texts = texts[decision.kept[np.searchsorted(outline.firsts, texts, "right") - 1]]
     nodes = np.union1d(np.setdiff1d(texts, title), scored.structure.pictures_among(decision.kept))
@@ -115,12 +125,14 @@ BODY = Stage(
         CAPTIONS,
         STRUCTURES,
         MAX_HOLE,
+        IN_POSTS,
+        AROUND_POSTS,
     ],
-    uses=[EVIDENCE, SCORES, TITLE],
+    uses=[EVIDENCE, SCORES, TITLE, POSTS],
 )
 
 
-def _decide(evidence: Evidence, scored: ScoredPage, title: Nodes, settings: Values) -> Decision:
+def _decide(evidence: Evidence, scored: ScoredPage, title: Nodes, shifts: Column, settings: Values) -> Decision:
     sizes, structure, share = scored.description.outline.sizes, scored.structure, settings[SURROUNDINGS]
     scores = share * scored.second + (1 - share) * scored.first
     barred = find_barred(evidence, scored, title, settings)
@@ -132,9 +144,10 @@ def _decide(evidence: Evidence, scored: ScoredPage, title: Nodes, settings: Valu
     needed = settings[MIN_SCORE]
     if settings[BEST_EFFORT]:
         needed *= max(_best_f1(scores * allowed, sizes), _LEAST_SURE)
+    scores = np.clip(scores + shifts, 0, 1)
     passed = (scores >= needed) & allowed
     holes = structure.holes(passed, settings[MAX_HOLE]) & allowed
-    return Decision(scores, settings[MIN_SCORE], needed, settings[MAX_HOLE], barred, holes, passed | holes)
+    return Decision(scores, shifts, settings[MIN_SCORE], needed, settings[MAX_HOLE], barred, holes, passed | holes)
 
 
 def _best_f1(scores: Column, sizes: Column) -> float:

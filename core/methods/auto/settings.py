@@ -73,6 +73,18 @@ MAX_HOLE = SECTION.count(
     "Take a heading or a line of up to so many bytes that stands between its body's paragraphs.",
     title="Longest gap to fill",
 )
+IN_POSTS = SECTION.share(
+    "in_posts",
+    0.15,
+    "Added to the score of what the writers of a thread's posts wrote.",
+    title="Favour a thread's posts",
+)
+AROUND_POSTS = SECTION.share(
+    "around_posts",
+    0.35,
+    "Taken from the score of what stands between a thread's messages, such as names and signatures.",
+    title="Disfavour what is between posts",
+)
 PREFER_SHOWN = SECTION.share(
     "prefer_shown_title",
     0,

@@ -8,11 +8,11 @@
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from blocklens.core.base.nodes import no_nodes
+from blocklens.core.base.nodes import Nodes, no_nodes
 from blocklens.core.base.setting import Section
 from blocklens.core.base.trace import Finding, Span, Step, Test, Verdict
 from blocklens.core.base.wording import counted, percent
@@ -43,6 +43,8 @@ class Discussion(Finding):
     posts: Sequence[Post] = ()
     is_thread: bool = False
     """The posts are otherwise comments on the page's own content."""
+    quoted: Nodes = field(default_factory=no_nodes)
+    """These nodes are what the posts quote."""
 
     @property
     def noun(self) -> str:
@@ -82,12 +84,15 @@ def _find_discussion(context: Context) -> Discussion:
     steps = [found, Step("thread", Verdict.NOTED, None, sentence)]
     reader, posts = PostReader(page, series.cues, items), list[Post]()
     for item in items:
-        post, told = _read(context, reader, item, f"{'post' if sign else 'comment'} {len(posts) + 1}")
+        # In a thread, each post's heading only repeats the thread's.
+        texts = reader.message(item) if sign else reader.subject_line(item) + reader.message(item)
+        post, told = _read(context, reader, item, texts, f"{'post' if sign else 'comment'} {len(posts) + 1}")
         steps += told
         if len(post.nodes):
             posts.append(post)
     nodes = np.concatenate([no_nodes(), *(post.nodes for post in posts)])
-    return Discussion(nodes, steps, posts=posts, is_thread=bool(sign and posts))
+    quoted = np.concatenate([no_nodes(), *map(reader.quotations, items)])
+    return Discussion(nodes, steps, posts=posts, is_thread=bool(sign and posts), quoted=quoted)
 
 
 POSTS = Stage("the search for posts", _find_discussion, settings=SECTION.settings)
@@ -102,16 +107,14 @@ def _found_step(series: Series, test: Test) -> Step:
     return Step("series", Verdict.NOTED if test.value >= test.threshold else Verdict.REFUSED, None, sentence, test)
 
 
-def _read(context: Context, reader: PostReader, item: Item, name: str) -> tuple[Post, list[Step]]:
-    page = context.page
-    nodes = np.array(reader.message(item), dtype=np.intp)
+def _read(context: Context, reader: PostReader, item: Item, texts: list[int], name: str) -> tuple[Post, list[Step]]:
+    nodes = np.array(texts, dtype=np.intp)
     cuts = []
     for switch, find, what in (
         (SKIP_SIGNATURES, reader.signatures, "a signature"),
         (SKIP_QUOTES, reader.quotations, "a quotation"),
     ):
-        if context[switch] and (elements := find(item)):
-            cut = np.concatenate([page.snapshot.subtree(element) for element in elements])
+        if context[switch] and len(cut := find(item)):
             nodes = np.setdiff1d(nodes, cut)
             cuts.append(Step("message", Verdict.REFUSED, Span("cut", cut), f"it is {what}.", Test.switched_on(switch)))
     post = Post(name, nodes, item.frame, reader.author(item), reader.date(item))

@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from blocklens.core.base.nodes import Nodes
+from blocklens.core.base.nodes import Nodes, no_nodes
 from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import HEADINGS
 from blocklens.core.signals.byline import Fact
@@ -19,7 +19,6 @@ _BESIDE_MESSAGE = re.compile(
     r"(?<![a-z])(?:reply|actions?|controls|buttons?|btn|toolbar|share|likes?|reactions?|votes?|footer|meta|metadata"
     r"|lastedit\w*|last-edit|edited|edit|vcard|avatar|tags|respond)(?![a-z])"
 )
-_QUOTE = re.compile(r"quote(?!s)|zitat")
 _BEFORE_NAME = re.compile(r"^\W*(?:(?:posted |written |comment |submitted )?by|von|par|por)\b\W*|^[\s:,·|–—-]+", re.I)
 _AFTER_NAME = re.compile(
     r"(?:\s(?:says|said|wrote|sagt|sagte|schrieb|schreibt|meint|dit|dice|on|am)|说道?)?[\s:：,·|–—-]{0,5}$", re.I
@@ -69,19 +68,28 @@ class PostReader:
             node += 1
         return self._without_credit_lines(item, texts)
 
-    def signatures(self, item: Item) -> list[int]:
-        names = self._page.names
-        return [node for node in item.message[1:] if "sig" in names[node] and is_signature(names[node])]
-
-    def quotations(self, item: Item) -> list[int]:
-        snapshot, size = self._page.snapshot, self._cues.size
-        named = [
+    def subject_line(self, item: Item) -> list[int]:
+        """Return the heading that a writer gave a comment. It stands between the name or the day and the message."""
+        snapshot, flow = self._page.snapshot, self._page.flow
+        credits = [node for node in (*item.times, *item.writers) if node < item.message.start]
+        return [
             node
-            for node in item.message[1:]
-            if snapshot.tags[node] == "blockquote" or _QUOTE.search(self._page.names[node])
+            for node in self._texts(range(max(credits, default=item.message.start) + 1, item.message.start))
+            if snapshot.tags[flow.containers[node]] in HEADINGS
+            and self._items_with[flow.pieces[node]] == 1
+            and flow.pieces[node].count(" ") > 1
         ]
-        # Some forums put each whole message in a `blockquote`.
-        return [node for node in named if size(node, snapshot.ends[node]) < size(item.message.start, item.message.stop)]
+
+    def signatures(self, item: Item) -> Nodes:
+        names = self._page.names
+        return self._subtrees(node for node in item.message[1:] if "sig" in names[node] and is_signature(names[node]))
+
+    def quotations(self, item: Item) -> Nodes:
+        snapshot, names, size = self._page.snapshot, self._page.names, self._cues.size
+        named = [node for node in item.message[1:] if snapshot.tags[node] == "blockquote" or "quote" in names[node]]
+        # Some forums put each whole message in a `blockquote`, and some name it for the button that quotes it.
+        whole = size(item.message.start, item.message.stop)
+        return self._subtrees(node for node in named if size(node, snapshot.ends[node]) < whole)
 
     def author(self, item: Item) -> Fact | None:
         pieces = self._page.flow.pieces
@@ -105,6 +113,9 @@ class PostReader:
                 if day := read_date(text, self._page.snapshot.head.language):
                     return Fact(day.isoformat(), "post", "it is the day beside the message.", np.array([node]))
         return None
+
+    def _subtrees(self, elements: Iterable[int]) -> Nodes:
+        return np.concatenate([no_nodes(), *map(self._page.snapshot.subtree, elements)])
 
     def _texts(self, nodes: range) -> list[int]:
         return between(self._page.flow.texts, nodes.start, nodes.stop)

@@ -6,7 +6,7 @@
 """
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import sqrt
@@ -69,8 +69,10 @@ class _Search:
 
     def _has_repeated_credits(self) -> bool:
         """On a page that is not known as a forum, two writers and two times in a slot each are the least."""
-        cues = self._cues
-        return all(max(Counter(map(cues.slot, nodes)).values(), default=0) > 1 for nodes in (cues.writers, cues.times))
+        cues, pieces = self._cues, self._page.flow.pieces
+        names = {(cues.slot(node), pieces[node]) for node in cues.writers}
+        writers, times = Counter(slot for slot, _ in names), Counter(map(cues.slot, cues.times))
+        return min(max(writers.values(), default=0), max(times.values(), default=0)) > 1
 
     @cached_property
     def _kinds(self) -> dict[str, list[int]]:
@@ -115,24 +117,38 @@ class _Search:
     def _is_plausible(self, items: list[Item], are_named: bool) -> bool:
         pieces = self._page.flow.pieces
         if len(items) == 1:
-            frame = items[0].frame
-            is_form = not CONTROLS.isdisjoint(self._snapshot.tags[frame.start : frame.stop])
-            return are_named and bool(items[0].times) and not is_form and not self._is_teaser(items[0])
+            return are_named and self._is_lone_comment(items[0])
         # The times of a list of links are all in the one element that holds it.
         if _most(items, lambda item: sum(node in item.message for node in item.times) > 3):
             return False
         if _most(items, self._is_teaser) or _most(items, lambda item: not self._writing(item.message)):
             return False
-        if are_named:
-            return True
-        if self._venue.sign_of_forum:
-            return len({tuple(pieces[node] for node in (*item.times, *item.writers)) for item in items}) > 1
-        # The entries of a blog or of a live report are signed too, but by few writers and under headings.
+        is_varied = len({tuple(pieces[node] for node in (*item.times, *item.writers)) for item in items}) > 1
+        if are_named and len(items) == 2:
+            return is_varied and not any("textarea" in self._tags_in(item) for item in items)
+        if are_named or self._venue.sign_of_forum:
+            # Old comments may all be from "6 years ago".
+            return is_varied or (are_named and bool(items[0].times))
+        return self._is_discussion_by_shape(items)
+
+    def _is_discussion_by_shape(self, items: list[Item]) -> bool:
+        """The entries of a blog or of a live report are signed too, but by few writers and under headings."""
+        pieces = self._page.flow.pieces
         writers = {pieces[item.writers[0]] for item in items if item.writers}
-        tags = self._snapshot.tags
-        has_headings = _most(items, lambda item: not {"h1", "h2"}.isdisjoint(tags[item.frame.start : item.frame.stop]))
+        has_headings = _most(items, lambda item: not {"h1", "h2"}.isdisjoint(self._tags_in(item)))
         has_writing = sum(self._writing(item.message) for item in items) >= _LEAST_WRITING
-        return len(writers) > 1 and has_writing and not has_headings and _most(items, self._is_signed_outside)
+        is_dated = sum(bool(item.times) for item in items) >= _ENOUGH * len(items)
+        return (
+            len(writers) > 1 and is_dated and has_writing and not has_headings and _most(items, self._is_signed_outside)
+        )
+
+    def _is_lone_comment(self, item: Item) -> bool:
+        """With nothing to compare it with, it could be a notice beside the article's own date."""
+        has_own_time = any(map(self._venue.is_in_comments, item.times))
+        return has_own_time and CONTROLS.isdisjoint(self._tags_in(item)) and not self._is_teaser(item)
+
+    def _tags_in(self, item: Item) -> Sequence[str]:
+        return self._snapshot.tags[item.frame.start : item.frame.stop]
 
     @staticmethod
     def _is_signed_outside(item: Item) -> bool:

@@ -15,7 +15,9 @@ _SHORTEST_OPENING = 30
 def sign_of_thread(page: Page, series: Series) -> str:
     """Say what shows that these messages are the page's own content. Return nothing if they are comments."""
     venue = page.once(Venue)
-    if series.are_named_comments and venue.declares_article and not venue.declares_thread:
+    # A blog may live at a community's address, but hardly at a forum's.
+    is_surely_forum = venue.declares_thread or "forum" in page.address.lower()
+    if series.are_named_comments and venue.declares_article and not is_surely_forum:
         return ""
     if venue.sign_of_forum or series.are_named_comments:
         return venue.sign_of_forum
@@ -25,7 +27,9 @@ def sign_of_thread(page: Page, series: Series) -> str:
 
 def opening_post(page: Page, series: Series) -> Item | None:
     """Some forums give the question another template than its answers. It stands between them and the headline."""
-    snapshot, cues, first, headline = page.snapshot, series.cues, series.items[0], page.once(Venue).headline
+    snapshot, cues, first = page.snapshot, series.cues, series.items[0]
+    headings = (node for node in reversed(range(first.frame.start)) if snapshot.tags[node] == "h1")
+    headline = page.once(Venue).headline or next(headings, 0)
     if not headline:
         return None
     frame = range(snapshot.ends[headline], first.frame.start)

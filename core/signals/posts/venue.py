@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 from functools import lru_cache
 
 from blocklens.core.page.page import Page
@@ -15,9 +16,16 @@ _FORUM_ADDRESS = re.compile(
     r"|/(?:t|topics?|questions?)/(?:[^/?#]*/)?\d"
 )
 _FORUM_TITLE = re.compile(r"forums?\b|\bforo\b|message board|论坛|論壇|форум")
-_COMMENTS = re.compile(
-    r"(?<!has-)(?<!no-)(?<!with-)comment(?!ary|s?[-_](?:open|closed|count|enabled|link))"
-    r"|kommentar|coment|disqus|pinglun|(?<![a-z])replies"
+_COMMENTS = re.compile("comment|kommentar|coment|disqus|pinglun|replies")
+# These tell of comments that are elsewhere, or of something else.
+_NOT_COMMENTS = re.compile(
+    r"(?:has|no|with|recent|latest)[-_]?comment|commentary|comments?[-_](?:open|closed|count|enabled|link)"
+)
+_NEVER_AREAS = frozenset({"html", "body", "main", "a", "span"})
+_COUNT_OF_COMMENTS = re.compile(
+    r"(?:[1-9]\d*|one|eine?) ?(?:comment|response|thought|kommentar|antwort|gedanke|coment|条评论)"
+    r"|(?:comments|kommentare|commentaires|comentarios|评论) ?\(?[1-9]",
+    re.IGNORECASE,
 )
 # So large a share of its links lead within a forum, on a forum's page.
 _FORUM_LINKS = 0.3
@@ -32,18 +40,34 @@ class Venue:
         self.declares_article = _ARTICLE_TYPES.search(page.linked_data.types) is not None
         self.sign_of_forum = self._sign_of_forum()
         """This clause says what shows that the page is a forum's. It is empty where nothing does."""
+        self._headings = [node for node, tag in enumerate(snapshot.tags) if tag in HEADINGS]
         self.headline = self._headline()
         """This is the first heading that is like the page's `<title>`, or else the root."""
         self.comment_areas: list[range] = []
-        for node in [node for node, names in enumerate(page.names) if names and _names_comments(names)]:
-            is_new = not self.comment_areas or node not in self.comment_areas[-1]
-            if is_new and node > self.headline and snapshot.tags[node] not in ("html", "body", "main", "a", "span"):
-                self.comment_areas.append(range(node, snapshot.ends[node]))
+        for area in sorted([*self._named_areas(), *self._headed_areas()], key=lambda area: (area.start, -area.stop)):
+            if area.start > self.headline and not (self.comment_areas and area.start in self.comment_areas[-1]):
+                self.comment_areas.append(area)
         self._starts = [area.start for area in self.comment_areas]
 
     def is_in_comments(self, node: int) -> bool:
         at = bisect_right(self._starts, node)
         return at > 0 and node in self.comment_areas[at - 1]
+
+    def _named_areas(self) -> list[range]:
+        snapshot = self._page.snapshot
+        named = [node for node, names in enumerate(self._page.names) if names and _names_comments(names)]
+        return [range(node, snapshot.ends[node]) for node in named if snapshot.tags[node] not in _NEVER_AREAS]
+
+    def _headed_areas(self) -> Iterator[range]:
+        """Where the markup has no telling names, a heading such as "3 comments" may stand above them."""
+        snapshot, flow = self._page.snapshot, self._page.flow
+        for node in self._headings:
+            end = snapshot.ends[node]
+            if _COUNT_OF_COMMENTS.match(" ".join(filter(None, flow.pieces[node:end]))):
+                around = next(
+                    (one for one in snapshot.ancestors(node) if any(flow.pieces[end : snapshot.ends[one]])), node
+                )
+                yield range(end, snapshot.ends[around])
 
     def _sign_of_forum(self) -> str:
         page = self._page
@@ -63,8 +87,8 @@ class Venue:
     def _headline(self) -> int:
         page = self._page
         snapshot, title = page.snapshot, page.once(Headline)
-        for wanted in ({"h1"}, HEADINGS - {"h1", "h4", "h5", "h6"}):
-            for node in [node for node, tag in enumerate(snapshot.tags) if tag in wanted][:10]:
+        for wanted in ({"h1"}, {"h2", "h3"}):
+            for node in [node for node in self._headings if snapshot.tags[node] in wanted][:10]:
                 if title.distance(page.flow.line(snapshot.subtree(node))) < _LIKE_TITLE:
                     return node
         return 0
@@ -72,4 +96,4 @@ class Venue:
 
 @lru_cache(maxsize=4096)
 def _names_comments(names: str) -> bool:
-    return _COMMENTS.search(names) is not None
+    return bool(_COMMENTS.search(names) and _COMMENTS.search(_NOT_COMMENTS.sub("", names)))
