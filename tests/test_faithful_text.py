@@ -157,3 +157,13 @@ def test_front_matter_is_yaml_whatever_the_title(call, tmp_path):
     values = yaml.safe_load(matter)
     assert (start, values["title"], values["source"]) == ("", title, str(page))
     assert "1 video" in values["notes"][0] and "body" not in values and rest.startswith("\n# Bridge")
+
+
+def test_long_code_that_is_left_out_gets_a_note(qapp):
+    result = extract(parse("page.html", html=story(f"<aside><pre>{CODE * 12}</pre></aside>")), "expansion")
+    assert "def span" not in result.body and "leaves out 1 block of code" in result.notes[0]
+
+
+def test_the_tags_between_a_question_and_its_answers_are_its_keywords(qapp):
+    tags = "<div><a rel=tag href=/t/1>iron</a> <a rel=tag href=/t/2>rivets</a></div>"
+    assert extract(capture("page.html", html=story(tags))).keywords == ["iron", "rivets"]

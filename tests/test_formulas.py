@@ -64,6 +64,7 @@ def styled(name, code):
         ("<msup><mrow><mo>{</mo><mi>a</mi><mo>}</mo></mrow><mn>2</mn></msup>", r"\{ a \}^{2}"),
         ("<mtable><mtr><mtd><mn>1</mn></mtd><mtd><mn>2</mn></mtd></mtr><mtr><mtd><mn>3</mn></mtd></mtr></mtable>",
          r"\begin{matrix} 1 & 2 \\ 3 \end{matrix}"),
+        ("<mfrac linethickness=0><mi>n</mi><mi>k</mi></mfrac><mi>rank</mi>", r"{ n \atop k } \mathrm{rank}"),
         ("<mover><mi>v</mi><mo>→</mo></mover><mtext>if 5%</mtext>", r"\vec{ v } \text{if 5\%}"),
     ],
 )  # fmt: skip
@@ -84,6 +85,13 @@ def test_mathml_becomes_tex(mathml, tex):
 )
 def test_mathjax_is_read_from_its_drawing(drawing):
     assert formula_text(parse_document(f"<mjx-container>{drawing}").select_one("mjx-container")) == "$x_{i}^{2}$"
+
+
+def test_a_drawn_fraction_is_told_from_a_binomial_by_its_bar():
+    parts = glyph("mn", "31"), glyph("mn", "32")
+    drawings = [drawn("math", drawn("mfrac", *parts, bar)) for bar in ("<rect></rect>", "")]
+    texts = [formula_text(parse_document(f"<svg>{one}</svg>").select_one("svg")) for one in drawings]
+    assert texts == [r"$\frac{1}{2}$", r"${ 1 \atop 2 }$"]
 
 
 def test_labels_on_the_parts_of_a_formula_and_on_a_footnote_mark_are_found(qapp, tmp_path):

@@ -90,6 +90,13 @@ def test_settings_of_format_2_keep_their_meaning():
     assert result.origins["title"] == ["rule h1"]
 
 
+def test_a_snapshot_of_format_2_knows_its_formulas_and_folds():
+    snapshot = Snapshot.load(Path(__file__).parent / "stored" / "2" / "formula-and-fold.snapshot")
+    assert r"$\frac{1}{2}$" in extract(snapshot, "expansion").body
+    assert [snapshot.tags[node] for node in snapshot.unfolded] == ["details"]
+    assert Page(snapshot).dom.element_of(snapshot.formulas[0]).tag == "math"
+
+
 def test_the_window_takes_its_preferences(stored, make_window):
     window = make_window(None)
     assert (window.preferences.theme, window.preferences.recent) == ("Dark", ["https://canal.example/lock"])

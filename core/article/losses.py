@@ -7,9 +7,11 @@ from numpy.typing import NDArray
 
 from blocklens.core.article.pictures import body_pictures, is_among
 from blocklens.core.base.nodes import Nodes
+from blocklens.core.base.wording import counted
 from blocklens.core.page.grid import column_by_cell
 from blocklens.core.page.page import Page
 from blocklens.core.signals.footnotes import find_footnotes
+from blocklens.core.signals.listings import find_listings
 
 _EMBEDDED = {
     "video": ("video", "videos"),
@@ -38,8 +40,13 @@ def notes_on_body(page: Page, body: Nodes) -> list[str]:
     if any(_has_chosen(page, chosen, holder) for holder in snapshot.left_folded):
         notes.append("Text that is folded away in the body was left out, since page.unfold is off.")
     if losses := _losses(page, chosen):
-        counted = [f"{count} {names[count > 1]}" for names, count in losses.items()]
-        notes.append(f"The body has what could not be carried: {', '.join(counted)}.")
+        amounts = [f"{count} {names[count > 1]}" for names, count in losses.items()]
+        notes.append(f"The body has what could not be carried: {', '.join(amounts)}.")
+    listings = page.once(find_listings)
+    if count := sum(
+        one.before >= 0 and chosen[one.before] and not chosen[one.code].any() for one in listings if one.code
+    ):
+        notes.append(f"The body leaves out {counted(int(count), 'block')} of code that its text leads up to.")
     return notes
 
 

@@ -120,6 +120,8 @@ class Nesting:
         is_own_anchor = nest.innermost in HEADINGS and self._snapshot.attribute(node, "href").startswith("#")
         if any(mark.tag == tag for mark in marks) or (tag == "a" and (not address or is_own_anchor)):
             return marks
+        if tag in ("strong", "em") and Mark("code") in marks:
+            return marks
         # Markdown has no markup inside code, so code is always innermost.
         return tuple(sorted((*marks, Mark(tag, address)), key=lambda mark: mark.tag == "code"))
 

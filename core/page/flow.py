@@ -161,12 +161,7 @@ class Flow:
             raw = raw if raw.isascii() else _UNPRINTED.sub("", raw)
             keeps_space = in_code or style.white_space == "keep"
             if keeps_space:
-                raw = raw.replace("\r\n", "\n").replace("\r", "\n")
-                if style.white_space == "collapse" and "br" in (
-                    snapshot.tags[node - 1],
-                    *snapshot.tags[node + 1 : node + 2],
-                ):
-                    raw = _SOURCE_WRAP.sub("", raw)
+                raw = _with_shown_line_ends(snapshot, node, raw)
             piece = raw.strip()
             if not piece:
                 space += raw
@@ -176,11 +171,8 @@ class Flow:
             space, trailing = space + leading, raw[start + len(piece) :]
             if last < 0 or containers[last] != containers[node] or last_block > last:
                 paragraph += 1
-                if in_code and code[last] == code[node]:
-                    gap = "\n" * max(breaks, 1 + leading.count("\n")) + leading.rpartition("\n")[2]
-                elif keeps_space:
-                    gap = "\n" if in_code else self._paragraph_gap(snapshot, last, node)
-                    gap += leading.rpartition("\n")[2]
+                if keeps_space:
+                    gap = self._gap_before_kept_space(snapshot, last, node, leading, breaks)
                 elif last >= 0 and containers[last] == containers[node] and self._is_icon(snapshot, last_block, last):
                     gap = " " if piece[0].isalnum() or leading else ""
                 else:
@@ -211,6 +203,14 @@ class Flow:
                 last_block = node + 1
             last, space, breaks, code_lines = node, trailing, 0, 0
         return may_be_raised
+
+    def _gap_before_kept_space(self, snapshot: Snapshot, last: int, node: int, leading: str, breaks: int) -> str:
+        """A new block starts with its indentation. Inside one piece of code it keeps the blank lines before it too."""
+        indent = leading.rpartition("\n")[2]
+        if self.code[node] < 0:
+            return self._paragraph_gap(snapshot, last, node) + indent
+        line_ends = max(breaks, 1 + leading.count("\n")) if self.code[last] == self.code[node] else 1
+        return "\n" * line_ends + indent
 
     def _is_icon(self, snapshot: Snapshot, block: int, last: int) -> bool:
         """Without its style sheet, the icon at the end of a link is a block, and would cut the sentence in two."""
@@ -287,6 +287,13 @@ class Flow:
         size = snapshot.style_of[node].font_size
         apart = max(after[0] - before[2], before[0] - after[2])
         return bool(-1 <= apart < 4 * size and after[1] < before[3] - size / 2 and before[1] < after[3] - size / 2)
+
+
+def _with_shown_line_ends(snapshot: Snapshot, node: int, raw: str) -> str:
+    """In code whose lines end in `br`, a line end in the source shows nothing."""
+    raw = raw.replace("\r\n", "\n").replace("\r", "\n")
+    is_beside_break = "br" in snapshot.tags[node - 1 : node + 2]
+    return _SOURCE_WRAP.sub("", raw) if is_beside_break and snapshot.style_of[node].white_space == "collapse" else raw
 
 
 def _cell_filled_by(snapshot: Snapshot, node: int) -> int:

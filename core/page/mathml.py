@@ -14,12 +14,24 @@ _TOKENS = frozenset({"mi", "mn", "mo", "mtext", "ms"})
 _SCRIPTED = frozenset({"msub", "msup", "msubsup", "munder", "mover", "munderover"})
 _LAYOUTS = _SCRIPTED | {"mrow", "mfrac", "msqrt", "mroot", "mtable", "mtr", "mtd", "menclose", "mfenced"}
 _LAYOUTS |= {"mmultiscripts", "mprescripts", "none"}
-_UNSEEN = frozenset({"annotation", "annotation-xml", "mphantom", "mspace", "surd", "defs"})
+_UNSEEN = frozenset({"annotation", "annotation-xml", "mphantom", "mspace", "surd", "defs", "rect", "line"})
+# A sign that is drawn in pieces cannot be read back, and neither can the place of an equation's number.
+_UNREADABLE = """apply, mjx-stretchy-v, mjx-stretchy-h, mjx-labels, mjx-menclose, [data-mml-node=mo] svg,
+    [data-mml-node=mlabeledtr], [data-mml-node=menclose], mjx-mmultiscripts, [data-mml-node=mmultiscripts]"""
 _FUNCTIONS = """arccos arcsin arctan arg cos cosh cot coth csc deg det dim exp gcd inf ker lg lim ln log max min sec
     sin sinh sup tan tanh"""
 _WRITTEN = {sign: sign for sign in "()[]|"} | {"{": r"\{", "}": r"\}", "‖": r"\|", "′": r"\prime"}
 _WRITTEN |= {name: f"\\{name}" for name in _FUNCTIONS.split()}
-_ACCENTS = {"→": "vec", "\u20d7": "vec", "¯": "overline", "‾": "overline", "―": "overline", "~": "tilde", "˜": "tilde"}
+_ACCENTS = {
+    "→": "vec",
+    "\u20d7": "vec",
+    "¯": "overline",
+    "‾": "overline",
+    "―": "overline",
+    "–": "overline",
+    "~": "tilde",
+    "˜": "tilde",
+}
 _ACCENTS |= {"^": "hat", "ˆ": "hat", "˙": "dot", "¨": "ddot"}
 _INVISIBLE = re.compile("[\u2061-\u2064\u200b\x00-\x08\x0b\x0c\x0e-\x1f]")
 _GLYPH_CLASS = re.compile(r"mjx-c([0-9A-F]{1,5})\b")
@@ -31,7 +43,7 @@ def mathml_to_tex(math: Element) -> str:
     from mathml_to_latex.converter import MathMLToLaTeX
     from mathml_to_latex.el_to_tex.protocols import InvalidNumberOfChildrenError
 
-    if math.select_one("apply, mjx-stretchy-v, mjx-stretchy-h"):
+    if math.select_one(_UNREADABLE):
         return ""
     try:
         return str(MathMLToLaTeX.convert(f"<math>{''.join(_parts_of(math, 0))}</math>"))
@@ -53,6 +65,10 @@ def _converted(element: Element, depth: int) -> list[str]:
     if name in _TOKENS:
         return [_token(name, _glyphs(element) if drawn_name else element.text, element.attr("mathvariant") or "")]
     parts = _parts_of(element, depth)
+    if element.matches("mjx-munderover > mjx-box > mjx-munder"):
+        return parts
+    if name == "mlabeledtr":
+        return [_row([_verbatim("&").join(parts[1:]), _verbatim(r"\quad"), *parts[:1]])]
     if name not in _LAYOUTS:
         is_wrapper = name.lower() != "texatom" and not name.startswith("m") and (drawn_name or name == "g")
         return parts if is_wrapper else [_row(parts)]
@@ -60,8 +76,10 @@ def _converted(element: Element, depth: int) -> list[str]:
         parts = _in_written_order(element, name, parts)
     if name == "mover" and len(parts) == 2 and (accent := _ACCENTS.get(re.sub("<[^>]*>", "", parts[1]))):
         return [_row([_verbatim(f"\\{accent}{{"), parts[0], _verbatim("}")])]
-    if name == "mfrac" and re.fullmatch("0[a-z]*", element.attr("linethickness") or ""):
+    if name == "mfrac" and _has_no_bar(element):
         return [_row([_verbatim("{"), *parts[:1], _verbatim(r"\atop"), *parts[1:], _verbatim("}")])]
+    if name == "mtable" and len(parts) == 1 and "<mtr" not in parts[0] and _verbatim("&") not in parts[0]:
+        return parts
     if name == "mtable":
         rows = _verbatim(r"\\").join(parts)
         return [_row([_verbatim(r"\begin{matrix}"), rows, _verbatim(r"\end{matrix}")])]
@@ -71,6 +89,15 @@ def _converted(element: Element, depth: int) -> list[str]:
     kept = [(key, element.attr(key)) for key in ("open", "close", "separators", "notation")]
     attributes = "".join(f' {key}="{escape(_INVISIBLE.sub("", value))}"' for key, value in kept if value is not None)
     return [f"<{name}{attributes}>{''.join(parts)}</{name}>"]
+
+
+def _has_no_bar(fraction: Element) -> bool:
+    if fraction.tag == "mfrac":
+        return re.fullmatch("0[a-z]*", fraction.attr("linethickness") or "") is not None
+    children = [child for child in fraction if isinstance(child, Element)]
+    if fraction.tag == "g":
+        return not any(child.tag == "rect" for child in children)
+    return any("atop" in child.attrs for child in children)
 
 
 def _in_written_order(element: Element, name: str, parts: list[str]) -> list[str]:
@@ -90,7 +117,7 @@ def _glyphs(token: Element) -> str:
     codes = [glyph.attr("data-c") or "" for glyph in token.select("[data-c]")]
     codes += _GLYPH_CLASS.findall(" ".join(glyph.attr("class") or "" for glyph in token.select("mjx-c")))
     characters = [chr(int(code, 16)) for code in codes if re.fullmatch("[0-9A-F]{1,5}", code)]
-    return "".join(filter(str.isprintable, characters)) or token.text
+    return "".join(one for one in characters if one.isprintable() or one == "\xa0") or token.text
 
 
 def _token(name: str, text: str, variant: str) -> str:
@@ -103,6 +130,8 @@ def _token(name: str, text: str, variant: str) -> str:
     text = text.strip()
     if text in _WRITTEN or text in _ACCENTS.keys() - {"→", "~"}:
         return _verbatim(_WRITTEN.get(text, text))
+    if name == "mi" and len(text) > 1 and text.isascii() and text.isalpha() and variant in ("", "normal"):
+        return _verbatim(f"\\mathrm{{{text}}}")
     style = f' mathvariant="{variant}"' if re.fullmatch("[a-z-]+", variant) else ""
     return f"<{name}{style}>{escape(text)}</{name}>"
 

@@ -7,7 +7,7 @@ from itertools import islice
 
 import numpy as np
 
-from blocklens.core.base.nodes import Nodes
+from blocklens.core.base.nodes import Nodes, no_nodes
 from blocklens.core.base.trace import Reason, Step, Test
 from blocklens.core.base.wording import counted
 from blocklens.core.methods.regions.keywords import SECTION, Keywords, KeywordSearch
@@ -94,6 +94,21 @@ class KeywordSearchWithAdditions(KeywordSearch):
         yield "between the title and the body", self.texts_in((left, title[1], right, column[1]))
         yield "below the body", self.texts_in((left, column[3], right, bottom))
         yield "above the title", self.texts_in((left, title[1] - self.settings[REACH_ABOVE], right, title[1]))
+        if self.settings[SHORT_LISTS]:
+            yield "among the body's paragraphs, as tags", self._tags_inside(paragraphs)
+
+    def _tags_inside(self, paragraphs: list[Paragraph]) -> Nodes:
+        """A question's tags stand between it and its answers, on a line of their own."""
+        snapshot, links = self.page.snapshot, self.page.flow.links
+        first, last = paragraphs[0].nodes[0], paragraphs[-1].nodes[0]
+        for paragraph in self.page.paragraphs:
+            is_only_links = first < paragraph.nodes[0] < last and not paragraph.prose
+            if is_only_links and all("tag" in snapshot.attribute(links[one], "rel").split() for one in paragraph.nodes):
+                box = snapshot.common_ancestor(paragraph.nodes[0], paragraph.nodes[-1])
+                # Each tag may be an item of a list.
+                box = next((one for one in islice(snapshot.ancestors(box), 2) if snapshot.tags[one] == "ul"), box)
+                return np.intersect1d(snapshot.subtree(box), self.page.flow.texts)
+        return no_nodes()
 
     def without_list(self, miss: Step | None) -> Keywords:
         if not self.settings[BY_DISTANCE] or not len(self.body):
