@@ -38,7 +38,7 @@ FOLDS = SECTION.addition(
     title="Take folded text",
 )
 SUBHEADINGS = SECTION.addition(
-    "headings", "Take a heading that stands between two texts of the body.", title="Take headings"
+    "headings", "Take a heading between two texts of the body, or on the button that opens one.", title="Take headings"
 )
 QUOTED_POSTS = SECTION.addition(
     "quoted_posts", "Take the words of a social post whose card stands inside the body.", title="Take quoted posts"
@@ -182,8 +182,13 @@ def _headings(page: Page, kept: Kept) -> Iterator[_Change]:
     flow = page.flow
     for heading in page.snapshot.with_tag(*HEADINGS):
         before, after = flow.text_before(flow.text_after(heading)), flow.text_after(page.snapshot.ends[heading] - 1)
-        if min(before, after) >= 0 and kept[before] and kept[after]:
-            yield _Change(Verdict.TAKEN, _subtree(page, heading), "it is a heading between texts of the body.")
+        # A heading that is a link leads to another story.
+        is_plain = not flow.link_lengths[heading : page.snapshot.ends[heading]].any()
+        if not is_plain or min(before, after) < 0 or not kept[after]:
+            continue
+        is_in_button = page.snapshot.tags[page.snapshot.parents[flow.text_before(after)]] == "button"
+        if kept[before] or is_in_button:
+            yield _Change(Verdict.TAKEN, _subtree(page, heading), "it heads a part of the body.")
 
 
 def _quoted_posts(page: Page, kept: Kept) -> Iterator[_Change]:
