@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from blocklens.core.base.nodes import Nodes, no_nodes
-from blocklens.core.page.page import Page
+from blocklens.core.page.page import Page, Paragraph
 from blocklens.core.signals.furniture import Furniture, find_furniture
 
 _TEXTS_BEFORE = 6
 _TEXTS_AFTER = 40
 # A text this long is the article's own, and the byline is over after two of them.
 _SENTENCE = 150
+_MOST_TEXTS_IN_LINE = 60
 _WEIGHT_OF_BEFORE = 8
 _APART = frozenset({Furniture.COMMENTS, Furniture.MENU, Furniture.SIDEBAR, Furniture.RELATED, Furniture.DIALOG})
 
@@ -38,10 +39,11 @@ def texts_near(page: Page, title: Nodes) -> list[int]:
     start, stop = bisect_left(texts, title[0]), bisect_left(texts, title[-1]) + 1
     near, sentences = [], set()
     for node in texts[stop : stop + _TEXTS_AFTER]:
-        if page.paragraphs[flow.paragraphs[node] - 1].prose < _SENTENCE:
+        line = page.paragraphs[flow.paragraphs[node] - 1]
+        if _is_short(line):
             near.append(node)
-            continue
-        sentences.add(flow.paragraphs[node])
+        elif line.prose >= _SENTENCE:
+            sentences.add(flow.paragraphs[node])
         if len(sentences) > 2:
             break
     before = [node for node in texts[max(start - _TEXTS_BEFORE, 0) : start] if len(flow.pieces[node]) < _SENTENCE]
@@ -58,9 +60,7 @@ def texts_elsewhere(page: Page, title: Nodes) -> list[int]:
     for node, kind in page.once(find_furniture).items():
         if kind in _APART and not snapshot.holds(node, anchor):
             is_apart[node : snapshot.ends[node]] = True
-    short = [
-        node for one in page.paragraphs if one.prose < _SENTENCE and not is_apart[one.nodes[0]] for node in one.nodes
-    ]
+    short = [node for one in page.paragraphs if _is_short(one) and not is_apart[one.nodes[0]] for node in one.nodes]
     start = bisect_left(texts, anchor)
     return sorted(short, key=lambda node: _distance(texts, start, start, node))
 
@@ -70,6 +70,11 @@ def names_around(page: Page, text: int) -> str:
     parent = page.snapshot.parents[text]
     around = (parent, max(page.snapshot.parents[parent], 0))
     return " ".join(f"{page.names[one]} {page.snapshot.attribute(one, 'itemprop').lower()}" for one in around)
+
+
+def _is_short(line: Paragraph) -> bool:
+    """A long list of links has little prose too."""
+    return line.prose < _SENTENCE and len(line.nodes) <= _MOST_TEXTS_IN_LINE
 
 
 def _distance(texts: list[int], start: int, stop: int, node: int) -> int:
