@@ -1,11 +1,14 @@
 """The patent's own answer, and what our additions to its steps gained and lost."""
 
 from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from blocklens.core.base.trace import ROLES
-from blocklens.core.explain.account import Chapter, Kind
+from blocklens.core.base.nodes import Nodes
+from blocklens.core.base.trace import ROLES, Role
+from blocklens.core.explain.account import Account, Chapter, Kind
 from blocklens.gui.layers.canvas import Canvas
 from blocklens.gui.layers.changes import paint_gained, paint_lost
 from blocklens.gui.layers.colours import GAINED, LOST, STRUCTURE
@@ -13,21 +16,39 @@ from blocklens.gui.layers.layer import Key, Layer
 from blocklens.gui.models.scene import Scene
 
 
+class _Shown(NamedTuple):
+    answers: list[tuple[Role, Nodes]]
+    changes: list[tuple[str, Nodes, Nodes]]
+    """Each addition has its name, and what it gained and lost."""
+
+
 def paint(canvas: Canvas, scene: Scene) -> None:
     assert scene.account is not None
+    shown = _work_out(scene.account)
+    for role, nodes in shown.answers:
+        canvas.frame(scene.geometry.around(nodes), STRUCTURE, f"patent's {role}", dashed=True, margin=6)
+    for name, gained, lost in shown.changes:
+        paint_gained(canvas, scene, gained, name)
+        paint_lost(canvas, scene, lost, name)
+
+
+@lru_cache(maxsize=1)
+def _work_out(account: Account) -> _Shown:
+    shown = _Shown([], [])
     for role in ROLES:
-        chapters = scene.account.chapters_for(role)
+        chapters = account.chapters_for(role)
         additions = _additions_among(chapters)
         if not additions:
             continue
-        patent, final = chapters[0].after, scene.result.findings[role].nodes
-        canvas.frame(scene.geometry.around(patent), STRUCTURE, f"the patent's {role}", dashed=True, margin=6)
+        patent, final = chapters[0].after, account.result.findings[role].nodes
+        shown.answers.append((role, patent))
         # What a later addition undid is left out, and a node counts for the last addition that changed it.
         gained, lost = np.setdiff1d(final, patent), np.setdiff1d(patent, additions[-1].after)
         for chapter in reversed(additions):
-            paint_gained(canvas, scene, np.intersect1d(gained, chapter.gained), chapter.short_title)
-            paint_lost(canvas, scene, np.intersect1d(lost, chapter.lost), chapter.short_title)
+            own = np.intersect1d(gained, chapter.gained), np.intersect1d(lost, chapter.lost)
+            shown.changes.append((chapter.short_title, *own))
             gained, lost = np.setdiff1d(gained, chapter.gained), np.setdiff1d(lost, chapter.lost)
+    return shown
 
 
 def _additions_among(chapters: Sequence[Chapter]) -> list[Chapter]:

@@ -16,8 +16,8 @@ _MARGIN = 2
 def dim_around(canvas: Canvas, geometry: Geometry, fields: Mapping[str, Nodes]) -> None:
     clear = [box for nodes in fields.values() for box in geometry.by_run(nodes, canvas.visible)]
     # A run's box may take in what floats beside its text, or lies over it.
-    others = np.setdiff1d(geometry.contents(canvas.visible), np.concatenate([no_nodes(), *fields.values()]))
-    boxes = geometry.boxes[others]
+    contents = geometry.contents(canvas.visible)
+    boxes = geometry.boxes[contents[~geometry.mask(np.concatenate([no_nodes(), *fields.values()]))[contents]]]
     enclosed = boxes[overlaps(boxes + np.array([2, 2, -2, -2]), np.reshape(clear, (-1, 4))).any(axis=1)]
     canvas.dim_all_but(clear, _MARGIN, enclosed.tolist())
 

@@ -3,6 +3,7 @@
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from blocklens.core.base.nodes import Nodes
 from blocklens.core.base.trace import Subject
@@ -12,11 +13,16 @@ from blocklens.core.vips.layout import Layout
 from blocklens.core.vips.parts import Rule, area
 from blocklens.core.vips.tree import Tree
 
+# Each frame of scrolling asks for the same boxes again.
+_MOST_REMEMBERED = 1000
+
 
 class Geometry:
     def __init__(self, layout: Layout, boxes: Boxes) -> None:
         self.layout, self.boxes = layout, boxes
         self._blocks: dict[tuple[int, int], Box] = {}
+        self._runs: dict[bytes, list[Box]] = {}
+        self._arounds: dict[bytes, Box] = {}
 
     def of(self, subject: Subject) -> Box:
         if not isinstance(subject, Block):
@@ -28,7 +34,13 @@ class Geometry:
 
     def around(self, nodes: Nodes | list[int]) -> Box:
         """Return the box of the texts and pictures among some nodes."""
-        return _union(self.boxes[self.layout.leaves_among(np.asarray(nodes, dtype=np.intp))])
+        nodes = np.asarray(nodes, dtype=np.intp)
+        key = nodes.tobytes()
+        if key not in self._arounds:
+            if len(self._arounds) > _MOST_REMEMBERED:
+                self._arounds.clear()
+            self._arounds[key] = _union(self.boxes[self.layout.leaves_among(nodes)])
+        return self._arounds[key]
 
     def paragraph_around(self, node: int) -> Box:
         paragraph = self._paragraphs[node]
@@ -50,13 +62,24 @@ class Geometry:
 
     def by_run(self, nodes: Nodes, visible: Box) -> list[Box]:
         """Return a box for each run of these nodes that is in sight. Any other text ends a run."""
-        leaves = self._leaves
-        is_among = np.isin(leaves, nodes)
+        key = nodes.tobytes()
+        if key not in self._runs:
+            if len(self._runs) > _MOST_REMEMBERED:
+                self._runs.clear()
+            self._runs[key] = self._all_runs(nodes)
+        return [box for box in self._runs[key] if box[3] >= visible[1] and box[1] <= visible[3]]
+
+    def _all_runs(self, nodes: Nodes) -> list[Box]:
+        leaves, is_among = self._leaves, self.mask(nodes)[self._leaves]
         if not is_among.any():
             return []
         runs = np.cumsum(~is_among & (self.layout.flow.lengths[leaves] > 0), dtype=np.intp)[is_among]
-        boxes = _unions(self.boxes[leaves[is_among]], runs)[1]
-        return [box for box in boxes if box[3] >= visible[1] and box[1] <= visible[3]]
+        return _unions(self.boxes[leaves[is_among]], runs)[1]
+
+    def mask(self, nodes: Nodes) -> NDArray[np.bool_]:
+        is_among = np.zeros(len(self.boxes), dtype=bool)
+        is_among[nodes] = True
+        return is_among
 
     def pick(self, tree: Tree, pdoc: int, x: float, y: float) -> tuple[Block, int | None]:
         """Return the smallest shown block at a point, and its text or picture that is nearest."""

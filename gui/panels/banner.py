@@ -24,7 +24,8 @@ class Banner(QFrame):
         column(self, row(self._sign, self.label, close, wide=self.label)).setContentsMargins(8, 1, 4, 2)
         self.hide()
         inspection.failed.connect(lambda sentence: self._show(sentence, is_error=True))
-        inspection.result_changed.connect(self._show_notes)
+        # Notes take a while to find, so they wait until a drag pauses.
+        inspection.account_changed.connect(self._show_notes)
         loader.started.connect(self._clear)
 
     def _clear(self) -> None:

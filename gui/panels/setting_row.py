@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QLabel, QSlider, QWidge
 
 from blocklens.core.base.setting import Setting
 from blocklens.core.explain.previews import Preview
-from blocklens.core.pipeline.sites import owner_of
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.widgets.parts import Line, button, column, row, set_bold
 
@@ -70,11 +69,10 @@ class SettingRow(QWidget):
         origin = "This is our addition to the patent. " if setting.is_addition else ""
         return f"{origin}{setting.help} Default: {setting.show(self._inspection.settings.default_of(setting))}."
 
-    def refresh(self, why_idle: str) -> None:
-        """A setting that cannot act is disabled, and gives the reason."""
+    def refresh(self, why_idle: str, site: str) -> None:
+        """A setting that cannot act is disabled, and gives the reason. `site` is one that overrides it."""
         setting, settings = self.setting, self._inspection.settings
         value, default = settings[setting], settings.default_of(setting)
-        site = owner_of(self._inspection.all_settings, self._inspection.site, setting.name)
         # A drag refreshes every row, and changes only one.
         if self._shown == (value, default, site, why_idle):
             return

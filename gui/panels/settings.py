@@ -110,8 +110,12 @@ class SettingsPanel(QWidget):
         if is_url(inspection.source):
             why = "This is for saved pages; a URL always has it on."
             self._idle |= dict.fromkeys((loading.SCRIPTS, loading.REMOTE), why)
-        for one in self.rows.values():
-            one.refresh(self._idle.get(one.setting, ""))
+        overrides = inspection.all_settings.sites
+        owners = {
+            name: site for site in inspection.all_settings.sites_over(inspection.site) for name in overrides[site]
+        }
+        for name, one in self.rows.items():
+            one.refresh(self._idle.get(one.setting, ""), owners.get(name, ""))
         changed = [DECLARED[name] for name in settings.changed() if not self.rows[name].isHidden()]
         for section, fold in self._folds.items():
             count = sum(setting.section is section and setting not in self._main for setting in changed)
