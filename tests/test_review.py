@@ -126,6 +126,22 @@ def test_the_picker_widens_takes_a_typed_selector_and_names_a_bad_one(make_windo
     assert bar.isHidden() and not inspection.scene.matches and len(inspection.all_settings.rules) == 1
 
 
+def test_pointing_at_the_opening_post_means_every_post(make_window, write_page, qtbot):
+    message = (
+        "<div class=message>Lock {0} lets six barges through each hour, and its keeper writes them all down.</div>"
+    )
+    replies = "".join(f"<li class=reply>{message.format(number)}" for number in range(1, 5))
+    head = "<link rel=canonical href=https://a.example/>"
+    window = make_window(write_page(f"<div class=opening>{message.format(0)}</div><ul>{replies}</ul>", head), "auto")
+    click_text(qtbot, window, "Lock 0")
+    choose(window, "The body is only this")
+    counts = [len(window.inspection.scene.matches)]
+    for _ in window.picker.trial.proposals:
+        press(qtbot, window.picker_bar.more)
+        counts.append(len(window.inspection.scene.matches))
+    assert counts[0] == counts[-1] == 5 and 1 in counts
+
+
 def test_a_page_with_no_address_says_why_it_can_have_no_rule(make_window, write_page, qtbot):
     window = make_window(write_page("<p>Some text."))
     click_text(qtbot, window, "Some text")

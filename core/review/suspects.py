@@ -21,6 +21,8 @@ class Suspicion:
     reason: str
     weight: float
     """This runs from 0 to 1, and is a rough guess at how much of the result is wrong."""
+    line: str = ""
+    """This line of the body gave the cause, where one did."""
 
 
 def suspect(pages: Sequence[Summary], *, is_one_site: bool = True) -> list[list[Suspicion]]:
@@ -75,4 +77,6 @@ class _Norm:
         if not lines:
             return None
         longest, share = max(lines, key=len), sum(map(len, lines)) / len(page.body)
-        return Suspicion(f"Repeated on {self._repeats[longest]:,} pages: {quoted(longest, 80)}", min(0.1 + share, 1))
+        return Suspicion(
+            f"Repeated on {self._repeats[longest]:,} pages: {quoted(longest, 80)}", min(0.1 + share, 1), longest
+        )

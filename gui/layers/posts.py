@@ -7,11 +7,13 @@ from blocklens.gui.models.scene import Scene
 
 
 def paint(canvas: Canvas, scene: Scene) -> None:
+    # The posts of a thread are its body, and have that frame already.
+    is_body = scene.result.discussion.is_thread
     for post in scene.result.discussion.posts:
-        canvas.frame(scene.geometry.of(post), POSTS, post.name, dashed=True, margin=5)
+        canvas.frame(scene.geometry.of(post), POSTS, post.name, width=0 if is_body else 1, dashed=True, margin=2)
         for fact in (post.author, post.date):
             if fact:
-                canvas.frame(scene.geometry.around(fact.nodes), BYLINE, fill=0.3)
+                canvas.frame(scene.geometry.around(fact.nodes), BYLINE, width=0, fill=0.3, margin=0)
 
 
 def _applies(scene: Scene) -> bool:

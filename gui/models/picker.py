@@ -5,9 +5,11 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from urllib.parse import urlsplit
 
+import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from blocklens.core.base.errors import BlocklensError
+from blocklens.core.base.nodes import Nodes
 from blocklens.core.base.wording import counted, quoted
 from blocklens.core.explain.comparison import Change
 from blocklens.core.page.page import Page
@@ -30,6 +32,7 @@ KINDS = {
     "date": "This is the date",
 }
 _PARAGRAPH_TAGS = HEADINGS | {"p", "li", "ul", "ol", "dd", "dt", "dl", "pre", "blockquote"}
+_HEAD_START = 0.02
 OtherPages = Callable[[], Sequence[Page]]
 
 
@@ -104,6 +107,13 @@ class Picker(QObject):
         if self.draft and self.can_widen(step):
             self._try(replace(self.draft, chosen=self.draft.chosen + step, typed=None))
 
+    def next_selector(self) -> None:
+        """The selectors for the element come round in turn, from the fewest matches to the most."""
+        if self.trial and self.trial.proposals:
+            selectors = [one.selector for one in sorted(self.trial.proposals, key=lambda one: len(one.matches.shown))]
+            present = self.trial.rule.selector if self.trial.rule else ""
+            self.type_in(selectors[(selectors.index(present) + 1) % len(selectors) if present in selectors else 0])
+
     def type_in(self, selector: str) -> None:
         if self.draft:
             self._try(replace(self.draft, typed=selector))
@@ -161,18 +171,33 @@ def _first_choice(page: Page, elements: list[int], kind: str, selection: Selecti
     return next((number for number in alike if page.names[elements[number]].strip()), at)
 
 
+def _whole_body_first(page: Page, proposals: list[Proposal], body: Nodes) -> list[Proposal]:
+    """Pointing at one post means all of them, so a broader selector leads where it agrees better with the method."""
+    lengths, best = page.flow.lengths, proposals[0]
+
+    def agreement(proposal: Proposal) -> float:
+        nodes = proposal.matches.nodes
+        shared = lengths[np.intersect1d(nodes, body)].sum() / max(lengths[nodes].sum() + lengths[body].sum(), 1)
+        return float(2 * shared) + (_HEAD_START if proposal is best else 0)
+
+    first = max((one for one in proposals if set(best.matches.shown) <= set(one.matches.shown)), key=agreement)
+    return [first, *(one for one in proposals if one is not first)]
+
+
 def _trial(engine: Engine, settings: Settings, draft: Draft, others: Sequence[Page]) -> Trial:
     page, proposals = engine.page, list[Proposal]()
     try:
         proposals = ladder(page, draft.elements[draft.chosen], draft.kind, others)[0].proposals
+        if draft.kind == "only":
+            proposals = _whole_body_first(page, proposals, engine.run(settings).findings["body"].nodes)
         proposal = proposals[0] if draft.typed is None else try_selector(page, draft.typed, others)
         rule = Rule(page.site, draft.kind, proposal.selector, draft.path)
     except BlocklensError as error:
         return Trial(str(error), proposals=proposals)
     count = len(proposal.matches.shown) or len(proposal.matches)
-    sentence = f"It matches {counted(count, 'element')} here" if count else "It matches nothing here"
+    sentence = f"{count:,} {'match' if count == 1 else 'matches'} here" if count else "No match here"
     if proposal.pages_checked:
-        sentence += f", and is on {proposal.pages_matched} of {counted(proposal.pages_checked, 'other page')}"
+        sentence += f", and on {proposal.pages_matched} of {counted(proposal.pages_checked, 'other page')}"
     if draft.kind in BODY_KINDS:
         effect = Change(engine.run(settings), engine.run(settings.with_rule(rule))).in_brief
         sentence += f". This page: {effect or 'no change'}."

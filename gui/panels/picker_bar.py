@@ -1,5 +1,7 @@
 """Under the page, while a rule is being made: its selector, the ways to change it, and what it would do."""
 
+from html import escape
+
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QComboBox, QFrame, QLineEdit
@@ -27,13 +29,16 @@ class PickerBar(QFrame):
         self.selector.setToolTip("Type CSS or XPath, or choose another selector for the same element")
         self.narrower = button("Narrower", "Narrower (Ctrl+Down)", lambda: picker.widen(-1), icon="narrower")
         self.wider = button("Wider", "Wider (Ctrl+Up)", lambda: picker.widen(1), icon="wider")
+        self.more = button(
+            "More like it", "Try a selector with more matches, and at last the fewest", picker.next_selector
+        )
         self.scope = named(QComboBox(), "Which pages the rule is for")
-        self.scope.setMaximumWidth(220)
+        self.scope.setMaximumWidth(170)
         self.scope.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.add = accented(button("Add rule", "Add the rule (Enter)", picker.add))
         self.cancel = button("Cancel", "Make no rule (Esc)", picker.cancel)
-        top = row(self.kind, self.selector, self.narrower, self.wider, self.scope, wide=self.selector)
-        column(self, top, row(self.outcome, self.cancel, self.add, wide=self.outcome), margin=6)
+        top = row(self.kind, self.selector, self.narrower, self.wider, self.more, wide=self.selector)
+        column(self, top, row(self.outcome, self.scope, self.cancel, self.add, wide=self.outcome), margin=6)
         QShortcut(QKeySequence("Ctrl+Up"), self, self.wider.click)
         QShortcut(QKeySequence("Ctrl+Down"), self, self.narrower.click)
         self.field.textEdited.connect(picker.type_in)
@@ -59,6 +64,10 @@ class PickerBar(QFrame):
         if trial is None:
             return
         self.outcome.setText(trial.sentence)
+        self.outcome.setToolTip(f"<span>{escape(trial.sentence)}</span>")
+        self.more.setEnabled(len(trial.proposals) > 1)
+        if draft.typed is not None and draft.typed != self.field.text():
+            self.field.setText(draft.typed)
         if draft.typed is None:
             with QSignalBlocker(self.selector):
                 self.selector.clear()

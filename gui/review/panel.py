@@ -7,8 +7,9 @@ from blocklens.core.base.wording import counted
 from blocklens.core.review.overview import PageRow, SiteGroup
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.loader import Loader
+from blocklens.gui.models.navigation import at_node, search
 from blocklens.gui.panels.method_chooser import MethodChooser
-from blocklens.gui.review.rows import RowPainter, Rows
+from blocklens.gui.review.rows import RowPainter, Rows, telling_line
 from blocklens.gui.review.session import ReviewSession, View
 from blocklens.gui.widgets.parts import Line, accented, button, column, named, plain_label, row, shrinking
 
@@ -20,6 +21,8 @@ class CrawlPanel(QWidget):
         super().__init__()
         self._inspection, self._session = inspection, session
         self._source = ""
+        self._sought = ""
+        """This text of the page that is opening is why it was listed."""
         self.view = shrinking(named(QComboBox(), "Which pages, in what order"))
         self.view.addItems([view.value for view in View])
         self.rival = MethodChooser(inspection, "Method to compare with", lambda: inspection.rival, inspection.set_rival)
@@ -52,6 +55,7 @@ class CrawlPanel(QWidget):
         self.list.selectionModel().currentChanged.connect(self._follow_keys)
         session.changed.connect(self._refresh)
         session.crawl_changed.connect(self._refresh)
+        inspection.account_changed.connect(self._show_sought)
         loader.opened.connect(self._page_opened)
         self._refresh()
 
@@ -87,8 +91,18 @@ class CrawlPanel(QWidget):
         self._source, self.model.open_site = page.known.page.source, page.known.site
         self._show_rows()
         self.list.scrollTo(self.list.currentIndex())
-        if self._source != self._inspection.source:
+        self._sought = telling_line(page)
+        if self._source == self._inspection.source:
+            self._show_sought()
+        else:
             self._session.show(self._source)
+
+    def _show_sought(self) -> None:
+        scene = self._inspection.scene
+        if self._sought and scene and scene.result.source == self._source:
+            found, self._sought = search(scene, self._sought[:60]), ""
+            if isinstance(found, list) and found:
+                self._inspection.select(at_node(scene, found[0]), reveal=True)
 
     def _page_opened(self, source: str) -> None:
         self._source = source
@@ -147,5 +161,7 @@ def _effect(changed: list[PageRow], unread: int) -> str:
     so_far = " so far" if unread else ""
     if not amounts:
         return f"The change alters no page{so_far}."
-    gained, lost = (sum(side) for side in zip(*amounts, strict=True))
-    return f"The change alters {counted(len(amounts), 'page')}{so_far}: +{gained:,} −{lost:,} characters."
+    signed = " ".join(
+        f"{sign}{sum(side):,}" for sign, side in zip("+−", zip(*amounts, strict=True), strict=True) if any(side)
+    )
+    return f"The change alters {counted(len(amounts), 'page')}{so_far}: {signed} characters."

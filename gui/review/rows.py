@@ -117,6 +117,13 @@ def details_of(row: Row) -> list[_Detail]:
     return [(counted(len(summary.body), "character") if summary else "Not read yet", None)]
 
 
+def telling_line(row: PageRow) -> str:
+    """Return the text that the row's reason is about, where there is one."""
+    if row.difference:
+        return max([*row.difference.gained, *row.difference.lost], key=len)
+    return next((one.line for one in row.suspicions if one.line), "")
+
+
 def _commonest(rows: list[PageRow]) -> list[_Detail]:
     """Of all that the pages gain and lose, the line that makes up the most of each stands for it."""
     gained, lost = Counter[str](), Counter[str]()

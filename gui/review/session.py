@@ -159,7 +159,8 @@ class ReviewSession(QObject):
         if not self.name or self._settings_wanted() == self._wanted:
             return
         if self.view != View.DISPUTES:
-            self.view = View.CHANGES if self.has_change else View.SUSPECTS
+            view = View.CHANGES if self.has_change else View.SUSPECTS
+            self.view, self.groups = view, self.groups if view == self.view else []
         # A change that made the reading fail may be over.
         self.is_paused = self.is_paused and not self._has_failed
         self._has_failed = False
