@@ -28,7 +28,7 @@ class LayerBar(QFrame):
             switch.setCheckable(True)
             switch.setToolTip(layer.help)
             self.switches[layer.name] = switch
-        self.legend = named(QLabel(textFormat=Qt.TextFormat.RichText), "Legend")
+        self.legend = named(QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True), "Legend")
         first = [self.switches[name] for name in ("result", "blocks", "grid")]
         self.keys = QLabel(textFormat=Qt.TextFormat.RichText)
         line = row(*dict.fromkeys([*first, *self.switches.values()]), self.keys, None)
