@@ -20,7 +20,7 @@ from typing import Any
 from htmldate import find_date as htmldate
 
 from blocklens.core import Settings, parse
-from blocklens.core.methods.regions.stages import CLEAN_BODY, TITLE
+from blocklens.core.methods.regions.stages import TITLE
 from blocklens.core.page.tokens import tokens
 from blocklens.core.pipeline.engine import Engine
 from blocklens.core.signals.author import find_author
@@ -80,7 +80,7 @@ def time_page(found: Record) -> dict[str, float]:
     snapshot, settings = parse(found["source"]), Settings(method="expansion")
     engine = Engine(snapshot)
     title = engine.result(TITLE, settings).nodes
-    engine.result(CLEAN_BODY, settings)
+    engine.result(settings.chosen_method.stages_for("body")[-1], settings)
     jobs: dict[str, Callable[[], object]] = {
         "posts and comments": lambda: engine.result(POSTS, settings),
         "author": lambda: find_author(engine.page, title),
