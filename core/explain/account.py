@@ -193,7 +193,7 @@ def _departures(
         else:
             was = setting.show(described[setting.name])
             introduction = f"{setting.name} goes from {was} to {setting.show(value)}, which suits the additions."
-        departures.append((setting.name, introduction, setting, {setting.name: value}))
+        departures.append((setting.title, introduction, setting, {setting.name: value}))
     return departures
 
 
@@ -208,7 +208,7 @@ def _cuts(page: Page, stage: Stage[Finding], whole: Finding, finding: Finding) -
             if amount := _amount(page, lost):
                 words = f"{stage.name} applies {setting.name}. {setting.help}"
                 yield Chapter(
-                    Kind.CLEAN_UP, stage, setting.name, words, finding, cuts, f"loses {amount}", before, left, setting
+                    Kind.CLEAN_UP, stage, setting.title, words, finding, cuts, f"loses {amount}", before, left, setting
                 )
 
 

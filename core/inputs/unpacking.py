@@ -53,7 +53,7 @@ class Checkpoints:
 
 
 class Unpacker:
-    """A stream of the unpacked bytes, from the member at the file's present position onwards."""
+    """This streams the unpacked bytes, from the member at the file's present position onwards."""
 
     def __init__(self, file: BinaryIO, checkpoints: Checkpoints | None) -> None:
         """It adds to `checkpoints`, which make a later stream from the same member quick to `skip_to`."""
@@ -105,7 +105,7 @@ class Unpacker:
         return self._members[0]
 
     def _fill(self) -> bool:
-        """Have some packed bytes pending, and a state that will take them. False at the end of the file."""
+        """Have some packed bytes pending, and a state that will take them. Return False at the file's end."""
         while not self._pending or self._state.eof:
             self._pending = self._pending or self._file.read(_BLOCK)
             if not self._pending:

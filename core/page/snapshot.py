@@ -57,7 +57,7 @@ class Style:
 
 @dataclass(frozen=True)
 class Head:
-    """What the page declares about itself."""
+    """The head has what the page declares about itself."""
 
     title: str = ""
     language: str = ""

@@ -19,7 +19,7 @@ _OBJECTS = PICTURES | CONTROLS
 
 
 def find_atoms(snapshot: Snapshot, flow: Flow) -> Part | None:
-    """The page as one part, with its fixed layers set apart. None where nothing is visible."""
+    """Returns the page as one part, with its fixed layers set apart, or None where nothing is visible."""
     walk = _Walk(snapshot, flow)
     for node in range(len(snapshot) - 1, -1, -1):
         walk.visit(node)
@@ -39,11 +39,11 @@ class _Walk:
         self.parts: dict[int, Part] = {}
         self.layers: list[Part] = []
         self.inline: dict[int, list[int]] = {}
-        """The texts and pictures of each node that is only inline markup."""
+        """These are the texts and pictures of each node that is only inline markup."""
         self.blank_lines = {i for i, pair in enumerate(pairwise(snapshot.tags), 1) if pair == ("br", "br")}
-        """The second of two `br`, which part paragraphs as surely as two `p` do."""
+        """Each of these is the second of two `br`, which part paragraphs as surely as two `p` do."""
         self.rules: set[int] = set()
-        """Nodes that show nothing but a line."""
+        """These nodes show nothing but a line."""
 
     def visit(self, node: int) -> None:
         snapshot, tag, style = self.snapshot, self.snapshot.tags[node], self.styles[node]
@@ -86,7 +86,7 @@ class _Walk:
         return self.blank_lines.isdisjoint(children) or self.styles[children[0]].white_space == "keep"
 
     def _parts_among(self, children: list[int]) -> list[Part]:
-        """The children's parts. Each run of inline children between them becomes an atom."""
+        """Returns the children's parts. Each run of inline children between them becomes an atom."""
         parts: list[Part] = []
         run: list[int] = []
         ruled = False
@@ -124,7 +124,7 @@ class _Walk:
         return Part(box, rule, -1, ends[0], ends[-1], length, link_length, nodes=leaves, doc=doc)
 
     def _judge(self, node: int, part: Part, children: list[Part]) -> None:
-        """The rules for an element with several visible children. The first that fits decides."""
+        """Applies the rules for an element with several visible children. The first that fits decides."""
         part.rule = Rule.ELEMENT
         starts_line = part.axis == Axis.HORIZONTAL or any(inner.parts for inner in part.parts)
         overflows = area(part.box) > 1.5 * area(self.boxes[node]) > 0

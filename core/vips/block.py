@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Separator:
-    """What keeps two neighbouring children of a block apart."""
+    """A separator keeps two neighbouring children of a block apart."""
 
     number: int
     before: "Block"
@@ -31,7 +31,7 @@ class Separator:
 
 @dataclass(eq=False, repr=False)
 class Block:
-    """The nodes `start` to `stop` of the layout's order."""
+    """A block is the nodes `start` to `stop` of the layout's order."""
 
     tree: "Tree"
     parent: "Block | None"
@@ -42,9 +42,9 @@ class Block:
     rule: Rule
     doc: int
     part: Part | None
-    """The atom that it is, or the stack that it is all or some of. None for an inline piece."""
+    """This is its atom, or the stack that it is all or some of. An inline piece has none."""
     span: range = range(0)
-    """Which of the stack's parts it holds."""
+    """This says which of the stack's parts it holds."""
 
     @classmethod
     def of_part(cls, tree: "Tree", parent: "Block | None", name: str, part: Part) -> "Block":
@@ -57,7 +57,7 @@ class Block:
 
     @cached_property
     def children(self) -> "list[Block]":
-        """One round of VIPS: what the heaviest separators keep apart. An atom has none."""
+        """One round of VIPS gives what the heaviest separators keep apart. An atom has no children."""
         if self.part is None or not self.span:
             return []
         tree, stack, span = self.tree, self.part, self.span
@@ -79,7 +79,7 @@ class Block:
 
     @cached_property
     def separators(self) -> list[Separator]:
-        """Those between its children."""
+        """These lie between its children."""
         if self.part is None or not self.span:
             return []
         stack = self.part
@@ -92,7 +92,7 @@ class Block:
         return found
 
     def divide(self) -> "list[Block]":
-        """Its children or, for an atom, its inline pieces."""
+        """Returns its children or, for an atom, its inline pieces."""
         return self.children or self._pieces
 
     @cached_property
@@ -117,7 +117,7 @@ class Block:
         return self.start <= other.start and other.stop <= self.stop
 
     def ancestors(self) -> "Iterator[Block]":
-        """From the parent up to the root."""
+        """Yields the blocks from the parent up to the root."""
         block = self.parent
         while block is not None:
             yield block
@@ -133,7 +133,7 @@ class Block:
 
     @property
     def length(self) -> int:
-        """Visible characters."""
+        """This counts visible characters."""
         lengths = self.tree.layout.lengths
         return lengths[self.stop] - lengths[self.start]
 
@@ -144,7 +144,7 @@ class Block:
 
     @property
     def prose(self) -> int:
-        """Visible characters outside links."""
+        """This counts visible characters outside links."""
         return self.length - self.link_length
 
     @property
@@ -157,7 +157,7 @@ class Block:
 
     @property
     def text_density(self) -> float:
-        """Visible characters for each square pixel."""
+        """This counts visible characters for each square pixel."""
         return self.length / max(self.area, 1.0)
 
     @cached_property
@@ -186,7 +186,7 @@ class Block:
 
     @cached_property
     def element(self) -> int:
-        """The smallest element that holds all of it."""
+        """This is the smallest element that holds all of it."""
         nodes = self.nodes
         return self.tree.layout.snapshot.common_ancestor(int(nodes.min()), int(nodes.max())) if len(nodes) else 0
 

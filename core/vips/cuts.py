@@ -58,6 +58,6 @@ def _bands(parts: list[Part], side: int) -> list[list[Part]]:
 
 
 def _disorder(bands: list[list[Part]], parts: list[Part]) -> int:
-    """How often the document returns to a band that it has left."""
+    """Counts how often the document returns to a band that it has left."""
     band_of = {part: number for number, band in enumerate(bands) for part in band}
     return sum(band_of[one] != band_of[other] for one, other in pairwise(parts)) - len(bands) + 1

@@ -14,7 +14,7 @@ class Layout:
         self.snapshot, self.flow = snapshot, flow
         self.root = find_atoms(snapshot, flow) or Part((0, 0, 0, 0), Rule.ELEMENT, 0, 0, 0, 0, 0, doc=10)
         self.stacks: list[Part] = []
-        """Every part that has separators, each before those inside it."""
+        """This lists every part that has separators, each before those inside it."""
         order: list[int] = []
         separators = 0
         pending = [(self.root, False)]
@@ -31,15 +31,15 @@ class Layout:
                     pending += [(inner, False) for inner in reversed(part.parts)]
             part.stop = len(order)
         self.order: Nodes = np.array(order, dtype=np.intp)
-        """All that is painted, in reading order."""
+        """This is all that is painted, in reading order."""
         self.positions: Nodes = np.full(len(snapshot), -1, dtype=np.intp)
-        """Where each node is in `order`, or -1."""
+        """This says where each node is in `order`, or -1."""
         self.positions[self.order] = np.arange(len(order))
         self.lengths: list[int] = [0, *np.cumsum(flow.lengths[self.order]).tolist()]
-        """Characters before each position."""
+        """This counts the characters before each position."""
         self.link_lengths: list[int] = [0, *np.cumsum(flow.link_lengths[self.order]).tolist()]
         self._is_leaf = (self.positions >= 0) & (np.array(snapshot.ends) == np.arange(len(snapshot)) + 1)
 
     def leaves_among(self, nodes: Nodes) -> Nodes:
-        """Those that are painted texts or pictures."""
+        """Returns the nodes that are painted texts or pictures."""
         return np.extract(self._is_leaf[nodes], nodes)

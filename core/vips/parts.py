@@ -7,7 +7,7 @@ from blocklens.core.page.snapshot import BOTTOM, TOP, Box
 
 
 class Rule(Enum):
-    """Why a part was kept as one."""
+    """A rule says why a part was kept as one."""
 
     INLINE = "It holds only text and inline markup."
     PICTURE = "It is a picture or a control."
@@ -20,7 +20,7 @@ class Rule(Enum):
 
 
 class Axis(Enum):
-    """How a stack's separators run."""
+    """An axis says how a stack's separators run."""
 
     HORIZONTAL = "horizontal"
     VERTICAL = "vertical"
@@ -29,32 +29,32 @@ class Axis(Enum):
 
 @dataclass(slots=True, eq=False)
 class Part:
-    """An atom where `parts` is empty, otherwise a stack of them along one axis."""
+    """A part is an atom where `parts` is empty, and otherwise a stack of them along one axis."""
 
     box: Box
     rule: Rule
     element: int
-    """The outermost element that holds this part and nothing else, or -1."""
+    """This is the outermost element that holds this part and nothing else, or -1."""
     first: int
-    """The first text or picture, in reading order."""
+    """This is the first text or picture, in reading order."""
     last: int
     length: int
     link_length: int
     atoms: int = 1
     nodes: list[int] = field(default_factory=list)
-    """What it paints itself: an atom's texts and pictures, and elements with a background or border."""
+    """It paints these itself: an atom's texts and pictures, and elements with a background or border."""
     parts: list["Part"] = field(default_factory=list)
     axis: Axis = Axis.HORIZONTAL
     doc: int = 0
-    """The degree of coherence that an atom rule gave it; 0 where its separators decide."""
+    """An atom rule gave it this degree of coherence. It is 0 where its separators decide."""
     borders: int = 0
     background: int = -1
-    """The background that it paints, or -1 where its parent's shows."""
+    """This is the background that it paints, or -1 where its parent's shows."""
     start: int = 0
-    """With `stop`, its range in the layout's order of nodes."""
+    """With `stop`, this is its range in the layout's order of nodes."""
     stop: int = 0
     separators: int = 0
-    """The layout's number for the first of its separators."""
+    """This is the layout's number for the first of its separators."""
 
 
 def union(boxes: list[Box]) -> Box:

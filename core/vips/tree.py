@@ -14,15 +14,15 @@ from blocklens.core.vips.parts import Axis, Part
 
 
 class Tree:
-    """The blocks of a page under one set of weights. PDoC only says how much of it is shown."""
+    """A tree has a page's blocks under one set of weights. PDoC only says how much of it is shown."""
 
     def __init__(self, layout: Layout, cues: NDArray[np.float64], cue_weights: NDArray[np.float64]) -> None:
         self.layout = layout
         self.cues, self.cue_weights = cues, cue_weights
         self.seen: list[float] = np.maximum(cues @ cue_weights, 0).round(6).tolist()
-        """Each separator's weight from its own cues."""
+        """This is each separator's weight from its own cues."""
         self.weights = list(self.seen)
-        """The same, raised to the heaviest inside the parts on its sides: a part is set apart before it is divided."""
+        """Here a weight is raised to the heaviest inside its two sides, as a part is set apart before it is divided."""
         heaviest: dict[Part, float] = {}
         for stack in reversed(layout.stacks):
             inner = [heaviest.get(part, 0.0) for part in stack.parts]
@@ -41,11 +41,11 @@ class Tree:
 
     @staticmethod
     def coherence(weight: float) -> int:
-        """The DoC of a block whose heaviest inner separator has this weight."""
+        """Returns the DoC of a block whose heaviest inner separator has this weight."""
         return min(9, max(1, 10 - math.ceil(weight)))
 
     def shown(self, pdoc: int) -> Iterator[Block]:
-        """The root, and every block under it that has no leaf above it, in reading order."""
+        """Yields the root, and every block under it that has no leaf above it, in reading order."""
         pending = [self.root]
         while pending:
             block = pending.pop()
@@ -57,7 +57,7 @@ class Tree:
         return [block for block in self.shown(pdoc) if block.is_leaf(pdoc) and block.stop > block.start]
 
     def find(self, name: str) -> Block | None:
-        """The block with a name such as VB2_2_1, in any letter case."""
+        """Returns the block with a name such as VB2_2_1, in any letter case."""
         name = name.strip().upper()
         if not name.startswith("VB"):
             return None
@@ -70,14 +70,14 @@ class Tree:
         return block
 
     def path_to(self, start: int, stop: int) -> list[Block]:
-        """The blocks that hold a range of the layout's order, from the root down to the smallest."""
+        """Returns the blocks that hold a range of the layout's order, from the root down to the smallest."""
         path = [self.root]
         while inner := [one for one in path[-1].divide() if one.start <= start and stop <= one.stop]:
             path.append(inner[0])
         return path
 
     def cover(self, nodes: Nodes) -> list[Block]:
-        """The largest blocks whose text is all among these nodes. Together they hold every one that is painted."""
+        """Returns the largest blocks whose text is all among these nodes. Together they hold every painted one."""
         layout = self.layout
         chosen = np.zeros(len(layout.snapshot), dtype=bool)
         chosen[nodes] = True

@@ -67,7 +67,7 @@ _LONGEST_HEADING = 120
 
 
 def read_cues(page: Page) -> NDArray[np.float64]:
-    """A row for each separator and a column for each of `CUES`. What lightens a separator is negative."""
+    """Returns a row for each separator and a column for each of `CUES`. What lightens one is negative."""
     layout = page.once(Layout)
     rows = [
         _cues_between(layout.snapshot, before, after, stack.axis)

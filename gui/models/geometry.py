@@ -15,6 +15,7 @@ from blocklens.core.vips.tree import Tree
 
 # Each frame of scrolling asks for the same boxes again.
 _MOST_REMEMBERED = 1000
+_COLUMN_JUMP = 100
 
 
 class Geometry:
@@ -61,7 +62,7 @@ class Geometry:
         return np.extract((boxes[:, 3] >= visible[1]) & (boxes[:, 1] <= visible[3]), self._leaves)
 
     def by_run(self, nodes: Nodes, visible: Box) -> list[Box]:
-        """Return a box for each run of these nodes that is in sight. Any other text ends a run."""
+        """Return a box for each run of these nodes that is in sight. Other text, or a new column, ends a run."""
         key = nodes.tobytes()
         if key not in self._runs:
             if len(self._runs) > _MOST_REMEMBERED:
@@ -74,7 +75,10 @@ class Geometry:
         if not is_among.any():
             return []
         runs = np.cumsum(~is_among & (self.layout.flow.lengths[leaves] > 0), dtype=np.intp)[is_among]
-        return _unions(self.boxes[leaves[is_among]], runs)[1]
+        boxes = self.boxes[leaves[is_among]]
+        # One box around the end of a column and the start of the next would take in all that lies between.
+        goes_back_up = np.append(False, boxes[1:, 3] < boxes[:-1, 1] - _COLUMN_JUMP)
+        return _unions(boxes, runs + np.cumsum(goes_back_up))[1]
 
     def mask(self, nodes: Nodes) -> NDArray[np.bool_]:
         is_among = np.zeros(len(self.boxes), dtype=bool)

@@ -92,7 +92,9 @@ class WhyPanel(QTextBrowser):
             html += f"<ul>{''.join(f'<li>{escape(reason)}</li>' for reason in reasons)}</ul>"
         notes = [f'<span style="color:{self._dim}">{escape(answer.decider)}</span>'] if answer.decider else []
         if answer.test and not (answer.suggestion and answer.suggestion.setting is answer.test.setting):
-            notes.append(f'<a href="setting:{answer.test.setting.name}">{escape(answer.test.setting.title)}</a>')
+            setting = answer.test.setting
+            words = "Go to it" if setting.title in answer.decider else f"See “{setting.title}”"
+            notes.append(f'<a href="setting:{setting.name}">{escape(words)}</a>')
         html += f"<p>{' '.join(notes)}</p>" if notes else ""
         if suggestion := answer.suggestion:
             link = f'<a href="suggestion:{len(self._suggestions)}"><b>{escape(str(suggestion))}</b></a>'

@@ -27,7 +27,7 @@ _SHORT = 60
 
 @dataclass(frozen=True, eq=False)
 class Words:
-    """Two lists of pairs: a hash, and the paragraph or the element that it stands in."""
+    """This has two lists of pairs: a hash, and the paragraph or the element that it stands in."""
 
     text: Nodes
     paragraphs: Nodes
@@ -70,7 +70,7 @@ def read_words(page: Page, texts: list[str], is_heading: Column, title: int) -> 
 
 
 def shared_with(summary: str, words: Words) -> Column:
-    """The share of each paragraph's words that the summary has too, with the page's commonest counting least."""
+    """Returns the share of each paragraph's words that the summary has too. The commonest count least."""
     own = [_hash(mark + (pair or word)) for pair, word in _WORD.findall(summary[:600].lower()) for mark in ("", "_")]
     _, which, counts = np.unique(words.text, return_inverse=True, return_counts=True)
     weights, count = 1 / np.sqrt(counts[which]), len(words.is_heading)
@@ -105,7 +105,7 @@ def columns(table: Table, words: Words, outline: Outline) -> Columns:
 
 
 def _summary(values: Column, owners: Nodes, count: int) -> tuple[Column, Column, Column]:
-    """The mean, the lowest and the highest of each owner's known values."""
+    """Returns the mean, the lowest and the highest of each owner's known values."""
     values = values.astype(np.float64)
     low, high = np.zeros(count), np.zeros(count)
     np.minimum.at(low, owners, values)

@@ -55,7 +55,7 @@ class Forest:
         return {"columns": list(self.names), "trees": self.booster.model_to_string()}
 
     def contributions(self, columns: Columns, row: int) -> dict[str, float]:
-        """What each column adds to one row's log-odds."""
+        """Returns what each column adds to one row's log-odds."""
         values = self.booster.predict(
             matrix(columns, self.names, slice(row, row + 1)), pred_contrib=True, num_threads=1
         )
@@ -68,17 +68,17 @@ class Model:
     first: Forest
     second: Forest
     title: Forest | None
-    """None where the training pages had too few titles to learn from."""
+    """This is None where the training pages had too few titles to learn from."""
     sites: frozenset[int] = frozenset()
-    """Hashes of the sites that it learned from."""
+    """These are hashes of the sites that it learned from."""
     corrections: tuple[Forest, ...] = ()
-    """From training further. Each adds to the log-odds of both passes."""
+    """These come from training further. Each adds to the log-odds of both passes."""
 
     def has_seen(self, site: str) -> bool:
         return site_hash(site) in self.sites
 
     def score(self, description: Description) -> tuple[Columns, Column, Column]:
-        """Every column, and the scores of the first and the second pass."""
+        """Returns every column, and the scores of the first and the second pass."""
         columns = description.columns | lexicon.columns(self.table, description.words, description.outline)
         columns |= surroundings.columns(description, self.first.predict(columns))
         first, second = columns["first"], self.second.predict(columns)

@@ -22,17 +22,17 @@ class Outline:
     """The root is its own parent."""
     ends: Nodes
     firsts: Nodes
-    """Each paragraph's first text."""
+    """This is each paragraph's first text."""
     sizes: Column
 
     @cached_property
     def spans(self) -> tuple[Nodes, Nodes]:
-        """For each node, the range of the paragraphs that start in it."""
+        """For each node, these give the range of the paragraphs that start in it."""
         return np.searchsorted(self.firsts, np.arange(len(self.ends))), np.searchsorted(self.firsts, self.ends)
 
     @cached_property
     def levels(self) -> list[Nodes]:
-        """Each paragraph's ancestors that hold more paragraphs than the one before. Mere wrappers do not count."""
+        """These are each paragraph's ancestors that hold more paragraphs than the one before, so no wrappers."""
         start, stop = self.spans
         counts = stop - start
         # The outermost wrapper of each node, by pointer jumping.
@@ -45,18 +45,18 @@ class Outline:
         return levels[1:]
 
     def from_ancestors(self, values: Column, combine: np.ufunc) -> Column:
-        """Each node's value combined with all its ancestors'. For a sum, the root's must be 0."""
+        """Combines each node's value with all its ancestors'. For a sum, the root's must be 0."""
         for up in self._jumps:
             values = combine(values, values[up])
         return values
 
     def sum_of_nodes(self, values: Column, nodes: Nodes) -> Column:
-        """The sum of the nodes' values in each of some subtrees."""
+        """Returns the sum of the nodes' values in each of some subtrees."""
         sums = running_sum(values)
         return np.subtract(sums[self.ends[nodes]], sums[nodes])
 
     def sum_of_paragraphs(self, values: Column, nodes: Nodes) -> Column:
-        """The sum of the paragraphs' values in each of some subtrees."""
+        """Returns the sum of the paragraphs' values in each of some subtrees."""
         sums, (start, stop) = running_sum(values), self.spans
         return np.subtract(sums[stop[nodes]], sums[start[nodes]])
 
@@ -69,7 +69,7 @@ class Outline:
 
 
 def running_sum(values: Column) -> Column:
-    """The sum of all before each position, and then the whole."""
+    """Returns the sum of all before each position, and then the whole."""
     sums = np.zeros(len(values) + 1)
     np.cumsum(values, out=sums[1:])
     return sums
@@ -86,7 +86,7 @@ def shifted(values: Column, by: int) -> Column:
 
 
 def window(values: Column, start: int, stop: int) -> Column:
-    """The sum over the paragraphs from `start` to before `stop` places on."""
+    """Returns the sum over the paragraphs from `start` to before `stop` places on."""
     sums, at = running_sum(values), np.arange(len(values))
     return np.subtract(
         sums[np.minimum(np.maximum(at + stop, 0), len(at))], sums[np.minimum(np.maximum(at + start, 0), len(at))]
@@ -109,5 +109,5 @@ def numbered(keys: Iterable[object]) -> Nodes:
 
 
 def last_marked(marks: Column) -> Nodes:
-    """For each paragraph the nearest marked one at or before it, or -1."""
+    """Returns for each paragraph the nearest marked one at or before it, or -1."""
     return np.maximum.accumulate(np.where(marks, np.arange(len(marks)), -1))
