@@ -198,7 +198,7 @@ class RandomUser:
 
     def _control(self, kind):
         rows = self.window.settings.rows
-        barred = [self.window.address, *(rows[name] for name in LEFT_ALONE if name in rows)]
+        barred = [self.window.address, *(rows[name] for name in LEFT_ALONE)]
         controls = [
             control
             for control in self.window.findChildren(kind)

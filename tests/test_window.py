@@ -124,10 +124,12 @@ def test_the_chooser_shows_each_methods_settings(window, qtbot, method):
     chooser.setCurrentText(method)
     chooser.activated.emit(chooser.currentIndex())
     assert window.inspection.scene.result.method == method
-    shown = {name for name, row in window.settings.rows.items() if not row.isHidden()}
-    assert shown == {setting.name for setting in settings_of(method)} | {"as_described"}
     unfolded = [name for name, row in window.settings.rows.items() if row.isVisible() and name != "as_described"]
     assert 2 <= len(unfolded) <= 3 and all(name.startswith(method) for name in unfolded)
+    for setting in settings_of(method):
+        window.inspection.setting_wanted.emit(setting.name)
+    shown = {name for name, row in window.settings.rows.items() if row.isVisible()}
+    assert shown == {setting.name for setting in settings_of(method)} | {"as_described"}
 
 
 def test_a_slider_says_what_moving_it_would_do(make_window, qtbot):

@@ -10,13 +10,15 @@ from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 from queue import SimpleQueue
-from typing import Any, Protocol, TypeVar
-
-from pebble import ProcessExpired, ProcessPool
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from blocklens.core.base.deadline import WATCHDOG_STATUS, enable_watchdog
 from blocklens.core.base.errors import BlocklensError
 from blocklens.core.base.progress import Cancelled
+
+# Pebble is slow to import, and the window starts without it.
+if TYPE_CHECKING:
+    from pebble import ProcessPool
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -53,6 +55,8 @@ class WorkerProcess:
         self._closed = False
 
     def call(self, job: Callable[..., R], *arguments: Any) -> R:
+        from pebble import ProcessExpired
+
         with self._call_lock:
             if self._jobs_done == self._most_jobs:
                 self._end_process()
@@ -92,6 +96,8 @@ class WorkerProcess:
             pool.join()
 
     def _submit(self, job: Callable[..., R], arguments: tuple[Any, ...]) -> Future[R]:
+        from pebble import ProcessPool
+
         with self._state_lock:
             if self._closed:
                 raise Cancelled

@@ -1,5 +1,6 @@
 """The settings that the method reads. Its main ones come first, and the rest fold away."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ from blocklens.core.base.setting import Section, Setting
 from blocklens.core.explain.previews import Preview
 from blocklens.core.inputs import loading
 from blocklens.core.inputs.source import is_url
-from blocklens.core.pipeline.declared import AS_DESCRIBED, DECLARED, SECTIONS, settings_of
+from blocklens.core.pipeline.declared import AS_DESCRIBED, DECLARED, settings_of
 from blocklens.core.pipeline.idle import idle_settings
 from blocklens.core.pipeline.settings import Settings
 from blocklens.core.vips import weights
@@ -27,8 +28,9 @@ _FEWEST_MAIN = 2
 class _Fold(QWidget):
     """A fold has the rest of one section's settings."""
 
-    def __init__(self, section: Section) -> None:
+    def __init__(self, section: Section, opened: Callable[[], None]) -> None:
         super().__init__()
+        self._opened = opened
         self.heading = button(section.title, f"{section.title}: open or fold", self.toggle, flat=True, icon="forward")
         self.body = QWidget()
         self.rows = column(self.body, margin=0)
@@ -38,6 +40,19 @@ class _Fold(QWidget):
     def toggle(self) -> None:
         self.body.setVisible(self.body.isHidden())
         set_icon(self.heading, "forward" if self.body.isHidden() else "down")
+        self._opened()
+
+
+class _Rows(dict[str, SettingRow]):
+    """A row is made when it is first asked for. Making them all would slow the window's start."""
+
+    def __init__(self, make: Callable[[str], SettingRow]) -> None:
+        super().__init__()
+        self._make = make
+
+    def __missing__(self, name: str) -> SettingRow:
+        self[name] = self._make(name)
+        return self[name]
 
 
 class SettingsPanel(QWidget):
@@ -45,32 +60,37 @@ class SettingsPanel(QWidget):
         super().__init__()
         self._inspection, self._previews = inspection, Previews(inspection, self)
         self._method, self._main = "", list[Setting[Any]]()
+        self.folded: list[Setting[Any]] = []
         self._idle: dict[Setting[Any], str] = {}
+        self._owners: dict[str, str] = {}
         self._previewed: set[str] = set()
-        self.rows = {name: SettingRow(inspection, setting) for name, setting in DECLARED.items()}
-        self._folds = {section: _Fold(section) for section in SECTIONS if section is not AS_DESCRIBED.section}
-        content, self.main = QWidget(), QWidget()
+        self.rows = _Rows(self._make_row)
+        self._folds: dict[Section, _Fold] = {}
+        self._content, self.main = QWidget(), QWidget()
         self._first = column(self.main, margin=0)
         self.model = plain_label(dim=True)
-        self._list = column(content, self.main, self.model, *self._folds.values(), margin=0)
+        self._list = column(self._content, self.main, self.model, margin=0)
         self._list.setSpacing(2)
         self._list.addStretch()
         self.area = named(QScrollArea(widgetResizable=True), "Settings")
         self.area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.area.setWidget(content)
+        self.area.setWidget(self._content)
         self.scope = shrinking(named(QComboBox(), "Which sites a change is for"))
         self.scope.activated.connect(self._choose_scope)
         self.buttons = row(self.scope, wide=self.scope)
         column(self, self.area, self.buttons).setContentsMargins(8, 6, 6, 4)
-        for one in self.rows.values():
-            one.setParent(content)
-            one.hide()
-            one.installEventFilter(self)
         self._previews.found.connect(self._show_previews)
         inspection.settings_changed.connect(self._refresh)
         inspection.result_changed.connect(self._clear_previews)
         inspection.setting_wanted.connect(self._point_out)
         self._refresh()
+
+    def _make_row(self, name: str) -> SettingRow:
+        made = SettingRow(self._inspection, DECLARED[name])
+        made.setParent(self._content)
+        made.installEventFilter(self)
+        made.refresh(self._idle.get(made.setting, ""), self._owners.get(name, ""))
+        return made
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Enter and isinstance(watched, SettingRow):
@@ -111,14 +131,13 @@ class SettingsPanel(QWidget):
             why = "This is for saved pages; a URL always has it on."
             self._idle |= dict.fromkeys((loading.SCRIPTS, loading.REMOTE), why)
         overrides = inspection.all_settings.sites
-        owners = {
-            name: site for site in inspection.all_settings.sites_over(inspection.site) for name in overrides[site]
-        }
+        sites = inspection.all_settings.sites_over(inspection.site)
+        self._owners = {name: site for site in sites for name in overrides[site]}
         for name, one in self.rows.items():
-            one.refresh(self._idle.get(one.setting, ""), owners.get(name, ""))
-        changed = [DECLARED[name] for name in settings.changed() if not self.rows[name].isHidden()]
+            one.refresh(self._idle.get(one.setting, ""), self._owners.get(name, ""))
+        changed = [DECLARED[name] for name in settings.changed()]
         for section, fold in self._folds.items():
-            count = sum(setting.section is section and setting not in self._main for setting in changed)
+            count = sum(setting.section is section and setting in self.folded for setting in changed)
             fold.heading.setText(f"{section.title} ({count} changed)" if count else section.title)
         self._show_scopes()
         self._want_previews()
@@ -140,24 +159,31 @@ class SettingsPanel(QWidget):
         own = [one for one in method.settings if one.section is shown[0].section]
         self._main = [one for one in own if one.is_main] or own[:_FEWEST_MAIN]
         self._main += [AS_DESCRIBED] if method.is_patent else []
+        self.folded = [setting for setting in shown if setting not in self._main]
+        for fold in self._folds.values():
+            self._list.removeWidget(fold)
+            fold.hide()
+        for place, section in enumerate(dict.fromkeys(setting.section for setting in self.folded), 2):
+            if section not in self._folds:
+                self._folds[section] = _Fold(section, self._place_rows)
+            self._list.insertWidget(place, self._folds[section])
+            self._folds[section].show()
+        self._place_rows()
+
+    def _place_rows(self) -> None:
+        """Where as_described does not apply, it stands last and says so."""
         self._list.insertWidget(self._list.count() - 1, self.rows[AS_DESCRIBED.name])
+        unfolded = [setting for setting in self.folded if not self._folds[setting.section].body.isHidden()]
         for setting in self._main:
             self._first.addWidget(self.rows[setting.name])
-        folded = [setting for setting in shown if setting not in self._main]
-        for setting in folded:
+        for setting in unfolded:
             self._folds[setting.section].rows.addWidget(self.rows[setting.name])
         for one in self.rows.values():
-            one.setVisible(one.setting in shown or one.setting is AS_DESCRIBED)
-        order = list(dict.fromkeys(setting.section for setting in folded))
-        for section, fold in self._folds.items():
-            self._list.removeWidget(fold)
-            fold.setVisible(section in order)
-        for place, section in enumerate(order, 2):
-            self._list.insertWidget(place, self._folds[section])
+            one.setVisible(one.setting in (*self._main, *unfolded, AS_DESCRIBED))
 
     def _point_out(self, name: str) -> None:
         one = self.rows[name]
-        if one.setting not in self._main and (fold := self._folds.get(one.setting.section)) and fold.body.isHidden():
+        if one.setting in self.folded and (fold := self._folds[one.setting.section]).body.isHidden():
             fold.toggle()
             self._list.activate()
         self.area.ensureWidgetVisible(one, 0, 30)

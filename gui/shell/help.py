@@ -45,11 +45,14 @@ _ON_THE_PAGE = {
 
 
 def fill_help_menu(menu: QMenu, window: QMainWindow, show_hints: Callable[[], None]) -> None:
-    about = f"Blocklens {version('blocklens')}\nSee how a web page's title, body and keywords are extracted."
     add_action(menu, "&Keys", lambda: _show(window, "Keys", _keys(window)), "F1")
     add_action(menu, "&Glossary", lambda: _show(window, "Glossary", _table(GLOSSARY.items())))
     add_action(menu, "First &hints", show_hints)
-    add_action(menu, "&About Blocklens", lambda: QMessageBox.about(window, "About Blocklens", about))
+    add_action(menu, "&About Blocklens", lambda: QMessageBox.about(window, "About Blocklens", _about()))
+
+
+def _about() -> str:
+    return f"Blocklens {version('blocklens')}\nSee how a web page's title, body and keywords are extracted."
 
 
 def _keys(window: QMainWindow) -> str:
