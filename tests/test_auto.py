@@ -54,19 +54,19 @@ def test_every_paragraph_has_reasons_in_words(article):
     result = engine.run(Settings())
     body = finding_of(result, "body")
     sentences = [body.step_about(one.nodes[0]).sentence for one in engine.page.paragraphs]
-    assert sum("For: " in one and "Against: " in one for one in sentences) > len(sentences) / 2
+    assert sum(1 <= one.count("\n") <= 3 for one in sentences) > len(sentences) / 2
     assert not any("_" in one or "nan" in one for one in sentences)
     answer = explain(engine, give_account(engine, result), node_with(article, "Ferry returns")).answers[0]
-    assert str(answer).startswith("Not body: it scores") and "Against: nothing" not in answer.sentence
+    assert str(answer).startswith("Not body: it scores") and "No other method takes it." in answer.sentence
 
 
 def test_the_window_explains_a_score_and_turns_it(make_window, qtbot):
     window = make_window(method="auto")
-    assert "% sure" in window.result.fields["body"].text() and "Science desk" in window.result.byline.text()
+    assert "% sure" in window.result.size_line.text() and "Science desk" in window.result.fields["author"].text()
     click_text(qtbot, window, "Correction: an earlier")
     was_body = "Correction: an earlier" in window.inspection.scene.result.body
-    assert "For: " in window.why.toPlainText()
-    click_link(qtbot, window.why, "Set auto.min_score")
+    assert "that this page needs" in window.why.toPlainText()
+    click_link(qtbot, window.why, "Set “Score needed”")
     assert ("Correction: an earlier" in window.inspection.scene.result.body) != was_body
 
 

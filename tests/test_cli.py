@@ -107,7 +107,7 @@ def test_picture_is_the_whole_page_with_each_bar_once(write_page, tmp_path):
     bands = "".join(f"<div style='height:100vh;background:{colour}'>x</div>" for colour in ("#f00", "#0f0", "#00f"))
     bar = "<div style='position:{};top:0;margin-left:{}px;width:99px;height:40px;background:#000'>bar</div>"
     page = write_page(bar.format("fixed", 200) + bar.format("sticky", 400) + bands)
-    done = run("picture", page, "-o", tmp_path / "out.png", "--layers", "grid")
+    done = run("picture", page, "-o", tmp_path / "out.png", "--layers", "groups")
     assert (done.returncode, done.stderr.count(b"nothing to draw")) == (0, 1)
     image = QImage(tmp_path / "out.png")
     assert image.width() == 1366 and image.height() >= 40 + 3 * 768

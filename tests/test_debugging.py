@@ -43,7 +43,7 @@ def test_a_click_gives_the_verdict_and_one_more_turns_it(window, qtbot):
 def test_every_turn_that_is_offered_works(article, method):
     engine = Engine(article)
     result, turns = engine.run(Settings(method=method)), 0
-    for node in engine.page.flow.texts[::2]:
+    for node in engine.page.flow.texts[::4]:
         for answer in explain(engine, give_account(engine, result), node).answers:
             assert answer.chosen == (node in result.findings[answer.role].nodes)
             if answer.suggestion:

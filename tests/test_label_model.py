@@ -56,9 +56,9 @@ class MeasuredLoader(QObject):
         super().__init__(inspection)
         self.inspection, self.snapshot = inspection, snapshot
 
-    def open(self, source):
-        self.inspection.show_page(replace(self.snapshot, source=source))
-        self.opened.emit(source)
+    def open_page(self, page):
+        self.inspection.show_page(replace(self.snapshot, source=page.source))
+        self.opened.emit(page.source)
 
 
 class Labelling(RuleBasedStateMachine):

@@ -263,9 +263,10 @@ def test_why_names_the_extractor_and_tries_its_switches(article):
     node = next(one for one in engine.page.flow.texts if one > left_out)
     answer = explain(engine, account, node).answers[0]
     assert not answer.chosen and answer.decider == "Decided by the outside extractor resiliparse."
-    assert str(answer.suggestion) == "Switch resiliparse.main_content off"
+    assert str(answer.suggestion) == "Switch off “Only the main content”"
 
 
 def test_any_two_methods_are_compared(article):
-    comparison = compare(Engine(article), Settings(), {}, ["mine:only_html", "trafilatura"])
-    assert set(comparison.disputed.values()) == {("trafilatura",)} and comparison.seconds["trafilatura"] > 0
+    comparison = compare(Engine(article), Settings(method="trafilatura"), "mine:only_html", time_of=None)
+    gained, lost = comparison.change.amounts
+    assert gained > 1000 and lost == 0 and comparison.seconds["trafilatura"] > 0

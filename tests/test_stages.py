@@ -25,6 +25,8 @@ from blocklens.core.vips import weights
 
 # The model gives a footer so low a score that barring it shows only once little is asked.
 LENIENT = {"auto.min_score": 0.01}
+# Likewise the rows of a table score so alike that they part only once much is asked.
+STRICT = {"auto.min_score": 0.88, "auto.best_effort": False}
 
 TESTED_APART = (loading.SECTION, output.SECTION)
 
@@ -59,7 +61,7 @@ def test_each_setting_changes_the_result_of_some_page(engines, name):
     method = next(one for one in ("regions", *METHODS) if setting in settings_of(one) or setting is AS_DESCRIBED)
     assert any(
         outcome(engine, present.updated({name: value}), setting) != outcome(engine, present, setting)
-        for present in (Settings(values, method=method) for values in ({}, DESCRIBED, LENIENT))
+        for present in (Settings(values, method=method) for values in ({}, DESCRIBED, LENIENT, STRICT))
         for engine in engines
         for value in other_values(setting, present)
     )

@@ -12,7 +12,7 @@ from dataclasses import replace
 
 import lxml.html
 import pytest
-from conftest import ARTICLE, CHINESE
+from conftest import ARTICLE, CHINESE, analyse
 from driving import node_with
 from hypothesis import given
 from hypothesis import strategies as st
@@ -32,7 +32,7 @@ ACCEPTED = Labels("accepted").with_text("body", "saved")
 
 
 def answer(snapshot):
-    result = extract(snapshot)
+    result = analyse(snapshot)
     return replace(editing.proposed(Labels(), Places(result.page), result), status="accepted")
 
 
@@ -153,7 +153,7 @@ def test_a_second_writer_never_writes_over_what_it_has_not_seen(workspace):
         (b"<<<<<<< HEAD", "is damaged"),
         (b"", "is damaged"),
         (b'{"version": 1, "status": "accepted", "body": ["a"]}', "is damaged"),
-        (b'{"version": 2}', "has format version 2"),
+        (b'{"version": 3}', "has format version 3"),
     ],
 )
 def test_a_damaged_label_file_is_named_and_left_and_the_rest_open(workspace, content, message):

@@ -41,7 +41,7 @@ def notes_on_body(page: Page, body: Nodes) -> list[str]:
         notes.append("Text that is folded away in the body was left out, since page.unfold is off.")
     if losses := _losses(page, chosen):
         amounts = [f"{count} {names[count > 1]}" for names, count in losses.items()]
-        notes.append(f"The body has what could not be carried: {', '.join(amounts)}.")
+        notes.append(f"The output cannot carry all that the body has. It lacks {', '.join(amounts)}.")
     listings = page.once(find_listings)
     if count := sum(
         one.before >= 0 and chosen[one.before] and not chosen[one.code].any() for one in listings if one.code
