@@ -1,5 +1,6 @@
 """Handing many quick tasks to a worker process, a few at a call."""
 
+import gc
 import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
@@ -31,7 +32,12 @@ def _run_for_a_moment(job: Callable[[T], R], tasks: Sequence[T]) -> list[R]:
     """The rest of the tasks wait for the next call, so that a newer job never waits long."""
     start, results = time.monotonic(), []
     for task in tasks:
-        results.append(job(task))
+        # The collector would look through a page's new objects again and again, which takes longer than making them.
+        gc.disable()
+        try:
+            results.append(job(task))
+        finally:
+            gc.enable()
         if time.monotonic() - start > _SECONDS_A_CALL:
             break
     return results

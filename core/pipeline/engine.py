@@ -56,7 +56,7 @@ class Engine:
         """Each stage keeps several results, so that trying a value out does not evict the one on show."""
         self.page = page if isinstance(page, Page) else Page(page)
         self.runner = Runner(self.page, remembered, timeout)
-        self._credits_by_title: dict[bytes, Credits] = {}
+        self.credits_by_title: dict[bytes, Credits] = {}
 
     def result(self, stage: Stage[R], settings: Settings) -> R:
         return self.runner.result(stage, settings.by_name, settings.model)
@@ -85,5 +85,5 @@ class Engine:
             by_stage[tables] = self.result(tables, settings)
         findings = {stage.role: finding for stage, finding in by_stage.items() if stage.role}
         title = findings["title"].nodes
-        credits = self._credits_by_title.setdefault(title.tobytes(), Credits(self.page, title))
+        credits = self.credits_by_title.setdefault(title.tobytes(), Credits(self.page, title))
         return Analysis(self.page, settings, tree, by_stage, findings, credits, ruled)

@@ -5,7 +5,6 @@ deleted or damaged, and is then worked out again.
 """
 
 import copyreg
-import gc
 import hashlib
 import io
 import pickle
@@ -65,17 +64,14 @@ class CachedPage:
     def engine(self) -> Engine | None:
         if (data := self.get("engine")) is None:
             return None
-        # The collector would look through the new objects again and again, which takes longer than making them.
-        gc.disable()
         try:
-            page, results = pickle.loads(zstandard.decompress(data))
+            page, results, credits = pickle.loads(zstandard.decompress(data))
         except (zstandard.ZstdError, pickle.UnpicklingError, EOFError):
             return None
-        finally:
-            gc.enable()
         self._stages_kept = set(results)
         engine = Engine(page, remembered=2, timeout=self._timeout)
         engine.runner.results.update({_STAGES[number]: known for number, known in results.items()})
+        engine.credits_by_title = credits
         return engine
 
     def keep(self, engine: Engine) -> None:
@@ -94,7 +90,7 @@ class CachedPage:
         }
         # A very deep page cannot be pickled, and is worked out each time.
         with suppress(RecursionError):
-            pickler.dump((engine.page, results))
+            pickler.dump((engine.page, results, engine.credits_by_title))
             self.put("engine", zstandard.compress(data.getvalue(), 1))
         self._stages_kept = set(results)
 

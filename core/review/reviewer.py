@@ -1,7 +1,7 @@
 """Working out the summaries of many pages in worker processes, through the cache."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
@@ -29,13 +29,24 @@ class Reviewer:
     loading: Loading
 
     def summarise_all(
-        self, workers: WorkerPool, tasks: Sequence[Task], progress: Progress, arrived: Callable[[list[Done]], None]
+        self,
+        workers: WorkerPool,
+        tasks: Sequence[Task],
+        seen: Container[str],
+        progress: Progress,
+        arrived: Callable[[list[Done]], None],
     ) -> None:
-        """`arrived` gets the summaries as they come, in any thread."""
+        """`arrived` gets the summaries as they come, in any thread.
+
+        A browser takes some 400 MB, so only the first worker gets pages that may need one: those not yet `seen`.
+        """
         count, counts_done = len(workers.processes), list[int]()
+        quick = [task for task in tasks if task[0].source in seen]
+        shares = [quick[number::count] for number in range(count)]
+        shares[0] += [task for task in tasks if task[0].source not in seen]
 
         def work(number: int) -> None:
-            for some in in_batches(workers.processes[number], self._summaries, tasks[number::count], _died):
+            for some in in_batches(workers.processes[number], self._summaries, shares[number], _died):
                 counts_done.append(len(some))
                 arrived(some)
                 progress(sum(counts_done), len(tasks))

@@ -26,7 +26,6 @@ from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.jobs import JobRunner
 from blocklens.gui.models.loader import Loader
 
-# Each worker has a browser of its own, which takes some 400 MB.
 _MOST_WORKERS = 2
 _MOST_OTHER_PAGES = 8
 _LISTED_EVERY, _ARRANGED_EVERY = 0.25, 0.4
@@ -217,7 +216,7 @@ class ReviewSession(QObject):
         tasks.sort(key=lambda task: (self._sites[task[0].source] != shown, task[0].source not in self._summaries))
         if tasks:
             arrived = partial(self.reading.post, self._take_summaries, self.name)
-            job = partial(self._reviewer.summarise_all, self._workers, tasks, arrived=arrived)
+            job = partial(self._reviewer.summarise_all, self._workers, tasks, set(self._summaries), arrived=arrived)
             self.reading.start("Reading", job, lambda _: self._arrange())
 
     def _take_summaries(self, name: str, done: list[Done]) -> None:
