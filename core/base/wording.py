@@ -14,6 +14,11 @@ def counted(number: int, noun: str) -> str:
     return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
+def signed(gained: int, lost: int) -> str:
+    """A side that is nothing is left out, so this is empty where both are."""
+    return " ".join(f"{sign}{amount:,}" for sign, amount in (("+", gained), ("−", lost)) if amount)
+
+
 def capitalised(sentence: str) -> str:
     """Unlike `str.capitalize`, this leaves the other letters as they are."""
     return sentence[:1].upper() + sentence[1:]

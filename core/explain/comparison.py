@@ -9,6 +9,7 @@ import numpy as np
 
 from blocklens.core.base.nodes import Nodes
 from blocklens.core.base.trace import ROLES, Role
+from blocklens.core.base.wording import signed
 from blocklens.core.methods.auto.model import load_model
 from blocklens.core.page.snapshot import Snapshot
 from blocklens.core.pipeline.analysis import Analysis
@@ -41,8 +42,7 @@ class Change:
     @property
     def in_brief(self) -> str:
         """This is empty where the title, the body and the keywords are all as they were."""
-        signed = [f"{sign}{amount:,}" for sign, amount in zip("+−", self.amounts, strict=True) if amount]
-        parts = [f"{' '.join(signed)} characters"] if signed else []
+        parts = [f"{signed(*self.amounts)} characters"] if any(self.amounts) else []
         parts += ["another title"] if self.before.title != self.after.title else []
         parts += ["other keywords"] if self.before.keywords != self.after.keywords else []
         return ", ".join(parts)

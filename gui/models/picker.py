@@ -59,7 +59,6 @@ class Trial:
 
 class Picker(QObject):
     changed = Signal()
-    added = Signal()
 
     def __init__(self, inspection: Inspection) -> None:
         super().__init__(inspection)
@@ -128,7 +127,6 @@ class Picker(QObject):
             self._inspection.select(None)
             self._inspection.replace(self._inspection.all_settings.with_rule(rule))
             self._inspection.status_message.emit(f"Added the rule {rule}.")
-            self.added.emit()
 
     def cancel(self) -> None:
         if self.draft:

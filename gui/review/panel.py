@@ -3,7 +3,7 @@
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtWidgets import QComboBox, QFrame, QListView, QProgressBar, QWidget
 
-from blocklens.core.base.wording import counted
+from blocklens.core.base.wording import counted, signed
 from blocklens.core.review.overview import PageRow, SiteGroup
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.loader import Loader
@@ -161,7 +161,5 @@ def _effect(changed: list[PageRow], unread: int) -> str:
     so_far = " so far" if unread else ""
     if not amounts:
         return f"The change alters no page{so_far}."
-    signed = " ".join(
-        f"{sign}{sum(side):,}" for sign, side in zip("+−", zip(*amounts, strict=True), strict=True) if any(side)
-    )
-    return f"The change alters {counted(len(amounts), 'page')}{so_far}: {signed} characters."
+    gained, lost = map(sum, zip(*amounts, strict=True))
+    return f"The change alters {counted(len(amounts), 'page')}{so_far}: {signed(gained, lost)} characters."

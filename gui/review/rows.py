@@ -9,7 +9,7 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QPersistent
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from blocklens.core.base.wording import counted, quoted
+from blocklens.core.base.wording import counted, quoted, signed
 from blocklens.core.review.overview import PageRow, SiteGroup
 from blocklens.gui.layers.colours import GAINED, LOST
 from blocklens.gui.widgets.icons import SIZE, icon
@@ -96,8 +96,7 @@ def heading_of(row: Row) -> tuple[str, str]:
     address = urlsplit(known.summary.address if known.summary and known.summary.address else known.address)
     name = (known.summary.title if known.summary else "") or unquote(address.path) or Path(known.page.source).name
     if row.difference:
-        amounts = zip("+−", row.difference.amounts, strict=True)
-        return name, " ".join(f"{sign}{amount:,}" for sign, amount in amounts if amount)
+        return name, signed(*row.difference.amounts)
     return name, ""
 
 
