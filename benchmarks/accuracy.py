@@ -49,7 +49,7 @@ class Work:
 
     def snapshot(self, entry: Entry) -> Snapshot | None:
         try:
-            return SnapshotCache(self.folder / "snapshots", measure).snapshot(entry.path, Loading())
+            return SnapshotCache(self.folder / "snapshots", measure).snapshot(entry.input, Loading())
         except BlocklensError as error:
             print(error)
             return None

@@ -35,7 +35,7 @@ def sites_in(corpus: Path, cache: SnapshotCache) -> Iterator[list[LabelledPage]]
         pages = []
         for entry in entries if len(entries) > 1 else ():
             try:
-                pages.append((entry, Engine(replace(cache.snapshot(entry.path, Loading()), url=entry.record["url"]))))
+                pages.append((entry, Engine(cache.snapshot(entry.input, Loading()))))
             except PageError as error:
                 print(error)
         if len(pages) > 1:

@@ -11,7 +11,7 @@ from blocklens.core.inputs.listing import Input
 from blocklens.core.inputs.loading import Loading
 from blocklens.core.inputs.reading import read_bytes
 from blocklens.core.inputs.source import STANDARD_INPUT
-from blocklens.core.page.parsing import from_memory
+from blocklens.core.page.parsing import from_memory, parse_input
 from blocklens.core.page.snapshot import Snapshot
 from blocklens.core.pipeline.settings import Settings
 from blocklens.core.workspace.adding import Frozen
@@ -31,7 +31,7 @@ def capture(
     With `html`, that is loaded as a saved page, and `source` is only its name or address.
     With `encoding`, a saved page's bytes are read in that encoding, whatever the page declares.
     Unless the `page` settings say otherwise, a saved page loads with its scripts off and reaches no network.
-    Call this from the main thread.
+    With `page.render` off it is only parsed, as by `parse`. Otherwise, call this from the main thread.
     """
     if not 0 < timeout <= LONGEST_TIMEOUT:
         raise SettingsError(f"timeout must be above 0 and at most {LONGEST_TIMEOUT:,} seconds, not {timeout}.")
@@ -43,6 +43,9 @@ def capture(
 
 
 def measure(page: Input, loading: Loading) -> Snapshot:
+    """Every command and the window take their snapshots here, with a browser or without."""
+    if not loading.render:
+        return parse_input(loading.with_url(page), loading.encoding, loading.unfold)
     require_main_thread_and_no_fork()
     require_qt()
     from blocklens.browser import headless

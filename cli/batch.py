@@ -87,7 +87,7 @@ class Batch:
         first = list(islice(pages, max(self.processes, 2)))
         pages = chain(first, pages)
         # A second process takes as long to start as dozens of pages take to read without rendering.
-        needs_workers = len(first) > 1 and (job.render or self.processes > 1)
+        needs_workers = len(first) > 1 and (job.loading.render or self.processes > 1)
         if self.scheduler:
             from blocklens.cli.cluster import on_cluster
 

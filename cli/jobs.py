@@ -15,8 +15,7 @@ from blocklens.core.base.errors import PageError, SettingsError, SetupError
 from blocklens.core.export import FORMATS, json_line
 from blocklens.core.export.segments import failed_segment_record, segment_record
 from blocklens.core.inputs.listing import Input
-from blocklens.core.inputs.loading import Loading
-from blocklens.core.page.parsing import parse_input
+from blocklens.core.inputs.loading import RENDER, Loading
 from blocklens.core.pipeline.engine import Engine
 from blocklens.core.pipeline.extraction import failure_record
 from blocklens.core.pipeline.settings import Settings
@@ -37,7 +36,6 @@ class Job(ABC):
     settings: Settings
     loading: Loading
     format: str = "jsonl"
-    render: bool = True
 
     def __call__(self, page: Input) -> Outcome:
         if page.error:
@@ -57,11 +55,9 @@ class Job(ABC):
 
     def _text_in_time(self, page: Input) -> str:
         timeout = self.loading.timeout
-        if not self.render:
+        if not self.loading.render:
             with time_limit(time_left(timeout)):
-                return self._text(
-                    page, Engine(parse_input(page, self.loading.encoding, self.loading.unfold), timeout=timeout)
-                )
+                return self._text(page, Engine(measure(page, self.loading), timeout=timeout))
         started = time.monotonic()
         # The browser keeps to the timeout by itself.
         snapshot = measure(page, self.loading)
@@ -71,7 +67,7 @@ class Job(ABC):
     @property
     def pages_per_process(self) -> int | None:
         """A process that renders grows a little with each page."""
-        return 200 if self.render else None
+        return 200 if self.loading.render else None
 
     def conditions(self) -> dict[str, object]:
         """Name whatever changes a page's record and is not at its default."""
@@ -86,7 +82,9 @@ class Job(ABC):
             found["the model's checksum"] = hashlib.sha256(Path(settings.model).read_bytes()).hexdigest()[:12]
         if self.loading.encoding:
             found["--encoding"] = self.loading.encoding.lower()
-        if not self.render:
+        if not self.loading.render:
+            # Format 1 of the conditions knows this setting by its flag.
+            del found[RENDER.name]
             found["--no-render"] = True
         if self.loading.url:
             found["--url"] = self.loading.url
@@ -113,8 +111,7 @@ class Job(ABC):
 
 class Extract(Job):
     def could_write(self, record: Mapping[str, object]) -> bool:
-        methods = [self.settings.method, *(one["method"] for one in self.settings.sites.values() if "method" in one)]
-        return record.get("method") in methods
+        return record.get("method") in self.settings.methods
 
     def failure(self, page: Input, error: str) -> Outcome:
         record = self._line(page, failure_record(page.source, self.settings.method, error))

@@ -13,14 +13,17 @@ import typer
 from blocklens.core.article.settings import FRONT_MATTER, LINKS, MARKDOWN, PICTURES, TABLES
 from blocklens.core.base.errors import OutputError, SettingsError
 from blocklens.core.inputs.catalogue import holds_many_pages
-from blocklens.core.inputs.loading import HEIGHT, REMOTE, SCRIPTS, VIEWPORTS, WIDTH, Loading
+from blocklens.core.inputs.loading import HEIGHT, REMOTE, RENDER, SCRIPTS, VIEWPORTS, WIDTH, Loading
 from blocklens.core.inputs.source import is_url, site_of
 from blocklens.core.methods import DEFAULT_METHOD, METHODS, is_users_method
 from blocklens.core.methods.auto.model import load_model
 from blocklens.core.methods.outside.predictions import predictions_method
+from blocklens.core.pipeline import settings_file
 from blocklens.core.pipeline.declared import AS_DESCRIBED
+from blocklens.core.pipeline.no_browser import can_run, require_methods_that_can_run
 from blocklens.core.pipeline.settings import Settings
 
+_NO_RENDER_METHOD = "expansion"
 Inputs = Annotated[
     list[str],
     typer.Argument(
@@ -41,6 +44,13 @@ Predictions = Annotated[
 ]
 AsDescribed = Annotated[
     bool, typer.Option("--as-described", help="Run a patent's method with none of our additions. Sets as_described.")
+]
+NoRender = Annotated[
+    bool,
+    typer.Option(
+        "--no-render",
+        help=f"Read the markup with no browser. Clears page.render. With no --method, implies {_NO_RENDER_METHOD}.",
+    ),
 ]
 SettingsFile = Annotated[Path | None, typer.Option("--settings", metavar="FILE.toml", help="A settings file.")]
 ModelFile = Annotated[Path | None, typer.Option("--model", metavar="MODEL", help="A model from `train`, for auto.")]
@@ -112,6 +122,7 @@ def read_settings(
     method: str | None = None,
     model: Path | None = None,
     as_described: bool = False,
+    no_render: bool = False,
 ) -> Settings:
     values = {AS_DESCRIBED.name: "true"} if as_described else {}
     for assignment in assignments or ():
@@ -119,8 +130,13 @@ def read_settings(
         if not equals:
             raise SettingsError(f"--set takes NAME=VALUE, as in vips.pdoc=8, not {assignment!r}.")
         values[name] = value
-    settings = (Settings.load(path) if path else Settings()).updated_everywhere(values, method=method)
-    settings = settings.with_model(model or settings.model)
+    in_file = Settings.load(path) if path else Settings()
+    settings = in_file.updated_everywhere(values, method=method).with_model(model or in_file.model)
+    if no_render:
+        settings = settings.updated_everywhere({RENDER.name: False}, method=method or _NO_RENDER_METHOD)
+        if path and not method:
+            _warn_of_methods_set_aside(path, in_file, settings)
+    require_methods_that_can_run(settings)
     if settings.model:
         # A wrong file is wrong usage, to be told before the first page.
         load_model(settings.model)
@@ -128,6 +144,19 @@ def read_settings(
         print(settings.warning, file=sys.stderr)
     # The workers of a cluster outlive a command, and may hold the code of an earlier one.
     return settings.run_again() if is_users_method(settings.method) else settings
+
+
+def _warn_of_methods_set_aside(path: Path, in_file: Settings, used: Settings) -> None:
+    named = [str(one["method"]) for one in in_file.sites.values() if "method" in one]
+    # A file that names no method has the default one all the same.
+    named = [in_file.method, *named] if settings_file.read(path).method else named
+    if others := [name for name in dict.fromkeys(named) if name != used.method]:
+        wanted = next((name for name in others if can_run(name, used)), DEFAULT_METHOD)
+        print(
+            f"{path} names {' and '.join(others)}, but --no-render alone means {used.method}; "
+            f"add --method {wanted} to run that with no browser.",
+            file=sys.stderr,
+        )
 
 
 def method_or_predictions(method: str | None, predictions: Path | None) -> str | None:

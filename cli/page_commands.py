@@ -17,6 +17,7 @@ from blocklens.core.export import FORMATS
 from blocklens.core.inputs.listing import file_of
 from blocklens.core.inputs.source import is_url
 from blocklens.core.methods.outside.predictions import PredictionsFile
+from blocklens.core.pipeline.no_browser import require_browser
 
 
 def open_window(
@@ -65,9 +66,7 @@ def extract(
     settings: options.SettingsFile = None,
     values: options.Values = None,
     model: options.ModelFile = None,
-    no_render: Annotated[
-        bool, typer.Option("--no-render", help="Read the markup alone, with no browser. Implies expansion.")
-    ] = False,
+    no_render: options.NoRender = False,
     viewport: options.Viewport = None,
     scripts: options.Scripts = False,
     remote: options.Remote = False,
@@ -84,15 +83,11 @@ def extract(
     """Write each page's title, body and keywords."""
     values = [*(values or ()), *options.page_values(viewport, scripts, remote)]
     values += options.output_values(markdown, front_matter, no_links, no_pictures, no_tables)
-    chosen = options.read_settings(
-        settings, values, method or ("expansion" if no_render else None), model, as_described
-    )
-    if no_render and chosen.chosen_method.needs_layout:
-        raise SettingsError(f"{chosen.method} needs a rendered page; with --no-render, use expansion.")
+    chosen = options.read_settings(settings, values, method, model, as_described, no_render)
     if format.lower() not in FORMATS:
         raise SettingsError(f"There is no format {format!r}; choose from {', '.join(FORMATS)}.")
     loading = options.read_loading(inputs, timeout, user_agent, encoding, url).under(chosen)
-    job = jobs.Extract(chosen, loading, format.lower(), render=not no_render)
+    job = jobs.Extract(chosen, loading, format.lower())
     return Batch(job, inputs, output, processes, scheduler, resume, retry_failed).run()
 
 
@@ -115,6 +110,7 @@ def segment(
 ) -> int:
     """Write each page's tree of visual blocks."""
     chosen = options.read_settings(settings, [*(values or ()), *options.page_values(viewport, scripts, remote)])
+    require_browser(chosen, "Finding blocks")
     job = jobs.Segment(chosen, options.read_loading(inputs, timeout, user_agent, encoding, url).under(chosen))
     return Batch(job, inputs, output, processes, scheduler, resume, retry_failed).run()
 

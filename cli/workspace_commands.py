@@ -28,6 +28,8 @@ from blocklens.core.inputs.listing import list_inputs
 from blocklens.core.inputs.loading import Loading
 from blocklens.core.learning import training
 from blocklens.core.methods.outside.predictions import PredictionsFile
+from blocklens.core.pipeline.no_browser import require_browser
+from blocklens.core.pipeline.settings import Settings
 from blocklens.core.workspace import exports
 from blocklens.core.workspace.adding import add_pages
 from blocklens.core.workspace.entry import Entry
@@ -70,6 +72,7 @@ def evaluate(
     settings: options.SettingsFile = None,
     values: options.Values = None,
     model: options.ModelFile = None,
+    no_render: options.NoRender = False,
     as_json: options.AsJson = False,
     csv: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="Write each page's scores.")] = None,
     worst: Annotated[int, typer.Option(min=0, metavar="N", help="List the N worst pages.")] = 0,
@@ -84,9 +87,10 @@ def evaluate(
     workspace = _open_workspace(folder)
     method = options.method_or_predictions(method, predictions)
     stored = PredictionsFile(predictions) if predictions else None
-    chosen = options.read_settings(options.own_settings(folder, settings), values, method, model, as_described)
+    file = options.own_settings(folder, settings)
+    chosen = options.read_settings(file, values, method, model, as_described, no_render)
     entries = _labelled_entries(workspace)
-    goal = _chosen_goal(goal, entries)
+    goal = _chosen_goal(goal, entries, chosen)
     if csv:
         options.check_output(csv, [folder / "truth.jsonl", workspace.settings_path, predictions or ""])
     with _scorer(workspace, processes, timeout) as scorer, progress_bar("Pages") as progress:
@@ -132,6 +136,7 @@ def tune(
     settings: options.SettingsFile = None,
     values: options.Values = None,
     model: options.ModelFile = None,
+    no_render: options.NoRender = False,
     as_json: options.AsJson = False,
     processes: options.Jobs = 1,
     timeout: options.Timeout = DEFAULT_TIMEOUT,
@@ -140,10 +145,11 @@ def tune(
     workspace = _open_workspace(folder)
     if method and method.lower() == "vips":
         method, goal = None, "segments"
-    present = options.read_settings(options.own_settings(folder, settings), values, method, model, as_described)
+    file = options.own_settings(folder, settings)
+    present = options.read_settings(file, values, method, model, as_described, no_render)
     options.check_output(output, [folder / "truth.jsonl"])
     entries = _labelled_entries(workspace)
-    goal = _chosen_goal(goal, entries)
+    goal = _chosen_goal(goal, entries, present)
     with _scorer(workspace, processes, timeout) as scorer, progress_bar("Tuning") as progress:
         tuned = tuning.tune(scorer, entries, present, goal, trials, progress)
     print_messages(tuned.warnings)
@@ -168,12 +174,14 @@ def rules(
     settings: options.SettingsFile = None,
     values: options.Values = None,
     model: options.ModelFile = None,
+    no_render: options.NoRender = False,
     processes: options.Jobs = 1,
     timeout: options.Timeout = DEFAULT_TIMEOUT,
 ) -> int:
     """Learn site rules from accepted labels, and write them with the present settings."""
     workspace = _open_workspace(folder)
-    present = options.read_settings(options.own_settings(folder, settings), values, method, model, as_described)
+    file = options.own_settings(folder, settings)
+    present = options.read_settings(file, values, method, model, as_described, no_render)
     options.check_output(output, [folder / "truth.jsonl"])
     entries = _labelled_entries(workspace)
     with _scorer(workspace, processes, timeout) as scorer, progress_bar("Learning") as progress:
@@ -255,11 +263,14 @@ def _labelled_entries(workspace: Workspace) -> list[Entry]:
     raise WorkspaceError(f"No page in {workspace.folder} has accepted labels.")
 
 
-def _chosen_goal(given: str | None, entries: list[Entry]) -> str:
+def _chosen_goal(given: str | None, entries: list[Entry], settings: Settings) -> str:
     labelled = [goal for goal in GOALS if any(entry.truth.has(goal) for entry in entries)]
     if given and given.lower() not in labelled:
         raise WorkspaceError(f"No page has accepted labels for {given!r}; there are some for {', '.join(labelled)}.")
-    return given.lower() if given else labelled[0]
+    goal = given.lower() if given else labelled[0]
+    if goal == "segments":
+        require_browser(settings, "Scoring blocks")
+    return goal
 
 
 @contextmanager

@@ -62,7 +62,7 @@ def test_set_overrides_the_file_and_method_overrides_both(call, tmp_path):
         (["--set", "vips.pdoc"], "NAME=VALUE"),
         (["--method", "magic"], "no method"),
         (["--format", "pdf"], "no format"),
-        (["--no-render", "--method", "regions"], "use expansion"),
+        (["--no-render", "--method", "regions"], "regions needs a rendered page"),
         (["--settings", "missing.toml"], "no settings file"),
         (["--colour"], "--colour"),
         (["-o", "missing/out.jsonl"], "cannot be written"),

@@ -26,9 +26,10 @@ FLAGS = {
     "picture": f"{LOADING} --method --as-described --model --layers --output -o",
     "add": "--jobs --timeout --user-agent --encoding --url",
     "evaluate": "--method --as-described --settings --set --model --json --csv --worst --fail-under --goal"
-    " --jobs --timeout --predictions",
-    "tune": "--method --as-described --settings --set --model --json --goal --trials --jobs --timeout --output -o",
-    "rules": "--method --as-described --settings --set --model --jobs --timeout --output -o",
+    " --jobs --timeout --predictions --no-render",
+    "tune": "--method --as-described --settings --set --model --json --goal --trials --jobs --timeout --output -o"
+    " --no-render",
+    "rules": "--method --as-described --settings --set --model --no-render --jobs --timeout --output -o",
     "train": "--further --from-scratch --model --jobs --timeout --output -o",
     "export": "--format --jobs --timeout --output -o",
     "settings": "",

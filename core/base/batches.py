@@ -1,18 +1,54 @@
-"""Handing many quick tasks to a worker process, a few at a call."""
+"""Handing many quick tasks to worker processes, a few at a call."""
 
 import gc
 import time
+import zlib
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from blocklens.core.base.workers import WorkerDied, WorkerProcess
+from blocklens.core.base.progress import Progress
+from blocklens.core.base.workers import WorkerDied, WorkerPool, WorkerProcess
 
 T = TypeVar("T")
 R = TypeVar("R")
 _TASKS_A_CALL, _SECONDS_A_CALL = 32, 0.1
 
 
-def in_batches(
+def share_out(
+    workers: WorkerPool,
+    job: Callable[[T], R],
+    tasks: Sequence[T],
+    worker_for: Callable[[T], int],
+    died: Callable[[T, WorkerDied], R],
+    arrived: Callable[[list[tuple[T, R]]], None],
+    progress: Progress,
+) -> None:
+    """Tasks with one number from `worker_for` go to one process. `arrived` gets results as they come, in any thread."""
+    processes, counts_done = workers.processes, list[int]()
+    shares: list[list[T]] = [[] for _ in processes]
+    for task in tasks:
+        shares[worker_for(task) % len(processes)].append(task)
+
+    def work(process: WorkerProcess, share: list[T]) -> None:
+        for done in _in_batches(process, job, share, died):
+            counts_done.append(len(done))
+            arrived(done)
+            progress(sum(counts_done), len(tasks))
+
+    threads = ThreadPoolExecutor(len(processes))
+    try:
+        list(threads.map(work, processes, shares))
+    finally:
+        threads.shutdown(wait=False)
+
+
+def steady_number(name: str) -> int:
+    """A name has the same number every time, so its task finds what the worker has kept of it."""
+    return zlib.crc32(name.encode(errors="replace"))
+
+
+def _in_batches(
     worker: WorkerProcess, job: Callable[[T], R], tasks: Sequence[T], died: Callable[[T, WorkerDied], R]
 ) -> Iterator[list[tuple[T, R]]]:
     """After a worker has died on some tasks, those are sent one by one, so that only the guilty one fails."""

@@ -92,6 +92,6 @@ def seen_warning(entries: Sequence[Entry], scores: ScoresByPage, settings: Setti
 
 def _example(cache: SnapshotCache, loading: Loading, entry: Entry) -> Example | str:
     try:
-        return make_example(entry, cache.snapshot(entry.path, loading))
+        return make_example(entry, cache.snapshot(entry.input, loading))
     except PageError as error:
         return str(error)

@@ -6,7 +6,7 @@
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from statistics import fmean
 
@@ -140,12 +140,8 @@ def _sample(entries: list[Entry], scores: ScoresByPage) -> list[Entry]:
 
 def _search_site(cache: SnapshotCache, loading: Loading, settings: Settings, entries: list[Entry]) -> list[Rule] | str:
     """A site that failed has a sentence in place of its rules."""
-    pages = []
     try:
-        for entry in entries:
-            snapshot = cache.snapshot(entry.path, loading)
-            snapshot = replace(snapshot, url=entry.record.get("url") or snapshot.url)
-            pages.append((entry, Engine(snapshot, timeout=loading.timeout)))
+        pages = [(entry, Engine(cache.snapshot(entry.input, loading), timeout=loading.timeout)) for entry in entries]
         return rules_for_site(pages, settings.for_site(pages[0][1].page.site))
     except PageError as error:
         return str(error)

@@ -1,14 +1,12 @@
 """Scoring a workspace in worker processes. Each keeps its own pages' engines, so a changed threshold is quick."""
 
 import time
-import zlib
 from collections.abc import Callable, Hashable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from blocklens.core.base.batches import in_batches
+from blocklens.core.base.batches import share_out, steady_number
 from blocklens.core.base.deadline import OutOfTime, past_timeout, time_left, time_limit
 from blocklens.core.base.errors import PageError, SettingsError, SetupError
 from blocklens.core.base.progress import QUIET, Progress
@@ -16,7 +14,6 @@ from blocklens.core.base.workers import WorkerDied, WorkerPool
 from blocklens.core.evaluation.scoring import Score, score
 from blocklens.core.inputs.listing import Input
 from blocklens.core.inputs.loading import Loading
-from blocklens.core.page.parsing import parse
 from blocklens.core.pipeline.engine import Engine
 from blocklens.core.pipeline.engine_cache import CachedPage
 from blocklens.core.pipeline.settings import Settings
@@ -40,36 +37,33 @@ class Scorer:
         arrived: Callable[[dict[str, Score]], None] = lambda some: None,
     ) -> dict[str, Score]:
         """A page that fails scores as empty, with its error. `arrived` gets scores as they come, in any thread."""
-        workers, found = self.workers.processes, dict[str, Score]()
-        job = _ScoringJob(self.cache, self.loading.under(settings), settings, _NODES_KEPT // len(workers))
+        loading, found = self.loading.under(settings), dict[str, Score]()
+        job = _ScoringJob(self.cache, loading, settings, _NODES_KEPT // len(self.workers.processes))
+        # With no browser there are no blocks to score.
+        truths = [entry.truth if loading.render else replace(entry.truth, segments=None) for entry in entries]
+        tasks = [_Task(entry.id, entry.input, truth) for entry, truth in zip(entries, truths, strict=True)]
 
-        def work(number: int) -> None:
-            own = [one for one in entries if zlib.crc32(one.id.encode(errors="replace")) % len(workers) == number]
-            ids = {entry.path: entry.id for entry in own}
-            tasks = [_Task(entry.path, entry.record.get("url") or "", entry.truth) for entry in own]
-            for done in in_batches(workers[number], job, tasks, _died):
-                some = {ids[task.path]: one for task, one in done}
-                found.update(some)
-                progress(len(found), len(entries))
-                arrived(some)
+        def take(done: list[tuple[_Task, Score]]) -> None:
+            some = {task.id: one for task, one in done}
+            found.update(some)
+            arrived(some)
 
-        threads = ThreadPoolExecutor(len(workers))
-        try:
-            list(threads.map(work, range(len(workers))))
-        finally:
-            threads.shutdown(wait=False)
+        share_out(self.workers, job, tasks, lambda task: steady_number(task.id), _died, take, progress)
         return {entry.id: found[entry.id] for entry in entries}
 
 
 def _died(task: "_Task", error: WorkerDied) -> Score:
-    return replace(score(task.truth), error=f"{task.path}: {error}")
+    return replace(score(task.truth), error=f"{task.page.source}: {error}")
 
 
 class _Task(NamedTuple):
-    path: Path
-    url: str
-    """This is the address that the page's line in a corpus gives it."""
+    id: str
+    page: Input
     truth: Truth
+
+    @property
+    def path(self) -> Path:
+        return Path(self.page.source)
 
 
 @dataclass
@@ -107,15 +101,17 @@ class _ScoringJob:
             return replace(score(task.truth), error=f"Blocklens failed on {task.path} ({error!r}).")
 
     def _score_page(self, task: _Task) -> Score:
-        started, is_rendered = time.monotonic(), self._needs_browser or bool(task.truth.segments)
-        made_from = self.loading, task.path.stat().st_mtime_ns if task.path.exists() else 0, task.url, is_rendered
+        started, loading = time.monotonic(), self.loading
+        if not (self._needs_browser or task.truth.segments):
+            loading = replace(loading, render=False)
+        made_from = loading, task.path.stat().st_mtime_ns if task.path.exists() else 0, task.page.url
         page = _cached_pages.get(task.path)
         if page is None or page.made_from != made_from:
             page = _cached_pages[task.path] = _CachedPage(made_from)
         engine, on_disk = page.engine, None
         if engine is None and not page.error:
             try:
-                engine, on_disk = self._load(task, page, is_rendered)
+                engine, on_disk = self._load(task, page, loading)
             except PageError as error:
                 page.error = str(error)
         if engine is None:
@@ -126,16 +122,15 @@ class _ScoringJob:
             on_disk.keep(engine)
         return found
 
-    def _load(self, task: _Task, page: _CachedPage, is_rendered: bool) -> tuple[Engine, CachedPage | None]:
+    def _load(self, task: _Task, page: _CachedPage, loading: Loading) -> tuple[Engine, CachedPage | None]:
         """Pages come round in a cycle, where dropping the oldest would leave none to be used again."""
         in_memory = sum(len(one.engine.page.snapshot) for one in _cached_pages.values() if one.engine)
         on_disk = None
-        if in_memory >= self.most_nodes and is_rendered:
-            on_disk = CachedPage(Input(str(task.path), url=task.url), self.loading, self.settings.model)
+        if in_memory >= self.most_nodes and loading.render:
+            on_disk = CachedPage(task.page, loading, self.settings.model)
             if engine := on_disk.engine():
                 return engine, on_disk
-        snapshot = self.cache.snapshot(task.path, self.loading) if is_rendered else parse(task.path)
-        engine = Engine(replace(snapshot, url=task.url or snapshot.url), remembered=2, timeout=self.loading.timeout)
+        engine = Engine(self.cache.snapshot(task.page, loading), remembered=2, timeout=loading.timeout)
         if in_memory < self.most_nodes:
             page.engine = engine
         return engine, on_disk

@@ -10,6 +10,12 @@ from blocklens.core.inputs.listing import Input
 
 VIEWPORTS = {"desktop": (1366, 768), "phone": (390, 844)}
 SECTION = Section("page", "Loading")
+RENDER = SECTION.switch(
+    "render",
+    True,
+    "Lay the page out in a browser. Without one, its markup alone is read, which is many times faster.",
+    title="Use a browser",
+)
 WIDTH = SECTION.count(
     "width", VIEWPORTS["desktop"][0], 240, 3840, "The viewport's width.", "px", title="Viewport width"
 )
@@ -44,6 +50,7 @@ class Loading:
     url_source: str = ""
     """`url` is the address that the user has given to this one page, which is named by its absolute path."""
     unfold: bool = True
+    render: bool = True
 
     def __post_init__(self) -> None:
         """A wrong name is wrong usage, to be told before the first page."""
@@ -51,9 +58,15 @@ class Loading:
             codec_named(self.encoding)
 
     def under(self, settings: Values) -> "Loading":
-        viewport = settings[WIDTH], settings[HEIGHT]
+        """With no browser no script runs and nothing is fetched, even where the window draws the page."""
+        render = settings[RENDER]
         return replace(
-            self, viewport=viewport, scripts=settings[SCRIPTS], remote=settings[REMOTE], unfold=settings[UNFOLD]
+            self,
+            viewport=(settings[WIDTH], settings[HEIGHT]),
+            scripts=render and settings[SCRIPTS],
+            remote=render and settings[REMOTE],
+            unfold=settings[UNFOLD],
+            render=render,
         )
 
     def with_url(self, page: Input) -> Input:

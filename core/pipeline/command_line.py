@@ -4,6 +4,7 @@ import os
 import shlex
 import subprocess
 
+from blocklens.core.inputs.loading import RENDER
 from blocklens.core.pipeline.declared import AS_DESCRIBED, DECLARED
 from blocklens.core.pipeline.settings import Settings
 
@@ -16,6 +17,10 @@ def command_line(command: str, source: str, settings: Settings, base: Settings) 
         words += ["--settings", "settings.toml"]
     if settings.method != base.method or not base.sites:
         words += ["--method", settings.method]
+    # With no --method, this flag would also choose the method.
+    if "--method" in words and base[RENDER] and not settings[RENDER]:
+        words.append("--no-render")
+        base = base.updated({RENDER.name: False})
     if settings.model and settings.model != base.model:
         words += ["--model", settings.model]
     if settings[AS_DESCRIBED] != base[AS_DESCRIBED]:

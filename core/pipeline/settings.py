@@ -59,6 +59,12 @@ class Settings:
         return self._method
 
     @property
+    def methods(self) -> list[str]:
+        """This lists the method, and any others that single sites have."""
+        of_sites = [str(overrides["method"]) for overrides in self._sites.values() if "method" in overrides]
+        return list(dict.fromkeys([self._method, *of_sites]))
+
+    @property
     def chosen_method(self) -> Method:
         return method_named(self._method, self._revision)
 
@@ -178,8 +184,7 @@ class Settings:
     @property
     def note_on_saving(self) -> str:
         """This tells the user of a method that a file cannot keep. It is empty where there is none."""
-        methods = [self._method, *(str(overrides.get("method", "")) for overrides in self._sites.values())]
-        left_out = ", ".join(dict.fromkeys(filter(is_users_method, methods)))
+        left_out = ", ".join(filter(is_users_method, self.methods))
         return f"The file leaves out the method {left_out}, which only you can choose." if left_out else ""
 
     def save(self, path: str | PathLike[str]) -> None:

@@ -2,16 +2,15 @@
 
 import time
 from collections.abc import Callable, Container, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-from blocklens.core.base.batches import in_batches
+from blocklens.core.base.batches import share_out, steady_number
 from blocklens.core.base.deadline import OutOfTime, past_timeout, time_left, time_limit
 from blocklens.core.base.errors import PageError, SettingsError, SetupError
 from blocklens.core.base.progress import Progress
 from blocklens.core.base.workers import WorkerDied, WorkerPool
 from blocklens.core.inputs.listing import Input
-from blocklens.core.inputs.loading import Loading
+from blocklens.core.inputs.loading import RENDER, Loading
 from blocklens.core.pipeline.engine import Engine
 from blocklens.core.pipeline.engine_cache import CachedPage
 from blocklens.core.pipeline.settings import Settings
@@ -32,30 +31,21 @@ class Reviewer:
         self,
         workers: WorkerPool,
         tasks: Sequence[Task],
-        seen: Container[str],
+        rendered: Container[str],
         progress: Progress,
         arrived: Callable[[list[Done]], None],
     ) -> None:
         """`arrived` gets the summaries as they come, in any thread.
 
-        A browser takes some 400 MB, so only the first worker gets pages that may need one: those not yet `seen`.
+        A browser takes some 400 MB, so only the first worker gets pages that may need one: those not yet `rendered`.
         """
-        count, counts_done = len(workers.processes), list[int]()
-        quick = [task for task in tasks if task[0].source in seen]
-        shares = [quick[number::count] for number in range(count)]
-        shares[0] += [task for task in tasks if task[0].source not in seen]
 
-        def work(number: int) -> None:
-            for some in in_batches(workers.processes[number], self._summaries, shares[number], _died):
-                counts_done.append(len(some))
-                arrived(some)
-                progress(sum(counts_done), len(tasks))
+        def worker_for(task: Task) -> int:
+            page, wanted = task
+            needs_browser = page.source not in rendered and any(settings[RENDER] for settings in wanted)
+            return 0 if needs_browser else steady_number(page.source)
 
-        threads = ThreadPoolExecutor(count)
-        try:
-            list(threads.map(work, range(count)))
-        finally:
-            threads.shutdown(wait=False)
+        share_out(workers, self._summaries, tasks, worker_for, _died, arrived, progress)
 
     def cached(self, page: Input, settings: Settings) -> CachedPage:
         return CachedPage(page, self.loading.under(settings), settings.model)

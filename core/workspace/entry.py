@@ -5,6 +5,7 @@ from enum import Enum
 from functools import cached_property
 from pathlib import Path
 
+from blocklens.core.inputs.listing import Input
 from blocklens.core.inputs.source import site_of, without_endings
 from blocklens.core.workspace.corpus import Record
 from blocklens.core.workspace.labels import Labels, joined
@@ -70,6 +71,11 @@ class Entry:
     @property
     def needs_labels(self) -> bool:
         return self.status in (PageStatus.NEW, PageStatus.DRAFT)
+
+    @property
+    def input(self) -> Input:
+        """This is the page with the address that its line in a corpus gives it."""
+        return Input(str(self.path), url=self.record.get("url") or "")
 
     @property
     def declared_site(self) -> str:

@@ -71,7 +71,7 @@ class _Export:
 
     def __call__(self, entry: Entry) -> _Outcome:
         try:
-            page, message = Page(self.cache.snapshot(entry.path, self.loading)), ""
+            page, message = Page(self.cache.snapshot(entry.input, self.loading)), ""
             if self.form == "corpus":
                 _copy(entry.path, self.folder / "pages")
             elif self.form == "zyte":
@@ -104,7 +104,7 @@ def _record(entry: Entry, page: Page) -> dict[str, Any]:
     found = {
         **entry.record,
         "id": entry.id,
-        "url": entry.record.get("url") or page.snapshot.url or page.snapshot.head.canonical or None,
+        "url": page.snapshot.url or page.snapshot.head.canonical or None,
         "site": entry.declared_site or page.site or None,
         "title": truth.title or None,
         "body": truth.body,

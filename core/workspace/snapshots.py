@@ -24,7 +24,14 @@ class SnapshotCache:
     measure: Measure
     """The caller supplies this, since the engine may not import the browser."""
 
-    def snapshot(self, page: Path, loading: Loading) -> Snapshot:
+    def snapshot(self, page: Input, loading: Loading) -> Snapshot:
+        """`page` is an entry's `input`. With no browser nothing is stored, since parsing is as quick as loading."""
+        if not loading.render:
+            return self.measure(page, loading)
+        snapshot = self._rendered(Path(page.source), loading)
+        return replace(snapshot, url=page.url or snapshot.url)
+
+    def _rendered(self, page: Path, loading: Loading) -> Snapshot:
         with suppress(BlocklensError, OSError):
             return replace(Snapshot.load(self._file(page, loading)), source=str(page))
         snapshot = self.measure(Input(str(page)), loading)

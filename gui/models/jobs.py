@@ -1,5 +1,6 @@
 """Running jobs in a thread, so that the window never waits for one."""
 
+import os
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -11,8 +12,16 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from blocklens.core.base.errors import BlocklensError
 from blocklens.core.base.progress import Progress
+from blocklens.core.base.workers import WorkerPool
 
 R = TypeVar("R")
+# A worker may have a browser of its own, which takes some 400 MB.
+_MOST_WORKERS = 2
+
+
+def background_workers() -> WorkerPool:
+    """These processes work on many pages, and yield to the window. None starts before it is needed."""
+    return WorkerPool(min(os.cpu_count() or 1, _MOST_WORKERS), niceness=5)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """The open crawl: its pages, their results as they come in, and the settings that a change is held against."""
 
-import os
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -16,6 +15,7 @@ from blocklens.core.base.progress import Progress
 from blocklens.core.base.workers import WorkerPool
 from blocklens.core.inputs.catalogue import ListedPage, list_pages
 from blocklens.core.inputs.listing import Input
+from blocklens.core.inputs.loading import RENDER
 from blocklens.core.inputs.source import site_of
 from blocklens.core.page.page import Page
 from blocklens.core.pipeline.settings import Settings
@@ -23,10 +23,9 @@ from blocklens.core.review.overview import Known, SiteGroup, by_difference, by_s
 from blocklens.core.review.reviewer import Done, Reviewer, Task
 from blocklens.core.review.summary import Summary, difference, disagreement
 from blocklens.gui.models.inspection import Inspection
-from blocklens.gui.models.jobs import JobRunner
+from blocklens.gui.models.jobs import JobRunner, background_workers
 from blocklens.gui.models.loader import Loader
 
-_MOST_WORKERS = 2
 _MOST_OTHER_PAGES = 8
 _LISTED_EVERY, _ARRANGED_EVERY = 0.25, 0.4
 
@@ -56,6 +55,8 @@ class ReviewSession(QObject):
         self._sites: dict[str, str] = {}
         self._summaries: dict[str, dict[Settings, Summary]] = {}
         """A page's summaries are under the settings that hold on its site, so one site's rule leaves the rest valid."""
+        self._rendered: set[str] = set()
+        """A browser has read these pages, so they are in the cache."""
         self._workers: WorkerPool | None = None
         self.listing, self.reading, self._arranging = JobRunner(self), JobRunner(self), JobRunner(self)
         self._read_soon = QTimer(self, singleShot=True, interval=120)
@@ -82,7 +83,7 @@ class ReviewSession(QObject):
     def open(self, name: str) -> None:
         self.close()
         self.name, self.is_listed = name, False
-        self._workers = WorkerPool(min(os.cpu_count() or 1, _MOST_WORKERS), niceness=5)
+        self._workers = background_workers()
         self._inspection.hold_against(self._inspection.all_settings)
         self._wanted = self._settings_wanted()
         self.resume()
@@ -99,7 +100,7 @@ class ReviewSession(QObject):
         for runner in runners:
             runner.close()
         self._workers, self.name, self.view, self.unread = None, "", View.SUSPECTS, 0
-        self.pages, self._sites, self._summaries, self.groups = {}, {}, {}, []
+        self.pages, self._sites, self._summaries, self._rendered, self.groups = {}, {}, {}, set(), []
         self._inspection.hold_against(None)
         self.crawl_changed.emit()
         self.changed.emit()
@@ -216,12 +217,14 @@ class ReviewSession(QObject):
         tasks.sort(key=lambda task: (self._sites[task[0].source] != shown, task[0].source not in self._summaries))
         if tasks:
             arrived = partial(self.reading.post, self._take_summaries, self.name)
-            job = partial(self._reviewer.summarise_all, self._workers, tasks, set(self._summaries), arrived=arrived)
+            job = partial(self._reviewer.summarise_all, self._workers, tasks, set(self._rendered), arrived=arrived)
             self.reading.start("Reading", job, lambda _: self._arrange())
 
     def _take_summaries(self, name: str, done: list[Done]) -> None:
         for (page, wanted), summaries in done if name == self.name else ():
             known = self._summaries.setdefault(page.source, {})
+            if any(settings[RENDER] for settings in wanted):
+                self._rendered.add(page.source)
             site = self._sites[page.source] = next(
                 (one.site for one in summaries if one.site), self._sites[page.source]
             )

@@ -1,6 +1,5 @@
 """The open workspace, which of its pages is on show, and which comes next."""
 
-import os
 import shutil
 from collections.abc import Iterable
 from pathlib import Path
@@ -9,9 +8,7 @@ from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 
 from blocklens.browser.deferred import measure
 from blocklens.core.base.errors import BlocklensError
-from blocklens.core.base.workers import WorkerPool
 from blocklens.core.evaluation.scorer import Scorer
-from blocklens.core.inputs.listing import Input
 from blocklens.core.pipeline.engine_cache import forget_all
 from blocklens.core.pipeline.settings import Settings
 from blocklens.core.workspace.entry import Entry
@@ -19,12 +16,10 @@ from blocklens.core.workspace.folder import ChangedElsewhere, Workspace
 from blocklens.core.workspace.labels import Labels
 from blocklens.core.workspace.snapshots import SnapshotCache
 from blocklens.gui.models.inspection import Inspection
-from blocklens.gui.models.jobs import JobRunner
+from blocklens.gui.models.jobs import JobRunner, background_workers
 from blocklens.gui.models.loader import Loader
 
 _MOST_SHOWN = 3
-# Each worker has a browser of its own, which takes some 400 MB.
-_MOST_WORKERS = 2
 
 
 class WorkspaceSession(QObject):
@@ -94,9 +89,8 @@ class WorkspaceSession(QObject):
         self._in_file = self.saved_settings
         if not keep_settings:
             self._inspection.replace(self.saved_settings)
-        workers = WorkerPool(min(os.cpu_count() or 1, _MOST_WORKERS), niceness=5)
         self.workspace, self._opening_settings = workspace, self._inspection.all_settings
-        self.scorer = Scorer(workers, SnapshotCache(workspace.cache, measure), self._loader.options)
+        self.scorer = Scorer(background_workers(), SnapshotCache(workspace.cache, measure), self._loader.options)
         self._watch()
         self.workspace_changed.emit()
         self.entries_changed.emit()
@@ -145,7 +139,7 @@ class WorkspaceSession(QObject):
 
     def show(self, name: str) -> None:
         if name in self.entries:
-            self._loader.open_page(_input_of(self.entries[name]))
+            self._loader.open_page(self.entries[name].input)
 
     def show_neighbour(self, step: int) -> None:
         self.show(self._following(step))
@@ -212,7 +206,7 @@ class WorkspaceSession(QObject):
 
     def _load_next(self) -> None:
         if self._next in self.entries and self._next != self._id:
-            self._loader.load_ahead(_input_of(self.entries[self._next]))
+            self._loader.load_ahead(self.entries[self._next].input)
 
     def _show_problems(self) -> None:
         """They wait until a load is over, since it clears the banner."""
@@ -229,7 +223,3 @@ class WorkspaceSession(QObject):
         if self.workspace:
             folders = (self.workspace.folder / name for name in ("", "labels", "pages"))
             self._watcher.addPaths([str(folder) for folder in folders if folder.is_dir()])
-
-
-def _input_of(entry: Entry) -> Input:
-    return Input(str(entry.path), url=entry.record.get("url") or "")

@@ -1,0 +1,119 @@
+"""`page.render` and `--no-render` on the command line and in Python."""
+
+import json
+import os
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+from conftest import ARTICLE
+from running import run
+
+from blocklens.browser import capture
+from blocklens.browser.deferred import measure
+from blocklens.core import Settings, extract, parse
+from blocklens.core.inputs.loading import Loading
+from blocklens.core.pipeline.command_line import command_line
+from blocklens.core.workspace.folder import Workspace
+from blocklens.core.workspace.snapshots import SnapshotCache
+
+METHOD = "expansion"
+NO_BROWSER = Settings({"page.render": False}, method=METHOD)
+
+
+@pytest.fixture
+def no_qt(tmp_path):
+    """In this environment, any process that imports Qt fails."""
+    (tmp_path / "broken" / "PySide6").mkdir(parents=True)
+    (tmp_path / "broken" / "PySide6" / "__init__.py").write_text("raise SystemExit('Qt was imported.')")
+    return {"PYTHONPATH": os.pathsep.join([str(tmp_path / "broken"), os.environ.get("PYTHONPATH", "")])}
+
+
+def test_what_was_tuned_is_what_runs_and_none_of_it_imports_qt(captions, tmp_path, no_qt):
+    def output(*arguments):
+        done = run(*arguments, env=no_qt)
+        assert (done.returncode, done.stderr) == (0, b"")
+        return done.stdout
+
+    file = tmp_path / "tuned.toml"
+    tuned = json.loads(
+        output("tune", captions, "--no-render", "--method", METHOD, "--trials", "0", "--json", "-o", file)
+    )
+    assert tuned["changes"] and Settings.load(file) == NO_BROWSER.updated(tuned["changes"])
+    assert json.loads(output("evaluate", captions, "--settings", file, "--json"))["body"] == 1
+    records = map(json.loads, output("extract", captions / "pages", "--settings", file, "--jobs", "2").splitlines())
+    truths = {name: entry.truth.body.split() for name, entry in Workspace(captions).entries.items()}
+    assert {Path(record["source"]).stem: record["body"].split() for record in records} == truths
+
+
+def test_python_gives_the_record_of_the_command(call):
+    record = json.loads(call("extract", ARTICLE, "--no-render", "--method", METHOD)[1])
+    snapshot = capture(ARTICLE, settings=NO_BROWSER)
+    assert not snapshot.rendered
+    assert extract(snapshot, settings=NO_BROWSER).record() == extract(parse(ARTICLE), METHOD).record() == record
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("method = 'trafilatura'", ["names trafilatura,", "--method trafilatura"]),
+        ("method = 'regions'", ["names regions,", "--method auto"]),
+        ("method = 'expansion'\n[sites.'a.example']\nmethod = 'sampling'", ["names sampling,", "--method auto"]),
+        ("method = 'expansion'", []),
+        ("trim.captions = false", []),
+    ],
+)
+def test_the_flag_alone_means_expansion_and_says_so_where_the_file_disagrees(call, tmp_path, text, said):
+    (tmp_path / "a.toml").write_text(text)
+    command = "extract", ARTICLE, "--no-render", "--settings", tmp_path / "a.toml"
+    status, out, error = call(*command)
+    assert (status, json.loads(out)["method"], error.count("\n")) == (0, "expansion", int(bool(said)))
+    assert all(words in error for words in said)
+    assert call(*command, "--method", METHOD)[2] == ""
+
+
+def test_what_needs_a_layout_is_refused_before_any_work(call, corpus, tmp_path):
+    file, out = tmp_path / "a.toml", tmp_path / "out"
+    NO_BROWSER.with_site("a.example", {"method": "sampling"}).save(file)
+    for arguments in (
+        ["extract", ARTICLE, "--settings", file, "-o", out],
+        ["segment", ARTICLE, "--set", "page.render=false", "-o", out],
+        ["evaluate", corpus, "--no-render", "--method", "regions"],
+        ["rules", corpus, "--settings", file, "-o", out],
+    ):
+        status, _, error = call(*arguments)
+        assert (status, error.count("\n")) == (2, 1) and "needs a rendered page" in error and not out.exists()
+
+
+def test_labelled_blocks_are_left_out_of_the_figures(call, tmp_path):
+    folder = shutil.copytree(Path(__file__).parent / "stored" / "1" / "workspace", tmp_path / "workspace")
+    status, out, _ = call("evaluate", folder, "--no-render", "--method", METHOD, "--json")
+    assert status == 0 and "segments" not in json.loads(out) and json.loads(out)["recall"] == 1
+    status, _, error = call("tune", folder, "--no-render", "--method", "vips", "-o", tmp_path / "out.toml")
+    assert status == 2 and "Scoring blocks needs a rendered page" in error
+
+
+def test_the_flag_and_the_setting_resume_each_other_but_not_a_rendered_batch(call, tmp_path):
+    command = "extract", ARTICLE, "--method", METHOD, "-o", tmp_path / "out.jsonl"
+    call(*command, "--no-render")
+    assert call(*command, "--set", "page.render=false", "--resume") == (0, "", "")
+    assert "--no-render was true" in call(*command, "--resume")[2]
+
+
+@pytest.mark.parametrize("sites", [{}, {"a.example": {"method": "readability"}}])
+def test_the_copied_command_line_keeps_the_method_and_the_mode(sites):
+    base = Settings(method=METHOD, sites=sites)
+    words = shlex.split(command_line("evaluate", "w", base.updated({"page.render": False}), base))
+    assert words[3:] == (["--set", "page.render=false"] if sites else ["--method", METHOD, "--no-render"])
+
+
+@pytest.mark.parametrize("render", [True, False])
+def test_a_snapshot_has_the_address_on_its_line_of_the_corpus(qapp, tmp_path, render):
+    (tmp_path / "pages").mkdir()
+    shutil.copy(ARTICLE, tmp_path / "pages" / "a.html")
+    (tmp_path / "truth.jsonl").write_text('{"id": "a", "url": "https://b.example/a", "body": "Tide"}')
+    cache, entry = SnapshotCache(tmp_path / "cache", measure), Workspace(tmp_path).entries["a"]
+    for _ in ("measured", "from the cache"):
+        snapshot = cache.snapshot(entry.input, Loading(render=render))
+        assert (snapshot.url, snapshot.rendered) == ("https://b.example/a", render)
