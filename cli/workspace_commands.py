@@ -219,7 +219,7 @@ def train(
             return int(bool(trained.errors) or any(one.problems for one in workspaces))
         found = fine_tuning.examples_of(scorer, entries, scorer.loading.under(settings), progress)
     examples = [one for one in found if not isinstance(one, str)]
-    bodies = [one for one in examples if one.description]
+    bodies = [one for one in examples if one.has_body]
     print_messages(one for one in found if isinstance(one, str))
     training.train(examples, processes).save(output)
     sites, unused = counted(len({one.site for one in bodies}), "site"), len(examples) - len(bodies)

@@ -20,8 +20,8 @@ from blocklens.core.pipeline.engine import Engine
 
 def test_auto_is_the_default_and_its_model_is_small_plain_data(article):
     assert extract(article).method == "auto"
-    assert resources.MODEL.stat().st_size < 3_000_000
-    assert json.loads(gzip.decompress(resources.MODEL.read_bytes()))["version"] == 1
+    assert resources.MODEL.stat().st_size < 5_000_000
+    assert json.loads(gzip.decompress(resources.MODEL.read_bytes()))["version"] == 2
 
 
 def test_no_setting_reruns_the_model(article, monkeypatch):
@@ -83,7 +83,7 @@ def test_train_repeats_itself_and_its_model_is_used(call, corpus, article):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [(None, "no model at"), (b"\x80\x04pickle", "not a readable"), (gzip.compress(b'{"version": 2}'), "newer")],
+    [(None, "no model at"), (b"\x80\x04pickle", "not a readable"), (gzip.compress(b'{"version": 3}'), "newer")],
 )
 def test_a_wrong_model_is_refused(article, tmp_path, content, message):
     if content:

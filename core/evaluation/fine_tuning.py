@@ -14,7 +14,7 @@ from blocklens.core.evaluation.scorer import Scorer
 from blocklens.core.evaluation.scoring import Score, ScoresByPage, site_of_entry
 from blocklens.core.inputs.loading import Loading
 from blocklens.core.learning.correction import corrected
-from blocklens.core.learning.examples import Example, make_example
+from blocklens.core.learning.examples import ExamplePair, make_example
 from blocklens.core.learning.training import assign_folds
 from blocklens.core.methods.auto.model import Model, load_model
 from blocklens.core.pipeline.settings import Settings
@@ -43,9 +43,11 @@ class Trained:
         ]
 
 
-def examples_of(scorer: Scorer, entries: Sequence[Entry], loading: Loading, progress: Progress) -> list[Example | str]:
-    """A page that failed has a sentence in place of its example."""
-    job, found = partial(_example, scorer.cache, loading), list[Example | str]()
+def examples_of(
+    scorer: Scorer, entries: Sequence[Entry], loading: Loading, progress: Progress
+) -> list[ExamplePair | str]:
+    """A page that failed has a sentence in place of its examples."""
+    job, found = partial(_examples, scorer.cache, loading), list[ExamplePair | str]()
     for one in scorer.workers.map(job, entries, lambda entry: f"{entry.path} ended the process that read it."):
         found.append(one)
         progress(len(found), len(entries))
@@ -59,9 +61,8 @@ def train_further(scorer: Scorer, entries: Sequence[Entry], settings: Settings, 
     before = scorer.scores(entries, settings, progress)
     entries = [entry for entry in entries if not before[entry.id].error]
     found = examples_of(scorer, entries, scorer.loading.under(settings), progress)
-    examples = {
-        entry.id: one for entry, one in zip(entries, found, strict=True) if isinstance(one, Example) and one.description
-    }
+    pairs = {entry.id: one for entry, one in zip(entries, found, strict=True) if not isinstance(one, str)}
+    examples = {name: pair for name, pair in pairs.items() if pair.has_body}
     if not examples:
         raise WorkspaceError("No page has an accepted body that is on the page, so there is nothing to train on.")
     folds = assign_folds([site_of_entry(entry, before) for entry in entries], _FOLDS)
@@ -90,8 +91,9 @@ def seen_warning(entries: Sequence[Entry], scores: ScoresByPage, settings: Setti
     return f"The model has learned from the sites of {seen:,} of these pages, so it scores too well there."
 
 
-def _example(cache: SnapshotCache, loading: Loading, entry: Entry) -> Example | str:
+def _examples(cache: SnapshotCache, loading: Loading, entry: Entry) -> ExamplePair | str:
     try:
-        return make_example(entry, cache.snapshot(entry.input, loading))
+        rendered, parsed = (cache.snapshot(entry.input, replace(loading, render=one)) for one in (True, False))
+        return ExamplePair(make_example(entry, rendered), make_example(entry, parsed))
     except PageError as error:
         return str(error)

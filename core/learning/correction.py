@@ -8,16 +8,28 @@ from dataclasses import replace
 
 import numpy as np
 
-from blocklens.core.learning.examples import Example
+from blocklens.core.learning.examples import Example, ExamplePair
 from blocklens.core.learning.training import fit, page_weights
-from blocklens.core.methods.auto.model import Model, log_odds, matrix, site_hash
+from blocklens.core.methods.auto.model import Model, ModelPart, load_model, log_odds, matrix, site_hash
 
 _FOREST = {"rounds": 80, "num_leaves": 8, "min_data_in_leaf": 20, "lambda_l2": 20, "learning_rate": 0.08}
 
 
-def corrected(model: Model, examples: Sequence[Example]) -> Model:
+def corrected(model: Model, pairs: Sequence[ExamplePair]) -> Model:
+    """A model that has no part for markup gets the shipped model's, to build on."""
+    shipped = None if model.markup else load_model(None)
+    return Model(
+        _corrected_part(model.rendered, [pair.rendered for pair in pairs]),
+        _corrected_part((shipped or model).part(is_rendered=False), [pair.parsed for pair in pairs]),
+        model.sites.union(shipped.sites if shipped else (), (site_hash(pair.site) for pair in pairs)),
+    )
+
+
+def _corrected_part(part: ModelPart, examples: Sequence[Example]) -> ModelPart:
     examples = [one for one in examples if one.description]
-    scored = [model.score(one.description) for one in examples if one.description]
+    if not examples:
+        return part
+    scored = [part.score(one.description) for one in examples if one.description]
     names = list(scored[0][0])
     forest = fit(
         np.concatenate([matrix(columns, names) for columns, _, _ in scored]),
@@ -27,5 +39,4 @@ def corrected(model: Model, examples: Sequence[Example]) -> Model:
         _FOREST,
         start=np.concatenate([log_odds(second) for _, _, second in scored]),
     )
-    sites = model.sites | {site_hash(one.site) for one in examples}
-    return replace(model, corrections=(*model.corrections, forest), sites=sites)
+    return replace(part, corrections=(*part.corrections, forest))

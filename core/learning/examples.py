@@ -35,6 +35,22 @@ class Example:
     is_title: Column
 
 
+@dataclass(frozen=True, eq=False)
+class ExamplePair:
+    """A page teaches each part of a model."""
+
+    rendered: Example
+    parsed: Example
+
+    @property
+    def site(self) -> str:
+        return self.rendered.site
+
+    @property
+    def has_body(self) -> bool:
+        return bool(self.rendered.description or self.parsed.description)
+
+
 def make_example(entry: Entry, snapshot: Snapshot) -> Example:
     engine, truth = Engine(snapshot), entry.truth
     page = engine.page

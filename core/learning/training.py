@@ -14,10 +14,10 @@ from typing import Any
 import numpy as np
 
 from blocklens.core.base.errors import WorkspaceError
-from blocklens.core.learning.examples import Example
+from blocklens.core.learning.examples import Example, ExamplePair
 from blocklens.core.methods.auto import lexicon, surroundings
 from blocklens.core.methods.auto.features import Description
-from blocklens.core.methods.auto.model import Forest, Model, import_lightgbm, matrix, site_hash
+from blocklens.core.methods.auto.model import Forest, Model, ModelPart, import_lightgbm, matrix, site_hash
 from blocklens.core.methods.auto.outline import Column, Columns, ratio
 
 FOLDS = 3
@@ -54,8 +54,14 @@ def assign_folds(sites: Sequence[str], count: int) -> list[int]:
     return [folds[site] for site in sites]
 
 
-def train(examples: Sequence[Example], threads: int = 1) -> Model:
+def train(pairs: Sequence[ExamplePair], threads: int = 1) -> Model:
     """More threads than there are idle cores make LightGBM many times slower."""
+    rendered = train_part([pair.rendered for pair in pairs], threads)
+    markup = train_part([pair.parsed for pair in pairs], threads)
+    return Model(rendered, markup, frozenset(site_hash(pair.site) for pair in pairs))
+
+
+def train_part(examples: Sequence[Example], threads: int) -> ModelPart:
     cores = {"num_threads": threads}
     pages = [_TrainingPage(one, one.description) for one in examples if one.description]
     if (sites := len({page.site for page in pages})) < FOLDS:
@@ -82,8 +88,7 @@ def train(examples: Sequence[Example], threads: int = 1) -> Model:
         for page in own:
             page.columns |= surroundings.columns(page.description, forest.predict(page.columns))
     second = _fit_pass(pages, [name for name in pages[0].columns if name.startswith(_SECOND_READS)], _SECOND | cores)
-    seen = frozenset(site_hash(one.site) for one in examples)
-    return Model(_fit_lexicon(pages), first, second, _fit_titles(examples), seen)
+    return ModelPart(_fit_lexicon(pages), first, second, _fit_titles(examples))
 
 
 class _TrainingPage:

@@ -5,6 +5,8 @@
 3. A first pass of `model` scores it. `surroundings` sums those scores up around it, for a second pass.
 4. `body` applies the thresholds, which never rerun the model. `reasons` puts a score into words.
 5. `title` ranks the shown and declared headlines. `keywords` takes the list that the others bear out best.
+
+A page that was not rendered takes the same steps, with fewer columns and the model's part for markup.
 """
 
 from blocklens.core.methods.auto.body import BODY
@@ -21,6 +23,7 @@ from blocklens.core.stage import Stage
 _RUNNING_TEXT = Stage("the running text", lambda context: context.result(EVIDENCE).running_text, uses=[EVIDENCE])
 _MENDED = mended(BODY, TITLE)
 METHOD = Method(
-    "Scores each paragraph with a learned model that also hears the other three methods.",
+    "Scores each paragraph with a learned model that also hears the other methods; needs no browser.",
     [TITLE, _RUNNING_TEXT, BODY, _MENDED, KEYWORDS, without_keywords(_MENDED, KEYWORDS, SKIP_KEYWORDS), POSTS],
+    needs_layout=False,
 )

@@ -9,6 +9,7 @@ from blocklens.core.base.setting import Setting, Values
 from blocklens.core.base.trace import Reason, Test
 from blocklens.core.methods.auto.beside import boxes_of_links, later_articles
 from blocklens.core.methods.auto.evidence import Evidence
+from blocklens.core.methods.auto.look import FIXED
 from blocklens.core.methods.auto.outline import Column
 from blocklens.core.methods.auto.scores import ScoredPage
 from blocklens.core.methods.auto.settings import CAPTIONS, COMMENTS, FOOTER, LATER_ARTICLES, LAYERS, LINK_BOXES
@@ -33,7 +34,7 @@ def find_barred(evidence: Evidence, scored: ScoredPage, title: Nodes, settings: 
         if settings[switch] and mass[~paragraphs].sum() > least_left:
             barred.update(dict.fromkeys(np.flatnonzero(paragraphs).tolist(), (reason, Test.switched_on(switch))))
 
-    fixed = columns["box_placed"] == 3
+    fixed = columns["box_placed"] == FIXED
     bar(LAYERS, fixed, mass[fixed].sum() / 4, LAYER_REASON)
 
     is_forum = columns["page_forum"][0] or columns["page_talk_address"][0]

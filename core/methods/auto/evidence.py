@@ -14,7 +14,8 @@ from blocklens.core.vips.tree import Tree
 @dataclass(frozen=True)
 class Evidence:
     page: Page
-    tree: Tree
+    tree: Tree | None
+    """A page that was not rendered has no blocks."""
     title: Finding
     """This is the title that `regions` finds."""
     running_text: RunningText
@@ -22,7 +23,8 @@ class Evidence:
 
 def _gather(context: Context) -> Evidence:
     at_defaults = context.at_defaults
-    return Evidence(context.page, at_defaults(BLOCKS), at_defaults(TITLE), at_defaults(RUNNING_TEXT))
+    tree = at_defaults(BLOCKS) if context.page.snapshot.rendered else None
+    return Evidence(context.page, tree, at_defaults(TITLE), at_defaults(RUNNING_TEXT))
 
 
 EVIDENCE = Stage("the evidence", _gather)

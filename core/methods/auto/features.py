@@ -68,23 +68,22 @@ def describe(evidence: Evidence, bodies: Mapping[str, Nodes]) -> Description:
     anchors = {"title": title_node, "declared_lead": int(firsts[lead]) if lead >= 0 else -1}
     columns |= _ancestors(outline, prose, running, anchors, kinds)
     columns["declared_lead_offset"] = np.arange(len(sizes)) - lead if lead >= 0 else np.full(len(sizes), np.nan)
-    columns["declared_lead_style"] = (
-        np.array(snapshot.style_ids)[firsts] == snapshot.style_ids[firsts[lead]]
-        if lead >= 0
-        else np.full(len(sizes), np.nan)
-    )
-    visual, leaves = look.columns(evidence, outline, containers, running, title)
-    columns |= visual
+    style_ids, typical = np.array(snapshot.style_ids), running if running.any() else sizes
+    styles = style_ids[firsts]
+    columns["declared_lead_style"] = styles == styles[lead] if lead >= 0 else np.full(len(sizes), np.nan)
+    columns |= look.style_columns(snapshot, style_ids, outline, typical)
     groups = {
         "kind": kinds.paths[containers],
         "class": kinds.own[containers],
-        "style": np.array(snapshot.style_ids)[firsts],
+        "style": styles,
         "section": last_marked(is_heading) + 1,
-        "block": leaves,
         "article": outline.from_ancestors(
             np.where(kinds.having("article", "section", "aside"), np.arange(len(snapshot)), 0), np.maximum
         )[firsts],
     }
+    if evidence.tree:
+        columns |= look.box_columns(snapshot, outline, containers, typical, title)
+        groups["block"], columns["block_density"] = look.leaf_blocks(evidence.tree, outline)
     for name, group in groups.items():
         topic = {"section": name, "block": name, "article": "container_article"}.get(name, f"alike_{name}")
         total, count = by_group(group, sizes), by_group(group, np.ones(len(sizes)))
@@ -101,7 +100,7 @@ def describe(evidence: Evidence, bodies: Mapping[str, Nodes]) -> Description:
         "page_prose": prose.sum(),
         "page_running": running.sum(),
         "page_running_share": running.sum() / max(prose.sum(), 1),
-        "page_agreement": sizes[columns["methods_votes"] == 3].sum()
+        "page_agreement": sizes[columns["methods_votes"] == len(bodies)].sum()
         / max(sizes[columns["methods_votes"] > 0].sum(), 1),
     }
     columns |= {name: np.full(len(sizes), value) for name, value in page_wide.items()}

@@ -10,10 +10,11 @@ from blocklens.core.methods.auto.settings import DECLARED_KEYWORDS, SECTION_AS_K
 from blocklens.core.methods.auto.title import TITLE
 from blocklens.core.methods.regions import keywords as regions
 from blocklens.core.methods.regions.keyword_additions import KeywordSearchWithAdditions
+from blocklens.core.methods.regions.keyword_order import KeywordSearchByOrder
 from blocklens.core.signals.declared_keywords import declared_lists, declared_section
 from blocklens.core.signals.headline import Headline, fold
 from blocklens.core.stage import Context, Stage
-from blocklens.core.vips.stage import BLOCKS
+from blocklens.core.vips.stage import BLOCKS, blocks_if_rendered
 
 # What an editor shows to readers is trusted most, and what is written for search engines least.
 _TRUST = {"meta article:tag": 0.5, "meta keywords": 0.4, "meta news_keywords": 0.45, "JSON-LD keywords": 0.45}
@@ -23,7 +24,9 @@ _CODE = re.compile(r"[A-Z\d]{2,8}")
 
 def _find_keywords(context: Context) -> regions.Keywords:
     heading, body = context.result(TITLE), context.result(BODY)
-    shown = KeywordSearchWithAdditions(context.page, context.result(BLOCKS), context, heading.nodes, body.nodes).run()
+    tree = blocks_if_rendered(context)
+    search = KeywordSearchWithAdditions if tree else KeywordSearchByOrder
+    shown = search(context.page, tree, context, heading.nodes, body.nodes).run()
     if not context[DECLARED_KEYWORDS]:
         return shown
     lists, test = _without_names(context, declared_lists(context.page)), Test.switched_on(DECLARED_KEYWORDS)

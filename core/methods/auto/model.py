@@ -26,7 +26,7 @@ from blocklens.core.methods.auto.outline import Column, Columns
 if TYPE_CHECKING:
     from lightgbm import Booster
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def matrix(columns: Columns, names: Sequence[str], rows: Column | slice = slice(None)) -> NDArray[np.float32]:
@@ -63,19 +63,16 @@ class Forest:
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
+class ModelPart:
+    """One part of a model scores rendered pages, and the other those that were only parsed."""
+
     table: lexicon.Table
     first: Forest
     second: Forest
     title: Forest | None
     """This is None where the training pages had too few titles to learn from."""
-    sites: frozenset[int] = frozenset()
-    """These are hashes of the sites that it learned from."""
     corrections: tuple[Forest, ...] = ()
     """These come from training further. Each adds to the log-odds of both passes."""
-
-    def has_seen(self, site: str) -> bool:
-        return site_hash(site) in self.sites
 
     def score(self, description: Description) -> tuple[Columns, Column, Column]:
         """Returns every column, and the scores of the first and the second pass."""
@@ -87,13 +84,38 @@ class Model:
             first, second = (1 / (1 + np.exp(-log_odds(scores) - added)) for scores in (first, second))
         return columns, first, second
 
-    def save(self, path: str | PathLike[str]) -> None:
+    def stored(self) -> dict[str, object]:
         known = np.flatnonzero(self.table.any(axis=1))
-        data: dict[str, Any] = {"version": FORMAT_VERSION, "hashes": known.tolist()}
+        data: dict[str, object] = {"hashes": known.tolist()}
         data["thousandths"] = np.rint(self.table[known] * 1000).astype(int).tolist()
         for name, forest in (("first", self.first), ("second", self.second), ("title", self.title)):
             data[name] = forest and forest.stored()
-        data |= {"corrections": [forest.stored() for forest in self.corrections], "sites": sorted(self.sites)}
+        return data | {"corrections": [forest.stored() for forest in self.corrections]}
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    rendered: ModelPart
+    markup: ModelPart | None
+    """A model of format 1 has no part for markup."""
+    sites: frozenset[int]
+    """These are hashes of the sites that it learned from."""
+
+    def has_seen(self, site: str) -> bool:
+        return site_hash(site) in self.sites
+
+    def part(self, is_rendered: bool) -> ModelPart:
+        part = self.rendered if is_rendered else self.markup
+        if part is None:
+            raise SettingsError(
+                "This model was made by Blocklens 0.1, and scores only rendered pages. "
+                "To use it with no browser, train it again or further."
+            )
+        return part
+
+    def save(self, path: str | PathLike[str]) -> None:
+        data: dict[str, object] = {"version": FORMAT_VERSION, "sites": sorted(self.sites)}
+        data |= {"rendered": self.rendered.stored(), "markup": self.markup and self.markup.stored()}
         write_output(Path(path), gzip.compress(json.dumps(data, separators=(",", ":")).encode(), mtime=0))
 
 
@@ -119,18 +141,25 @@ def load_model(path: str | None) -> Model:
 
 @lru_cache(maxsize=2)
 def _read(file: Path, _modified: int) -> Model:
-    lightgbm = import_lightgbm()
     data = json.loads(gzip.decompress(file.read_bytes()))
     if data["version"] > FORMAT_VERSION:
         raise SettingsError(f"{file} was made by a newer Blocklens; upgrade to use it.")
+    sites = frozenset(data["sites"])
+    if data["version"] == 1:
+        return Model(_read_part(data), None, sites)
+    return Model(_read_part(data["rendered"]), data["markup"] and _read_part(data["markup"]), sites)
 
-    def forest(stored: dict[str, Any]) -> Forest:
-        try:
-            return Forest(stored["columns"], lightgbm.Booster(model_str=stored["trees"]))
-        except lightgbm.basic.LightGBMError as error:
-            raise ValueError from error
 
+def _read_part(data: dict[str, Any]) -> ModelPart:
     table = np.zeros((lexicon.BUCKETS, 2), dtype=np.float32)
     table[data["hashes"]] = np.reshape(data["thousandths"], (-1, 2)) / 1000
-    title, corrections = data["title"] and forest(data["title"]), tuple(map(forest, data["corrections"]))
-    return Model(table, forest(data["first"]), forest(data["second"]), title, frozenset(data["sites"]), corrections)
+    title, corrections = data["title"] and _read_forest(data["title"]), tuple(map(_read_forest, data["corrections"]))
+    return ModelPart(table, _read_forest(data["first"]), _read_forest(data["second"]), title, corrections)
+
+
+def _read_forest(data: dict[str, Any]) -> Forest:
+    lightgbm = import_lightgbm()
+    try:
+        return Forest(data["columns"], lightgbm.Booster(model_str=data["trees"]))
+    except lightgbm.basic.LightGBMError as error:
+        raise ValueError from error

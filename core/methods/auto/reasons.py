@@ -17,6 +17,8 @@ _SLIGHT = 0.15
 
 
 def _methods(row: _Row) -> str:
+    if "methods_regions" not in row:
+        return f"The expansion method {'takes' if row['methods_expansion'] else 'does not take'} it"
     takers = [name for name in ("regions", "sampling", "expansion") if row[f"methods_{name}"]]
     if len(takers) in (0, 3):
         return "All three other methods take it" if takers else "No other method takes it"
@@ -78,7 +80,7 @@ _PULLS = {
 def reasons(page: Page, scored: ScoredPage, paragraph: int, score: float, *, is_kept: bool) -> list[str]:
     row = {name: float(column[paragraph]) for name, column in scored.columns.items()}
     weights: dict[str, float] = defaultdict(float)
-    for name, weight in scored.model.first.contributions(scored.columns, paragraph).items():
+    for name, weight in scored.part.first.contributions(scored.columns, paragraph).items():
         weights[re.split(r"[_\d]", name)[0]] += weight
     weights["further"] = _log_odds(scored.first[paragraph]) - _log_odds(row["first"])
     weights["first"] = _log_odds(score) - _log_odds(scored.first[paragraph])
@@ -102,7 +104,7 @@ def _telling_name(page: Page, scored: ScoredPage, paragraph: int, sign: int) -> 
     words: dict[int, str] = {}
     for node in list(page.snapshot.ancestors(page.paragraphs[paragraph].nodes[0]))[:-2]:
         words |= lexicon.name_hashes(lexicon.names_of(page, node))
-    pulls = {word: sign * float(scored.model.table[key].sum()) for key, word in words.items() if len(word) > 2}
+    pulls = {word: sign * float(scored.part.table[key].sum()) for key, word in words.items() if len(word) > 2}
     strongest = max(pulls, key=pulls.__getitem__, default="")
     return f"An element around it has “{strongest[:20]}” in its name" if pulls.get(strongest, 0) > 0.05 else ""
 

@@ -8,9 +8,10 @@ from blocklens.core.base.trace import Finding
 from blocklens.core.methods import expansion, regions, sampling
 from blocklens.core.methods.auto.evidence import EVIDENCE
 from blocklens.core.methods.auto.features import Description, describe
-from blocklens.core.methods.auto.model import Model, load_model
+from blocklens.core.methods.auto.model import Model, ModelPart, load_model
 from blocklens.core.methods.auto.outline import Column, Columns
 from blocklens.core.methods.auto.structure import Structure
+from blocklens.core.methods.method import Method
 from blocklens.core.stage import Context, Stage
 
 _VOTERS = {"regions": regions.METHOD, "sampling": sampling.METHOD, "expansion": expansion.METHOD}
@@ -19,6 +20,7 @@ _VOTERS = {"regions": regions.METHOD, "sampling": sampling.METHOD, "expansion": 
 @dataclass(frozen=True, eq=False)
 class ScoredPage:
     model: Model
+    is_rendered: bool
     description: Description
     structure: Structure
     columns: Columns
@@ -27,13 +29,23 @@ class ScoredPage:
     votes: list[Finding]
     """These are the other methods' own findings, which the window draws."""
 
+    @property
+    def part(self) -> ModelPart:
+        return self.model.part(self.is_rendered)
+
     def paragraph_of(self, node: int) -> int:
         return int(np.searchsorted(self.description.outline.firsts, node, "right")) - 1
 
 
+def _voters(context: Context) -> dict[str, Method]:
+    is_rendered = context.page.snapshot.rendered
+    return {name: method for name, method in _VOTERS.items() if is_rendered or not method.needs_layout}
+
+
 def _describe(context: Context) -> Description:
     # The model learned from each body as it is before the last stage takes the keywords out.
-    bodies = {name: context.at_defaults(method.stages_for("body")[-2]).nodes for name, method in _VOTERS.items()}
+    stages = {name: method.stages_for("body")[-2] for name, method in _voters(context).items()}
+    bodies = {name: context.at_defaults(stage).nodes for name, stage in stages.items()}
     return describe(context.result(EVIDENCE), bodies)
 
 
@@ -42,10 +54,9 @@ DESCRIPTION = Stage("the description", _describe, uses=[EVIDENCE])
 
 def _score(context: Context) -> ScoredPage:
     model, description = load_model(context.model), context.result(DESCRIPTION)
-    votes = [context.at_defaults(method.stages_for("body")[0]) for method in _VOTERS.values()]
-    return ScoredPage(
-        model, description, Structure(context.page, description.outline), *model.score(description), votes
-    )
+    votes = [context.at_defaults(method.stages_for("body")[0]) for method in _voters(context).values()]
+    is_rendered, structure = context.page.snapshot.rendered, Structure(context.page, description.outline)
+    return ScoredPage(model, is_rendered, description, structure, *model.part(is_rendered).score(description), votes)
 
 
 SCORES = Stage("the model", _score, uses=[DESCRIPTION], reads_model=True)

@@ -42,9 +42,7 @@ class Structure:
                 node = snapshot.parents[node]
             hosts.append(node)
         self._hosts = np.array(hosts)
-        self._pictures = [
-            i for i, tag in enumerate(snapshot.tags) if tag in PICTURES and page.once(Layout).positions[i] >= 0
-        ]
+        self._pictures = [node for node in snapshot.with_tag(*PICTURES) if _is_large_picture(page, node)]
         self._is_prose = np.array([2 * one.prose > one.size for one in page.paragraphs])
 
     def holes(self, kept: Column, largest: int) -> Column:
@@ -66,13 +64,11 @@ class Structure:
         first = snapshot.common_ancestor(chosen[0], chosen[-1]) if len(chosen) else len(snapshot)
         for node in self._pictures:
             if node >= first:
-                left, top, right, bottom = snapshot.boxes[node].tolist()
                 around = [one for one in snapshot.ancestors(node) if sizes[one]]
                 in_figure = snapshot.tags[around[0]] == "figure"
-                is_large = min(right - left, bottom - top) >= _SMALLEST_PICTURE
                 is_near = chosen[0] < node < chosen[-1] or sizes[around[0]] < 1.2 * outline.sizes[kept].sum()
                 surroundings = around[1] if in_figure and len(around) > 1 else around[0]
-                if is_large and is_near and is_body[surroundings]:
+                if is_near and is_body[surroundings]:
                     found.append(node)
         return np.array(found, dtype=np.intp)
 
@@ -82,3 +78,14 @@ class Structure:
         sizes = self._outline.sizes[start[table] : stop[table]].tolist()
         has_headings = "th" in snapshot.tags[table + 1 : snapshot.ends[table]]
         return has_headings and is_data_table(snapshot, table, sizes, _LONGEST_CELL)
+
+
+def _is_large_picture(page: Page, node: int) -> bool:
+    """With no browser, an image is taken to be large unless it declares otherwise."""
+    snapshot = page.snapshot
+    if snapshot.rendered:
+        left, top, right, bottom = snapshot.boxes[node].tolist()
+        return bool(page.once(Layout).positions[node] >= 0 and min(right - left, bottom - top) >= _SMALLEST_PICTURE)
+    sides = (snapshot.attribute(node, name).removesuffix("px") for name in ("width", "height"))
+    is_small = any(side.isdecimal() and float(side) < _SMALLEST_PICTURE for side in sides)
+    return snapshot.tags[node] == "img" and not is_small

@@ -14,7 +14,7 @@ from blocklens.core.stage import Context, Stage
 
 def _score(context: Context) -> dict[Candidate, float] | None:
     """A model that was trained with no titles gives no scores."""
-    forest = load_model(context.model).title
+    forest = load_model(context.model).part(context.page.snapshot.rendered).title
     if forest is None:
         return None
     candidates, columns = find_candidates(context.result(EVIDENCE))

@@ -82,7 +82,7 @@ class KeywordSearchWithAdditions(KeywordSearch):
         if not self.settings[BY_DISTANCE]:
             yield from super().zones()
             return
-        page, paragraphs = self.page, self._long_paragraphs()
+        page, paragraphs = self.page, self.long_paragraphs()
         if not paragraphs:
             return
         column = page.box_around([node for paragraph in paragraphs for node in paragraph.nodes])
@@ -95,9 +95,9 @@ class KeywordSearchWithAdditions(KeywordSearch):
         yield "below the body", self.texts_in((left, column[3], right, bottom))
         yield "above the title", self.texts_in((left, title[1] - self.settings[REACH_ABOVE], right, title[1]))
         if self.settings[SHORT_LISTS]:
-            yield "among the body's paragraphs, as tags", self._tags_inside(paragraphs)
+            yield "among the body's paragraphs, as tags", self.tags_inside(paragraphs)
 
-    def _tags_inside(self, paragraphs: list[Paragraph]) -> Nodes:
+    def tags_inside(self, paragraphs: list[Paragraph]) -> Nodes:
         """A question's tags stand between it and its answers, on a line of their own."""
         snapshot, links = self.page.snapshot, self.page.flow.links
         first, last = paragraphs[0].nodes[0], paragraphs[-1].nodes[0]
@@ -149,7 +149,7 @@ class KeywordSearchWithAdditions(KeywordSearch):
             return True, (sentence, Test.switched_on(SHORT_LISTS))
         return False, reason
 
-    def _long_paragraphs(self) -> list[Paragraph]:
+    def long_paragraphs(self) -> list[Paragraph]:
         """Where the body has no long paragraph, its first one stands in."""
         page = self.page
         in_body = np.zeros(len(page.snapshot), dtype=bool)

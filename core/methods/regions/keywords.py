@@ -63,7 +63,7 @@ def declared_keywords(page: Page) -> Keywords:
 
 
 class KeywordSearch:
-    def __init__(self, page: Page, tree: Tree, settings: Values, title: Nodes, body: Nodes) -> None:
+    def __init__(self, page: Page, tree: Tree | None, settings: Values, title: Nodes, body: Nodes) -> None:
         self.page, self.tree, self.settings, self.title = page, tree, settings, title
         self.body = body[page.flow.lengths[body] > 0]
         self.steps: list[Step] = []
@@ -110,6 +110,8 @@ class KeywordSearch:
 
     def block_below(self, body: Box) -> Block | None:
         """Returns the first block with text that follows the body in its column."""
+        if self.tree is None:
+            return None
         end = int(self.tree.layout.positions[self.body].max()) + 1
         for holder in reversed(self.tree.path_to(end - 1, end)):
             for block in holder.children:
@@ -148,15 +150,17 @@ class KeywordSearch:
 
     def divide_down_to(self, found: ItemList, reason: Reason) -> Keywords:
         nodes = found.span.nodes
-        positions = self.tree.layout.positions[nodes]
-        path = self.tree.path_to(int(positions.min()), int(positions.max()) + 1)
+        path: list[Block] = []
+        if self.tree:
+            positions = self.tree.layout.positions[nodes]
+            path = self.tree.path_to(int(positions.min()), int(positions.max()) + 1)
         alone = next((block for block in path if self.holds_only(block, nodes)), None)
         for block in path[1:]:
             if block is alone:
                 break
             self.steps.append(Step("divide", Verdict.OPENED, block, "it holds the list and more, so it is divided."))
         sentence, test = reason
-        if alone is None:
+        if path and alone is None:
             sentence += f" It takes several parts of {path[-1].name} to hold it, since no separator sets it apart."
         self.steps.append(Step("result", Verdict.TAKEN, alone or found.span, sentence, test))
         words = list(dict.fromkeys(item.text for item in found.items))

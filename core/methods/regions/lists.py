@@ -123,7 +123,9 @@ def _continues(page: Page, run: list[Item], item: Item, tolerance: float) -> boo
 
 
 def _gap(page: Page, one: int, other: int) -> float | None:
-    """There is no gap to measure where the line wraps between the two links, or in one of them."""
+    """There is no gap to measure with no browser, or where the line wraps between the two links or in one of them."""
+    if not page.snapshot.rendered:
+        return None
     first, second = page.snapshot.boxes[[one, other]].tolist()
     if abs(first[1] - second[1]) > 2 or abs(first[3] - second[3]) > 2:
         return None
