@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote, urljoin, urlsplit
+
+from blocklens.core.inputs.decoding import decode
 
 LOCAL = "http://saved.invalid/"
 """The address of a page that was read from a file. No host can have this name."""
@@ -32,7 +34,6 @@ class Document:
     base: str = LOCAL
     """The addresses of its parts are relative to this."""
     open_parts: Callable[[], ResourceFinder] = lambda: lambda _: None
-    """This may take a pass over an archive, so only a browser calls it."""
     is_archived: bool = False
     """Whether its parts go by their addresses on the web, and not by their paths in a folder."""
     is_cut_short: bool = False
@@ -41,6 +42,16 @@ class Document:
     """This is the HTTP status that a crawl gives it, where that is not 200."""
     id: str = ""
     """This is what a crawl calls it."""
+    has_parts_at_hand: bool = True
+    """Where it has not, `open_parts` takes a pass over a whole archive, so only a browser calls it."""
+
+    def sheet_at(self, href: str) -> str:
+        """Return the text of a style sheet that was saved with the page, or nothing."""
+        try:
+            part = self.open_parts()(urljoin(self.base, href.strip())) if self.has_parts_at_hand else None
+        except ValueError:
+            return ""
+        return decode(part.data, served_as=part.charset) if part else ""
 
 
 def address_key(address: str) -> str:

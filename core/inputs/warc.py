@@ -63,7 +63,14 @@ def read_record(path: str, offset: Offset | None, encoding: str = "") -> Documen
     html = as_html(decode(data, encoding, served_as=record.charset), is_xhtml="xhtml" in record.media_type)
     is_cut_short = record.is_cut_short or record.is_truncated or record.has_wrong_length
     return Document(
-        source, html, url, url or LOCAL, partial(open_parts, path), is_archived=True, is_cut_short=is_cut_short
+        source,
+        html,
+        url,
+        url or LOCAL,
+        partial(open_parts, path),
+        is_archived=True,
+        is_cut_short=is_cut_short,
+        has_parts_at_hand=False,
     )
 
 

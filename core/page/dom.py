@@ -21,6 +21,7 @@ from turbohtml import Comment, Document, DocumentFragment, Element, Node, Text
 from blocklens.core.base.errors import PageError
 from blocklens.core.base.nodes import Nodes
 from blocklens.core.page.snapshot import TEXT, Snapshot
+from blocklens.core.page.streamed import place_streamed_parts
 
 # A browser's parser lets these into the name of a tag or an attribute, and the tree's builder does not.
 _BAD_IN_NAME = re.compile(r"""[\x00-\x20/<>="']""")
@@ -130,6 +131,8 @@ def _build_from_rows(rows: bytes) -> tuple[Document, _Counterparts]:
 def _build_from_markup(snapshot: Snapshot) -> tuple[Document, _Counterparts]:
     """Parse the markup again, and find each node by its place among its parent's children."""
     document = parse_document(snapshot.markup.decode())
+    if snapshot.revealed:
+        place_streamed_parts(document)
     templates = document.select("template")
     for template in templates:
         for content in template.children:

@@ -6,6 +6,9 @@ from functools import cached_property
 from turbohtml import Document, Element, Node
 
 from blocklens.core.page import selectors
+from blocklens.core.page.css.cascade import Looks
+from blocklens.core.page.css.look import PLAIN
+from blocklens.core.page.revealing import is_in_dialog
 
 # These are in characters.
 _SHORTEST_FOLD = 10
@@ -19,19 +22,26 @@ def says_read_more(text: str) -> bool:
 
 
 class Folds:
-    def __init__(self, document: Document) -> None:
-        self._document = document
+    def __init__(self, document: Document, looks: Looks) -> None:
+        self._document, self._looks = document, looks
         self._holds_article: dict[Element, bool] = {}
 
     def is_fold(self, element: Element) -> bool:
         """The element is a closed `details`, or is hidden."""
         parent = element.parent
-        if not isinstance(parent, Element) or not _holds_prose(element) or self._is_beside_text(element):
+        if not isinstance(parent, Element) or len(element.text) < _SHORTEST_FOLD or not self._opens(element, parent):
+            return False
+        return not self._is_beside_text(element) and _holds_prose(element) and not is_in_dialog(element, self._looks)
+
+    def _opens(self, element: Element, parent: Element) -> bool:
+        if element.matches(selectors.PANEL):
+            return True
+        # What would open over the page is a menu or a tooltip.
+        if self._looks.get(element, PLAIN).position == "absolute":
             return False
         own_id = element.attr("id", "")
         return bool(
-            element.matches(selectors.PANEL)
-            or selectors.PANEL_NAME.search(f"{element.attr('class')} {own_id} {parent.attr('class')}")
+            selectors.PANEL_NAME.search(f"{element.attr('class')} {own_id} {parent.attr('class')}")
             or (own_id and own_id in self._ids_with_openers)
             or _has_opener_beside(element, parent)
         )
@@ -55,8 +65,7 @@ class Folds:
 
 
 def _holds_prose(element: Element) -> bool:
-    text = element.text
-    if len(text) < _SHORTEST_FOLD or says_read_more(text) or element.select_one(selectors.FIELD):
+    if says_read_more(element.text) or element.select_one(selectors.FIELD):
         return False
     links = _length(element.select("a, button"))
     prose = _length([element]) - links - _length(element.select("script, style"))

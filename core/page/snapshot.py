@@ -35,6 +35,8 @@ Boxes = NDArray[np.float64]
 Box = tuple[float, float, float, float]
 """A box is its left, top, right and bottom, in CSS pixels from the page's corner."""
 Display = Literal["inline", "inline-block", "block", "cell"]
+Position = Literal["static", "float", "absolute", "fixed", "sticky"]
+WhiteSpace = Literal["collapse", "lines", "keep"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +44,7 @@ class Style:
     """Computed style. Colours are 0xRRGGBB as seen, with what lies behind them blended in."""
 
     display: Display = "inline"
-    position: Literal["static", "float", "absolute", "fixed", "sticky"] = "static"
+    position: Position = "static"
     font_size: float = 16.0
     font_weight: int = 400
     font_family: str = ""
@@ -51,7 +53,7 @@ class Style:
     background: int = 0xFFFFFF
     textured: bool = False
     borders: int = 0
-    white_space: Literal["collapse", "lines", "keep"] = "collapse"
+    white_space: WhiteSpace = "collapse"
     rtl: bool = False
 
 

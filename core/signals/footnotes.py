@@ -53,7 +53,7 @@ def _targets(page: Page, names: set[str]) -> dict[str, int]:
     for node, attributes in enumerate(snapshot.attributes):
         if attributes and (name := attributes.get("id") or attributes.get("name") or "") in names:
             found.setdefault(name, node)
-    if found.keys() != names and snapshot.has_html and snapshot.rendered:
+    if found.keys() != names and snapshot.has_html:
         # An empty anchor has no node.
         for anchor in page.dom.document.select("a[name]:empty, a[id]:empty, span[id]:empty"):
             name = anchor.attr("id") or anchor.attr("name") or ""

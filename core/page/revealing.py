@@ -1,0 +1,124 @@
+"""Showing an article that waits for a script, with no browser. resources/js/reveal.js follows the same rules."""
+
+import re
+from collections import defaultdict
+from functools import cached_property
+
+from turbohtml import Document, Element, Node, Text
+
+from blocklens.core.page.css.cascade import Looks
+from blocklens.core.page.css.look import PLAIN, Hiding
+from blocklens.core.page.tags import CLOSED, UNSHOWN, display_of
+
+# Less running text than this, in characters, is a tooltip or a menu and not an article.
+_ARTICLE_LENGTH = 140
+# Hidden text is the article where it is this share of the page's running text.
+_ARTICLE_SHARE = 0.4
+_STORY_LENGTH = 1500
+_MOST_ROUNDS = 5
+_DIALOG = "dialog, [role=dialog], [role=alertdialog], [role=tooltip], nav"
+_FADES_IN = re.compile(r"animat|fade-?(in|up)|reveal|appear|data-aos|\bwow\b|data-w-id|-invisible", re.IGNORECASE)
+_VEILS = (Hiding.TRANSPARENT, Hiding.INVISIBLE)
+
+
+def reveal(document: Document, looks: Looks, is_revealed: bool) -> bool:
+    """Take the hiding out of the looks of what waits. Return whether any of the page has been revealed by now."""
+    for _ in range(_MOST_ROUNDS):
+        waiting = _Round(document, looks).waiting(is_revealed)
+        if not waiting:
+            break
+        is_revealed = True
+        for element in waiting:
+            looks[element] = looks[element]._replace(hiding=None, is_visible=True)
+    return is_revealed
+
+
+def is_in_dialog(element: Element, looks: Looks) -> bool:
+    around = (one for one in (element, *element.ancestors) if isinstance(one, Element))
+    return element.closest(_DIALOG) is not None or any(looks.get(one, PLAIN).position == "fixed" for one in around)
+
+
+class _Round:
+    def __init__(self, document: Document, looks: Looks) -> None:
+        self._document, self._looks = document, looks
+        self._hidden: dict[Node, Hiding] = {element: look.hiding for element, look in looks.items() if look.hiding}
+
+    def waiting(self, is_revealed: bool) -> list[Element]:
+        veiled, withheld = [], []
+        for element, hiding in self._hidden.items():
+            assert isinstance(element, Element)
+            if hiding in _VEILS or (hiding is Hiding.WITHHELD and element.tag in ("html", "body")):
+                if self._is_reached(element):
+                    veiled.append(element)
+            elif hiding is Hiding.WITHHELD and self._withholds_article(element):
+                withheld.append(element)
+        found = self._article_among(veiled, is_revealed) or self._first(withheld)
+        return found + [element for element in veiled if self._waits_in_place(element) and self._prose_in(element)]
+
+    def _first(self, elements: list[Element]) -> list[Element]:
+        return [next(filter(set(elements).__contains__, self._document.iter_elements()))] if elements else []
+
+    def _is_reached(self, element: Element) -> bool:
+        """Whether it would be shown but for its own hiding."""
+        is_in_template = element.closest("template:not([shadowrootmode])") is not None
+        is_in_hidden = not self._hidden.keys().isdisjoint(element.ancestors)
+        return not (is_in_hidden or is_in_template or is_in_dialog(element, self._looks))
+
+    def _article_among(self, veiled: list[Element], is_revealed: bool) -> list[Element]:
+        """Those of one kind count together, since some pages fade in each paragraph."""
+        kinds = defaultdict[str, list[Element]](list)
+        for element in veiled:
+            if not self._is_inline(element):
+                kinds[element.attr("class") or element.tag].append(element)
+        return [element for kind in kinds.values() if self._is_article(kind, is_revealed) for element in kind]
+
+    def _is_article(self, kind: list[Element], is_revealed: bool) -> bool:
+        def has(selector: str) -> bool:
+            return any(one.matches(selector) or one.select_one(selector) for one in kind)
+
+        if any(one.tag in ("html", "body") for one in kind) or (is_revealed and has("h1")):
+            return True
+        prose = sum(map(self._prose_in, kind))
+        if prose < _ARTICLE_LENGTH:
+            return False
+        is_in_flow = any(self._looks[one].position != "absolute" for one in kind)
+        return (is_in_flow and has("main, h1")) or prose >= _ARTICLE_SHARE * self._page_prose
+
+    def _waits_in_place(self, element: Element) -> bool:
+        """It keeps its place empty until a script defines it, or fades it in on scrolling."""
+        if self._looks[element].position not in ("static", "float") or element.closest("a, [aria-hidden=true]"):
+            return False
+        names = f"{element.attr('class')} {' '.join(element.attrs)}"
+        is_animated = _FADES_IN.search(names) is not None or "transform" in (element.attr("style") or "")
+        return "-" in element.tag or (is_animated and not self._is_inline(element))
+
+    def _withholds_article(self, element: Element) -> bool:
+        """`display: none` usually means it. The exception is a page with next to nothing on it but this."""
+        paragraphs = list(element.iter_elements("p"))
+        length = sum(len(paragraph.text) for paragraph in paragraphs)
+        if length < 2 * _ARTICLE_LENGTH or not self._is_reached(element):
+            return False
+        if element.tag == "main" or element.select_one("h1, main"):
+            return length >= self._page_prose
+        is_story = len(paragraphs) >= 5 and element.parent is not None and element.parent.closest("article, main")
+        return bool(is_story) and length >= _STORY_LENGTH and length >= 3 * self._page_prose
+
+    def _is_inline(self, element: Element) -> bool:
+        return display_of(element.tag, self._looks[element]) == "inline"
+
+    @cached_property
+    def _page_prose(self) -> int:
+        return self._prose_in(self._document)
+
+    def _prose_in(self, root: Node) -> int:
+        """Count the characters of text outside links that takes room, whether it is painted or not."""
+        length, waiting = 0, list(root)
+        while waiting:
+            node = waiting.pop()
+            if type(node) is Text:
+                length += len(node.data.strip())
+            elif type(node) is Element and self._hidden.get(node) is not Hiding.WITHHELD:
+                tag = node.tag
+                if not (tag in UNSHOWN or tag in CLOSED or (tag == "a" and "href" in node.attrs)):
+                    waiting += node
+        return length
