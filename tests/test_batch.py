@@ -5,14 +5,16 @@ import os
 import shutil
 import signal
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from multiprocessing.connection import Connection
 
 import psutil
 import pytest
 from conftest import ARTICLE
 from running import run, start, wait_until
 
-from blocklens.core.base.workers import WorkerPool
+from blocklens.core.base.workers import WorkerDied, WorkerPool
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="These send POSIX signals.")
 
@@ -65,6 +67,21 @@ def test_a_worker_is_replaced_at_the_end_of_its_lifetime():
     with WorkerPool(1, most_jobs=2) as workers:
         first, second, third, fourth = (workers.processes[0].call(os.getpid) for _ in range(4))
         assert first == second != third == fourth and not psutil.pid_exists(first)
+
+
+def die_while_sending_the_result():
+    def send_part(connection, data):
+        os.write(connection.fileno(), (10**6).to_bytes(4, "big"))
+        os.kill(os.getpid(), signal.SIGKILL)
+
+    Connection._send_bytes = send_part
+
+
+def test_a_worker_that_dies_while_sending_does_not_hold_up_the_next_job():
+    with ThreadPoolExecutor(1) as thread, WorkerPool(1) as workers:
+        with pytest.raises(WorkerDied):
+            workers.processes[0].call(die_while_sending_the_result)
+        assert thread.submit(workers.processes[0].call, abs, -1).result(45) == 1
 
 
 @pytest.mark.parametrize("command", [["segment"], ["extract", "--method", "regions"]])

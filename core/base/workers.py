@@ -68,6 +68,8 @@ class WorkerProcess:
                 except BrokenProcessPool:
                     self._end_process()
                 except ProcessExpired as error:
+                    # Pebble would give the next process the same pipe, whose lock the dead one may still hold.
+                    self._end_process()
                     raise WorkerDied(timed_out=error.exitcode == WATCHDOG_STATUS) from None
                 except CancelledError:
                     raise Cancelled from None
