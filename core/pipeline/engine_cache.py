@@ -8,6 +8,7 @@ import copyreg
 import hashlib
 import io
 import pickle
+import shutil
 import sqlite3
 from contextlib import suppress
 from dataclasses import replace
@@ -53,21 +54,24 @@ class CachedPage:
 
     def get(self, name: str) -> Any:
         """Return what was put under a name, or None."""
-        with suppress(*_DISK_ERRORS, pickle.UnpicklingError, EOFError):
-            return _store().get(f"{self._key} {name}")
+        with suppress(*_DISK_ERRORS, zstandard.ZstdError):
+            if data := _store().get(f"{self._key} {name}"):
+                return pickle.loads(zstandard.decompress(data))
         return None
 
     def put(self, name: str, value: object) -> None:
+        self._put_pickle(name, pickle.dumps(value))
+
+    def _put_pickle(self, name: str, data: bytes) -> None:
+        # diskcache checks nothing that it reads back, and zstandard writes a checksum only when asked.
+        packed = zstandard.ZstdCompressor(1, write_checksum=True).compress(data)
         with suppress(*_DISK_ERRORS):
-            _store().set(f"{self._key} {name}", value, self._lifetime)
+            _store().set(f"{self._key} {name}", packed, self._lifetime)
 
     def engine(self) -> Engine | None:
-        if (data := self.get("engine")) is None:
+        if (kept := self.get("engine")) is None:
             return None
-        try:
-            page, results, credits = pickle.loads(zstandard.decompress(data))
-        except (zstandard.ZstdError, pickle.UnpicklingError, EOFError):
-            return None
+        page, results, credits = kept
         self._stages_kept = set(results)
         engine = Engine(page, remembered=2, timeout=self._timeout)
         engine.runner.results.update({_STAGES[number]: known for number, known in results.items()})
@@ -91,7 +95,7 @@ class CachedPage:
         # A very deep page cannot be pickled, and is worked out each time.
         with suppress(RecursionError):
             pickler.dump((engine.page, results, engine.credits_by_title))
-            self.put("engine", zstandard.compress(data.getvalue(), 1))
+            self._put_pickle("engine", data.getvalue())
         self._stages_kept = set(results)
 
 
@@ -110,6 +114,17 @@ def _store() -> Cache:
 
 @cache
 def _store_in(folder: Path) -> Cache:
+    try:
+        return _opened_store(folder)
+    except sqlite3.OperationalError:
+        raise
+    except sqlite3.DatabaseError:
+        # The database is damaged and not just busy. diskcache would never mend it.
+        shutil.rmtree(folder)
+        return _opened_store(folder)
+
+
+def _opened_store(folder: Path) -> Cache:
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     return Cache(folder, timeout=5, size_limit=MOST_BYTES)
 
