@@ -24,7 +24,9 @@ def refuse_deep_markup(html: str, source: str) -> None:
         tag = token.tag
         if tag is None or tag in ignored:
             continue
-        if token.type == TokenType.START_TAG and not token.self_closing:
+        # HTML ignores the slash in `<div/>`. Only SVG and MathML close a tag by it.
+        is_closed = token.self_closing and (tag in ("svg", "math") or open_tags["svg"] or open_tags["math"])
+        if token.type == TokenType.START_TAG and not is_closed:
             open_tags[tag] += 1
             depth += 1
         elif token.type == TokenType.END_TAG and open_tags[tag]:

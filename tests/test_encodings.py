@@ -132,3 +132,10 @@ def test_the_window_reads_one_page_in_a_chosen_encoding(make_window, qtbot, tmp_
     with qtbot.waitSignal(window.loader.opened, timeout=PATIENCE):
         window.loader.open(str(write_page("<p>café")))
     assert text(window.loader.snapshot) == "café"
+
+
+@pytest.mark.parametrize("encoding, words", [("iso-2022-kr", "수문"), ("hz-gb-2312", "水闸")])
+def test_an_encoding_that_browsers_refuse_is_read_when_named_and_never_blanks_a_page(encoding, words):
+    assert decode(words.encode(encoding), encoding) == words
+    assert decode(b"<p>The gates, caf\xe9", served_as=encoding).startswith("<p>The gates")
+    assert "The gates" in decode(b"<meta charset=%s><p>The gates, caf\xe9" % encoding.encode())

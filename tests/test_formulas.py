@@ -66,6 +66,7 @@ def styled(name, code):
          r"\begin{matrix} 1 & 2 \\ 3 \end{matrix}"),
         ("<mfrac linethickness=0><mi>n</mi><mi>k</mi></mfrac><mi>rank</mi>", r"{ n \atop k } \mathrm{rank}"),
         ("<mover><mi>v</mi><mo>→</mo></mover><mtext>if 5%</mtext>", r"\vec{ v } \text{if 5\%}"),
+        ("<mn>5%</mn><mtext>or\nmore</mtext><mi>x&#xFFFF;</mi>", r"5\% \text{or more} x"),
     ],
 )  # fmt: skip
 def test_mathml_becomes_tex(mathml, tex):

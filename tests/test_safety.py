@@ -143,8 +143,10 @@ def test_nesting_past_the_limit_is_refused(write_page):
     script = "let e = document.body; for (let i = 0; i < 1100; i++) e = e.appendChild(document.createElement('span'))"
     with pytest.raises(PageError, match="nested deeper"):
         capture(write_page(f"<p>{'a ' * 200}<script>{script}</script>"), settings={"page.scripts": True})
-    with pytest.raises(PageError, match="nested deeper"):
-        capture(write_page("<div>" * 100_000))
+    for tag in ("<div>", "<div/>"):
+        with pytest.raises(PageError, match="open tags"):
+            capture(write_page(tag * 100_000))
+    assert text(capture(write_page(f"<p>A map<svg>{'<g/>' * 21_000}</svg>"))) == "A map"
 
 
 @pytest.mark.parametrize(

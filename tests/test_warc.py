@@ -9,6 +9,7 @@ from itertools import pairwise
 
 import brotli
 import pytest
+import zstandard
 from archives import raw_record, record
 from conftest import PATIENCE
 from driving import choose, text
@@ -108,6 +109,15 @@ ODD_RECORDS = {
     "address in brackets": record(f"<{URL} b>", PAGE),
     "length a little short": record(URL, PAGE + b"  ")[:-4] + b"</p>\r\n\r\n",
     "chunked": record(URL, chunked(PAGE), headers="Transfer-Encoding: Chunked\r\n"),
+    **{
+        f"chunks {name}": record(URL, content, headers="Transfer-Encoding: chunked\r\n")
+        for name, content in [
+            ("and a trailer", chunked(PAGE)[:-2] + b"Expires: never\r\n\r\n"),
+            ("with no blank line after", chunked(PAGE)[:-2]),
+            ("with line feeds", chunked(PAGE).replace(b"\r", b"")),
+            ("with no last one", b"%x\r\n%s" % (len(PAGE), PAGE)),
+        ]
+    },
     "chunks joined": record(URL, PAGE, headers="Transfer-Encoding: chunked\r\n"),
     "gzip in transfer": record(URL, chunked(gzip.compress(PAGE)), headers="Transfer-Encoding: gzip, chunked\r\n"),
     **{
@@ -121,14 +131,16 @@ ODD_RECORDS = {
             ("X-GZIP", "said", gzip.compress(PAGE)),
             ("gzip", "padded", gzip.compress(PAGE) + b"\r\n"),
             ("gzip, gzip", "said", gzip.compress(gzip.compress(PAGE))),
+            ("gzip, gzip", "gzipped once", gzip.compress(PAGE)),
+            ("gzip, UTF-8", "gzipped", gzip.compress(PAGE)),
+            ("UTF-8", "gzipped", gzip.compress(PAGE)),
+            ("gzip", "with a wrong checksum", gzip.compress(PAGE)[:-8] + bytes(8)),
+            ("br", "padded", brotli.compress(PAGE) + b"\r\n"),
+            ("zstd", "padded", zstandard.compress(PAGE) + b"\r\n"),
             ("deflate", "said", zlib.compress(PAGE)),
             ("deflate", "bare", zlib.compress(PAGE)[2:-4]),
             ("br", "said", brotli.compress(PAGE)),
-            (
-                "zstd",
-                "said",
-                b"\x28\xb5\x2f\xfd\x20" + bytes([len(PAGE)]) + (8 * len(PAGE) + 1).to_bytes(3, "little") + PAGE,
-            ),
+            ("zstd", "said", zstandard.compress(PAGE)),
         ]
     },
 }

@@ -43,8 +43,9 @@ def codec_named(encoding: str) -> str:
     # Python's `utf-16` minds the order of bytes that a mark gives, and the browser's does not.
     for codec in [name] if name.startswith("utf") else [f"whatwg-{name}", name]:
         with suppress(LookupError, ValueError):
-            b"a".decode(codec, "replace")
-            return codec
+            # A browser refuses ISO-2022-KR and HZ by making one mark of the whole page. Python can read them.
+            if bytes(4).decode(codec, "replace") != "\ufffd":
+                return codec
     raise SettingsError(f"There is no encoding {encoding!r}; use a name such as utf-8, gbk or windows-1252.")
 
 
@@ -81,5 +82,5 @@ def _declared_encoding(data: bytes, served_as: str) -> str:
 
 def _is_web_encoding(name: str) -> bool:
     with suppress(LookupError, ValueError):
-        return turbohtml.parse(b"", encoding=name).encoding is not None
+        return turbohtml.parse(b"", encoding=name).encoding not in (None, "replacement")
     return False

@@ -17,6 +17,11 @@ _STATUS_LINE = re.compile(rb"HTTP/[\d.]+\s+(\d{3})", re.IGNORECASE)
 _HTML_START = re.compile(rb"(\xef\xbb\xbf)?\s*<(!doctype html|!--|(html|head|body|title|div|p|h1)[\s>])", re.IGNORECASE)
 _PAGE_TYPES = ("text/html", "application/xhtml+xml")
 _REDIRECTS = (301, 302, 303, 307, 308)
+_CHUNK_SIZE = re.compile(rb"(?:\r?\n)?([0-9A-Fa-f]{1,16})[ \t]*(?:;[^\n]*)?\r?(?:\n|\Z)")
+_CODINGS = ("gzip", "x-gzip", "deflate", "br", "zstd")
+_MOST_CODINGS = 5
+_ZSTD_START = b"\x28\xb5\x2f\xfd"
+_GZIP_CHECKSUM_BYTES = 8
 _BLOCK = 2**14
 
 
@@ -82,20 +87,22 @@ class Record:
     @cached_property
     def content(self) -> bytes:
         """This is unpacked, and at most a little past the limit."""
-        from warcio.bufferedreaders import ChunkedDataReader
-
         data: bytes = self._first_line + self._record.raw_stream.read(MOST_BYTES + 1)
         if len(data) > MOST_BYTES:
             return data
         transfer = re.findall(r"[\w-]+", self.header("Transfer-Encoding").lower())
         if "chunked" in transfer:
-            data = ChunkedDataReader(io.BytesIO(data)).read()
-        codings = [*re.findall(r"[\w-]+", self.header("Content-Encoding")), *transfer]
-        codings = [coding for coding in codings if coding.lower() not in ("chunked", "identity", "none")]
+            data = _joined_chunks(data)
+        codings = [*re.findall(r"[\w-]+", self.header("Content-Encoding").lower()), *transfer]
+        codings = [coding for coding in codings if coding in _CODINGS]
         if not codings and data.startswith(GZIP_START):
             # Some archivers drop the header, and keep the body as it came.
             codings = ["gzip"]
-        return _unpacked(data, ", ".join(codings)) if codings else data
+        # Given all at once, urllib3 would lose the page for one coding that was named and not applied.
+        for coding in reversed(codings[:_MOST_CODINGS]):
+            if len(data) <= MOST_BYTES:
+                data = _unpacked(data, coding)
+        return data
 
     def _read_http_headers(self) -> None:
         """An answer such as `100 Continue` comes before the real one."""
@@ -113,15 +120,37 @@ class Record:
                 return
 
 
-def _unpacked(data: bytes, codings: str) -> bytes:
+def _joined_chunks(data: bytes) -> bytes:
+    """What is not in chunks is taken as it is. warcio's reader would leave trailers and some sizes in the page."""
+    joined, at = bytearray(), 0
+    while line := _CHUNK_SIZE.match(data, at):
+        if not (size := int(line[1], 16)):
+            return bytes(joined)
+        at = min(line.end() + size, len(data))
+        joined += data[line.end() : at]
+    return bytes(joined + data[at:])
+
+
+def _unpacked(data: bytes, coding: str) -> bytes:
     """Many archivers unpack a body and keep its header, so what does not unpack at all is taken as it is."""
+    unpacked, is_sound = _unpacked_start(data, coding)
+    if not is_sound:
+        # With its error, urllib3 drops the last block, even where only padding or a checksum is at fault.
+        shorter = data[:-_GZIP_CHECKSUM_BYTES] if data.startswith(GZIP_START) else data.rstrip(b"\r\n")
+        unpacked = max(unpacked, _unpacked_start(shorter, coding)[0], key=len)
+    is_packed = data.startswith(_ZSTD_START if coding == "zstd" else GZIP_START)
+    return unpacked if unpacked or is_sound or is_packed else data
+
+
+def _unpacked_start(data: bytes, coding: str) -> tuple[bytes, bool]:
+    """Return what unpacks before any error, and whether there was none."""
     from urllib3 import HTTPResponse
     from urllib3.exceptions import DecodeError
 
-    response = HTTPResponse(io.BytesIO(data), {"Content-Encoding": codings}, preload_content=False)
+    response = HTTPResponse(io.BytesIO(data), {"Content-Encoding": coding}, preload_content=False)
     unpacked = bytearray()
     with suppress(DecodeError):
         while len(unpacked) <= MOST_BYTES and (block := response.read(_BLOCK)):
             unpacked += block
-        return bytes(unpacked)
-    return bytes(unpacked) or data
+        return bytes(unpacked), True
+    return bytes(unpacked), False

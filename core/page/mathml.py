@@ -33,7 +33,8 @@ _ACCENTS = {
     "˜": "tilde",
 }
 _ACCENTS |= {"^": "hat", "ˆ": "hat", "˙": "dot", "¨": "ddot"}
-_INVISIBLE = re.compile("[\u2061-\u2064\u200b\x00-\x08\x0b\x0c\x0e-\x1f]")
+# These include all that the library's XML parser refuses.
+_INVISIBLE = re.compile("[\u2061-\u2064\u200b\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _GLYPH_CLASS = re.compile(r"mjx-c([0-9A-F]{1,5})\b")
 _DEEPEST = 100
 
@@ -121,19 +122,25 @@ def _glyphs(token: Element) -> str:
 
 
 def _token(name: str, text: str, variant: str) -> str:
-    text = _INVISIBLE.sub("", text)
+    # The library deletes line breaks, which would join the words around them.
+    text = re.sub("[\r\n]+", " ", _INVISIBLE.sub("", text))
     # Italic letters have code points of their own, and TeX sets every letter so.
     text = "".join(unicodedata.normalize("NFKC", one) if _is_italic(one) else one for one in text)
     if name in ("mtext", "ms"):
-        words = re.sub(r"([%$#&_{}])", r"\\\1", text.replace("\\", "∖"))
-        return _verbatim(f"\\text{{{words}}}" if text.strip() else "")
+        return _verbatim(f"\\text{{{_as_plain_tex(text)}}}" if text.strip() else "")
     text = text.strip()
     if text in _WRITTEN or text in _ACCENTS.keys() - {"→", "~"}:
         return _verbatim(_WRITTEN.get(text, text))
     if name == "mi" and len(text) > 1 and text.isascii() and text.isalpha() and variant in ("", "normal"):
         return _verbatim(f"\\mathrm{{{text}}}")
+    if name == "mn":
+        text = _as_plain_tex(text)
     style = f' mathvariant="{variant}"' if re.fullmatch("[a-z-]+", variant) else ""
     return f"<{name}{style}>{escape(text)}</{name}>"
+
+
+def _as_plain_tex(text: str) -> str:
+    return re.sub(r"([%$#&_{}])", r"\\\1", text.replace("\\", "∖"))
 
 
 def _is_italic(character: str) -> bool:
