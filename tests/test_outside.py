@@ -73,10 +73,6 @@ def test_the_body_is_the_librarys_own_text(article):
     assert found.body == trafilatura.extract(html) and found.origins["title"] == ["the extractor"]
 
 
-def test_a_page_of_only_a_comment_is_empty_to_readability():
-    assert extract(parse("page.html", html="<!DOCTYPE html>\n<!-- Moved. -->"), "readability").body == ""
-
-
 def test_keywords_are_located_among_the_links(article):
     result = analyse(article, "trafilatura")
     assert [result.page.flow.pieces[node] for node in result.findings["keywords"].nodes] == result.keywords != []

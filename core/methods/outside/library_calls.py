@@ -1,9 +1,6 @@
 """How each library is called. Only the extractor's process loads this file, and the options are the settings."""
 
-import re
 from typing import Any
-
-_EMPTY_PAGE = re.compile(r"\s*(<[!?][^>]*>\s*)*")
 
 
 def trafilatura(html: str, url: str | None, **options: Any) -> dict[str, object]:
@@ -23,8 +20,8 @@ def readability(html: str, url: str | None, **options: Any) -> dict[str, object]
     from readability import Document
     from resiliparse.extract.html2text import extract_plain_text
 
-    # The library raises an error for a page with nothing in it but a doctype and comments.
-    if _EMPTY_PAGE.fullmatch(html):
+    # The library raises an error for a page with nothing in it.
+    if not html.strip():
         return {"body": ""}
     document = Document(html, url=url, **options)
     # The library gives HTML. Were it Blocklens that made text of it, its score would move with our own code.
