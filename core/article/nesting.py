@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from blocklens.core.article.addresses import link_address
+from blocklens.core.base.nodes import totals_before
 from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import HEADINGS
 from blocklens.core.signals.tables import holds_data
@@ -52,7 +53,7 @@ class Nesting:
 
     def __init__(self, page: Page, chosen: NDArray[np.bool_], keeps_links: bool) -> None:
         self._page, self._snapshot, self._keeps_links = page, page.snapshot, keeps_links
-        self._length_before = [0, *np.cumsum(page.flow.lengths * chosen).tolist()]
+        self._length_before = totals_before(page.flow.lengths * chosen)
         self._note_marks = frozenset(page.flow.note_marks)
         self._known = {-1: Nest()}
         self._last_items: dict[int, Nest] = {}

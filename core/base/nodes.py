@@ -1,10 +1,15 @@
 """Sets of a snapshot's nodes, which are known by their numbers."""
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 Nodes = NDArray[np.intp]
 
 
 def no_nodes() -> Nodes:
     return np.zeros(0, dtype=np.intp)
+
+
+def totals_before(values: ArrayLike) -> list[int]:
+    """The sum over any run of nodes is then the difference of two of these."""
+    return [0, *np.cumsum(values).tolist()]

@@ -1,5 +1,9 @@
 """Numbers and quotations as they read in a sentence."""
 
+import re
+
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+
 
 def percent(share: float) -> str:
     return f"{share:.0%}" if share >= 0.1 or share == 0 else f"{share:.1%}"
@@ -22,3 +26,8 @@ def signed(gained: int, lost: int) -> str:
 def capitalised(sentence: str) -> str:
     """Unlike `str.capitalize`, this leaves the other letters as they are."""
     return sentence[:1].upper() + sentence[1:]
+
+
+def without_surrogates(text: str) -> str:
+    """JSON and JavaScript can spell half a surrogate pair, which no file can hold."""
+    return _LONE_SURROGATE.sub("\ufffd", text)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from blocklens.core.base.nodes import Nodes
+from blocklens.core.base.nodes import Nodes, totals_before
 from blocklens.core.base.setting import Section, Setting, Values
 from blocklens.core.base.trace import Finding, Reason, Span, Step, Test, Verdict
 from blocklens.core.base.wording import percent
@@ -103,7 +103,7 @@ def _cuts(
         yield np.arange(title[0]), ("it comes before the title.", Test.switched_on(ABOVE_TITLE))
 
     ends = page.snapshot.ends
-    in_body, sizes, prose, in_running = map(_totals_before, (page.sizes * kept, page.sizes, page.prose, running.sizes))
+    in_body, sizes, prose, in_running = map(totals_before, (page.sizes * kept, page.sizes, page.prose, running.sizes))
     node = 0
     while node < len(ends):
         end = ends[node]
@@ -122,10 +122,6 @@ def _cuts(
             node = end
         else:
             node += 1
-
-
-def _totals_before(values: NDArray[np.int64]) -> list[int]:
-    return [0, *np.cumsum(values).tolist()]
 
 
 def _reason_to_cut(page: Page, element: _Element, running: RunningText, settings: Values) -> Reason | None:

@@ -20,12 +20,12 @@ from turbohtml import Comment, Document, DocumentFragment, Element, Node, Text
 
 from blocklens.core.base.errors import PageError
 from blocklens.core.base.nodes import Nodes
+from blocklens.core.base.wording import without_surrogates
 from blocklens.core.page.snapshot import TEXT, Snapshot
 from blocklens.core.page.streamed import place_streamed_parts
 
 # A browser's parser lets these into the name of a tag or an attribute, and the tree's builder does not.
 _BAD_IN_NAME = re.compile(r"""[\x00-\x20/<>="']""")
-_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 _Counterparts = dict[int, Node]
 """This is the element or text of the tree that each of the snapshot's nodes stands for."""
 
@@ -58,7 +58,7 @@ class Dom:
         if self._snapshot.markup:
             return self._snapshot.markup.decode()
         document, _ = _build_from_rows(self._snapshot.dom_rows)
-        return _LONE_SURROGATE.sub("\ufffd", document.remove("iframe > html, frame > html").html)
+        return without_surrogates(document.remove("iframe > html, frame > html").html)
 
     @property
     def document(self) -> Document:

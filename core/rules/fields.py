@@ -9,9 +9,9 @@ from turbohtml import Element, Node
 from blocklens.core.base.nodes import Nodes, no_nodes
 from blocklens.core.page.page import Page
 from blocklens.core.rules.selector import Matches, readings_of
+from blocklens.core.signals.declared_keywords import KEYWORD_DELIMITERS
 from blocklens.core.signals.written_date import read_date
 
-_DELIMITERS = re.compile("[,，、;；|]")
 _KEYWORDS_LABEL = re.compile(r"^[^,，、;；|:：]{1,20}(?::\s|：)\s*")
 _AUTHOR_LABEL = re.compile(
     r"^(?:(?:written |posted )?by\b:?|von |par |por |(?:authors?|autor|auteur|作者)\s*[:：])\s*", re.I
@@ -71,7 +71,7 @@ def _keywords(page: Page, match: Node | str) -> Iterator[str]:
     is_one_keyword = bool(items) or (isinstance(match, Element) and match.tag in ("a", "li"))
     for item in items or [match]:
         for text in readings_of(page, item)[:1]:
-            words = [text] if is_one_keyword else _DELIMITERS.split(_KEYWORDS_LABEL.sub("", text))
+            words = [text] if is_one_keyword else KEYWORD_DELIMITERS.split(_KEYWORDS_LABEL.sub("", text))
             yield from (word.strip(" ,，、").lstrip("# ") for word in words)
 
 

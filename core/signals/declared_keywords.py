@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from blocklens.core.page.page import Page
 
 _META_NAME = re.compile(r"(.*[-_.:])?(tags?|keywords?|topics)")
-_DELIMITERS = re.compile("[,，、;；|]")
+KEYWORD_DELIMITERS = re.compile("[,，、;；|]")
 _CHINESE_WORDS = re.compile(r"[\u3400-\u9fff\s]+")
 # Publishing systems put their own records among the keywords: "Page Type: Article", or a long identifier.
 _RECORD = re.compile(r"^[\w ]{2,30}:.|^[0-9a-f-]{24,}$|^https?://|^[@/]")
@@ -33,7 +33,7 @@ def declared_section(page: Page) -> dict[str, list[str]]:
 
 def _split(value: str) -> list[str]:
     """Chinese has no spaces within a term, so there they part a list too."""
-    return value.split() if _CHINESE_WORDS.fullmatch(value) else _DELIMITERS.split(value)
+    return value.split() if _CHINESE_WORDS.fullmatch(value) else KEYWORD_DELIMITERS.split(value)
 
 
 def _keywords(values: Iterable[str], *, split: bool = True) -> list[str]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from blocklens.core.base.nodes import Nodes, no_nodes
+from blocklens.core.base.nodes import Nodes, no_nodes, totals_before
 from blocklens.core.base.setting import Section, Values
 from blocklens.core.base.trace import Finding, Span, Step, Test, Verdict
 from blocklens.core.base.wording import counted, percent, quoted
@@ -142,7 +142,7 @@ def _classify(page: Page, title_at: int, in_furniture: float) -> tuple[list[int]
 
 def _furniture_outside(page: Page, sizes: NDArray[np.int64]) -> dict[int, Furniture]:
     snapshot, found = page.snapshot, {}
-    before = [0, *np.cumsum(sizes).tolist()]
+    before = totals_before(sizes)
     for node, kind in page.once(find_furniture).items():
         held = before[snapshot.ends[node]] - before[node]
         # A paragraph such as `p.byline` is of the article's kind, and is furniture all the same.

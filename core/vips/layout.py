@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from blocklens.core.base.nodes import Nodes
+from blocklens.core.base.nodes import Nodes, totals_before
 from blocklens.core.page.page import Page
 from blocklens.core.vips.atoms import find_atoms
 from blocklens.core.vips.parts import Part, Rule
@@ -35,9 +35,9 @@ class Layout:
         self.positions: Nodes = np.full(len(snapshot), -1, dtype=np.intp)
         """This says where each node is in `order`, or -1."""
         self.positions[self.order] = np.arange(len(order))
-        self.lengths: list[int] = [0, *np.cumsum(flow.lengths[self.order]).tolist()]
+        self.lengths: list[int] = totals_before(flow.lengths[self.order])
         """This counts the characters before each position."""
-        self.link_lengths: list[int] = [0, *np.cumsum(flow.link_lengths[self.order]).tolist()]
+        self.link_lengths: list[int] = totals_before(flow.link_lengths[self.order])
         self._is_leaf = (self.positions >= 0) & (np.array(snapshot.ends) == np.arange(len(snapshot)) + 1)
 
     def leaves_among(self, nodes: Nodes) -> Nodes:

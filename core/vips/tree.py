@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from blocklens.core.base.nodes import Nodes
+from blocklens.core.base.nodes import Nodes, totals_before
 from blocklens.core.vips.block import Block
 from blocklens.core.vips.layout import Layout
 from blocklens.core.vips.parts import Axis, Part
@@ -82,8 +82,8 @@ class Tree:
         chosen = np.zeros(len(layout.snapshot), dtype=bool)
         chosen[nodes] = True
         chosen = chosen[layout.order]
-        inside = [0, *np.cumsum(chosen).tolist()]
-        strangers = [0, *np.cumsum(~chosen & (layout.flow.lengths[layout.order] > 0)).tolist()]
+        inside = totals_before(chosen)
+        strangers = totals_before(~chosen & (layout.flow.lengths[layout.order] > 0))
         found, pending = [], [self.root]
         while pending:
             block = pending.pop()

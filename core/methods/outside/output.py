@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from blocklens.core.base.setting import Setting, Values
+from blocklens.core.base.wording import without_surrogates
 from blocklens.core.page.flow import Flow
 from blocklens.core.page.page import Page
 from blocklens.core.page.parsing import parse_html
 
 FIELDS = ("body", "html", "title", "keywords", "author", "date")
-_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class Failure(Exception):
@@ -77,7 +77,7 @@ def _text(fields: Mapping[str, object], name: str) -> str:
     value = fields.get(name)
     if not isinstance(value, str | None):
         raise ValueError(f"`{name}` must be text")
-    return _LONE_SURROGATE.sub("\ufffd", value or "")
+    return without_surrogates(value or "")
 
 
 def _texts(fields: Mapping[str, object], name: str) -> list[str]:
@@ -85,4 +85,4 @@ def _texts(fields: Mapping[str, object], name: str) -> list[str]:
     values = value if isinstance(value, list) else [value]
     if not all(isinstance(one, str | None) for one in values):
         raise ValueError(f"`{name}` must be text or a list of texts")
-    return [_LONE_SURROGATE.sub("\ufffd", str(one)) for one in values if one]
+    return [without_surrogates(str(one)) for one in values if one]

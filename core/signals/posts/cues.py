@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from blocklens.core.base.nodes import totals_before
 from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import HEADINGS
 
@@ -120,15 +121,15 @@ class Cues:
         writing = page.prose * ~self._is_template
         for node in [node for node, names in enumerate(page.names) if "sig" in names and is_signature(names)]:
             writing[node : page.snapshot.ends[node]] = 0
-        return _totals_before(writing)
+        return totals_before(writing)
 
     @cached_property
     def _template_before(self) -> list[int]:
-        return _totals_before(self._page.sizes * self._is_template)
+        return totals_before(self._page.sizes * self._is_template)
 
     @cached_property
     def _size_before(self) -> list[int]:
-        return _totals_before(self._page.sizes)
+        return totals_before(self._page.sizes)
 
     def _is_other_event(self, text: str, previous: int) -> bool:
         flow = self._page.flow
@@ -174,10 +175,6 @@ def _looks_like_time(text: str) -> bool:
         return True
     words = text.split()
     return len(words) < 6 and (not _TIME_WORDS.isdisjoint(words) or text.startswith(_TIME_OPENINGS))
-
-
-def _totals_before(values: NDArray[np.int64]) -> list[int]:
-    return [0, *np.cumsum(values).tolist()]
 
 
 @lru_cache(maxsize=4096)
