@@ -20,7 +20,7 @@ from blocklens.core.methods.auto.model import load_model
 from blocklens.core.methods.outside.predictions import predictions_method
 from blocklens.core.pipeline import settings_file
 from blocklens.core.pipeline.declared import AS_DESCRIBED
-from blocklens.core.pipeline.no_browser import can_run, require_methods_that_can_run
+from blocklens.core.pipeline.no_browser import can_run, require_methods_that_can_run, require_model_that_can_run
 from blocklens.core.pipeline.settings import Settings
 
 _NO_RENDER_METHOD = "expansion"
@@ -140,6 +140,7 @@ def read_settings(
     if settings.model:
         # A wrong file is wrong usage, to be told before the first page.
         load_model(settings.model)
+        require_model_that_can_run(settings)
     if settings.warning:
         print(settings.warning, file=sys.stderr)
     # The workers of a cluster outlive a command, and may hold the code of an earlier one.

@@ -1,7 +1,7 @@
 """The commands that take pages. Qt is imported only where it is needed."""
 
 import os
-import sys
+from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
@@ -11,10 +11,10 @@ from blocklens.browser.libraries import require_display, require_qt
 from blocklens.cli import jobs, options
 from blocklens.cli.batch import Batch
 from blocklens.cli.output import print_messages
-from blocklens.core.base.errors import SettingsError
+from blocklens.core.base.errors import PageError, SettingsError
 from blocklens.core.base.limits import DEFAULT_TIMEOUT
 from blocklens.core.export import FORMATS
-from blocklens.core.inputs.listing import file_of
+from blocklens.core.inputs.listing import file_of, list_inputs
 from blocklens.core.inputs.source import is_url
 from blocklens.core.methods.outside.predictions import PredictionsFile
 from blocklens.core.pipeline.no_browser import require_browser
@@ -28,6 +28,7 @@ def open_window(
     settings: options.SettingsFile = None,
     values: options.Values = None,
     model: options.ModelFile = None,
+    no_render: options.NoRender = False,
     viewport: options.Viewport = None,
     scripts: options.Scripts = False,
     remote: options.Remote = False,
@@ -40,7 +41,7 @@ def open_window(
     values = [*(values or ()), *options.page_values(viewport, scripts, remote)]
     file = options.own_settings(Path(page), settings) if page and not is_url(page) else settings
     method = options.method_or_predictions(method, predictions)
-    chosen = options.read_settings(file, values, method, model, as_described)
+    chosen = options.read_settings(file, values, method, model, as_described, no_render)
     if predictions:
         print_messages(PredictionsFile(predictions).problems)
     loading = options.read_loading([page] if page else [], timeout, user_agent, encoding, url)
@@ -126,6 +127,7 @@ def picture(
     settings: options.SettingsFile = None,
     values: options.Values = None,
     model: options.ModelFile = None,
+    no_render: options.NoRender = False,
     viewport: options.Viewport = None,
     scripts: options.Scripts = False,
     remote: options.Remote = False,
@@ -136,12 +138,16 @@ def picture(
 ) -> int:
     """Draw the whole page with its overlay."""
     values = [*(values or ()), *options.page_values(viewport, scripts, remote)]
-    chosen = options.read_settings(settings, values, method, model, as_described)
+    chosen = options.read_settings(settings, values, method, model, as_described, no_render)
     loading = options.read_loading([page], timeout, user_agent, encoding, url).under(chosen)
     options.check_output(output, [file_of(page)])
+    pages = list(islice(list_inputs([page]), 2))
+    if not pages:
+        raise PageError(f"{page} has no pages in it.")
     require_qt()
     from blocklens.gui.view.picture import write_picture
 
-    for warning in write_picture(page, chosen, layers, output, loading):
-        print(warning, file=sys.stderr)
+    print_messages(write_picture(pages[0], chosen, layers, output, loading))
+    if len(pages) > 1:
+        print_messages([f"{page} has several pages, and the picture is of the first: {pages[0].source}"])
     return 0

@@ -25,8 +25,9 @@ from blocklens.core.evaluation.score_table import scores_csv
 from blocklens.core.evaluation.scorer import Scorer
 from blocklens.core.evaluation.scoring import GOALS, figures
 from blocklens.core.inputs.listing import list_inputs
-from blocklens.core.inputs.loading import Loading
+from blocklens.core.inputs.loading import RENDER, Loading
 from blocklens.core.learning import training
+from blocklens.core.methods.auto.model import load_model
 from blocklens.core.methods.outside.predictions import PredictionsFile
 from blocklens.core.pipeline.no_browser import require_browser
 from blocklens.core.pipeline.settings import Settings
@@ -206,7 +207,11 @@ def train(
     """Train auto on accepted labels."""
     workspaces = [_open_workspace(folder) for folder in sorted(set(folders))]
     options.check_output(output, [folder / "truth.jsonl" for folder in folders])
-    settings = options.read_settings(options.own_settings(workspaces[0].folder, None), None, "auto", model)
+    settings = workspaces[0].settings().updated_everywhere(method="auto")
+    settings = settings.with_model(model or settings.model)
+    if load_model(settings.model).markup is None:
+        # Such a model can be held against the new one only on rendered pages.
+        settings = settings.with_default(RENDER.name)
     entries = [entry for workspace in workspaces for entry in _labelled_entries(workspace)]
     if is_further is None:
         is_further = bool(model) or any(entry.stored for entry in entries)

@@ -138,3 +138,10 @@ def test_the_wheel_holds_every_file_and_runs_from_any_folder(tmp_path):
     command = [sys.executable, "-m", "blocklens.main", "extract", ARTICLE]
     done = subprocess.run(command, capture_output=True, cwd=tmp_path / "site", check=True)
     assert json.loads(done.stdout)["title"].startswith("How a tide mill")
+
+
+def test_a_picture_of_a_list_of_urls_is_of_its_first_page(call, server, tmp_path):
+    urls = [server.page(f"/{name}", f"<h1>{name}</h1>") for name in ("one", "two")]
+    (tmp_path / "urls.txt").write_text("\n".join(urls))
+    status, _, error = call("picture", tmp_path / "urls.txt", "-o", tmp_path / "a.png")
+    assert (status, server.paths) == (0, ["/one"]) and error.endswith(f"of the first: {urls[0]}\n")

@@ -14,6 +14,7 @@ from blocklens.core import Settings, extract
 from blocklens.core.inputs.loading import Loading
 from blocklens.core.workspace.folder import Workspace, create_workspace
 from blocklens.gui.models.inspection import Inspection
+from blocklens.gui.models.open_page import OpenPage
 from blocklens.gui.workspace import annotator
 from blocklens.gui.workspace.pick_text import PickText
 from blocklens.gui.workspace.session import WorkspaceSession
@@ -57,7 +58,8 @@ class MeasuredLoader(QObject):
         self.inspection, self.snapshot = inspection, snapshot
 
     def open_page(self, page):
-        self.inspection.show_page(replace(self.snapshot, source=page.source))
+        snapshot = replace(self.snapshot, source=page.source)
+        self.inspection.show_page(OpenPage(snapshot, lambda: snapshot, 20))
         self.opened.emit(page.source)
 
 

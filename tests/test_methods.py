@@ -11,7 +11,9 @@ from blocklens.core.pipeline.declared import DECLARED
 from blocklens.core.pipeline.engine import Engine
 
 
-@pytest.mark.parametrize("method", OWN_METHODS)
+@pytest.mark.parametrize(
+    ("method", "is_rendered"), [*((name, True) for name in OWN_METHODS), ("auto", False), ("expansion", False)]
+)
 @pytest.mark.parametrize(
     ("page", "title", "keywords", "inside", "outside"),
     [
@@ -32,15 +34,15 @@ from blocklens.core.pipeline.engine import Engine
         (FORUM, "Starter has slowed right down since winter began", 3, ["My starter", "Reporting back"], ["Similar"]),
     ],
 )
-def test_the_samples(captured, method, page, title, keywords, inside, outside):
-    result = extract(captured(page), method)
+def test_the_samples(captured, method, is_rendered, page, title, keywords, inside, outside):
+    result = extract(captured(page) if is_rendered else parse(page), method)
     assert (result.title, len(result.keywords)) == (title, keywords)
     assert all(text in result.body for text in inside)
     assert not any(text in result.body for text in [title, *outside])
 
 
-def test_the_other_methods_refuse_a_page_that_was_not_rendered():
-    with pytest.raises(SettingsError, match="needs a rendered page"):
+def test_a_method_that_needs_a_layout_refuses_a_parsed_page_and_names_those_that_do_not():
+    with pytest.raises(SettingsError, match=r"regions needs a rendered page.*use auto or expansion"):
         extract(parse(ARTICLE), "regions")
 
 

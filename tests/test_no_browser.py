@@ -4,21 +4,25 @@ import json
 import os
 import shlex
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
-from conftest import ARTICLE
+from conftest import ARTICLE, FORUM
+from PySide6.QtGui import QImage
 from running import run
 
 from blocklens.browser import capture
 from blocklens.browser.deferred import measure
-from blocklens.core import Settings, extract, parse
+from blocklens.core import Rule, Settings, SettingsError, extract, parse
 from blocklens.core.inputs.loading import Loading
 from blocklens.core.pipeline.command_line import command_line
 from blocklens.core.workspace.folder import Workspace
 from blocklens.core.workspace.snapshots import SnapshotCache
 
-METHOD = "expansion"
+METHOD = "auto"
+OLD_MODEL = Path(__file__).parent / "stored" / "1" / "small.model"
 NO_BROWSER = Settings({"page.render": False}, method=METHOD)
 
 
@@ -47,6 +51,55 @@ def test_what_was_tuned_is_what_runs_and_none_of_it_imports_qt(captions, tmp_pat
     assert {Path(record["source"]).stem: record["body"].split() for record in records} == truths
 
 
+def test_rules_posts_and_markdown_come_out_in_a_program_with_no_qt(tmp_path, no_qt):
+    rules = [Rule("a.example", "drop", "blockquote"), Rule("a.example", "title", "title")]
+    Settings({"output.markdown": True}, rules=rules).save(tmp_path / "a.toml")
+    program = (
+        "import json, sys; from blocklens.core import Settings, extract, parse;"
+        "page = parse('https://a.example/t', html=open(sys.argv[1], 'rb').read());"
+        "print(json.dumps(extract(page, 'auto', Settings.load(sys.argv[2])).record()))"
+    )
+    command = [sys.executable, "-c", program, FORUM, tmp_path / "a.toml"]
+    record = json.loads(subprocess.run(command, env=os.environ | no_qt, capture_output=True, check=True).stdout)
+    assert record["title"] == parse(FORUM).head.title and record["markdown"].startswith("# ")
+    assert len(record["posts"]) > 2 and all(post["author"] for post in record["posts"])
+    assert "Reporting back" in record["body"] and "Reporting back" in record["markdown"]
+    flags = "--no-render", "--method", "auto", "--settings", tmp_path / "a.toml", "--url", "https://a.example/t"
+    assert json.loads(run("extract", FORUM, *flags, env=no_qt).stdout) | {"source": record["source"]} == record
+
+
+def test_rules_are_learnt_with_no_browser_and_their_file_says_so(captions, tmp_path, no_qt):
+    truth, file = captions / "truth.jsonl", tmp_path / "rules.toml"
+    lines = [json.loads(line) for line in truth.read_text().splitlines()[:6]]
+    truth.write_text("\n".join(json.dumps(line | {"site": "a.example", "url": "https://a.example/"}) for line in lines))
+    assert run("rules", captions, "--no-render", "--method", METHOD, "-o", file, env=no_qt).returncode == 0
+    assert Settings.load(file).rules and Settings.load(file).with_rules([]) == NO_BROWSER
+    assert json.loads(run("evaluate", captions, "--settings", file, "--json", env=no_qt).stdout)["body"] == 1
+
+
+def test_a_model_of_format_1_needs_a_browser_until_it_is_trained_further(call, corpus, tmp_path):
+    out, flags = tmp_path / "out", ("--no-render", "--method", "auto", "--model")
+    for command in (("extract", ARTICLE, "-o", out), ("evaluate", corpus), ("picture", ARTICLE, "-o", out)):
+        status, _, error = call(*command, *flags, OLD_MODEL)
+        assert (status, error.count("\n")) == (2, 1) and "only rendered pages" in error and not out.exists()
+    with pytest.raises(SettingsError, match="only rendered pages"):
+        extract(parse(ARTICLE), settings=Settings(model=OLD_MODEL))
+    assert call("extract", ARTICLE, "--no-render", "--model", OLD_MODEL)[0] == 0
+    assert "Twice a day" in call("extract", ARTICLE, "--model", OLD_MODEL)[1]
+    NO_BROWSER.save(corpus / "settings.toml")
+    assert call("train", corpus, "--model", OLD_MODEL, "-o", out)[0] == 0
+    assert "Twice a day" in call("extract", ARTICLE, *flags, out)[1]
+
+
+def test_a_picture_shows_the_result_with_no_browser_and_names_a_layer_that_needs_one(call, server, tmp_path):
+    out, flags = tmp_path / "a.png", ("--no-render", "--method", METHOD, "--layers", "result,scores,blocks")
+    status, _, error = call("picture", ARTICLE, "-o", out, *flags)
+    assert (status, error) == (0, "The layer blocks is off, since with no browser the page has no blocks.\n")
+    assert QImage(str(out)).width() == 1366
+    status, _, error = call("picture", server.url, "-o", out, *flags)
+    assert status == 1 and "only saved pages" in error and not server.connections
+
+
 def test_python_gives_the_record_of_the_command(call):
     record = json.loads(call("extract", ARTICLE, "--no-render", "--method", METHOD)[1])
     snapshot = capture(ARTICLE, settings=NO_BROWSER)
@@ -58,6 +111,7 @@ def test_python_gives_the_record_of_the_command(call):
     ("text", "said"),
     [
         ("method = 'trafilatura'", ["names trafilatura,", "--method trafilatura"]),
+        ("method = 'auto'", ["names auto,", "--method auto"]),
         ("method = 'regions'", ["names regions,", "--method auto"]),
         ("method = 'expansion'\n[sites.'a.example']\nmethod = 'sampling'", ["names sampling,", "--method auto"]),
         ("method = 'expansion'", []),

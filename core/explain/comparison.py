@@ -21,6 +21,8 @@ from blocklens.core.pipeline.settings import Settings
 class Change:
     before: Analysis
     after: Analysis
+    lost_elsewhere: int = 0
+    """The body has also lost so many characters that are no part of the page as it is now read."""
 
     def __bool__(self) -> bool:
         return any(len(nodes) for nodes in (*self.gained.values(), *self.lost.values()))
@@ -37,7 +39,7 @@ class Change:
     def amounts(self) -> tuple[int, int]:
         """These are the characters that the body has gained and lost."""
         lengths = self.after.page.flow.lengths
-        return int(lengths[self.gained["body"]].sum()), int(lengths[self.lost["body"]].sum())
+        return int(lengths[self.gained["body"]].sum()), int(lengths[self.lost["body"]].sum()) + self.lost_elsewhere
 
     @property
     def in_brief(self) -> str:

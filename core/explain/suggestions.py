@@ -9,6 +9,7 @@ from blocklens.core.base.setting import Setting
 from blocklens.core.base.trace import Role, Test
 from blocklens.core.methods import OWN_METHODS
 from blocklens.core.pipeline.idle import live_settings
+from blocklens.core.pipeline.no_browser import can_run
 from blocklens.core.pipeline.settings import Settings
 
 _STEPS = (0, 1, 2, 4, 8, 12, 16, 24, 32, 48, 64, 80)
@@ -59,7 +60,7 @@ def _suggestions(
         # An outside extractor tells nothing of what decided, so each of its switches is tried.
         yield from (setting_to(one, not settings[one]) for one in live_settings(settings, role) if one.is_switch)
     if role == "body":
-        others_of_ours = (name for name in OWN_METHODS if name != settings.method)
+        others_of_ours = (name for name in OWN_METHODS if name != settings.method and can_run(name, settings))
         yield from (Suggestion(settings.updated(method=name), None) for name in others_of_ours)
 
 

@@ -142,10 +142,12 @@ def _about_page(result: Analysis, role: Role) -> Answer:
         sentence = f"{len(result.body):,} characters. The outside extractor {result.method} decided, and {where}."
         return Answer(role, True, name, sentence)
     if role == "body" and len(finding.nodes):
-        blocks = result.blocks[role]
-        sentence = (
-            f"{len(result.body):,} characters in {blocks[0] if len(blocks) == 1 else counted(len(blocks), 'block')}."
-        )
+        if result.tree is None:
+            where = counted(len(result.page.flow.by_paragraph(finding.nodes.tolist())), "paragraph")
+        else:
+            blocks = result.blocks[role]
+            where = blocks[0] if len(blocks) == 1 else counted(len(blocks), "block")
+        sentence = f"{len(result.body):,} characters in {where}."
         if result.confidence is not None:
             sentence += f" The model is {result.confidence:.0%} sure of it."
         return Answer(role, True, name, sentence)

@@ -9,9 +9,13 @@ from blocklens.core.pipeline.declared import AS_DESCRIBED, DECLARED
 from blocklens.core.pipeline.settings import Settings
 
 
-def command_line(command: str, source: str, settings: Settings, base: Settings) -> str:
-    """`base` is what the command would use with no flag."""
+def command_line(
+    command: str, source: str, settings: Settings, base: Settings, *, url: str = "", encoding: str = ""
+) -> str:
+    """`base` is what the command would use with no flag. `url` and `encoding` are those given to a saved page."""
     words = ["blocklens", command, source]
+    words += ["--url", url] if url else []
+    words += ["--encoding", encoding] if encoding else []
     if settings.rules != base.rules:
         # No flag gives a rule, so the settings have to be saved under this name.
         words += ["--settings", "settings.toml"]

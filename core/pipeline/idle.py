@@ -4,8 +4,10 @@ from typing import Any
 
 from blocklens.core.base.setting import Setting
 from blocklens.core.base.trace import Role
+from blocklens.core.inputs.loading import REMOTE, RENDER, SCRIPTS
 from blocklens.core.pipeline.declared import AS_DESCRIBED
 from blocklens.core.pipeline.settings import Settings
+from blocklens.core.vips import weights
 
 
 def idle_settings(settings: Settings) -> dict[Setting[Any], str]:
@@ -17,6 +19,9 @@ def idle_settings(settings: Settings) -> dict[Setting[Any], str]:
             reasons[setting] = "Every addition that uses this is off."
         elif setting.needs and not settings[setting.needs]:
             reasons[setting] = f"This acts only while {setting.needs.name} is on."
+    if not settings[RENDER]:
+        reasons |= dict.fromkeys(weights.SECTION.settings, "With no browser there are no blocks.")
+        reasons |= dict.fromkeys((SCRIPTS, REMOTE), "With no browser no script runs, and nothing is fetched.")
     if not method.is_patent:
         reasons[AS_DESCRIBED] = f"This does not apply to {settings.method}, which has no patent."
     return reasons

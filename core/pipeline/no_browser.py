@@ -3,6 +3,7 @@
 from blocklens.core.base.errors import SettingsError
 from blocklens.core.inputs.loading import RENDER
 from blocklens.core.methods import DEFAULT_METHOD, OWN_METHODS, method_named
+from blocklens.core.methods.auto.model import load_model
 from blocklens.core.pipeline.settings import Settings
 
 
@@ -19,6 +20,12 @@ def require_methods_that_can_run(settings: Settings) -> None:
     if unable := methods_that_cannot_run(settings):
         able = " or ".join(name for name in OWN_METHODS if can_run(name, settings))
         raise SettingsError(f"{unable[0]} needs a rendered page; with --no-render or {RENDER.name} off, use {able}.")
+
+
+def require_model_that_can_run(settings: Settings) -> None:
+    """A model of format 1 has no part for markup, which matters only where some method reads the model."""
+    if settings.model and not settings[RENDER] and any(method_named(name).reads_model for name in settings.methods):
+        load_model(settings.model).part(is_rendered=False)
 
 
 def require_browser(settings: Settings, job: str) -> None:

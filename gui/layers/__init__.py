@@ -11,6 +11,7 @@ from blocklens.gui.layers import (
     grid,
     groups,
     heat,
+    hidden,
     labelled_blocks,
     labels,
     matches,
@@ -40,6 +41,7 @@ _ALL = (
     labelled_blocks,
     additions,
     cleanup,
+    hidden,
     steps,
     matches,
     pointer,
@@ -54,8 +56,8 @@ DEFAULT_LAYERS = frozenset(layer.name for layer in SWITCHES if layer.on_by_defau
 
 def visible_layers(scene: Scene, switched_on: Collection[str]) -> list[Layer]:
     if scene.is_labelling:
-        return [one for one in LAYERS.values() if one.for_labelling and one.applies(scene)]
-    return [one for one in LAYERS.values() if (one.name in switched_on or not one.title) and one.applies(scene)]
+        return [one for one in LAYERS.values() if one.for_labelling and one.draws(scene)]
+    return [one for one in LAYERS.values() if (one.name in switched_on or not one.title) and one.draws(scene)]
 
 
 def paint_scene(canvas: Canvas, scene: Scene, switched_on: Collection[str]) -> None:

@@ -32,4 +32,5 @@ LAYER = Layer(
     paint,
     lambda scene: scene.finished,
     (Key("□", STRUCTURE, "block"),),
+    needs_layout=True,
 )

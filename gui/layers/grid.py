@@ -105,4 +105,5 @@ LAYER = Layer(
     paint,
     lambda scene: _sampled(scene) is not None,
     (Key("▦", WORKING, "drawn cell"),),
+    needs_layout=True,
 )

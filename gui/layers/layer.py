@@ -32,3 +32,12 @@ class Layer:
     """While the user labels, only such layers are drawn."""
     paint_ground: Callable[[Canvas, Scene], None] | None = None
     """This is painted under all the layers."""
+    needs_layout: bool = False
+
+    def why_off(self, scene: Scene) -> str:
+        """This is empty unless the lack of a browser keeps the layer off."""
+        is_off = self.needs_layout and not scene.is_rendered
+        return f"The layer {self.name} is off, since with no browser the page has no blocks." if is_off else ""
+
+    def draws(self, scene: Scene) -> bool:
+        return not self.why_off(scene) and self.applies(scene)

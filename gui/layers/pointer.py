@@ -14,10 +14,10 @@ def paint(canvas: Canvas, scene: Scene) -> None:
         if selection.node is None:
             # White under the colour shows on a page of any colour.
             canvas.frame(box, PAPER, width=4, margin=3)
-            canvas.frame(box, POINTED, selection.block.name, width=2, margin=3)
+            canvas.frame(box, POINTED, scene.name_of(selection.block), width=2, margin=3)
         else:
             paragraph = scene.geometry.paragraph_around(selection.node)
-            canvas.frame(box, POINTED, selection.block.name, margin=3, dashed=True)
+            canvas.frame(box, POINTED, scene.name_of(selection.block), margin=3, dashed=True)
             canvas.frame(paragraph, POINTED, width=2, fill=0.1)
 
 

@@ -30,4 +30,5 @@ LAYER = Layer(
     lambda scene: True,
     (Key("▬", WORKING, "separator: thicker is heavier"),),
     on_by_default=False,
+    needs_layout=True,
 )

@@ -12,6 +12,7 @@ from blocklens.core.vips.block import Block
 from blocklens.core.vips.layout import Layout
 from blocklens.core.vips.parts import Rule, area
 from blocklens.core.vips.tree import Tree
+from blocklens.gui.models.projection import Projection
 
 # Each frame of scrolling asks for the same boxes again.
 _MOST_REMEMBERED = 1000
@@ -19,11 +20,22 @@ _COLUMN_JUMP = 100
 
 
 class Geometry:
-    def __init__(self, layout: Layout, boxes: Boxes) -> None:
-        self.layout, self.boxes = layout, boxes
+    def __init__(self, layout: Layout, boxes: Boxes, projection: Projection | None = None) -> None:
+        """The boxes are those of the rendered page. The projection leads from them to a parsed page's nodes."""
+        self.layout, self._projection = layout, projection
+        self.boxes = projection.boxes(boxes) if projection else boxes
+        self.markers = projection.markers if projection else []
+        """Each marker stands for some texts that are read with no browser, and that the browser does not show."""
         self._blocks: dict[tuple[int, int], Box] = {}
         self._runs: dict[bytes, list[Box]] = {}
         self._arounds: dict[bytes, Box] = {}
+
+    def moved_to(self, boxes: Boxes) -> "Geometry":
+        return Geometry(self.layout, boxes, self._projection)
+
+    def hidden_with(self, node: int) -> list[int]:
+        """Return the texts of the marker that stands for a node, or none where the node is shown."""
+        return next((nodes.tolist() for nodes in self.markers if node in nodes), [])
 
     def of(self, subject: Subject) -> Box:
         if not isinstance(subject, Block):

@@ -9,28 +9,33 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from blocklens.core.base.limits import DEFAULT_TIMEOUT
+from blocklens.core.base.errors import SettingsError
 from blocklens.core.base.nodes import Nodes
 from blocklens.core.explain.account import Account, give_account
 from blocklens.core.explain.comparison import Change, Comparison, compare, time_method
 from blocklens.core.explain.why import Explanation, explain
-from blocklens.core.page.snapshot import Boxes, Snapshot
+from blocklens.core.inputs.loading import RENDER
+from blocklens.core.page.snapshot import Boxes
 from blocklens.core.pipeline.analysis import Analysis
 from blocklens.core.pipeline.declared import AS_DESCRIBED
 from blocklens.core.pipeline.engine import Engine
+from blocklens.core.pipeline.no_browser import (
+    can_run,
+    methods_that_cannot_run,
+    require_model_that_can_run,
+    with_methods_that_can_run,
+)
 from blocklens.core.pipeline.settings import Settings
 from blocklens.core.pipeline.sites import edited
 from blocklens.core.vips.block import Block
-from blocklens.gui.models.geometry import Geometry
 from blocklens.gui.models.history import History
 from blocklens.gui.models.jobs import JobRunner
+from blocklens.gui.models.open_page import OpenPage
 from blocklens.gui.models.scene import Labelling, Scene, Selection
 
 R = TypeVar("R")
 # The account runs each stage several times over, which can wait until a drag pauses.
 _PAUSE_MS = 50
-# That takes so many results of one stage, and they must not evict the one on show.
-_REMEMBERED = 16
 
 
 class Inspection(QObject):
@@ -67,9 +72,7 @@ class Inspection(QObject):
         """This tells whether a change is for the page's site alone."""
         self.kept: Settings | None = None
         """While a crawl is open, a change is held against these settings until the user keeps it."""
-        self.rival = "trafilatura" if find_spec("trafilatura") else "regions"
-        """The chosen method is compared with this one."""
-        self.timeout = DEFAULT_TIMEOUT
+        self._rival = "trafilatura" if find_spec("trafilatura") else "regions"
         self.layers = layers
         self.scene: Scene | None = None
         self.explanation: Explanation | None = None
@@ -77,7 +80,9 @@ class Inspection(QObject):
         """The engine took so long for the present result."""
         self.worker = JobRunner(self, inline=inline)
         self.worker.failed.connect(self.failed)
+        self._page: OpenPage | None = None
         self._engine: Engine | None = None
+        self._is_new_page = False
         self._boxes: Boxes | None = None
         self._before: Analysis | None = None
         self.is_comparing = False
@@ -102,20 +107,30 @@ class Inspection(QObject):
     def site(self) -> str:
         return self._engine.page.site if self._engine else ""
 
-    def show_page(self, snapshot: Snapshot) -> None:
-        site = self.site
-        self._engine, self._boxes, self._before = Engine(snapshot, _REMEMBERED, self.timeout), snapshot.boxes, None
-        self.settings, self.for_site = self.all_settings.for_site(self.site), self.for_site and site == self.site
-        self._times = cache(partial(time_method, snapshot))
-        self.scene = self.explanation = None
-        self.settings_changed.emit()
-        self._announce_all()
-        self._recompute()
+    @property
+    def rival(self) -> str:
+        """The chosen method is compared with this one."""
+        return self._rival if can_run(self._rival, self.settings) else "expansion"
+
+    @property
+    def notes(self) -> list[str]:
+        if self.scene is None or self._page is None:
+            return []
+        if self.scene.is_rendered and not self.scene.result.settings[RENDER]:
+            return [f"{self._page.why_not_parsed} So this is the result with a browser.", *self.scene.result.notes]
+        return self.scene.result.notes
+
+    def show_page(self, page: OpenPage) -> None:
+        site, rendered = self.site, page.rendered.page
+        self._page, self._boxes, self._before, self._is_new_page = page, rendered.snapshot.boxes, None, True
+        self.for_site = self.for_site and site == rendered.site
+        self._engine = page.rendered
+        self._settings_moved(begins=False, is_new_page=True)
 
     def move_boxes(self, boxes: Boxes) -> None:
         self._boxes = boxes
         if self.scene:
-            self._update(geometry=Geometry(self.scene.tree.layout, boxes))
+            self._update(geometry=self.scene.geometry.moved_to(boxes))
 
     def change(self, settings: Settings, gesture: Hashable = None) -> None:
         """Make these hold for the page on show."""
@@ -123,6 +138,16 @@ class Inspection(QObject):
 
     def replace(self, all_settings: Settings, gesture: Hashable = None) -> None:
         """Changes with one `gesture` are undone together, and compared with what was before the first."""
+        unable, all_settings = methods_that_cannot_run(all_settings), with_methods_that_can_run(all_settings)
+        try:
+            require_model_that_can_run(all_settings)
+        except SettingsError as error:
+            self.failed.emit(str(error))
+            # The control that asked for the change has to go back.
+            self.settings_changed.emit()
+            return
+        if unable:
+            self.status_message.emit(f"{unable[0]} needs a browser, so {all_settings.method} takes its place.")
         if all_settings != self.all_settings:
             self._settings_moved(self.history.record(all_settings, gesture))
 
@@ -135,12 +160,12 @@ class Inspection(QObject):
         self.change(self.settings.updated(method=method))
 
     def set_rival(self, method: str) -> None:
-        self.rival = method
+        self._rival = method
         self.rival_changed.emit()
         self._compare()
 
     def swap_methods(self) -> None:
-        method, self.rival = self.rival, self.settings.method
+        method, self._rival = self.rival, self.settings.method
         self.use_method(method)
         self.rival_changed.emit()
 
@@ -152,6 +177,9 @@ class Inspection(QObject):
         """Work with the page's engine in its thread. The answer is dropped if another page has opened meanwhile."""
         if engine := self._engine:
             self.worker.submit(kind, lambda: work(engine), lambda done: then(done) if engine is self._engine else None)
+
+    def toggle_browser(self) -> None:
+        self.set(RENDER.name, not self.settings[RENDER])
 
     def toggle_as_described(self) -> None:
         self.set(AS_DESCRIBED.name, not self.settings[AS_DESCRIBED])
@@ -208,16 +236,26 @@ class Inspection(QObject):
         self.comparison_changed.emit()
         self._compare()
 
-    def _settings_moved(self, begins: bool) -> None:
+    def _settings_moved(self, begins: bool, is_new_page: bool = False) -> None:
         if begins and self.scene and self.kept is None:
             self._before = self.scene.result
         self.settings = self.all_settings.for_site(self.site)
+        engine = self._page.engine(self.settings) if self._page else None
+        starts_over = is_new_page or engine is not self._engine
+        if engine and starts_over:
+            self._engine, self._times = engine, cache(partial(time_method, engine.page.snapshot))
+            self.scene = self.explanation = None
         self.settings_changed.emit()
+        if starts_over:
+            self._announce_all()
         self._recompute()
 
     def _recompute(self) -> None:
-        settings, last = self.settings, self._before
+        page, settings, last = self._page, self.settings, self._before
+        if page is None:
+            return
         kept = None if self.kept is None else self.kept.for_site(self.site)
+        kept_engine = page.engine(kept or settings)
 
         def run(engine: Engine) -> tuple[Analysis, Change | None, float]:
             start = time.perf_counter()
@@ -225,15 +263,16 @@ class Inspection(QObject):
             # These are worked out here, so that the window finds them ready.
             _ = result.body, result.author, result.date
             seconds = time.perf_counter() - start
-            before = last if kept is None else None if kept == settings else engine.run(kept)
-            return result, None if before is None else Change(before, result), seconds
+            page.tree(result)
+            before = last if kept is None else None if kept == settings else kept_engine.run(kept)
+            return result, None if before is None else page.change(before, result), seconds
 
         self.ask("result", run, lambda done: self._take_result(*done))
 
     def _take_result(self, result: Analysis, change: Change | None, seconds: float) -> None:
-        tree, old = result.tree, self.scene
-        if self._engine is None or self._boxes is None or tree is None or result.page is not self._engine.page:
+        if self._page is None or self._boxes is None:
             return
+        tree, old = self._page.tree(result), self.scene
         selection = old.selection if old else None
         if selection and selection.block.tree is not tree:
             # Names move with the weights. The block that holds the same content takes its place.
@@ -242,7 +281,7 @@ class Inspection(QObject):
         self.scene = Scene(
             result,
             tree,
-            old.geometry if old else Geometry(tree.layout, self._boxes),
+            old.geometry if old else self._page.geometry(result, self._boxes),
             change=change,
             comparison=old.comparison if old else None,
             selection=selection,
@@ -250,9 +289,11 @@ class Inspection(QObject):
             matches=old.matches if old else (),
         )
         self._announce_all()
-        if old is None and (first := result.chosen["title"] or result.chosen["body"]):
-            # Without its style sheets a page starts with screens of menus.
-            self.start_found.emit(self.scene.geometry.of(first[0]))
+        if self._is_new_page:
+            self._is_new_page = False
+            if first := tree.cover(result.findings["title"].extent) or tree.cover(result.findings["body"].extent):
+                # Without its style sheets a page starts with screens of menus.
+                self.start_found.emit(self.scene.geometry.of(first[0]))
         # A result that a drag has already overtaken is worth showing, but not worth explaining.
         if result.settings == self.settings:
             self._compare()

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, QTimer, QUrl, Signal
 
+from blocklens.browser.deferred import measure
 from blocklens.browser.follower import Follower
 from blocklens.browser.profile import Profile
 from blocklens.browser.tab import Tab
@@ -22,6 +23,7 @@ from blocklens.core.inputs.source import STANDARD_INPUT, is_url
 from blocklens.core.page.snapshot import Snapshot
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.jobs import JobRunner
+from blocklens.gui.models.open_page import OpenPage
 
 # A drag of the viewport's slider loads the page once, when it pauses.
 _PAUSE_MS = 300
@@ -83,12 +85,18 @@ class Loader(QObject):
 
     @property
     def loading(self) -> Loading:
-        return self.options.under(self._inspection.settings)
+        """The window draws the page in a browser even where the engine reads it with none."""
+        return replace(self.options.under(self._inspection.settings), render=True)
 
     @property
     def encoding(self) -> str:
         """This is the encoding that the user has chosen for the page on show, or is empty."""
         return self._shown.tab.loading.encoding if self._shown else ""
+
+    @property
+    def given_url(self) -> str:
+        """This is the address that the user or a corpus has given to the page on show, or is empty."""
+        return self.options.with_url(self._shown.page).url if self._shown else ""
 
     def open(self, source: str, data: bytes | None = None, encoding: str = "") -> None:
         """A list of URLs opens at its first page. `data` is the content of a source that is no file."""
@@ -226,8 +234,8 @@ class Loader(QObject):
             lambda: self._inspection.move_boxes(follower.boxes) if follower is self.follower else None
         )
         self.ended.emit()
-        self._inspection.timeout = self.options.timeout
-        self._inspection.show_page(load.outcome)
+        parse = partial(measure, load.page, replace(load.tab.loading, render=False))
+        self._inspection.show_page(OpenPage(load.outcome, parse, self.options.timeout))
         self.opened.emit(load.outcome.source)
 
     def _load_as_set(self) -> None:

@@ -32,7 +32,7 @@ def at_node(scene: Scene, node: int) -> Selection:
 
 def search(scene: Scene, query: str) -> list[int] | Block:
     """Return the block with that name, or else the text at which each paragraph's first match starts."""
-    if block := scene.tree.find(query):
+    if scene.is_rendered and (block := scene.tree.find(query)):
         return block
     if not query.strip():
         return []

@@ -12,6 +12,7 @@ from blocklens.core.explain.account import Account, Kind, Moment
 from blocklens.core.explain.comparison import Change, Comparison
 from blocklens.core.page.snapshot import Box
 from blocklens.core.pipeline.analysis import Analysis
+from blocklens.core.rules.proposals import short_name
 from blocklens.core.vips.block import Block
 from blocklens.core.vips.tree import Tree
 from blocklens.core.vips.weights import PDOC
@@ -50,6 +51,7 @@ class Labelling:
 class Scene:
     result: Analysis
     tree: Tree
+    """With no browser the engine has no blocks, and these serve only for pointing."""
     geometry: Geometry
     account: Account | None = None
     """The account follows a moment after the result."""
@@ -67,6 +69,13 @@ class Scene:
     @property
     def is_labelling(self) -> bool:
         return self.labelling is not None and self.labelling.mode != "inspect"
+
+    @property
+    def is_rendered(self) -> bool:
+        return self.result.page.snapshot.rendered
+
+    def name_of(self, block: Block) -> str:
+        return block.name if self.is_rendered else short_name(self.result.page, block.element)
 
     @property
     def pdoc(self) -> int:

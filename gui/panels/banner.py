@@ -35,7 +35,7 @@ class Banner(QFrame):
 
     def _show_notes(self) -> None:
         result = self._inspection.scene.result if self._inspection.scene else None
-        notes = result.notes if result else []
+        notes = self._inspection.notes
         if notes != self._notes:
             self._notes = notes
             self._show(" ".join(notes), is_error=bool(result and result.error))

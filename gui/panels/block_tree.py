@@ -10,6 +10,7 @@ from blocklens.core.vips.tree import Tree
 from blocklens.gui.layers.colours import FIELDS, POINTED, faded
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.scene import Scene, Selection
+from blocklens.gui.widgets.parts import column, plain_label
 
 _NAME, _DOC, _TEXT = range(3)
 
@@ -49,12 +50,19 @@ class BlockTree(QTreeWidget):
         self.header().setSectionResizeMode(_DOC, QHeaderView.ResizeMode.Fixed)
         self.setColumnWidth(_DOC, 34)
         self.setItemDelegateForColumn(_NAME, _LeftElidingDelegate(self))
+        self.why_empty = plain_label("Blocks come from the page's layout, so with no browser there are none.", dim=True)
+        column(self.viewport(), self.why_empty).addStretch()
         self.itemExpanded.connect(self._fill)
         self.itemEntered.connect(lambda item: inspection.hover(item.block))
         self.currentItemChanged.connect(self._select)
         inspection.result_changed.connect(self._show_result)
         inspection.selection_changed.connect(self._show_selection)
         inspection.hover_changed.connect(self._show_hover)
+
+    @property
+    def _scene(self) -> Scene | None:
+        scene = self._inspection.scene
+        return scene if scene and scene.is_rendered else None
 
     def showEvent(self, event: QShowEvent) -> None:
         self._show_result()
@@ -71,7 +79,8 @@ class BlockTree(QTreeWidget):
         """Behind another tab, the tree waits until it is looked at."""
         if not self.isVisible():
             return
-        scene = self._inspection.scene
+        scene = self._scene
+        self.why_empty.setVisible(scene is not self._inspection.scene)
         chosen = scene.result.chosen if scene else {}
         before, self._roles = self._roles, {block.name: role for role in chosen for block in chosen[role]}
         shown = (scene.tree, scene.pdoc) if scene else None
@@ -103,8 +112,8 @@ class BlockTree(QTreeWidget):
         for child in children:
             self._mark(child)
             if item.block.is_leaf(self._shown[1]):
-                for column in (_NAME, _DOC, _TEXT):
-                    child.setForeground(column, self.palette().placeholderText())
+                for number in (_NAME, _DOC, _TEXT):
+                    child.setForeground(number, self.palette().placeholderText())
         item.addChildren(children)
 
     def _mark(self, item: _Item) -> None:
@@ -115,7 +124,7 @@ class BlockTree(QTreeWidget):
     def _show_selection(self) -> None:
         if not self.isVisible():
             return
-        scene = self._inspection.scene
+        scene = self._scene
         block = scene.selection.block if scene and scene.selection else None
         current = self.currentItem()
         if block is not None and isinstance(current, _Item) and current.block.name == block.name:

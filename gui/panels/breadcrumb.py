@@ -43,7 +43,7 @@ class Breadcrumb(QLabel):
         # Several blocks may be parts of one element, and the largest of them stands for it.
         blocks = {one.element: one for one in block.ancestors()}
         crumbs = [(short_name(page, element), one.name) for element, one in reversed(blocks.items())]
-        last = f"{short_name(page, block.element)} {block.name}"
+        last = short_name(page, block.element) + (f" {block.name}" if scene.is_rendered else "")
         shown = crumbs
         while shown and not self._fits(["…", *(text for text, _ in shown), last]):
             shown = shown[1:]

@@ -26,7 +26,6 @@ class LayerBar(QFrame):
         for layer in reversed(SWITCHES):
             switch = button(layer.title, f"{layer.title} layer", partial(self._switch, layer.name), flat=True)
             switch.setCheckable(True)
-            switch.setToolTip(layer.help)
             self.switches[layer.name] = switch
         self.legend = named(QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True), "Legend")
         first = [self.switches[name] for name in ("result", "blocks", "grid")]
@@ -56,7 +55,10 @@ class LayerBar(QFrame):
             # The account follows in a moment, and its layers' switches would flicker.
             return
         for layer in SWITCHES:
-            self.switches[layer.name].setChecked(layer.name in layers)
-            self.switches[layer.name].setVisible(scene is not None and not scene.is_labelling and layer.applies(scene))
+            switch, why_off = self.switches[layer.name], layer.why_off(scene) if scene else ""
+            switch.setChecked(layer.name in layers and not why_off)
+            switch.setEnabled(not why_off)
+            switch.setToolTip(why_off or layer.help)
+            switch.setVisible(scene is not None and not scene.is_labelling and (bool(why_off) or layer.draws(scene)))
         self.keys.setText(_KEYS.get(scene.labelling.mode, "") if scene and scene.labelling else "")
         self.legend.setText(legend_html(scene, layers) if scene else "")

@@ -134,3 +134,6 @@ class SettingRow(QWidget):
 
     def _set(self, value: object) -> None:
         self._inspection.set(self.setting.name, value, self._drag)
+        if isinstance(self.label, QCheckBox):
+            # The change may have been refused.
+            self.label.setChecked(self._inspection.settings[self.setting])

@@ -33,8 +33,8 @@ class StatusBar(QStatusBar):
         if scene is None:
             self.figures.setText("Analysing…")
             return
-        nodes, blocks = len(scene.result.page.snapshot), len(scene.tree.leaves(scene.pdoc))
+        blocks = counted(len(scene.tree.leaves(scene.pdoc)), "block") if scene.is_rendered else "no browser"
         self.figures.setText(
-            f"{counted(nodes, 'node')} · {counted(blocks, 'block')} · "
+            f"{counted(len(scene.result.page.snapshot), 'node')} · {blocks} · "
             f"load {self._loader.seconds * 1000:,.0f} ms · engine {self._inspection.seconds * 1000:,.0f} ms"
         )

@@ -66,7 +66,7 @@ class WhyPanel(QTextBrowser):
             first, *others = explanation.answers
             parts = [self._subject(scene, explanation.node), self._answer(first)]
             parts += [self._rule_for(scene, first), *remarks, self._divider, *map(self._answer, others)]
-        if scene.selection:
+        if scene.selection and scene.is_rendered:
             parts.append(self._block(scene, scene.selection))
         position = self.verticalScrollBar().value() if explanation.node == self._node else 0
         self._node = explanation.node
@@ -83,7 +83,10 @@ class WhyPanel(QTextBrowser):
         text = page.flow.pieces[node]
         words = ("longest text " if is_block else "") + quoted(text, 24) if text else "a picture or control"
         name = escape(short_name(page, element))
-        return f'<p><span style="color:{self._dim}"><b>{name}</b> {escape(words)} · copy</span> {links}</p>'
+        html = f'<p><span style="color:{self._dim}"><b>{name}</b> {escape(words)} · copy</span> {links}</p>'
+        if scene.geometry.hidden_with(node):
+            html += "<p><b>Hidden:</b> a browser does not show this text, but with none it is read.</p>"
+        return html
 
     def _answer(self, answer: Answer) -> str:
         verdict, *reasons = answer.sentence.split("\n")

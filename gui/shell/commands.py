@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QWidget
 
 from blocklens.core.base.files import write_output
 from blocklens.core.export import FORMATS
+from blocklens.core.inputs.loading import RENDER
 from blocklens.core.inputs.source import PASTED, STANDARD_INPUT, is_url
 from blocklens.core.methods.auto.model import load_model
 from blocklens.core.methods.outside.predictions import PredictionsFile, predictions_method
@@ -91,9 +92,14 @@ class Commands:
                 self._inspection.all_settings.save(path)
                 self.note_saved()
 
+    @property
+    def can_reset(self) -> bool:
+        return bool(self._inspection.settings.changed().keys() - {RENDER.name})
+
     def reset_settings(self) -> None:
+        """The method stays, with its model and with or without its browser."""
         settings = self._inspection.settings
-        self._inspection.change(Settings(method=settings.method, model=settings.model))
+        self._inspection.change(Settings({RENDER.name: settings[RENDER]}, method=settings.method, model=settings.model))
 
     def export(self, name: str) -> None:
         form = FORMATS[name]
@@ -115,8 +121,12 @@ class Commands:
 
     def copy_command_line(self) -> None:
         source = STANDARD_INPUT if self._loader.source == PASTED else self._loader.source
-        advice = " Save the settings as settings.toml, for their rules." if self._inspection.settings.rules else ""
-        QGuiApplication.clipboard().setText(command_line("extract", source, self._inspection.settings, Settings()))
+        settings, loader = self._inspection.settings, self._loader
+        if is_url(source):
+            settings = settings.with_default(RENDER.name)
+        advice = " Save the settings as settings.toml, for their rules." if settings.rules else ""
+        words = command_line("extract", source, settings, Settings(), url=loader.given_url, encoding=loader.encoding)
+        QGuiApplication.clipboard().setText(words)
         self._inspection.status_message.emit(f"Copied the command line.{advice}")
 
     def _stem(self) -> str:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QMenu
 
 from blocklens import resources
 from blocklens.core.export import FORMATS
-from blocklens.core.inputs.loading import HEIGHT, VIEWPORTS, WIDTH
+from blocklens.core.inputs.loading import HEIGHT, RENDER, VIEWPORTS, WIDTH
 from blocklens.gui.layers import SWITCHES
 from blocklens.gui.models.navigation import Direction, relative
 from blocklens.gui.shell.arrangements import Arrangement, Panel
@@ -18,7 +18,7 @@ from blocklens.gui.shell.help import fill_help_menu
 from blocklens.gui.shell.method_menus import fill_method_menu, fill_rules_menu
 from blocklens.gui.shell.network_dialog import ask_network_options
 from blocklens.gui.shell.theme import THEMES
-from blocklens.gui.widgets.actions import add_action, keep, keep_checked
+from blocklens.gui.widgets.actions import add_action, enable_or_ask_for_browser, keep, keep_checked
 from blocklens.gui.widgets.icons import set_icon
 from blocklens.gui.workspace.label_menu import LabelMenu
 from blocklens.gui.workspace.workspace_menu import fill_workspace_menu
@@ -49,7 +49,7 @@ class Menus:
         self._fill_file(bar.addMenu("&File"))
         self._fill_edit(bar.addMenu("&Edit"))
         self._fill_view(bar.addMenu("&View"))
-        fill_method_menu(bar.addMenu("&Method"), window.inspection, window.commands)
+        self.no_browser = fill_method_menu(bar.addMenu("&Method"), window.inspection, window.commands)
         self.rules = bar.addMenu("&Rules")
         fill_rules_menu(self.rules, window.inspection, window.picker)
         self._fill_go(bar.addMenu("&Go"))
@@ -95,7 +95,7 @@ class Menus:
         self.redo = add_action(menu, "&Redo", inspection.redo, _Key.Redo, "redo")
         keep(self.redo.setEnabled, lambda: inspection.history.can_redo, inspection.settings_changed)
         self.reset_settings = add_action(menu, "Reset &all settings", window.commands.reset_settings, icon="reset")
-        keep(self.reset_settings.setEnabled, lambda: bool(inspection.settings.changed()), inspection.settings_changed)
+        keep(self.reset_settings.setEnabled, lambda: window.commands.can_reset, inspection.settings_changed)
         kept = add_action(menu, "&Keep the change", window.review.keep, "Ctrl+Return")
         keep(kept.setEnabled, lambda: window.review.has_change, window.review.changed)
         menu.addSeparator()
@@ -119,6 +119,9 @@ class Menus:
             key = f"Alt+{number}" if number < 10 else None
             action = add_action(layers, f"{layer.title} layer", partial(self._toggle_layer, layer.name), key)
             keep_checked(action, partial(self._shows_layer, layer.name), inspection.layers_changed)
+            if layer.needs_layout:
+                enable = partial(enable_or_ask_for_browser, action, action.text())
+                keep(enable, lambda: inspection.settings[RENDER], inspection.settings_changed)
         themes, group = menu.addMenu("&Theme"), QActionGroup(menu)
         for name in THEMES:
             action = group.addAction(add_action(themes, name, partial(window.theme.choose, name)))

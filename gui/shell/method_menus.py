@@ -2,32 +2,42 @@
 
 from functools import partial
 
-from PySide6.QtGui import QActionGroup
+from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QMenu
 
+from blocklens.core.inputs.loading import RENDER
 from blocklens.core.methods import METHODS
+from blocklens.core.pipeline.no_browser import can_run
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.picker import KINDS, Picker
 from blocklens.gui.shell.commands import Commands
-from blocklens.gui.widgets.actions import add_action, keep, keep_checked
+from blocklens.gui.widgets.actions import add_action, enable_or_ask_for_browser, keep, keep_checked
 
 _RULE_KEYS = {"only": "Ctrl+Shift+B", "keep": "Ctrl+Shift+K", "drop": "Ctrl+Shift+X"}
 
 
-def fill_method_menu(menu: QMenu, inspection: Inspection, commands: Commands) -> None:
+def fill_method_menu(menu: QMenu, inspection: Inspection, commands: Commands) -> QAction:
+    """Return the switch for reading with no browser, which the tool bar has too."""
+
     def uses(method: str) -> bool:
         return inspection.settings.method == method
+
+    def is_able(method: str) -> bool:
+        return can_run(method, inspection.settings)
 
     group, changed = QActionGroup(menu), inspection.settings_changed
     group.setExclusionPolicy(QActionGroup.ExclusionPolicy.ExclusiveOptional)
     for number, name in enumerate(METHODS, 1):
         action = group.addAction(add_action(menu, name, partial(inspection.use_method, name), f"Ctrl+{number}"))
         keep_checked(action, partial(uses, name), changed)
+        keep(partial(enable_or_ask_for_browser, action, name), partial(is_able, name), changed)
     add_action(menu, "Your own &function…", commands.choose_function)
     add_action(menu, "&Predictions from a file…", commands.choose_predictions)
     again = add_action(menu, "&Run it again", lambda: inspection.replace(inspection.all_settings.run_again()), "F4")
     keep(again.setEnabled, lambda: inspection.settings.chosen_method.is_outside, changed)
     menu.addSeparator()
+    no_browser = add_action(menu, "Read with no &browser", inspection.toggle_browser, "Ctrl+B", "markup")
+    keep_checked(no_browser, lambda: not inspection.settings[RENDER], changed)
     described = add_action(menu, "As &described", inspection.toggle_as_described, "Ctrl+Shift+D")
     keep_checked(described, lambda: inspection.settings.is_as_described, changed)
     keep(described.setEnabled, lambda: inspection.settings.chosen_method.is_patent, changed)
@@ -37,6 +47,7 @@ def fill_method_menu(menu: QMenu, inspection: Inspection, commands: Commands) ->
         menu, "Use the &shipped model", lambda: inspection.replace(inspection.all_settings.with_model(None))
     )
     keep(shipped.setEnabled, lambda: bool(inspection.all_settings.model), changed)
+    return no_browser
 
 
 def fill_rules_menu(menu: QMenu, inspection: Inspection, picker: Picker) -> None:

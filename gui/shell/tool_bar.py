@@ -27,6 +27,8 @@ class ToolBar(QToolBar):
         self.addSeparator()
         self.method = MethodChooser(inspection, "Method", lambda: inspection.settings.method, inspection.use_method)
         self.addWidget(self.method)
+        self.no_browser = button_for(menus.no_browser, "No browser")
+        self.addWidget(self.no_browser)
         for action in (menus.compare, menus.undo, menus.redo):
             self.addWidget(button_for(action))
         self.addSeparator()

@@ -27,7 +27,8 @@ class HoverCard(QLabel):
         left, top, right, bottom = block.box
         element = escape(short_name(scene.result.page, block.element))
         size = f"{right - left:.0f} × {bottom - top:.0f}"
-        self.setText(f"<b>{element}</b> &nbsp;{size}<br>{block.name} · DoC {block.doc}<br>{_verdict(scene, block)}")
+        layout = f" &nbsp;{size}<br>{block.name} · DoC {block.doc}" if scene.is_rendered else ""
+        self.setText(f"<b>{element}</b>{layout}<br>{_verdict(scene, block)}")
         self.adjustSize()
         width, height, room = self.width(), self.height(), self._overlay.size()
         if rect.right() + _GAP + width <= room.width():

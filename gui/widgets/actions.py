@@ -35,3 +35,9 @@ def keep_checked(action: QAction, state: Callable[[], bool], signal: SignalInsta
     """Qt unchecks an action that is chosen again, though the state behind it stays, so that is put right too."""
     action.setCheckable(True)
     keep(action.setChecked, state, signal, action.triggered)
+
+
+def enable_or_ask_for_browser(action: QAction, text: str, is_able: bool) -> None:
+    """A menu shows no tooltips, so the action's own text says why it is off."""
+    action.setEnabled(is_able)
+    action.setText(text if is_able else f"{text} (needs a browser)")

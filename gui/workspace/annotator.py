@@ -7,6 +7,7 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, Signal
 
 from blocklens.core.base.wording import counted
+from blocklens.core.inputs.loading import RENDER
 from blocklens.core.page.alignment import Mark
 from blocklens.core.page.snapshot import Box
 from blocklens.core.workspace import editing
@@ -42,6 +43,7 @@ class Annotator(QObject):
         self._is_writing = False
         self._finished_at = 0.0
         session.workspace_changed.connect(self._start_over)
+        inspection.settings_changed.connect(self._leave_blocks_with_no_browser)
         for signal in (session.page_changed, session.entries_changed, inspection.result_changed):
             signal.connect(self._refresh)
 
@@ -52,6 +54,10 @@ class Annotator(QObject):
     @property
     def is_labelling(self) -> bool:
         return self.is_ready and self.mode != "inspect"
+
+    @property
+    def can_label_blocks(self) -> bool:
+        return self._inspection.settings[RENDER]
 
     @property
     def has_pick(self) -> bool:
@@ -85,7 +91,7 @@ class Annotator(QObject):
             self._pick = None
             self._refresh()
             return
-        nodes = paragraphs_of(scene.tree, [node])
+        nodes = scene.geometry.hidden_with(node) or paragraphs_of(scene.tree, [node])
         if self.mode == "blocks":
             nodes = next((one.nodes.tolist() for one in scene.labelling.placed.blocks if node in one.nodes), nodes)
         if extends and old:
@@ -277,6 +283,10 @@ class Annotator(QObject):
     def _history(self) -> History[Labels] | None:
         entry = self._session.entry
         return self._histories.setdefault(entry.id, History(entry.labels)) if entry else None
+
+    def _leave_blocks_with_no_browser(self) -> None:
+        if self.mode == "blocks" and not self.can_label_blocks:
+            self.set_mode("content")
 
     def _start_over(self) -> None:
         self._histories = {}

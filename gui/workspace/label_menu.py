@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QMenu, 
 
 from blocklens.core.workspace.labels import Field
 from blocklens.gui.models.scene import Mode
-from blocklens.gui.widgets.actions import add_action, keep, keep_checked
+from blocklens.gui.widgets.actions import add_action, enable_or_ask_for_browser, keep, keep_checked
 from blocklens.gui.workspace.annotator import Annotator
 
 _Key = QKeySequence.StandardKey
@@ -29,6 +29,7 @@ class LabelMenu:
         self._menu, self._annotator = menu, annotator
         self.label_content = self._add_mode("Label content", "content", "Ctrl+E")
         self.label_blocks = self._add_mode("Label blocks", "blocks", "Ctrl+Shift+E")
+        annotator.changed.connect(self._follow_browser)
         menu.addSeparator()
         self.accept = self._add("Accept and &go on", annotator.accept, "Return", *_LABELLING)
         _leave_enter_to_fields(self.accept)
@@ -54,6 +55,10 @@ class LabelMenu:
         keep(redo.setEnabled, lambda: annotator.can_redo, annotator.changed)
         keep(partial(_hand_over, _Key.Undo, undo_settings, undo), lambda: annotator.is_labelling, annotator.changed)
         keep(partial(_hand_over, _Key.Redo, redo_settings, redo), lambda: annotator.is_labelling, annotator.changed)
+
+    def _follow_browser(self) -> None:
+        enable_or_ask_for_browser(self.label_blocks, "Label blocks", self._annotator.can_label_blocks)
+        self.label_blocks.setEnabled(self._annotator.can_label_blocks and self._annotator.is_ready)
 
     def _add(self, text: str, run: Callable[[], object], key: str, *modes: Mode, needs_pick: bool = False) -> QAction:
         annotator = self._annotator

@@ -195,7 +195,7 @@ class LabelsPanel(QScrollArea):
         if not (scene and entry and self._annotator.is_ready):
             return ""
         truth = truth_of(replace(entry.labels, status="accepted", blocks_accepted=True), entry.by_words)
-        if truth.segments and (self._annotator.mode == "blocks" or truth.body is None):
+        if truth.segments and scene.is_rendered and (self._annotator.mode == "blocks" or truth.body is None):
             found = score(replace(truth, body=None), segments=[leaf.text for leaf in scene.tree.leaves(scene.pdoc)])
             return f"Blocks: F1 {found.segments:.3f}"
         if truth.body is None or self._annotator.mode == "blocks":

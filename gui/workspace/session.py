@@ -10,6 +10,7 @@ from blocklens.browser.deferred import measure
 from blocklens.core.base.errors import BlocklensError
 from blocklens.core.evaluation.scorer import Scorer
 from blocklens.core.pipeline.engine_cache import forget_all
+from blocklens.core.pipeline.no_browser import require_model_that_can_run
 from blocklens.core.pipeline.settings import Settings
 from blocklens.core.workspace.entry import Entry
 from blocklens.core.workspace.folder import ChangedElsewhere, Workspace
@@ -83,6 +84,7 @@ class WorkspaceSession(QObject):
         self._problems = workspace.problems
         try:
             self.saved_settings = workspace.settings()
+            require_model_that_can_run(self.saved_settings)
         except BlocklensError as error:
             self.saved_settings = Settings()
             self._problems.insert(0, str(error))

@@ -1,0 +1,98 @@
+"""Where the nodes of a page that was only parsed lie on the same page as the browser draws it.
+
+This is for drawing and pointing alone. The engine never sees any of it.
+"""
+
+from bisect import bisect
+from collections import defaultdict
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from blocklens.core.base.nodes import Nodes
+from blocklens.core.page.locate import xpaths
+from blocklens.core.page.page import Page
+from blocklens.core.page.snapshot import TEXT, Boxes, Snapshot
+from blocklens.core.pipeline.engine import Engine
+from blocklens.core.pipeline.settings import Settings
+from blocklens.core.vips.tree import Tree
+
+# Hidden text stands as a square of so many CSS pixels, beside the nearest text that is shown.
+_MARKER, _GAP = 12, 3
+
+
+class Projection:
+    def __init__(self, parsed: Page, rendered: Snapshot) -> None:
+        self._parsed, self._rendered = parsed, rendered
+        self.counterparts = _counterparts(parsed.snapshot, rendered)
+        """This has the rendered node for each parsed one, or -1."""
+        texts = np.array(parsed.flow.texts, dtype=np.intp)
+        self.hidden: Nodes = np.extract(self.counterparts[texts] < 0, texts)
+        """The parser reads these texts, and the browser does not show them."""
+        shown = np.extract(self.counterparts[texts] >= 0, texts).tolist()
+        neighbours = [_nearest(parsed.snapshot, shown, node) for node in self.hidden.tolist()]
+        self._neighbours = np.array(neighbours, dtype=np.intp)
+
+    def boxes(self, rendered_boxes: Boxes) -> Boxes:
+        """Return a box for each parsed node. That of an element that is not shown is empty."""
+        boxes = np.where(self.counterparts[:, None] >= 0, rendered_boxes[self.counterparts], 0.0)
+        left, top, right, bottom = boxes[self._neighbours].T
+        follows = self._neighbours < self.hidden
+        x = np.clip(np.where(follows, right + _GAP, left - _GAP - _MARKER), 0, self._rendered.size[0] - _MARKER)
+        y = np.maximum(np.where(follows, bottom - _MARKER, top), 0)
+        boxes[self.hidden] = np.stack([x, y, x + _MARKER, y + _MARKER], axis=1)
+        return boxes
+
+    @cached_property
+    def markers(self) -> list[Nodes]:
+        """Each marker stands for these hidden texts."""
+        places = 2 * self._neighbours + (self._neighbours < self.hidden)
+        return [np.extract(places == place, self.hidden) for place in np.unique(places)]
+
+    @cached_property
+    def tree(self) -> Tree:
+        """These blocks are what the pointer hovers over and selects."""
+        parsed, rendered = self._parsed.snapshot, self._rendered
+        borrowed = np.array(rendered.style_ids)[self.counterparts] + len(parsed.styles)
+        page = Page(
+            replace(
+                parsed,
+                styles=(*parsed.styles, *rendered.styles),
+                style_ids=np.where(self.counterparts >= 0, borrowed, parsed.style_ids).tolist(),
+                boxes=self.boxes(rendered.boxes),
+                viewport=rendered.viewport,
+                size=rendered.size,
+            )
+        )
+        # The paragraphs have to be those that the engine has judged.
+        page.flow = self._parsed.flow
+        return Engine(page).tree(Settings())
+
+
+def _counterparts(parsed: Snapshot, rendered: Snapshot) -> Nodes:
+    """Nodes pair up by their paths. A text that the browser has moved, as into a shadow root, goes by its words."""
+    unpaired = {key: node for node, key in enumerate(_keys(rendered))}
+    keys = _keys(parsed)
+    found = np.array([unpaired.pop(key, -1) for key in keys], dtype=np.intp)
+    by_words = defaultdict[str, list[int]](list)
+    for (_, words), node in reversed(unpaired.items()):
+        by_words[words].append(node)
+    for node, (_, words) in enumerate(keys):
+        if found[node] < 0 and words and by_words[words]:
+            found[node] = by_words[words].pop()
+    return found
+
+
+def _keys(snapshot: Snapshot) -> list[tuple[str, str]]:
+    """A formula is a text whose words depend on how it was read, so it goes by its path alone."""
+    words = [
+        "".join(text.split()) if snapshot.tag_in_html(node) == TEXT else "" for node, text in enumerate(snapshot.texts)
+    ]
+    return list(zip(xpaths(snapshot), words, strict=True))
+
+
+def _nearest(snapshot: Snapshot, shown: list[int], node: int) -> int:
+    """Of the shown texts before and after a node, this is the one in the smaller element with it, or else the root."""
+    at = bisect(shown, node)
+    return max(shown[max(at - 1, 0) : at + 1], key=lambda other: snapshot.common_ancestor(other, node), default=0)
