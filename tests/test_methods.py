@@ -11,9 +11,7 @@ from blocklens.core.pipeline.declared import DECLARED
 from blocklens.core.pipeline.engine import Engine
 
 
-@pytest.mark.parametrize(
-    ("method", "is_rendered"), [*((name, True) for name in OWN_METHODS), ("auto", False), ("expansion", False)]
-)
+@pytest.mark.parametrize(("method", "is_rendered"), [*((name, True) for name in OWN_METHODS), ("auto", False)])
 @pytest.mark.parametrize(
     ("page", "title", "keywords", "inside", "outside"),
     [

@@ -20,10 +20,10 @@ LOADING = "--settings --set --viewport --scripts --remote --timeout --user-agent
 BATCH = "--jobs --scheduler --resume --retry-failed --output -o"
 OUTPUT = "--markdown --front-matter --no-links --no-pictures --no-tables"
 FLAGS = {
-    "open": f"{LOADING} --method --predictions --as-described --model",
+    "open": f"{LOADING} --method --predictions --as-described --model --no-render",
     "extract": f"{LOADING} {BATCH} --method --as-described --model --format --no-render {OUTPUT}",
     "segment": f"{LOADING} {BATCH}",
-    "picture": f"{LOADING} --method --as-described --model --layers --output -o",
+    "picture": f"{LOADING} --method --as-described --model --no-render --layers --output -o",
     "add": "--jobs --timeout --user-agent --encoding --url",
     "evaluate": "--method --as-described --settings --set --model --json --csv --worst --fail-under --goal"
     " --jobs --timeout --predictions --no-render",

@@ -23,7 +23,7 @@ from blocklens.core.page.walk import Walk
 def parse(
     source: str | os.PathLike[str], *, html: str | bytes | None = None, encoding: str = "", unfold: bool = True
 ) -> Snapshot:
-    """Read a saved page, or `html`, without rendering it. Only the `expansion` method can work on the result.
+    """Read a saved page, or `html`, without rendering it. Every method but `regions` and `sampling` takes it.
 
     With `encoding`, bytes are read in that encoding, whatever the page declares. `unfold` is the setting `page.unfold`.
     """
