@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from blocklens.browser.deferred import measure
+from blocklens.cli.garbage import collection_put_off
 from blocklens.cli.passing_on import with_input_fields
 from blocklens.core.base.deadline import OutOfTime, past_timeout, time_left, time_limit
 from blocklens.core.base.errors import PageError, SettingsError, SetupError
@@ -53,6 +54,7 @@ class Job(ABC):
             # A fault of ours on one odd page must not cost a batch its other pages.
             return self.failure(page, f"Blocklens failed on {page.source} ({error!r}).")
 
+    @collection_put_off()
     def _text_in_time(self, page: Input) -> str:
         timeout = self.loading.timeout
         if not self.loading.render:

@@ -29,9 +29,9 @@ class Format:
 
 
 def json_line(record: dict[str, Any]) -> str:
+    line = json.dumps(record, ensure_ascii=False)
     # Python's `splitlines`, among others, ends a line at these three.
-    breaks = {0x85: "\\u0085", 0x2028: "\\u2028", 0x2029: "\\u2029"}
-    return json.dumps(record, ensure_ascii=False).translate(breaks) + "\n"
+    return line.replace("\x85", "\\u0085").replace("\u2028", "\\u2028").replace("\u2029", "\\u2029") + "\n"
 
 
 def to_markdown(result: Analysis) -> str:

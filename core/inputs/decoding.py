@@ -22,6 +22,7 @@ _DAMAGE = re.compile(
     "|(?=[\xa1-\xff]{0,5}[\xc0-\xd6\xd8-\xf6])([\xa1-\xff])(?!\\1)[\xa1-\xff]{6}"
     "|(?:[\xc0-\xd6\xd8-\xf6\xf8-\xff]{3,6}[ ,.]{1,2}){3}"
 )
+_START_OF_DAMAGE = re.compile("[\ufffd\x1b\x80-\xff]")
 
 
 def decode(data: bytes, encoding: str = "", *, served_as: str = "") -> str:
@@ -32,6 +33,9 @@ def decode(data: bytes, encoding: str = "", *, served_as: str = "") -> str:
     """
     # ISO-2022-JP is all ASCII, and so would pass for UTF-8.
     first = encoding or ("iso-2022-jp" if _ISO_2022_JP_ESCAPE in data and data.isascii() else "")
+    if not first:
+        with suppress(UnicodeDecodeError):
+            return data.decode().removeprefix("\ufeff")
     codec = codec_named(first) if first else "utf-8"
     others = [] if first else [codec_named(_encoding_besides_utf_8(data, served_as))]
     return bytes_to_str(data, codec, errors="replace", fallback_encodings=others).removeprefix("\ufeff")
@@ -50,7 +54,8 @@ def codec_named(encoding: str) -> str:
 
 
 def looks_damaged(text: str) -> bool:
-    return _DAMAGE.search(text) is not None
+    # A search for one set of characters is many times quicker than one for the whole pattern.
+    return any(_DAMAGE.match(text, start.start()) for start in _START_OF_DAMAGE.finditer(text))
 
 
 def _encoding_besides_utf_8(data: bytes, served_as: str) -> str:

@@ -47,8 +47,11 @@ class Document:
 
     def sheet_at(self, href: str) -> str:
         """Return the text of a style sheet that was saved with the page, or nothing."""
+        is_remote = not self.is_archived and href.startswith(("http://", "https://", "//"))
+        if is_remote or not self.has_parts_at_hand:
+            return ""
         try:
-            part = self.open_parts()(urljoin(self.base, href.strip())) if self.has_parts_at_hand else None
+            part = self.open_parts()(urljoin(self.base, href.strip()))
         except ValueError:
             return ""
         return decode(part.data, served_as=part.charset) if part else ""

@@ -122,8 +122,8 @@ def _file_in(folder: Path | None, address: str) -> Resource | None:
     if folder is None or not address.startswith(LOCAL):
         return None
     try:
-        path = (folder / unquote(urlsplit(address).path).lstrip("/")).resolve()
-        if not (path.is_relative_to(folder.resolve()) and path.is_file()) or path.stat().st_size > MOST_BYTES:
+        path = folder / unquote(urlsplit(address).path).lstrip("/")
+        if not (path.is_file() and path.resolve().is_relative_to(folder.resolve())) or path.stat().st_size > MOST_BYTES:
             return None
         # The browser sniffs pictures and fonts, and says so where it wants a style sheet.
         return Resource(_TYPES.guess_type(path.name)[0] or "text/css", path.read_bytes())

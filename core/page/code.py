@@ -11,14 +11,14 @@ _BLOCK_NAMES = frozenset(
     ace_text-layer view-lines dp-highlighter enlighter""".split()  # noqa: SIM905
 )
 _LINE_NAME = re.compile(r"(?<!\S)(\w+[-_])*(code)?line(?!\S)", re.IGNORECASE)
-_VERSE_NAME = re.compile("(?<![a-z])(poem|poetry|verse|lyric|stanza)", re.IGNORECASE)
+_VERSE_NAME = re.compile("(?<![a-z])(?:poem|poetry|verse|lyric|stanza)")
 _MONOSPACE = re.compile("mono|courier|consol|menlo|monaco|code|fixed|typewriter|terminal", re.IGNORECASE)
 _PROPORTIONAL = re.compile("serif|georgia|times|garamond|palatino|baskerville|arial|helvetica|verdana", re.IGNORECASE)
 
 
 @lru_cache(maxsize=4096)
 def is_verse_name(names: str) -> bool:
-    return _VERSE_NAME.search(names) is not None
+    return _VERSE_NAME.search(names.lower()) is not None
 
 
 def starts_code(snapshot: Snapshot, node: int) -> bool:

@@ -57,6 +57,7 @@ class Flow:
         """This has the page's own words for each piece that was given a bracket or a sign."""
         self._indents: dict[int, str] = {}
         self._columns: dict[int, dict[int, int]] = {}
+        self._has_cells = any(style.display == "cell" for style in snapshot.styles)
         may_be_raised = self._read(snapshot)
         self._previous = dict(zip(self.texts[1:], self.texts, strict=False))
         self._part_raised_texts(snapshot, may_be_raised)
@@ -77,7 +78,8 @@ class Flow:
 
     def line(self, nodes: Nodes | Iterable[int]) -> str:
         """Return the same text on one line."""
-        return " ".join(_WRAP_IN_WIDE_TEXT.sub("", self.text(nodes)).split())
+        text = self.text(nodes)
+        return " ".join((_WRAP_IN_WIDE_TEXT.sub("", text) if "\n" in text else text).split())
 
     def run_starts(self, texts: Nodes | Iterable[int]) -> list[int]:
         """Return the first of each run of these texts that follow one another on the page."""
@@ -250,9 +252,9 @@ class Flow:
 
     def _paragraph_gap(self, snapshot: Snapshot, last: int, node: int) -> str:
         """Return a line end, or in a table's row a tab for each column, so that no value is shifted."""
-        cell = _cell_filled_by(snapshot, self.containers[node])
+        cell = _cell_filled_by(snapshot, self.containers[node]) if self._has_cells else -1
         if cell < 0 or last < 0 or last > cell:
-            return " " if last >= 0 and self._share_a_line(snapshot, last, node) else "\n"
+            return " " if snapshot.rendered and last >= 0 and self._share_a_line(snapshot, last, node) else "\n"
         row = snapshot.parents[cell]
         if last < row:
             return "\n" + "\t" * self._column(snapshot, cell)
@@ -275,7 +277,7 @@ class Flow:
 
     def _share_a_line(self, snapshot: Snapshot, last: int, node: int) -> bool:
         first, second = self.containers[last], self.containers[node]
-        if not snapshot.rendered or first == second:
+        if first == second:
             return False
         holder = snapshot.parents[max(first, second)]
         if not all(

@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import groupby
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,8 +20,7 @@ R = TypeVar("R")
 _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
-@dataclass(frozen=True, slots=True)
-class Paragraph:
+class Paragraph(NamedTuple):
     nodes: list[int]
     container: int
     """This is the element that lays it out."""
@@ -67,7 +65,10 @@ class Page:
     @cached_property
     def sizes(self) -> NDArray[np.int64]:
         """Each node's own text is measured as `Paragraph.size` is."""
-        return np.array([len(piece.encode(errors="replace")) for piece in self.flow.pieces], dtype=np.int64)
+        sizes, pieces = self.flow.lengths.copy(), self.flow.pieces
+        wide = [node for node in self.flow.texts if not pieces[node].isascii()]
+        sizes[wide] = [len(pieces[node].encode(errors="replace")) for node in wide]
+        return sizes
 
     @cached_property
     def prose(self) -> NDArray[np.int64]:
@@ -75,12 +76,12 @@ class Page:
 
     @cached_property
     def paragraphs(self) -> list[Paragraph]:
-        flow, sizes, prose = self.flow, self.sizes.tolist(), self.prose.tolist()
-        runs = (list(run) for _, run in groupby(flow.texts, flow.paragraphs.__getitem__))
-        return [
-            Paragraph(run, flow.containers[run[0]], sum([sizes[i] for i in run]), sum([prose[i] for i in run]))
-            for run in runs
-        ]
+        flow = self.flow
+        runs = [list(run) for _, run in groupby(flow.texts, flow.paragraphs.__getitem__)]
+        starts = np.array([run[0] for run in runs], dtype=np.intp)
+        containers = [flow.containers[run[0]] for run in runs]
+        sizes, prose = (np.add.reduceat(values, starts).tolist() for values in (self.sizes, self.prose))
+        return list(map(Paragraph, runs, containers, sizes, prose))
 
     @cached_property
     def names(self) -> list[str]:

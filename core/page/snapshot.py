@@ -71,7 +71,15 @@ class Head:
 
     def declared(self, *names: str) -> list[str]:
         """Return the contents of the meta tags with these names, in the order of the names."""
-        return [value.strip() for name in names for key, value in self.meta if key == name and value.strip()]
+        return [value for name in names for value in self._contents.get(name, ())]
+
+    @cached_property
+    def _contents(self) -> dict[str, list[str]]:
+        found = defaultdict[str, list[str]](list)
+        for name, value in self.meta:
+            if value.strip():
+                found[name].append(value.strip())
+        return found
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -123,7 +131,7 @@ class Snapshot:
     def __repr__(self) -> str:
         return f"<Snapshot of {self.source}, {len(self)} nodes>"
 
-    @property
+    @cached_property
     def rendered(self) -> bool:
         return len(self.boxes) > 0
 
@@ -148,7 +156,7 @@ class Snapshot:
 
     def with_tag(self, *tags: str) -> list[int]:
         """Return the nodes that have one of these tags, in order."""
-        return sorted(node for tag in tags for node in self._by_tag.get(tag, ()))
+        return sorted([node for tag in tags for node in self._by_tag.get(tag, ())])
 
     @cached_property
     def _by_tag(self) -> dict[str, list[int]]:

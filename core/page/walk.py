@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from sys import intern
 
 from turbohtml import Document, Element, Namespace, Node, Text
 
@@ -73,7 +74,8 @@ class Walk:
                     continue
                 if type(child) is not Element:
                     continue
-                tag = child.tag
+                # One string for each tag makes every later comparison quicker.
+                tag = intern(child.tag)
                 place = counts[tag] = counts.get(tag, 0) + 1
                 look = looks.get(child, PLAIN)
                 if formulas and child in formulas:
@@ -88,14 +90,18 @@ class Walk:
                     content, look = self._shown_content(child, look, parent)
                 if content is None:
                     continue
-                attributes = _attributes(child, tag)
-                if attributes and tag in ("div", "p") and _is_bare_poem(child, attributes, look, state):
+                attributes, keeps_all = {}, tag == "a" or tag == "img"
+                for name in child.attrs:
+                    if name != "style" if keeps_all else name in _ATTRIBUTES:
+                        attributes[intern(name)] = child.attr(name) or ""
+                may_be_poem = tag in ("div", "p") and "class" in attributes and is_verse_name(attributes["class"])
+                if may_be_poem and _lacks_lines(child, look, state):
                     look = look._replace(white_space="lines")
                 inner = state.of_plain_child.get(tag) if look is PLAIN else None
                 if inner is None:
                     inner = self._state_inside(tag, look, state)
                 outer.append((children, parent, counts, state, ends_line))
-                rows.append((parent, tag, "", attributes, place, inner.style_id))
+                rows.append((parent, tag, "", attributes or None, place, inner.style_id))
                 children, parent, counts, state = content, len(rows) - 1, {}, inner
                 ends_line = is_line_open and inner.breaks_line
                 if inner.breaks_line:
@@ -162,15 +168,9 @@ class Walk:
         return state
 
 
-def _attributes(element: Element, tag: str) -> dict[str, str] | None:
-    if tag == "a" or tag == "img":
-        return {name: element.attr(name) or "" for name in element.attrs if name != "style"} or None
-    return {name: element.attr(name) or "" for name in element.attrs if name in _ATTRIBUTES} or None
-
-
-def _is_bare_poem(element: Element, attributes: dict[str, str], look: Look, parent: _State) -> bool:
+def _lacks_lines(element: Element, look: Look, parent: _State) -> bool:
     """A poem with neither line breaks nor blocks in it has its lines from a style sheet."""
-    if not is_verse_name(attributes.get("class", "")) or look.white_space or parent.style.white_space != "collapse":
+    if look.white_space or parent.style.white_space != "collapse":
         return False
     return element.select_one("br, p, div, li") is None
 

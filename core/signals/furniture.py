@@ -99,5 +99,10 @@ def asks_for_scripts(page: Page, node: int) -> bool:
 
 @lru_cache(maxsize=4096)
 def _kind(names: str) -> Furniture | None:
-    match = _NAMED.search(_MODIFIERS.sub("", names))
+    return next(filter(None, map(_kind_of_name, names.split())), None)
+
+
+@lru_cache(maxsize=8192)
+def _kind_of_name(name: str) -> Furniture | None:
+    match = _NAMED.search(_MODIFIERS.sub("", name))
     return _KINDS[match.lastindex - 1] if match and match.lastindex else None

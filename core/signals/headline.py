@@ -14,6 +14,7 @@ _SEPARATOR = re.compile(
     r"|(?<=[\u3400-\u9fff？！”》）])[-–—]|[-–—](?=[\u3400-\u9fff])"
 )
 _NOT_WORD = re.compile(r"[\W_]+")
+_NOT_WORD_IN_ASCII = bytes(code for code in range(128) if not chr(code).isalnum())
 _HOME = re.compile(r"(?:(?:https?:)?//[^/]+)?/?(?:index\.\w+)?|\.\.?/?")
 _MOST_SEGMENTS = 8
 LONGEST = 300
@@ -21,6 +22,8 @@ LONGEST = 300
 
 def fold(text: str) -> str:
     """Letter case, spaces and punctuation differ between a heading and `<title>` for no reason."""
+    if text.isascii():
+        return text.encode().translate(None, _NOT_WORD_IN_ASCII).decode().lower()
     return _NOT_WORD.sub("", text.casefold())
 
 
@@ -50,7 +53,8 @@ class Headline:
 
     def is_logo(self, text: str) -> bool:
         """Tells whether the text is the site's name, on a page that is about something else."""
-        return fold(text) in self.sites and fold(text) != fold(self.declared)
+        folded = fold(text)
+        return folded in self.sites and folded != fold(self.declared)
 
     def carries_site(self, text: str) -> bool:
         """Tells whether the text has the site's name before or after a separator."""

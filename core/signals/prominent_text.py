@@ -29,18 +29,17 @@ def find_prominent_texts(page: Page) -> list[ProminentText]:
     """Returns the headings, and the paragraphs that are bold or larger than most of the page's text."""
     snapshot = page.snapshot
     usual_size = snapshot.styles[int(np.bincount(snapshot.style_ids, page.sizes).argmax())].font_size
-    in_heading, found = np.zeros(len(snapshot), dtype=bool), []
-    for node, tag in enumerate(snapshot.tags):
-        if tag in HEADINGS:
-            nodes = _words_of_heading(page, node)
-            if nodes and page.flow.lengths[nodes].sum() <= LONGEST:
-                in_heading[nodes] = True
-                found.append(_prominent(page, tag, nodes))
+    in_heading, found = set[int](), []
+    for heading in snapshot.with_tag(*HEADINGS):
+        nodes = _words_of_heading(page, heading)
+        if nodes and sum([len(page.flow.pieces[node]) for node in nodes]) <= LONGEST:
+            in_heading.update(nodes)
+            found.append(_prominent(page, snapshot.tags[heading], nodes))
     for paragraph in page.paragraphs:
         style = snapshot.style_of[paragraph.nodes[0]]
         is_large = style.font_size > usual_size * 1.1 or style.font_weight >= 600
         stands_out = is_large or "title" in page.names[paragraph.container]
-        if stands_out and paragraph.size <= LONGEST and not in_heading[paragraph.nodes[0]]:
+        if stands_out and paragraph.size <= LONGEST and paragraph.nodes[0] not in in_heading:
             # A link or a date on the same line is set more plainly.
             alike = [node for node in paragraph.nodes if _font(snapshot.style_of[node]) >= _font(style)]
             found.append(_prominent(page, None, alike))
@@ -53,6 +52,8 @@ def _words_of_heading(page: Page, heading: int) -> list[int]:
     inside = range(heading, snapshot.ends[heading])
     texts = [node for node in inside if flow.pieces[node]]
     texts = [node for node in texts if flow.links[node] < 0 or flow.pieces[node] not in _ANCHOR_SIGNS]
+    if "button" not in snapshot.tags[heading : inside.stop]:
+        return texts
     buttons = [node for node in inside if snapshot.tags[node] == "button"]
     return [node for node in texts if not any(snapshot.holds(button, node) for button in buttons)] or texts
 
@@ -62,6 +63,6 @@ def _font(style: Style) -> tuple[float, int]:
 
 
 def _prominent(page: Page, heading: str | None, nodes: list[int]) -> ProminentText:
-    size = max(page.snapshot.style_of[node].font_size for node in nodes)
+    size = max([page.snapshot.style_of[node].font_size for node in nodes])
     span = Span(heading or "text", np.array(nodes, dtype=np.intp))
     return ProminentText(span, heading, page.flow.line(nodes), size)

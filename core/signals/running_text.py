@@ -5,6 +5,7 @@ The patents have no such notion. Several of our additions use it as an anchor.
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -118,26 +119,30 @@ def _ranked_kinds(page: Page, title_at: int, settings: Values) -> list[_Kind]:
 
 
 def _classify(page: Page, title_at: int, in_furniture: float) -> tuple[list[int], list[float]]:
-    """Returns the number of each node's kind, and what its ancestors' names leave of its worth.
+    """Returns the number of each element's kind, and what its ancestors' names leave of its worth.
 
     Two nodes are of one kind where the same tags and classes lead down to the layout elements around them.
     """
     snapshot, furniture = page.snapshot, page.once(find_furniture)
     kinds, discounts = [0] * len(snapshot), [1.0] * len(snapshot)
     paths: dict[tuple[int, str, str], int] = {}
-    for node in range(1, len(snapshot)):
-        parent, tag, style = snapshot.parents[node], snapshot.tags[node], snapshot.style_of[node]
-        kinds[node], discounts[node] = kinds[parent], discounts[parent]
-        if tag == TEXT:
+    for node, (parent, tag, style) in enumerate(zip(snapshot.parents, snapshot.tags, snapshot.style_of, strict=True)):
+        if tag == TEXT or not node:
             continue
+        kinds[node], discounts[node] = kinds[parent], discounts[parent]
         is_doubted = (node in furniture or style.position == "fixed") and not snapshot.holds(node, title_at)
         if is_doubted:
             is_doubted_twice = discounts[node] < 1 or furniture.get(node) == Furniture.FOOTER
             discounts[node] = in_furniture**2 if is_doubted_twice else in_furniture
         if (tag not in TEXT_TAGS and style.display != "inline") or (is_doubted and tag != "p"):
-            first_class = "".join(snapshot.attribute(node, "class").split()[:1]).rstrip("0123456789")
+            first_class = _first_class(snapshot.attribute(node, "class"))
             kinds[node] = paths.setdefault((kinds[parent], tag, first_class), len(paths) + 1)
     return kinds, discounts
+
+
+@lru_cache(maxsize=1024)
+def _first_class(classes: str) -> str:
+    return "".join(classes.split()[:1]).rstrip("0123456789")
 
 
 def _furniture_outside(page: Page, sizes: NDArray[np.int64]) -> dict[int, Furniture]:

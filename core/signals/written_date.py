@@ -8,6 +8,8 @@ from blocklens.core.signals.month_names import month_in_any_language, month_in_l
 
 _OTHER_DIGIT = re.compile(r"(?![0-9])\d")
 _DIRECTION_MARKS = re.compile("[\u200b\u200e\u200f\u061c\u202a-\u202e\u2066-\u2069]")
+# Each form of a day has one of these, and most texts are spared the search for all the forms.
+_SIGN_OF_YEAR = re.compile(r"\d\d(?:\d\d|\.\d\d\.\d\d)")
 _BUDDHIST_ERA = 543
 
 _YEAR = r"(?<!\d)(?P<year>(?:19|20)\d\d|25[3-9]\d)(?!\d)"
@@ -22,8 +24,9 @@ _TIME = r"\d\d?:\d\d(?::\d\d)?\s+(?:[A-Z]{1,5}\s+|[+-]\d{4}\s+)?"
 
 def read_date(text: str, language: str) -> date | None:
     """The first day in the text counts, so that a time after it is never read as a part of another."""
-    text = _OTHER_DIGIT.sub(lambda digit: str(int(digit[0])), _DIRECTION_MARKS.sub("", text))
-    if not re.search(r"\d\d", text):
+    if not text.isascii():
+        text = _OTHER_DIGIT.sub(lambda digit: str(int(digit[0])), _DIRECTION_MARKS.sub("", text))
+    if not _SIGN_OF_YEAR.search(text):
         return None
     language = language.strip().lower().replace("_", "-")
     matches = [(match, read) for form, read in _FORMS for match in form.finditer(text)]

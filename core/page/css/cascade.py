@@ -10,7 +10,7 @@ from turbohtml.convert import css_specificity
 from turbohtml.cssom import StyleDeclaration
 from turbohtml.query import Matcher
 
-from blocklens.core.page.css.look import MAY_HIDE, PLAIN, PROPERTIES, Hiding, Look, longhand, look_of
+from blocklens.core.page.css.look import PLAIN, PROPERTIES, Hiding, Look, longhand, look_of, may_hide
 from blocklens.core.page.css.sheets import Rule, SheetFinder, rules_in
 
 Looks = dict[Element, Look]
@@ -23,8 +23,8 @@ def find_looks(document: Document, find_sheet: SheetFinder) -> Looks:
     rules = rules_in(document, find_sheet)
     inline = {element: element.attr("style") or "" for element in document.select("[style]")}
     hidden_by_default = set(document.select(_HIDDEN_BY_DEFAULT))
-    suspects = hidden_by_default | {element for element, style in inline.items() if MAY_HIDE.search(style)}
-    for selector in {rule.selector for rule in rules if MAY_HIDE.search(rule.declarations)}:
+    suspects = hidden_by_default | {element for element, style in inline.items() if may_hide(style)}
+    for selector in {rule.selector for rule in rules if may_hide(rule.declarations)}:
         # A browser too drops a selector that it does not know.
         with suppress(ValueError, RecursionError):
             suspects.update(document.select(selector))

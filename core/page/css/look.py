@@ -11,14 +11,12 @@ _PROPERTY_NAMES = """display visibility opacity position float clip clip-path ov
     margin-left text-indent transform width height max-width max-height min-height padding padding-top padding-bottom
     font font-size font-weight white-space animation animation-fill-mode content-visibility"""
 PROPERTIES = frozenset(_PROPERTY_NAMES.split())
-MAY_HIDE = re.compile(
-    r"""(?<![\w-])(?:display\s*:\s*none | (?:content-)?visibility\s*:\s*(?:hidden|collapse) | position\s*:\s*fixed
-    | (?:opacity|font|font-size|(?:max-)?(?:width|height))\s*:\s*(?:0|0?\.0|1px)(?!\.?\d*[1-9]) | clip(?:-path)?\s*:
-    | (?:left|top|margin-left|text-indent)\s*:\s*-\d{3} | transform\s*:\s*scale[xy]?\(0\))""",
-    re.IGNORECASE | re.VERBOSE,
+_MAY_HIDE = re.compile(
+    r"""[;/](?:display:none | (?:content-)?visibility:(?:hidden|collapse) | position:fixed
+    | (?:opacity|font|font-size|(?:max-)?(?:width|height)):(?:0|0?\.0|1px)(?!\.?\d*[1-9]) | clip(?:-path)?:
+    | (?:left|top|margin-left|text-indent):-\d{3} | transform:scale[xy]?\(0\))""",
+    re.VERBOSE,
 )
-"""This finds the declarations that can hide an element, or lift it off the page."""
-
 _LENGTH = re.compile(r"([-+]?(?:\d+\.?\d*|\.\d+))(px|pt|r?em|%|)")
 _PIXELS_IN = {"px": 1, "": 1, "pt": 4 / 3, "em": 16, "rem": 16}
 _NAMED_SIZES = {"x-small": 10, "small": 13, "medium": 16, "large": 18, "x-large": 24, "xx-large": 32}
@@ -68,6 +66,11 @@ class Look(NamedTuple):
 
 
 PLAIN = Look()
+
+
+def may_hide(declarations: str) -> bool:
+    """Whether any of them can hide an element, or lift it off the page."""
+    return _MAY_HIDE.search(";" + "".join(declarations.lower().split())) is not None
 
 
 def look_of(values: Mapping[str, str]) -> Look:

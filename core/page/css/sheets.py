@@ -19,7 +19,8 @@ _COMMENT = re.compile(r"/\*[^*]*\*+(?:[^/*][^*]*\*+)*/")
 _AT_RULE = re.compile(r"@([\w-]+)(.*)", re.DOTALL)
 _COMMA = re.compile(r",(?![^(\[]*[)\]])")
 _BRACKETED = re.compile(r"\(.*\)|\[.*\]", re.DOTALL)
-_NAME = re.compile(r"[.#]((?:[\w-]|\\.)+)")
+_NAME = re.compile(r"[.#]([\w-]+)")
+_ESCAPED_NAME = re.compile(r"[.#]((?:[\w-]|\\.)+)")
 _ESCAPED_NUMBER = re.compile(r"\\[0-9a-f]")
 
 
@@ -36,14 +37,13 @@ def rules_in(document: Document, find_sheet: SheetFinder) -> list[Rule]:
     sheets = list(filter(None, _sheets(document, find_sheet)))
     if not sheets:
         return []
-    values = document.xpath("//@class | //@id")
-    assert isinstance(values, list)
+    values = {*document.xpath_iter("//@class"), *document.xpath_iter("//@id")}
     names = set(" ".join(map(str, values)).lower().split())
     return [
         Rule(selector.strip(), declarations, is_layered)
         for sheet in sheets
         for selectors, declarations, is_layered in _blocks(sheet)
-        for selector in (_COMMA.split(selectors) if "," in selectors else (selectors,))
+        for selector in (_COMMA.split(selectors) if ")" in selectors or "]" in selectors else selectors.split(","))
         if _may_match(selector, names)
     ]
 
@@ -95,7 +95,7 @@ def _may_match(selector: str, names: set[str]) -> bool:
     selector = selector.lower()
     if "\\" in selector:
         is_plain = "(" not in selector and not _ESCAPED_NUMBER.search(selector)
-        return not is_plain or names.issuperset(name.replace("\\", "") for name in _NAME.findall(selector)[:1])
+        return not is_plain or names.issuperset(name.replace("\\", "") for name in _ESCAPED_NAME.findall(selector)[:1])
     if "(" in selector or "[" in selector:
         selector = _BRACKETED.sub(" ", selector)
     return names.issuperset(_NAME.findall(selector))

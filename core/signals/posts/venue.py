@@ -40,7 +40,7 @@ class Venue:
         self.declares_article = _ARTICLE_TYPES.search(page.linked_data.types) is not None
         self.sign_of_forum = self._sign_of_forum()
         """This clause says what shows that the page is a forum's. It is empty where nothing does."""
-        self._headings = [node for node, tag in enumerate(snapshot.tags) if tag in HEADINGS]
+        self._headings = snapshot.with_tag(*HEADINGS)
         self.headline = self._headline()
         """This is the first heading that is like the page's `<title>`, or else the root."""
         self.comment_areas: list[range] = []
