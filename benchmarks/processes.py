@@ -17,3 +17,14 @@ def megabytes(pid: int) -> float:
                 memory = process.memory_full_info()
                 total += getattr(memory, "pss", memory.rss)
     return total / 2**20
+
+
+def processor_seconds(pid: int) -> dict[int, float]:
+    """Give the time that a process, and each that it has started, has had on a processor so far."""
+    used = {}
+    with suppress(psutil.Error):
+        for process in [psutil.Process(pid), *psutil.Process(pid).children(recursive=True)]:
+            with suppress(psutil.Error):
+                times = process.cpu_times()
+                used[process.pid] = times.user + times.system
+    return used
