@@ -16,6 +16,8 @@ Span = tuple[int, int]
 
 def span_of(colspan: str, rowspan: str, rows_left: int) -> Span:
     """Read the two attributes as a browser does. A `rowspan` of 0 reaches to the end of its group of rows."""
+    if not (colspan or rowspan):
+        return 1, min(1, rows_left)
     across, down = (int(found[1]) if (found := _NUMBER.match(value)) else 1 for value in (colspan, rowspan))
     return min(max(across, 1), 1000), min(down or rows_left, rows_left)
 

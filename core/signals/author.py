@@ -11,6 +11,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -169,14 +170,15 @@ def _bylines(page: Page, texts: Iterable[int]) -> Iterator[_Byline]:
 
 def _labelled(page: Page, node: int) -> _Byline | None:
     flow, number = page.flow, page.flow.paragraphs[node]
-    piece, rest = flow.pieces[node], [one for one in page.paragraphs[number - 1].nodes if one > node]
+    piece, line = flow.pieces[node], page.paragraphs[number - 1].nodes
+    rest = line[line.index(node) + 1 :]
     if label := LABEL.match(piece):
         text = piece[label.end() :]
     elif found := LABEL_IN_LINE.search(f"{piece} {flow.pieces[rest[0]]}" if rest else piece):
         text = piece[found.start(found.lastindex or 0) : found.end()]
     else:
         return None
-    before = flow.line(one for one in page.paragraphs[number - 1].nodes if one < node) + ("" if label else piece)
+    before = flow.line(one for one in line if one < node) + ("" if label else piece)
     if _PICTURE_CREDIT.search(before) or (label and piece[0].islower() and not _LEAD_IN.search(before)):
         return None
     if not text and not rest and number < len(page.paragraphs):
@@ -197,13 +199,18 @@ def _marked(page: Page, node: int) -> _Byline | None:
         "author" in snapshot.attribute(link, "rel") or _AUTHOR_PAGE.search(snapshot.attribute(link, "href"))
     ):
         origin, sign = "author link", "a link to an author's page"
-    elif _NAMED.search(names_around(page, node)) and not _NAMED_OTHERWISE.search(page.names[snapshot.parents[node]]):
+    elif _names_author(names_around(page, node)) and not _NAMED_OTHERWISE.search(page.names[snapshot.parents[node]]):
         origin, sign = "byline", "what the markup calls the author"
     else:
         return None
     rest = [one for one in page.paragraphs[flow.paragraphs[node] - 1].nodes if one >= node]
     names, nodes = _names_along([(one, flow.pieces[one]) for one in rest])
     return _Byline(names, nodes, origin, sign) if names and nodes[0] == node else None
+
+
+@lru_cache(maxsize=1024)
+def _names_author(names: str) -> bool:
+    return _NAMED.search(names) is not None
 
 
 def _names_along(texts: list[tuple[int, str]]) -> tuple[list[str], list[int]]:

@@ -69,7 +69,7 @@ def names_around(page: Page, text: int) -> str:
     """Give the names and the microdata properties of a text's parent and grandparent."""
     parent = page.snapshot.parents[text]
     around = (parent, max(page.snapshot.parents[parent], 0))
-    return " ".join(f"{page.names[one]} {page.snapshot.attribute(one, 'itemprop').lower()}" for one in around)
+    return " ".join([f"{page.names[one]} {page.snapshot.attribute(one, 'itemprop').lower()}" for one in around])
 
 
 def _is_short(line: Paragraph) -> bool:

@@ -91,7 +91,7 @@ class Expansion:
         return len(self.title) > 0 and self.snapshot.holds(element, int(self.title[0]))
 
     def find_targets(self) -> list[int]:
-        return [node for node, tag in enumerate(self.snapshot.tags) if tag in ("p", "br")]
+        return self.snapshot.with_tag("p", "br")
 
     def widen(self, targets: list[int]) -> list[int]:
         """Returns the elements that the first group is in turn."""
@@ -120,7 +120,7 @@ class Expansion:
         return tags[node] == "br" or self.has_text(node) or not PICTURES.isdisjoint(tags[node:end])
 
     def has_text(self, node: int) -> bool:
-        return bool(self.page.flow.lengths[node : self.snapshot.ends[node]].any())
+        return any(self.page.flow.pieces[node : self.snapshot.ends[node]])
 
     def adds_to_counter(self, element: int) -> bool:
         return True

@@ -24,7 +24,7 @@ class KeywordSearchByOrder(KeywordSearchWithAdditions):
         paragraphs, number_of = self.long_paragraphs(), self.page.flow.paragraphs
         if not paragraphs:
             return
-        texts = np.setdiff1d(self.page.flow.texts, self.title)
+        texts = np.setdiff1d(self.page.flow.texts, self.title, assume_unique=True)
         numbers = np.array(number_of)[texts]
         first, last = number_of[paragraphs[0].nodes[0]], number_of[paragraphs[-1].nodes[0]]
         lines_above = self.settings[REACH_ABOVE] // _LINE

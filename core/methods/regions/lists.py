@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import numpy as np
 
@@ -115,7 +115,7 @@ def _plain_words(page: Page, label: int, start: int) -> list[Item]:
 def _continues(page: Page, run: list[Item], item: Item, tolerance: float) -> bool:
     snapshot = page.snapshot
     links = [one.link for one in (*run[-6:], item) if one.link is not None]
-    near_ancestors = list(snapshot.ancestors(links[-1]))[:_DEEPEST]
+    near_ancestors = list(islice(snapshot.ancestors(links[-1]), _DEEPEST))
     if len(item.text) > _LONGEST_ITEM or not snapshot.holds(near_ancestors[-1], links[-2]):
         return False
     gaps = [gap for one, other in pairwise(links) if (gap := _gap(page, one, other)) is not None]

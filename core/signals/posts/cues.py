@@ -61,16 +61,19 @@ class Cues:
         ]
         self.times: list[int] = []
         """When a writer joined, or a post was edited, is not among these."""
-        self.writers: list[int] = []
         self._other_times: list[int] = []
         previous = 0
         for node in self._short:
             text = flow.pieces[node].lower()
             if snapshot.tags[snapshot.parents[node]] == "time" or _looks_like_time(text):
                 (self._other_times if self._is_other_event(text, previous) else self.times).append(node)
-            elif _could_be_name(text) and self._names_writer(node):
-                self.writers.append(node)
             previous = node
+
+    @cached_property
+    def writers(self) -> list[int]:
+        pieces, times = self._page.flow.pieces, {*self.times, *self._other_times}
+        others = [node for node in self._short if node not in times and len(pieces[node]) <= LONGEST_NAME]
+        return [node for node in others if self._names_writer(node) and _could_be_name(pieces[node].lower())]
 
     def writing(self, start: int, stop: int) -> int:
         """Count the bytes between two nodes that are not in links, signatures or the template."""
@@ -138,14 +141,16 @@ class Cues:
         return bool(_OTHER_EVENT.match(text) or (is_label and _OTHER_EVENT.match(label)))
 
     def _names_writer(self, node: int) -> bool:
-        page = self._page
-        element = node
-        verdict: bool | None = self.is_profile_link(node) or None
+        snapshot, names = self._page.snapshot, self._page.names
+        if self.is_profile_link(node):
+            return True
         for _ in range(3):
-            if verdict is None and element:
-                element = page.snapshot.parents[element]
-                verdict = page.snapshot.tags[element] == "cite" or _is_writers_name(page.names[element])
-        return bool(verdict) and any(map(str.isalpha, page.flow.pieces[node]))
+            node = snapshot.parents[node] if node else 0
+            if snapshot.tags[node] == "cite":
+                return True
+            if names[node] and (verdict := _is_writers_name(names[node])) is not None:
+                return verdict
+        return False
 
     def _is_headline(self, node: int) -> bool:
         page = self._page
@@ -167,7 +172,7 @@ def is_signature(names: str) -> bool:
 
 
 def _could_be_name(text: str) -> bool:
-    return len(text) <= LONGEST_NAME and text.strip(" :") not in _NOT_NAMES
+    return len(text) <= LONGEST_NAME and text.strip(" :") not in _NOT_NAMES and any(map(str.isalpha, text))
 
 
 def _looks_like_time(text: str) -> bool:
@@ -180,7 +185,7 @@ def _looks_like_time(text: str) -> bool:
 @lru_cache(maxsize=4096)
 def _is_writers_name(names: str) -> bool | None:
     """Return None where an element's names say nothing either way."""
-    words = [word for word in names.split() if _WRITER.search(word)]
-    if not words:
+    if not _WRITER.search(names):
         return None
+    words = [word for word in names.split() if _WRITER.search(word)]
     return any(not _NOT_WRITER.search(word) for word in words) and not any("title" in word for word in words)

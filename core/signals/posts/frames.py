@@ -1,7 +1,7 @@
 """The frame around a message: the part of the page that belongs to it and to no other, with its writer and time."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from blocklens.core.page.page import Page
 from blocklens.core.signals.posts.cues import Cues, between
@@ -12,8 +12,7 @@ _MOST_BESIDE = 600
 _MOST_IN_HEAD, _MOST_HEAD_ROWS = 150, 4
 
 
-@dataclass(frozen=True)
-class Item:
+class Item(NamedTuple):
     message: range
     """These are the nodes of an element, up to the first reply that is nested in it."""
     frame: range
@@ -38,7 +37,7 @@ def frame_all(page: Page, cues: Cues, messages: list[int]) -> list[Item]:
         return items
     times = _in_shared_slots(cues, [item.times for item in items])
     writers = _in_shared_slots(cues, [item.writers for item in items])
-    return [replace(item, times=own[0], writers=own[1]) for item, *own in zip(items, times, writers, strict=True)]
+    return [Item(item.message, item.frame, *own) for item, *own in zip(items, times, writers, strict=True)]
 
 
 def _frame(page: Page, cues: Cues, element: int, before: int, after: int, free_from: int) -> Item:

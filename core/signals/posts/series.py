@@ -5,8 +5,7 @@
 3. The message is the smallest part that nearly all the winners have, and that still holds most of their writing.
 """
 
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import sqrt
@@ -53,7 +52,7 @@ class _Search:
 
     def run(self) -> Series | None:
         cues, ends = self._cues, self._snapshot.ends
-        if not (cues.times or cues.writers) or not (self._is_open or self._venue.comment_areas):
+        if not (self._is_open or self._venue.comment_areas) or not (cues.times or cues.writers):
             return None
         # No kind can score more than it would with every frame signed.
         bounds = {
@@ -70,9 +69,10 @@ class _Search:
     def _has_repeated_credits(self) -> bool:
         """On a page that is not known as a forum, two writers and two times in a slot each are the least."""
         cues, pieces = self._cues, self._page.flow.pieces
+        if not _has_repeats([cues.slot(node) for node in cues.times]):
+            return False
         names = {(cues.slot(node), pieces[node]) for node in cues.writers}
-        writers, times = Counter(slot for slot, _ in names), Counter(map(cues.slot, cues.times))
-        return min(max(writers.values(), default=0), max(times.values(), default=0)) > 1
+        return _has_repeats([slot for slot, _ in names])
 
     @cached_property
     def _kinds(self) -> dict[str, list[int]]:
@@ -180,6 +180,10 @@ class _Search:
                 if rank < least:
                     best, least = kind, rank
         return series if best == series.kind else self._series(best) or series
+
+
+def _has_repeats(values: Sequence[Hashable]) -> bool:
+    return len(set(values)) < len(values)
 
 
 def _most(items: list[Item], test: Callable[[Item], bool]) -> bool:
