@@ -39,7 +39,7 @@ def test_writing_a_page_is_cut_off(call, monkeypatch, flags):
 
 
 def test_a_page_that_is_cut_off_has_a_record(call, monkeypatch):
-    monkeypatch.setattr("blocklens.cli.jobs.parse_input", never_end)
+    monkeypatch.setattr("blocklens.cli.jobs.measure", never_end)
     status, out, _ = call("extract", ARTICLE, "--no-render", "--timeout", 0.1)
     assert status == 1 and "timeout" in json.loads(out)["error"]
 
