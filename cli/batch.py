@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from blocklens.cli import resuming
+from blocklens.cli.garbage import skip_collection_at_exit
 from blocklens.cli.jobs import Job, Outcome
 from blocklens.cli.options import check_output
 from blocklens.cli.output import print_messages, standard_output, write_errors_as_sentences
@@ -35,6 +36,8 @@ class Batch:
 
     def run(self) -> int:
         """Return the exit status."""
+        if not self.job.loading.render:
+            skip_collection_at_exit()
         files = files_of(self.inputs)
         self._check_output(files)
         pages, total = list_inputs(self.inputs), 0

@@ -1,5 +1,6 @@
 """Keeping Python's garbage collector out of the way of a batch."""
 
+import atexit
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,3 +17,8 @@ def collection_put_off() -> Iterator[None]:
         yield
     finally:
         gc.enable()
+
+
+def skip_collection_at_exit() -> None:
+    """Searching all that the libraries have made takes as long as a few pages, only to free what is freed anyway."""
+    atexit.register(gc.freeze)

@@ -1,5 +1,6 @@
 """`page.render` and `--no-render` on the command line and in Python."""
 
+import gc
 import json
 import os
 import shlex
@@ -17,6 +18,7 @@ from blocklens.browser import capture
 from blocklens.browser.deferred import measure
 from blocklens.core import Rule, Settings, SettingsError, extract, parse
 from blocklens.core.inputs.loading import Loading
+from blocklens.core.page.page import Page
 from blocklens.core.pipeline.command_line import command_line
 from blocklens.core.workspace.folder import Workspace
 from blocklens.core.workspace.snapshots import SnapshotCache
@@ -171,3 +173,13 @@ def test_a_snapshot_has_the_address_on_its_line_of_the_corpus(qapp, tmp_path, re
     for _ in ("measured", "from the cache"):
         snapshot = cache.snapshot(entry.input, Loading(render=render))
         assert (snapshot.url, snapshot.rendered) == ("https://b.example/a", render)
+
+
+def test_a_batch_keeps_no_page_once_its_record_is_written(call):
+    def pages():
+        return sum(isinstance(one, Page) for one in gc.get_objects())
+
+    gc.collect()
+    before = pages()
+    assert call("extract", *[ARTICLE] * 20, "--no-render", "--method", "auto")[0] == 0
+    assert gc.isenabled() and pages() <= before + 1

@@ -33,18 +33,21 @@ _LIKE_TITLE = 0.3
 
 
 class Venue:
+    """The page keeps this. It does not keep the page, which would then be left for the garbage collector to free."""
+
     def __init__(self, page: Page) -> None:
-        self._page = page
         snapshot = page.snapshot
         self.declares_thread = _THREAD_TYPES.search(page.linked_data.types) is not None
         self.declares_article = _ARTICLE_TYPES.search(page.linked_data.types) is not None
-        self.sign_of_forum = self._sign_of_forum()
+        self.sign_of_forum = self._sign_of_forum(page)
         """This clause says what shows that the page is a forum's. It is empty where nothing does."""
         self._headings = snapshot.with_tag(*HEADINGS)
-        self.headline = self._headline()
+        self.headline = self._headline(page)
         """This is the first heading that is like the page's `<title>`, or else the root."""
         self.comment_areas: list[range] = []
-        for area in sorted([*self._named_areas(), *self._headed_areas()], key=lambda area: (area.start, -area.stop)):
+        for area in sorted(
+            [*self._named_areas(page), *self._headed_areas(page)], key=lambda area: (area.start, -area.stop)
+        ):
             if area.start > self.headline and not (self.comment_areas and area.start in self.comment_areas[-1]):
                 self.comment_areas.append(area)
         self._starts = [area.start for area in self.comment_areas]
@@ -53,14 +56,14 @@ class Venue:
         at = bisect_right(self._starts, node)
         return at > 0 and node in self.comment_areas[at - 1]
 
-    def _named_areas(self) -> list[range]:
-        snapshot = self._page.snapshot
-        named = [node for node, names in enumerate(self._page.names) if names and _names_comments(names)]
+    def _named_areas(self, page: Page) -> list[range]:
+        snapshot = page.snapshot
+        named = [node for node, names in enumerate(page.names) if names and _names_comments(names)]
         return [range(node, snapshot.ends[node]) for node in named if snapshot.tags[node] not in _NEVER_AREAS]
 
-    def _headed_areas(self) -> Iterator[range]:
+    def _headed_areas(self, page: Page) -> Iterator[range]:
         """Where the markup has no telling names, a heading such as "3 comments" may stand above them."""
-        snapshot, flow = self._page.snapshot, self._page.flow
+        snapshot, flow = page.snapshot, page.flow
         for node in self._headings:
             end = snapshot.ends[node]
             if _COUNT_OF_COMMENTS.match(" ".join(filter(None, flow.pieces[node:end]))):
@@ -69,8 +72,7 @@ class Venue:
                 )
                 yield range(end, snapshot.ends[around])
 
-    def _sign_of_forum(self) -> str:
-        page = self._page
+    def _sign_of_forum(self, page: Page) -> str:
         if self.declares_thread:
             return "the page declares itself a discussion"
         if _FORUM_ADDRESS.search(page.address.lower()):
@@ -84,8 +86,7 @@ class Venue:
         inner = sum("forum" in one or "thread" in one or "viewtopic" in one for one in addresses)
         return "the page's links are those of a forum" if inner > _FORUM_LINKS * len(addresses) + 2 else ""
 
-    def _headline(self) -> int:
-        page = self._page
+    def _headline(self, page: Page) -> int:
         snapshot, title = page.snapshot, page.once(Headline)
         for wanted in ({"h1"}, {"h2", "h3"}):
             for node in [node for node in self._headings if snapshot.tags[node] in wanted][:10]:
