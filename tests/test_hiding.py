@@ -90,6 +90,20 @@ def test_an_article_that_waits_for_a_script_is_revealed(both, sheet):
     assert snapshot.revealed and {BEFORE, AFTER} <= set(snapshot.texts) and WORD not in snapshot.texts
 
 
+LONG = f"<p>{WORD} {AFTER * 3}</p>" * 12
+WITHHELD = {
+    "a short article": f"<h1>Birds</h1><article hidden>{f'<p>{WORD} {AFTER}</p>' * 4}</article><p>{BEFORE}</p>",
+    "each paragraph": f"<article><h1>Birds</h1><p>{BEFORE}</p>{LONG.replace('<p>', '<p hidden>')}</article>",
+    "a box with no height": f"<article><p>{BEFORE}</p><div style='height:0;overflow:hidden'>{LONG}</div></article>",
+}
+
+
+@pytest.mark.parametrize("html", WITHHELD.values(), ids=WITHHELD)
+def test_a_body_that_the_page_withholds_is_revealed_unless_the_page_has_another(both, html):
+    assert WORD in shown(both(html))
+    assert WORD not in shown(both(html + f"<p>{BEFORE * 3}</p>" * 60))
+
+
 def test_a_hidden_dialog_is_not_taken_for_the_article(both):
     snapshot = both(story("", f"<div role=dialog style=opacity:0><h1>{WORD}</h1>{f'<p>{AFTER}</p>' * 20}</div>"))
     assert not snapshot.revealed and WORD not in snapshot.texts

@@ -14,6 +14,7 @@ from blocklens.core.inputs.source import is_url
 from blocklens.core.page.css.cascade import find_looks
 from blocklens.core.page.css.sheets import SheetFinder
 from blocklens.core.page.dom import parse_document
+from blocklens.core.page.folds import Folds
 from blocklens.core.page.revealing import reveal
 from blocklens.core.page.snapshot import Head, Snapshot
 from blocklens.core.page.streamed import place_streamed_parts
@@ -53,7 +54,7 @@ def parse_html(
     document = parse_document(html)
     has_streamed_parts = place_streamed_parts(document)
     looks = find_looks(document, find_sheet)
-    is_revealed = reveal(document, looks, has_streamed_parts)
+    is_revealed = reveal(document, looks, has_streamed_parts, Folds(document, looks).is_fold)
     walked = Walk(document, looks, unfold)
     if len(walked.rows) > MOST_NODES:
         raise PageError(past_limit(source, "nodes"))

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Callable
 from functools import cached_property
 
 from turbohtml import Document, Element, Node, Text
@@ -18,13 +19,14 @@ _STORY_LENGTH = 1500
 _MOST_ROUNDS = 5
 _DIALOG = "dialog, [role=dialog], [role=alertdialog], [role=tooltip], nav"
 _FADES_IN = re.compile(r"animat|fade-?(in|up)|reveal|appear|data-aos|\bwow\b|data-w-id|-invisible", re.IGNORECASE)
+_ROOTS = ("html", "body")
 _VEILS = (Hiding.TRANSPARENT, Hiding.INVISIBLE)
 
 
-def reveal(document: Document, looks: Looks, is_revealed: bool) -> bool:
+def reveal(document: Document, looks: Looks, is_revealed: bool, is_fold: Callable[[Element], bool]) -> bool:
     """Take the hiding out of the looks of what waits. Return whether any of the page has been revealed by now."""
     for _ in range(_MOST_ROUNDS):
-        waiting = _Round(document, looks).waiting(is_revealed)
+        waiting = _Round(document, looks, is_fold).waiting(is_revealed)
         if not waiting:
             break
         is_revealed = True
@@ -34,29 +36,40 @@ def reveal(document: Document, looks: Looks, is_revealed: bool) -> bool:
 
 
 def is_in_dialog(element: Element, looks: Looks) -> bool:
-    around = (one for one in (element, *element.ancestors) if isinstance(one, Element))
+    # A page that was saved with a dialog open has its body pinned, and is no dialog itself.
+    around = (one for one in (element, *element.ancestors) if isinstance(one, Element) and one.tag not in _ROOTS)
     return element.closest(_DIALOG) is not None or any(looks.get(one, PLAIN).position == "fixed" for one in around)
 
 
 class _Round:
-    def __init__(self, document: Document, looks: Looks) -> None:
-        self._document, self._looks = document, looks
+    def __init__(self, document: Document, looks: Looks, is_fold: Callable[[Element], bool]) -> None:
+        self._document, self._looks, self._is_fold = document, looks, is_fold
         self._hidden: dict[Node, Hiding] = {element: look.hiding for element, look in looks.items() if look.hiding}
 
     def waiting(self, is_revealed: bool) -> list[Element]:
-        veiled, withheld = [], []
+        veiled, withheld, cut_off = [], [], []
         for element, hiding in self._hidden.items():
             assert isinstance(element, Element)
-            if hiding in _VEILS or (hiding is Hiding.WITHHELD and element.tag in ("html", "body")):
+            if hiding in _VEILS or (hiding is Hiding.WITHHELD and element.tag in _ROOTS):
                 if self._is_reached(element):
                     veiled.append(element)
-            elif hiding is Hiding.WITHHELD and self._withholds_article(element):
+            elif hiding is Hiding.WITHHELD:
                 withheld.append(element)
-        found = self._article_among(veiled, is_revealed) or self._first(withheld)
+            elif self._cuts_off_article(element):
+                cut_off.append(element)
+        found = self._article_among(veiled, is_revealed) or self._withheld_article(withheld) or cut_off
         return found + [element for element in veiled if self._waits_in_place(element) and self._prose_in(element)]
 
-    def _first(self, elements: list[Element]) -> list[Element]:
-        return [next(filter(set(elements).__contains__, self._document.iter_elements()))] if elements else []
+    def _withheld_article(self, withheld: list[Element]) -> list[Element]:
+        """It may be withheld whole, or paragraph by paragraph."""
+        if whole := set(filter(self._withholds_article, withheld)):
+            return [next(filter(whole.__contains__, self._document.iter_elements()))]
+        runs = defaultdict[Node | None, list[Element]](list)
+        for element in withheld:
+            if element.tag == "p":
+                runs[element.parent].append(element)
+        stories = (run for holder, run in runs.items() if self._is_story(run, holder) and self._is_reached(run[0]))
+        return next(stories, [])
 
     def _is_reached(self, element: Element) -> bool:
         """Whether it would be shown but for its own hiding."""
@@ -76,7 +89,7 @@ class _Round:
         def has(selector: str) -> bool:
             return any(one.matches(selector) or one.select_one(selector) for one in kind)
 
-        if any(one.tag in ("html", "body") for one in kind) or (is_revealed and has("h1")):
+        if any(one.tag in _ROOTS for one in kind) or (is_revealed and has("h1")):
             return True
         prose = sum(map(self._prose_in, kind))
         if prose < _ARTICLE_LENGTH:
@@ -100,8 +113,22 @@ class _Round:
             return False
         if element.tag == "main" or element.select_one("h1, main"):
             return length >= self._page_prose
-        is_story = len(paragraphs) >= 5 and element.parent is not None and element.parent.closest("article, main")
-        return bool(is_story) and length >= _STORY_LENGTH and length >= 3 * self._page_prose
+        if element.tag == "article" and len(paragraphs) >= 3:
+            return 2 * length >= self._page_prose
+        return self._is_story(paragraphs, element.parent)
+
+    def _is_story(self, paragraphs: list[Element], holder: Node | None) -> bool:
+        if len(paragraphs) < 5 or holder is None or not holder.closest("article, main"):
+            return False
+        length = sum(len(paragraph.text) for paragraph in paragraphs)
+        return length >= _STORY_LENGTH and length >= 3 * self._page_prose
+
+    def _cuts_off_article(self, element: Element) -> bool:
+        """Its declarations leave it no room, though it holds most of the text. Often a layout gives it room anyway."""
+        if len(element.text) < _STORY_LENGTH or len(element.select("p")) < 5 or not self._is_reached(element):
+            return False
+        is_most = self._prose_in(element) >= max(_STORY_LENGTH, _ARTICLE_SHARE * self._page_prose)
+        return is_most and not self._is_fold(element)
 
     def _is_inline(self, element: Element) -> bool:
         return display_of(element.tag, self._looks[element]) == "inline"

@@ -4,6 +4,7 @@
 const ARTICLE_LENGTH = 140;
 // Hidden text is the article where it is this share of the page's running text.
 const ARTICLE_SHARE = 0.4;
+const STORY_LENGTH = 1500;
 
 function force(element, styles) {
   for (const [name, value] of Object.entries({ transition: "none", ...styles })) {
@@ -58,14 +59,36 @@ function waitsInPlace(element) {
   return css.display !== "inline" && /animat|fade-?(in|up)|reveal|appear|data-aos|\bwow\b|data-w-id|-invisible/i.test(names);
 }
 
+const textLength = (paragraphs) => paragraphs.reduce((sum, paragraph) => sum + paragraph.textContent.length, 0);
+
+function isStory(paragraphs, holder, pageProse) {
+  if (paragraphs.length < 5 || !holder?.closest("article, main")) return false;
+  return textLength(paragraphs) >= STORY_LENGTH && textLength(paragraphs) >= 3 * pageProse();
+}
+
 /** `display: none` usually means it. The exception is a page with next to nothing on it but this. */
 function withholdsArticle(element, pageProse) {
   const paragraphs = [...element.querySelectorAll("p")];
-  const isPage = element.matches("main") || element.querySelector("h1, main");
-  const isStory = paragraphs.length >= 5 && element.parentElement?.closest("article, main");
-  if (!(isPage || isStory) || isDialog(element)) return false;
-  const length = paragraphs.reduce((sum, paragraph) => sum + paragraph.textContent.length, 0);
-  return length >= Math.max(isPage ? 2 * ARTICLE_LENGTH : 1500, (isPage ? 1 : 3) * pageProse());
+  const length = textLength(paragraphs);
+  if (length < 2 * ARTICLE_LENGTH || isDialog(element)) return false;
+  if (element.matches("main") || element.querySelector("h1, main")) return length >= pageProse();
+  if (element.matches("article") && paragraphs.length >= 3) return 2 * length >= pageProse();
+  return isStory(paragraphs, element.parentElement, pageProse);
+}
+
+/** It may be withheld whole, or paragraph by paragraph. */
+function withheldArticle(withheld, pageProse) {
+  const whole = withheld.find((e) => withholdsArticle(e, pageProse));
+  if (whole) return [whole];
+  const runs = Map.groupBy(withheld.filter((e) => e.localName === "p"), (e) => e.parentElement);
+  return [...runs].find(([holder, run]) => isStory(run, holder, pageProse) && !isDialog(holder))?.[1] ?? [];
+}
+
+/** A box with no height, in the page's main part, that holds most of its text. */
+function collapsesArticle(element, pageProse) {
+  if (element.localName === "details" || element.querySelectorAll("p").length < 5) return false;
+  if (!element.closest("article, main") || isDialog(element) || element.clientHeight) return false;
+  return proseIn(element) >= Math.max(STORY_LENGTH, ARTICLE_SHARE * pageProse());
 }
 
 /** React streams each late part as a hidden element, for a script to put where its template stands. */
@@ -126,10 +149,14 @@ function walkRevealed(scriptsRun, opensFolds) {
     let prose;
     const pageProse = () => (prose ??= proseIn(document.documentElement));
     const veiled = articleAmong(walk.veiled, pageProse, revealed);
-    if (!veiled.length) veiled.push(...walk.withheld.filter((e) => withholdsArticle(e, pageProse)).slice(0, 1));
+    if (!veiled.length) veiled.push(...withheldArticle(walk.withheld, pageProse));
     veiled.push(...walk.veiled.filter((e) => !done.has(e) && waitsInPlace(e) && proseIn(e)));
     const cropped = walk.cropped.filter((e) => !unrolled.has(e) && (cropsArticle(e, pageProse) || cropsUnfolded(e)));
-    const folds = opensFolds ? foldsIn(walk).filter((e) => !veiled.includes(e)) : [];
+    const allFolds = foldsIn(walk);
+    const collapsed = walk.closed.filter((e) => !allFolds.includes(e) && collapsesArticle(e, pageProse));
+    for (const element of collapsed) force(element, { height: "auto", "max-height": "none", "content-visibility": "visible" });
+    veiled.push(...collapsed);
+    const folds = opensFolds ? allFolds.filter((e) => !veiled.includes(e)) : [];
     if (round === 5 || !(veiled.length || cropped.length || walk.deferred.length || folds.length)) return [walk, revealed];
     for (const element of walk.deferred) force(element, { "content-visibility": "visible" });
     for (const element of veiled) {
