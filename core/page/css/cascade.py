@@ -75,10 +75,11 @@ def _winning_look(blocks: tuple[str, ...]) -> Look:
     usual: dict[str, str] = {}
     important: dict[str, str] = {}
     for block in filter(None, blocks):
-        style = StyleDeclaration.parse(block)
+        # turbohtml 1.14, the last for Python 3.10, leaves the names of properties in their letter case.
+        style = StyleDeclaration.parse(block.lower())
         for name in style:
             if name in PROPERTIES:
-                key, value = longhand(name, style[name].lower())
+                key, value = longhand(name, style[name])
                 (important if style.important(name) else usual)[key] = value
     return look_of(usual | important)
 
