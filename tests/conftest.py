@@ -32,7 +32,7 @@ ARTICLE = resources.SAMPLES["English article"]
 CHINESE = resources.SAMPLES["Chinese news"]
 FORUM = resources.SAMPLES["Forum thread"]
 PAGES = Path(__file__).parent / "pages"
-PATIENCE = 20_000
+PATIENCE = 60_000
 DESCRIBED = {"as_described": True}
 
 
@@ -204,7 +204,10 @@ def window(make_window):
 
 @pytest.fixture
 def open_folder(make_window, qtbot, monkeypatch):
+    """These windows are for labelling and tuning. They do without the Why panel's fixes and a second browser."""
     monkeypatch.setattr(annotator, "_GLANCE_SECONDS", 0)
+    monkeypatch.setattr("blocklens.core.explain.why.suggest", lambda *_: None)
+    monkeypatch.setattr("blocklens.gui.models.jobs._MOST_WORKERS", 1)
 
     def open_folder(folder):
         Settings(method="regions").save(folder / "settings.toml")

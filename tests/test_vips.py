@@ -48,16 +48,19 @@ def test_every_text_is_in_one_leaf_and_coherence_never_falls(measure, html, weig
         assert tree.find(block.name) is block
 
 
-@given(PAGES)
-def test_every_method_explains_and_exports_any_page(measure, html):
+@given(PAGES, st.integers(0, 2))
+def test_every_method_explains_and_exports_any_page(measure, html, sought):
+    """Seeking fixes runs the engine dozens of times, so each page has them sought for one of its three questions."""
     engine = Engine(measure(html))
     for method in OWN_METHODS:
         result = engine.run(Settings(method=method))
         assert result.record() == extract(engine.page.snapshot, method).record()
         assert not set(result.findings["title"].nodes) & set(result.findings["body"].nodes)
         assert all(form.page(result).endswith("\n") for form in FORMATS.values())
-        for node in (None, *engine.page.flow.texts[:2]):
-            assert all(answer.sentence for answer in explain(engine, give_account(engine, result), node).answers)
+        account = give_account(engine, result)
+        for turn, node in enumerate((None, *engine.page.flow.texts[:2])):
+            answers = explain(engine, account, node, is_stale=lambda turn=turn: turn != sought).answers
+            assert all(answer.sentence for answer in answers)
 
 
 def test_names_do_not_depend_on_pdoc_or_on_what_was_opened_first(article):
