@@ -5,20 +5,21 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from blocklens.browser.deferred import measure
 from blocklens.cli.garbage import collection_put_off
 from blocklens.cli.passing_on import with_input_fields
-from blocklens.core.base.deadline import OutOfTime, past_timeout, time_left, time_limit
-from blocklens.core.base.errors import PageError, SettingsError, SetupError
+from blocklens.core.base.deadline import past_timeout, time_left, time_limit
 from blocklens.core.export import FORMATS, json_line
 from blocklens.core.export.segments import failed_segment_record, segment_record
 from blocklens.core.inputs.listing import Input
 from blocklens.core.inputs.loading import RENDER, Loading
 from blocklens.core.pipeline.engine import Engine
 from blocklens.core.pipeline.extraction import failure_record
+from blocklens.core.pipeline.failures import guarded
 from blocklens.core.pipeline.settings import Settings
 from blocklens.core.vips.weights import PDOC
 
@@ -42,17 +43,8 @@ class Job(ABC):
         if page.error:
             return self.failure(page, page.error)
         page = self.loading.with_url(page)
-        try:
-            return Outcome(self._text_in_time(page))
-        except OutOfTime:
-            return self.timed_out(page)
-        except PageError as error:
-            return self.failure(page, str(error))
-        except (SettingsError, SetupError):
-            raise
-        except Exception as error:
-            # A fault of ours on one odd page must not cost a batch its other pages.
-            return self.failure(page, f"Blocklens failed on {page.source} ({error!r}).")
+        failed = partial(self.failure, page)
+        return guarded(lambda: Outcome(self._text_in_time(page)), failed, page.source, self.loading.timeout)
 
     @collection_put_off()
     def _text_in_time(self, page: Input) -> str:

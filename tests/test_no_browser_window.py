@@ -133,6 +133,7 @@ def test_labels_made_with_no_browser_hold_with_one_and_score_as_the_command_does
     choose(window, "Label blocks")
     choose(window, "Read with no browser")
     assert window.annotator.mode == "content" and UNSEEN in window.annotator.labels.text("body")
+    assert not window.labels.modes.isTabEnabled(1)
     for words in (UNSEEN, "lets 3 barges"):
         click_text(qtbot, window, words)
     go_on(qtbot, window, "\n")

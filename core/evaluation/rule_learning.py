@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from functools import partial
 from statistics import fmean
 
-from blocklens.core.base.errors import PageError, SettingsError, SetupError
 from blocklens.core.base.progress import QUIET, Progress
 from blocklens.core.base.wording import counted
 from blocklens.core.evaluation import body_rules, field_rules
@@ -19,6 +18,7 @@ from blocklens.core.evaluation.scorer import Scorer
 from blocklens.core.evaluation.scoring import ScoresByPage, score
 from blocklens.core.inputs.loading import Loading
 from blocklens.core.pipeline.engine import Engine
+from blocklens.core.pipeline.failures import guarded
 from blocklens.core.pipeline.settings import Settings
 from blocklens.core.rules.rule import BODY_KINDS, Rule
 from blocklens.core.workspace.entry import Entry
@@ -140,16 +140,12 @@ def _sample(entries: list[Entry], scores: ScoresByPage) -> list[Entry]:
 
 def _search_site(cache: SnapshotCache, loading: Loading, settings: Settings, entries: list[Entry]) -> list[Rule] | str:
     """A site that failed has a sentence in place of its rules."""
-    try:
+
+    def search() -> list[Rule] | str:
         pages = [(entry, Engine(cache.snapshot(entry.input, loading), timeout=loading.timeout)) for entry in entries]
         return rules_for_site(pages, settings.for_site(pages[0][1].page.site))
-    except PageError as error:
-        return str(error)
-    except (SettingsError, SetupError):
-        raise
-    except Exception as error:
-        # A fault of ours on one odd page must not cost the other sites their rules.
-        return f"Blocklens failed on the site of {entries[0].path} ({error!r})."
+
+    return guarded(search, str, f"the site of {entries[0].path}", loading.timeout)
 
 
 def _holds_up(rule: Rule, entries: Sequence[Entry], before: ScoresByPage, after: ScoresByPage) -> bool:

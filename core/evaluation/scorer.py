@@ -7,15 +7,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from blocklens.core.base.batches import share_out, steady_number
-from blocklens.core.base.deadline import OutOfTime, past_timeout, time_left, time_limit
-from blocklens.core.base.errors import PageError, SettingsError, SetupError
+from blocklens.core.base.deadline import time_left, time_limit
+from blocklens.core.base.errors import PageError
 from blocklens.core.base.progress import QUIET, Progress
 from blocklens.core.base.workers import WorkerDied, WorkerPool
 from blocklens.core.evaluation.scoring import Score, score
 from blocklens.core.inputs.listing import Input
 from blocklens.core.inputs.loading import Loading
+from blocklens.core.methods import method_named
 from blocklens.core.pipeline.engine import Engine
 from blocklens.core.pipeline.engine_cache import CachedPage
+from blocklens.core.pipeline.failures import guarded
 from blocklens.core.pipeline.settings import Settings
 from blocklens.core.vips.weights import PDOC
 from blocklens.core.workspace.entry import Entry, Truth
@@ -67,7 +69,7 @@ class _Task(NamedTuple):
 
 
 @dataclass
-class _CachedPage:
+class _KeptPage:
     """A worker keeps this of a page. It has no engine where that is on the disk, or where there was an error."""
 
     made_from: Hashable
@@ -79,7 +81,7 @@ class _CachedPage:
 
 
 # Each worker process has its own.
-_cached_pages: dict[Path, _CachedPage] = {}
+_kept_pages: dict[Path, _KeptPage] = {}
 
 
 @dataclass(frozen=True)
@@ -90,24 +92,21 @@ class _ScoringJob:
     most_nodes: int
 
     def __call__(self, task: _Task) -> Score:
-        try:
-            return self._score_page(task)
-        except OutOfTime:
-            _cached_pages.pop(task.path, None)
-            return replace(score(task.truth), error=past_timeout(str(task.path), self.loading.timeout))
-        except (SettingsError, SetupError):
-            raise
-        except Exception as error:
-            return replace(score(task.truth), error=f"Blocklens failed on {task.path} ({error!r}).")
+        def failed(error: str) -> Score:
+            # An engine that was cut off may be in any state.
+            _kept_pages.pop(task.path, None)
+            return replace(score(task.truth), error=error)
+
+        return guarded(lambda: self._score_page(task), failed, task.page.source, self.loading.timeout)
 
     def _score_page(self, task: _Task) -> Score:
         started, loading = time.monotonic(), self.loading
         if not (self._needs_browser or task.truth.segments):
             loading = replace(loading, render=False)
         made_from = loading, task.path.stat().st_mtime_ns if task.path.exists() else 0, task.page.url
-        page = _cached_pages.get(task.path)
+        page = _kept_pages.get(task.path)
         if page is None or page.made_from != made_from:
-            page = _cached_pages[task.path] = _CachedPage(made_from)
+            page = _kept_pages[task.path] = _KeptPage(made_from)
         engine, on_disk = page.engine, None
         if engine is None and not page.error:
             try:
@@ -122,11 +121,12 @@ class _ScoringJob:
             on_disk.keep(engine)
         return found
 
-    def _load(self, task: _Task, page: _CachedPage, loading: Loading) -> tuple[Engine, CachedPage | None]:
+    def _load(self, task: _Task, page: _KeptPage, loading: Loading) -> tuple[Engine, CachedPage | None]:
         """Pages come round in a cycle, where dropping the oldest would leave none to be used again."""
-        in_memory = sum(len(one.engine.page.snapshot) for one in _cached_pages.values() if one.engine)
+        in_memory = sum(len(one.engine.page.snapshot) for one in _kept_pages.values() if one.engine)
         on_disk = None
-        if in_memory >= self.most_nodes and loading.render:
+        # An outside extractor's results are not kept on the disk, so there it would only be slower.
+        if in_memory >= self.most_nodes and (loading.render or not self._is_outside):
             on_disk = CachedPage(task.page, loading, self.settings.model)
             if engine := on_disk.engine():
                 return engine, on_disk
@@ -136,14 +136,15 @@ class _ScoringJob:
         return engine, on_disk
 
     @property
+    def _is_outside(self) -> bool:
+        return all(method_named(name).is_outside for name in self.settings.methods)
+
+    @property
     def _needs_browser(self) -> bool:
         """An outside extractor reads only the HTML, so its score is the same with no browser, and comes sooner."""
-        settings = self.settings
-        on_each_site = [settings, *map(settings.for_site, settings.sites)]
-        is_outside = all(one.chosen_method.is_outside for one in on_each_site)
-        return not is_outside or bool(settings.rules) or self.loading.scripts
+        return not self._is_outside or bool(self.settings.rules) or self.loading.scripts
 
-    def _score(self, page: _CachedPage, engine: Engine, truth: Truth) -> Score:
+    def _score(self, page: _KeptPage, engine: Engine, truth: Truth) -> Score:
         site = engine.page.site
         settings = self.settings.for_site(site)
         try:

@@ -3,16 +3,17 @@
 import time
 from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from blocklens.core.base.batches import share_out, steady_number
-from blocklens.core.base.deadline import OutOfTime, past_timeout, time_left, time_limit
-from blocklens.core.base.errors import PageError, SettingsError, SetupError
+from blocklens.core.base.deadline import time_left, time_limit
 from blocklens.core.base.progress import Progress
 from blocklens.core.base.workers import WorkerDied, WorkerPool
 from blocklens.core.inputs.listing import Input
 from blocklens.core.inputs.loading import RENDER, Loading
 from blocklens.core.pipeline.engine import Engine
 from blocklens.core.pipeline.engine_cache import CachedPage
+from blocklens.core.pipeline.failures import guarded
 from blocklens.core.pipeline.settings import Settings
 from blocklens.core.review.summary import Summary, summarise
 from blocklens.core.workspace.snapshots import Measure
@@ -55,16 +56,10 @@ class Reviewer:
         return [self._summary_or_error(page, settings) for settings in wanted]
 
     def _summary_or_error(self, page: Input, settings: Settings) -> Summary:
-        try:
-            return Summary(error=page.error) if page.error else self._summary(page, settings)
-        except OutOfTime:
-            return Summary(error=past_timeout(page.source, self.loading.timeout))
-        except (SettingsError, SetupError):
-            raise
-        except PageError as error:
-            return Summary(error=str(error))
-        except Exception as error:
-            return Summary(error=f"Blocklens failed on {page.source} ({error!r}).")
+        if page.error:
+            return Summary(error=page.error)
+        work = partial(self._summary, page, settings)
+        return guarded(work, lambda error: Summary(error=error), page.source, self.loading.timeout)
 
     def _summary(self, page: Input, settings: Settings) -> Summary:
         started, cached = time.monotonic(), self.cached(page, settings)

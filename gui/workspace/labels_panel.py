@@ -136,6 +136,8 @@ class LabelsPanel(QScrollArea):
         self.progress.setFormat(f"{done:,} of {counted(len(entries), 'page')} done")
         with QSignalBlocker(self.modes):
             self.modes.setCurrentIndex(1 if mode == "blocks" else 0)
+            self.modes.setTabEnabled(1, self._annotator.can_label_blocks)
+        self.modes.setTabToolTip(1, "" if self._annotator.can_label_blocks else "With no browser there are no blocks.")
         for widget in (self.modes, self.progress):
             widget.setVisible(self._session.workspace is not None)
         self._invitation.setVisible(not self._annotator.is_ready and self._session.entry is None)
