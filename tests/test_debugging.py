@@ -155,9 +155,7 @@ def test_a_users_extractor_fails_in_sight_and_runs_again_once_it_is_mended(windo
     text = "Twice a day the sea walks up the creek\nNothing like this sentence is shown anywhere at all."
     code.write_text(f"def run(html, url):\n    return {text!r}\n")
     choose(window, "Run it again")
-    assert (
-        body(window) == text and window.banner.isHidden() and "not found on the page" in window.result.unlocated.text()
-    )
+    assert body(window) == text and window.banner.isHidden() and "not found on the page" in window.result.remark.text()
     assert window.result.body.document().find("Nothing like this").charFormat().fontItalic()
 
 

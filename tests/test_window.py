@@ -42,6 +42,13 @@ def test_the_result_is_shown_and_copied_as_text_markdown_or_json(window, qtbot):
     assert "Why they fell silent" in panel.markdown.toPlainText() and "##" not in panel.markdown.toPlainText()
 
 
+def test_what_markdown_cannot_carry_is_told_under_it_and_not_above_the_page(make_window):
+    window = make_window(method="auto")
+    assert not window.banner.isVisible() and not window.result.remark.isVisible()
+    window.result.forms.setCurrentIndex(1)
+    assert window.result.remark.isVisible() and "It lacks 1 drawing." in window.result.remark.text()
+
+
 def test_rendered_markdown_reads_no_picture(window):
     document = window.result.markdown.document()
     assert not document.resource(QTextDocument.ResourceType.ImageResource, QUrl.fromLocalFile(resources.ICON))

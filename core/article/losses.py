@@ -39,15 +39,22 @@ def notes_on_body(page: Page, body: Nodes) -> list[str]:
         notes.append("Some of the body was folded away, and has been opened; page.unfold turns that off.")
     if any(_has_chosen(page, chosen, holder) for holder in snapshot.left_folded):
         notes.append("Text that is folded away in the body was left out, since page.unfold is off.")
-    if losses := _losses(page, chosen):
-        amounts = [f"{count} {names[count > 1]}" for names, count in losses.items()]
-        notes.append(f"The output cannot carry all that the body has. It lacks {', '.join(amounts)}.")
+    if lacking := note_on_losses(page, body):
+        notes.append(lacking)
     listings = page.once(find_listings)
     if count := sum(
         one.before >= 0 and chosen[one.before] and not chosen[one.code].any() for one in listings if one.code
     ):
         notes.append(f"The body leaves out {counted(int(count), 'block')} of code that its text leads up to.")
     return notes
+
+
+def note_on_losses(page: Page, body: Nodes) -> str:
+    """This is empty where the output carries all of the body."""
+    chosen = np.zeros(len(page.snapshot), dtype=bool)
+    chosen[body] = True
+    amounts = ", ".join(f"{count} {names[count > 1]}" for names, count in _losses(page, chosen).items())
+    return f"The output cannot carry all that the body has. It lacks {amounts}." if amounts else ""
 
 
 def _has_chosen(page: Page, chosen: NDArray[np.bool_], element: int) -> bool:

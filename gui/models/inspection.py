@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from blocklens.core.article.losses import note_on_losses
 from blocklens.core.base.errors import SettingsError
 from blocklens.core.base.nodes import Nodes
 from blocklens.core.explain.account import Account, give_account
@@ -114,11 +115,15 @@ class Inspection(QObject):
 
     @property
     def notes(self) -> list[str]:
+        """These bear on whether the result can be trusted. What its Markdown cannot carry is told beside that."""
         if self.scene is None or self._page is None:
             return []
-        if self.scene.is_rendered and not self.scene.result.settings[RENDER]:
-            return [f"{self._page.why_not_parsed} So this is the result with a browser.", *self.scene.result.notes]
-        return self.scene.result.notes
+        result = self.scene.result
+        about_output = note_on_losses(result.page, result.findings["body"].nodes)
+        notes = [note for note in result.notes if note != about_output]
+        if self.scene.is_rendered and not result.settings[RENDER]:
+            notes.insert(0, f"{self._page.why_not_parsed} So this is the result with a browser.")
+        return notes
 
     def show_page(self, page: OpenPage) -> None:
         site, rendered = self.site, page.rendered.page

@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtGui import QGuiApplication, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QStackedWidget, QTabBar, QWidget
 
+from blocklens.core.article.losses import note_on_losses
 from blocklens.core.base.wording import quoted
 from blocklens.core.explain.comparison import Change
 from blocklens.core.export import to_markdown
@@ -48,11 +49,11 @@ class ResultPanel(QWidget):
         self.forms.setUsesScrollButtons(False)
         self.size_line = named(Line(dim=True), "Size of the body")
         self.copy_button = button("", "Copy the result in this form", self._copy_form, flat=True, icon="copy")
-        self.summary, self.unlocated = Line(), plain_label()
+        self.summary, self.remark = Line(), plain_label()
         self.next_change = button("Show", "Go to the next change", self._show_next_change, flat=True)
         forms = row(self.forms, self.size_line, self.copy_button, wide=self.size_line)
         changes = row(self.summary, self.next_change, wide=self.summary)
-        parts = column(self, grid, forms, self._views, self.unlocated, changes)
+        parts = column(self, grid, forms, self._views, self.remark, changes)
         parts.setStretchFactor(self._views, 1)
         parts.setSpacing(2)
         parts.setContentsMargins(8, 6, 8, 4)
@@ -108,14 +109,20 @@ class ResultPanel(QWidget):
         if not self.isVisible():
             return
         self._views.setCurrentIndex(self.forms.currentIndex())
-        missing = scene.result.outside.unlocated if scene and scene.result.outside else []
-        self.unlocated.setText(f"The passages in italics, {len(missing)} in all, were not found on the page.")
-        self.unlocated.setVisible(bool(missing) and self._views.currentWidget() is self.body)
+        self.remark.setText(self._remark_on(scene.result) if scene else "")
+        self.remark.setVisible(bool(self.remark.text()))
         if isinstance(view := self._views.currentWidget(), MarkdownView | JsonView):
             view.show_result(scene.result if scene else None)
             return
         self.body.setPlaceholderText("No body was found. The Why panel says why." if scene else "No page is open.")
         self.body.show_body(scene.result if scene else None, self._change)
+
+    def _remark_on(self, result: Analysis) -> str:
+        if self._views.currentWidget() is self.markdown:
+            return note_on_losses(result.page, result.findings["body"].nodes)
+        if self._views.currentWidget() is self.body and result.outside and (missing := result.outside.unlocated):
+            return f"The passages in italics, {len(missing)} in all, were not found on the page."
+        return ""
 
     def _show_next_change(self) -> None:
         scene = self._inspection.scene
