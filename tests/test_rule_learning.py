@@ -2,6 +2,7 @@ import json
 import threading
 
 import pytest
+from conftest import FORUM
 
 from blocklens.core import Rule, Settings, extract, parse
 from blocklens.core.base.progress import Cancelled, Progress
@@ -32,9 +33,9 @@ def article(number, inside="", around=""):
     return f"<title>Canal</title><h1>Canal</h1><article>{html}</article>{around}", "\n".join(texts)
 
 
-def labelled(html, **record):
+def labelled(html, path="/page", **record):
     entry = Entry("page", None, labels_of(record))
-    return entry, Engine(parse("https://canal.example/page", html=html))
+    return entry, Engine(parse(f"https://canal.example{path}", html=html))
 
 
 def learnt_from(*pages, settings=EXPANSION):
@@ -70,6 +71,29 @@ def test_each_of_a_sites_templates_is_mended():
         assert extract(parse("https://canal.example/", html=html), settings=settings).body.split() == body.split()
 
 
+@pytest.mark.parametrize(
+    ("paths", "scope"),
+    [
+        (["/shop/a", "/shop/b/c"], "/shop/"),
+        (["/en-GB/shop/a"], "/en-GB/shop/"),
+        (["/shop/a", "/news/b"], ""),
+        (["/2025/05/a"], ""),
+        (["/a"], ""),
+    ],
+)
+def test_a_rule_holds_only_in_the_folder_that_all_its_pages_are_in(paths, scope):
+    html, body = article(1, f"<p class=plug>{SIGNATURE}</p>")
+    rules = rules_for_site([labelled(html, path, body=body) for path in paths], EXPANSION)
+    assert [rule.path for rule in rules] == [scope]
+
+
+def test_a_rule_from_a_thread_holds_on_every_board():
+    html = FORUM.read_text("utf-8")
+    posts = extract(parse(FORUM), "expansion").posts
+    page = labelled(html, "/baking/a", body="\n".join(post["text"] for post in posts))
+    assert {rule.path for rule in rules_for_site([page], EXPANSION)} == {""}
+
+
 def test_the_other_fields_are_learnt():
     around = """<meta property=article:published_time content=2024-01-01>
     <footer><b class=name>A dry June</b> <i class=who>Ann Reed</i> <i class=day>2 May 2025</i>
@@ -90,7 +114,7 @@ def test_the_command_learns_by_a_lines_url_and_always_writes_settings(call, tmp_
     first, second = tmp_path / "first.toml", tmp_path / "second.toml"
     status, out, _ = call("rules", tmp_path, "--method", "expansion", "-o", first)
     assert status == 0 and "to 1.000" in out and "1 page with no address" in out
-    assert Settings.load(first) == EXPANSION.with_rule(Rule("canal.example", "only", "div.said"))
+    assert Settings.load(first) == EXPANSION.with_rule(Rule("canal.example", "only", "div.said", "/t/"))
     status, out, _ = call("rules", tmp_path, "--settings", first, "-o", second)
     assert status == 0 and "No rule helps" in out and Settings.load(second) == Settings.load(first)
 

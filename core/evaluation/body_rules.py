@@ -78,7 +78,8 @@ def _is_trusted(plan: Sequence[Move], before: float, after: float, pages: int) -
     """Rules that leave a few labelled pages far from right have not found the template, and harm the other pages."""
     is_nearly_right = 1 - after <= _ERROR_A_PAGE * pages
     halves_error = 1 - after <= (1 - before) / 2 and len(plan) <= pages + 1
-    return is_nearly_right or halves_error
+    # On one page, trimming that goes only part of the way mostly fits the accidents of that page's label.
+    return is_nearly_right or (halves_error and (pages > 1 or any(move.kind == "only" for move in plan)))
 
 
 def _grown(site: "_Site", plan: list[Move], moves: Sequence[Move]) -> list[Move]:

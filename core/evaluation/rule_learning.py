@@ -5,10 +5,12 @@
 3. Every page is scored again, and a site's rules for a figure stay only if that figure has risen.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from statistics import fmean
+from urllib.parse import urlsplit
 
 from blocklens.core.base.progress import QUIET, Progress
 from blocklens.core.base.wording import counted
@@ -17,6 +19,7 @@ from blocklens.core.evaluation.held_out import figure
 from blocklens.core.evaluation.scorer import Scorer
 from blocklens.core.evaluation.scoring import ScoresByPage, score
 from blocklens.core.inputs.loading import Loading
+from blocklens.core.pipeline.analysis import Analysis
 from blocklens.core.pipeline.engine import Engine
 from blocklens.core.pipeline.failures import guarded
 from blocklens.core.pipeline.settings import Settings
@@ -28,6 +31,8 @@ from blocklens.core.workspace.snapshots import SnapshotCache
 _PAGES_SEARCHED = 12
 _FIELDS: tuple[Field, ...] = ("title", "keywords", "author", "date")
 _SCORED = ("body", "title", "keywords")
+# Folders for a language or a country may come first. A name that is long or has digits is one page's own, or a date.
+_FIRST_FOLDER = re.compile(r"(/[a-z]{2}([-_][a-z]{2})?(?=/))*/[a-z_-]{1,30}/", re.IGNORECASE)
 LabelledPage = tuple[Entry, Engine]
 
 
@@ -113,18 +118,29 @@ def rules_for_site(pages: Sequence[LabelledPage], settings: Settings) -> list[Ru
 
 
 def _body_rules(pages: Sequence[LabelledPage], settings: Settings) -> list[Rule]:
-    site = pages[0][1].page.site
+    results = [engine.run(settings) for _, engine in pages]
+    site, path = results[0].page.site, _path_for(results)
 
     def rules_of(plan: Sequence[body_rules.Move]) -> list[Rule]:
-        return [Rule(site, move.kind, move.selector) for move in plan]
+        return [Rule(site, move.kind, move.selector, path) for move in plan]
 
     def f1_with(plan: Sequence[body_rules.Move]) -> float:
         tried = settings.with_rules([*settings.rules, *rules_of(plan)])
         return fmean(score(entry.truth, body=engine.run(tried).body).body or 0 for entry, engine in pages)
 
-    results = [engine.run(settings) for _, engine in pages]
     plans = body_rules.plans_for(results, [entry.truth.body or "" for entry, _ in pages])
     return rules_of(body_rules.best_plan(plans, f1_with, len(pages)))
+
+
+def _path_for(results: Sequence[Analysis]) -> str:
+    """Pages that are all in one folder, such as /products/, say nothing of the site's other kinds of page.
+
+    A forum is the exception, since its folders are boards whose threads share a template.
+    """
+    found = (_FIRST_FOLDER.match(urlsplit(result.page.address).path) for result in results)
+    folders = {match[0] if match else "" for match in found}
+    is_forum = any(result.discussion.is_thread for result in results)
+    return folders.pop() if len(folders) == 1 and not is_forum else ""
 
 
 def _accepted_text(entry: Entry, field: Field) -> str | None:
