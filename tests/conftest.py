@@ -36,6 +36,11 @@ PATIENCE = 60_000
 DESCRIBED = {"as_described": True}
 
 
+def pytest_make_parametrize_id(val, argname):
+    """Gzipped bytes hold the time of day, and every process of a parallel run must give a test the same name."""
+    return argname if isinstance(val, bytes) else None
+
+
 def analyse(snapshot, method=None, values=None):
     """This is `extract` with all that the engine worked out on the way."""
     return Engine(snapshot).run(Settings(values, method=method))
