@@ -45,13 +45,14 @@ def use_at_random(make_window, qtbot, monkeypatch):
     monkeypatch.setattr(QMessageBox, "question", lambda *_: QMessageBox.StandardButton.Discard)
     monkeypatch.setattr(QMessageBox, "about", lambda *_: None)
 
-    def use(folder, seed, steps):
+    def use(folder, seed, steps, render=True):
         window, failures = make_window(None, "auto", inline=False), []
         window.inspection.failed.connect(failures.append)
         pages = sorted((folder / "pages").iterdir())
         user = RandomUser(qtbot, window, seed, [*pages, folder, folder, folder / "pages", folder / "missing.html"])
         if seed % 2:
             window.loader.open(str(folder))
+        window.inspection.set("page.render", render)
         for _ in range(steps):
             print(user.act())
             failures += [score.error for score in window.scoreboard.scores.values()]
@@ -67,3 +68,7 @@ def use_at_random(make_window, qtbot, monkeypatch):
 @pytest.mark.parametrize("seed", range(2))
 def test_random_use_raises_nothing(use_at_random, folder, seed):
     use_at_random(folder, seed, 120)
+
+
+def test_random_use_with_no_browser_raises_nothing(use_at_random, folder):
+    use_at_random(folder, 3, 120, render=False)
