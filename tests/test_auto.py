@@ -11,9 +11,9 @@ from blocklens import resources
 from blocklens.core import Settings, SettingsError, extract, parse
 from blocklens.core.explain.account import give_account
 from blocklens.core.explain.why import explain
-from blocklens.core.learning.examples import label_paragraphs
+from blocklens.core.learning.labelling import label_paragraphs
 from blocklens.core.learning.training import assign_folds
-from blocklens.core.methods.auto.model import Forest
+from blocklens.core.methods.auto.predictor import Predictor
 from blocklens.core.page.page import Page
 from blocklens.core.pipeline.engine import Engine
 
@@ -27,7 +27,7 @@ def test_auto_is_the_default_and_its_model_is_small_plain_data(article):
 def test_no_setting_reruns_the_model(article, monkeypatch):
     engine = Engine(article)
     engine.run(Settings())
-    monkeypatch.setattr(Forest, "predict", None)
+    monkeypatch.setattr(Predictor, "log_odds", None)
     changes = {"auto.min_score": 0.02, "auto.surroundings": 0, "vips.gap": 3, "title.rounds": 3, "trim.captions": False}
     bodies = {engine.run(Settings({name: value})).body for name, value in changes.items()}
     assert len(bodies) > 1

@@ -12,6 +12,7 @@ from blocklens.core.base.wording import counted
 from blocklens.core.evaluation.held_out import LEAST_GAIN, Gain, measure_gain
 from blocklens.core.evaluation.scorer import Scorer
 from blocklens.core.evaluation.scoring import Score, ScoresByPage, site_of_entry
+from blocklens.core.inputs.listing import Input
 from blocklens.core.inputs.loading import Loading
 from blocklens.core.learning.correction import corrected
 from blocklens.core.learning.examples import ExamplePair, make_example
@@ -93,7 +94,9 @@ def seen_warning(entries: Sequence[Entry], scores: ScoresByPage, settings: Setti
 
 def _examples(cache: SnapshotCache, loading: Loading, entry: Entry) -> ExamplePair | str:
     try:
-        rendered, parsed = (cache.snapshot(entry.input, replace(loading, render=one)) for one in (True, False))
+        # A saved page mostly comes without its address, so the model must not come to count on a corpus's.
+        page = Input(str(entry.path))
+        rendered, parsed = (cache.snapshot(page, replace(loading, render=one)) for one in (True, False))
         return ExamplePair(make_example(entry, rendered), make_example(entry, parsed))
     except PageError as error:
         return str(error)

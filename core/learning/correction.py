@@ -10,7 +10,9 @@ import numpy as np
 
 from blocklens.core.learning.examples import Example, ExamplePair
 from blocklens.core.learning.training import fit, page_weights
-from blocklens.core.methods.auto.model import Model, ModelPart, load_model, log_odds, matrix, site_hash
+from blocklens.core.methods.auto.model import Model, ModelPart, load_model, site_hash
+from blocklens.core.methods.auto.outline import matrix
+from blocklens.core.methods.auto.predictor import log_odds
 
 _FOREST = {"rounds": 80, "num_leaves": 8, "min_data_in_leaf": 20, "lambda_l2": 20, "learning_rate": 0.08}
 

@@ -2,30 +2,35 @@
 
 1. The lexicon, from all sites.
 2. The first pass. Its rows read a lexicon made without their own site, as an unseen page will.
-3. The second pass. Its rows read first-pass scores from a forest that never saw their site, for the same reason.
+3. The second pass. Its rows read first-pass scores from a predictor that never saw their site, for the same reason.
 4. The ranking of titles.
 """
 
 import zlib
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from blocklens.core.base.errors import WorkspaceError
+from blocklens.core.learning.descent import Recipe, fit_network
 from blocklens.core.learning.examples import Example, ExamplePair
+from blocklens.core.learning.labelling import PHRASE_WEIGHT
+from blocklens.core.learning.lexicon_fitting import fit_lexicon, votes
 from blocklens.core.methods.auto import lexicon, surroundings
 from blocklens.core.methods.auto.features import Description
-from blocklens.core.methods.auto.model import Forest, Model, ModelPart, import_lightgbm, matrix, site_hash
-from blocklens.core.methods.auto.outline import Column, Columns, ratio
+from blocklens.core.methods.auto.model import Model, ModelPart, site_hash
+from blocklens.core.methods.auto.outline import Column, Columns, matrix
+from blocklens.core.methods.auto.predictor import Predictor, import_lightgbm
 
 FOLDS = 3
 _FEWEST_TITLES = 50
-# A word must be on this many sites to be kept, and counts for half where it is on _HALF_WEIGHT_SITES of them.
-_FEWEST_SITES, _HALF_WEIGHT_SITES = 4, 8
 # Most paragraphs are menu entries that nothing takes for body. One in so many stands for the rest.
-_THINNING = 6
+_THINNING = 8
+# A row that weighs less than this is drawn by lot, and weighs this much if it is drawn.
+_LIGHT = 0.008
 _FOREST: dict[str, Any] = {
     "objective": "cross_entropy",
     "learning_rate": 0.07,
@@ -34,6 +39,7 @@ _FOREST: dict[str, Any] = {
     "feature_fraction": 0.3,
     "lambda_l2": 30,
     "max_bin": 63,
+    "bin_construct_sample_cnt": 30_000,
     "extra_trees": True,
     "deterministic": True,
     "force_col_wise": True,
@@ -41,10 +47,15 @@ _FOREST: dict[str, Any] = {
     "seed": 0,
     "verbose": -1,
 }
-_FIRST, _SECOND = {"rounds": 300}, {"rounds": 120, "num_leaves": 24, "feature_fraction": 0.6, "min_data_in_leaf": 100}
+_FIRST = {"rounds": 220, "learning_rate": 0.09, "min_data_in_leaf": 40}
+_FIRST_NETWORK = Recipe(layers=(160, 32), most_steps=3500, dropout=0.4, decay=0.6)
+# These only supply the second pass with scores to learn from, and are fitted in less time.
+_ROUGH, _ROUGH_NETWORK = _FIRST | {"rounds": 90, "learning_rate": 0.18}, replace(_FIRST_NETWORK, most_steps=1200)
+_SECOND = {"rounds": 80, "learning_rate": 0.1, "num_leaves": 24, "feature_fraction": 0.6}
 # Given every column again, the second pass only repeats the first.
 _SECOND_READS = ("first", "length", "links", "tag_", "repeats", "page_talk", "page_forum", "page_news")
 _TITLE = {"rounds": 350, "num_leaves": 16, "min_data_in_leaf": 15, "lambda_l2": 3, "learning_rate": 0.05}
+_TITLE_NETWORK = Recipe(layers=(64, 32), most_steps=1000, dropout=0.2, decay=0.5)
 
 
 def assign_folds(sites: Sequence[str], count: int) -> list[int]:
@@ -78,17 +89,17 @@ def train_part(examples: Sequence[Example], threads: int) -> ModelPart:
         others = [page for page, number in zip(pages, folds, strict=True) if number != fold]
         splits.append((others, own))
     for others, own in splits:
-        table = _fit_lexicon(others)
+        table = fit_lexicon([page.example for page in others])
         for page in own:
             page.columns |= lexicon.columns(table, page.description.words, page.description.outline)
     names = list(pages[0].columns)
-    first = _fit_pass(pages, names, _FIRST | cores)
+    first = _fit_pass(pages, names, _FIRST | cores, _FIRST_NETWORK)
     for others, own in splits:
-        forest = _fit_pass(others, names, _FIRST | cores)
+        rough = _fit_pass(others, names, _ROUGH | cores, _ROUGH_NETWORK)
         for page in own:
-            page.columns |= surroundings.columns(page.description, forest.predict(page.columns))
+            page.columns |= surroundings.columns(page.description, rough.predict(page.columns))
     second = _fit_pass(pages, [name for name in pages[0].columns if name.startswith(_SECOND_READS)], _SECOND | cores)
-    return ModelPart(_fit_lexicon(pages), first, second, _fit_titles(examples))
+    return ModelPart(fit_lexicon(examples), first, second, _fit_titles(examples))
 
 
 class _TrainingPage:
@@ -98,10 +109,11 @@ class _TrainingPage:
 
     def thin(self, weight: float, random: np.random.RandomState) -> None:
         example, columns = self.example, self.columns
-        is_easy = (example.labels == 0) & (columns["methods_votes"] == 0) & (columns["length_prose"] < 30)
+        is_easy = (example.labels == 0) & (votes(columns) == 0) & (columns["length_prose"] < 30)
+        is_easy &= example.weights < PHRASE_WEIGHT
         # A page of thousands of short lines would take most of the time and teach little.
-        chance = np.where(is_easy, 1 / _THINNING, 1) * np.clip(example.weights / 0.002, 0.1, 1)
-        self.rows = np.flatnonzero(random.random_sample(len(chance)) < chance)
+        chance = np.where(is_easy, 1 / _THINNING, 1) * np.clip(example.weights / _LIGHT, 0.03, 1)
+        self.rows = np.flatnonzero((random.random_sample(len(chance)) < chance) & (example.weights > 0))
         self.weights = (weight * example.weights / chance)[self.rows]
 
 
@@ -111,20 +123,26 @@ def page_weights(examples: Sequence[Example]) -> list[float]:
     return [(corpora[one.corpus] * sites[one.site]) ** -0.5 for one in examples]
 
 
-def _fit_pass(pages: list[_TrainingPage], names: list[str], options: dict[str, Any]) -> Forest:
+def _fit_pass(
+    pages: list[_TrainingPage], names: list[str], options: dict[str, Any], recipe: Recipe | None = None
+) -> Predictor:
     rows = np.concatenate([matrix(page.columns, names, page.rows) for page in pages])
     labels = np.concatenate([page.example.labels[page.rows] for page in pages])
-    return fit(rows, labels, np.concatenate([page.weights for page in pages]), names, options)
+    weights = np.concatenate([page.weights for page in pages])
+    network = fit_network(rows, labels, weights, recipe) if recipe else None
+    return replace(fit(rows, labels, weights, names, options), network=network)
 
 
-def _fit_titles(examples: Sequence[Example]) -> Forest | None:
+def _fit_titles(examples: Sequence[Example]) -> Predictor | None:
     titled = [one for one in examples if one.is_title.any()]
     if len(titled) < _FEWEST_TITLES:
         return None
     names = list(titled[0].headlines)
     rows = np.concatenate([matrix(one.headlines, names) for one in titled])
     weights = np.repeat(page_weights(titled), [len(one.is_title) for one in titled])
-    return fit(rows, np.concatenate([one.is_title for one in titled]), weights, names, _TITLE)
+    labels = np.concatenate([one.is_title for one in titled])
+    network = fit_network(rows, labels, weights, _TITLE_NETWORK)
+    return replace(fit(rows, labels, weights, names, _TITLE), network=network)
 
 
 def fit(
@@ -134,42 +152,11 @@ def fit(
     names: list[str],
     options: dict[str, Any],
     start: Column | None = None,
-) -> Forest:
+) -> Predictor:
     """With `start`, the forest learns what to add to those log-odds."""
     lightgbm, parameters = import_lightgbm(), _FOREST | options
     rounds = parameters.pop("rounds")
     data = lightgbm.Dataset(
         rows, labels.astype(np.float32), weight=weights / weights.mean(), init_score=start, params=parameters
     )
-    return Forest(names, lightgbm.train(parameters, data, rounds))
-
-
-def _fit_lexicon(pages: list[_TrainingPage]) -> lexicon.Table:
-    """Each site has one vote on a word, however often it uses it."""
-    labels = np.concatenate([page.example.labels for page in pages])
-    short, cases = (np.concatenate(parts) for parts in zip(*map(_cases, pages), strict=True))
-    usual = ratio(np.bincount(short, labels, 2), np.bincount(short, minlength=2))
-    expected = ratio(np.bincount(cases, labels, 8), np.bincount(cases, minlength=8))
-    by_site: dict[str, list[tuple[Column, Column]]] = defaultdict(list)
-    for page in pages:
-        words, outline, (short, cases) = page.description.words, page.description.outline, _cases(page)
-        targets = [page.example.labels - usual[short], page.example.labels - expected[cases]]
-        by_site[page.site].append((words.text, np.array(targets).T[words.paragraphs]))
-        sizes = outline.sum_of_paragraphs(outline.sizes, words.elements)
-        is_part = (sizes > 0) & (sizes < 0.7 * outline.sizes.sum())
-        means = [ratio(outline.sum_of_paragraphs(target * outline.sizes, words.elements), sizes) for target in targets]
-        by_site[page.site].append((words.names[is_part], np.array(means).T[is_part]))
-    sums, sites = np.zeros((lexicon.BUCKETS, 2)), np.zeros(lexicon.BUCKETS)
-    for pairs in by_site.values():
-        hashes, values = (np.concatenate(parts) for parts in zip(*pairs, strict=True))
-        known, which, counts = np.unique(hashes, return_inverse=True, return_counts=True)
-        sums[known] += np.array([np.bincount(which, values[:, i]) / counts for i in range(2)]).T
-        sites[known] += 1
-    table = np.where(sites[:, None] >= _FEWEST_SITES, sums / (sites[:, None] + _HALF_WEIGHT_SITES), 0)
-    return np.asarray(np.rint(table * 1000) / 1000, dtype=np.float32)
-
-
-def _cases(page: _TrainingPage) -> tuple[Column, Column]:
-    """Return whether each paragraph is short, and a number that joins that with how many methods take it."""
-    short = (page.columns["length"] <= 60).astype(np.intp)
-    return short, short * 4 + page.columns["methods_votes"].astype(np.intp)
+    return Predictor(names, lightgbm.train(parameters, data, rounds))

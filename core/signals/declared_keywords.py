@@ -9,7 +9,7 @@ _META_NAME = re.compile(r"(.*[-_.:])?(tags?|keywords?|topics)")
 KEYWORD_DELIMITERS = re.compile("[,，、;；|]")
 _CHINESE_WORDS = re.compile(r"[\u3400-\u9fff\s]+")
 # Publishing systems put their own records among the keywords: "Page Type: Article", or a long identifier.
-_RECORD = re.compile(r"^[\w ]{2,30}:.|^[0-9a-f-]{24,}$|^https?://|^[@/]")
+_RECORD = re.compile(r"^[\w -]{2,30}:.|^[0-9a-f-]{24,}$|^https?://|^[@/]")
 _LONGEST = 80
 
 

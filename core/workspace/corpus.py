@@ -12,6 +12,7 @@ from blocklens.core.page.tokens import tokens
 from blocklens.core.workspace.labels import FIELDS, SOMEWHERE, Labels, Passage
 
 Record = Mapping[str, Any]
+_LISTS = ("keywords", "segments", "with", "without", "in_comments")
 
 
 def read_records(path: Path, pages: Collection[str]) -> tuple[dict[str, Record], list[str]]:
@@ -59,10 +60,10 @@ def _checked(found: Any, pages: Collection[str]) -> Record:
         raise ValueError("an object with an id is needed")
     if str(record["id"]) not in pages:
         raise ValueError(f"pages/ has no page for the id {record['id']!r}")
-    for name in ("title", "body", "date", "site", "url", "kind", "author", "keywords", "segments"):
+    for name in ("title", "body", "date", "site", "url", "kind", "author", *_LISTS):
         value = record.get(name)
         is_list = isinstance(value, list) and all(isinstance(one, str) for one in value)
-        if name in ("keywords", "segments"):
+        if name in _LISTS:
             if not (value is None or is_list):
                 raise ValueError(f"{name} must be a list of texts")
         elif not (isinstance(value, str | None) or (is_list and name == "author")):

@@ -44,6 +44,8 @@ def find_barred(evidence: Evidence, scored: ScoredPage, title: Nodes, settings: 
 
     footers = inside(node for node, kind in evidence.running_text.furniture.items() if kind == Furniture.FOOTER)
     footers &= columns["inside_article"] + columns["inside_main"] == 0
+    # A post may have a footer of its own, with the replies to it inside.
+    footers &= columns["post_message"] == 0
     bar(FOOTER, footers, _NOTICE, Furniture.FOOTER.reason)
 
     if later := later_articles(page, title):

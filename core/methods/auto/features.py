@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from blocklens.core.base.nodes import Nodes
-from blocklens.core.methods.auto import lexicon, look, markup, wording
+from blocklens.core.methods.auto import items, lexicon, look, markup, threads, wording
 from blocklens.core.methods.auto.evidence import Evidence
 from blocklens.core.methods.auto.outline import (
     Column,
@@ -53,7 +53,8 @@ def describe(evidence: Evidence, bodies: Mapping[str, Nodes]) -> Description:
     is_heading = np.array([snapshot.tags[node] in HEADINGS for node in containers.tolist()])
 
     columns: Columns = {"length": sizes, "length_prose": prose, "links": 1 - prose / sizes}
-    columns |= _verdicts(outline, bodies, running)
+    columns["running"] = running / sizes
+    columns |= _verdicts(outline, bodies) if bodies else {}
     columns |= _place(sizes, prose, running, title)
     columns |= _neighbours(sizes, prose)
     columns |= wording.columns(page, texts)
@@ -91,8 +92,11 @@ def describe(evidence: Evidence, bodies: Mapping[str, Nodes]) -> Description:
         columns[f"{topic}_links"] = 1 - by_group(group, prose) / total
         columns[f"{topic}_count"] = count
         columns[f"{topic}_mean"] = total / count
-        columns[f"{topic}_votes"] = by_group(group, sizes * columns["methods_votes"]) / total
+        if bodies:
+            columns[f"{topic}_votes"] = by_group(group, sizes * columns["methods_votes"]) / total
         columns[f"{topic}_on_topic"] = by_group(group, sizes * columns["declared_words"]) / total
+    columns |= items.columns(outline, kinds, columns, groups["kind"], title)
+    columns |= threads.columns(page, evidence.discussion, outline)
     same = numbered(text[:100] for text in texts)
     columns["repeats"] = by_group(same, np.ones(len(sizes)))
     columns["repeats_later"] = np.unique(same, return_index=True)[1][same] < np.arange(len(sizes))
@@ -100,20 +104,22 @@ def describe(evidence: Evidence, bodies: Mapping[str, Nodes]) -> Description:
         "page_prose": prose.sum(),
         "page_running": running.sum(),
         "page_running_share": running.sum() / max(prose.sum(), 1),
-        "page_agreement": sizes[columns["methods_votes"] == len(bodies)].sum()
-        / max(sizes[columns["methods_votes"] > 0].sum(), 1),
+        "page_paragraphs": len(sizes),
+        "page_links": 1 - prose.sum() / sizes.sum(),
     }
     columns |= {name: np.full(len(sizes), value) for name, value in page_wide.items()}
     return Description(outline, {name: one.astype(np.float32) for name, one in columns.items()}, groups, words)
 
 
-def _verdicts(outline: Outline, bodies: Mapping[str, Nodes], running: Column) -> Columns:
+def _verdicts(outline: Outline, bodies: Mapping[str, Nodes]) -> Columns:
     columns: Columns = {}
     for name, nodes in bodies.items():
         taken = np.zeros(len(outline.ends))
         taken[nodes] = 1
         columns[f"methods_{name}"] = taken[outline.firsts]
-    return columns | {"methods_votes": np.sum(list(columns.values()), axis=0), "running": running / outline.sizes}
+    votes = np.sum(list(columns.values()), axis=0)
+    agreement = outline.sizes[votes == len(bodies)].sum() / max(outline.sizes[votes > 0].sum(), 1)
+    return columns | {"methods_votes": votes, "page_agreement": np.full(len(votes), agreement)}
 
 
 def _place(sizes: Column, prose: Column, running: Column, title: int) -> Columns:

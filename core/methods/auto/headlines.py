@@ -8,6 +8,8 @@ from rapidfuzz.distance import Indel
 
 from blocklens.core.methods.auto.evidence import Evidence
 from blocklens.core.methods.auto.outline import Columns
+from blocklens.core.page.page import Page
+from blocklens.core.page.tokens import tokens
 from blocklens.core.signals.headline import LONGEST, Headline, count_separators, fold
 from blocklens.core.signals.prominent_text import ProminentText, find_prominent_texts
 
@@ -89,4 +91,46 @@ def find_candidates(evidence: Evidence) -> tuple[list[Candidate], Columns]:
             row[f"place_in_{name}"] = min(other.find(folded), 1) if other else np.nan
         rows.append(row)
     names = rows[0] if rows else ()
-    return candidates, {name: np.array([row[name] for row in rows], dtype=np.float32) for name in names}
+    columns: Columns = {name: np.array([row[name] for row in rows], dtype=np.float32) for name in names}
+    if candidates:
+        columns |= _against_each_other(candidates, columns) | _wording(page, candidates) | _page_wide(evidence, rows)
+    return candidates, columns
+
+
+def _against_each_other(candidates: list[Candidate], columns: Columns) -> Columns:
+    found: Columns = {}
+    for name in ("size", "sources", "like_address", "like_h1", "like_og:title"):
+        found[f"{name}_to_most"] = columns[name] - columns[name].max()
+    for name in (*_SOURCES[:4], "h1", "stripped"):
+        found[f"same_as_{name}"] = np.floor(columns[f"like_{name}"])
+    texts = [fold(one.text) for one in candidates]
+    likeness = np.array([[Indel.normalized_similarity(one, other) for other in texts] for one in texts])
+    holds = np.array([[other in one for other in texts] for one in texts])
+    return found | {"like_others": likeness.mean(axis=1), "holds": holds.sum(axis=1), "held": holds.sum(axis=0)}
+
+
+def _wording(page: Page, candidates: list[Candidate]) -> Columns:
+    summary = set(tokens(" ".join(page.snapshot.head.declared("description", "og:description")[:1])[:LONGEST]))
+    own, words = [set(tokens(one.text)) for one in candidates], [one.text.split() for one in candidates]
+    return {
+        "in_summary": np.array([len(one & summary) / max(len(one), 1) for one in own]),
+        "words": np.array([len(one) for one in words]),
+        "capitals": np.array([sum(word[0].isupper() for word in one) / len(one) for one in words]),
+        "has_colon": np.array([":" in one.text for one in candidates]),
+        "has_stop": np.array([one.text.endswith((".", "!")) for one in candidates]),
+    }
+
+
+def _page_wide(evidence: Evidence, rows: list[dict[str, float]]) -> Columns:
+    page, head = evidence.page, evidence.page.snapshot.head
+    for_sharing = fold("".join(head.declared("og:title")[:1]))
+    values = {
+        "is_dated": bool(head.declared("article:published_time")),
+        "is_article": "article" in f"{page.linked_data.types} {head.declared('og:type')}".lower(),
+        "is_english": head.language.lower().startswith("en") if head.language else np.nan,
+        "address_depth": page.address.rstrip("/").count("/") if page.address else np.nan,
+        "running": evidence.running_text.sizes.sum(),
+        "og_in_title": for_sharing in fold(head.title) if for_sharing else np.nan,
+        "h1_in_title": any(row["level"] == 1 and row["place_in_<title>"] >= 0 for row in rows),
+    }
+    return {name: np.full(len(rows), value) for name, value in values.items()}

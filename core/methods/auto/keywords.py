@@ -50,7 +50,7 @@ def _find_keywords(context: Context) -> regions.Keywords:
 
     best = max(lists, key=support)
     # A news page often shows only the first few of its tags. Elsewhere a longer list is padded for search engines.
-    is_partial = not shown.texts or best != shown.origins[0] or "news" in context.page.linked_data.types
+    is_partial = bool(shown.texts) and best == shown.origins[0] and "news" in context.page.linked_data.types
     fuller = [one for one in lists if sets[best] < sets[one] and len(sets[one]) <= 4 * len(sets[best]) + 2]
     best = max((one for one in fuller if one in _TRUST and is_partial), key=support, default=best)
     origins = [best, *(origin for origin in lists if origin != best and sets[origin] == sets[best])]

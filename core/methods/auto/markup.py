@@ -8,7 +8,7 @@ from blocklens.core.base.nodes import Nodes
 from blocklens.core.methods.auto.evidence import Evidence
 from blocklens.core.methods.auto.outline import Column, Columns, Outline, numbered, running_sum
 from blocklens.core.page.page import Page
-from blocklens.core.signals.furniture import Furniture
+from blocklens.core.signals.furniture import Furniture, find_furniture
 
 _OWN_TAGS = {"p": ("p",), "div": ("div",), "item": ("li", "dd", "dt"), "cell": ("td", "th")}
 _AROUND = {
@@ -32,6 +32,7 @@ _HINTS = {
     "shop": re.compile("product|price|cart|shop|store|collection|catalog"),
     "story": re.compile(r"article|blog|news|story|/20\d\d"),
 }
+_FURNITURE_BITS = {kind: 1 << bit for bit, kind in enumerate(Furniture)}
 _DIGITS = re.compile(r"\d+")
 
 
@@ -89,6 +90,9 @@ def columns(evidence: Evidence, outline: Outline, containers: Nodes, kinds: Kind
     others = kinds.having("article") & ~((everything <= title) & (title < outline.ends))
     found["inside_another"] = outline.from_ancestors(others, np.logical_or)[firsts]
 
+    found["inside_fold"] = outline.from_ancestors(np.isin(everything, snapshot.unfolded), np.logical_or)[firsts]
+    found |= _kinds_of_furniture(page, outline, int(title))
+
     declared = f"{page.linked_data.types} {' '.join(snapshot.head.declared('og:type'))}".lower()
     page_wide: dict[str, float] = {
         f"page_{name}": bool(re.search(pattern, declared)) for name, pattern in _PAGE_TYPES.items()
@@ -99,6 +103,16 @@ def columns(evidence: Evidence, outline: Outline, containers: Nodes, kinds: Kind
     page_wide["page_comments"] = outline.sizes[in_comments].sum() / outline.sizes.sum()
     page_wide |= _hints(page)
     return found | {name: np.full(len(firsts), value) for name, value in page_wide.items()}
+
+
+def _kinds_of_furniture(page: Page, outline: Outline, title: int) -> Columns:
+    """What holds the title is the page's frame, whatever it is called."""
+    bits = np.zeros(len(page.snapshot), dtype=np.intp)
+    for node, kind in page.once(find_furniture).items():
+        if not page.snapshot.holds(node, title):
+            bits[node] = _FURNITURE_BITS[kind]
+    around = outline.from_ancestors(bits, np.bitwise_or)[outline.firsts]
+    return {f"furniture_is_{kind.name.lower()}": around & bit > 0 for kind, bit in _FURNITURE_BITS.items()}
 
 
 def _hints(page: Page) -> dict[str, float]:

@@ -1,6 +1,6 @@
 """The element tree and its paragraphs as arrays, so that a question about every paragraph is a few numpy calls."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -111,3 +111,7 @@ def numbered(keys: Iterable[object]) -> Nodes:
 def last_marked(marks: Column) -> Nodes:
     """Returns for each paragraph the nearest marked one at or before it, or -1."""
     return np.maximum.accumulate(np.where(marks, np.arange(len(marks)), -1))
+
+
+def matrix(columns: Columns, names: Sequence[str], rows: Column | slice = slice(None)) -> NDArray[np.float32]:
+    return np.array([columns[name] for name in names], dtype=np.float32).T[rows]

@@ -12,13 +12,12 @@ from blocklens.core.page.page import Page
 
 _Row = Mapping[str, float]
 _MOST = 3
+_NO_TAGS = ("inside_another", "inside_fold")
 # This is in log-odds. Less than this moves a score of one half by under four points.
 _SLIGHT = 0.15
 
 
 def _methods(row: _Row) -> str:
-    if "methods_regions" not in row:
-        return f"The expansion method {'takes' if row['methods_expansion'] else 'does not take'} it"
     takers = [name for name in ("regions", "sampling", "expansion") if row[f"methods_{name}"]]
     if len(takers) in (0, 3):
         return "All three other methods take it" if takers else "No other method takes it"
@@ -38,8 +37,16 @@ def _title(row: _Row) -> str:
     return f"It is {counted(round(abs(offset)), 'paragraph')} {'before' if offset < 0 else 'after'} the title"
 
 
+def _post(row: _Row) -> str:
+    if row["post_message"]:
+        return "It is the message of a thread's post" if row["post_message"] > 0 else "It is the message of a comment"
+    if row["post_between"]:
+        return "It stands between the messages of a discussion"
+    return "It is among or below the comments" if row["post_passed"] else ""
+
+
 def _inside(row: _Row) -> str:
-    names = [name for name in row if name.startswith("inside_") and row[name] and name != "inside_another"]
+    names = [name for name in row if name.startswith("inside_") and row[name] and name not in _NO_TAGS]
     tags = [f"<{name.removeprefix('inside_')}>" for name in names[:3]]
     return f"It is inside {' and '.join(tags)}" if tags else "It is in no element such as <article> or <nav>"
 
@@ -64,6 +71,12 @@ _FACTS: dict[str, Callable[[_Row], str]] = {
     "repeats": lambda row: (
         f"It is on the page {row['repeats']:.0f} times" if row["repeats"] > 1 else "It is on the page only once"
     ),
+    "item": lambda row: (
+        f"It is in one of {row['item_twins']:,.0f} items that are made alike"
+        if row["item_twins"] > 0
+        else "It is in no list of items that are made alike"
+    ),
+    "post": _post,
     "picture": lambda row: f"It {'comes' if row['picture_before'] else 'does not come'} straight after a picture",
 }
 # Each of these topics has one sentence for a pull towards the body, and one for a pull away from it.

@@ -38,8 +38,8 @@ class ScoredPage:
 
 
 def _voters(context: Context) -> dict[str, Method]:
-    is_rendered = context.page.snapshot.rendered
-    return {name: method for name, method in _VOTERS.items() if is_rendered or not method.needs_layout}
+    """With no browser only `expansion` could vote, and the model does as well without it."""
+    return _VOTERS if context.page.snapshot.rendered else {}
 
 
 def _describe(context: Context) -> Description:

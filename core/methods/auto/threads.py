@@ -3,10 +3,11 @@
 import numpy as np
 
 from blocklens.core.base.setting import Values
-from blocklens.core.methods.auto.outline import Column
+from blocklens.core.methods.auto.outline import Column, Columns, Outline, running_sum
 from blocklens.core.methods.auto.settings import AROUND_POSTS, IN_POSTS
 from blocklens.core.page.page import Page
 from blocklens.core.signals.posts import Discussion
+from blocklens.core.signals.posts.venue import Venue
 
 
 def shifts_by_posts(page: Page, found: Discussion, settings: Values) -> Column:
@@ -21,3 +22,28 @@ def shifts_by_posts(page: Page, found: Discussion, settings: Values) -> Column:
     own = np.unique(numbers[np.setdiff1d(found.nodes, found.quoted)]).tolist()
     shifts[[at for at in own if 2 * page.paragraphs[at].prose > page.paragraphs[at].size]] = settings[IN_POSTS]
     return shifts
+
+
+def columns(page: Page, found: Discussion, outline: Outline) -> Columns:
+    """These tell the model where the messages are, whether they make a thread or are comments."""
+    venue, firsts = page.once(Venue), outline.firsts
+    in_message = np.isin(firsts, found.nodes)
+    starts = np.array([post.frame.start for post in found.posts], dtype=np.intp)
+    numbers = np.where(firsts < (found.posts[-1].frame.stop if found.posts else 0), starts.searchsorted(firsts), -1)
+    in_area = np.zeros(len(firsts), dtype=bool)
+    for area in venue.comment_areas:
+        in_area[firsts.searchsorted(area.start) : firsts.searchsorted(area.stop)] = True
+    sign = 1 if found.is_thread else -1
+    page_wide = {
+        "page_posts": sign * len(found.posts),
+        "page_posts_share": outline.sizes[in_message].sum() / outline.sizes.sum(),
+        "page_venue": bool(venue.sign_of_forum),
+    }
+    return {
+        "post_message": sign * in_message,
+        "post_between": sign * ((numbers > 0) & ~in_message),
+        "post_quoted": np.isin(firsts, found.quoted),
+        "post_number": numbers,
+        "post_area": in_area,
+        "post_passed": running_sum(in_area | in_message)[:-1] > 0,
+    } | {name: np.full(len(firsts), value) for name, value in page_wide.items()}

@@ -14,11 +14,11 @@ from blocklens.core.stage import Context, Stage
 
 def _score(context: Context) -> dict[Candidate, float] | None:
     """A model that was trained with no titles gives no scores."""
-    forest = load_model(context.model).part(context.page.snapshot.rendered).title
-    if forest is None:
+    predictor = load_model(context.model).part(context.page.snapshot.rendered).title
+    if predictor is None:
         return None
     candidates, columns = find_candidates(context.result(EVIDENCE))
-    return dict(zip(candidates, forest.predict(columns).tolist(), strict=True)) if candidates else {}
+    return dict(zip(candidates, predictor.predict(columns).tolist(), strict=True)) if candidates else {}
 
 
 _HEADLINES = Stage("the model", _score, uses=[EVIDENCE], reads_model=True)
