@@ -3,11 +3,13 @@
     python benchmarks/accuracy.py CORPUS... --work FOLDER
 
 `auto` is cross-validated over all the folders at once: each page is extracted by a model that was trained from
-scratch without that page's site. The shipped model is never used. The peers need the `peers` extra.
+scratch without that page's site. The shipped model is never used. No page is given its address. The peers need the
+`peers` extra. With --model, the same examples also train a model on all the sites, as `blocklens train` does.
 """
 
 import argparse
 import json
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from importlib.metadata import version
@@ -19,11 +21,14 @@ import numpy as np
 from blocklens.browser.deferred import measure
 from blocklens.core import BlocklensError, PageError, Settings, Snapshot
 from blocklens.core.base.workers import WorkerPool
-from blocklens.core.evaluation.scoring import Score, figures, score
+from blocklens.core.evaluation.scoring import Figures, Score, figures, score
+from blocklens.core.inputs.listing import Input
 from blocklens.core.inputs.loading import Loading
-from blocklens.core.learning.examples import Example, make_example
+from blocklens.core.learning.examples import ExamplePair, make_example
+from blocklens.core.learning.labelling import has_phrases
 from blocklens.core.learning.training import assign_folds, train
 from blocklens.core.methods import METHODS, OWN_METHODS
+from blocklens.core.page.tokens import tokens
 from blocklens.core.pipeline.engine import Engine
 from blocklens.core.workspace.entry import Entry
 from blocklens.core.workspace.folder import Workspace
@@ -37,6 +42,7 @@ OURS = {f"`{name}`": Settings(method=name) for name in OWN_METHODS} | {
     for name, method in OWN_METHODS.items()
     if method.is_patent
 }
+NO_BROWSER = {f"`{name}`, no browser": Settings({"page.render": False}, method=name) for name in ("auto", "expansion")}
 PEERS = {name: Settings(method=name) for name, method in METHODS.items() if method.is_outside}
 DISTRIBUTIONS = {"readability": "readability-lxml"}
 
@@ -47,16 +53,18 @@ class Work:
 
     folder: Path
 
-    def snapshot(self, entry: Entry) -> Snapshot | None:
+    def snapshots(self, entry: Entry) -> list[Snapshot]:
+        """Returns the page as rendered and as parsed, or nothing."""
+        cache, page = SnapshotCache(self.folder / "snapshots", measure), Input(str(entry.path))
         try:
-            return SnapshotCache(self.folder / "snapshots", measure).snapshot(entry.input, Loading())
+            return [cache.snapshot(page, Loading(render=render)) for render in (True, False)]
         except BlocklensError as error:
             print(error)
-            return None
+            return []
 
-    def example(self, entry: Entry) -> Example | None:
-        snapshot = self.snapshot(entry)
-        return make_example(entry, snapshot) if snapshot else None
+    def examples(self, entry: Entry) -> ExamplePair | None:
+        both = [make_example(entry, snapshot) for snapshot in self.snapshots(entry)]
+        return ExamplePair(*both) if both else None
 
     def model(self, fold: int) -> Path:
         return self.folder / f"without-fold-{fold}.model"
@@ -65,9 +73,9 @@ class Work:
         """A page that an extractor fails on counts as empty."""
         entry, fold = page
         found = dict.fromkeys(extractors, NOTHING)
-        if snapshot := self.snapshot(entry):
-            engine = Engine(snapshot)
+        if engines := [Engine(snapshot) for snapshot in self.snapshots(entry)]:
             for name, settings in extractors.items():
+                engine = engines[name in NO_BROWSER]
                 try:
                     found[name] = engine.run(settings.with_model(self.model(fold))).checked().record()
                 except PageError as error:
@@ -79,10 +87,28 @@ def scored(entry: Entry, record: Record) -> Score:
     return score(entry.truth, record["title"], record["body"], record["keywords"])
 
 
+def phrase_f1(entries: list[Entry], bodies: list[str]) -> float:
+    """This is F1 over all the phrases that the bodies must have and must lack."""
+    wanted, junk = [], 0
+    for entry, body in zip(entries, bodies, strict=True):
+        text = "".join(tokens(body))
+        have, lack = (["".join(tokens(one)) for one in entry.record.get(name) or ()] for name in ("with", "without"))
+        wanted += [phrase in text for phrase in have]
+        junk += sum(phrase in text for phrase in lack if phrase)
+    return 2 * sum(wanted) / (len(wanted) + sum(wanted) + junk)
+
+
+def figures_of(entries: list[Entry], records: list[Record]) -> Figures:
+    found = figures(entries, {one.id: scored(one, record) for one, record in zip(entries, records, strict=True)})
+    if "body" not in found and any(map(has_phrases, entries)):
+        found["body"] = phrase_f1(entries, [record["body"] for record in records])
+    return found
+
+
 def print_table(corpora: dict[str, list[Entry]], records: dict[Entry, dict[str, Record]]) -> None:
     print("| | extractor |", " | ".join(corpora), "|\n|---|---|" + "---|" * len(corpora))
     rows = {
-        name: [figures(some, {one.id: scored(one, records[one][name]) for one in some}) for some in corpora.values()]
+        name: [figures_of(some, [records[one][name] for one in some]) for some in corpora.values()]
         for name in next(iter(records.values()))
     }
     for field in ("body", "title", "keywords"):
@@ -119,19 +145,31 @@ def main() -> None:
     parser.add_argument("--jobs", type=int, default=2)
     parser.add_argument("--no-peers", action="store_true")
     parser.add_argument("--keep-models", action="store_true", help="use those of the last run on the same corpora")
+    parser.add_argument("--only-auto", action="store_true")
+    parser.add_argument("--model", type=Path, help="takes a model that is trained on all the sites")
     arguments = parser.parse_args()
     work = Work(arguments.work)
     corpora = {
-        folder.name: [one for one in Workspace(folder).entries.values() if one.truth] for folder in arguments.corpora
+        folder.name: [one for one in Workspace(folder).entries.values() if one.truth or has_phrases(one)]
+        for folder in sorted(arguments.corpora)
     }
     entries = [entry for some in corpora.values() for entry in some]
+    corpora = {folder.name: corpora[folder.name] for folder in arguments.corpora}
+    extractors = OURS | NO_BROWSER | ({} if arguments.no_peers else PEERS)
+    if arguments.only_auto:
+        extractors = {name: settings for name, settings in extractors.items() if settings.method == "auto"}
     with WorkerPool(arguments.jobs) as workers:
-        examples = list(workers.map(work.example, entries, died))
-        folds = assign_folds([one.site if one else "" for one in examples], arguments.folds)
-        for fold in range(0 if arguments.keep_models else arguments.folds):
-            others = [one for one, own in zip(examples, folds, strict=True) if one and own != fold]
-            train(others, arguments.jobs).save(work.model(fold))
-        job = partial(work.records, OURS if arguments.no_peers else OURS | PEERS)
+        pairs = list(workers.map(work.examples, entries, died))
+        folds = assign_folds([one.site if one else "" for one in pairs], arguments.folds)
+
+        def train_without(fold: int | None) -> None:
+            others = [one for one, own in zip(pairs, folds, strict=True) if one and own != fold]
+            train(others).save(arguments.model if fold is None else work.model(fold))
+
+        left_out = [*([None] if arguments.model else []), *range(0 if arguments.keep_models else arguments.folds)]
+        with ThreadPoolExecutor(arguments.jobs) as threads:
+            list(threads.map(train_without, left_out))
+        job = partial(work.records, extractors)
         records = dict(zip(entries, workers.map(job, zip(entries, folds, strict=True), died), strict=True))
     for name in records[entries[0]]:
         (work.folder / f"{name}.jsonl").write_text("".join(json.dumps(one[name]) + "\n" for one in records.values()))

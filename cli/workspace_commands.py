@@ -27,6 +27,7 @@ from blocklens.core.evaluation.scoring import GOALS, figures
 from blocklens.core.inputs.listing import list_inputs
 from blocklens.core.inputs.loading import RENDER, Loading
 from blocklens.core.learning import training
+from blocklens.core.learning.labelling import has_phrases
 from blocklens.core.methods.auto.model import load_model
 from blocklens.core.methods.outside.predictions import PredictionsFile
 from blocklens.core.pipeline.no_browser import require_browser
@@ -212,7 +213,7 @@ def train(
     if load_model(settings.model).markup is None:
         # Such a model can be held against the new one only on rendered pages.
         settings = settings.with_default(RENDER.name)
-    entries = [entry for workspace in workspaces for entry in _labelled_entries(workspace)]
+    entries = [entry for workspace in workspaces for entry in _labelled_entries(workspace, or_phrases=True)]
     if is_further is None:
         is_further = bool(model) or any(entry.stored for entry in entries)
     with _scorer(workspaces[0], processes, timeout) as scorer, progress_bar("Pages") as progress:
@@ -262,8 +263,8 @@ def _open_workspace(folder: Path) -> Workspace:
     return workspace
 
 
-def _labelled_entries(workspace: Workspace) -> list[Entry]:
-    if entries := [entry for entry in workspace.entries.values() if entry.truth]:
+def _labelled_entries(workspace: Workspace, *, or_phrases: bool = False) -> list[Entry]:
+    if entries := [one for one in workspace.entries.values() if one.truth or (or_phrases and has_phrases(one))]:
         return entries
     raise WorkspaceError(f"No page in {workspace.folder} has accepted labels.")
 
