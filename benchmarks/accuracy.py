@@ -66,6 +66,10 @@ class Work:
         both = [make_example(entry, snapshot) for snapshot in self.snapshots(entry)]
         return ExamplePair(*both) if both else None
 
+    @property
+    def folds(self) -> Path:
+        return self.folder / "folds.json"
+
     def model(self, fold: int) -> Path:
         return self.folder / f"without-fold-{fold}.model"
 
@@ -137,6 +141,18 @@ def died(page: object) -> NoReturn:
     raise SystemExit(f"A worker died on {page!r:.200}.")
 
 
+def train_models(work: Work, pairs: list[ExamplePair | None], arguments: argparse.Namespace) -> None:
+    folds = assign_folds([one.site if one else "" for one in pairs], arguments.folds)
+    work.folds.write_text(json.dumps(folds))
+
+    def train_without(fold: int | None) -> None:
+        others = [one for one, own in zip(pairs, folds, strict=True) if one and own != fold]
+        train(others).save(arguments.model if fold is None else work.model(fold))
+
+    with ThreadPoolExecutor(arguments.jobs) as threads:
+        list(threads.map(train_without, [*([None] if arguments.model else []), *range(arguments.folds)]))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("corpora", nargs="+", type=Path, metavar="CORPUS")
@@ -159,16 +175,9 @@ def main() -> None:
     if arguments.only_auto:
         extractors = {name: settings for name, settings in extractors.items() if settings.method == "auto"}
     with WorkerPool(arguments.jobs) as workers:
-        pairs = list(workers.map(work.examples, entries, died))
-        folds = assign_folds([one.site if one else "" for one in pairs], arguments.folds)
-
-        def train_without(fold: int | None) -> None:
-            others = [one for one, own in zip(pairs, folds, strict=True) if one and own != fold]
-            train(others).save(arguments.model if fold is None else work.model(fold))
-
-        left_out = [*([None] if arguments.model else []), *range(0 if arguments.keep_models else arguments.folds)]
-        with ThreadPoolExecutor(arguments.jobs) as threads:
-            list(threads.map(train_without, left_out))
+        if not arguments.keep_models:
+            train_models(work, list(workers.map(work.examples, entries, died)), arguments)
+        folds = json.loads(work.folds.read_text())
         job = partial(work.records, extractors)
         records = dict(zip(entries, workers.map(job, zip(entries, folds, strict=True), died), strict=True))
     for name in records[entries[0]]:

@@ -17,6 +17,7 @@ from blocklens.core.methods.auto.outline import (
     Outline,
     by_group,
     last_marked,
+    matrix,
     numbered,
     ratio,
     running_sum,
@@ -58,7 +59,7 @@ def describe(evidence: Evidence, bodies: Mapping[str, Nodes]) -> Description:
     columns |= _place(sizes, prose, running, title)
     columns |= _neighbours(sizes, prose)
     columns |= wording.columns(page, texts)
-    words = lexicon.read_words(page, texts, is_heading, title_node)
+    words = lexicon.read_words(page, texts, outline, is_heading, title_node)
     summary = " ".join([*evidence.title.texts, *snapshot.head.declared("description", "og:description")[:1]])
     columns["declared_words"] = lexicon.shared_with(summary, words)
     kinds = markup.Kinds(page)
@@ -87,9 +88,9 @@ def describe(evidence: Evidence, bodies: Mapping[str, Nodes]) -> Description:
         groups["block"], columns["block_density"] = look.leaf_blocks(evidence.tree, outline)
     for name, group in groups.items():
         topic = {"section": name, "block": name, "article": "container_article"}.get(name, f"alike_{name}")
-        total, count = by_group(group, sizes), by_group(group, np.ones(len(sizes)))
-        columns[f"{topic}_share"] = ratio(by_group(group, prose), prose.sum())
-        columns[f"{topic}_links"] = 1 - by_group(group, prose) / total
+        total, own_prose, count = by_group(group, sizes), by_group(group, prose), np.bincount(group)[group]
+        columns[f"{topic}_share"] = ratio(own_prose, prose.sum())
+        columns[f"{topic}_links"] = 1 - own_prose / total
         columns[f"{topic}_count"] = count
         columns[f"{topic}_mean"] = total / count
         if bodies:
@@ -108,7 +109,7 @@ def describe(evidence: Evidence, bodies: Mapping[str, Nodes]) -> Description:
         "page_links": 1 - prose.sum() / sizes.sum(),
     }
     columns |= {name: np.full(len(sizes), value) for name, value in page_wide.items()}
-    return Description(outline, {name: one.astype(np.float32) for name, one in columns.items()}, groups, words)
+    return Description(outline, dict(zip(columns, matrix(columns, list(columns)).T, strict=True)), groups, words)
 
 
 def _verdicts(outline: Outline, bodies: Mapping[str, Nodes]) -> Columns:
@@ -156,24 +157,24 @@ def _ancestors(
     columns: Columns = {}
     title = anchors["title"]
     start, stop = outline.spans
-    for level, nodes in enumerate(outline.levels, 1):
-        count, own = stop[nodes] - start[nodes], outline.sum_of_paragraphs(prose, nodes)
-        size = outline.sum_of_paragraphs(outline.sizes, nodes)
-        columns |= {
-            f"container{level}_share": ratio(own, prose.sum()),
-            f"container{level}_links": 1 - ratio(own, size),
-            f"container{level}_count": count,
-            f"container{level}_mean": ratio(size, count),
-            f"container{level}_running": ratio(outline.sum_of_paragraphs(running, nodes), running.sum()),
-            f"container{level}_place": ratio(np.arange(len(prose)) - start[nodes], count - 1),
-            f"container{level}_title": (nodes <= title) & (title < outline.ends[nodes]),
-            f"container{level}_pictures": ratio(
-                outline.sum_of_nodes(kinds.having("img", "svg", "video"), nodes), count
-            ),
-            f"container{level}_controls": ratio(
-                outline.sum_of_nodes(kinds.having("input", "button", "select"), nodes), count
-            ),
-        }
+    pictures, controls = kinds.having("img", "svg", "video"), kinds.having("input", "button", "select")
+    # All the levels are worked out at once, with a row for each.
+    nodes = np.array(outline.levels)
+    count, own = stop[nodes] - start[nodes], outline.sum_of_paragraphs(prose, nodes)
+    size = outline.sum_of_paragraphs(outline.sizes, nodes)
+    by_level = {
+        "share": ratio(own, prose.sum()),
+        "links": 1 - ratio(own, size),
+        "count": count,
+        "mean": ratio(size, count),
+        "running": ratio(outline.sum_of_paragraphs(running, nodes), running.sum()),
+        "place": ratio(np.arange(len(prose)) - start[nodes], count - 1),
+        "title": (nodes <= title) & (title < outline.ends[nodes]),
+        "pictures": ratio(outline.sum_of_nodes(pictures, nodes), count),
+        "controls": ratio(outline.sum_of_nodes(controls, nodes), count),
+    }
+    for name, rows in by_level.items():
+        columns |= {f"container{level}_{name}": row for level, row in enumerate(rows, 1)}
     columns["container1_twins"] = kinds.twins[outline.levels[0]]
     # How much of the page it takes to hold both a paragraph and an anchor, or the running text.
     everything = np.arange(len(outline.ends))

@@ -5,9 +5,10 @@ Words are known only by their hashes, so a model holds no page's text.
 
 import re
 import zlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,8 +21,10 @@ BUCKETS = 1 << 20
 Table = NDArray[np.float32]
 """For each hash: how much more often than usual it is body, and how much more than the other methods say."""
 _NAME = re.compile("[a-z]{2,}")
+_WORD = re.compile(r"[^\W\d]+|[©@]")
 # Any two Chinese or Japanese characters count as a word.
-_WORD = re.compile("(?=([\u3040-\u9fff]{2}))|([^\\W\\d\u3040-\u9fff]+|[©@])")
+_WIDE = re.compile("[\u3040-\u9fff]")
+_WORD_OR_PAIR = re.compile("(?=([\u3040-\u9fff]{2}))|([^\\W\\d\u3040-\u9fff]+|[©@])")
 _SHORT = 60
 
 
@@ -37,44 +40,56 @@ class Words:
     title: int
 
 
-@lru_cache(maxsize=1 << 15)
-def _hash(word: str) -> int:
-    return zlib.crc32(word.encode(errors="replace")) % BUCKETS
+def _hashes(words: Iterable[str], mark: str) -> list[int]:
+    """Each is the checksum of the mark and then the word, which still has to be brought under BUCKETS."""
+    return list(map(zlib.crc32, " ".join(words).encode(errors="replace").split(), repeat(zlib.crc32(mark.encode()))))
+
+
+def _words_in(text: str) -> list[str]:
+    if _WIDE.search(text):
+        return [pair or word for pair, word in _WORD_OR_PAIR.findall(text.lower())]
+    return _WORD.findall(text.lower())
 
 
 @lru_cache(maxsize=8192)
 def name_hashes(names: str) -> dict[int, str]:
-    return {_hash(f".{word}"): word for word in _NAME.findall(names)[:12]}
+    words = _NAME.findall(names)[:12]
+    return {key % BUCKETS: word for key, word in zip(_hashes(words, "."), words, strict=True)}
 
 
-def text_hashes(text: str) -> dict[int, str]:
+def _text_hashes(text: str) -> list[int]:
     """A word means one thing in a label and another in a sentence. Of a sentence, the two ends tell most."""
     mark, part = ("_", text) if len(text) <= _SHORT else ("", f"{text[:110]} {text[110:][-50:]}")
-    words = {pair or word for pair, word in _WORD.findall(part.lower())}
-    return {_hash(mark + word): word for word in sorted(words)}
+    return _hashes(dict.fromkeys(_words_in(part)), mark)
 
 
 def names_of(page: Page, node: int) -> str:
-    return f"{page.names[node]} {page.snapshot.attribute(node, 'itemprop').lower()}"
+    attributes = page.snapshot.attributes[node]
+    if attributes and "itemprop" in attributes:
+        return f"{page.names[node]} {attributes['itemprop'].lower()}"
+    return page.names[node]
 
 
-def read_words(page: Page, texts: list[str], is_heading: Column, title: int) -> Words:
-    snapshot = page.snapshot
-    named = [node for node, one in enumerate(snapshot.attributes) if one and snapshot.ends[node] > node + 1]
-    named = [node for node in named if snapshot.tags[node] not in ("html", "body")]
-    lists = [text_hashes(text) for text in texts], [name_hashes(names_of(page, node)) for node in named]
-    text, names = (np.fromiter(chain.from_iterable(hashes), np.intp) for hashes in lists)
-    paragraphs = np.repeat(np.arange(len(texts)), [len(one) for one in lists[0]])
-    elements = np.repeat(np.array(named, dtype=np.intp), [len(one) for one in lists[1]])
-    return Words(text, paragraphs, names, elements, is_heading, title)
+def read_words(page: Page, texts: list[str], outline: Outline, is_heading: Column, title: int) -> Words:
+    start, stop = outline.spans
+    # The names of an element in which no paragraph starts bear on none.
+    bears = stop > start
+    bears[outline.firsts] = bears[page.snapshot.with_tag("html", "body")] = False
+    named = np.flatnonzero(bears)
+    lists = list(map(_text_hashes, texts)), [name_hashes(names_of(page, node)) for node in named.tolist()]
+    text, names = (np.fromiter(chain.from_iterable(hashes), np.intp) % BUCKETS for hashes in lists)
+    paragraphs = np.repeat(np.arange(len(texts)), list(map(len, lists[0])))
+    return Words(text, paragraphs, names, np.repeat(named, list(map(len, lists[1]))), is_heading, title)
 
 
 def shared_with(summary: str, words: Words) -> Column:
     """Returns the share of each paragraph's words that the summary has too. The commonest count least."""
-    own = [_hash(mark + (pair or word)) for pair, word in _WORD.findall(summary[:600].lower()) for mark in ("", "_")]
+    own = _words_in(summary[:600])
+    is_own = np.zeros(BUCKETS, dtype=bool)
+    is_own[np.array(_hashes(own, "") + _hashes(own, "_"), dtype=np.intp) % BUCKETS] = True
     _, which, counts = np.unique(words.text, return_inverse=True, return_counts=True)
     weights, count = 1 / np.sqrt(counts[which]), len(words.is_heading)
-    shared = np.bincount(words.paragraphs, weights * np.isin(words.text, own), count)
+    shared = np.bincount(words.paragraphs, weights * is_own[words.text], count)
     return ratio(shared, np.bincount(words.paragraphs, weights, count))
 
 
@@ -92,8 +107,9 @@ def columns(table: Table, words: Words, outline: Outline) -> Columns:
         found[f"neighbours_{kind}_before"] = shifted(mean, -1)
         found[f"neighbours_{kind}_after"] = shifted(mean, 1)
         mean, low, high = _summary(table[words.names, i], words.elements, len(nodes))
-        nearest = outline.from_ancestors(np.where(mean != 0, nodes, 0), np.maximum)[outline.firsts]
-        second = outline.from_ancestors(np.where(mean != 0, nodes, 0), np.maximum)[outline.parents[nearest]]
+        named = outline.from_ancestors(np.where(mean != 0, nodes, 0), np.maximum)
+        nearest = named[outline.firsts]
+        second = named[outline.parents[nearest]]
         found |= {
             f"names_{kind}_nearest": mean[nearest],
             f"names_{kind}_second": mean[second],

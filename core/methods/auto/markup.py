@@ -1,6 +1,7 @@
 """The columns that come from tags and attributes."""
 
 import re
+from functools import lru_cache
 
 import numpy as np
 
@@ -41,13 +42,10 @@ class Kinds:
 
     def __init__(self, page: Page) -> None:
         snapshot = page.snapshot
-        self._tag_numbers: dict[str, int] = {}
-        self._tags = np.array([self._tag_numbers.setdefault(tag, len(self._tag_numbers)) for tag in snapshot.tags])
-        classes = (
-            one["class"].lstrip().partition(" ")[0] if one and "class" in one else "" for one in snapshot.attributes
-        )
+        self._snapshot = snapshot
         self.own = numbered(
-            (tag, name and _DIGITS.sub("", name)) for tag, name in zip(snapshot.tags, classes, strict=True)
+            (tag, _first_class(one["class"])) if one and "class" in one else (tag, "")
+            for tag, one in zip(snapshot.tags, snapshot.attributes, strict=True)
         )
         """Nodes share a number here where they have one tag and first class."""
         paths = [0] * len(snapshot)
@@ -59,9 +57,14 @@ class Kinds:
         self.twins = np.bincount(self.paths)[self.paths]
 
     def having(self, *tags: str) -> Column:
-        wanted = np.zeros(len(self._tag_numbers), dtype=bool)
-        wanted[[self._tag_numbers[tag] for tag in tags if tag in self._tag_numbers]] = True
-        return np.take(wanted, self._tags)
+        found = np.zeros(len(self._snapshot), dtype=bool)
+        found[self._snapshot.with_tag(*tags)] = True
+        return found
+
+
+@lru_cache(maxsize=4096)
+def _first_class(classes: str) -> str:
+    return _DIGITS.sub("", classes.lstrip().partition(" ")[0])
 
 
 def columns(evidence: Evidence, outline: Outline, containers: Nodes, kinds: Kinds) -> Columns:
@@ -75,7 +78,9 @@ def columns(evidence: Evidence, outline: Outline, containers: Nodes, kinds: Kind
         np.diff(pictures, prepend=0),
         np.diff(pictures, append=pictures[-1]),
     )
-    bits = np.sum([kinds.having(*tags) * (1 << bit) for bit, tags in enumerate(_AROUND.values())], axis=0)
+    bits = np.zeros(len(snapshot), dtype=np.intp)
+    for bit, tags in enumerate(_AROUND.values()):
+        bits[snapshot.with_tag(*tags)] = 1 << bit
     around = outline.from_ancestors(bits, np.bitwise_or)[firsts]
     found |= {f"inside_{name}": around >> bit & 1 for bit, name in enumerate(_AROUND)}
     furniture = np.zeros(len(snapshot), dtype=np.intp)

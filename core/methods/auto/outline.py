@@ -95,7 +95,7 @@ def window(values: Column, start: int, stop: int) -> Column:
 
 def by_group(groups: Nodes, values: Column) -> Column:
     """Each paragraph gets the sum over its group."""
-    return np.take(np.bincount(groups, values), groups)
+    return np.bincount(groups, values)[groups]
 
 
 def ratio(part: Column | float, whole: Column | float) -> Column:

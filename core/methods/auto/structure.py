@@ -25,16 +25,16 @@ class Structure:
         """The paragraphs of one data table, or one piece of code, share a number."""
         self.barred: dict[int, str] = {}
         """These paragraphs are never body, each for the reason given."""
-        self.captions: list[int] = []
-        starts, stops = start.tolist(), stop.tolist()
-        for node in reversed(np.flatnonzero(stop > start).tolist()):
-            tag, held = snapshot.tags[node], range(starts[node], stops[node])
-            if tag == "pre" or (tag == "table" and self._is_headed_data(node)):
-                self.wholes[held] = held[0]
-            if furniture.is_caption(page, node):
-                self.captions.append(node)
-            if furniture.asks_for_scripts(page, node):
-                self.barred |= dict.fromkeys(held, furniture.SCRIPT_NOTICE_REASON)
+        has_text = (stop > start).tolist()
+        for node in reversed(snapshot.with_tag("pre", "table")):
+            if has_text[node] and (snapshot.tags[node] == "pre" or self._is_headed_data(node)):
+                self.wholes[start[node] : stop[node]] = start[node]
+        for node in snapshot.with_tag("noscript"):
+            if has_text[node] and furniture.asks_for_scripts(page, node):
+                self.barred |= dict.fromkeys(range(start[node], stop[node]), furniture.SCRIPT_NOTICE_REASON)
+        named = [node for node, names in enumerate(page.names) if "caption" in names or "credit" in names]
+        could_be = sorted({*named, *snapshot.with_tag("figcaption")})
+        self.captions = [node for node in could_be if has_text[node] and furniture.is_caption(page, node)]
         hosts = []
         for paragraph in page.paragraphs:
             node = paragraph.container
