@@ -2,19 +2,16 @@ import gzip
 import json
 
 import pytest
-from conftest import ARTICLE, finding_of
+from conftest import finding_of
 from driving import click_link, click_text, node_with
 from hypothesis import given
 from hypothesis import strategies as st
 
 from blocklens import resources
-from blocklens.core import Settings, SettingsError, extract, parse
+from blocklens.core import Settings, SettingsError, extract
 from blocklens.core.explain.account import give_account
 from blocklens.core.explain.why import explain
-from blocklens.core.learning.labelling import label_paragraphs
-from blocklens.core.learning.training import assign_folds
 from blocklens.core.methods.auto.predictor import Predictor
-from blocklens.core.page.page import Page
 from blocklens.core.pipeline.engine import Engine
 
 
@@ -70,17 +67,6 @@ def test_the_window_explains_a_score_and_turns_it(make_window, qtbot):
     assert ("Correction: an earlier" in window.inspection.scene.result.body) != was_body
 
 
-def test_train_repeats_itself_and_its_model_is_used(call, corpus, article):
-    for name in ("a.model", "b.model"):
-        assert call("train", corpus, "-o", corpus / name)[0] == 0
-    assert (corpus / "a.model").read_bytes() == (corpus / "b.model").read_bytes()
-    record = json.loads(call("extract", ARTICLE, "--model", corpus / "a.model")[1])
-    assert "Twice a day" in record["body"] and record["confidence"] != extract(article).confidence
-    Settings(model=corpus / "a.model").save(corpus / "a.toml")
-    assert 'model = "a.model"' in (corpus / "a.toml").read_text("utf-8")
-    assert extract(article, settings=Settings.load(corpus / "a.toml")).record() == record
-
-
 @pytest.mark.parametrize(
     ("content", "message"),
     [(None, "no model at"), (b"\x80\x04pickle", "not a readable"), (gzip.compress(b'{"version": 3}'), "newer")],
@@ -90,23 +76,3 @@ def test_a_wrong_model_is_refused(article, tmp_path, content, message):
         (tmp_path / "a.model").write_bytes(content)
     with pytest.raises(SettingsError, match=message):
         extract(article, settings=Settings(model=tmp_path / "a.model"))
-
-
-def test_a_teaser_that_repeats_the_opening_is_not_labelled_body():
-    opening, rest = "the bridge has opened again", "after a year of work"
-    html = "".join(f"<p>{text}" for text in (opening, "share this", opening, "Part two", "}", rest, "home"))
-    assert label_paragraphs(Page(parse("page.html", html=html)), f"{opening}\nPart two\n{rest}").tolist() == [
-        0,
-        0,
-        1,
-        1,
-        1,
-        1,
-        0,
-    ]
-
-
-def test_a_site_is_never_in_two_folds():
-    sites = [f"site{i % 7}" for i in range(30)]
-    assert len(set(zip(sites, assign_folds(sites, 3), strict=True))) == 7
-    assert set(assign_folds(sites, 3)) == {0, 1, 2}

@@ -56,6 +56,13 @@ def test_the_snapshot_and_the_model_still_extract(stored):
     assert (result.settings.model, result.method, result.body) == (str(stored / "small.model"), "auto", BODY)
 
 
+def test_a_model_of_format_2_extracts_with_a_browser_and_without():
+    folder = Path(__file__).parent / "stored" / "2"
+    for name in ("rendered", "parsed"):
+        result = extract(Snapshot.load(folder / f"{name}.snapshot"), "auto", Settings(model=folder / "small.model"))
+        assert BODY in result.body
+
+
 def test_a_snapshot_of_format_1_has_no_html(stored):
     snapshot = Snapshot.load(stored / "lock.snapshot")
     assert not snapshot.has_html

@@ -2,7 +2,7 @@
 
 1. `features` describes each paragraph: its text, look, place, markup and blocks, and the other methods' verdicts.
 2. `lexicon` adds what its words, and the names of the elements around it, have meant on other sites.
-3. A first pass of `model` scores it. `surroundings` sums those scores up around it, for a second pass.
+3. The `model`'s first `predictor` scores it. `surroundings` sums those scores up around it, for a second pass.
 4. `body` applies the thresholds, which never rerun the model. `reasons` puts a score into words.
 5. `title` ranks the shown and declared headlines. `keywords` takes the list that the others bear out best.
 
@@ -23,7 +23,7 @@ from blocklens.core.stage import Stage
 _RUNNING_TEXT = Stage("the running text", lambda context: context.result(EVIDENCE).running_text, uses=[EVIDENCE])
 _MENDED = mended(BODY, TITLE)
 METHOD = Method(
-    "Scores each paragraph with a learned model that also hears the other methods; needs no browser.",
+    "Scores each paragraph with a learned model; needs no browser.",
     [TITLE, _RUNNING_TEXT, BODY, _MENDED, KEYWORDS, without_keywords(_MENDED, KEYWORDS, SKIP_KEYWORDS), POSTS],
     needs_layout=False,
 )
