@@ -20,6 +20,7 @@ TALLEST = 30_000
 _TIMEOUT_SECONDS = 10
 # The browser reports a scroll position with the frame that shows it, a moment before Qt has that frame.
 _FRAME_MS = 60
+_MOST_FRAMES = 8
 
 
 @dataclass(frozen=True)
@@ -47,19 +48,29 @@ def _photograph(tab: Tab, follower: Follower) -> Photograph:
     scale = min(1.0, TALLEST / height)
     image = QImage(round(width * scale), round(height * scale), QImage.Format.Format_RGB32)
     image.fill(0xFFFFFF)
+    shown = QImage()
     try:
         for top in range(0, round(height), screen):
             page.call("holdBars", top > 0)
-            reached = _scroll(tab, top)
+            reached, shown = _scroll(tab, top), _next_screen(tab, shown)
             with QPainter(image) as painter:
                 painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
                 painter.scale(scale, scale)
                 # The last screen overlaps the one before, and has no bars.
                 painter.setClipRect(QRectF(0, top, width, screen))
-                painter.drawImage(QRectF(0, reached, width, screen), tab.view.grab().toImage())
+                painter.drawImage(QRectF(0, reached, width, screen), shown)
     finally:
         page.call("holdBars", False)
     return Photograph(image, scale, boxes)
+
+
+def _next_screen(tab: Tab, last: QImage) -> QImage:
+    """On a busy machine the new frame comes late. Two screens can also be alike, so the wait has an end."""
+    for _ in range(_MOST_FRAMES):
+        if (screen := tab.view.grab().toImage()) != last:
+            break
+        _pause(_FRAME_MS)
+    return screen
 
 
 def _scroll(tab: Tab, top: int) -> float:
