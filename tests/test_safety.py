@@ -84,9 +84,12 @@ def test_a_live_page_gets_no_window_dialog_download_permission_or_way_out(make_w
     assert text(window.loader.snapshot).endswith("false null null refused")
     page.profile().downloadRequested.connect(downloads.append)
     with qtbot.assertNotEmitted(window.loader.started, wait=500):
-        page.runJavaScript("onload(); setTimeout(leave, 100)")
+        page.runJavaScript("onload()")
+        qtbot.waitUntil(lambda: bool(downloads), timeout=PATIENCE)
+        with qtbot.waitCallback(timeout=PATIENCE) as has_tried:
+            page.runJavaScript("leave()", 0, has_tried)
     assert page.url().toString() == url and "/other" not in server.paths
-    assert all(one.state() != one.DownloadState.DownloadInProgress for one in downloads) and downloads
+    assert all(one.state() != one.DownloadState.DownloadInProgress for one in downloads)
     shown = [one for one in QApplication.topLevelWidgets() if one.isVisible() and one.windowHandle()]
     assert [one for one in shown if one.windowHandle().isVisible()] == [window]
 
