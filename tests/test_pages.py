@@ -6,6 +6,7 @@ import pytest
 import tomlkit
 from conftest import analyse
 
+from blocklens.core import extract, parse
 from blocklens.core.export import FORMATS
 
 FOLDERS = sorted(path for path in (Path(__file__).parent / "pages").iterdir() if path.is_dir())
@@ -19,3 +20,11 @@ def test_the_default_method_gives_the_right_result(captured, folder):
     assert [expected.get("note", "?") in note for note in result.notes] == [True] * ("note" in expected)
     for passage in expected.get("markdown", ()):
         assert passage in FORMATS["markdown"].page(result)
+
+
+@pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
+def test_it_gives_the_same_with_no_browser(folder):
+    expected = tomlkit.parse((folder / "expected.toml").read_text("utf-8")).unwrap()
+    result = extract(parse(folder / "page.html"), "auto")
+    assert (result.title, result.body) == (expected["title"], expected["body"])
+    assert list(result.keywords) == expected["keywords"]

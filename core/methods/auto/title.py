@@ -3,12 +3,13 @@
 import numpy as np
 
 from blocklens.core.base.nodes import no_nodes
-from blocklens.core.base.trace import Finding, Step, Test, Verdict
+from blocklens.core.base.trace import Finding, Span, Step, Test, Verdict
 from blocklens.core.base.wording import percent, quoted
-from blocklens.core.methods.auto.evidence import EVIDENCE
+from blocklens.core.methods.auto.evidence import EVIDENCE, Evidence
 from blocklens.core.methods.auto.headlines import Candidate, find_candidates
 from blocklens.core.methods.auto.model import load_model
 from blocklens.core.methods.auto.settings import PREFER_SHOWN
+from blocklens.core.signals.headline import fold
 from blocklens.core.stage import Context, Stage
 
 
@@ -45,7 +46,7 @@ def _find_title(context: Context) -> Finding:
     if on_page and on_page is not best:
         sentence += f" The page words it as {quoted(on_page.text)}, which scores {percent(scores[on_page])}."
         test = Test(PREFER_SHOWN, top - scores[on_page], bonus)
-    span = on_page.shown.span if on_page and on_page.shown else None
+    span = on_page.shown.span if on_page and on_page.shown else _plainly_shown(context.result(EVIDENCE), best.text)
     steps.append(Step("result", Verdict.TAKEN if span else Verdict.NOTED, span, sentence, test))
     return Finding(span.nodes if span else no_nodes(), steps, [best.text], origins=best.origins)
 
@@ -53,6 +54,16 @@ def _find_title(context: Context) -> Finding:
 TITLE = Stage(
     "the model's ranking of headlines", _find_title, role="title", settings=[PREFER_SHOWN], uses=[_HEADLINES, EVIDENCE]
 )
+
+
+def _plainly_shown(evidence: Evidence, title: str) -> Span | None:
+    """Without its style sheet, a headline may look like any other line. It is the last of its words before the text."""
+    page, running, size = evidence.page, evidence.running_text.nodes, len(title.encode(errors="replace"))
+    before = [one for one in page.paragraphs if len(running) and one.nodes[0] <= running[0] and one.prose]
+    for paragraph in reversed(before):
+        if abs(paragraph.size - size) <= size / 4 and fold(page.flow.line(paragraph.nodes)) == fold(title):
+            return Span("text", np.array(paragraph.nodes, dtype=np.intp))
+    return None
 
 
 def _is_headline(candidate: Candidate, by_regions: Finding) -> bool:

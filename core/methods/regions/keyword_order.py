@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from blocklens.core.base.nodes import Nodes
+from blocklens.core.base.nodes import Nodes, no_nodes
 from blocklens.core.base.trace import Step
 from blocklens.core.methods.regions.keyword_additions import (
     BY_DISTANCE,
@@ -25,6 +25,7 @@ class KeywordSearchByOrder(KeywordSearchWithAdditions):
         if not paragraphs:
             return
         texts = np.setdiff1d(self.page.flow.texts, self.title, assume_unique=True)
+        texts = texts[~np.isin(texts, self._beside_text(paragraphs[0].nodes[0]))]
         numbers = np.array(number_of)[texts]
         first, last = number_of[paragraphs[0].nodes[0]], number_of[paragraphs[-1].nodes[0]]
         lines_above = self.settings[REACH_ABOVE] // _LINE
@@ -36,6 +37,12 @@ class KeywordSearchByOrder(KeywordSearchWithAdditions):
             yield "above the title", texts[(title - lines_above <= numbers) & (numbers < title)]
             if self.settings[SHORT_LISTS]:
                 yield "among the body's paragraphs, as tags", self.tags_inside(paragraphs)
+
+    def _beside_text(self, first: int) -> Nodes:
+        """Returns the nodes that a layout would put in another column than the body's first paragraph."""
+        snapshot = self.page.snapshot
+        named = [node for node, names in enumerate(self.page.names) if "sidebar" in names or "cloud" in names]
+        return np.concatenate([no_nodes(), *(snapshot.subtree(one) for one in named if not snapshot.holds(one, first))])
 
     def without_list(self, miss: Step | None) -> Keywords:
         return Keywords(steps=self.steps, nearest_miss=miss)
