@@ -54,7 +54,7 @@ def test_every_paragraph_has_reasons_in_words(article):
     assert sum(1 <= one.count("\n") <= 3 for one in sentences) > len(sentences) / 2
     assert not any("_" in one or "nan" in one for one in sentences)
     answer = explain(engine, give_account(engine, result), node_with(article, "Ferry returns")).answers[0]
-    assert str(answer).startswith("Not body: it scores") and "No other method takes it." in answer.sentence
+    assert str(answer).startswith("Not body: it scores") and "It is inside <aside>" in answer.sentence
 
 
 def test_the_window_explains_a_score_and_turns_it(make_window, qtbot):
@@ -76,3 +76,22 @@ def test_a_wrong_model_is_refused(article, tmp_path, content, message):
         (tmp_path / "a.model").write_bytes(content)
     with pytest.raises(SettingsError, match=message):
         extract(article, settings=Settings(model=tmp_path / "a.model"))
+
+
+@pytest.mark.parametrize(("kind", "is_listing"), [("NewsArticle", False), ("CollectionPage", True)])
+def test_teasers_are_left_out_below_an_article_and_kept_on_a_listing(measure, kind, is_listing):
+    notice = (
+        "The path along the weir is closed until Friday while a fallen willow is cut up and taken away. "
+        "Walkers are asked to cross at the mill instead, which adds about ten minutes."
+    )
+    teasers = "".join(
+        f"<li class=entry><h4><a href=/news/{i}>The {trade} on Bridge Street has a new owner</a></h4>"
+        f"<p>The {trade} opened again on Monday, after a couple from the coast took over the lease and promised to "
+        f"keep the hours that its regulars had been asking about since the spring.</p></li>"
+        for i, trade in enumerate(("bakery", "chandlery", "forge", "dairy", "laundry"))
+    )
+    html = f'<title>Weir path closed</title><script type=application/ld+json>{{"@type": "{kind}"}}</script>'
+    html += f"<h1>Weir path closed</h1><div><p>{notice}</p></div><ul>{teasers}</ul>"
+    for snapshot in (measure(html), parse("page.html", html=html)):
+        body = extract(snapshot, "auto").body
+        assert body.startswith(notice) and ("chandlery opened" in body) == is_listing

@@ -22,7 +22,8 @@ def test_the_default_method_gives_the_right_result(captured, folder):
         assert passage in FORMATS["markdown"].page(result)
 
 
-@pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
+# Only a browser loads a frame.
+@pytest.mark.parametrize("folder", [one for one in FOLDERS if "frame" not in one.name], ids=lambda folder: folder.name)
 def test_it_gives_the_same_with_no_browser(folder):
     expected = tomlkit.parse((folder / "expected.toml").read_text("utf-8")).unwrap()
     result = extract(parse(folder / "page.html"), "auto")

@@ -36,9 +36,9 @@ def find_prominent_texts(page: Page) -> list[ProminentText]:
             in_heading.update(nodes)
             found.append(_prominent(page, snapshot.tags[heading], nodes))
     for paragraph in page.paragraphs:
-        style = snapshot.style_of[paragraph.nodes[0]]
+        style, names = snapshot.style_of[paragraph.nodes[0]], page.names[paragraph.container]
         is_large = style.font_size > usual_size * 1.1 or style.font_weight >= 600
-        stands_out = is_large or "title" in page.names[paragraph.container]
+        stands_out = is_large or "title" in names or "headline" in names
         if stands_out and paragraph.size <= LONGEST and paragraph.nodes[0] not in in_heading:
             # A link or a date on the same line is set more plainly.
             alike = [node for node in paragraph.nodes if _font(snapshot.style_of[node]) >= _font(style)]

@@ -7,7 +7,7 @@ import numpy as np
 from blocklens.core.base.nodes import Nodes
 from blocklens.core.base.setting import Setting, Values
 from blocklens.core.base.trace import Reason, Test
-from blocklens.core.methods.auto.beside import boxes_of_links, later_articles
+from blocklens.core.methods.auto.beside import boxes_of_links, later_articles, teasers_below
 from blocklens.core.methods.auto.evidence import Evidence
 from blocklens.core.methods.auto.look import FIXED
 from blocklens.core.methods.auto.outline import Column
@@ -50,6 +50,9 @@ def find_barred(evidence: Evidence, scored: ScoredPage, title: Nodes, settings: 
 
     if later := later_articles(page, title):
         bar(LATER_ARTICLES, inside(later), _ARTICLE, "it is another article, below the page's own.")
+    allowed = ~np.isin(np.arange(len(mass)), list(barred))
+    teasers = teasers_below(page, columns, scored.second * allowed)
+    bar(LATER_ARTICLES, teasers, 0, "it is a teaser for another page, below the article.")
     if boxes := boxes_of_links(page, title):
         bar(LINK_BOXES, inside(boxes), _ARTICLE, "it is a box of links to other pages.")
 

@@ -42,7 +42,7 @@ _LEAST_SURE = 0.2
 @dataclass(frozen=True, eq=False)
 class Decision:
     scores: Column
-    """A table's or a listing's paragraphs have been given their mean."""
+    """The paragraphs of a table, a list or a piece of code have been given their mean."""
     shifts: Column
     """These have been added to the scores, for a paragraph's place in a thread."""
     asked: float

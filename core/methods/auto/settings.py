@@ -44,7 +44,7 @@ FOOTER = SECTION.switch(
 LATER_ARTICLES = SECTION.switch(
     "skip_later_articles",
     True,
-    "Leave out other articles that follow the page's own.",
+    "Leave out other articles, and teasers for them, that follow the page's own.",
     title="Leave out later articles",
 )
 LINK_BOXES = SECTION.switch(
@@ -62,8 +62,8 @@ SKIP_KEYWORDS = SECTION.switch(
 STRUCTURES = SECTION.switch(
     "whole_structures",
     True,
-    "A data table or a piece of code is taken or left as a whole.",
-    title="Keep tables and code whole",
+    "A data table, a plain list or a piece of code is taken or left as a whole.",
+    title="Keep tables, lists and code whole",
 )
 MAX_HOLE = SECTION.count(
     "max_hole",

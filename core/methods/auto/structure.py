@@ -1,4 +1,4 @@
-"""What holds paragraphs together whatever they score: tables, code, the lines between them, and pictures."""
+"""What holds paragraphs together whatever they score: tables, lists, code, the lines between them, and pictures."""
 
 import numpy as np
 
@@ -22,10 +22,14 @@ class Structure:
         self._page, self._outline = page, outline
         snapshot, (start, stop) = page.snapshot, outline.spans
         self.wholes: Nodes = np.arange(len(outline.firsts))
-        """The paragraphs of one data table, or one piece of code, share a number."""
+        """The paragraphs of one data table, plain list or piece of code, share a number."""
         self.barred: dict[int, str] = {}
         """These paragraphs are never body, each for the reason given."""
         has_text = (stop > start).tolist()
+        for node in snapshot.with_tag("ul", "ol"):
+            # A plain list has one line for each item.
+            if 1 < stop[node] - start[node] <= sum(snapshot.tags[one] == "li" for one in snapshot.children(node)):
+                self.wholes[start[node] : stop[node]] = start[node]
         for node in reversed(snapshot.with_tag("pre", "table")):
             if has_text[node] and (snapshot.tags[node] == "pre" or self._is_headed_data(node)):
                 self.wholes[start[node] : stop[node]] = start[node]
