@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from blocklens import resources
-from blocklens.core import Settings, SettingsError, extract
+from blocklens.core import Settings, SettingsError, extract, parse
 from blocklens.core.explain.account import give_account
 from blocklens.core.explain.why import explain
 from blocklens.core.methods.auto.predictor import Predictor
