@@ -138,6 +138,10 @@ PROBES = {
         "<footer><p id=note>See the ledger.</p></footer>",
         TITLE,
     ),
+    "a list with one odd line": (
+        f"{H1}<article>{paragraphs(3)}<ul><li>{WORDS}<li>{WORDS * 2}<li><a href=/login>Log in or subscribe</a></ul></article>",
+        TITLE,
+    ),
     "odd lines in a story": (
         f"{H1}<article>{paragraphs(3)}<p>Advertisement</p>{paragraphs(3)}<table><tr><th>Share<th>Year"
         f"<tr><td><a href=/login>Log in</a><td>{WORDS}<tr><td><a href=/>Home</a><td>{WORDS}</table></article>",

@@ -15,7 +15,7 @@ from blocklens.browser import capture, headless
 from blocklens.browser.libraries import advice
 from blocklens.core import PageError, extract, parse
 from blocklens.core.base.limits import MOST_BYTES, MOST_NODES
-from blocklens.core.methods.auto import model
+from blocklens.core.methods.auto import model, predictor
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -163,7 +163,7 @@ def test_a_missing_openmp_is_not_blamed_on_the_model(monkeypatch, call):
     def fail(name):
         raise OSError("libgomp.so.1: cannot open shared object file")
 
-    monkeypatch.setattr(model, "import_module", fail)
+    monkeypatch.setattr(predictor, "import_module", fail)
     model._read.cache_clear()
     status, out, err = call("extract", ARTICLE)
     assert (status, out) == (2, "") and err.startswith("LightGBM cannot load OpenMP: ")

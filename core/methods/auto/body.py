@@ -76,7 +76,7 @@ class ScoredBody(Finding):
         score = float(decision.scores[at])
         sentence = _against_needed(score, decision.needed)
         if shift := decision.shifts[at]:
-            change = "more for being in a post" if shift > 0 else "less for standing between posts"
+            change = "more for being in a post" if shift > 0 else "less for standing outside a thread's posts"
             sentence += f" That is with {percent(abs(shift))} {change}."
         test = Test(MIN_SCORE, score, decision.needed)
         if decision.holes[at]:

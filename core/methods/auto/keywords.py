@@ -22,11 +22,21 @@ _TRUST_IN_SHOWN, _TRUST_IN_OTHERS = 1.0, 0.2
 _CODE = re.compile(r"[A-Z\d]{2,8}")
 
 
+def _shown_list(context: Context) -> regions.Keywords:
+    """Where a page's style sheets are missing, its pictures and icons push the tags far from the body."""
+    page, tree = context.page, blocks_if_rendered(context)
+    title, body = context.result(TITLE).nodes, context.result(BODY).nodes
+    if tree is None:
+        return KeywordSearchByOrder(page, tree, context, title, body).run()
+    by_place = KeywordSearchWithAdditions(page, tree, context, title, body).run()
+    if by_place.texts or not page.snapshot.lacks_styles:
+        return by_place
+    by_order = KeywordSearchByOrder(page, tree, context, title, body).run()
+    return by_order if by_order.texts else by_place
+
+
 def _find_keywords(context: Context) -> regions.Keywords:
-    heading, body = context.result(TITLE), context.result(BODY)
-    tree = blocks_if_rendered(context)
-    search = KeywordSearchWithAdditions if tree else KeywordSearchByOrder
-    shown = search(context.page, tree, context, heading.nodes, body.nodes).run()
+    heading, shown = context.result(TITLE), _shown_list(context)
     if not context[DECLARED_KEYWORDS]:
         return shown
     lists, test = _without_names(context, declared_lists(context.page)), Test.switched_on(DECLARED_KEYWORDS)

@@ -75,15 +75,15 @@ MAX_HOLE = SECTION.count(
 )
 IN_POSTS = SECTION.share(
     "in_posts",
-    0.15,
-    "Added to the score of what the writers of a thread's posts wrote.",
+    0.25,
+    "Added to the score of what the writers of a thread's posts wrote, and half of it to what they quote.",
     title="Favour a thread's posts",
 )
 AROUND_POSTS = SECTION.share(
     "around_posts",
     0.35,
-    "Taken from the score of what stands between a thread's messages, such as names and signatures.",
-    title="Disfavour what is between posts",
+    "Taken from the score of what stands around a thread's messages, such as names, signatures and notices.",
+    title="Disfavour what is around posts",
 )
 PREFER_SHOWN = SECTION.share(
     "prefer_shown_title",

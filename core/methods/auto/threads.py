@@ -9,18 +9,25 @@ from blocklens.core.page.page import Page
 from blocklens.core.signals.posts import Discussion
 from blocklens.core.signals.posts.venue import Venue
 
+# What a post quotes gets this share of what its own words get.
+_QUOTED = 0.5
+
 
 def shifts_by_posts(page: Page, found: Discussion, settings: Values) -> Column:
-    """Return what is added to each paragraph's score. What a post quotes, or only links to, is left as it scores."""
+    """Return what is added to each paragraph's score. What a post only links to is left as it scores."""
     shifts = np.zeros(len(page.paragraphs))
     if not found.is_thread:
         return shifts
-    numbers = np.array(page.flow.paragraphs) - 1
-    in_thread = numbers[found.posts[0].frame.start : found.posts[-1].frame.stop]
-    shifts[in_thread[in_thread >= 0]] = -settings[AROUND_POSTS]
+    numbers, venue = np.array(page.flow.paragraphs) - 1, page.once(Venue)
+    around = numbers[found.posts[0].frame.start : found.posts[-1].frame.stop]
+    if venue.sign_of_forum:
+        # An opening post that was not recognised would stand between the headline and the others.
+        around = np.concatenate([numbers[: venue.headline], numbers[found.posts[0].frame.start :]])
+    shifts[around[around >= 0]] = -settings[AROUND_POSTS]
     shifts[numbers[found.nodes]] = 0
-    own = np.unique(numbers[np.setdiff1d(found.nodes, found.quoted)]).tolist()
-    shifts[[at for at in own if 2 * page.paragraphs[at].prose > page.paragraphs[at].size]] = settings[IN_POSTS]
+    for nodes, share in ((found.nodes, _QUOTED), (np.setdiff1d(found.nodes, found.quoted), 1)):
+        paragraphs = {at: page.paragraphs[at] for at in numbers[nodes].tolist()}
+        shifts[[at for at, one in paragraphs.items() if 2 * one.prose > one.size]] = share * settings[IN_POSTS]
     return shifts
 
 
