@@ -139,7 +139,8 @@ PROBES = {
         TITLE,
     ),
     "a list with one odd line": (
-        f"{H1}<article>{paragraphs(3)}<ul><li>{WORDS}<li>{WORDS * 2}<li><a href=/login>Log in or subscribe</a></ul></article>",
+        f"{H1}<article>{paragraphs(3)}<ul><li>{WORDS}<li>{WORDS * 2}"
+        "<li><a href=/login>Log in or subscribe</a></ul></article>",
         TITLE,
     ),
     "odd lines in a story": (

@@ -5,6 +5,8 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 
+import numpy as np
+
 from blocklens.core.base.wording import counted, percent
 from blocklens.core.methods.auto import lexicon
 from blocklens.core.methods.auto.scores import ScoredPage
@@ -12,6 +14,7 @@ from blocklens.core.page.page import Page
 
 _Row = Mapping[str, float]
 _MOST = 3
+_IN_WORDS = {"inside_list": "a list", "inside_quote": "a quotation"}
 _NO_TAGS = ("inside_another", "inside_fold")
 # This is in log-odds. Less than this moves a score of one half by under four points.
 _SLIGHT = 0.15
@@ -47,7 +50,7 @@ def _post(row: _Row) -> str:
 
 def _inside(row: _Row) -> str:
     names = [name for name in row if name.startswith("inside_") and row[name] and name not in _NO_TAGS]
-    tags = [f"<{name.removeprefix('inside_')}>" for name in names[:3]]
+    tags = [_IN_WORDS.get(name, f"<{name.removeprefix('inside_')}>") for name in names[:3]]
     return f"It is inside {' and '.join(tags)}" if tags else "It is in no element such as <article> or <nav>"
 
 
@@ -115,7 +118,13 @@ def reasons(page: Page, scored: ScoredPage, paragraph: int, score: float, *, is_
 
 def _telling_name(page: Page, scored: ScoredPage, paragraph: int, sign: int) -> str:
     words: dict[int, str] = {}
-    for node in list(page.snapshot.ancestors(page.paragraphs[paragraph].nodes[0]))[:-2]:
+    outline = scored.description.outline
+    around = np.array(list(page.snapshot.ancestors(page.paragraphs[paragraph].nodes[0]))[:-2], dtype=np.intp)
+    if sign < 0:
+        # An element that holds most of the body is no reason to leave a part of it out.
+        mass = scored.first * outline.sizes
+        around = around[2 * outline.sum_of_paragraphs(mass, around) < mass.sum()]
+    for node in around.tolist():
         words |= lexicon.name_hashes(lexicon.names_of(page, node))
     pulls = {word: sign * float(scored.part.table[key].sum()) for key, word in words.items() if len(word) > 2}
     strongest = max(pulls, key=pulls.__getitem__, default="")
