@@ -3,6 +3,7 @@
     python benchmarks/rules.py CORPUS... --work FOLDER [--turns N]
 
 With more turns, the second page of each site is learnt from too, and so on. Each turn starts with no rules.
+The method is `expansion`, since the model of `auto` may have been trained on the pages.
 """
 
 import argparse
@@ -23,6 +24,7 @@ from blocklens.core.workspace.folder import Workspace
 from blocklens.core.workspace.snapshots import SnapshotCache
 
 MARKED = 0.05
+NO_RULES = Settings(method="expansion")
 
 
 def sites_in(corpus: Path, cache: SnapshotCache) -> Iterator[list[LabelledPage]]:
@@ -48,11 +50,11 @@ def row_for(corpus: Path, cache: SnapshotCache, turns: int) -> str:
     after: dict[str, Score] = {}
     for pages in sites_in(corpus, cache):
         for teacher in pages[:turns]:
-            settings = Settings(rules=rules_for_site([teacher], Settings()))
+            settings = Settings(method=NO_RULES.method, rules=rules_for_site([teacher], NO_RULES))
             for entry, engine in (page for page in pages if page is not teacher):
                 name = f"{entry.id} after {teacher[0].id}"
                 scored.append(replace(entry, id=name))
-                before[name] = score(entry.truth, body=engine.run(Settings()).body)
+                before[name] = score(entry.truth, body=engine.run(NO_RULES).body)
                 after[name] = score(entry.truth, body=engine.run(settings).body)
     gains = [(after[name].body or 0) - (before[name].body or 0) for name in before]
     better, worse = sum(gain >= MARKED for gain in gains), sum(gain <= -MARKED for gain in gains)
