@@ -7,6 +7,7 @@ import numpy as np
 
 from blocklens.core.methods.auto.network import Matrix, Network, activations, compressed, standardised
 from blocklens.core.methods.auto.outline import Column
+from blocklens.core.methods.auto.predictor import chances
 
 _BATCH = 256
 _RATE = 2e-3
@@ -48,7 +49,7 @@ def fit_network(rows: Matrix, labels: Column, weights: Column, recipe: Recipe) -
 def _slopes(inputs: Matrix, labels: Matrix, matrices: list[Matrix], biases: list[Matrix]) -> list[Matrix]:
     """Returns the slope of the cross-entropy for each matrix, and then for each bias."""
     *outputs, log_odds = activations(inputs, matrices, biases)
-    errors = ((1 + np.tanh(log_odds / 2)) / 2 - labels[:, None]) / len(labels)
+    errors = np.asarray((chances(log_odds) - labels[:, None]) / len(labels), dtype=np.float32)
     of_matrices, of_biases = list[Matrix](), list[Matrix]()
     for layer in reversed(range(len(matrices))):
         of_matrices.insert(0, outputs[layer].T @ errors)

@@ -67,12 +67,12 @@ def assign_folds(sites: Sequence[str], count: int) -> list[int]:
 
 def train(pairs: Sequence[ExamplePair], threads: int = 1) -> Model:
     """More threads than there are idle cores make LightGBM many times slower."""
-    rendered = train_part([pair.rendered for pair in pairs], threads)
-    markup = train_part([pair.parsed for pair in pairs], threads)
+    rendered = _train_part([pair.rendered for pair in pairs], threads)
+    markup = _train_part([pair.parsed for pair in pairs], threads)
     return Model(rendered, markup, frozenset(site_hash(pair.site) for pair in pairs))
 
 
-def train_part(examples: Sequence[Example], threads: int) -> ModelPart:
+def _train_part(examples: Sequence[Example], threads: int) -> ModelPart:
     cores = {"num_threads": threads}
     pages = [_TrainingPage(one, one.description) for one in examples if one.description]
     if (sites := len({page.site for page in pages})) < FOLDS:
@@ -129,8 +129,7 @@ def _fit_pass(
     rows = np.concatenate([matrix(page.columns, names, page.rows) for page in pages])
     labels = np.concatenate([page.example.labels[page.rows] for page in pages])
     weights = np.concatenate([page.weights for page in pages])
-    network = fit_network(rows, labels, weights, recipe) if recipe else None
-    return replace(fit(rows, labels, weights, names, options), network=network)
+    return fit(rows, labels, weights, names, options, recipe=recipe)
 
 
 def _fit_titles(examples: Sequence[Example]) -> Predictor | None:
@@ -141,8 +140,7 @@ def _fit_titles(examples: Sequence[Example]) -> Predictor | None:
     rows = np.concatenate([matrix(one.headlines, names) for one in titled])
     weights = np.repeat(page_weights(titled), [len(one.is_title) for one in titled])
     labels = np.concatenate([one.is_title for one in titled])
-    network = fit_network(rows, labels, weights, _TITLE_NETWORK)
-    return replace(fit(rows, labels, weights, names, _TITLE), network=network)
+    return fit(rows, labels, weights, names, _TITLE, recipe=_TITLE_NETWORK)
 
 
 def fit(
@@ -152,11 +150,13 @@ def fit(
     names: list[str],
     options: dict[str, Any],
     start: Column | None = None,
+    recipe: Recipe | None = None,
 ) -> Predictor:
-    """With `start`, the forest learns what to add to those log-odds."""
+    """With `start`, the forest learns what to add to those log-odds. With `recipe`, a network joins it."""
     lightgbm, parameters = import_lightgbm(), _FOREST | options
     rounds = parameters.pop("rounds")
     data = lightgbm.Dataset(
         rows, labels.astype(np.float32), weight=weights / weights.mean(), init_score=start, params=parameters
     )
-    return Predictor(names, lightgbm.train(parameters, data, rounds))
+    network = fit_network(rows, labels, weights, recipe) if recipe else None
+    return Predictor(names, lightgbm.train(parameters, data, rounds), network)
