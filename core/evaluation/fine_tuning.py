@@ -86,7 +86,8 @@ def seen_warning(entries: Sequence[Entry], scores: ScoresByPage, settings: Setti
     if not settings.chosen_method.reads_model:
         return ""
     model, labelled = load_model(settings.model), [entry for entry in entries if entry.truth and entry.id in scores]
-    seen = sum(model.has_seen(site_of_entry(entry, scores)) for entry in labelled)
+    names = [(site_of_entry(entry, scores), scores[entry.id].site, scores[entry.id].fingerprint) for entry in labelled]
+    seen = sum(any(map(model.has_seen, filter(None, own))) for own in names)
     if not seen:
         return ""
     return f"The model has learned from the sites of {seen:,} of these pages, so it scores too well there."

@@ -20,7 +20,7 @@ from blocklens.core.pipeline.engine_cache import CachedPage
 from blocklens.core.pipeline.failures import guarded
 from blocklens.core.pipeline.settings import Settings
 from blocklens.core.vips.weights import PDOC
-from blocklens.core.workspace.entry import Entry, Truth
+from blocklens.core.workspace.entry import Entry, Truth, fingerprint
 from blocklens.core.workspace.snapshots import SnapshotCache
 
 # Engines stay in memory up to so many nodes over all workers. Those beyond that are read from the disk each time.
@@ -75,6 +75,7 @@ class _KeptPage:
     made_from: Hashable
     engine: Engine | None = None
     error: str = ""
+    fingerprint: str = ""
     answer: Hashable = None
     """The score is worked out again only when this changes."""
     score: Score | None = None
@@ -110,6 +111,7 @@ class _ScoringJob:
         engine, on_disk = page.engine, None
         if engine is None and not page.error:
             try:
+                page.fingerprint = page.fingerprint or fingerprint(task.page)
                 engine, on_disk = self._load(task, page, loading)
             except PageError as error:
                 page.error = str(error)
@@ -119,7 +121,7 @@ class _ScoringJob:
             found = self._score(page, engine, task.truth)
         if on_disk:
             on_disk.keep(engine)
-        return found
+        return replace(found, fingerprint=page.fingerprint)
 
     def _load(self, task: _Task, page: _KeptPage, loading: Loading) -> tuple[Engine, CachedPage | None]:
         """Pages come round in a cycle, where dropping the oldest would leave none to be used again."""

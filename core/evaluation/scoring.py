@@ -30,6 +30,7 @@ class Score:
     confidence: float | None = None
     site: str = ""
     """This is the host that the page itself gives."""
+    fingerprint: str = ""
     error: str = ""
     line: int | None = None
     """Where predictions are scored, the page's own is on this line of their file."""

@@ -20,10 +20,11 @@ _FOREST = {"rounds": 80, "num_leaves": 8, "min_data_in_leaf": 20, "lambda_l2": 2
 def corrected(model: Model, pairs: Sequence[ExamplePair]) -> Model:
     """A model that has no part for markup gets the shipped model's, to build on."""
     shipped = None if model.markup else load_model(None)
+    seen = (site_hash(name) for pair in pairs for name in pair.parsed.known_by)
     return Model(
         _corrected_part(model.rendered, [pair.rendered for pair in pairs]),
         _corrected_part((shipped or model).part(is_rendered=False), [pair.parsed for pair in pairs]),
-        model.sites.union(shipped.sites if shipped else (), (site_hash(pair.site) for pair in pairs)),
+        model.sites.union(shipped.sites if shipped else (), seen),
     )
 
 

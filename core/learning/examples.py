@@ -14,7 +14,7 @@ from blocklens.core.page.snapshot import Snapshot
 from blocklens.core.page.tokens import tokens
 from blocklens.core.pipeline.engine import Engine
 from blocklens.core.pipeline.settings import Settings
-from blocklens.core.workspace.entry import Entry
+from blocklens.core.workspace.entry import Entry, fingerprint
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +29,8 @@ class Example:
     """Each paragraph's weight is what its being wrong would cost the page, or 0 if its label is not known."""
     headlines: Columns
     is_title: Column
+    known_by: frozenset[str]
+    """A model records these: the site as the corpus names it, the host that the page gives, and its fingerprint."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,4 +59,6 @@ def make_example(entry: Entry, snapshot: Snapshot) -> Example:
         described = engine.result(DESCRIPTION, Settings())
         labels, weights = labels_and_weights(entry, page, described)
         description = described if weights.any() else None
-    return Example(str(entry.path.parent), entry.site(page.site), description, labels, weights, headlines, is_title)
+    known_by = frozenset({entry.declared_site, page.site, fingerprint(entry.input)} - {""})
+    corpus, site = str(entry.path.parent), entry.site(page.site)
+    return Example(corpus, site, description, labels, weights, headlines, is_title, known_by)

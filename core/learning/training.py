@@ -69,7 +69,7 @@ def train(pairs: Sequence[ExamplePair], threads: int = 1) -> Model:
     """More threads than there are idle cores make LightGBM many times slower."""
     rendered = _train_part([pair.rendered for pair in pairs], threads)
     markup = _train_part([pair.parsed for pair in pairs], threads)
-    return Model(rendered, markup, frozenset(site_hash(pair.site) for pair in pairs))
+    return Model(rendered, markup, frozenset(site_hash(name) for pair in pairs for name in pair.parsed.known_by))
 
 
 def _train_part(examples: Sequence[Example], threads: int) -> ModelPart:

@@ -1,7 +1,8 @@
 """One page of a workspace, and what counts as its truth."""
 
+import hashlib
 from dataclasses import dataclass, field
-from enum import Enum
+from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from blocklens.core.workspace.corpus import Record
 from blocklens.core.workspace.labels import Labels, joined
 
 
-class PageStatus(str, Enum):
+class PageStatus(StrEnum):
     """Each value is what the Pages panel and a table of scores call such a page."""
 
     NEW = "new"
@@ -88,6 +89,11 @@ class Entry:
     @cached_property
     def truth(self) -> Truth:
         return truth_of(self.labels, self.by_words)
+
+
+def fingerprint(page: Input) -> str:
+    """A page keeps this under any name or address, in any encoding, and with or without a browser."""
+    return hashlib.sha256(b"".join(page.read().html.encode(errors="replace").split())).hexdigest()
 
 
 def truth_of(labels: Labels, by_words: bool = False) -> Truth:

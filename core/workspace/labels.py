@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from datetime import datetime, timezone
+from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple, cast, get_args
 
 from blocklens.core.inputs.source import decode
@@ -52,7 +52,7 @@ class Labels:
     """These tell who last changed the labels, and when. Labels of format 1 have neither."""
 
     def signed(self, name: str) -> "Labels":
-        return replace(self, made_by=name, made_at=datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ"))
+        return replace(self, made_by=name, made_at=datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"))
 
     def text(self, name: Field) -> str | None:
         """Keywords are a line each."""

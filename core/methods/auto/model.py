@@ -66,7 +66,7 @@ class Model:
     markup: ModelPart | None
     """A model of format 1 has no part for markup."""
     sites: frozenset[int]
-    """These are hashes of the sites that it learned from."""
+    """These are hashes of the sites that it learned from, and of those pages' fingerprints."""
 
     def has_seen(self, site: str) -> bool:
         return site_hash(site) in self.sites
