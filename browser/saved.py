@@ -19,6 +19,8 @@ from blocklens.core.inputs.decoding import decode
 from blocklens.core.inputs.document import LOCAL, Document, Resource
 from blocklens.core.inputs.loading import Loading
 from blocklens.core.inputs.xhtml import as_html
+from blocklens.core.page.dom import parse_document
+from blocklens.core.page.streamed import place_streamed_parts
 
 _RequestType = QWebEngineUrlRequestInfo.ResourceType
 _ENCODED = QUrl.ComponentFormattingOption.FullyEncoded
@@ -48,7 +50,15 @@ class SavedPage:
         # Each new host starts a new renderer, so a page that can have no parts goes without its own.
         has_own_host = QUrl(document.base).host() and (document.is_archived or self.remote)
         self._base = QUrl(document.base if has_own_host else LOCAL)
-        self._own_html = self._prepared(document.html)
+        html = document.html
+        self.has_streamed_parts = False
+        # Where the page's scripts run, they place its parts themselves, and would be upset to find it done.
+        if not loading.scripts:
+            tree = parse_document(html)
+            self.has_streamed_parts = place_streamed_parts(tree)
+            if self.has_streamed_parts:
+                html = tree.html
+        self._own_html = self._prepared(html)
         # Each load has a path of its own, so that nothing late from another page can be taken for it.
         self.url = _as_saved(self._base.resolved(QUrl(f"{uuid.uuid4().hex}.html")))
 

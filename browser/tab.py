@@ -188,6 +188,7 @@ class Tab(QObject):
                     MOST_NODES,
                     MOST_DEPTH,
                     self.loading.unfold,
+                    self.saved is not None and self.saved.has_streamed_parts,
                 )
                 self.page.call_for_text("measure", *arguments, then=partial(self._finish, load))
             else:

@@ -1,5 +1,7 @@
 """With no browser, a page shows the text that it shows in one."""
 
+import re
+
 import pytest
 from stories import AFTER, BEFORE, story
 
@@ -95,6 +97,7 @@ WITHHELD = {
     "a short article": f"<h1>Birds</h1><article hidden>{f'<p>{WORD} {AFTER}</p>' * 4}</article><p>{BEFORE}</p>",
     "each paragraph": f"<article><h1>Birds</h1><p>{BEFORE}</p>{LONG.replace('<p>', '<p hidden>')}</article>",
     "a box with no height": f"<article><p>{BEFORE}</p><div style='height:0;overflow:hidden'>{LONG}</div></article>",
+    "such a box outside any article": f"<p>{BEFORE}</p><div style='height:0;overflow:hidden'>{LONG}</div>",
 }
 
 
@@ -113,6 +116,10 @@ def test_streamed_parts_take_their_places_and_are_found_in_the_tree(both):
     snapshot = both(STREAMED)
     assert shown(snapshot) == [WORD, "Last"]
     assert Dom(snapshot).element_of(snapshot.with_tag(TEXT)[0]).matches("main > p.late")
+
+
+def test_a_streamed_page_whose_comments_were_stripped_keeps_its_text(both):
+    assert shown(both(re.sub("<!--.*?-->", "", STREAMED))) == [WORD, "Loading", "Last"]
 
 
 def test_a_sheet_saved_beside_the_page_counts(tmp_path):

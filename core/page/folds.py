@@ -1,4 +1,4 @@
-"""Telling folded text from other hidden markup, with no browser. resources/js/unfold.js follows the same rules."""
+"""Telling folded text from other hidden markup, with no browser. resources/js/unfold.js does so in a browser."""
 
 from collections.abc import Iterable
 from functools import cached_property
@@ -10,15 +10,10 @@ from blocklens.core.page.css.cascade import Looks
 from blocklens.core.page.css.look import PLAIN
 from blocklens.core.page.revealing import is_in_dialog
 
-# These are in characters.
-_SHORTEST_FOLD = 10
-_LONGEST_OPENER = 200
-_LONGEST_OPENER_WORDS = 40
-
 
 def says_read_more(text: str) -> bool:
     text = text.strip()
-    return len(text) <= _LONGEST_OPENER_WORDS and selectors.OPENER_WORDS.match(text) is not None
+    return len(text) <= selectors.LONGEST_OPENER_WORDS and selectors.OPENER_WORDS.match(text) is not None
 
 
 class Folds:
@@ -29,7 +24,11 @@ class Folds:
     def is_fold(self, element: Element) -> bool:
         """The element is a closed `details`, or is hidden."""
         parent = element.parent
-        if not isinstance(parent, Element) or len(element.text) < _SHORTEST_FOLD or not self._opens(element, parent):
+        if (
+            not isinstance(parent, Element)
+            or len(element.text) < selectors.SHORTEST_FOLD
+            or not self._opens(element, parent)
+        ):
             return False
         return not self._is_beside_text(element) and _holds_prose(element) and not is_in_dialog(element, self._looks)
 
@@ -69,7 +68,7 @@ def _holds_prose(element: Element) -> bool:
         return False
     links = _length(element.select("a, button"))
     prose = _length([element]) - links - _length(element.select("script, style"))
-    return prose >= _SHORTEST_FOLD and prose > links
+    return prose >= selectors.SHORTEST_FOLD and prose > links
 
 
 def _length(elements: Iterable[Element]) -> int:
@@ -79,7 +78,7 @@ def _length(elements: Iterable[Element]) -> int:
 def _has_opener_beside(element: Element, parent: Element) -> bool:
     before, after = first_element(element.previous_siblings), first_element(element.next_siblings)
     is_opener = before is not None and (before.matches(selectors.OPENER) or before.select_one(selectors.OPENER))
-    if before is not None and is_opener and len(before.text.strip()) <= _LONGEST_OPENER:
+    if before is not None and is_opener and len(before.text.strip()) <= selectors.LONGEST_OPENER:
         return True
     if after is None:
         after = first_element(parent.next_siblings)

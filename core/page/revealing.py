@@ -1,6 +1,5 @@
-"""Showing an article that waits for a script, with no browser. resources/js/reveal.js follows the same rules."""
+"""Showing an article that waits for a script, with no browser. resources/js/reveal.js does so in a browser."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable
 from functools import cached_property
@@ -9,23 +8,16 @@ from turbohtml import Document, Element, Node, Text
 
 from blocklens.core.page.css.cascade import Looks
 from blocklens.core.page.css.look import PLAIN, Hiding
+from blocklens.core.page.selectors import ARTICLE_LENGTH, ARTICLE_SHARE, DIALOG, FADES_IN, MOST_ROUNDS, STORY_LENGTH
 from blocklens.core.page.tags import CLOSED, UNSHOWN, display_of
 
-# Less running text than this, in characters, is a tooltip or a menu and not an article.
-_ARTICLE_LENGTH = 140
-# Hidden text is the article where it is this share of the page's running text.
-_ARTICLE_SHARE = 0.4
-_STORY_LENGTH = 1500
-_MOST_ROUNDS = 5
-_DIALOG = "dialog, [role=dialog], [role=alertdialog], [role=tooltip], nav"
-_FADES_IN = re.compile(r"animat|fade-?(in|up)|reveal|appear|data-aos|\bwow\b|data-w-id|-invisible", re.IGNORECASE)
 _ROOTS = ("html", "body")
 _VEILS = (Hiding.TRANSPARENT, Hiding.INVISIBLE)
 
 
 def reveal(document: Document, looks: Looks, is_revealed: bool, is_fold: Callable[[Element], bool]) -> bool:
     """Take the hiding out of the looks of what waits. Return whether any of the page has been revealed by now."""
-    for _ in range(_MOST_ROUNDS):
+    for _ in range(MOST_ROUNDS):
         waiting = _Round(document, looks, is_fold).waiting(is_revealed)
         if not waiting:
             break
@@ -38,7 +30,7 @@ def reveal(document: Document, looks: Looks, is_revealed: bool, is_fold: Callabl
 def is_in_dialog(element: Element, looks: Looks) -> bool:
     # A page that was saved with a dialog open has its body pinned, and is no dialog itself.
     around = (one for one in (element, *element.ancestors) if isinstance(one, Element) and one.tag not in _ROOTS)
-    return element.closest(_DIALOG) is not None or any(looks.get(one, PLAIN).position == "fixed" for one in around)
+    return element.closest(DIALOG) is not None or any(looks.get(one, PLAIN).position == "fixed" for one in around)
 
 
 class _Round:
@@ -92,24 +84,24 @@ class _Round:
         if any(one.tag in _ROOTS for one in kind) or (is_revealed and has("h1")):
             return True
         prose = sum(map(self._prose_in, kind))
-        if prose < _ARTICLE_LENGTH:
+        if prose < ARTICLE_LENGTH:
             return False
         is_in_flow = any(self._looks[one].position != "absolute" for one in kind)
-        return (is_in_flow and has("main, h1")) or prose >= _ARTICLE_SHARE * self._page_prose
+        return (is_in_flow and has("main, h1")) or prose >= ARTICLE_SHARE * self._page_prose
 
     def _waits_in_place(self, element: Element) -> bool:
         """It keeps its place empty until a script defines it, or fades it in on scrolling."""
         if self._looks[element].position not in ("static", "float") or element.closest("a, [aria-hidden=true]"):
             return False
         names = f"{element.attr('class')} {' '.join(element.attrs)}"
-        is_animated = _FADES_IN.search(names) is not None or "transform" in (element.attr("style") or "")
+        is_animated = FADES_IN.search(names) is not None or "transform" in (element.attr("style") or "")
         return "-" in element.tag or (is_animated and not self._is_inline(element))
 
     def _withholds_article(self, element: Element) -> bool:
         """`display: none` usually means it. The exception is a page with next to nothing on it but this."""
         paragraphs = list(element.iter_elements("p"))
         length = sum(len(paragraph.text) for paragraph in paragraphs)
-        if length < 2 * _ARTICLE_LENGTH or not self._is_reached(element):
+        if length < 2 * ARTICLE_LENGTH or not self._is_reached(element):
             return False
         if element.tag == "main" or element.select_one("h1, main"):
             return length >= self._page_prose
@@ -121,13 +113,13 @@ class _Round:
         if len(paragraphs) < 5 or holder is None or not holder.closest("article, main"):
             return False
         length = sum(len(paragraph.text) for paragraph in paragraphs)
-        return length >= _STORY_LENGTH and length >= 3 * self._page_prose
+        return length >= STORY_LENGTH and length >= 3 * self._page_prose
 
     def _cuts_off_article(self, element: Element) -> bool:
         """Its declarations leave it no room, though it holds most of the text. Often a layout gives it room anyway."""
-        if len(element.text) < _STORY_LENGTH or len(element.select("p")) < 5 or not self._is_reached(element):
+        if len(element.text) < STORY_LENGTH or len(element.select("p")) < 5 or not self._is_reached(element):
             return False
-        is_most = self._prose_in(element) >= max(_STORY_LENGTH, _ARTICLE_SHARE * self._page_prose)
+        is_most = self._prose_in(element) >= max(STORY_LENGTH, ARTICLE_SHARE * self._page_prose)
         return is_most and not self._is_fold(element)
 
     def _is_inline(self, element: Element) -> bool:

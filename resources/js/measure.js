@@ -53,7 +53,7 @@ function measure(...options) {
   return JSON.stringify(snapshotOrReason(...options));
 }
 
-function snapshotOrReason(scriptsRun, waitsForFonts, mostNodes, mostDepth, opensFolds) {
+function snapshotOrReason(scriptsRun, waitsForFonts, mostNodes, mostDepth, opensFolds, hasStreamedParts) {
   if (!/html/.test(document.contentType)) return { content_type: document.contentType };
   scrollTo({ left: 0, top: 0, behavior: "instant" });
   if (document.getElementsByTagName("*").length > mostNodes) return { past_limit: "nodes" };
@@ -61,7 +61,7 @@ function snapshotOrReason(scriptsRun, waitsForFonts, mostNodes, mostDepth, opens
   Object.assign(Walk, { mostNodes, mostDepth, formulas: findFormulas() });
   let walk, revealed;
   try {
-    [walk, revealed] = walkRevealed(scriptsRun, opensFolds);
+    [walk, revealed] = walkRevealed(hasStreamedParts, opensFolds);
   } catch (error) {
     if (error.past_limit) return error;
     throw error;

@@ -1,10 +1,8 @@
 // Show an article that waits for a script or a scroll. With unfold.js, this is all that changes a page's look.
+// core/page/revealing.py does the same with no browser, and tests/test_revealing.py holds both to the same answers.
 
-// Less running text than this, in characters, is a tooltip or a menu and not an article.
-const ARTICLE_LENGTH = 140;
-// Hidden text is the article where it is this share of the page's running text.
-const ARTICLE_SHARE = 0.4;
-const STORY_LENGTH = 1500;
+const { articleLength: ARTICLE_LENGTH, articleShare: ARTICLE_SHARE, storyLength: STORY_LENGTH } = SELECTORS;
+const FADES_IN = new RegExp(SELECTORS.fadesIn, "i");
 
 function force(element, styles) {
   for (const [name, value] of Object.entries({ transition: "none", ...styles })) {
@@ -12,23 +10,24 @@ function force(element, styles) {
   }
 }
 
-/** Characters of laid-out text outside links, whether they are painted or not. */
+/** Characters of text outside links that takes room, whether it is painted or not. */
 function proseIn(element) {
   let length = 0;
-  const root = element.contentDocument?.body ?? element;
-  const texts = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
-  while (texts.nextNode()) {
-    const own = texts.currentNode.data.trim().length;
-    const parent = texts.currentNode.parentElement;
-    if (own && !parent.closest("a[href]") && parent.checkVisibility()) length += own;
+  const waiting = element.closest("a[href]") ? [] : childrenOf(element.contentDocument?.body ?? element);
+  while (waiting.length) {
+    const node = waiting.pop();
+    if (node.nodeType === TEXT_NODE) length += node.data.trim().length;
+    if (!node.localName || UNPAINTED.has(node.localName) || OBJECTS.has(node.localName)) continue;
+    if (node.matches("a[href]") || getComputedStyle(node).display === "none") continue;
+    for (const child of childrenOf(node)) waiting.push(child);
   }
   return length;
 }
 
+/** A page that was saved with a dialog open has its body pinned, and is no dialog itself. */
 function isDialog(element) {
-  for (let e = element; e; e = e.parentElement) {
-    if (e.matches("dialog, [role=dialog], [role=alertdialog], [role=tooltip], nav")) return true;
-    if (getComputedStyle(e).position === "fixed") return true;
+  for (let e = element; e && !e.matches("html, body"); e = e.parentElement) {
+    if (e.matches(SELECTORS.dialog.join()) || getComputedStyle(e).position === "fixed") return true;
   }
   return false;
 }
@@ -37,7 +36,7 @@ function isDialog(element) {
 function articleAmong(veiled, pageProse, alreadyRevealed) {
   const kinds = Map.groupBy(
     veiled.filter((e) => getComputedStyle(e).display !== "inline" && !isDialog(e)),
-    (e) => e.getAttribute("class") ?? e.localName,
+    (e) => e.getAttribute("class") || e.localName,
   );
   return [...kinds.values()].flatMap((kind) => {
     if (kind.some((e) => e.localName === "html" || e.localName === "body")) return kind;
@@ -56,7 +55,7 @@ function waitsInPlace(element) {
   if (!["static", "relative"].includes(css.position) || element.closest("a, [aria-hidden=true]") || isDialog(element)) return false;
   if (!element.matches(":defined")) return true;
   const names = `${element.getAttribute("class")} ${element.getAttributeNames().join(" ")} ${element.style?.transform && "animate"}`;
-  return css.display !== "inline" && /animat|fade-?(in|up)|reveal|appear|data-aos|\bwow\b|data-w-id|-invisible/i.test(names);
+  return css.display !== "inline" && FADES_IN.test(names);
 }
 
 const textLength = (paragraphs) => paragraphs.reduce((sum, paragraph) => sum + paragraph.textContent.length, 0);
@@ -84,30 +83,10 @@ function withheldArticle(withheld, pageProse) {
   return [...runs].find(([holder, run]) => isStory(run, holder, pageProse) && !isDialog(holder))?.[1] ?? [];
 }
 
-/** A box with no height, in the page's main part, that holds most of its text. */
+/** A box with no height that holds most of the page's text. */
 function collapsesArticle(element, pageProse) {
   if (element.localName === "details" || element.querySelectorAll("p").length < 5) return false;
-  if (!element.closest("article, main") || isDialog(element) || element.clientHeight) return false;
-  return proseIn(element) >= Math.max(STORY_LENGTH, ARTICLE_SHARE * pageProse());
-}
-
-/** React streams each late part as a hidden element, for a script to put where its template stands. */
-function placeStreamedParts() {
-  let placed = false;
-  for (const part of document.querySelectorAll("[hidden][id^='S:'], [hidden] [id^='S:']")) {
-    const [boundary, place] = ["B", "P"].map((kind) => document.querySelector(`template[id="${kind}${CSS.escape(part.id.slice(1))}"]`));
-    const template = boundary ?? place;
-    if (!template || part.contains(template)) continue;
-    // A boundary's stand-in runs to the comment that closes it, and may hold boundaries of its own.
-    for (let depth = 0; boundary?.nextSibling; boundary.nextSibling.remove()) {
-      const mark = boundary.nextSibling.nodeType === Node.COMMENT_NODE ? boundary.nextSibling.data : "";
-      if (mark.startsWith("$")) depth++;
-      else if (mark === "/$" && depth-- === 0) break;
-    }
-    placed ||= part.hasChildNodes();
-    template.replaceWith(...part.childNodes);
-  }
-  return placed;
+  return !isDialog(element) && proseIn(element) >= Math.max(STORY_LENGTH, ARTICLE_SHARE * pageProse());
 }
 
 /** Make a box that scrolls or crops the article as tall as its content, and its ancestors too. */
@@ -132,7 +111,7 @@ function cropsArticle(element, pageProse) {
 }
 
 /** Walk the page, revealing and walking again until nothing more waits. Returns [walk, whether text was revealed]. */
-function walkRevealed(scriptsRun, opensFolds) {
+function walkRevealed(revealed, opensFolds) {
   for (const animation of document.getAnimations()) {
     if (animation.timeline === document.timeline && animation.playbackRate &&
         Number.isFinite(animation.effect?.getComputedTiming().endTime)) animation.finish();
@@ -142,8 +121,6 @@ function walkRevealed(scriptsRun, opensFolds) {
     if (root && getComputedStyle(root).position === "fixed" && root.offsetHeight > innerHeight + 1) force(root, { position: "relative" });
   }
   const [done, unrolled] = [new Set(), new Set()];
-  // Where the page's scripts run, they do this themselves, and would be upset to find it done.
-  let revealed = !scriptsRun && placeStreamedParts();
   for (let round = 0; ; round++) {
     const walk = new Walk();
     let prose;
@@ -157,7 +134,7 @@ function walkRevealed(scriptsRun, opensFolds) {
     for (const element of collapsed) force(element, { height: "auto", "max-height": "none", "content-visibility": "visible" });
     veiled.push(...collapsed);
     const folds = opensFolds ? allFolds.filter((e) => !veiled.includes(e)) : [];
-    if (round === 5 || !(veiled.length || cropped.length || walk.deferred.length || folds.length)) return [walk, revealed];
+    if (round === SELECTORS.mostRounds || !(veiled.length || cropped.length || walk.deferred.length || folds.length)) return [walk, revealed];
     for (const element of walk.deferred) force(element, { "content-visibility": "visible" });
     for (const element of veiled) {
       force(element, { opacity: "1", visibility: "visible", animation: "none" });

@@ -1,5 +1,6 @@
-// What marks a formula or folded text. core/page/selectors.py reads this too, so the value is strict JSON.
-// The lists are CSS selectors, and the strings are regular expressions that ignore letter case.
+// What marks a formula, a hidden article or folded text. core/page/selectors.py reads this too, so the value is strict JSON.
+// The lists are CSS selectors, the strings are regular expressions that ignore letter case, and lengths are in characters.
+// Hidden text is the article where it has `articleLength` and is `articleShare` of the page's running text.
 const SELECTORS = {
   "formula": [
     "math",
@@ -19,6 +20,15 @@ const SELECTORS = {
     "div.math > p > img[alt]",
     "span:has(> math:only-child) + img[alt]"
   ],
+  "dialog": ["dialog", "[role='dialog']", "[role='alertdialog']", "[role='tooltip']", "nav"],
+  "fadesIn": "animat|fade-?(in|up)|reveal|appear|data-aos|\\bwow\\b|data-w-id|-invisible",
+  "articleLength": 140,
+  "articleShare": 0.4,
+  "storyLength": 1500,
+  "mostRounds": 5,
+  "shortestFold": 10,
+  "longestOpener": 200,
+  "longestOpenerWords": 40,
   "opener": ["[aria-expanded='false']", "[data-toggle='collapse']", "[data-bs-toggle='collapse']", "[role='tab']"],
   "panel": ["details", "[role='tabpanel']", "[hidden='until-found']"],
   "panelName": "accordion|collaps|faq|answer|spoiler|\\btabs?(\\b|_)|tab-?(pane|content|item|body)|tabbed|toggle|expand|\\bfold|(read|show|see)[-_]?more|(more|full|rest)[-_]?(text|content|story)",

@@ -1,12 +1,9 @@
 // Open text that a reader would get with a click: closed details, tabs, accordions and "read more".
-// core/page/folds.py follows the same rules where there is no browser.
+// core/page/folds.py does the same with no browser, and tests/test_revealing.py holds both to the same answers.
 
 const PANEL_NAME = new RegExp(SELECTORS.panelName, "i");
 const OPENER_WORDS = new RegExp(SELECTORS.openerWords, "i");
-// These are in characters.
-const SHORTEST_FOLD = 10;
-const LONGEST_OPENER = 200;
-const LONGEST_OPENER_WORDS = 40;
+const { shortestFold: SHORTEST_FOLD, longestOpener: LONGEST_OPENER, longestOpenerWords: LONGEST_OPENER_WORDS } = SELECTORS;
 
 /** This outlives a measurement, since the window can measure a page again after it was opened. */
 const unfolded = new Set();
@@ -15,7 +12,7 @@ function idsWithOpeners() {
   const ids = new Set();
   for (const opener of document.querySelectorAll(SELECTORS.opener.join())) {
     for (const name of ["aria-controls", "data-target", "data-bs-target", "href"]) {
-      for (const id of opener.getAttribute(name)?.split(" ") ?? []) ids.add(id.replace(/^#/, ""));
+      for (const id of opener.getAttribute(name)?.split(/\s+/) ?? []) ids.add(id.replace(/^#/, ""));
     }
   }
   return ids;

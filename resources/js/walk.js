@@ -166,7 +166,7 @@ class Walk {
     // Each read of a computed style costs as much as dozens of lines here, so none is read twice.
     const display = css.display;
     if (display === "none" || css.opacity === "0") {
-      (isRoot || display !== "none" ? this.veiled : this.withheld).push(element);
+      if (parent.visible) (isRoot || display !== "none" ? this.veiled : this.withheld).push(element);
       if (parent.index >= 0) return;
     }
     const colour = css.color;
@@ -178,7 +178,7 @@ class Walk {
     if (!visible && parent.visible) this.veiled.push(element);
     const contentVisibility = css.contentVisibility;
     if (contentVisibility === "auto") this.deferred.push(element);
-    if (contentVisibility === "hidden" || (tag === "details" && !element.open)) this.closed.push(element);
+    if (visible && (contentVisibility === "hidden" || (tag === "details" && !element.open))) this.closed.push(element);
 
     let clip = style.position === "absolute" ? parent.clipOfPlaced : parent.clip;
     if (fixed && element.ownerDocument === document) {
