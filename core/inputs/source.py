@@ -73,6 +73,11 @@ def site_names(address: str) -> list[str]:
     return list(dict.fromkeys([host, domain, domain.partition(".")[0]]))
 
 
+def is_public_suffix(host: str) -> bool:
+    """Tell whether the host is one such as gov.uk or github.io, whose subdomains have different owners."""
+    return "." in host and bool(_public_suffixes().is_public(host))
+
+
 @cache
 def _public_suffixes() -> PublicSuffixList:
     """The library carries its own copy of the list, and fetches nothing."""

@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from blocklens.core.base.errors import SettingsError
-from blocklens.core.inputs.source import site_of
+from blocklens.core.inputs.source import is_public_suffix, site_of
 from blocklens.core.rules.selector import checked_selector
 
 BODY_KINDS = ("only", "keep", "drop")
@@ -49,14 +49,14 @@ class Rule:
     @property
     def rank(self) -> tuple[int, int]:
         """Of two rules that cover one page, the more particular has the higher rank."""
-        return len(self.site), len(self.path)
+        return site_rank(self.site), len(self.path)
 
     def contradicts(self, other: "Rule") -> bool:
         is_alike = (self.scope, self.selector) == (other.scope, other.selector)
         return is_alike and {self.kind, other.kind} in ({"keep", "drop"}, {"only", "drop"})
 
     def covers_site(self, site: str) -> bool:
-        return f".{site}".endswith(f".{self.site}")
+        return covers(self.site, site)
 
     def covers_path(self, address: str) -> bool:
         if not self.path:
@@ -71,7 +71,18 @@ def checked_site(name: str) -> str:
     site = site_of(name if "//" in name else f"//{name.removeprefix('*.')}")
     if not re.fullmatch(r"[\w.:-]+", site):
         raise SettingsError(f"{name!r} is not a site's host name.")
-    return site
+    return f"*.{site}" if name.startswith("*.") and is_public_suffix(site) else site
+
+
+def covers(name: str, site: str) -> bool:
+    """A name covers its subdomains. A public suffix such as gov.uk does so only when written `*.gov.uk`."""
+    if name.startswith("*."):
+        return f".{site}".endswith(name[1:])
+    return site == name or (site.endswith(f".{name}") and not is_public_suffix(name))
+
+
+def site_rank(name: str) -> int:
+    return len(name.removeprefix("*."))
 
 
 def in_order(rules: Iterable[Rule]) -> tuple[Rule, ...]:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QWidget
 
 from blocklens.core.pipeline.declared import DECLARED
 from blocklens.core.pipeline.settings import Settings
+from blocklens.core.rules.rule import covers
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.widgets.parts import button, column, named, plain_label, row
 
@@ -47,7 +48,7 @@ class RulesPanel(QWidget):
         self.list.clear()
         self.remove.setEnabled(False)
         sites = {*settings.sites, *(rule.site for rule in settings.rules)}
-        for name in sorted(sites, key=lambda name: (not f".{site}".endswith(f".{name}"), name)):
+        for name in sorted(sites, key=lambda name: (not covers(name, site), name)):
             item = _Item(name, partial(_without_site, settings, name))
             item.addChildren(_entries(settings, name))
             self.list.addTopLevelItem(item)
