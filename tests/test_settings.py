@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from blocklens.cli.reference import settings_reference
-from blocklens.core import BlocklensError, Settings, SettingsError
+from blocklens.core import BlocklensError, Rule, Settings, SettingsError
 
 TUNED = Settings({"vips.pdoc": 8, "regions.min_density": 0.45, "trim.captions": False}, method="sampling")
 
@@ -55,3 +55,30 @@ def test_a_failed_save_leaves_the_old_file(tmp_path, monkeypatch):
 
 def test_the_reference_page_is_current():
     assert (Path(__file__).parent.parent / "docs" / "settings.md").read_text("utf-8") == settings_reference()
+
+
+@pytest.mark.parametrize(
+    ("name", "site", "is_covered"),
+    [
+        ("www.gov.uk", "gov.uk", True),
+        ("www.gov.uk", "leeds.gov.uk", False),
+        ("leeds.gov.uk", "news.leeds.gov.uk", True),
+        ("github.io", "someone.github.io", False),
+        ("*.github.io", "someone.github.io", True),
+        ("*.canal.example", "canal.example", True),
+    ],
+)
+def test_a_public_suffix_covers_its_own_site_alone(tmp_path, name, site, is_covered):
+    Settings(sites={name: {"method": "regions"}}, rules=[Rule(name, "drop", "p")]).save(tmp_path / "a.toml")
+    on_site = Settings.load(tmp_path / "a.toml").for_site(site)
+    assert bool(on_site.rules) == is_covered
+    assert (on_site.method == "regions") == is_covered
+
+
+def test_a_removed_setting_is_ignored_in_a_file_and_refused_elsewhere(tmp_path, monkeypatch):
+    monkeypatch.setattr("blocklens.core.pipeline.declared.REMOVED", ("trim.gone",))
+    path = tmp_path / "a.toml"
+    path.write_text('pinned = ["trim.gone"]\nvips.pdoc = 8\n[trim]\ngone = 3\n[sites."a.example"]\ntrim.gone = 4')
+    assert Settings.load(path) == Settings({"vips.pdoc": 8})
+    with pytest.raises(SettingsError, match="has been removed"):
+        Settings({"trim.gone": 3})

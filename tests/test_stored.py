@@ -9,6 +9,7 @@ import tomlkit
 
 from blocklens.core import PageError, Rule, Settings, Snapshot, extract
 from blocklens.core.page.page import Page
+from blocklens.core.pipeline.declared import REMOVED
 from blocklens.core.workspace.folder import Workspace
 from blocklens.core.workspace.labels import Labels
 from blocklens.core.workspace.places import Places
@@ -48,7 +49,9 @@ def test_the_workspace_scores_under_its_own_settings(stored, call):
 def test_every_setting_keeps_its_name_and_its_value(stored):
     settings, written = Settings.load(stored / "settings.toml"), tomlkit.parse((stored / "settings.toml").read_text())
     values = {f"{name}.{key}": one[key] for name, one in written.items() if isinstance(one, dict) for key in one}
-    assert len(values) > 50 and {name: settings[name] for name in values} == values
+    values = {name: value for name, value in values.items() if name not in REMOVED}
+    assert len(values) > 40
+    assert {name: settings[name] for name in values} == values
 
 
 def test_the_snapshot_and_the_model_still_extract(stored):

@@ -34,12 +34,20 @@ _OWN_SECTIONS = [method.settings[0].section for method in OWN_METHODS.values() i
 _ALL_SECTIONS = [setting.section for name in (*reversed(OWN_METHODS), *METHODS) for setting in settings_of(name)]
 SECTIONS = list(dict.fromkeys([_GENERAL, *_OWN_SECTIONS, *_ALL_SECTIONS]))
 DECLARED: dict[str, Setting[Any]] = {setting.name: setting for section in SECTIONS for setting in section.settings}
+REMOVED: tuple[str, ...] = ()
+"""Settings that an earlier release had. A stored file may still name them, and they are then ignored."""
+
+
+def is_removed(name: str) -> bool:
+    return _plain_name(name) in REMOVED
 
 
 def setting_named(name: str) -> Setting[Any]:
-    key = name.strip().lower().replace("-", "_")
+    key = _plain_name(name)
     if key in DECLARED:
         return DECLARED[key]
+    if is_removed(key):
+        raise SettingsError(f"The setting {key} has been removed; leave it out.")
     if (last := key.rpartition(".")[2]) in ("method", "model", AS_DESCRIBED.name):
         raise SettingsError(f"There is no setting {name!r}; `{last}` is a flag, or goes above a file's first table.")
     near = [one for one in DECLARED if one.endswith(f".{key}")] or get_close_matches(key, DECLARED, 1)
@@ -71,3 +79,7 @@ def checked_method(name: str) -> str:
     if name.strip().lower() not in METHODS:
         raise SettingsError(f"There is no method {name!r}; choose from {', '.join(METHODS)}, or give MODULE:FUNCTION.")
     return name.strip().lower()
+
+
+def _plain_name(name: str) -> str:
+    return name.strip().lower().replace("-", "_")

@@ -13,9 +13,9 @@ from blocklens.core.base.setting import Setting, T, Value
 from blocklens.core.inputs import loading
 from blocklens.core.methods import DEFAULT_METHOD, METHODS, is_users_method, method_named
 from blocklens.core.methods.method import Method
-from blocklens.core.pipeline import settings_file
+from blocklens.core.pipeline import settings_file, settings_writing
 from blocklens.core.pipeline.declared import AS_DESCRIBED, DECLARED, checked_method, checked_value, setting_named
-from blocklens.core.rules.rule import KINDS, Rule, checked_site, in_order, rules_in_table
+from blocklens.core.rules.rule import KINDS, Rule, checked_site, covers, in_order, rules_in_table, site_rank
 
 _ORDINARY = {name: setting.default for name, setting in DECLARED.items()}
 _DESCRIBED = {name: setting.described for name, setting in DECLARED.items()}
@@ -38,7 +38,9 @@ class Settings:
         self._revision = 0
         self._method = checked_method(DEFAULT_METHOD if method is None else method)
         self._model = os.path.abspath(model) if model else None  # noqa: PTH100, which keeps a symbolic link's name.
-        checked = {checked_site(site): _checked_overrides(overrides) for site, overrides in (sites or {}).items()}
+        checked: dict[str, dict[str, Value | str]] = {}
+        for site, overrides in (sites or {}).items():
+            checked.setdefault(checked_site(site), {}).update(_checked_overrides(overrides))
         tables = {site: overrides["rules"] for site, overrides in (sites or {}).items() if "rules" in overrides}
         self._rules = in_order([*rules, *(rule for site in tables for rule in rules_in_table(site, tables[site]))])
         self._sites = {site: overrides for site, overrides in checked.items() if overrides}
@@ -178,8 +180,8 @@ class Settings:
         return self._with(values=values, method=method, sites=None, rules=rules)
 
     def sites_over(self, site: str) -> list[str]:
-        """A site's overrides cover its subdomains too. The most particular site comes last."""
-        return sorted((name for name in self._sites if f".{site}".endswith(f".{name}")), key=len)
+        """Lists the sites whose overrides cover this one. The most particular comes last."""
+        return sorted((name for name in self._sites if covers(name, site)), key=site_rank)
 
     @property
     def note_on_saving(self) -> str:
@@ -188,8 +190,9 @@ class Settings:
         return f"The file leaves out the method {left_out}, which only you can choose." if left_out else ""
 
     def save(self, path: str | PathLike[str]) -> None:
-        stored = settings_file.Stored(self._method, self._model, self._given, self._sites, self._rules)
-        settings_file.write(Path(path), stored)
+        """A file that is there is changed only where it differs from these settings."""
+        in_file = Settings.load(path) if Path(path).is_file() else Settings()
+        settings_writing.write(Path(path), in_file._stored(), self._stored())
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> "Settings":
@@ -198,6 +201,9 @@ class Settings:
             return cls(stored.values, method=stored.method, model=stored.model, sites=stored.sites, rules=stored.rules)
         except SettingsError as error:
             raise SettingsError(f"{path}: {error}") from None
+
+    def _stored(self) -> settings_file.Stored:
+        return settings_file.Stored(self._method, self._model, self._given, self._sites, self._rules)
 
     def _with(self, **changes: Any) -> "Settings":
         own: dict[str, Any] = {"values": self._given, "method": self._method, "model": self._model}

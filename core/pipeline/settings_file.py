@@ -1,12 +1,11 @@
-"""Settings as TOML.
+"""Reading settings from TOML.
 
-A file has every value, so that it means the same when a default changes. Therefore a value that is the ordinary default
-does not count as given, and yields to the default that `as_described` brings, unless `pinned` names it.
+A file may list every value. Therefore a value that is the ordinary default does not count as given, and yields to the
+default that `as_described` brings, unless `pinned` names it.
 """
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -14,14 +13,12 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
 from blocklens.core.base.errors import SettingsError
-from blocklens.core.base.files import write_output
 from blocklens.core.inputs.source import decode
 from blocklens.core.methods import is_users_method
-from blocklens.core.pipeline.declared import AS_DESCRIBED, DECLARED, SECTIONS, checked_value, setting_named
+from blocklens.core.pipeline.declared import checked_value, is_removed, setting_named
 from blocklens.core.rules.rule import Rule, rules_in_table
 
 FORMAT_VERSION = 2
-_LEFT_OUT = "The method was your own function or predictions, which a file cannot choose."
 
 
 @dataclass(frozen=True)
@@ -32,54 +29,6 @@ class Stored:
     """These are the values that were given, by their dotted names."""
     sites: Mapping[str, Mapping[str, object]]
     rules: Sequence[Rule]
-
-
-def write(path: Path, stored: Stored) -> None:
-    document = tomlkit.document()
-    document["version"] = FORMAT_VERSION
-    if is_users_method(stored.method or ""):
-        document.add(tomlkit.comment(_LEFT_OUT))
-    else:
-        document["method"] = stored.method
-    if stored.model:
-        # Beside the settings, the model can move with them.
-        model, folder = Path(stored.model), path.absolute().parent
-        document["model"] = model.relative_to(folder).as_posix() if model.is_relative_to(folder) else stored.model
-    document[AS_DESCRIBED.name] = is_described = AS_DESCRIBED.name in stored.values
-    if pinned := [name for name, value in stored.values.items() if value == DECLARED[name].default]:
-        document["pinned"] = pinned
-    for section in SECTIONS:
-        if section is AS_DESCRIBED.section:
-            continue
-        table = tomlkit.table()
-        for setting in section.settings:
-            table.add(tomlkit.comment(setting.help))
-            if is_described and setting.name not in stored.values and setting.described != setting.default:
-                table.add(tomlkit.comment(f"as_described sets {setting.label} = {_toml(setting.described)}"))
-            else:
-                table.add(setting.label, stored.values.get(setting.name, setting.default))
-        document[section.name] = table
-    text = tomlkit.dumps(document)
-    for site, overrides in sorted(stored.sites.items()):
-        text += f'\n[sites."{site}"]\n'
-        for name, value in overrides.items():
-            text += f"# {_LEFT_OUT}\n" if is_users_method(str(value)) else f"{name} = {_toml(value)}\n"
-    write_output(path, (text + _rules_text(stored.rules)).encode())
-
-
-def _rules_text(rules: Sequence[Rule]) -> str:
-    text = ""
-    for (site, path), scoped in groupby(rules, lambda rule: (rule.site, rule.path)):
-        text += f'\n[sites."{site}".rules.{_toml(path)}]\n' if path else f'\n[sites."{site}".rules]\n'
-        for kind, listed in groupby(scoped, lambda rule: rule.kind):
-            text += f"{kind} = [{', '.join(_selector_text(rule.selector) for rule in listed)}]\n"
-    return text
-
-
-def _selector_text(selector: str) -> str:
-    """Single quotes spare the reader a backslash before each double quote."""
-    is_literal = '"' in selector and "'" not in selector and selector.isprintable()
-    return f"'{selector}'" if is_literal else _toml(selector)
 
 
 def read(path: Path) -> Stored:
@@ -125,7 +74,7 @@ def _understand(document: dict[str, Any], folder: Path) -> Stored:
 def _pinned(names: object) -> set[str]:
     if not isinstance(names, list):
         raise SettingsError('pinned must be a list of names, as in `pinned = ["regions.bridge"]`.')
-    return {setting_named(str(name)).name for name in names}
+    return {setting_named(str(name)).name for name in names if not is_removed(str(name))}
 
 
 def _sites(sites: object) -> tuple[dict[str, dict[str, object]], list[Rule]]:
@@ -141,12 +90,9 @@ def _sites(sites: object) -> tuple[dict[str, dict[str, object]], list[Rule]]:
 
 
 def _dotted(table: Mapping[str, object], prefix: str = "") -> dict[str, object]:
+    """Returns the values by their dotted names, without the settings that have been removed."""
     values: dict[str, object] = {}
     for key, value in table.items():
         name = prefix + key.lower()
         values |= _dotted(value, f"{name}.") if isinstance(value, dict) else {name: value}
-    return values
-
-
-def _toml(value: Any) -> str:
-    return str(tomlkit.item(value).as_string())
+    return {name: value for name, value in values.items() if not is_removed(name)}
