@@ -45,7 +45,7 @@ def capture(
 def measure(page: Input, loading: Loading) -> Snapshot:
     """Every command and the window take their snapshots here, with a browser or without."""
     if not loading.render:
-        return parse_input(loading.with_url(page), loading.encoding, loading.unfold)
+        return parse_input(loading.with_url(page), loading)
     require_main_thread_and_no_fork()
     require_qt()
     from blocklens.browser import headless

@@ -20,6 +20,7 @@ from blocklens.core.inputs.document import LOCAL, Document, Resource
 from blocklens.core.inputs.loading import Loading
 from blocklens.core.inputs.xhtml import as_html
 from blocklens.core.page.dom import parse_document
+from blocklens.core.page.noscript import undo_blanking
 from blocklens.core.page.streamed import place_streamed_parts
 
 _RequestType = QWebEngineUrlRequestInfo.ResourceType
@@ -56,7 +57,7 @@ class SavedPage:
         if not loading.scripts:
             tree = parse_document(html)
             self.has_streamed_parts = place_streamed_parts(tree)
-            if self.has_streamed_parts:
+            if undo_blanking(tree, loading.viewport) or self.has_streamed_parts:
                 html = tree.html
         self._own_html = self._prepared(html)
         # Each load has a path of its own, so that nothing late from another page can be taken for it.

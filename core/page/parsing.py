@@ -10,15 +10,19 @@ from turbohtml import Document, Namespace
 from blocklens.core.base.errors import PageError
 from blocklens.core.base.limits import MOST_NODES, past_limit
 from blocklens.core.inputs.listing import Input
+from blocklens.core.inputs.loading import Loading
 from blocklens.core.inputs.source import is_url
 from blocklens.core.page.css.cascade import find_looks
 from blocklens.core.page.css.sheets import SheetFinder
 from blocklens.core.page.dom import parse_document
 from blocklens.core.page.folds import Folds
+from blocklens.core.page.noscript import undo_blanking
 from blocklens.core.page.revealing import reveal
 from blocklens.core.page.snapshot import Head, Snapshot
 from blocklens.core.page.streamed import place_streamed_parts
 from blocklens.core.page.walk import Walk
+
+_DEFAULTS = Loading()
 
 
 def parse(
@@ -29,7 +33,7 @@ def parse(
     With `encoding`, bytes are read in that encoding, whatever the page declares. `unfold` is the setting `page.unfold`.
     """
     source = os.fspath(source)
-    read = partial(parse_input, encoding="" if isinstance(html, str) else encoding, unfold=unfold)
+    read = partial(parse_input, loading=Loading(encoding="" if isinstance(html, str) else encoding, unfold=unfold))
     return read(Input(source)) if html is None else from_memory(source, html, read)
 
 
@@ -40,22 +44,23 @@ def from_memory(name: str, html: str | bytes, read: Callable[[Input], Snapshot])
     return replace(snapshot, source=name, url=name if is_url(name) else snapshot.url)
 
 
-def parse_input(page: Input, encoding: str = "", unfold: bool = True) -> Snapshot:
+def parse_input(page: Input, loading: Loading) -> Snapshot:
     if is_url(page.source) or page.error:
         raise PageError(page.error or f"{page.source} is an address, and only saved pages are read without rendering.")
-    document = page.read(encoding)
-    snapshot = parse_html(document.html, document.source, document.url, unfold, document.sheet_at)
+    document = page.read(loading.encoding)
+    snapshot = parse_html(document.html, document.source, document.url, loading, document.sheet_at)
     return replace(snapshot, is_cut_short=document.is_cut_short, status=document.status)
 
 
 def parse_html(
-    html: str, source: str = "", url: str = "", unfold: bool = True, find_sheet: SheetFinder = lambda _: ""
+    html: str, source: str = "", url: str = "", loading: Loading = _DEFAULTS, find_sheet: SheetFinder = lambda _: ""
 ) -> Snapshot:
     document = parse_document(html)
     has_streamed_parts = place_streamed_parts(document)
-    looks = find_looks(document, find_sheet)
+    undo_blanking(document, loading.viewport)
+    looks = find_looks(document, find_sheet, loading.viewport)
     is_revealed = reveal(document, looks, has_streamed_parts, Folds(document, looks).is_fold)
-    walked = Walk(document, looks, unfold)
+    walked = Walk(document, looks, loading.unfold)
     if len(walked.rows) > MOST_NODES:
         raise PageError(past_limit(source, "nodes"))
     parents, tags, texts, attributes, places, style_ids = zip(*walked.rows, strict=True)

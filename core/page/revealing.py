@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Callable
 from functools import cached_property
 
-from turbohtml import Document, Element, Node, Text
+from turbohtml import Document, Element, Node
+from turbohtml.cssom import StyleDeclaration
 
 from blocklens.core.page.css.cascade import Looks
 from blocklens.core.page.css.look import PLAIN, Hiding
 from blocklens.core.page.selectors import ARTICLE_LENGTH, ARTICLE_SHARE, DIALOG, FADES_IN, MOST_ROUNDS, STORY_LENGTH
-from blocklens.core.page.tags import CLOSED, UNSHOWN, display_of
+from blocklens.core.page.tags import display_of, prose_in
 
 _ROOTS = ("html", "body")
 _VEILS = (Hiding.TRANSPARENT, Hiding.INVISIBLE)
@@ -37,6 +38,7 @@ class _Round:
     def __init__(self, document: Document, looks: Looks, is_fold: Callable[[Element], bool]) -> None:
         self._document, self._looks, self._is_fold = document, looks, is_fold
         self._hidden: dict[Node, Hiding] = {element: look.hiding for element, look in looks.items() if look.hiding}
+        self._withheld = {element for element, look in looks.items() if look.hiding is Hiding.WITHHELD}
 
     def waiting(self, is_revealed: bool) -> list[Element]:
         veiled, withheld, cut_off = [], [], []
@@ -47,7 +49,7 @@ class _Round:
                     veiled.append(element)
             elif hiding is Hiding.WITHHELD:
                 withheld.append(element)
-            elif self._cuts_off_article(element):
+            elif hiding is Hiding.COLLAPSED and self._cuts_off_article(element):
                 cut_off.append(element)
         found = self._article_among(veiled, is_revealed) or self._withheld_article(withheld) or cut_off
         return found + [element for element in veiled if self._waits_in_place(element) and self._prose_in(element)]
@@ -94,7 +96,8 @@ class _Round:
         if self._looks[element].position not in ("static", "float") or element.closest("a, [aria-hidden=true]"):
             return False
         names = f"{element.attr('class')} {' '.join(element.attrs)}"
-        is_animated = FADES_IN.search(names) is not None or "transform" in (element.attr("style") or "")
+        style = StyleDeclaration.parse(element.attr("style") or "")
+        is_animated = FADES_IN.search(names) is not None or "transform" in style
         return "-" in element.tag or (is_animated and not self._is_inline(element))
 
     def _withholds_article(self, element: Element) -> bool:
@@ -116,7 +119,7 @@ class _Round:
         return length >= STORY_LENGTH and length >= 3 * self._page_prose
 
     def _cuts_off_article(self, element: Element) -> bool:
-        """Its declarations leave it no room, though it holds most of the text. Often a layout gives it room anyway."""
+        """It has no height, though it holds most of the text."""
         if len(element.text) < STORY_LENGTH or len(element.select("p")) < 5 or not self._is_reached(element):
             return False
         is_most = self._prose_in(element) >= max(STORY_LENGTH, ARTICLE_SHARE * self._page_prose)
@@ -130,14 +133,4 @@ class _Round:
         return self._prose_in(self._document)
 
     def _prose_in(self, root: Node) -> int:
-        """Count the characters of text outside links that takes room, whether it is painted or not."""
-        length, waiting = 0, list(root)
-        while waiting:
-            node = waiting.pop()
-            if type(node) is Text:
-                length += len(node.data.strip())
-            elif type(node) is Element and self._hidden.get(node) is not Hiding.WITHHELD:
-                tag = node.tag
-                if not (tag in UNSHOWN or tag in CLOSED or (tag == "a" and "href" in node.attrs)):
-                    waiting += node
-        return length
+        return 0 if root.closest("a[href]") else prose_in(root, self._withheld)

@@ -1,7 +1,10 @@
 """How a browser shows each tag where the page does not say otherwise."""
 
+from collections.abc import Container
 from dataclasses import replace
 from functools import lru_cache
+
+from turbohtml import Element, Node, Text
 
 from blocklens.core.page.css.look import Look
 from blocklens.core.page.snapshot import HEADINGS, Display, Style
@@ -32,6 +35,20 @@ _LARGEST_FONT_SIZE = 10_000
 def display_of(tag: str, look: Look) -> Display:
     display = look.display or _DISPLAYS.get(tag, "inline")
     return "block" if look.position in ("absolute", "fixed") else display
+
+
+def prose_in(root: Node, withheld: Container[Element]) -> int:
+    """Count the characters of text outside links that takes room, whether it is painted or not."""
+    length, waiting = 0, list(root)
+    while waiting:
+        node = waiting.pop()
+        if type(node) is Text:
+            length += len(node.data.strip())
+        elif type(node) is Element and node not in withheld:
+            tag = node.tag
+            if not (tag in UNSHOWN or tag in CLOSED or (tag == "a" and "href" in node.attrs)):
+                waiting += node
+    return length
 
 
 @lru_cache(maxsize=4096)

@@ -87,7 +87,7 @@ class Walk:
                     continue
                 content: Iterator[Node] | None = iter(child)
                 if tag in _SPECIAL or look.hiding:
-                    content, look = self._shown_content(child, look, parent)
+                    content, look = self._shown_content(child, look, parent, state)
                 if content is None:
                     continue
                 attributes, keeps_all = {}, tag == "a" or tag == "img"
@@ -127,7 +127,9 @@ class Walk:
             while nodes and nodes[-1] == len(self.rows):
                 nodes.pop()
 
-    def _shown_content(self, element: Element, look: Look, parent: int) -> tuple[Iterator[Node] | None, Look]:
+    def _shown_content(
+        self, element: Element, look: Look, parent: int, state: _State
+    ) -> tuple[Iterator[Node] | None, Look]:
         """Return the children to walk, or None if the element is left out, and its look once a fold is opened."""
         tag = element.tag
         if tag in UNSHOWN or (tag == "input" and (element.attr("type") or "").lower() == "hidden"):
@@ -138,7 +140,7 @@ class Walk:
             return iter(element[0]) if is_shadow_root else None, look
         is_closed = tag == "details" and "open" not in element.attrs
         may_be_fold = is_closed if look.hiding is None else look.hiding is not Hiding.OUT_OF_SIGHT
-        if may_be_fold and self._folds.is_fold(element):
+        if may_be_fold and state.is_visible and self._folds.is_fold(element):
             if self._unfold:
                 self.unfolded.append(len(self.rows))
                 return iter(element), look._replace(hiding=None, is_visible=True)
@@ -152,7 +154,9 @@ class Walk:
     def _state_inside(self, tag: str, look: Look, parent: _State) -> _State:
         style = style_of(tag, look, parent.style)
         is_visible = look.hiding is not Hiding.INVISIBLE and (look.is_visible or parent.is_visible)
-        is_indented_away = parent.is_indented_away or (look.is_indented_away and style.display != "inline")
+        is_indented_away = parent.is_indented_away
+        if look.is_indented_away is not None and style.display != "inline":
+            is_indented_away = look.is_indented_away
         key = style, is_visible, is_indented_away
         if (state := self._states.get(key)) is None:
             state = self._states[key] = _State(

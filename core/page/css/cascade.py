@@ -1,87 +1,156 @@
-"""The cascade, worked out in full only for the elements that something may hide."""
+"""The cascade, worked out in full only for the elements that something may hide.
 
+A rule that may or may not apply can show an element, and never hides one.
+"""
+
+import math
+import re
 from collections import defaultdict
 from collections.abc import Iterable
-from contextlib import suppress
-from functools import lru_cache
+from functools import cache, cached_property
+from typing import NamedTuple
 
 from turbohtml import Document, Element
-from turbohtml.convert import css_specificity
-from turbohtml.cssom import StyleDeclaration
-from turbohtml.query import Matcher
 
-from blocklens.core.page.css.look import PLAIN, PROPERTIES, Hiding, Look, longhand, look_of, may_hide
-from blocklens.core.page.css.sheets import Rule, SheetFinder, rules_in
+from blocklens.core.page.css.conditions import Viewport
+from blocklens.core.page.css.declarations import READ_THROUGH_VARIABLES, may_hide, read_declarations
+from blocklens.core.page.css.look import PLAIN, Hiding, Look, look_of
+from blocklens.core.page.css.matching import ElementFinder, TooManyTriesError, is_surely_valid, specificity
+from blocklens.core.page.css.sheets import SHEETS, Rule, SheetFinder, SheetReader
+from blocklens.core.page.tags import display_of
 
 Looks = dict[Element, Look]
 _HIDDEN_BY_DEFAULT = "[hidden]:not(html, body), dialog:not([open]), [popover]:not(dialog)"
-_LONGEST_CACHED = 1000
+_VARIABLE_SET = re.compile(r"(--[^\s:;,()]+)\s*:")
+_VARIABLE_USED = re.compile(r"var\(\s*(--[^\s,()]+)\s*(?:,(.*))?\)", re.IGNORECASE | re.DOTALL)
+_MOST_VARIABLES_IN_A_CHAIN = 20
+_UNKNOWN = "unknown"
 
 
-def find_looks(document: Document, find_sheet: SheetFinder) -> Looks:
+class _Block(NamedTuple):
+    """These are declarations that apply to an element, or may."""
+
+    declarations: str
+    layer: tuple[float, ...]
+    is_sure: bool = True
+
+
+def find_looks(document: Document, find_sheet: SheetFinder, viewport: Viewport) -> Looks:
     """An element that nothing may hide has the look of its `style` attribute alone, and none if it has no such."""
-    rules = rules_in(document, find_sheet)
-    inline = {element: element.attr("style") or "" for element in document.select("[style]")}
-    hidden_by_default = set(document.select(_HIDDEN_BY_DEFAULT))
-    suspects = hidden_by_default | {element for element, style in inline.items() if may_hide(style)}
-    for selector in {rule.selector for rule in rules if may_hide(rule.declarations)}:
-        # A browser too drops a selector that it does not know.
-        with suppress(ValueError, RecursionError):
-            suspects.update(document.select(selector))
+    finder = ElementFinder(document)
+    reader = SheetReader(find_sheet, viewport, finder.may_match)
+    rules = [rule for sheet in document.select(SHEETS) for rule in reader.rules_in(sheet)]
+    try:
+        return _Cascade(document, finder, rules).looks()
+    except TooManyTriesError:
+        # Any of the rules might show what an attribute hides, too.
+        return {}
 
-    def cascade(elements: Iterable[Element]) -> Looks:
-        return {
-            element: _look(("display:none" * (element in hidden_by_default), *blocks, inline.get(element, "")))
-            for element, blocks in _blocks_by_element(list(elements), rules).items()
-        }
 
-    looks = cascade(suspects)
-    looks |= cascade(_heirs(looks) - suspects)
-    looks |= {element: _look((style,)) for element, style in inline.items() if element not in looks}
-    return {element: look for element, look in looks.items() if look != PLAIN}
+class _Cascade:
+    def __init__(self, document: Document, finder: ElementFinder, rules: list[Rule]) -> None:
+        self._document, self._finder, self._rules = document, finder, rules
+        self._inline = {element: element.attr("style") or "" for element in document.select("[style]")}
+        self._hidden_by_default = set(document.select(_HIDDEN_BY_DEFAULT))
+        self._in_shadow = set(document.select("template[shadowrootmode] *"))
+        # A page repeats its blocks. These caches go with it, since a block can hold a whole picture.
+        self._is_valid = cache(is_surely_valid)
+        self._declarations = cache(read_declarations)
+        self._values = cache(self._winning_values)
+        self._look_of = cache(lambda values, display: look_of(dict(values), display))
+        self._setting = cache(lambda name: self._blocks_by_element(self._rules_by_variable.get(name, []), None))
+
+    def looks(self) -> Looks:
+        suspects = self._hidden_by_default | {element for element, style in self._inline.items() if may_hide(style)}
+        for selector in {rule.selector for rule in self._rules if may_hide(rule.declarations)}:
+            suspects.update(self._finder.matches(selector) if is_surely_valid(selector) else ())
+        looks = self._cascade(suspects)
+        looks |= self._cascade(_heirs(looks) - suspects)
+        looks |= {element: self._look(element, ()) for element in self._inline if element not in looks}
+        return {element: look for element, look in looks.items() if look != PLAIN}
+
+    def _cascade(self, elements: set[Element]) -> Looks:
+        blocks = self._blocks_by_element(self._rules if elements else [], elements)
+        return {element: self._look(element, blocks.get(element, ())) for element in elements}
+
+    def _blocks_by_element(self, rules: list[Rule], among: set[Element] | None) -> dict[Element, list[_Block]]:
+        """Each element's come from the weakest rule to the strongest."""
+        matched = []
+        for rule in rules:
+            if elements := self._finder.matches(rule.selector, among):
+                is_sure = rule.is_sure and self._is_valid(rule.selector_list)
+                strength = rule.layer, specificity(rule.selector) or (math.inf,)
+                matched.append((strength, _Block(rule.declarations, rule.layer, is_sure), elements))
+        blocks = defaultdict[Element, list[_Block]](list)
+        for _, block, elements in sorted(matched, key=lambda match: match[0]):
+            for element in elements:
+                blocks[element].append(block)
+        return {element: found for element, found in blocks.items() if element not in self._in_shadow}
+
+    def _look(self, element: Element, blocks: Iterable[_Block]) -> Look:
+        blocks = tuple(blocks)
+        look = self._look_under(element, blocks)
+        sure_blocks = tuple(block for block in blocks if block.is_sure) if look.hiding else blocks
+        return look if sure_blocks == blocks else self._look_under(element, sure_blocks)
+
+    def _look_under(self, element: Element, blocks: tuple[_Block, ...]) -> Look:
+        values = self._values(blocks, self._inline.get(element, ""))
+        resolved = {"display": "none"} if element in self._hidden_by_default else {}
+        for name, value in values.items():
+            if not name.startswith("--"):
+                resolved[name] = (self._resolve(element, value) if name in READ_THROUGH_VARIABLES else value).lower()
+        return self._look_of(tuple(resolved.items()), display_of(element.tag, PLAIN))
+
+    def _winning_values(self, blocks: tuple[_Block, ...], inline: str) -> dict[str, str]:
+        """Important declarations take the layers in reverse. The `style` attribute wins among both kinds."""
+        own = _Block(inline, ())
+        reversed_layers = sorted(blocks, key=lambda block: block.layer, reverse=True)
+        values: dict[str, str] = {}
+        for are_important, order in ((False, blocks), (True, reversed_layers)):
+            for block in (*order, own):
+                for name, value, is_important in self._declarations(block.declarations):
+                    if is_important is not are_important:
+                        continue
+                    if not block.is_sure and (name.startswith("--") or "var(" in value):
+                        values[name] = _UNKNOWN
+                    elif block.is_sure or not may_hide(f"{name}:{value}"):
+                        values[name] = value
+        return values
+
+    def _resolve(self, element: Element, value: str) -> str:
+        """Follow a value that is all one `var()` to what it stands for."""
+        for _ in range(_MOST_VARIABLES_IN_A_CHAIN):
+            used = _VARIABLE_USED.fullmatch(value)
+            if used is None:
+                return value
+            setter, found = self._variable(element, used[1])
+            element, value = (element, (used[2] or "").strip()) if found == "initial" else (setter, found)
+        return _UNKNOWN
+
+    def _variable(self, element: Element, name: str) -> tuple[Element, str]:
+        """Give the nearest element that sets a variable, and the value."""
+        setting = self._setting(name)
+        for holder in (element, *element.ancestors):
+            if isinstance(holder, Element):
+                value = self._values(tuple(setting.get(holder, ())), self._inline.get(holder, "")).get(name, "inherit")
+                if value not in ("inherit", "unset"):
+                    return holder, value
+        return element, "initial"
+
+    @cached_property
+    def _rules_by_variable(self) -> dict[str, list[Rule]]:
+        found = defaultdict[str, list[Rule]](list)
+        for rule in self._rules:
+            for name in set(_VARIABLE_SET.findall(rule.declarations)):
+                found[name].append(rule)
+        return found
 
 
 def _heirs(looks: Looks) -> set[Element]:
     """These inherit their hiding, and a rule of their own may undo it."""
     heirs: set[Element] = set()
     for element, look in looks.items():
-        if (look.hiding is Hiding.INVISIBLE or look.font_size == 0 or look.font_scale == 0) and element not in heirs:
+        has_no_size = look.font_scale < 0.1 or (look.font_size is not None and look.font_size <= 1)
+        if (look.hiding is Hiding.INVISIBLE or has_no_size or look.is_indented_away) and element not in heirs:
             heirs.update(element.iter_elements())
     return heirs
-
-
-def _blocks_by_element(elements: list[Element], rules: list[Rule]) -> dict[Element, list[str]]:
-    """Return the declarations of the rules that match each element, from the weakest rule to the strongest."""
-    matched = defaultdict[tuple[bool, tuple[int, int, int]], list[tuple[str, list[Element]]]](list)
-    for rule in rules if elements else ():
-        with suppress(ValueError, RecursionError):
-            if matches := Matcher(rule.selector).filter(elements):
-                matched[not rule.is_layered, css_specificity(rule.selector)[0]].append((rule.declarations, matches))
-    blocks: dict[Element, list[str]] = {element: [] for element in elements}
-    for strength in sorted(matched):
-        for declarations, matches in matched[strength]:
-            for element in matches:
-                blocks[element].append(declarations)
-    return blocks
-
-
-def _look(blocks: tuple[str, ...]) -> Look:
-    """A block can hold a whole picture, and is then not kept in the cache."""
-    is_small = sum(map(len, blocks)) <= _LONGEST_CACHED
-    return _cached_look(blocks) if is_small else _winning_look(blocks)
-
-
-def _winning_look(blocks: tuple[str, ...]) -> Look:
-    usual: dict[str, str] = {}
-    important: dict[str, str] = {}
-    for block in filter(None, blocks):
-        # turbohtml 1.14, the last for Python 3.10, leaves the names of properties in their letter case.
-        style = StyleDeclaration.parse(block.lower())
-        for name in style:
-            if name in PROPERTIES:
-                key, value = longhand(name, style[name])
-                (important if style.important(name) else usual)[key] = value
-    return look_of(usual | important)
-
-
-_cached_look = lru_cache(maxsize=2048)(_winning_look)

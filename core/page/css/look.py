@@ -7,20 +7,9 @@ from typing import NamedTuple
 
 from blocklens.core.page.snapshot import Display, Position, WhiteSpace
 
-_PROPERTY_NAMES = """display visibility opacity position float clip clip-path overflow overflow-x overflow-y left top
-    margin-left text-indent transform width height max-width max-height min-height padding padding-top padding-bottom
-    font font-size font-weight white-space animation animation-fill-mode content-visibility"""
-PROPERTIES = frozenset(_PROPERTY_NAMES.split())
-_MAY_HIDE = re.compile(
-    r"""[;/](?:display:none | (?:content-)?visibility:(?:hidden|collapse) | position:fixed
-    | (?:opacity|font|font-size|(?:max-)?(?:width|height)):(?:0|0?\.0|1px)(?!\.?\d*[1-9]) | clip(?:-path)?:
-    | (?:left|top|margin-left|text-indent):-\d{3} | transform:scale[xy]?\(0\))""",
-    re.VERBOSE,
-)
 _LENGTH = re.compile(r"([-+]?(?:\d+\.?\d*|\.\d+))(px|pt|r?em|%|)")
 _PIXELS_IN = {"px": 1, "": 1, "pt": 4 / 3, "em": 16, "rem": 16}
 _NAMED_SIZES = {"x-small": 10, "small": 13, "medium": 16, "large": 18, "x-large": 24, "xx-large": 32}
-_SIZE_IN_FONT = re.compile(r"(?<![^ ])(?:0|[\d.]+(?:px|pt|r?em|%))(?=[ /])")
 _WEIGHTS = {"normal": 400, "lighter": 400, "bold": 700, "bolder": 700} | {str(n): n for n in range(100, 1000, 100)}
 _POSITIONS: dict[str, Position] = {"absolute": "absolute", "fixed": "fixed", "sticky": "sticky"}
 _WHITE_SPACES: dict[str, WhiteSpace] = {"pre": "keep", "pre-wrap": "keep", "break-spaces": "keep", "pre-line": "lines"}
@@ -30,10 +19,10 @@ _DISPLAYS: dict[str, Display] = {
     **dict.fromkeys(("block", "flex", "grid", "table", "table-row", "list-item", "flow-root"), "block"),
     "table-cell": "cell",
 }
+_BOX = re.compile("(?:inline-)?(?:block|flex|grid)|list-item|flow-root|-webkit-box")
 _EMPTY_CLIP_PATH = re.compile(r"inset\(\s*(50|100)%|circle\(0(px|%)?[ )]|polygon\((0(px)? 0(px)?,? ?)+\)")
 _SHRUNK = re.compile(r"scale[xy]?\(0\)")
 _SLID_AWAY = re.compile(r"translate(x|y|3d)?\(\s*-?1\d\d(%|vw|vh)")
-_PADDED = re.compile(r"[1-9][\d.]*%")
 # What is moved so many pixels to the left or up is off the page.
 _FAR = 999
 
@@ -55,7 +44,7 @@ class Look(NamedTuple):
 
     hiding: Hiding | None = None
     is_visible: bool | None = None
-    is_indented_away: bool = False
+    is_indented_away: bool | None = None
     display: Display | None = None
     position: Position = "static"
     font_size: float | None = None
@@ -68,21 +57,17 @@ class Look(NamedTuple):
 PLAIN = Look()
 
 
-def may_hide(declarations: str) -> bool:
-    """Whether any of them can hide an element, or lift it off the page."""
-    return _MAY_HIDE.search(";" + "".join(declarations.lower().split())) is not None
-
-
-def look_of(values: Mapping[str, str]) -> Look:
+def look_of(values: Mapping[str, str], display_of_tag: Display) -> Look:
     """`values` has each property that is set, with the value that has won the cascade, in lower case."""
     position = _POSITIONS.get(values.get("position", ""), "static")
     if position == "static" and values.get("float") in ("left", "right"):
         position = "float"
     font_size, font_scale = _font_size(values.get("font-size", ""))
+    indent = values.get("text-indent", "inherit")
     return Look(
-        _hiding(values, is_placed=position in ("absolute", "fixed")),
+        _hiding(values, position, display_of_tag),
         True if values.get("visibility") in ("visible", "initial") else None,
-        _is_far(values.get("text-indent", "")),
+        None if indent in ("inherit", "unset") else _is_far(indent),
         _DISPLAYS.get(values.get("display", "")),
         position,
         font_size,
@@ -90,14 +75,6 @@ def look_of(values: Mapping[str, str]) -> Look:
         _WEIGHTS.get(values.get("font-weight", "")),
         _WHITE_SPACES.get(values.get("white-space", "")),
     )
-
-
-def longhand(name: str, value: str) -> tuple[str, str]:
-    """Of the shorthand `font`, only the size is read."""
-    if name == "font":
-        size = _SIZE_IN_FONT.search(value)
-        return "font-size", size[0] if size else value
-    return name, value
 
 
 def pixels(length: str) -> float | None:
@@ -117,47 +94,52 @@ def _font_size(value: str) -> tuple[float | None, float]:
     return (_NAMED_SIZES.get(value, 16) if size is None or size < 0 else size), 1
 
 
-def _hiding(values: Mapping[str, str], is_placed: bool) -> Hiding | None:
-    if values.get("display") == "none":
+def _hiding(values: Mapping[str, str], position: Position, display_of_tag: Display) -> Hiding | None:
+    display = values.get("display")
+    if display == "none":
         return Hiding.WITHHELD
-    if _is_out_of_sight(values, is_placed):
-        return Hiding.OUT_OF_SIGHT
     animation = f"{values.get('animation')} {values.get('animation-fill-mode')}"
     fades_in = "forwards" in animation or "both" in animation
+    invisible = Hiding.INVISIBLE if values.get("visibility") in ("hidden", "collapse") and not fades_in else None
+    if display == "contents":
+        return invisible
+    is_placed = position in ("absolute", "fixed")
+    if _is_out_of_sight(values, is_placed):
+        return Hiding.OUT_OF_SIGHT
     if pixels(values.get("opacity", "").removesuffix("%")) == 0 and not fades_in:
         return Hiding.TRANSPARENT
-    if values.get("content-visibility") == "hidden" or _is_collapsed(values):
+    # A line of text and the parts of a table take the room that they need, whatever size they are given.
+    if not (is_placed or position == "float" or _BOX.fullmatch(display or display_of_tag)):
+        return invisible
+    if (_SHRUNK.search(values.get("transform", "")) and not fades_in) or _has_no_room(values, "x", "width"):
+        return Hiding.OUT_OF_SIGHT
+    # The frame around a picture or a video has no height, and gets its shape from its padding.
+    is_padded = any(pixels(values.get(name, "0")) != 0 for name in ("padding-top", "padding-bottom"))
+    if values.get("content-visibility") == "hidden" or (_has_no_room(values, "y", "height") and not is_padded):
         return Hiding.COLLAPSED
-    return Hiding.INVISIBLE if values.get("visibility") in ("hidden", "collapse") and not fades_in else None
+    return invisible
 
 
 def _is_out_of_sight(values: Mapping[str, str], is_placed: bool) -> bool:
     is_movable = is_placed or values.get("position") == "relative"
-    transform = values.get("transform", "")
+    is_slid_away = _SLID_AWAY.search(values.get("transform", "")) or values.get("left") in ("100%", "-100%")
     return bool(
         (is_placed and _is_empty_clip(values.get("clip", "")))
         or _EMPTY_CLIP_PATH.match(values.get("clip-path", ""))
         or (is_movable and (_is_far(values.get("left", "")) or _is_far(values.get("top", ""))))
         or (is_placed and _is_far(values.get("margin-left", "")))
-        or _SHRUNK.search(transform)
-        or (values.get("position") == "fixed" and (_SLID_AWAY.search(transform) or "100%" in values.get("left", "")))
-        or (_cuts_off(values, "x") and _is_nil(values, "width"))
+        or (values.get("position") == "fixed" and is_slid_away)
     )
 
 
-def _is_collapsed(values: Mapping[str, str]) -> bool:
-    if not (_cuts_off(values, "y") and _is_nil(values, "height")) or pixels(values.get("min-height", "0")) != 0:
+def _has_no_room(values: Mapping[str, str], axis: str, side: str) -> bool:
+    """An item of a flexible box may grow from no size at all."""
+    if values.get(f"overflow-{axis}") not in ("hidden", "clip", "auto", "scroll"):
         return False
-    # The frame around a picture or a video has no height, and gets its shape from its padding.
-    return not any(_PADDED.search(values.get(name, "")) for name in ("padding", "padding-top", "padding-bottom"))
-
-
-def _cuts_off(values: Mapping[str, str], axis: str) -> bool:
-    return values.get(f"overflow-{axis}", values.get("overflow")) in ("hidden", "clip", "auto", "scroll")
-
-
-def _is_nil(values: Mapping[str, str], side: str) -> bool:
-    return pixels(values.get(side, "")) in (0, 1) or pixels(values.get(f"max-{side}", "")) in (0, 1)
+    if pixels(values.get(f"min-{side}", "0")) not in (0, 1):
+        return False
+    may_grow = values.get("flex", "0") not in ("0", "none")
+    return pixels(values.get(f"max-{side}", "")) in (0, 1) or (pixels(values.get(side, "")) in (0, 1) and not may_grow)
 
 
 def _is_far(offset: str) -> bool:
