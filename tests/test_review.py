@@ -3,17 +3,12 @@
 import json
 
 import pytest
-from conftest import ARTICLE, PATIENCE
+from conftest import PATIENCE
 from driving import body, choose, click_text, menu_action, press, spot
 from PySide6.QtCore import QCoreApplication, Qt
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
-from blocklens.core import Settings
-from blocklens.core.inputs.listing import Input
-from blocklens.core.inputs.loading import Loading
-from blocklens.core.pipeline.engine import Engine
-from blocklens.core.pipeline.engine_cache import CachedPage
 from blocklens.core.review.summary import Summary, difference, disagreement
 from blocklens.core.review.suspects import suspect
 from blocklens.gui.review.session import View
@@ -166,15 +161,3 @@ def test_a_change_counts_every_line_and_two_extractors_only_their_words():
     second = Summary(title="B", body="The gates open at six, and close at nine each day.")
     assert difference(first, second).gained == ["Title: B", second.body]
     assert (disagreement(first, second).gained, disagreement(first, second).lost) == ([], [first.body.split("\n")[2]])
-
-
-@pytest.mark.parametrize("method", ["auto", "regions", "sampling", "expansion"])
-def test_an_engine_from_the_cache_gives_what_a_fresh_one_does(article, tmp_path, method):
-    (path := tmp_path / "a.html").write_bytes(ARTICLE.read_bytes())
-    engine, cached = Engine(article), CachedPage(Input(str(path)), Loading(), None)
-    engine.run(Settings(method=method)).record()
-    cached.keep(engine)
-    moved = Settings({"auto.min_score": 0.1, "trim.captions": False}, method=method)
-    assert cached.engine().run(moved).record() == Engine(article).run(moved).record()
-    path.write_text("<p>Another page.")
-    assert CachedPage(Input(str(path)), Loading(), None).engine() is None

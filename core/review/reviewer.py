@@ -2,21 +2,26 @@
 
 import time
 from collections.abc import Callable, Container, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
 from blocklens.core.base.batches import share_out, steady_number
 from blocklens.core.base.deadline import time_left, time_limit
+from blocklens.core.base.errors import PageError
 from blocklens.core.base.progress import Progress
 from blocklens.core.base.workers import WorkerDied, WorkerPool
 from blocklens.core.inputs.listing import Input
 from blocklens.core.inputs.loading import RENDER, Loading
-from blocklens.core.pipeline.engine import Engine
-from blocklens.core.pipeline.engine_cache import CachedPage
+from blocklens.core.inputs.source import is_url
+from blocklens.core.page.page import Page
+from blocklens.core.page.snapshot import Snapshot
+from blocklens.core.pipeline.engine_cache import Measure, kept_engine
 from blocklens.core.pipeline.failures import guarded
 from blocklens.core.pipeline.settings import Settings
 from blocklens.core.review.summary import Summary, summarise
-from blocklens.core.workspace.snapshots import Measure
+from blocklens.core.review.summary_cache import CachedSummaries, cache_folder
+from blocklens.core.workspace.snapshots import SnapshotCache
 
 Task = tuple[Input, Sequence[Settings]]
 """A task is a page, and the settings that its summaries are wanted under."""
@@ -46,36 +51,45 @@ class Reviewer:
             needs_browser = page.source not in rendered and any(settings[RENDER] for settings in wanted)
             return 0 if needs_browser else steady_number(page.source)
 
-        share_out(workers, self._summaries, tasks, worker_for, _died, arrived, progress)
+        job = partial(self._summaries, len(workers.processes))
+        share_out(workers, job, tasks, worker_for, _died, arrived, progress)
 
-    def cached(self, page: Input, settings: Settings) -> CachedPage:
-        return CachedPage(page, self.loading.under(settings), settings.model)
+    def pages_at_hand(self, pages: Sequence[Input], settings: Settings) -> list[Page]:
+        """Read those of the pages that need neither a browser nor the network, as any thread can."""
 
-    def _summaries(self, task: Task) -> list[Summary]:
+        def parse(page: Input, loading: Loading) -> Snapshot:
+            if loading.render or is_url(page.source):
+                raise PageError(f"{page.source} is not in the cache.")
+            return self.measure(page, loading)
+
+        cache, found = SnapshotCache(cache_folder(), parse), []
+        for page in pages:
+            with suppress(PageError):
+                found.append(Page(cache.snapshot(page, self.loading.under(settings))))
+        return found
+
+    def _summaries(self, workers: int, task: Task) -> list[Summary]:
         page, wanted = task
-        return [self._summary_or_error(page, settings) for settings in wanted]
-
-    def _summary_or_error(self, page: Input, settings: Settings) -> Summary:
         if page.error:
-            return Summary(error=page.error)
-        work = partial(self._summary, page, settings)
-        return guarded(work, lambda error: Summary(error=error), page.source, self.loading.timeout)
+            return [Summary(error=page.error)] * len(wanted)
+        works = (partial(self._summary, page, settings, workers) for settings in wanted)
+        return [guarded(work, lambda error: Summary(error=error), page.source, self.loading.timeout) for work in works]
 
-    def _summary(self, page: Input, settings: Settings) -> Summary:
-        started, cached = time.monotonic(), self.cached(page, settings)
-        site = cached.get("site")
-        if site is not None and isinstance(known := cached.get(repr(settings.for_site(site))), Summary):
+    def _summary(self, page: Input, settings: Settings, workers: int) -> Summary:
+        started, loading = time.monotonic(), self.loading.under(settings)
+        cached = CachedSummaries(page, loading, settings.model)
+        if known := cached.get(settings):
             return known
-        engine = cached.engine() or Engine(self.measure(page, self.loading.under(settings)), 2, self.loading.timeout)
-        with time_limit(time_left(self.loading.timeout, started)):
+        measure = SnapshotCache(cache_folder(), self.measure).snapshot
+        with (
+            kept_engine(page, loading, settings.model, measure, workers) as engine,
+            time_limit(time_left(loading.timeout, started)),
+        ):
             result = engine.run(settings).checked()
             summary = summarise(result)
-        cached.keep(engine)
         # An outside extractor's code or file may change with no sign of it here.
         if not result.outside:
-            if site is None:
-                cached.put("site", engine.page.site)
-            cached.put(repr(result.settings), summary)
+            cached.put(settings, summary)
         return summary
 
 

@@ -1,7 +1,6 @@
-"""The cache of a workspace's snapshots. Any of it may be deleted or damaged, and is then measured again."""
+"""The cache of rendered snapshots. Any of it may be deleted or damaged, and is then measured again."""
 
 import hashlib
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
@@ -9,13 +8,12 @@ from pathlib import Path
 
 from blocklens import resources
 from blocklens.core.base.errors import BlocklensError
-from blocklens.core.inputs.listing import Input
+from blocklens.core.inputs.listing import Input, file_of
 from blocklens.core.inputs.loading import Loading
 from blocklens.core.inputs.parts_folders import parts_folder
-from blocklens.core.inputs.source import without_endings
+from blocklens.core.inputs.source import is_url, without_endings
 from blocklens.core.page.snapshot import Snapshot
-
-Measure = Callable[[Input, Loading], Snapshot]
+from blocklens.core.pipeline.engine_cache import Measure, page_version
 
 
 @dataclass(frozen=True)
@@ -25,28 +23,40 @@ class SnapshotCache:
     """The caller supplies this, since the engine may not import the browser."""
 
     def snapshot(self, page: Input, loading: Loading) -> Snapshot:
-        """`page` is an entry's `input`. With no browser nothing is stored, since parsing is as quick as loading."""
-        if not loading.render:
+        """With no browser a saved page is not stored, since parsing is as quick as loading."""
+        if not loading.render and not is_url(page.source):
             return self.measure(page, loading)
-        snapshot = self._rendered(Path(page.source), loading)
+        snapshot = self._stored_or_measured(page._replace(url=""), loading)
         return replace(snapshot, url=page.url or snapshot.url)
 
-    def _rendered(self, page: Path, loading: Loading) -> Snapshot:
+    def _stored_or_measured(self, page: Input, loading: Loading) -> Snapshot:
+        file = None
         with suppress(BlocklensError, OSError):
-            return replace(Snapshot.load(self._file(page, loading)), source=str(page))
-        snapshot = self.measure(Input(str(page)), loading)
+            file = self._file(page, loading)
+            return replace(Snapshot.load(file), source=page.source)
+        snapshot = self.measure(page, loading)
         with suppress(BlocklensError, OSError):
-            self.folder.mkdir(parents=True, exist_ok=True)
-            snapshot.save(self._file(page, loading))
+            if file:
+                self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+                snapshot.save(file)
         return snapshot
 
-    def _file(self, page: Path, loading: Loading) -> Path:
+    def _file(self, page: Input, loading: Loading) -> Path:
         """The file is named for all that a snapshot depends on, but for the machine's fonts."""
-        folder = parts_folder(page.parent, without_endings(page.name))
-        parts = sorted(folder.glob("*")) if folder else []
-        state = [(part.name, part.stat().st_size, part.stat().st_mtime_ns) for part in parts]
-        key = repr((state, loading.viewport, loading.scripts, loading.remote, loading.unfold)).encode(errors="replace")
-        return self.folder / f"{hashlib.sha256(_scripts() + key + page.read_bytes()).hexdigest()[:32]}.gz"
+        if is_url(page.source) or file_of(page.source) != page.source:
+            key = repr((page.source, page_version(page), replace(loading, timeout=0))).encode(errors="replace")
+        else:
+            key = _content(Path(page.source), loading)
+        return self.folder / f"{hashlib.sha256(_scripts() + key).hexdigest()[:32]}.gz"
+
+
+def _content(page: Path, loading: Loading) -> bytes:
+    """A saved page goes by its content, so that a workspace can be moved or checked out again."""
+    folder = parts_folder(page.parent, without_endings(page.name))
+    parts = sorted(folder.glob("*")) if folder else []
+    state = [(part.name, part.stat().st_size, part.stat().st_mtime_ns) for part in parts]
+    key = repr((state, loading.viewport, loading.scripts, loading.remote, loading.unfold))
+    return (key + loading.encoding + loading.url).encode(errors="replace") + page.read_bytes()
 
 
 @cache

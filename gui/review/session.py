@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from enum import Enum
 from functools import cache, partial
 from itertools import islice
@@ -10,11 +9,9 @@ from itertools import islice
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from blocklens.browser.deferred import measure
-from blocklens.core.base.errors import PageError
 from blocklens.core.base.progress import Progress
 from blocklens.core.base.workers import WorkerPool
 from blocklens.core.inputs.catalogue import ListedPage, list_pages
-from blocklens.core.inputs.listing import Input
 from blocklens.core.inputs.loading import RENDER
 from blocklens.core.inputs.source import site_of
 from blocklens.core.page.page import Page
@@ -22,6 +19,7 @@ from blocklens.core.pipeline.settings import Settings
 from blocklens.core.review.overview import Known, SiteGroup, by_difference, by_suspicion
 from blocklens.core.review.reviewer import Done, Reviewer, Task
 from blocklens.core.review.summary import Summary, difference, disagreement
+from blocklens.core.review.summary_cache import trim_cache
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.jobs import JobRunner, background_workers
 from blocklens.gui.models.loader import Loader
@@ -141,7 +139,7 @@ class ReviewSession(QObject):
         site, shown = self._inspection.site, self._inspection.source
         sources = [one for one, its_site in self._sites.items() if its_site == site and one in self._summaries]
         spread = [self.pages[one].page for one in sources[:: len(sources) // _MOST_OTHER_PAGES + 1] if one != shown]
-        return partial(_cached_pages, self._reviewer, spread, self._inspection.all_settings)
+        return partial(self._reviewer.pages_at_hand, spread, self._inspection.all_settings)
 
     @property
     def _reviewer(self) -> Reviewer:
@@ -178,6 +176,7 @@ class ReviewSession(QObject):
                 self.listing.post(self._take_pages, name, waiting)
                 waiting, due = [], time.monotonic() + _LISTED_EVERY
         self.listing.post(self._take_pages, name, waiting)
+        trim_cache()
 
     def _pause_on_failure(self) -> None:
         self._has_failed = True
@@ -208,7 +207,7 @@ class ReviewSession(QObject):
         kept = _on_site([self._inspection.kept or self._wanted[0]])
         for source, listed in self.pages.items():
             site, known = self._sites[source], self._summaries.get(source, {})
-            # Results under settings that have come and gone are forgotten. The cache on disk still has them.
+            # Results under settings that have come and gone are forgotten. The cache on disk has the latest.
             for old in [one for one in known if one not in on_site(site) and one not in kept(site)]:
                 del known[old]
             if missing := [whole for whole, own in zip(self._wanted, on_site(site), strict=True) if own not in known]:
@@ -263,11 +262,3 @@ class ReviewSession(QObject):
 
 def _on_site(all_settings: list[Settings]) -> Callable[[str], list[Settings]]:
     return cache(lambda site: [settings.for_site(site) for settings in all_settings])
-
-
-def _cached_pages(reviewer: Reviewer, pages: list[Input], settings: Settings) -> list[Page]:
-    found = []
-    for page in pages:
-        with suppress(PageError):
-            found += [engine.page] if (engine := reviewer.cached(page, settings).engine()) else []
-    return found

@@ -9,9 +9,9 @@ from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 from blocklens.browser.deferred import measure
 from blocklens.core.base.errors import BlocklensError
 from blocklens.core.evaluation.scorer import Scorer
-from blocklens.core.pipeline.engine_cache import forget_all
 from blocklens.core.pipeline.no_browser import require_model_that_can_run
 from blocklens.core.pipeline.settings import Settings
+from blocklens.core.review.summary_cache import cache_folder
 from blocklens.core.workspace.entry import Entry
 from blocklens.core.workspace.folder import ChangedElsewhere, Workspace
 from blocklens.core.workspace.labels import Labels
@@ -121,7 +121,7 @@ class WorkspaceSession(QObject):
             opening_settings = self._opening_settings
             self.close()
             shutil.rmtree(workspace.cache, ignore_errors=True)
-            forget_all()
+            shutil.rmtree(cache_folder(), ignore_errors=True)
             self.open(workspace.folder, keep_settings=True)
             self._opening_settings = opening_settings
 
