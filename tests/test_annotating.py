@@ -52,6 +52,36 @@ def test_a_page_costs_one_key_and_is_no_truth_before_it(window, qtbot):
     assert saved(window, "forum").labels.note == "a paywall"
 
 
+def test_undo_after_enter_brings_the_page_back_as_it_was(window, qtbot):
+    click_text(qtbot, window, "A river mill")
+    draft = saved(window).labels
+    go_on(qtbot, window, "\n")
+    with qtbot.waitSignal(window.loader.opened, timeout=PATIENCE):
+        key(qtbot, window, "z", Qt.KeyboardModifier.ControlModifier)
+    assert window.session.entry.id == "article"
+    assert saved(window).labels == window.annotator.labels == draft
+    choose(window, "Redo label")
+    assert saved(window).status == "accepted"
+
+
+def test_undo_after_enter_on_an_accepted_page_takes_back_no_earlier_change(window, qtbot):
+    go_on(qtbot, window, "\n")
+    with qtbot.waitSignal(window.loader.opened, timeout=PATIENCE):
+        choose(window, "Previous page")
+    go_on(qtbot, window, "\n")
+    with qtbot.waitSignal(window.loader.opened, timeout=PATIENCE):
+        choose(window, "Undo label")
+    assert window.session.entry.id == "article"
+    assert saved(window).status == "accepted"
+
+
+def test_all_that_enter_accepts_is_in_sight_in_a_low_window(window, qtbot):
+    window.resize(1100, 520)
+    click_text(qtbot, window, "A river mill")
+    for field in window.labels.fields.values():
+        qtbot.waitUntil(lambda field=field: field.visibleRegion().boundingRect() == field.rect())
+
+
 def test_a_second_enter_does_not_accept_a_page_unseen(window, qtbot, monkeypatch):
     monkeypatch.setattr(annotator, "_GLANCE_SECONDS", 20)
     qtbot.waitUntil(lambda: window.loader._ahead is not None and window.loader._ahead.outcome is not None)

@@ -1,8 +1,9 @@
 """Labelling the page on show. Every change goes to disk first, and the window shows what is there."""
 
 import time
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import replace
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
@@ -11,13 +12,14 @@ from blocklens.core.inputs.loading import RENDER
 from blocklens.core.page.alignment import Mark
 from blocklens.core.page.snapshot import Box
 from blocklens.core.workspace import editing
+from blocklens.core.workspace.entry import Entry
 from blocklens.core.workspace.labels import Field, Labels
 from blocklens.core.workspace.places import Placed, Places
 from blocklens.gui.models.history import History
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.navigation import at_node
 from blocklens.gui.models.scene import Labelling, Mode
-from blocklens.gui.workspace import slips
+from blocklens.gui.workspace import label_warnings
 from blocklens.gui.workspace.picks import Edit, Pick, Toggle, all_alike, neighbouring_paragraph, paragraphs_of, pick_of
 from blocklens.gui.workspace.session import WorkspaceSession
 
@@ -40,6 +42,8 @@ class Annotator(QObject):
         self._places: Places | None = None
         self._pick: Pick | None = None
         self._histories: dict[str, History[Labels]] = {}
+        self._pages_changed: History[str] = History("")
+        """Each step names the page whose own history has it, so that undo goes back from page to page."""
         self._is_writing = False
         self._finished_at = 0.0
         session.workspace_changed.connect(self._start_over)
@@ -50,6 +54,11 @@ class Annotator(QObject):
     @property
     def is_ready(self) -> bool:
         return self._places is not None
+
+    @property
+    def takes_undo_keys(self) -> bool:
+        """This holds while the next page is on its way too, when a mistaken Enter is noticed."""
+        return self.mode != "inspect" and self._session.entry is not None
 
     @property
     def is_labelling(self) -> bool:
@@ -73,11 +82,11 @@ class Annotator(QObject):
 
     @property
     def can_undo(self) -> bool:
-        return (history := self._history()) is not None and history.can_undo
+        return self._pages_changed.can_undo
 
     @property
     def can_redo(self) -> bool:
-        return (history := self._history()) is not None and history.can_redo
+        return self._pages_changed.can_redo
 
     def set_mode(self, mode: Mode) -> None:
         self.mode, self._pick, self.warning = mode, None, ""
@@ -188,24 +197,35 @@ class Annotator(QObject):
             self._finish(replace(self.labels, status=status, blocks_accepted=True), "")
         elif self._places and (scene := self._inspection.scene):
             answer = editing.proposed(Labels(), self._places, scene.result)
-            self._finish(replace(self.labels, status="accepted"), slips.slip_in_accepting(self.labels, answer))
+            self._finish(replace(self.labels, status="accepted"), label_warnings.on_accepting(self.labels, answer))
 
     def mark_no_content(self) -> None:
-        self._finish(replace(self._saved, status="accepted", fields={"body": ()}), slips.slip_in_emptying(self._saved))
+        self._finish(
+            replace(self._saved, status="accepted", fields={"body": ()}), label_warnings.on_emptying(self._saved)
+        )
 
     def skip(self) -> None:
-        self._finish(replace(self._saved, status="skipped"), slips.slip_in_skipping(self._saved))
+        self._finish(replace(self._saved, status="skipped"), label_warnings.on_skipping(self._saved))
 
     def undo(self) -> None:
-        self._pick = None
-        if (history := self._history()) and history.can_undo and self._write(history.past[-1]):
-            history.undo()
-        self._refresh()
+        if self.can_undo:
+            self._travel(self._pages_changed.current, lambda history: history.past[-1], History.undo)
 
     def redo(self) -> None:
-        self._pick = None
-        if (history := self._history()) and history.can_redo and self._write(history.future[-1]):
-            history.redo()
+        if self.can_redo:
+            self._travel(self._pages_changed.future[-1], lambda history: history.future[-1], History.redo)
+
+    def _travel(
+        self, name: str, wanted: Callable[[History[Labels]], Labels], move: Callable[[History[Any]], None]
+    ) -> None:
+        """Show the page of a step, and take the step there. What another window has written since is shown first."""
+        self._pick, entry, history = None, self._session.entries.get(name), self._histories[name]
+        if entry is None:
+            move(self._pages_changed)
+        elif entry.labels == history.current and self._write(entry, wanted(history)):
+            move(history)
+            move(self._pages_changed)
+        self._session.return_to(name)
         self._refresh()
 
     @property
@@ -248,48 +268,54 @@ class Annotator(QObject):
         if self._save(new, gesture) and is_withdrawn:
             self._inspection.status_message.emit("The page is a draft again. Accept it, or undo the change.")
 
-    def _finish(self, labels: Labels, slip: str) -> None:
+    def _finish(self, labels: Labels, warning: str) -> None:
         is_seen = time.monotonic() - self._finished_at >= _GLANCE_SECONDS
         if is_seen and self.is_ready:
             self._pick = None
-            if slip and slip != self.warning:
-                self.warning = slip
-                self._inspection.status_message.emit(slip)
+            if warning and warning != self.warning:
+                self.warning = warning
+                self._inspection.status_message.emit(warning)
                 self._refresh()
-            elif self._save(labels, None):
-                self._session.show_next_to_label()
+            else:
+                self._save_and_go_on(labels)
         self._finished_at = time.monotonic()
 
+    def _save_and_go_on(self, labels: Labels) -> None:
+        entry, is_change = self._session.entry, labels != self._saved
+        if entry and self._save(labels, None) and self._session.show_next_to_label() and not is_change:
+            # Undo comes back here all the same, and not to some earlier change.
+            self._record(entry.id, labels)
+
     def _save(self, labels: Labels, gesture: Hashable) -> bool:
-        history, is_saved = self._history(), self.is_ready
-        if history and is_saved and labels != history.current:
-            is_saved = self._write(labels)
+        entry, is_saved = self._session.entry, self.is_ready
+        if entry and is_saved and labels != entry.labels:
+            is_saved = self._write(entry, labels)
             if is_saved:
-                history.record(labels, gesture)
+                self._record(entry.id, labels, gesture)
         self._refresh()
         return is_saved
 
-    def _write(self, labels: Labels) -> bool:
+    def _write(self, entry: Entry, labels: Labels) -> bool:
         """The session announces the write before the history knows of it, so `_refresh` waits until that is over."""
         self.warning, self._is_writing = "", True
         try:
-            is_written = self._session.save(labels)
+            is_written = self._session.save(entry, labels)
         finally:
             self._is_writing = False
         if not is_written:
             self._pick = None
         return is_written
 
-    def _history(self) -> History[Labels] | None:
-        entry = self._session.entry
-        return self._histories.setdefault(entry.id, History(entry.labels)) if entry else None
+    def _record(self, name: str, labels: Labels, gesture: Hashable = None) -> None:
+        if self._histories[name].record(labels, gesture if name == self._pages_changed.current else None):
+            self._pages_changed.record(name)
 
     def _leave_blocks_with_no_browser(self) -> None:
         if self.mode == "blocks" and not self.can_label_blocks:
             self.set_mode("content")
 
     def _start_over(self) -> None:
-        self._histories = {}
+        self._histories, self._pages_changed = {}, History("")
         entries = self._session.entries.values()
         has_work = not entries or any(entry.needs_labels for entry in entries)
         self.set_mode("content" if self._session.workspace and has_work else "inspect")
@@ -297,18 +323,18 @@ class Annotator(QObject):
     def _refresh(self) -> None:
         if self._is_writing:
             return
-        scene, entry, history = self._inspection.scene, self._session.entry, self._history()
-        if not (scene and entry and history) or scene.result.source != str(entry.path):
+        scene, entry = self._inspection.scene, self._session.entry
+        if not (scene and entry) or scene.result.source != str(entry.path):
             self._places, self._pick, self.labels, self.warning = None, None, Labels(), ""
             self._inspection.show_labelling(None)
             self.changed.emit()
             return
         if self._places is None or self._places.page is not scene.result.page:
             self._places, self._pick = Places(scene.result.page), None
-        if entry.labels != history.current:
+        if entry.labels != self._histories.setdefault(entry.id, History(entry.labels)).current:
             # Another window has changed them.
             self._pick, self.warning = None, ""
-            history.record(entry.labels)
+            self._record(entry.id, entry.labels)
         labels = entry.labels
         if self.mode == "content" and not labels.fields and not entry.problem:
             labels = editing.proposed(labels, self._places, scene.result)

@@ -53,8 +53,8 @@ class LabelMenu:
         undo, redo = add_action(menu, "Undo label", annotator.undo), add_action(menu, "Redo label", annotator.redo)
         keep(undo.setEnabled, lambda: annotator.can_undo, annotator.changed)
         keep(redo.setEnabled, lambda: annotator.can_redo, annotator.changed)
-        keep(partial(_hand_over, _Key.Undo, undo_settings, undo), lambda: annotator.is_labelling, annotator.changed)
-        keep(partial(_hand_over, _Key.Redo, redo_settings, redo), lambda: annotator.is_labelling, annotator.changed)
+        keep(partial(_hand_over, _Key.Undo, undo_settings, undo), lambda: annotator.takes_undo_keys, annotator.changed)
+        keep(partial(_hand_over, _Key.Redo, redo_settings, redo), lambda: annotator.takes_undo_keys, annotator.changed)
 
     def _follow_browser(self) -> None:
         enable_or_ask_for_browser(self.label_blocks, "Label blocks", self._annotator.can_label_blocks)

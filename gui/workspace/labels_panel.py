@@ -84,8 +84,9 @@ class LabelsPanel(QScrollArea):
         self._invitation, self.openers, content = QWidget(), row(), QWidget()
         column(self._invitation, self.openers, margin=0)
         top, lost = row(self.modes, self.progress, wide=self.progress), row(self.lost, self.drop, wide=self.lost)
-        lines = top, self.state, self._invitation, self.warning, self.score, lost
-        parts = column(content, *lines, *self._bars.values(), self.pick, self._form)
+        # The fields come before the buttons, since Enter accepts what they hold.
+        lines = top, self.state, self._invitation, self.warning, self._form, self.score, lost
+        parts = column(content, *lines, *self._bars.values(), self.pick)
         parts.setContentsMargins(8, 0, 8, 4)
         parts.setSpacing(3)
         parts.setStretchFactor(self.pick, 100)

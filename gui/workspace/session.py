@@ -146,21 +146,28 @@ class WorkspaceSession(QObject):
     def show_neighbour(self, step: int) -> None:
         self.show(self._following(step))
 
-    def show_next_to_label(self) -> None:
-        """Where no page needs labels, this shows simply the next."""
+    def return_to(self, name: str) -> None:
+        """Another page may be on its way, which this one then supersedes."""
+        if name != self._id or self._loader.busy:
+            self.show(name)
+
+    def show_next_to_label(self) -> bool:
+        """Where no page needs labels, this shows simply the next. Return whether there is another page."""
         upcoming = self.entries.get(self._next)
         name = upcoming.id if upcoming and upcoming.needs_labels else self._following(1, to_label=True)
         if not any(entry.needs_labels for entry in self.entries.values()):
             self._inspection.status_message.emit("Every page is labelled or skipped.")
-        if name != self._id:
-            self.show(name)
+        if name == self._id:
+            return False
+        self.show(name)
+        return True
 
-    def save(self, labels: Labels) -> bool:
+    def save(self, entry: Entry, labels: Labels) -> bool:
         """Where it fails the labels stay as they are on disk, and the user is told."""
-        if self.workspace is None or self.entry is None:
+        if self.workspace is None:
             return False
         try:
-            self.workspace.save(self.entry, labels.signed(self.labeller))
+            self.workspace.save(entry, labels.signed(self.labeller))
         except BlocklensError as error:
             self._inspection.failed.emit(f"That change was not saved. {error}")
             if isinstance(error, ChangedElsewhere):

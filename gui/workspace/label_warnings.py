@@ -1,9 +1,9 @@
-"""What looks like a slip of the hand. The user is warned of it, and presses the key again to go through with it."""
+"""Warnings about a key that looks like a mistake. The user presses the key again to go through with it."""
 
 from blocklens.core.workspace.labels import Labels
 
 
-def slip_in_accepting(labels: Labels, answer: Labels) -> str:
+def on_accepting(labels: Labels, answer: Labels) -> str:
     """`answer` is the engine's. A field may well be empty where the engine has found nothing either."""
     if labels.status == "accepted":
         return ""
@@ -14,13 +14,13 @@ def slip_in_accepting(labels: Labels, answer: Labels) -> str:
     return ""
 
 
-def slip_in_emptying(saved: Labels) -> str:
+def on_emptying(saved: Labels) -> str:
     if saved.status == "accepted" and saved.text("body"):
         return "This page has an accepted body. Choose No content again to discard its labels."
     return ""
 
 
-def slip_in_skipping(saved: Labels) -> str:
+def on_skipping(saved: Labels) -> str:
     if saved.status == "accepted" or (saved.blocks_accepted and saved.status != "skipped"):
         return "This page has accepted labels. Skip it again to take it out of the truth."
     return ""
