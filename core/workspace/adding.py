@@ -1,10 +1,11 @@
 """Putting a frozen page into a workspace."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import partial
-from itertools import count
+from functools import cached_property, partial
+from hashlib import sha256
 from pathlib import Path
 
 from filelock import FileLock
@@ -38,33 +39,61 @@ class Added:
 def add_pages(
     folder: Path, pages: Iterable[Input], freeze: Callable[[Input], Frozen], workers: WorkerPool
 ) -> Iterator[Added]:
-    for found in workers.map(
-        partial(_frozen_or_error, freeze), pages, lambda page: f"{page.source} ended the process that read it."
-    ):
-        yield Added(message=found) if isinstance(found, str) else store(folder, found)
+    stored, job = _StoredPages(folder), partial(_frozen_or_error, freeze)
+    for found in workers.map(job, pages, lambda page: f"{page.source} ended the process that read it."):
+        yield Added(message=found) if isinstance(found, str) else stored.add(found)
 
 
 def store(folder: Path, frozen: Frozen) -> Added:
-    """A page is never written over another, and the same page is not stored twice."""
-    name = frozen.name.partition("://")[2].removeprefix("www.") if is_url(frozen.name) else Path(frozen.name).name
+    return _StoredPages(folder).add(frozen)
+
+
+class _StoredPages:
+    """The folder is listed once, and each page in it is read at most once, however many are added."""
+
+    def __init__(self, folder: Path) -> None:
+        self._pages, self._labels = folder / "pages", folder / "labels"
+        self._ids_by_content: dict[tuple[str, bytes], str] = {}
+        self._numbers_taken: Counter[str] = Counter()
+
+    def add(self, frozen: Frozen) -> Added:
+        """A page is never written over another, and the same page is not stored twice."""
+        stem = _stem(frozen.name)
+        try:
+            self._pages.mkdir(exist_ok=True)
+            with FileLock(self._pages / ".lock"):
+                free = self._free_id(stem, frozen.ending)
+                if same := self._ids_by_content.get((stem.casefold(), sha256(frozen.data).digest())):
+                    return Added(same, f"{frozen.name} is in the workspace already.")
+                write_output(path := self._pages / f"{free}{frozen.ending}", frozen.data)
+        except OSError as error:
+            raise OutputError(f"{self._pages} cannot be written: {error.strerror}.") from None
+        self._by_id[free.casefold()] = path
+        return Added(free, frozen.warning)
+
+    @cached_property
+    def _by_id(self) -> dict[str, Path]:
+        """Some file systems do not tell letter cases apart."""
+        return {without_endings(path.name).casefold(): path for path in pages_in(self._pages)}
+
+    def _free_id(self, stem: str, ending: str) -> str:
+        while True:
+            number = self._numbers_taken[stem.casefold()] + 1
+            wanted = stem if number == 1 else f"{stem}-{number}"
+            # Another program may have added a page since the folder was listed.
+            newer = (self._pages / f"{wanted}{one}" for one in (ending, ".html", ".mhtml"))
+            if other := self._by_id.get(wanted.casefold()) or next(filter(Path.exists, newer), None):
+                content = stem.casefold(), sha256(other.read_bytes()).digest()
+                self._ids_by_content.setdefault(content, without_endings(other.name))
+            elif not (self._labels / f"{wanted}.json").exists():
+                return wanted
+            self._numbers_taken[stem.casefold()] = number
+
+
+def _stem(source: str) -> str:
+    name = source.partition("://")[2].removeprefix("www.") if is_url(source) else Path(source).name
     stem = re.sub(r"[^\w-]+", "-", without_endings(name)).encode(errors="ignore")[:_LONGEST_ID].decode(errors="ignore")
-    stem = stem.strip("-") or "page"
-    try:
-        (folder / "pages").mkdir(exist_ok=True)
-        with FileLock(folder / "pages" / ".lock"):
-            # Some file systems do not tell letter cases apart.
-            taken = {without_endings(path.name).casefold(): path for path in pages_in(folder / "pages")}
-            for number in count(1):
-                wanted = stem if number == 1 else f"{stem}-{number}"
-                other = taken.get(wanted.casefold())
-                if other and other.read_bytes() == frozen.data:
-                    return Added(without_endings(other.name), f"{frozen.name} is in the workspace already.")
-                if not other and not (folder / "labels" / f"{wanted}.json").exists():
-                    break
-            write_output(folder / "pages" / f"{wanted}{frozen.ending}", frozen.data)
-    except OSError as error:
-        raise OutputError(f"{folder / 'pages'} cannot be written: {error.strerror}.") from None
-    return Added(wanted, frozen.warning)
+    return stem.strip("-") or "page"
 
 
 def _frozen_or_error(freeze: Callable[[Input], Frozen], page: Input) -> Frozen | str:
