@@ -259,7 +259,7 @@ def export(
 
 def _open_workspace(folder: Path) -> Workspace:
     workspace = Workspace(folder)
-    print_messages(workspace.problems)
+    print_messages([*workspace.problems, workspace.note_on_unknown_keys])
     return workspace
 
 
@@ -274,6 +274,8 @@ def _chosen_goal(given: str | None, entries: list[Entry], settings: Settings) ->
     if given and given.lower() not in labelled:
         raise WorkspaceError(f"No page has accepted labels for {given!r}; there are some for {', '.join(labelled)}.")
     goal = given.lower() if given else labelled[0]
+    if not given and goal != GOALS[0]:
+        print_messages([f"No page has a label for its {GOALS[0]}, so the figure to go by is {goal}."])
     if goal == "segments":
         require_browser(settings, "Scoring blocks")
     return goal

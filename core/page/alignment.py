@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from blocklens.core.page.page import Page
-from blocklens.core.page.tokens import RUN, TOKEN
+from blocklens.core.page.tokens import RUN, TOKEN, WRITTEN_TOKEN, folded
 
 PAST_THE_END = 2**31
 """This number sorts after every node and every character."""
@@ -20,7 +20,7 @@ _MOST_TRIED = 20
 # A few words that are further than this many tokens from their neighbours may be the same by chance.
 _NEAR = 30
 NOWHERE = -1
-_AROUND_TOKENS = re.compile(f"({TOKEN.pattern})")
+_AROUND_TOKENS = re.compile(f"({WRITTEN_TOKEN})")
 K = TypeVar("K")
 
 
@@ -68,7 +68,7 @@ class _Tokenised:
         # The parts are in turn what lies between two tokens, and a token.
         parts = _AROUND_TOKENS.split(text)
         edges = list(accumulate(map(len, parts)))
-        self.words = list(map(str.casefold, parts[1::2]))
+        self.words = list(map(folded, parts[1::2]))
         self.starts, self.stops = edges[:-1:2], edges[1::2]
 
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,8 @@ from blocklens.core.workspace.labels import FIELDS, SOMEWHERE, Labels, Passage
 
 Record = Mapping[str, Any]
 _LISTS = ("keywords", "segments", "with", "without", "in_comments")
+_TEXTS = ("title", "body", "date", "site", "url", "kind", "author")
+_KEYS = {"id", "measure", "keywords_shown", "note", *_TEXTS, *_LISTS}
 
 
 def read_records(path: Path, pages: Collection[str]) -> tuple[dict[str, Record], list[str]]:
@@ -38,6 +40,10 @@ def read_records(path: Path, pages: Collection[str]) -> tuple[dict[str, Record],
     return records, problems
 
 
+def unknown_keys(records: Iterable[Record]) -> list[str]:
+    return sorted({key for record in records for key in record} - _KEYS)
+
+
 def is_scored_by_words(record: Record) -> bool:
     return tokens(str(record.get("measure"))) == ("words",)
 
@@ -60,7 +66,7 @@ def _checked(found: Any, pages: Collection[str]) -> Record:
         raise ValueError("an object with an id is needed")
     if str(record["id"]) not in pages:
         raise ValueError(f"pages/ has no page for the id {record['id']!r}")
-    for name in ("title", "body", "date", "site", "url", "kind", "author", *_LISTS):
+    for name in (*_TEXTS, *_LISTS):
         value = record.get(name)
         is_list = isinstance(value, list) and all(isinstance(one, str) for one in value)
         if name in _LISTS:

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from blocklens.core.page.alignment import PAST_THE_END, Mark
+from blocklens.core.page.alignment import Mark
 from blocklens.core.page.tokens import tokens
 from blocklens.core.pipeline.analysis import Analysis
+from blocklens.core.signals.written_date import read_date
 from blocklens.core.vips.tree import Tree
-from blocklens.core.workspace.labels import FIELDS, GIVEN, Field, Labels, Passage, joined
+from blocklens.core.workspace.labels import FIELDS, GIVEN, SOMEWHERE, Field, Labels, Passage, Passages, joined
 from blocklens.core.workspace.places import Loose, Placed, Places
 
 _KEYWORD = re.compile(r"[^\s,，、;；|#＃](?:[^,，、;；|#＃]*[^\s,，、;；|#＃])?")
@@ -16,18 +17,50 @@ _KEYWORD = re.compile(r"[^\s,，、;；|#＃](?:[^,，、;；|#＃]*[^\s,，、;
 
 def proposed(labels: Labels, places: Places, result: Analysis) -> Labels:
     """Put the engine's answer in place of the labels' fields."""
-    labels = labels.with_field("body", places.passages(Placed(tuple(places.marks_of(result.findings["body"].nodes)))))
-    title = places.passages(Placed(tuple(places.marks_of(result.findings["title"].nodes))))
-    is_shown = tokens(joined(title)) == tokens(result.title)
-    labels = labels.with_field("title", title) if is_shown else labels.with_text("title", result.title)
-    wanted = {tokens(word): word for word in result.keywords}
-    marks = []
-    for mark in _as_keywords(places, places.marks_of(result.findings["keywords"].nodes)):
-        if wanted.pop(tokens(places.page.flow.pieces[mark.node][mark.start : mark.stop]), None):
-            marks.append(mark)
-    loose = tuple(Loose(PAST_THE_END, Passage(GIVEN, 0, f"\n{word}")) for word in wanted.values())
-    labels = labels.with_field("keywords", places.passages(Placed(tuple(marks), loose), keywords=True))
-    return labels.with_text("author", result.author or "").with_text("date", result.date or "")
+    author, date = (fact.nodes if (fact := result.credit(name)) else () for name in ("author", "date"))
+    day = read_date(places.page.flow.line(date), places.page.snapshot.head.language)
+    fields: dict[Field, Passages] = {
+        "title": _shown_or_given(places, result.findings["title"].nodes, result.title),
+        "body": _proposed_body(places, result),
+        "keywords": _proposed_keywords(places, result.findings["keywords"].nodes, result.keywords),
+        "author": _shown_or_given(places, author, result.author or ""),
+        "date": _whole(places, date) if str(day) == result.date else _shown_or_given(places, date, result.date or ""),
+    }
+    return replace(labels, fields=fields)
+
+
+def _whole(places: Places, nodes: Iterable[int]) -> Passages:
+    return places.passages(Placed(tuple(places.marks_of(nodes))))
+
+
+def _shown_or_given(places: Places, nodes: Iterable[int], text: str) -> Passages:
+    if not text:
+        return ()
+    if (whole := _whole(places, nodes)) and tokens(joined(whole)) == tokens(text):
+        return whole
+    for node in map(int, nodes):
+        if (start := places.page.flow.pieces[node].find(text)) >= 0:
+            return places.passages(Placed((Mark(node, start, start + len(text)),)))
+    return (Passage(GIVEN, 0, text),)
+
+
+def _proposed_body(places: Places, result: Analysis) -> Passages:
+    """An outside extractor's text may have parts of the page's texts, or words of its own."""
+    whole = _whole(places, result.findings["body"].nodes)
+    if not result.outside or tokens(joined(whole)) == tokens(result.body):
+        return whole
+    located = places.passages(places.find((Passage(SOMEWHERE, 0, result.body),)))
+    return located if tokens(joined(located)) == tokens(result.body) else (Passage(SOMEWHERE, 0, result.body),)
+
+
+def _proposed_keywords(places: Places, nodes: Iterable[int], keywords: Sequence[str]) -> Passages:
+    pieces, marks = places.page.flow.pieces, _as_keywords(places, places.marks_of(nodes))
+    shown = {pieces[mark.node][mark.start : mark.stop].casefold(): mark for mark in reversed(marks)}
+    passages: list[Passage] = []
+    for keyword in keywords:
+        mark = shown.pop(keyword.casefold(), None)
+        passages += places.passages(Placed((mark,))) if mark else [Passage(GIVEN, 0, "\n" + " ".join(keyword.split()))]
+    return tuple(passages)
 
 
 def assigned(labels: Labels, places: Places, pick: Sequence[Mark], name: Field | None) -> Labels:

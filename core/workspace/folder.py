@@ -12,7 +12,7 @@ from blocklens.core.base.errors import OutputError, WorkspaceError
 from blocklens.core.base.files import write_output
 from blocklens.core.inputs.source import decode, pages_in, without_endings
 from blocklens.core.pipeline.settings import Settings
-from blocklens.core.workspace.corpus import Record, is_scored_by_words, labels_of, read_records
+from blocklens.core.workspace.corpus import Record, is_scored_by_words, labels_of, read_records, unknown_keys
 from blocklens.core.workspace.entry import Entry
 from blocklens.core.workspace.labels import Labels
 
@@ -61,6 +61,12 @@ class Workspace:
     @property
     def problems(self) -> list[str]:
         return self._problems + [entry.problem for entry in self.entries.values() if entry.problem]
+
+    @property
+    def note_on_unknown_keys(self) -> str:
+        """Such a key may be a label under a wrong name, or the user's own data."""
+        keys = ", ".join(map(repr, unknown_keys(entry.record for entry in self.entries.values())))
+        return f"{self.folder / TRUTH} has keys that Blocklens does not read: {keys}." if keys else ""
 
     def settings(self) -> Settings:
         return Settings.load(self.settings_path) if self.settings_path.exists() else Settings()

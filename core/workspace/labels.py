@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from itertools import pairwise, takewhile
 from typing import Any, Literal, NamedTuple, cast, get_args
 
 from blocklens.core.inputs.source import decode
@@ -36,6 +37,24 @@ def joined(passages: Iterable[Passage]) -> str:
             parts.append("\n")
         parts.append(passage.text)
     return "".join(parts).strip()
+
+
+def keywords_apart(passages: Passages) -> Passages:
+    """Start a line at each passage that is in another link or item than the one before it."""
+    later = (
+        one if _is_one_keyword(last.at, one.at) else one._replace(text=f"\n{one.text.lstrip()}")
+        for last, one in pairwise(passages)
+    )
+    return (*passages[:1], *later)
+
+
+def _is_one_keyword(first: str, second: str) -> bool:
+    """Markup may split a keyword: inside one link, or where a part of a plain text is emphasised."""
+    paths = first.split("/"), second.split("/")
+    shared = len(list(takewhile(lambda steps: steps[0] == steps[1], zip(*paths, strict=False))))
+    if any(step.startswith("a[") for path in paths for step in path[shared:]):
+        return False
+    return any(step.startswith("a[") for step in paths[0][:shared]) or min(map(len, paths)) <= shared + 1
 
 
 @dataclass(frozen=True)
@@ -105,6 +124,9 @@ class Labels:
         if unknown := found.keys() - {"version", "status", "note", "by", "at", "blocks", "blocks_accepted", *FIELDS}:
             raise ValueError(f"is damaged: {min(unknown)!r} is no field of a label file")
         fields = {name: _passages(found[name]) for name in FIELDS if name in found}
+        if "keywords" in fields:
+            # A file may have only a space, or nothing, between two tags.
+            fields["keywords"] = keywords_apart(fields["keywords"])
         signature = (str(found.get(name) or "") for name in ("by", "at"))
         return cls(cast(Status, status), fields, tuple(map(_passages, blocks)), blocks_accepted, note, *signature)
 

@@ -11,7 +11,7 @@ from blocklens.core.base.nodes import Nodes
 from blocklens.core.page.alignment import PAST_THE_END, Aligner, Alignment, Mark
 from blocklens.core.page.locate import xpaths
 from blocklens.core.page.page import Page
-from blocklens.core.workspace.labels import GIVEN, SOMEWHERE, Field, Labels, Passage, Passages
+from blocklens.core.workspace.labels import GIVEN, SOMEWHERE, Field, Labels, Passage, Passages, keywords_apart
 
 
 class Loose(NamedTuple):
@@ -79,7 +79,8 @@ class Places:
             passage = Passage(self._paths[mark.node], offset, gap + piece[mark.start : mark.stop])
             rows.append(((mark.node, mark.start), passage))
             last = mark
-        return tuple(passage for _, passage in sorted(rows, key=lambda row: row[0]))
+        passages = tuple(passage for _, passage in sorted(rows, key=lambda row: row[0]))
+        return keywords_apart(passages) if keywords else passages
 
     def _gap(self, last: Mark, mark: Mark, keywords: bool) -> str:
         """Return the white space between two marks. Keywords are a line each, unless only markup splits one."""
