@@ -18,6 +18,7 @@ from blocklens.core.base.workers import PAGES_AHEAD, WorkerDied, WorkerProcess, 
 from blocklens.core.inputs.listing import Input
 
 _CONNECT_SECONDS = 10
+_IDLE_SECONDS = 2
 _thread_state = threading.local()
 
 
@@ -68,8 +69,10 @@ class _Task:
 
     def __call__(self) -> Outcome:
         """Dask runs this in a thread, and Qt needs a main one. So each of Dask's threads has a process of ours."""
-        if not hasattr(_thread_state, "worker"):
-            # Python lets no daemon have children, lest they outlive it. Ours watch for that themselves.
+        if hasattr(_thread_state, "worker"):
+            _thread_state.idle_timer.cancel()
+        else:
+            # Python forbids a daemon to have children, which might outlive it. Ours end with their parent.
             multiprocessing.current_process().daemon = False
             _thread_state.worker = WorkerProcess(most_jobs=self.job.pages_per_process)
         worker: WorkerProcess = _thread_state.worker
@@ -77,6 +80,10 @@ class _Task:
             return worker.call(self.run)
         except WorkerDied as error:
             return self.job.timed_out(self.page) if error.timed_out else self.job.died(self.page)
+        finally:
+            # A batch that is killed cannot say that it has ended, so the process ends when no more pages come.
+            _thread_state.idle_timer = threading.Timer(_IDLE_SECONDS, worker.release)
+            _thread_state.idle_timer.start()
 
     def run(self) -> Outcome:
         with suppress(OSError):

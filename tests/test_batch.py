@@ -140,6 +140,17 @@ def test_a_dask_cluster_loses_no_page_with_a_worker_killed(inputs, server, tmp_p
     assert server.paths.count("/slow") == 2
 
 
+def test_dask_workers_end_their_browsers_and_serve_the_next_batch(tmp_path):
+    from distributed import LocalCluster
+
+    options = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
+    with LocalCluster(n_workers=1, local_directory=tmp_path, **options) as cluster:
+        worker = psutil.Process(cluster.workers[0].pid)
+        for _batch in range(2):
+            assert run("segment", ARTICLE, "--scheduler", cluster.scheduler_address).returncode == 0
+            wait_until(lambda: are_gone(worker.children(recursive=True)))
+
+
 def is_connected(worker, port):
     return any(one.raddr and one.raddr.port == port for child in worker.children() for one in child.net_connections())
 

@@ -75,6 +75,11 @@ class WorkerProcess:
                     raise Cancelled from None
             raise WorkerDied
 
+    def release(self) -> None:
+        """End the process once it has no job. The next call starts another."""
+        with self._call_lock:
+            self._end_process()
+
     def stop(self) -> None:
         """Cancel the running job, and refuse later ones. This does not wait."""
         with self._state_lock:
