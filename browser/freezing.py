@@ -1,5 +1,6 @@
 """A page as one file that opens offline with the same layout."""
 
+import os
 import re
 import tempfile
 from collections.abc import Callable
@@ -44,10 +45,10 @@ def freeze_tab(tab: Tab, snapshot: Snapshot) -> Frozen:
             raise PageError(f"{source} is frozen only with page.scripts and page.remote off.")
         return _freeze_live(tab, snapshot)
     path = Path(source)
-    is_file = is_page_name(source) and path.is_file()
+    is_file = os.path.isfile(source)  # noqa: PTH113, since Path raises on a name that is too long.
     # A workspace keeps no encoding or address beside a page, so a page that was given one is written again.
-    is_as_saved = not (tab.loading.encoding or tab.has_given_url)
-    if is_file and is_as_saved and (not saved.used or ".mht" in path.name.lower()):
+    is_as_saved = not (tab.loading.encoding or tab.has_given_url or saved.document.had_login)
+    if is_file and is_page_name(source) and is_as_saved and (not saved.used or ".mht" in path.name.lower()):
         try:
             return Frozen(source, path.name.removeprefix(without_endings(path.name)).lower(), path.read_bytes())
         except OSError as error:

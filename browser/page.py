@@ -6,9 +6,11 @@ import time
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 from typing import Any
+from urllib.parse import unquote
 
 import shiboken6
 from PySide6.QtCore import QObject, QTimer, QUrl, Signal
+from PySide6.QtNetwork import QAuthenticator
 from PySide6.QtWebEngineCore import (
     QWebEngineNavigationRequest,
     QWebEnginePage,
@@ -40,6 +42,10 @@ def _invocation(function: str, arguments: Sequence[float]) -> str:
     return f"globalThis.blocklens?.{function}(...{json.dumps(arguments)})"
 
 
+def _origin(url: QUrl) -> tuple[str, str, int]:
+    return url.scheme(), url.host(), url.port(443 if url.scheme() == "https" else 80)
+
+
 class GuardedPage(QWebEnginePage):
     link_clicked = Signal(QUrl)
 
@@ -49,6 +55,7 @@ class GuardedPage(QWebEnginePage):
         self.has_document = False
         """Whether a page has begun to arrive, and not only a download."""
         self._input_counts_until = 0.0
+        self._logins: dict[tuple[str, str, int], str] = {}
         self._awaited: dict[str, Callable[[str], None]] = {}
         settings = self.settings()
         settings.setAttribute(_Attribute.JavascriptEnabled, scripts)
@@ -74,8 +81,21 @@ class GuardedPage(QWebEnginePage):
         self.newWindowRequested.connect(
             lambda request: self.link_clicked.emit(request.requestedUrl()) if self._follows_input else None
         )
+        self.authenticationRequired.connect(self._log_in)
         self.permissionRequested.connect(lambda permission: permission.deny())
         self.contentsSizeChanged.connect(lambda: setattr(self, "has_document", True))
+
+    def load_with_login(self, url: QUrl, login: str) -> None:
+        """The page never sees `name:password`. Only its own server gets them, if it asks."""
+        self._logins = {_origin(url): login} if login else {}
+        self.load(url)
+
+    def _log_in(self, url: QUrl, authenticator: QAuthenticator) -> None:
+        """A wrong password is tried once."""
+        if login := self._logins.pop(_origin(url), ""):
+            name, _, password = login.partition(":")
+            authenticator.setUser(unquote(name))
+            authenticator.setPassword(unquote(password))
 
     def note_input(self) -> None:
         """The user has clicked or typed in the page. A script can fake a click, but not this."""

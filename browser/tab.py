@@ -18,6 +18,8 @@ from blocklens.core.base.errors import PageError
 from blocklens.core.base.limits import MOST_DEPTH, MOST_NODES, past_limit
 from blocklens.core.inputs.listing import Input
 from blocklens.core.inputs.loading import Loading
+from blocklens.core.inputs.passwords import without_login
+from blocklens.core.inputs.reading import is_binary
 from blocklens.core.inputs.source import is_url
 from blocklens.core.page.dom import fits_markup
 from blocklens.core.page.formulas import with_formulas_read
@@ -117,14 +119,14 @@ class Tab(QObject):
         self.page.may_redirect = self.online
         if self.online or self.loading.remote:
             self._half_time.start()
-        self.page.load(url)
+        self.page.load_with_login(url, page.login)
 
     def measure_again(self) -> None:
         """Measure the page as it stands now, back in the tab's own view. One signal follows."""
         self.view.setPage(self.page)
         self.page.setZoomFactor(1)
         if self.online:
-            self._source = self.page.url().toString()
+            self._source = self._address
         self._begin()
         self._settled_by = 0
         self._poll.start(2 * _POLL_MS)
@@ -135,6 +137,11 @@ class Tab(QObject):
         for part in (self.view, self.page, *self._owned_profiles, self):
             if shiboken6.isValid(part):
                 shiboken6.delete(part)
+
+    @property
+    def _address(self) -> str:
+        """A redirect may have put a password into it."""
+        return without_login(self.page.url().toString())
 
     def _begin(self) -> None:
         self._waiting, self._started = True, time.monotonic()
@@ -209,7 +216,7 @@ class Tab(QObject):
             self._fail(f"{self._source} is not an HTML page but {data['content_type']}.")
         elif "past_limit" in data:
             self._fail(past_limit(self._source, data["past_limit"]))
-        elif not data or (self.online and not is_url(self.page.url().toString())):
+        elif not data or (self.online and not is_url(self._address)):
             self._fail(f"{self._source} gave no page to measure.")
         else:
             self._add_html(load, data)
@@ -217,14 +224,16 @@ class Tab(QObject):
     def _add_html(self, load: int, data: dict[str, Any]) -> None:
         """Fetching the DOM would slow a page by a tenth, so a saved page's own markup serves wherever it fits."""
         follows_markup = data.pop("follows_markup")
-        data |= {"source": self._source, "url": self.page.url().toString()}
+        data |= {"source": self._source, "url": self._address}
         if self.saved:
             document = self.saved.document
             markup = b"" if self.scripts else document.html.encode(errors="replace")
             data |= {"url": document.url, "is_cut_short": document.is_cut_short, "markup": markup}
             data["status"] = document.status
         snapshot = from_json(data)
-        if follows_markup and fits_markup(snapshot):
+        if self.online and is_binary(next(filter(None, snapshot.texts), "")):
+            self._fail(f"{self._source} is not an HTML page, though its server says so.")
+        elif follows_markup and fits_markup(snapshot):
             self._succeed(snapshot)
         else:
             self.page.call_for_text("measuredDom", then=partial(self._add_dom_rows, load, snapshot))

@@ -40,7 +40,7 @@ class Batch:
             skip_collection_at_exit()
         files = files_of(self.inputs)
         self._check_output(files)
-        pages, total = list_inputs(self.inputs), 0
+        pages, total = list_inputs(self.inputs, tell=lambda sentence: print_messages([sentence])), 0
         if not any(map(is_archive_name, files)):
             pages, total = _counted(pages)
         is_quiet = total == 1 or (self.output is None and standard_output().isatty())

@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 
 from blocklens.browser.deferred import measure
 from blocklens.cli.garbage import collection_put_off
-from blocklens.cli.passing_on import with_input_fields
 from blocklens.core.base.deadline import past_timeout, time_left, time_limit
 from blocklens.core.export import FORMATS, json_line
 from blocklens.core.export.segments import failed_segment_record, segment_record
@@ -91,7 +90,7 @@ class Job(ABC):
         return self.failure(page, past_timeout(page.source, self.loading.timeout))
 
     def _line(self, page: Input, record: dict[str, Any]) -> str:
-        return json_line(with_input_fields(record, page, self.loading.encoding))
+        return json_line(page.line.added_to(record, self.loading.encoding) if page.line else record)
 
     @abstractmethod
     def could_write(self, record: Mapping[str, object]) -> bool: ...

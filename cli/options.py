@@ -14,6 +14,7 @@ from blocklens.core.article.settings import FRONT_MATTER, LINKS, MARKDOWN, PICTU
 from blocklens.core.base.errors import OutputError, SettingsError
 from blocklens.core.inputs.catalogue import holds_many_pages
 from blocklens.core.inputs.loading import HEIGHT, REMOTE, RENDER, SCRIPTS, VIEWPORTS, WIDTH, Loading
+from blocklens.core.inputs.passwords import without_login
 from blocklens.core.inputs.source import is_url, site_of
 from blocklens.core.methods import DEFAULT_METHOD, METHODS, is_users_method
 from blocklens.core.methods.auto.model import load_model
@@ -28,7 +29,7 @@ Inputs = Annotated[
     list[str],
     typer.Argument(
         metavar="INPUT...",
-        help="Pages, folders, crawls in JSON Lines, WARC archives, URLs, lists of URLs, or - for standard input.",
+        help="Pages, folders, crawls in JSON, WARC and WACZ archives, URLs, lists of URLs, or - for standard input.",
     ),
 ]
 Folder = Annotated[
@@ -101,7 +102,7 @@ def page_values(viewport: str | None, scripts: bool = False, remote: bool = Fals
 
 def read_loading(inputs: list[str], timeout: float, user_agent: str, encoding: str, url: str) -> Loading:
     loading = Loading(timeout, user_agent, encoding=encoding)
-    if not (url := url.strip()):
+    if not (url := without_login(url.strip())):
         return loading
     if not (is_url(url) and site_of(url)):
         raise SettingsError(f"--url takes an http(s) address, such as https://example.com/page, not {url!r}.")

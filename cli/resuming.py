@@ -14,6 +14,7 @@ from blocklens.cli.jobs import Job, Outcome
 from blocklens.core.base.errors import OutputError
 from blocklens.core.base.files import replacing, write_output
 from blocklens.core.inputs.listing import Input
+from blocklens.core.inputs.passwords import without_login, without_logins
 
 _RECORD_START = b'{"source"'
 _CONDITIONS_VERSION = 1
@@ -50,7 +51,7 @@ def read_conditions(output: Path) -> dict[str, object] | None:
         document = json.loads(conditions_file(output).read_bytes())
         if document["version"] > _CONDITIONS_VERSION:
             raise OutputError(f"{output} cannot be resumed: it was begun by a newer Blocklens.")
-        return dict(document["conditions"])
+        return dict(without_logins(document["conditions"]))
     except (OSError, ValueError, LookupError, TypeError):
         return None
 
@@ -69,11 +70,10 @@ def read_kept(job: Job, output: Path, pages: Iterator[Input]) -> KeptRecords:
         if not job.could_write(record):
             raise OutputError(f"{output} cannot be resumed: line {number} is from another command or method.")
         page = next(pages, None)
-        if page is None or page.source != record["source"]:
+        source = without_login(str(record["source"]))
+        if page is None or page.source != source:
             now = page.source if page else "no more"
-            raise OutputError(
-                f"{output} is from other inputs: line {number} is {record['source']}, and they have {now}."
-            )
+            raise OutputError(f"{output} is from other inputs: line {number} is {source}, and they have {now}.")
         kept.count += 1
         if record["error"]:
             kept.failed.append(FailedRecord(page, start, kept.size))

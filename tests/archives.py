@@ -1,4 +1,12 @@
-"""Writing WARC records, sound or odd."""
+"""Writing WARC records, sound or odd, and compressing files."""
+
+import bz2
+import gzip
+import lzma
+
+import zstandard
+
+COMPRESSORS = {".gz": gzip.compress, ".bz2": bz2.compress, ".xz": lzma.compress, ".zst": zstandard.compress}
 
 
 def raw_record(url, block, kind="response", headers="Content-Type: application/http; msgtype=response\r\n"):

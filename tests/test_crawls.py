@@ -7,14 +7,14 @@ import random
 import shutil
 
 import pytest
-from archives import record
+from archives import COMPRESSORS, record
 from conftest import ARTICLE
 from hypothesis import given
 from hypothesis import strategies as st
 from running import run
 
 from blocklens.core import PageError, parse
-from blocklens.core.inputs import lines, unpacking
+from blocklens.core.inputs import lines
 from blocklens.core.inputs.catalogue import list_pages
 from blocklens.core.inputs.listing import list_inputs
 
@@ -66,7 +66,6 @@ def test_records_keep_the_order_the_fields_and_the_sites_settings(call, crawl, t
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ('[{"html": "<p>Text"},', "opens a JSON array"),
         ("[1, 2]", "not one JSON object"),
         ("[" * 100_000, "not one JSON object"),
         ('{"url": "https://example.com/", "status": 503, "html": null}', "no html and no path, and its status is 503"),
@@ -124,22 +123,20 @@ def test_any_line_of_any_file_is_read_again_by_its_source(tmp_path_factory, enco
 
 def test_a_gzipped_crawl_is_not_unpacked_from_its_start_for_each_page(tmp_path, monkeypatch):
     chance = random.Random(1)
-    crawl = write(tmp_path / "c.jsonl.gz", *(line(n, pad=chance.randbytes(2**15).hex()) for n in range(1, 201)))
+    crawl = write(tmp_path / "c.jsonl.gz", *(line(n, pad=chance.randbytes(99).hex()) for n in range(1, 201)))
     parse(f"{crawl}#200")
-    sizes, read = [], unpacking.Unpacker.read
-    monkeypatch.setattr(unpacking.Unpacker, "read", lambda *given: sizes.append(len(data := read(*given))) or data)
+    monkeypatch.delattr(lines, "opened")
     assert [parse(f"{crawl}#{number}").head.title for number in (190, 120)] == ["Lock 190", "Lock 120"]
-    assert 0 < sum(sizes) < 3 * 2**20
 
 
 def test_a_cut_crawl_and_a_line_past_the_limit_cost_only_themselves(tmp_path, monkeypatch):
-    crawl = write(tmp_path / "c.jsonl.gz", *(line(n, pad=random.Random(n).randbytes(999).hex()) for n in range(3)))
-    crawl.write_bytes(crawl.read_bytes()[:-200])
+    crawl = write(tmp_path / "c.jsonl.gz", *(line(n, pad=random.Random(n).randbytes(20_000).hex()) for n in range(3)))
+    crawl.write_bytes(crawl.read_bytes()[:-2000])
     assert ["cut short" in one.error for one in list_inputs([str(crawl)])] == [False, False, True]
     for module in ("lines", "crawl"):
         monkeypatch.setattr(f"blocklens.core.inputs.{module}.MOST_BYTES", 1000)
     long = write(tmp_path / "long.jsonl", line(1, pad="x" * 5000), line(2))
-    assert [one.number for one in lines.line_file_at(str(long)).lines()] == [1, 2]
+    assert [one.line.number for one in list_inputs([str(long)])] == [1, 2]
     assert parse(f"{long}#2").head.title == "Lock 2"
     with pytest.raises(PageError, match="limit"):
         parse(f"{long}#1")
@@ -150,19 +147,62 @@ def test_a_crawl_on_standard_input_goes_to_workers():
     assert [(one["source"], one["title"]) for one in records(ended.stdout)] == [("-#1", "Lock 1"), ("-#2", "Lock 2")]
 
 
-def test_a_crawl_that_comes_in_another_way_is_not_taken_for_a_page(tmp_path, monkeypatch):
-    [misnamed] = list_inputs([str(write(tmp_path / "crawl.json", line(1)))])
-    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(gzip.compress(line(1).encode()))))
-    [packed] = list_inputs(["-"])
-    assert "*.jsonl" in misnamed.error and "gzipped" in packed.error
+def test_a_crawl_under_another_name_is_not_taken_for_a_page(tmp_path):
+    [misnamed] = list_inputs([str(write(tmp_path / "crawl.txt", line(1)))])
+    assert "*.jsonl" in misnamed.error
 
 
-def test_a_folder_gives_its_crawls_only_where_it_has_no_pages(tmp_path):
-    crawl = write(tmp_path / "part-1.jsonl", line(1))
-    write(tmp_path / "out.jsonl", '{"source": "a.html"}')
-    assert [one.source for one in list_inputs([str(tmp_path)])] == [f"{crawl}#1"]
-    saved = shutil.copy(ARTICLE, tmp_path)
-    assert [one.source for one in list_inputs([str(tmp_path)])] == [saved]
+@pytest.mark.parametrize("text", [line(1), f"[{line(1)}]"], ids=["lines", "array"])
+def test_standard_input_may_be_compressed(monkeypatch, text):
+    piped = io.BufferedReader(io.BytesIO(gzip.compress(text.encode())))
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(piped))
+    assert [(one.source, one.read().url) for one in list_inputs(["-"])] == [("-#1", "https://example.com/1")]
+
+
+@pytest.mark.parametrize("ending", [*COMPRESSORS, ""])
+@pytest.mark.parametrize("form", ["{}\n{}\n", "[\n{},\n{}\n]", "[{}][{}]"], ids=["lines", "array", "appended"])
+def test_a_crawl_may_be_compressed_and_may_be_an_array(tmp_path, ending, form):
+    path = tmp_path / f"c.json{ending.upper()}"
+    path.write_bytes(COMPRESSORS.get(ending, bytes)(form.format(line(1), line(2, price=1.5)).encode()))
+    first, second = list_inputs([str(path)])
+    assert (first.source, second.line.passed_on()["price"]) == (f"{path}#1", 1.5)
+    assert [parse(f"{path}#{number}").head.title for number in (2, 1)] == ["Lock 2", "Lock 1"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_an_array_that_is_cut_short_keeps_the_pages_before(tmp_path, encoding):
+    (path := tmp_path / "c.json").write_text(f"[\n{line(1)},\n5,\n{line(3)[:50]}", encoding)
+    good, wrong, cut = list_pages(str(path))
+    assert STORY in good.page.read().html
+    assert wrong.page.error.startswith("Item 2 of")
+    assert "after item 2" in cut.page.error
+
+
+@pytest.mark.parametrize("ending", COMPRESSORS)
+def test_damaged_compressed_data_is_named(tmp_path, ending):
+    packed = COMPRESSORS[ending](line(1).encode())
+    (path := tmp_path / f"c.jsonl{ending}").write_bytes(packed[:12] + b"\xff" * 30 + packed[42:])
+    [page] = list_inputs([str(path)])
+    assert page.error.startswith((f"{path} cannot be read: it is damaged.", f"{path} is cut short"))
+
+
+@pytest.mark.parametrize("field", ["content", "Body", "raw_html"])
+def test_the_page_may_be_under_another_name(call, tmp_path, field):
+    fields = {"source": "spider", "content": "A summary."} | {field: page(1)}
+    [found] = records(call("extract", "--no-render", write(tmp_path / "c.jsonl", json.dumps(fields)))[1])
+    assert found["body"] == STORY.strip()
+    assert "<html>" not in json.dumps(found)
+
+
+def test_a_folder_gives_its_crawls_and_the_pages_that_they_do_not_name(tmp_path):
+    crawl = write(tmp_path / "part-1.jsonl", line(1), '{"path": "named.html"}')
+    stray = shutil.copy(ARTICLE, tmp_path)
+    shutil.copy(ARTICLE, tmp_path / "named.html")
+    write(tmp_path / "out.jsonl", '{"source": "a.html", "method": "auto", "body": "<p> opens one.", "error": null}')
+    write(tmp_path / "truth.jsonl", '{"id": "a", "body": "<p> opens one."}')
+    write(tmp_path / "routes.json", '[{"path": "/about"}]')
+    write(tmp_path / "being-written.jsonl")
+    assert [one.source for one in list_inputs([str(tmp_path)])] == [f"{crawl}#1", f"{crawl}#2", stray]
 
 
 def test_segment_picture_and_add_take_a_crawl(call, tmp_path):
@@ -196,7 +236,7 @@ def test_listing_gives_addresses_and_holds_no_page(crawl, tmp_path):
         "https://example.com/5",
     ]
     assert "Line 4" in listed[2].page.error and not any(one.page.line or one.page.data for one in listed)
-    folder = tmp_path / "pages"
+    (folder := tmp_path / "saved").mkdir()
     (folder / "a.html").write_text('<link href="https://a.example/?x=1&amp;y=2" rel="canonical"><p>A')
     (folder / "b.html.gz").write_bytes(gzip.compress(b"<!-- saved from url=(0018)https://b.example/ --><p>B"))
     (folder / "c.warc").write_bytes(record("https://c.example/", b"<p>C"))

@@ -43,6 +43,47 @@ def test_a_list_of_addresses_is_read_however_it_was_saved(tmp_path, line_end, en
 
 
 @pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("list.txt", "{}\tnews\n{}\tsport"),
+        ("list.txt", "url,topic\n{},news\n{},sport"),
+        ("list.txt", "Number;Link\n1;{}\n;\n2;{}"),
+        ("list.txt", "URL\n{}\n{}"),
+        ("list.txt", '"{}"\n"{}"'),
+        ("list.CSV", '{},"news, local"\n{},sport'),
+    ],
+)
+def test_a_table_gives_its_addresses_alone(tmp_path, name, text):
+    (path := tmp_path / name).write_text(text.format(*ADDRESSES))
+    assert [(page.source, page.error) for page in list_inputs([str(path)])] == [(one, "") for one in ADDRESSES]
+
+
+@pytest.mark.parametrize("gap", [",", ";", " ", ", "])
+def test_what_may_be_a_second_column_is_not_fetched(tmp_path, gap):
+    (path := tmp_path / "list.txt").write_text("".join(f"{one}{gap}news\n" for one in ADDRESSES))
+    assert ["second column" in page.error for page in list_inputs([str(path)])] == [True, True]
+
+
+@pytest.mark.parametrize("text", ["{0}\n{0}\n{0},1,2", "url\n{0},1,2", '"{0},1,2"'])
+def test_an_address_may_hold_commas(tmp_path, text):
+    (path := tmp_path / "list.txt").write_text(text.format(ADDRESSES[0]))
+    *_, last = list_inputs([str(path)])
+    assert (last.source, last.error) == (f"{ADDRESSES[0]},1,2", "")
+
+
+def test_a_folder_from_wget_gives_its_pages_whatever_their_names(tmp_path):
+    pages = ["about", "c.aspx", "index.html", "index.html@page=2", "post.php"]
+    for name in [*pages, "index.html.orig"]:
+        (tmp_path / name).write_text("<!-- A\ncomment -->\n<!doctype html><p>Text", "utf-16")
+    others = {"feed": "<?xml version='1.0'?><rss>", "robots.txt": "Sitemap: http://127.0.0.1/", "a.css": "p {}"}
+    for name, text in others.items():
+        (tmp_path / name).write_text(text)
+    found = list(list_inputs([str(tmp_path)]))
+    assert [page.source for page in found] == [str(tmp_path / name) for name in pages]
+    assert all(page.read().html.endswith("Text") for page in found)
+
+
+@pytest.mark.parametrize(
     ("address", "names"),
     [
         ("https://python.example.org/a", ["python.example.org", "example.org", "example"]),

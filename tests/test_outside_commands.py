@@ -2,6 +2,8 @@
 
 import gzip
 import json
+import re
+from dataclasses import replace
 
 import pytest
 from conftest import ARTICLE
@@ -127,15 +129,35 @@ def test_a_page_gets_the_line_that_names_it_best(folder, page, sources, line):
 
 def test_wrong_lines_are_named_and_the_rest_are_used(folder):
     text = (
-        '{"source": "a", "body": "x"}\n{"source": \n{"body": "x"}\n{"url": "b", "text": "x"}\n{"url": "c", "body": 1}'
+        '{"source": "a", "body": "x"}\n{"source": \n{"body": "x"}\n{"url": "b", "words": "x"}\n{"url": "c", "body": 1}'
     )
     (folder / "out.jsonl.gz").write_bytes(gzip.compress(text.encode()))
     problems = PredictionsFile(folder / "out.jsonl.gz").problems
-    causes = ["2: this is not one JSON", "3: an object with `source`", "4: there is no `body`", "5: `body` must be"]
-    assert all(f"line {cause}" in problem for cause, problem in zip(causes, problems, strict=True))
+    causes = ["2 of .* is not one JSON", "3: an object with `source`", "4: there is no `body`", "5: `body` must be"]
+    assert all(re.search(f"ine {cause}", problem) for cause, problem in zip(causes, problems, strict=True))
 
 
-@pytest.mark.parametrize(("text", "cause"), [("", "no predictions"), ("[{}]", "JSON array"), ("a,b", "line 1")])
+def test_trafilaturas_own_json_is_read_as_predictions(folder):
+    line = {"source": "https://canal.example/one", "id": None, "text": "Gates.", "tags": "locks;tides", "title": "One"}
+    file = PredictionsFile(write_lines(folder / "out.json", [line]))
+    output = file.output_for(Page(parse(line["source"], html="<p>x")))
+    assert (output.body, output.title, output.keywords) == ("Gates.", "One", ["locks", "tides"])
+
+
+def test_exported_truth_is_read_as_predictions(call, folder):
+    assert call("export", "set", "-o", "exported")[0] == 0
+    status, output, errors = call("evaluate", "set", "--predictions", "exported/truth.jsonl", "--json")
+    assert (status, json.loads(output)["body"], errors) == (0, 1.0, "")
+
+
+@pytest.mark.parametrize(("url", "line"), [("https://canal.example/7", 1), ("https://canal.example/8", 2)])
+def test_an_id_names_a_page_unless_its_address_is_another(folder, url, line):
+    lines = [{"id": 7, "url": url, "title": "No body"}, {"id": 9, "url": "https://canal.example/7", "body": "x"}]
+    snapshot = replace(parse("7.html", html="<p>x"), url="https://canal.example/7")
+    assert PredictionsFile(write_lines(folder / "out.jsonl", lines)).output_for(Page(snapshot)).line == line
+
+
+@pytest.mark.parametrize(("text", "cause"), [("", "is empty"), ("[{}]", "item 1"), ("a,b", "Line 1")])
 def test_a_file_with_nothing_to_use_is_refused(folder, text, cause):
     (folder / "out.jsonl").write_text(text)
     with pytest.raises(SettingsError, match=cause):

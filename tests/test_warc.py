@@ -3,14 +3,16 @@
 import gzip
 import json
 import random
+import struct
 import threading
+import zipfile
 import zlib
 from itertools import pairwise
 
 import brotli
 import pytest
 import zstandard
-from archives import raw_record, record
+from archives import COMPRESSORS, raw_record, record
 from conftest import PATIENCE
 from driving import choose, text
 from hypothesis import given
@@ -19,7 +21,7 @@ from hypothesis import strategies as st
 from blocklens.browser import capture
 from blocklens.core import PageError, extract, parse
 from blocklens.core.base.limits import MOST_BYTES
-from blocklens.core.inputs import unpacking, warc
+from blocklens.core.inputs import archive, records
 from blocklens.core.inputs.listing import list_inputs
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -66,8 +68,8 @@ def test_a_warc_gives_its_pages_with_styles_from_the_archive(call, crawl, server
 @given(st.sets(st.one_of(st.integers(1, 5).map(float), st.floats(0.01, 5.99))), st.sampled_from([b"", b"\0" * 9]))
 def test_gzip_members_may_end_anywhere(tmp_path_factory, cuts, padding):
     """A cut is counted in records, so a whole number falls between two."""
-    records = [record(URL, b"<p>page %d" % number) for number in range(6)]
-    data, edges = b"".join(records), sorted({0, *(round(cut * len(records[0])) for cut in {*cuts, 6})})
+    pages = [record(URL, b"<p>page %d" % number) for number in range(6)]
+    data, edges = b"".join(pages), sorted({0, *(round(cut * len(pages[0])) for cut in {*cuts, 6})})
     path = tmp_path_factory.mktemp("members") / "a.warc.gz"
     path.write_bytes(b"".join(gzip.compress(data[a:b]) for a, b in pairwise(edges)) + padding)
     assert texts_in(path) == [f"page {number}" for number in range(6)]
@@ -77,18 +79,17 @@ def test_gzip_members_may_end_anywhere(tmp_path_factory, cuts, padding):
 def test_an_archive_gzipped_as_a_whole_is_not_unpacked_again_for_each_page(tmp_path, monkeypatch, order):
     data = b"".join(record(URL, b"<p>%d<!--%s-->" % (number, NOISE[:9000])) for number in range(200))
     (path := tmp_path / "a.warc.gz").write_bytes(gzip.compress(data, 1))
-    read, sizes = unpacking.Unpacker.read, []
+    read, sizes = archive._gzip_members, []
 
-    def counted(stream, size):
-        block = read(stream, size)
-        sizes.append(len(block))
-        return block
+    def counted(*arguments):
+        for block in read(*arguments):
+            sizes.append(len(block))
+            yield block
 
-    monkeypatch.setattr(unpacking.Unpacker, "read", counted)
-    monkeypatch.setattr(unpacking, "_CHECKPOINT_SPACING", 2**15)
+    monkeypatch.setattr(archive, "_gzip_members", counted)
     sources = [page.source for page in list_inputs([str(path)])]
     assert [text(parse(source)) for source in order(sources)] == [str(number) for number in order(range(200))]
-    assert sum(sizes) < 8 * len(data)
+    assert sum(sizes) < 3 * len(data)
 
 
 ODD_RECORDS = {
@@ -100,6 +101,9 @@ ODD_RECORDS = {
         URL, b"HTTP/1.1 100 Continue\r\n\r\nHTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n" + PAGE
     ),
     "no type": raw_record(URL, b"HTTP/1.1 200 OK\r\n\r\n" + PAGE),
+    "no type, and an XML declaration": raw_record(URL, b"HTTP/1.1 200 OK\r\n\r\n<?xml version='1.0'?>" + PAGE),
+    "unknown type": record(URL, PAGE, "application/octet-stream"),
+    "no kind of record": record(URL, PAGE).replace(b"WARC-Type", b"X"),
     "after a mark and blank lines": b"\xef\xbb\xbf\r\n\r\n" + record(URL, PAGE),
     "gzip with no header": record(URL, gzip.compress(PAGE)),
     "two types": record(URL, PAGE, "text/html, text/html"),
@@ -169,6 +173,95 @@ def test_a_page_that_is_longer_than_its_record_says_is_marked(tmp_path):
     assert parse(path).is_cut_short
 
 
+def with_header(record, header):
+    return record.replace(b"WARC-Target-URI", header.encode() + b"\r\nWARC-Target-URI")
+
+
+PARTS = {
+    "range": (record(URL, PAGE, status="206 Partial", headers="Content-Range: bytes 0-39/900\r\n"), True),
+    "range of all": (record(URL, PAGE, status="206 Partial", headers="Content-Range: bytes 0-39/40\r\n"), False),
+    "short body": (record(URL, PAGE, headers="Content-Length: 900\r\n"), True),
+    "whole body": (record(URL, PAGE, headers=f"Content-Length: {len(PAGE)}\r\n"), False),
+    "stored unpacked": (record(URL, PAGE, headers="Content-Length: 20\r\nContent-Encoding: gzip\r\n"), False),
+    "lost chunks": (record(URL, chunked(PAGE)[:-20], headers="Transfer-Encoding: chunked\r\n"), True),
+    "all chunks": (record(URL, chunked(PAGE), headers="Transfer-Encoding: chunked\r\n"), False),
+    "segment": (with_header(record(URL, PAGE), "WARC-Segment-Number: 1"), True),
+}
+
+
+@pytest.mark.parametrize("name", PARTS)
+def test_a_part_of_a_page_does_not_pass_for_the_whole(tmp_path, name):
+    data, is_part = PARTS[name]
+    (path := tmp_path / "a.warc").write_bytes(data)
+    assert parse(path).is_cut_short == is_part
+
+
+@pytest.mark.parametrize("content", [b"%PDF-1.4 <p> endobj", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR<p>"])
+def test_what_is_wrongly_served_as_html_is_an_error(tmp_path, content):
+    (path := tmp_path / "a.warc").write_bytes(record(URL, content))
+    with pytest.raises(PageError, match="not an HTML page"):
+        parse(path)
+
+
+def test_a_live_pdf_that_is_served_as_html_is_an_error(server):
+    with pytest.raises(PageError, match="not an HTML page"):
+        capture(server.page("/", "%PDF-1.4 <p> endobj"))
+
+
+def test_revisits_are_followed_and_what_is_passed_over_is_counted(tmp_path):
+    def revisit(url, digest, kind="text/html"):
+        block = f"HTTP/1.1 200 OK\r\nContent-Type: {kind}\r\n\r\n".encode()
+        return with_header(raw_record(url, block, "revisit"), f"WARC-Payload-Digest: {digest}")
+
+    parts = [
+        revisit(f"{URL}/again", "page"),
+        with_header(record(URL, STYLED.format("/new.css").encode()), "WARC-Payload-Digest: page"),
+        with_header(record(f"{URL}.css", b".a { display: none }", "text/css"), "WARC-Payload-Digest: sheet"),
+        revisit("http://site.invalid/new.css", "sheet", "text/css"),
+        revisit(URL, "an older page"),
+        record(URL, PAGE, status="404 Not Found"),
+        raw_record(URL, b"GET /a HTTP/1.1\r\n\r\n", "request"),
+    ]
+    (path := tmp_path / "a.warc").write_bytes(b"".join(parts))
+    told = []
+    again, first = list_inputs([str(path)], tell=told.append)
+    assert (again.read().url, again.read().html) == (f"{URL}/again", first.read().html)
+    assert text(capture(again.source)) == "水闸 café"
+    reasons = "2 not HTML, 1 revisiting a page that is not in this file, 1 with a redirect or an error"
+    assert told == [f"{path} has 4 records with no page to read: {reasons}."]
+
+
+def write_wacz(path, records):
+    with zipfile.ZipFile(path, "w") as package:
+        package.writestr("pages/pages.jsonl", "{}")
+        package.writestr("archive/1.warc.gz", b"".join(map(gzip.compress, records[:2])))
+        package.writestr("archive/2.warc", b"".join(records[2:]), zipfile.ZIP_DEFLATED)
+
+
+def write_with_dictionary(path, records):
+    dictionary = zstandard.train_dictionary(1000, [record(f"{URL}/{number}", PAGE) for number in range(99)])
+    start = struct.pack("<II", 0x184D2A5D, len(dictionary)) + dictionary.as_bytes()
+    path.write_bytes(start + b"".join(map(zstandard.ZstdCompressor(dict_data=dictionary).compress, records)))
+
+
+@pytest.mark.parametrize("name", ["a.warc.bz2", "a.warc.xz", "a.warc.zst", "dictionary.warc.zst", "a.WACZ"])
+def test_other_containers_give_the_same_pages_and_styles(crawl, tmp_path, name):
+    path = tmp_path / name
+    if write := {"a.WACZ": write_wacz, "dictionary.warc.zst": write_with_dictionary}.get(name):
+        write(path, crawl)
+    else:
+        path.write_bytes(b"".join(map(COMPRESSORS[path.suffix], crawl)))
+    sources = [page.source for page in list_inputs([str(path)])]
+    assert sources == [f"{path}#0", f"{path}#{len(crawl[0] + crawl[1])}"]
+    assert [text(capture(source)) for source in reversed(sources)] == ["水闸 café"] * 2
+
+
+@pytest.mark.parametrize("name", ["a.wacz", "a.warc.zst"])
+def test_a_container_that_is_none_is_named(tmp_path, name):
+    (path := tmp_path / name).write_bytes(PAGE)
+    assert "damaged" in texts_in(path)[0]
+
+
 def test_a_page_that_its_crawler_cut_short_is_marked(tmp_path):
     (path := tmp_path / "a.warc").write_bytes(
         record(URL, PAGE).replace(b"WARC-Type", b"WARC-Truncated: length\r\nWARC-Type")
@@ -218,7 +311,7 @@ def test_the_window_shows_how_far_indexing_has_come_and_can_stop_it(window, qtbo
             go_on.wait(PATIENCE / 1000)
         return address
 
-    monkeypatch.setattr(warc, "address_key", held_halfway)
+    monkeypatch.setattr(records, "address_key", held_halfway)
     window.loader.open(f"{path}#0")
     qtbot.waitUntil(lambda: window.address.progress > 40, timeout=PATIENCE)
     choose(window, "Stop")

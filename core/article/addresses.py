@@ -3,6 +3,7 @@
 from urllib.parse import quote, unquote, urljoin, urlsplit
 
 from blocklens.core.inputs.parts_folders import has_parts_ending
+from blocklens.core.inputs.passwords import without_login
 from blocklens.core.inputs.source import is_url
 from blocklens.core.page.snapshot import Snapshot
 
@@ -21,7 +22,7 @@ def resolve(snapshot: Snapshot, address: str, schemes: tuple[str, ...] = ("", "h
     is_beside = slash and has_parts_ending(unquote(folder))
     page_address = "" if is_beside and not is_url(snapshot.source) else snapshot.url or head.canonical
     try:
-        address = urljoin(urljoin(page_address, head.base), address)
+        address = without_login(urljoin(urljoin(page_address, head.base), address))
         scheme = urlsplit(address).scheme
     except ValueError:
         return ""

@@ -1,32 +1,32 @@
-"""Finding the records of a WARC file, in time that is linear in its size however it was gzipped."""
+"""Finding the records of a WARC file, in time that is linear in its size however it was compressed."""
 
 import logging
 import zlib
-from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from functools import cached_property, lru_cache
+from collections import deque
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager, suppress
+from functools import cached_property, lru_cache, partial
 from itertools import islice
-from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from blocklens.core.base.errors import PageError
-from blocklens.core.base.progress import Progress
-from blocklens.core.inputs.records import Record
+from blocklens.core.base.progress import QUIET, Progress
+from blocklens.core.inputs.opening import BLOCK, CutShort, archive_blocks, open_as_stored, opened, report_position
+from blocklens.core.inputs.records import GZIP_START, Record
 from blocklens.core.inputs.source import FILES_REMEMBERED, file_version
-from blocklens.core.inputs.unpacking import GZIP_START, Checkpoints, Unpacker
+from blocklens.core.inputs.spool import Spool
 
 if TYPE_CHECKING:
     from warcio.archiveiterator import WARCIterator
 
 # Without a handler, warcio's remarks on each odd address would go to standard error.
 logging.getLogger("warcio").addHandler(logging.NullHandler())
-_STEPS = 1000
 _LONGEST_PREAMBLE = 32
+_Blocks = Generator[bytes, None, None]
 
 
 class Offset(NamedTuple):
-    """This is where a record is. In a file that was gzipped as a whole, `start` counts unpacked bytes."""
+    """This is where a record is. `start` counts unpacked bytes, unless the file is gzipped by record."""
 
     start: int
     within: int = 0
@@ -36,108 +36,140 @@ class Offset(NamedTuple):
         return f"{self.start}+{self.within}" if self.within else str(self.start)
 
 
+class _Member(NamedTuple):
+    """A gzip member begins here, in the unpacked bytes and in the file."""
+
+    unpacked: int
+    packed: int
+
+
+class _Stream:
+    """This is what warcio reads. Damage ends it, and is kept for after the record that it cuts short."""
+
+    def __init__(self, blocks: Iterator[bytes]) -> None:
+        self._blocks, self._pending, self._position = blocks, b"", 0
+        self.damage: PageError | None = None
+
+    def read(self, size: int) -> bytes:
+        try:
+            # warcio misreads a first block of a single byte.
+            while len(self._pending) < 2 and (block := next(self._blocks, None)) is not None:
+                self._pending += block
+        except PageError as error:
+            self.damage = error
+        data, self._pending = self._pending[:size], self._pending[size:]
+        self._position += len(data)
+        return data
+
+    def tell(self) -> int:
+        return self._position
+
+
 class Archive:
-    def __init__(self, path: str, size: int) -> None:
-        self._path, self._size = path, size
-        self._checkpoints = defaultdict[int, Checkpoints](Checkpoints)
-        self.offsets_by_address: dict[str, Offset] | None = None
-        """This is the index of the pages' parts, once one has been made."""
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.index: dict[str, Offset] | None = None
+        """This has the records by their keys, once a page's part or a revisit's original has been asked for."""
+        with opened(path) as (file, stream):
+            self._is_plain = stream is file and not path.lower().endswith((".wacz", ".zst"))
+        with open_as_stored(path) as file:
+            start = file.read(_LONGEST_PREAMBLE)
+        self._is_gzipped = start.startswith(GZIP_START)
+        # An editor may have put a byte order mark or blank lines before the first record.
+        self._first = max(start.find(b"WARC/"), 0) if self._is_plain else 0
 
     def records(self, progress: Progress) -> Iterator[tuple[Offset, Record]]:
         """Raises PageError on reaching damage. A page that the file's end cuts short is left to tell that itself."""
-        with self._opened() as file:
-            stream = _stream(file, 0, 0, self._checkpoints[0] if self._is_packed_whole else None)
-            reader, reported = _reader(stream), -1
+        members = deque([_Member(0, self._first)])
+        stream = _Stream(self.blocks(self._first, progress, members))
+        with self._reader(stream) as reader:
             for found in reader:
-                position, record = reader.offset, Record(found)
-                yield self._offset_of(stream, position), record
+                while len(members) > 1 and members[1].unpacked <= reader.offset:
+                    members.popleft()
+                by_member = Offset(members[0].packed, reader.offset - members[0].unpacked)
+                record = Record(found, reader)
+                yield by_member if self._is_gzipped_by_record else Offset(self._first + reader.offset), record
                 is_page = record.is_page
-                reader.read_to_end()
-                if record.is_cut_short and is_page:
-                    return
-                if record.is_cut_short:
-                    raise EOFError
-                if (done := _STEPS * file.tell() // self._size) > reported:
-                    progress(done, _STEPS)
-                    reported = done
-            if isinstance(stream, Unpacker) and stream.is_cut_short:
-                raise EOFError
+                if record.is_cut_short and isinstance(stream.damage, CutShort | None):
+                    if is_page:
+                        return
+                    raise CutShort(f"{self.path} is cut short: it ends inside a record.")
+        if stream.damage:
+            raise stream.damage
 
     @contextmanager
-    def record_at(self, offset: Offset) -> Iterator[Record | None]:
-        start, within = (0, offset.start) if self._is_packed_whole else offset
-        with self._opened() as file:
-            # A record at the start of a member needs no checkpoints, and there may be millions of those.
-            stream = _stream(file, start, within, self._checkpoints[start] if within else None)
-            reader = _reader(stream)
+    def record_at(self, offset: Offset, progress: Progress = QUIET) -> Iterator[Record | None]:
+        if self._is_plain or (self._is_gzipped_by_record and not offset.within):
+            blocks = self.blocks(max(offset.start, self._first), QUIET, deque())
+        else:
+            start, position = offset if self._is_gzipped_by_record else (0, offset.start)
+            blocks = _spool(self, start).pieces_from(position, progress)
+        with closing(blocks), self._reader(_Stream(blocks)) as reader:
             found = next(reader, None)
-            record = None if found is None else Record(found)
-            yield record
-            if record:
-                # What follows is another record's damage, unless it is the rest of this one.
-                with suppress(zlib.error):
-                    reader.read_to_end()
-                record.has_wrong_length = reader.err_count > 0
+            yield None if found is None else Record(found, reader)
+
+    def blocks(self, start: int, progress: Progress, members: deque[_Member]) -> _Blocks:
+        """Yield the unpacked bytes from a byte of the file on, and add to `members` those that it passes."""
+        if self._is_gzipped:
+            return _gzip_members(self.path, start, progress, members)
+        return archive_blocks(self.path, progress, start)
 
     @contextmanager
-    def _opened(self) -> Iterator[BinaryIO]:
+    def _reader(self, stream: _Stream) -> Iterator["WARCIterator"]:
+        """warcio is slow to import, and other inputs need not wait for that."""
+        from warcio.archiveiterator import WARCIterator
         from warcio.exceptions import ArchiveLoadFailed
 
+        reader = WARCIterator(stream, no_record_parse=True)
+        # This is a warning about a slightly wrong length, which warcio would write to standard error and get over.
+        reader.INC_RECORD = ""
         try:
-            with Path(self._path).open("rb") as file:
-                yield file
-        except EOFError:
-            raise PageError(f"{self._path} is cut short: it ends inside a record.") from None
-        except (ArchiveLoadFailed, zlib.error):
-            raise PageError(f"{self._path} cannot be read: it is damaged or is no WARC.") from None
-        except OSError as error:
-            raise PageError(f"{self._path} cannot be read: {error.strerror}.") from None
-
-    def _offset_of(self, stream: BinaryIO | Unpacker, position: int) -> Offset:
-        if not isinstance(stream, Unpacker):
-            return Offset(position)
-        member = stream.member_at(position)
-        return Offset(position) if self._is_packed_whole else Offset(member.packed, position - member.unpacked)
+            yield reader
+        except ArchiveLoadFailed:
+            raise stream.damage or PageError(f"{self.path} cannot be read: it is damaged or is no WARC.") from None
 
     @cached_property
-    def _is_packed_whole(self) -> bool:
+    def _is_gzipped_by_record(self) -> bool:
         """Crawlers gzip each record by itself, so that the second one starts a member. `gzip x.warc` does not."""
-        with suppress(PageError), self._opened() as file:
-            stream = _stream(file, 0, 0, None)
-            reader = _reader(stream)
-            if isinstance(stream, Unpacker) and len(list(islice(reader, 2))) == 2:
-                return bool(stream.member_at(reader.offset).unpacked != reader.offset)
-        return False
+        members = deque[_Member]()
+        with suppress(PageError), self._reader(_Stream(self.blocks(self._first, QUIET, members))) as reader:
+            if self._is_gzipped and len(list(islice(reader, 2))) == 2:
+                return any(member.unpacked == reader.offset for member in members)
+        return self._is_gzipped
 
 
 def archive_at(path: str) -> Archive:
     """What has been learned of a file is kept for as long as the file stays the same."""
-    return _archive(path, *file_version(path))
+    return _archive(path, file_version(path))
 
 
 @lru_cache(maxsize=FILES_REMEMBERED)
-def _archive(path: str, size: int, _identity: tuple[int, ...]) -> Archive:
-    return Archive(path, size)
+def _archive(path: str, _version: object) -> Archive:
+    return Archive(path)
 
 
-def _stream(file: BinaryIO, start: int, within: int, checkpoints: Checkpoints | None) -> BinaryIO | Unpacker:
-    is_packed = file.read(len(GZIP_START)) == GZIP_START
-    file.seek(start)
-    if not is_packed:
-        if start == 0:
-            # An editor may have put a byte order mark or blank lines before the first record.
-            file.seek(max(file.read(_LONGEST_PREAMBLE).find(b"WARC/"), 0))
-        return file
-    stream = Unpacker(file, checkpoints)
-    stream.skip_to(within)
-    return stream
+@lru_cache(maxsize=FILES_REMEMBERED)
+def _spool(archive: Archive, start: int) -> Spool:
+    return Spool(partial(archive.blocks, start, members=deque(maxlen=0)))
 
 
-def _reader(stream: BinaryIO | Unpacker) -> "WARCIterator":
-    """warcio is slow to import, and other inputs need not wait for that."""
-    from warcio.archiveiterator import WARCIterator
-
-    reader = WARCIterator(stream, no_record_parse=True)
-    # This is a warning about a slightly wrong length, which warcio would write to standard error and then get over.
-    reader.INC_RECORD = ""
-    return reader
+def _gzip_members(path: str, start: int, progress: Progress, members: deque[_Member]) -> _Blocks:
+    """Unpack from the member at `start`. No library tells where members begin, which is how records are known."""
+    with open_as_stored(path) as file:
+        file.seek(start)
+        state, pending, position = None, b"", 0
+        while pending := pending or file.read(BLOCK):
+            if state is None or state.eof:
+                # Tapes and some tools pad a file with zeros.
+                if not (pending := pending.lstrip(b"\0")):
+                    continue
+                state = zlib.decompressobj(16 + zlib.MAX_WBITS)
+                members.append(_Member(position, file.tell() - len(pending)))
+            block = state.decompress(pending, BLOCK)
+            pending = state.unused_data if state.eof else state.unconsumed_tail
+            position += len(block)
+            report_position(file, path, progress)
+            yield block
+        if state and not state.eof:
+            yield state.flush()
+            raise EOFError

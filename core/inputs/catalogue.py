@@ -1,10 +1,11 @@
-"""Listing the pages of a crawl, an archive, a folder or a file of results, with addresses and without HTML."""
+"""The pages that `listing` finds, for a list on screen: with their addresses, and without their HTML.
 
-import gzip
+A file of results lists as the pages that it was made from.
+"""
+
 import html
 import os
 import re
-import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -12,12 +13,15 @@ from typing import NamedTuple
 
 from blocklens.core.base.errors import PageError
 from blocklens.core.base.progress import QUIET, Progress
-from blocklens.core.inputs import crawl, warc
+from blocklens.core.inputs import crawl
 from blocklens.core.inputs.crawl import CrawlLine
 from blocklens.core.inputs.document import LOCAL
-from blocklens.core.inputs.listing import Input, file_of, files_in, is_missing, list_inputs
+from blocklens.core.inputs.listing import Input, Tell, file_of, is_missing, list_inputs
+from blocklens.core.inputs.mhtml import is_mhtml
+from blocklens.core.inputs.opening import opened
+from blocklens.core.inputs.passwords import without_login
 from blocklens.core.inputs.reading import saved_from
-from blocklens.core.inputs.source import STANDARD_INPUT, is_archive_name, is_crawl_name, is_page_name, is_url
+from blocklens.core.inputs.source import STANDARD_INPUT, is_archive_name, is_crawl_name, is_url
 
 _BYTES_SEARCHED = 2**15
 _MHTML_ORIGIN = re.compile(r"Content-Location:\s*(https?://\S+)", re.IGNORECASE)
@@ -32,51 +36,40 @@ class ListedPage(NamedTuple):
     """For a file, this comes from a glance at its start. A page that has been read may know better."""
 
 
-def list_pages(name: str, progress: Progress = QUIET) -> Iterator[ListedPage]:
-    """Yield the pages in order, as they are found. Damage ends a file's pages with one that has an error."""
-    try:
-        yield from _pages_of(name, progress)
-    except PageError as error:
-        yield ListedPage(Input(name, error=str(error)))
-    except OSError as error:
-        yield ListedPage(Input(name, error=f"{error.filename or name} cannot be read: {error.strerror}."))
+def list_pages(name: str, progress: Progress = QUIET, tell: Tell = lambda _: None) -> Iterator[ListedPage]:
+    for page in list_inputs([name], progress, tell):
+        if page.line:
+            page, address = _page_on(page.line)
+        elif page.record:
+            address, page = page.record.url, Input(page.source)
+        else:
+            address = page.source if is_url(page.source) else _address_in(page.source)
+        yield ListedPage(page, without_login(address))
 
 
 def holds_many_pages(name: str) -> bool:
-    """Whether the name is that of a folder, an archive or JSON Lines, and not of one page."""
+    """Whether the name is that of a folder, an archive or a crawl, and not of one page."""
     return not is_url(name) and (os.path.isdir(name) or is_archive_name(name) or is_crawl_name(name))  # noqa: PTH112
 
 
-def _pages_of(name: str, progress: Progress) -> Iterator[ListedPage]:
-    if not holds_many_pages(name):
-        for page in list_inputs([name]):
-            yield ListedPage(page, page.source if is_url(page.source) else _address_in(page.source))
-    elif os.path.isdir(name):  # noqa: PTH112, since Path raises on a name that is too long.
-        files = files_in(name)
-        for done, file in enumerate(files):
-            progress(done, len(files))
-            yield from list_pages(file, progress.silent)
-    elif is_archive_name(name):
-        yield from (ListedPage(Input(source), address) for source, address in warc.pages_of(name, progress))
-    else:
-        has_pages = crawl.is_crawl(Path(name))
-        for line in crawl.lines_of(name, progress):
-            try:
-                yield ListedPage(Input(line.source), line.url()) if has_pages else _page_of_result(line)
-            except PageError as error:
-                yield ListedPage(Input(line.source, error=str(error)), _address_on(line))
-
-
-def _page_of_result(line: CrawlLine) -> ListedPage:
-    """A source is as it was typed, so it is relative to a folder that the record does not name."""
-    fields = line.fields()
-    if not crawl.is_result(fields):
+def _page_on(line: CrawlLine) -> ListedPage:
+    try:
         return ListedPage(Input(line.source), line.url())
-    source, url = fields["source"], _address_on(line)
+    except PageError as error:
+        with suppress(PageError):
+            if crawl.is_result(fields := line.fields()):
+                return _page_of_result(line, fields["source"])
+        return ListedPage(Input(line.source, error=str(error)), _address_on(line))
+
+
+def _page_of_result(line: CrawlLine, source: str) -> ListedPage:
+    """A source is as it was typed, so it is relative to a folder that the record does not name."""
+    url = _address_on(line)
     if is_url(source):
         return ListedPage(Input(source), url or source)
     if source.partition("#")[0] == STANDARD_INPUT:
-        raise PageError(f"The page on {line.place} came from standard input, and cannot be read again.")
+        error = f"The page on {line.place} came from standard input, and cannot be read again."
+        return ListedPage(Input(line.source, error=error), url)
     beside, *above = Path(line.file).absolute().parents
     for folder in (beside, Path.cwd(), *above):
         if source and not is_missing(found := str(folder / source)):
@@ -91,12 +84,12 @@ def _address_on(line: CrawlLine) -> str:
 
 def _address_in(source: str) -> str:
     """Find where a file says that it was saved from, or else the address that it declares."""
-    start = ""
-    if is_page_name(source):
-        opener = gzip.open if source.lower().endswith(".gz") else open
-        with suppress(OSError, EOFError, zlib.error), opener(source, "rb") as file:
-            start = file.read(_BYTES_SEARCHED).decode(errors="replace")
-    if ".mht" in source[-9:].lower():
+    data = b""
+    if os.path.isfile(source):  # noqa: PTH113, since Path raises on a name that is too long.
+        with suppress(PageError), opened(source) as (_, stream):
+            data = stream.read(_BYTES_SEARCHED)
+    start = data.decode(errors="replace")
+    if is_mhtml(data):
         origin = _MHTML_ORIGIN.search(start)
         return origin[1] if origin and not origin[1].startswith(LOCAL) else ""
     if origin_in_comment := saved_from(start):

@@ -1,13 +1,12 @@
-"""Crawls in JSON Lines. A page's source is the file's path, `#` and the number of its line."""
+"""Crawls in JSON Lines or a JSON array. A page's source is the file's path, `#` and the number of its line or item."""
 
-import codecs
 import json
 import os
 import re
-import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -15,12 +14,18 @@ from blocklens.core.base.errors import PageError
 from blocklens.core.base.limits import MOST_BYTES, past_limit
 from blocklens.core.base.progress import QUIET, Progress
 from blocklens.core.inputs.decoding import decode
-from blocklens.core.inputs.lines import line_file_at, piped_lines
-from blocklens.core.inputs.source import STANDARD_INPUT, is_crawl_name, is_url
+from blocklens.core.inputs.lines import lines_in, numbered_line
+from blocklens.core.inputs.opening import Opened, opened
+from blocklens.core.inputs.passwords import without_login, without_logins
+from blocklens.core.inputs.source import STANDARD_INPUT, is_crawl_name, is_url, shown_name
 
 _NUMBER = re.compile(r"[0-9]{1,18}")
-_OBJECT_START = re.compile(rb'\s*\{\s*"')
-_ARRAY_START = re.compile(rb"\s*\[\s*(?:\{|$)")
+_PAGE_FIELDS = ("html", "path")
+# Crawlers also keep plain text under these names, so they hold the page only where they open with a tag.
+_OTHER_PAGE_FIELDS = ("raw_html", "content", "body")
+_MARKUP_START = re.compile(r"\ufeff?\s*<[!?a-z]", re.IGNORECASE)
+_PATH_FIELD = re.compile(rb'"\s*path\s*"', re.IGNORECASE)
+_TAKEN_NAME_PREFIX = "input_"
 _HTML_FIELD = re.compile(rb'"html"\s*:\s*"')
 _STATUS_200 = re.compile(r"200\b")
 _BYTES_BEFORE_HTML = 2**14
@@ -42,6 +47,7 @@ class CrawlLine:
     file: str
     number: int
     content: bytes
+    unit: str = "line"
 
     @property
     def source(self) -> str:
@@ -49,14 +55,12 @@ class CrawlLine:
 
     @property
     def place(self) -> str:
-        return f"line {self.number} of {'standard input' if self.file == STANDARD_INPUT else self.file}"
+        return f"{self.unit} {self.number} of {'standard input' if self.file == STANDARD_INPUT else self.file}"
 
     def fields(self, encoding: str = "") -> dict[str, Any]:
         """Raises PageError unless the line is a JSON object. `encoding` is for a line that is not UTF-8."""
         if len(self.content) > MOST_BYTES:
             raise PageError(past_limit(f"The text on {self.place}", "bytes"))
-        if _ARRAY_START.match(self.content):
-            raise self._fault("opens a JSON array; a crawl has one object on each line, with no brackets or commas")
         try:
             # JSON has no NaN, which pandas and Python write all the same.
             found = json.loads(decode(self.content, served_as=encoding), strict=False, parse_constant=lambda _: None)
@@ -73,16 +77,17 @@ class CrawlLine:
     def parse(self, encoding: str = "") -> CrawledPage:
         """Raises PageError, with the line's number, where the line gives no page."""
         fields = _by_plain_name(self.fields(encoding))
-        url, html, path = (self._text(fields, name) for name in ("url", "html", "path"))
+        url, html, path = (self._text(fields, name) for name in ("url", _html_field(fields), "path"))
         url, status = url.strip(), "" if fields.get("status") is None else str(fields["status"]).strip()
         status = "" if _STATUS_200.match(status) else status
         if url and not is_url(url):
-            raise self._fault(f"has the url {url[:80]!r}, which is not an http(s) address")
+            raise self._fault(f"has the url {without_login(url)[:80]!r}, which is not an http(s) address")
         if not html.strip() and not path.strip():
             if is_result(fields):
                 raise self._fault("is a result with no page in it; the window opens such a file")
-            raise self._fault("has no html and no path" + (f", and its status is {status}" if status else ""))
-        name = "" if fields.get("id") is None else str(fields["id"])
+            cause = f", and its status is {status}" if status else "; put the page's markup in the field html"
+            raise self._fault(f"has no html and no path{cause}")
+        name = "" if fields.get("id") is None else without_login(str(fields["id"]))
         return CrawledPage(url, html, None if html.strip() else self._path_to(path), status, name)
 
     def url(self) -> str:
@@ -93,13 +98,33 @@ class CrawlLine:
                     return url
         return self.parse().url
 
+    def page_file(self) -> Path | None:
+        """Return the file that the line names for its page. A line with no such field is not parsed."""
+        with suppress(PageError):
+            return self.parse().path if _PATH_FIELD.search(self.content) else None
+        return None
+
     def passed_on(self, encoding: str = "") -> dict[str, Any]:
         """Return the fields that belong in the page's record: all but the page itself."""
-        try:
+        with suppress(PageError, RecursionError):
             fields = self.fields(encoding)
-        except PageError:
-            return {}
-        return {name: value for name, value in fields.items() if name.strip().lower() not in ("html", "path")}
+            page = (*_PAGE_FIELDS, _html_field(_by_plain_name(fields)))
+            return {name: without_logins(value) for name, value in fields.items() if name.strip().lower() not in page}
+        return {}
+
+    def added_to(self, record: dict[str, Any], encoding: str = "") -> dict[str, Any]:
+        """The line's fields follow the record's. One whose name is taken gets a prefix, so that neither is lost."""
+        given, joined = self.passed_on(encoding), dict(record)
+        for name, value in given.items():
+            if name.strip().lower() == "url":
+                # A page that failed has no address of its own, and a record of blocks has no such field.
+                joined["url"] = joined.get("url") or value or None
+                continue
+            free_name = name
+            while free_name in joined or (free_name != name and free_name in given):
+                free_name = _TAKEN_NAME_PREFIX + free_name
+            joined[free_name] = value
+        return joined
 
     def _text(self, fields: dict[str, Any], name: str) -> str:
         value = fields.get(name)
@@ -115,7 +140,7 @@ class CrawlLine:
         return folder / (path if os.path.exists(folder / path) else path.strip().replace("\\", "/"))  # noqa: PTH110
 
     def _fault(self, predicate: str) -> PageError:
-        return PageError(f"L{self.place[1:]} {predicate}.")
+        return PageError(f"{self.place[0].upper()}{self.place[1:]} {predicate}.")
 
 
 def place_of(source: str) -> tuple[str, int | None] | None:
@@ -127,41 +152,51 @@ def place_of(source: str) -> tuple[str, int | None] | None:
 
 
 def lines_of(path: str, progress: Progress = QUIET) -> Iterator[CrawlLine]:
-    lines = piped_lines(sys.stdin.buffer) if path == STANDARD_INPUT else line_file_at(path).lines(progress)
+    with opened(path) as source:
+        yield from lines_in_stream(path, source, progress)
+
+
+def lines_in_stream(name: str, source: Opened, progress: Progress = QUIET) -> Iterator[CrawlLine]:
     line = None
-    for line in lines:
-        yield CrawlLine(path, *line)
+    for line in lines_in(name, source, progress):
+        yield CrawlLine(name, *line)
     if line is None:
-        raise PageError(f"{path} is empty.")
+        raise PageError(f"{shown_name(name)} is empty.")
 
 
 def line_at(path: str, number: int | None, progress: Progress = QUIET) -> CrawlLine:
     if number is None:
         return next(lines_of(path))
-    line = next(line_file_at(path).lines(progress, max(number, 1)), None)
-    if line is None or line.number != number:
+    if not (line := number and numbered_line(path, number, progress)):
         raise PageError(f"{path} has no page on line {number}.")
     return CrawlLine(path, *line)
 
 
-def starts_as_crawl(data: bytes) -> bool:
-    return _OBJECT_START.match(data.removeprefix(codecs.BOM_UTF8)) is not None
-
-
 def is_crawl(path: Path) -> bool:
-    """A file of results or of labels is JSON Lines too, but has no page on any of its first lines."""
-    if is_crawl_name(path.name) and not path.name.startswith("._"):
+    """Results, labels and a site's own data are JSON too, but have no page on any of their first lines."""
+    if is_crawl_name(path.name) and path.name != "truth.jsonl":
         with suppress(PageError):
-            for _, line in zip(range(100), lines_of(str(path)), strict=False):
+            for line in islice(lines_of(str(path)), 100):
                 with suppress(PageError):
-                    line.parse()
-                    return True
+                    page = line.parse()
+                    if page.path is None or os.path.isfile(page.path):  # noqa: PTH113, since Path raises on a long name.
+                        return True
     return False
 
 
 def is_result(fields: dict[str, Any]) -> bool:
     """Whether a line is one that `extract` or `segment` wrote."""
-    return isinstance(fields.get("source"), str) and not {"html", "path"} & _by_plain_name(fields).keys()
+    plain = _by_plain_name(fields)
+    return isinstance(fields.get("source"), str) and not {_html_field(plain), *_PAGE_FIELDS} & plain.keys()
+
+
+def _html_field(fields: dict[str, Any]) -> str:
+    # The body in one of our own records may be about HTML, and open with a tag.
+    is_own_record = {"source", "error"} <= fields.keys() and {"method", "segments"} & fields.keys()
+    if is_own_record or any(fields.get(name) for name in _PAGE_FIELDS):
+        return "html"
+    texts = (name for name in _OTHER_PAGE_FIELDS if isinstance(fields.get(name), str))
+    return next((name for name in texts if _MARKUP_START.match(fields[name])), "html")
 
 
 def _by_plain_name(fields: dict[str, Any]) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from urllib.parse import unquote, urljoin, urlsplit
 
 from blocklens.core.inputs.decoding import decode
+from blocklens.core.inputs.passwords import login_in, without_login
 
 LOCAL = "http://saved.invalid/"
 """The address of a page that was read from a file. No host can have this name."""
@@ -44,6 +45,16 @@ class Document:
     """This is what a crawl calls it."""
     has_parts_at_hand: bool = True
     """Where it has not, `open_parts` takes a pass over a whole archive, so only a browser calls it."""
+    had_login: bool = False
+    """Whether its own address came with a password, which a copy of its file would still hold."""
+
+    def __post_init__(self) -> None:
+        if login := login_in(self.url) or login_in(self.base):
+            # A crawler that makes links absolute writes the password into each of them.
+            object.__setattr__(self, "html", self.html.replace(f"//{login}@", "//"))
+            object.__setattr__(self, "url", without_login(self.url))
+            object.__setattr__(self, "base", without_login(self.base))
+            object.__setattr__(self, "had_login", True)
 
     def sheet_at(self, href: str) -> str:
         """Return the text of a style sheet that was saved with the page, or nothing."""

@@ -1,160 +1,139 @@
-"""The lines of a JSON Lines file, gzipped or not: in order, or one by its number."""
+"""The lines of a JSON Lines file, or the items of a JSON array: in order, or one by its number."""
 
 import codecs
 import io
+import json
+import re
 import threading
-import zlib
 from array import array
 from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import lru_cache
-from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, NamedTuple, cast
+from functools import lru_cache, partial
+from io import BufferedReader
+from typing import BinaryIO, NamedTuple
+
+import ijson
 
 from blocklens.core.base.errors import PageError
 from blocklens.core.base.limits import MOST_BYTES
 from blocklens.core.base.progress import QUIET, Progress
-from blocklens.core.inputs.source import FILES_REMEMBERED, file_version
-from blocklens.core.inputs.unpacking import GZIP_START, Checkpoints, Unpacker
+from blocklens.core.inputs.opening import BLOCK, Opened, open_as_stored, opened, report_position
+from blocklens.core.inputs.source import FILES_REMEMBERED, file_version, shown_name
+from blocklens.core.inputs.spool import Spool
 
-if TYPE_CHECKING:
-    from _typeshed import WriteableBuffer
-
-_BUFFER = 2**16
-_FIRST_LINE_BYTES = 2**23
-_STEPS = 1000
-_WIDE_ENCODINGS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-    b'{\0"\0': "utf-16-le",
-    b'\0{\0"': "utf-16-be",
-}
+_JSON_START = re.compile(r'\s*(?:(?P<array>\[)\s*[\]{]|\{\s*")')
+# This gives each byte back as it was, so that a line can be decoded by itself.
+_AS_BYTES = "latin-1"
 
 
 class Line(NamedTuple):
     number: int
     content: bytes
     """A line that is past the limit has only its start here, which is past the limit too."""
+    unit: str
+    """Messages call it this: a line, or an item."""
 
 
-class LineFile:
-    """It notes where each line starts as it reads, so one pass makes all the lines before that place quick to reach."""
-
-    def __init__(self, path: str, size: int) -> None:
-        self._path, self._size = path, size
-        self._starts = array("q", [0])
-        self._starts_lock = threading.Lock()
-        self._checkpoints = Checkpoints()
-        with self._opened(0) as (_, stream):
-            self._encoding = _text_encoding(stream)
-
-    def lines(self, progress: Progress = QUIET, first: int = 1) -> Iterator[Line]:
-        """Yield the lines from the number `first` on, without blank ones. Raises PageError on reaching damage."""
-        known = min(first, len(self._starts))
-        position, reported = self._starts[known - 1], -1
-        with self._opened(position) as (file, stream):
-            for number, (content, size) in enumerate(_split(stream, self._encoding), known):
-                position += size
-                with self._starts_lock:
-                    if number == len(self._starts):
-                        self._starts.append(position)
-                if (done := _STEPS * file.tell() // max(self._size, 1)) > reported:
-                    progress(done, _STEPS)
-                    reported = done
-                if number >= first and not _is_blank(content):
-                    yield Line(number, content)
-
-    @contextmanager
-    def _opened(self, position: int) -> Iterator[tuple[BinaryIO, BinaryIO]]:
-        """Give the file, and its unpacked bytes from `position` on."""
-        try:
-            with Path(self._path).open("rb", _BUFFER) as file:
-                is_packed = file.read(len(GZIP_START)) == GZIP_START
-                file.seek(0 if is_packed else position)
-                if is_packed:
-                    unpacker = Unpacker(file, self._checkpoints)
-                    unpacker.skip_to(position)
-                    yield file, cast(BinaryIO, io.BufferedReader(_RawStream(unpacker), _BUFFER))
-                else:
-                    yield file, file
-        except EOFError:
-            raise PageError(f"{self._path} is cut short: it ends inside its gzip data.") from None
-        except (zlib.error, UnicodeError):
-            raise PageError(f"{self._path} cannot be read to its end: it is damaged.") from None
-        except OSError as error:
-            raise PageError(f"{self._path} cannot be read: {error.strerror}.") from None
+def starts_as_json(stream: BufferedReader) -> bool:
+    return _json_start(stream) is not None
 
 
-def line_file_at(path: str) -> LineFile:
-    """What has been learned of a file is kept for as long as the file stays the same."""
-    return _line_file(path, *file_version(path))
+def lines_in(name: str, source: Opened, progress: Progress = QUIET) -> Iterator[Line]:
+    """Blank lines are counted and left out. Raises PageError on reaching damage."""
+    unit = _unit(source.stream)
+    for number, content in enumerate(_contents(name, source, progress), 1):
+        if content and not content.isspace():
+            yield Line(number, content, unit)
 
 
-def piped_lines(stream: BinaryIO) -> Iterator[Line]:
-    for number, (content, _) in enumerate(_split(stream, ""), 1):
-        if not _is_blank(content):
-            yield Line(number, content)
+def numbered_line(path: str, number: int, progress: Progress = QUIET) -> Line | None:
+    """This takes one pass up to the line. After that, all before it are quick to reach while the file is unchanged."""
+    return _line_file(path, file_version(path)).line(number, progress)
+
+
+class _LineFile:
+    """A file of plain lines is read in place. Any other is spooled."""
+
+    def __init__(self, path: str) -> None:
+        self._path, self._starts, self._lock = path, array("q", [0]), threading.Lock()
+        with opened(path) as (file, stream):
+            self._unit = _unit(stream)
+            is_plain = stream is file and self._unit == "line" and _encoding(stream).startswith("utf-8")
+        self._spool = None if is_plain else Spool(self._all_contents)
+
+    def line(self, number: int, progress: Progress) -> Line | None:
+        content = self._spool.piece(number - 1, progress) if self._spool else self._in_place(number, progress)
+        return Line(number, content, self._unit) if content and not content.isspace() else None
+
+    def _all_contents(self, progress: Progress) -> Iterator[bytes]:
+        with opened(self._path) as source:
+            yield from _contents(self._path, source, progress)
+
+    def _in_place(self, wanted: int, progress: Progress) -> bytes | None:
+        with self._lock, open_as_stored(self._path) as file:
+            known = min(wanted, len(self._starts))
+            file.seek(self._starts[known - 1])
+            for number, (content, size) in enumerate(_split(file, _AS_BYTES), known):
+                if number == len(self._starts):
+                    self._starts.append(self._starts[-1] + size)
+                if number == wanted:
+                    return content
+                report_position(file, self._path, progress)
+        return None
 
 
 @lru_cache(maxsize=FILES_REMEMBERED)
-def _line_file(path: str, size: int, _identity: tuple[int, ...]) -> LineFile:
-    return LineFile(path, size)
+def _line_file(path: str, _version: object) -> _LineFile:
+    return _LineFile(path)
 
 
-class _RawStream(io.RawIOBase):
-    """This lets the standard library find the lines in what an Unpacker gives."""
-
-    def __init__(self, unpacker: Unpacker) -> None:
-        self._unpacker = unpacker
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: "WriteableBuffer") -> int:
-        view = memoryview(buffer)
-        data = self._unpacker.read(len(view))
-        if not data and self._unpacker.is_cut_short:
-            raise EOFError
-        # A file may have millions of members, and asking for the present one forgets the others.
-        self._unpacker.member_at(self._unpacker.tell())
-        view[: len(data)] = data
-        return len(data)
+def _contents(name: str, source: Opened, progress: Progress) -> Iterator[bytes]:
+    file, stream = source
+    encoding = _encoding(stream)
+    if _unit(stream) == "item":
+        contents = _items(name, stream, encoding)
+    else:
+        contents = (content for content, _ in _split(stream, _AS_BYTES if encoding.startswith("utf-8") else encoding))
+    for content in contents:
+        report_position(file, name, progress)
+        yield content
 
 
-def _text_encoding(stream: BinaryIO) -> str:
-    """Name the encoding to read a file in, if its lines do not simply end with the byte of a line feed."""
-    start = stream.readline(_FIRST_LINE_BYTES)
-    for mark, encoding in _WIDE_ENCODINGS.items():
-        if start.startswith(mark):
-            return encoding
-    # Only text mode knows a carriage return as a line's end, and Latin-1 gives each byte back as it was.
-    return "" if start.endswith(b"\n") and b"}\r{" not in start else "latin-1"
+def _items(name: str, stream: BufferedReader, encoding: str) -> Iterator[bytes]:
+    number, blocks = 0, iter(partial(stream.read1, BLOCK), b"")
+    in_utf_8 = ijson.from_iter(codecs.iterencode(codecs.iterdecode(blocks, encoding), "utf-8"))
+    try:
+        # Scrapy appends a second array when it is run again on one file.
+        for item in ijson.items(in_utf_8, "item", multiple_values=True):
+            yield json.dumps(item, ensure_ascii=False, default=float).encode(errors="replace")
+            number += 1
+    except (ijson.JSONError, ValueError, RecursionError):
+        raise PageError(f"{shown_name(name)} is cut short or is not JSON in Unicode after item {number}.") from None
 
 
 def _split(stream: BinaryIO, encoding: str) -> Iterator[tuple[bytes, int]]:
-    """Yield each line, and how many bytes it takes in the stream."""
-    text = io.TextIOWrapper(stream, encoding, "surrogatepass", newline="") if encoding else None
-
-    def read_piece() -> tuple[bytes, int]:
-        if text is None:
-            piece = stream.readline(MOST_BYTES + 1)
-            return piece, len(piece)
-        characters = text.readline(MOST_BYTES + 1)
-        stored = characters.encode(encoding, "surrogatepass")
-        return stored if encoding == "latin-1" else characters.encode(errors="replace"), len(stored)
-
-    while True:
-        content, size = read_piece()
-        if not size:
-            return
-        rest = content
-        while len(rest) > MOST_BYTES and not rest.endswith((b"\n", b"\r")):
-            rest, more = read_piece()
-            size += more
-        yield content.removeprefix(codecs.BOM_UTF8), size
+    """Yield each line and its length. Only text mode knows every kind of line end."""
+    text = io.TextIOWrapper(stream, encoding, "replace", newline="")
+    try:
+        while line := text.readline(MOST_BYTES + 1):
+            size, rest = len(line), line
+            while len(rest) > MOST_BYTES and not rest.endswith(("\n", "\r")):
+                rest = text.readline(MOST_BYTES + 1)
+                size += len(rest)
+            yield line.encode(_AS_BYTES if encoding == _AS_BYTES else "utf-8").removeprefix(codecs.BOM_UTF8), size
+    finally:
+        # Otherwise the wrapper would close the stream, which is not its own.
+        if not stream.closed:
+            text.detach()
 
 
-def _is_blank(content: bytes) -> bool:
-    return not content or content.isspace()
+def _encoding(stream: BufferedReader) -> str:
+    return json.detect_encoding(stream.peek(4))
+
+
+def _json_start(stream: BufferedReader) -> re.Match[str] | None:
+    return _JSON_START.match(stream.peek(4).decode(_encoding(stream), "replace"))
+
+
+def _unit(stream: BufferedReader) -> str:
+    start = _json_start(stream)
+    return "item" if start and start["array"] else "line"

@@ -1,39 +1,34 @@
 """From the inputs that a user names to single pages, in order and as they are needed."""
 
 import os
-import re
-import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
-from io import BufferedReader
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple
 
 from blocklens.core.base.errors import PageError
 from blocklens.core.base.limits import MOST_BYTES, past_limit
 from blocklens.core.base.progress import QUIET, Progress
 from blocklens.core.inputs import crawl, warc
 from blocklens.core.inputs.crawl import CrawlLine
+from blocklens.core.inputs.decoding import decode
 from blocklens.core.inputs.document import Document
+from blocklens.core.inputs.folders import files_in
+from blocklens.core.inputs.lines import starts_as_json
 from blocklens.core.inputs.mhtml import is_mhtml
-from blocklens.core.inputs.reading import read_bytes, read_crawled, read_document
-from blocklens.core.inputs.source import (
-    STANDARD_INPUT,
-    decode,
-    is_archive_name,
-    is_crawl_name,
-    is_page_name,
-    is_url,
-    pages_in,
-)
-from blocklens.core.inputs.unpacking import GZIP_START
+from blocklens.core.inputs.opening import errors_as_sentences, opened
+from blocklens.core.inputs.passwords import login_in, without_login
+from blocklens.core.inputs.reading import read_archived, read_crawled, read_document
+from blocklens.core.inputs.source import STANDARD_INPUT, is_archive_name, is_crawl_name, is_page_name, is_url
+from blocklens.core.inputs.url_lists import is_url_list, listed_urls
+from blocklens.core.inputs.warc import ArchivedPage
 
-_LISTED_URL = re.compile(r"""(?:^|[\r\n])[^\S\r\n]*["']?https?://""", re.IGNORECASE)
-_MARKUP = re.compile(r"<[!a-z][^<>]*>", re.IGNORECASE)
+Tell = Callable[[str], None]
+"""It takes the sentence that counts what an archive's listing has passed over."""
 
 
-class Input(NamedTuple):
+@dataclass(frozen=True)
+class Input:
     source: str
     data: bytes | None = None
     """This holds the content where there is no file to read it from."""
@@ -43,31 +38,44 @@ class Input(NamedTuple):
     """This is a saved page's address, which goes before any that the page gives."""
     line: CrawlLine | None = None
     """A page from a crawl brings its line along, so that a worker need not look for it."""
+    record: ArchivedPage | None = None
+    """A page from an archive brings its record along in the same way."""
+    login: str = field(default="", repr=False)
+    """This is the `name:password` that has been taken out of the source."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "login", self.login or login_in(self.source))
+        object.__setattr__(self, "source", without_login(self.source))
+        object.__setattr__(self, "url", without_login(self.url))
 
     def read(self, encoding: str = "") -> Document:
         if self.error:
             raise PageError(self.error)
-        document = read_crawled(self.line, encoding) if self.line else read_document(self.source, self.data, encoding)
+        if self.line:
+            document = read_crawled(self.line, encoding)
+        elif self.record:
+            document = read_archived(self.record, encoding)
+        else:
+            document = read_document(self.source, self.data, encoding)
         return replace(document, url=self.url) if self.url else document
 
 
-def list_inputs(names: Iterable[str]) -> Iterator[Input]:
+def list_inputs(names: Iterable[str], progress: Progress = QUIET, tell: Tell = lambda _: None) -> Iterator[Input]:
+    """Damage ends a file's pages with one that has an error."""
     for name in names:
         try:
-            yield from _pages_of(name)
+            yield from _pages_of(name, progress, tell)
         except PageError as error:
             yield Input(name, error=str(error))
-        except OSError as error:
-            yield Input(name, error=f"{error.filename or name} cannot be read: {error.strerror}.")
 
 
-def index_for(page: Input, progress: Progress = QUIET, *, with_parts: bool = True) -> None:
-    """Take the pass over an archive or a crawl that reading the page needs. It serves the file's other pages too."""
+def index_for(page: Input, progress: Progress = QUIET) -> None:
+    """Take the pass over an archive or a crawl that rendering the page needs. It serves the file's other pages too."""
     if page.data is not None or page.line or is_url(page.source):
         return
     # Reading the page reports any damage in its own words.
-    with suppress(PageError, OSError):
-        if with_parts and (record := warc.place_of(page.source)):
+    with suppress(PageError):
+        if record := warc.place_of(page.source):
             warc.open_parts(record[0], progress)
         elif line := crawl.place_of(page.source):
             crawl.line_at(*line, progress)
@@ -89,55 +97,55 @@ def files_of(names: Iterable[str]) -> list[str]:
     return found
 
 
-def files_in(folder: str) -> list[str]:
-    """A crawl that lies among pages most likely names those very pages, so it counts only where there are none."""
-    paths = pages_in(Path(folder), archives=True) or sorted(filter(crawl.is_crawl, Path(folder).rglob("*")))
-    if not paths:
-        raise PageError(f"{folder} is a folder with no pages in it.")
-    return list(map(str, paths))
-
-
 def is_missing(name: str) -> bool:
     return not (is_url(name) or name == STANDARD_INPUT or os.path.exists(file_of(name)))  # noqa: PTH110
 
 
-def _pages_of(name: str) -> Iterator[Input]:
+def _pages_of(name: str, progress: Progress, tell: Tell) -> Iterator[Input]:
     if is_url(name):
         yield Input(name)
     elif os.path.isdir(name):  # noqa: PTH112, since Path raises on a name that is too long.
-        yield from list_inputs(files_in(name))
+        yield from _pages_in_folder(name, progress, tell)
     elif is_archive_name(name):
-        yield from (Input(source) for source, _ in warc.pages_of(name))
-    elif is_crawl_name(name) or (name == STANDARD_INPUT and _is_crawl_piped()):
-        yield from (Input(line.source, line=line) for line in crawl.lines_of(name))
+        yield from (Input(page.source, record=page) for page in warc.pages_of(name, progress, tell))
+    elif is_crawl_name(name):
+        yield from (Input(line.source, line=line) for line in crawl.lines_of(name, progress))
     elif place := crawl.place_of(name):
         yield Input(name, line=crawl.line_at(*place))
     elif name == STANDARD_INPUT or (not is_page_name(name) and os.path.exists(name)):  # noqa: PTH110
-        data = read_bytes(name)
-        if name != STANDARD_INPUT and crawl.starts_as_crawl(data):
-            raise PageError(f"{name} is JSON, and a crawl is read only from *.jsonl, *.jsonl.gz or standard input.")
-        if name == STANDARD_INPUT and data.startswith(GZIP_START):
-            raise PageError("Standard input is gzipped; unpack it first, as with `gzip -dc`.")
-        if len(data) > MOST_BYTES:
-            raise PageError(past_limit(name, "bytes"))
-        text = decode(data)
-        if _LISTED_URL.search(text) and not _MARKUP.search(text) and not is_mhtml(data):
-            yield from _addresses(name, text)
-        else:
-            # A pipe cannot be read twice.
-            yield Input(name, None if name != STANDARD_INPUT and Path(name).is_file() else data)
+        yield from _pages_by_content(name)
     else:
         yield Input(name)
 
 
-def _is_crawl_piped() -> bool:
-    stream = sys.stdin.buffer
-    return isinstance(stream, BufferedReader) and crawl.starts_as_crawl(stream.peek())
+def _pages_in_folder(folder: str, progress: Progress, tell: Tell) -> Iterator[Input]:
+    """The crawls come first, so that a page which one of them names by its `path` is not read a second time."""
+    with errors_as_sentences(folder):
+        files = sorted(files_in(folder), key=lambda file: not is_crawl_name(file))
+    unnamed = {os.path.realpath(file) for file in files if not is_crawl_name(file)}
+    for done, file in enumerate(files):
+        progress(done, len(files))
+        if is_crawl_name(file):
+            for page in list_inputs([file], progress.silent):
+                if unnamed and page.line and (path := page.line.page_file()):
+                    unnamed.discard(os.path.realpath(path))
+                yield page
+        elif os.path.realpath(file) in unnamed:
+            yield from list_inputs([file], progress.silent, tell) if is_archive_name(file) else [Input(file)]
 
 
-def _addresses(name: str, text: str) -> Iterator[Input]:
-    for number, line in enumerate(text.splitlines(), 1):
-        address = line.strip().strip("\"'")
-        if address and not address.startswith("#"):
-            error = "" if is_url(address) else f"Line {number} of {name} is not an http(s) address."
-            yield Input(address, error=error)
+def _pages_by_content(name: str) -> Iterator[Input]:
+    with opened(name) as source:
+        if starts_as_json(source.stream):
+            if name != STANDARD_INPUT:
+                raise PageError(f"{name} is JSON, and a crawl is read only from *.jsonl, *.json or standard input.")
+            yield from (Input(line.source, line=line) for line in crawl.lines_in_stream(name, source))
+            return
+        data = source.stream.read(MOST_BYTES + 1)
+    if len(data) > MOST_BYTES:
+        raise PageError(past_limit(name, "bytes"))
+    if is_url_list(text := decode(data)) and not is_mhtml(data):
+        yield from (Input(address, error=error) for address, error in listed_urls(name, text))
+    else:
+        # A pipe cannot be read twice.
+        yield Input(name, None if name != STANDARD_INPUT and Path(name).is_file() else data)

@@ -7,6 +7,7 @@ from blocklens.core.base.limits import DEFAULT_TIMEOUT
 from blocklens.core.base.setting import Section, Values
 from blocklens.core.inputs.decoding import codec_named
 from blocklens.core.inputs.listing import Input
+from blocklens.core.inputs.passwords import without_login
 
 VIEWPORTS = {"desktop": (1366, 768), "phone": (390, 844)}
 SECTION = Section("page", "Loading")
@@ -56,6 +57,7 @@ class Loading:
         """A wrong name is wrong usage, to be told before the first page."""
         if self.encoding:
             codec_named(self.encoding)
+        object.__setattr__(self, "url", without_login(self.url))
 
     def under(self, settings: Values) -> "Loading":
         """With no browser no script runs and nothing is fetched, even where the window draws the page."""
@@ -71,4 +73,4 @@ class Loading:
 
     def with_url(self, page: Input) -> Input:
         is_named = self.url and os.path.abspath(page.source) == self.url_source  # noqa: PTH100, as a link keeps its name.
-        return page._replace(url=self.url) if is_named else page
+        return replace(page, url=self.url) if is_named else page

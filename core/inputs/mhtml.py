@@ -17,6 +17,7 @@ from urllib.parse import quote, urljoin
 from blocklens.core.base.errors import PageError
 from blocklens.core.inputs.decoding import decode
 from blocklens.core.inputs.document import LOCAL, Document, Resource, address_key
+from blocklens.core.inputs.passwords import without_login
 from blocklens.core.inputs.source import is_url
 from blocklens.core.inputs.xhtml import as_html
 
@@ -88,7 +89,7 @@ def write_mhtml(document: Document, parts: Mapping[str, Resource]) -> bytes:
         piece.replace_header("Content-Type", _ascii(part.kind, " "))
         if part.charset:
             piece.set_param("charset", _ascii(part.charset))
-        piece["Content-Location"] = _ascii(address)
+        piece["Content-Location"] = _ascii(without_login(address))
         message.attach(piece)
     return message.as_bytes(policy=message.policy.clone(linesep="\r\n", max_line_length=0))
 

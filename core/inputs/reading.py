@@ -1,10 +1,7 @@
 """Reading one saved page."""
 
-import gzip
 import mimetypes
 import re
-import sys
-import zlib
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -16,10 +13,12 @@ from blocklens.core.inputs import crawl, mhtml, warc
 from blocklens.core.inputs.crawl import CrawlLine
 from blocklens.core.inputs.decoding import decode
 from blocklens.core.inputs.document import LOCAL, Document, Resource
-from blocklens.core.inputs.source import STANDARD_INPUT, is_page_name
+from blocklens.core.inputs.opening import opened
+from blocklens.core.inputs.source import STANDARD_INPUT, is_page_name, shown_name, starts_as_document
+from blocklens.core.inputs.warc import ArchivedPage
 from blocklens.core.inputs.xhtml import as_html
 
-_DOCUMENT_START = re.compile(r"\s*(<[?!][^>]*>\s*)*<(!doctype html|html|head|body)\b", re.IGNORECASE)
+_XHTML_NAME = re.compile(r"\.xhtml(\.\w+)?$", re.IGNORECASE)
 _TAG = re.compile(r"<[a-z][^<>]*>", re.IGNORECASE)
 # A browser, or SingleFile, puts this comment at the top.
 _SAVED_FROM = re.compile(
@@ -32,10 +31,10 @@ _TYPES = mimetypes.MimeTypes()
 def read_document(source: str, data: bytes | None = None, encoding: str = "") -> Document:
     """`data` is the content of a source that is no file, such as pasted HTML."""
     if data is None and (record := warc.place_of(source)):
-        return _within_limit(warc.read_record(*record, encoding), source)
+        return read_archived(warc.page_at(*record), encoding)
     if data is None and (line := crawl.place_of(source)):
         return read_crawled(crawl.line_at(*line), encoding)
-    name = "Standard input" if source == STANDARD_INPUT else source
+    name = shown_name(source)
     if data is None and source != STANDARD_INPUT:
         return _read_content(source, name, read_bytes(source), encoding, Path(source).absolute().parent)
     return _read_content(source, name, read_bytes(source) if data is None else data, encoding, None)
@@ -46,8 +45,8 @@ def read_crawled(line: CrawlLine, encoding: str = "") -> Document:
     if page.path is None:
         # It is text already, so `encoding` and its own declaration no longer apply.
         html = page.html.encode(errors="replace").decode().removeprefix("\ufeff")
-        document = _read_html(line.source, f"The html on {line.place}", html, None)
-        document = _within_limit(replace(document, base=page.url or LOCAL), line.source)
+        name = f"The html on {line.place}"
+        document = _checked(replace(_read_html(line.source, name, html, None), base=page.url or LOCAL), name)
     else:
         path = page.path
         try:
@@ -57,6 +56,30 @@ def read_crawled(line: CrawlLine, encoding: str = "") -> Document:
     return replace(document, source=line.source, url=page.url or document.url, status=page.status, id=page.id)
 
 
+def read_archived(page: ArchivedPage, encoding: str = "") -> Document:
+    content = page.content
+    if len(content.data) > MOST_BYTES:
+        raise PageError(past_limit(page.source, "bytes"))
+    if not content.data.strip():
+        raise PageError(f"{page.source} is {'cut short' if page.is_partial else 'empty'}.")
+    document = Document(
+        page.source,
+        as_html(decode(content.data, encoding, served_as=content.charset), is_xhtml="xhtml" in content.kind),
+        page.url,
+        page.url or LOCAL,
+        partial(warc.open_parts, page.path),
+        is_archived=True,
+        is_cut_short=page.is_partial,
+        has_parts_at_hand=False,
+    )
+    return _checked(document, page.source)
+
+
+def is_binary(text: str) -> bool:
+    """Servers call PDFs and pictures HTML, and crawlers save them as such."""
+    return "\0" in text[:512] or text[:512].lstrip().startswith("%PDF")
+
+
 def saved_from(html: str) -> str:
     origin = _SAVED_FROM.search(html, 0, 4096)
     return origin[1] if origin else ""
@@ -64,24 +87,12 @@ def saved_from(html: str) -> str:
 
 def read_bytes(source: str) -> bytes:
     """The bytes are unpacked, and at most one byte past the limit."""
-    if source == STANDARD_INPUT:
-        return sys.stdin.buffer.read(MOST_BYTES + 1)
     if source.lstrip().startswith("<"):
         raise PageError("That is HTML and not a file's path; from Python, pass it as `html`.")
     if re.match(r"[a-zA-Z][\w+.-]+://", source):
         raise PageError(f"{source} is neither a file's path nor an http(s) address.")
-    path = Path(source)
-    try:
-        if path.is_dir():
-            raise PageError(f"{source} is a folder, not a page.")
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-            return file.read(MOST_BYTES + 1)
-    except FileNotFoundError:
-        raise PageError(f"There is no file at {source}.") from None
-    except (gzip.BadGzipFile, EOFError, zlib.error):
-        raise PageError(f"{source} is damaged or is not a gzip file.") from None
-    except OSError as error:
-        raise PageError(f"{source} cannot be read: {error.strerror}.") from None
+    with opened(source) as (_, stream):
+        return stream.read(MOST_BYTES + 1)
 
 
 def _read_content(
@@ -91,17 +102,19 @@ def _read_content(
     if len(data) > MOST_BYTES:
         raise PageError(past_limit(name, "bytes"))
     if data.startswith(b"WARC/"):
-        raise PageError(f"{name} is a WARC archive, which is read only from a file named *.warc or *.warc.gz.")
+        raise PageError(f"{name} is a WARC archive, which is read only from a file named *.warc, compressed or not.")
     if mhtml.is_mhtml(data):
-        return _within_limit(mhtml.read_mhtml(source, data, encoding)[0], name)
+        return _checked(mhtml.read_mhtml(source, data, encoding)[0], name)
     html = decode(data, encoding)
-    if folder and not (is_page or is_page_name(source) or _DOCUMENT_START.match(html[:4096])) and html.strip():
+    if folder and not (is_page or is_page_name(source) or starts_as_document(data)) and html.strip():
         raise PageError(f"{name} is not an HTML page, nor a list of http(s) addresses.")
-    return _within_limit(_read_html(source, name, html, folder), name)
+    return _checked(_read_html(source, name, html, folder), name)
 
 
-def _within_limit(document: Document, name: str) -> Document:
+def _checked(document: Document, name: str) -> Document:
     html = document.html
+    if is_binary(html):
+        raise PageError(f"{name} is not an HTML page.")
     if len(html) > 3 * MOST_NODES and html.count("<") - html.count("</") > MOST_NODES:
         raise PageError(past_limit(name, "nodes"))
     return document
@@ -110,10 +123,10 @@ def _within_limit(document: Document, name: str) -> Document:
 def _read_html(source: str, name: str, html: str, folder: Path | None) -> Document:
     if not html or html.isspace():
         raise PageError(f"{name} is empty.")
-    if "\0" in html[:512] or html.startswith("%PDF") or not _TAG.search(html):
+    if not _TAG.search(html):
         lists = ", nor a list of http(s) addresses" if source == STANDARD_INPUT else ""
         raise PageError(f"{name} is not an HTML page{lists}.")
-    html = as_html(html, is_xhtml=source.lower().endswith((".xhtml", ".xhtml.gz")))
+    html = as_html(html, is_xhtml=bool(_XHTML_NAME.search(source)))
     return Document(source, html, saved_from(html), LOCAL, lambda: partial(_file_in, folder))
 
 

@@ -1,6 +1,7 @@
 """What a source's name says about it."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -15,9 +16,18 @@ STANDARD_INPUT = "-"
 PASTED = "Pasted HTML"
 FILES_REMEMBERED = 8
 """A process keeps the indexes of so many archives, and of so many crawls."""
-_PAGE_NAME = re.compile(r"\.([sx]?html?|mht(ml)?)(\.gz)?$", re.IGNORECASE)
-_ARCHIVE_NAME = re.compile(r"\.warc(\.gz)?$", re.IGNORECASE)
-_CRAWL_NAME = re.compile(r"\.(jsonl|ndjson|jl)(\.gz)?$", re.IGNORECASE)
+_BYTES_SNIFFED = 2**14
+PAGE_ENDINGS = ("html", "htm", "xhtml", "xhtm", "shtml", "shtm", "mhtml", "mht")
+ARCHIVE_ENDINGS = ("warc", "wacz")
+CRAWL_ENDINGS = ("jsonl", "ndjson", "jl", "json")
+COMPRESSED_ENDINGS = ("gz", "bz2", "xz", "zst")
+_PAGE_NAME, _ARCHIVE_NAME, _CRAWL_NAME = (
+    re.compile(rf"\.({'|'.join(endings)})(\.({'|'.join(COMPRESSED_ENDINGS)}))?$", re.IGNORECASE)
+    for endings in (PAGE_ENDINGS, ARCHIVE_ENDINGS, CRAWL_ENDINGS)
+)
+_DOCUMENT_START = re.compile(
+    rb"\s*(?:<!--(?s:.*?)-->\s*|<\?[^>]*>\s*)*+<(?:!doctype\s+html|html|head|body|meta|title)[\s>]", re.IGNORECASE
+)
 
 
 def is_url(source: str) -> bool:
@@ -34,6 +44,15 @@ def is_archive_name(name: str) -> bool:
 
 def is_crawl_name(name: str) -> bool:
     return _CRAWL_NAME.search(name) is not None
+
+
+def starts_as_document(data: bytes) -> bool:
+    """Whether it opens as a whole HTML page does, in any encoding."""
+    return _DOCUMENT_START.match(data[:_BYTES_SNIFFED].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff")) is not None
+
+
+def shown_name(source: str) -> str:
+    return "Standard input" if source == STANDARD_INPUT else source
 
 
 def file_version(path: str) -> tuple[int, tuple[int, ...]]:
@@ -84,16 +103,18 @@ def _public_suffixes() -> PublicSuffixList:
     return PublicSuffixList()
 
 
-def pages_in(folder: Path, *, archives: bool = False) -> list[Path]:
-    """List the pages in a folder and below it, by name. The folders of saved pages' parts are passed over."""
+def pages_in(folder: Path) -> list[Path]:
+    """List the files that are named as pages."""
+    return [path for path in files_below(folder) if is_page_name(path.name)]
+
+
+def files_below(folder: Path) -> Iterator[Path]:
+    """Yield them by name. The folders of saved pages' parts are passed over."""
     # macOS leaves a `._` twin of each file in archives and on foreign disks.
     paths = [path for path in sorted(folder.iterdir()) if not path.name.startswith("._")]
     pages = {without_endings(path.name).lower(): path for path in paths if is_page_name(path.name)}
-    found = []
     for path in paths:
-        if path.is_dir():
-            if not path.is_symlink() and not holds_parts(path, pages):
-                found += pages_in(path, archives=archives)
-        elif is_page_name(path.name) or (archives and is_archive_name(path.name)):
-            found.append(path)
-    return found
+        if not path.is_dir():
+            yield path
+        elif not path.is_symlink() and not holds_parts(path, pages):
+            yield from files_below(path)

@@ -1,21 +1,35 @@
 """WARC archives, streamed. A record's source is the archive's path, `#` and the record's offset."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import partial
+from dataclasses import dataclass, replace
 from urllib.parse import urljoin
 
 from blocklens.core.base.errors import PageError
-from blocklens.core.base.limits import MOST_BYTES, past_limit
+from blocklens.core.base.limits import MOST_BYTES
 from blocklens.core.base.progress import QUIET, Progress
+from blocklens.core.base.wording import counted
 from blocklens.core.inputs.archive import Archive, Offset, archive_at
-from blocklens.core.inputs.decoding import decode
-from blocklens.core.inputs.document import LOCAL, Document, Resource, ResourceFinder, address_key
+from blocklens.core.inputs.document import Resource, ResourceFinder, address_key
+from blocklens.core.inputs.records import Record
 from blocklens.core.inputs.source import is_archive_name, is_url
-from blocklens.core.inputs.xhtml import as_html
 
 _OFFSET = re.compile(r"([0-9]{1,18})(?:\+([0-9]{1,18}))?")
+
+
+@dataclass(frozen=True)
+class ArchivedPage:
+    path: str
+    offset: Offset
+    url: str
+    content: Resource
+    is_partial: bool
+
+    @property
+    def source(self) -> str:
+        return f"{self.path}#{self.offset}"
 
 
 def place_of(source: str) -> tuple[str, Offset | None] | None:
@@ -27,81 +41,93 @@ def place_of(source: str) -> tuple[str, Offset | None] | None:
     return (path, Offset(int(numbers[1]), int(numbers[2] or 0))) if numbers and is_archive_name(path) else None
 
 
-def pages_of(path: str, progress: Progress = QUIET) -> Iterator[tuple[str, str]]:
-    """Yield the source and the address of each page. Raises PageError on reaching damage."""
-    for offset, address in _page_records(path, progress):
-        yield f"{path}#{offset}", address
-
-
-def first_page(path: str, progress: Progress = QUIET) -> Offset:
-    return next(_page_records(path, progress))[0]
-
-
-def _page_records(path: str, progress: Progress) -> Iterator[tuple[Offset, str]]:
-    """These are the HTML records that were fetched with success."""
-    has_page = False
-    for offset, record in archive_at(path).records(progress):
-        if record.is_page:
+def pages_of(path: str, progress: Progress, tell: Callable[[str], None]) -> Iterator[ArchivedPage]:
+    """Yield the HTML that was fetched with success, and `tell` what else there was. Raises PageError on damage."""
+    archive, has_page, passed_over = archive_at(path), False, Counter[str]()
+    for offset, record in archive.records(progress):
+        if page := _page_in(archive, offset, record, progress.silent):
             has_page = True
-            yield offset, record.address if is_url(record.address) else ""
+            yield page
+        elif record.status:
+            passed_over[_why_no_page(record)] += 1
+    reasons = ", ".join(f"{count:,} {reason}" for reason, count in passed_over.most_common())
     if not has_page:
-        raise PageError(f"{path} has no HTML page in it.")
+        raise PageError(f"{path} has no HTML page in it{reasons and f'; of its records, it has {reasons}'}.")
+    if passed_over:
+        tell(f"{path} has {counted(passed_over.total(), 'record')} with no page to read: {reasons}.")
 
 
-def read_record(path: str, offset: Offset | None, encoding: str = "") -> Document:
-    offset = offset or first_page(path)
-    source = f"{path}#{offset}"
-    with archive_at(path).record_at(offset) as record:
-        if record is None or not record.is_page:
-            raise PageError(f"{path} has no HTML page at offset {offset}.")
-        data = record.content
-    if len(data) > MOST_BYTES:
-        raise PageError(past_limit(source, "bytes"))
-    if not data.strip():
-        raise PageError(f"{source} is cut short." if record.is_cut_short else f"{source} is empty.")
-    url = record.address if is_url(record.address) else ""
-    html = as_html(decode(data, encoding, served_as=record.charset), is_xhtml="xhtml" in record.media_type)
-    is_cut_short = record.is_cut_short or record.is_truncated or record.has_wrong_length
-    return Document(
-        source,
-        html,
-        url,
-        url or LOCAL,
-        partial(open_parts, path),
-        is_archived=True,
-        is_cut_short=is_cut_short,
-        has_parts_at_hand=False,
-    )
+def page_at(path: str, offset: Offset | None) -> ArchivedPage:
+    if offset is None:
+        return next(pages_of(path, QUIET, lambda _: None))
+    archive = archive_at(path)
+    with archive.record_at(offset) as record:
+        if record and (page := _page_in(archive, offset, record, QUIET)):
+            return page
+    raise PageError(f"{path} has no HTML page at offset {offset}.")
 
 
 def open_parts(path: str, progress: Progress = QUIET) -> ResourceFinder:
     """A page's style sheets may come anywhere in its archive, so the first call takes a pass over all of it."""
     archive = archive_at(path)
-    if archive.offsets_by_address is None:
-        archive.offsets_by_address = _index(archive, progress)
-    return partial(_find_part, archive, archive.offsets_by_address)
+    _index(archive, progress)
+    return lambda address: _part_at(archive, [address_key(address)])
 
 
-def _index(archive: Archive, progress: Progress) -> dict[str, Offset]:
-    found: dict[str, Offset] = {}
-    moved: dict[str, Offset] = {}
-    # What comes before any damage is still of use.
-    with suppress(PageError):
-        for offset, record in archive.records(progress):
-            if record.is_success:
-                found.setdefault(address_key(record.address), offset)
-            elif record.is_redirect:
-                moved.setdefault(address_key(record.address), offset)
-    return moved | found
+def _page_in(archive: Archive, offset: Offset, record: Record, progress: Progress) -> ArchivedPage | None:
+    url = record.address if is_url(record.address) else ""
+    if record.is_page:
+        return ArchivedPage(archive.path, offset, url, _resource(record), record.is_partial)
+    if record.may_revisit_page and (place := _find(archive, record.keys_of_original, progress)):
+        with archive.record_at(place) as original:
+            if original and original.is_page and (page := _page_in(archive, offset, original, progress)):
+                return replace(page, url=url)
+    return None
 
 
-def _find_part(archive: Archive, offsets: dict[str, Offset], address: str) -> Resource | None:
-    offset = offsets.get(address_key(address))
-    if offset is None:
+def _why_no_page(record: Record) -> str:
+    if record.may_revisit_page:
+        return "revisiting a page that is not in this file"
+    if record.kind in ("continuation", "conversion"):
+        return f"of the kind {record.kind}"
+    return "not HTML" if 200 <= record.status < 300 else "with a redirect or an error"
+
+
+def _resource(record: Record) -> Resource:
+    return Resource(record.media_type or "text/css", record.content, charset=record.charset)
+
+
+def _part_at(archive: Archive, keys: list[str], *, follows_revisit: bool = True) -> Resource | None:
+    if (offset := _find(archive, keys, QUIET)) is None:
         return None
     with suppress(PageError, ValueError), archive.record_at(offset) as record:
         if record and record.is_redirect:
             return Resource("", b"", urljoin(record.address, record.header("Location")))
+        if record and record.kind == "revisit":
+            return _part_at(archive, record.keys_of_original, follows_revisit=False) if follows_revisit else None
         if record and len(record.content) <= MOST_BYTES:
-            return Resource(record.media_type or "text/css", record.content, charset=record.charset)
+            return _resource(record)
     return None
+
+
+def _find(archive: Archive, keys: list[str], progress: Progress) -> Offset | None:
+    index = _index(archive, progress)
+    return next((index[key] for key in keys if key in index), None)
+
+
+def _index(archive: Archive, progress: Progress) -> dict[str, Offset]:
+    if archive.index is None:
+        found: dict[str, Offset] = {}
+        elsewhere: dict[str, Offset] = {}
+        # What comes before any damage is still of use.
+        with suppress(PageError):
+            for offset, record in archive.records(progress):
+                if record.is_success:
+                    found |= {key: offset for key in record.keys if key not in found}
+                elif record.is_redirect or record.kind == "revisit":
+                    elsewhere.setdefault(address_key(record.address), offset)
+        # Reaching the last record unpacks what needs it now, and not within the time that some page is given.
+        with suppress(PageError), archive.record_at(max(found.values(), default=Offset(0)), progress):
+            pass
+        archive.index = elsewhere | found
+    return archive.index

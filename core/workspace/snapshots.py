@@ -26,7 +26,7 @@ class SnapshotCache:
         """With no browser a saved page is not stored, since parsing is as quick as loading."""
         if not loading.render and not is_url(page.source):
             return self.measure(page, loading)
-        snapshot = self._stored_or_measured(page._replace(url=""), loading)
+        snapshot = self._stored_or_measured(replace(page, url=""), loading)
         return replace(snapshot, url=page.url or snapshot.url)
 
     def _stored_or_measured(self, page: Input, loading: Loading) -> Snapshot:

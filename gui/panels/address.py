@@ -11,7 +11,7 @@ from blocklens.core.inputs.source import is_archive_name, is_crawl_name, is_page
 from blocklens.gui.layers.colours import POINTED, faded
 from blocklens.gui.models.loader import Loader
 
-_HOST = re.compile(r"([\w-]+(\.[\w-]+)+|localhost)(:\d+)?([/?#].*)?")
+_HOST = re.compile(r"(?:[^\s/@:]+:\S*@)?([\w-]+(\.[\w-]+)+|localhost)(:\d+)?([/?#].*)?")
 
 
 def source_of(typed: str) -> str:

@@ -17,7 +17,7 @@ from blocklens.core.pipeline.settings import Settings
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.loader import Loader
 from blocklens.gui.view.picture import save_picture
-from blocklens.gui.widgets.dialogs import PAGES, ask_where, reporting
+from blocklens.gui.widgets.dialogs import PAGES, PREDICTIONS, ask_where, reporting
 
 _SETTINGS = "Settings (*.toml)"
 _Button = QMessageBox.StandardButton
@@ -73,8 +73,7 @@ class Commands:
                 self._inspection.use_method(name)
 
     def choose_predictions(self) -> None:
-        kinds = "JSON Lines (*.jsonl *.gz);;All files (*)"
-        if path := QFileDialog.getOpenFileName(self._window, "Show predictions", "", kinds)[0]:
+        if path := QFileDialog.getOpenFileName(self._window, "Show predictions", "", PREDICTIONS)[0]:
             with reporting(self._inspection, ""):
                 problems = PredictionsFile(Path(path)).problems
                 self._inspection.use_method(predictions_method(path))

@@ -4,6 +4,7 @@ import os
 
 from PySide6.QtCore import QByteArray, QSettings
 
+from blocklens.core.inputs.passwords import without_login
 from blocklens.gui.layers import DEFAULT_LAYERS, SWITCHES
 from blocklens.gui.shell.arrangements import Arrangement
 
@@ -22,9 +23,8 @@ class Preferences:
     def recent(self) -> list[str]:
         found = self._store.value("recent", [])
         # An INI file does not tell a list of one from a string.
-        if isinstance(found, str):
-            return [found]
-        return list(map(str, found)) if isinstance(found, list) else []
+        sources = found if isinstance(found, list) else [found] if isinstance(found, str) else []
+        return [without_login(str(source)) for source in sources]
 
     def remember(self, source: str) -> None:
         self._store.setValue("recent", list(dict.fromkeys([source, *self.recent]))[:_MOST_RECENT])

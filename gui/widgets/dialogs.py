@@ -7,9 +7,12 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from blocklens.core.base.errors import BlocklensError
+from blocklens.core.inputs.source import ARCHIVE_ENDINGS, COMPRESSED_ENDINGS, CRAWL_ENDINGS, PAGE_ENDINGS
 from blocklens.gui.models.inspection import Inspection
 
-PAGES = "Pages and crawls (*.jsonl *.html *.htm *.xhtml *.shtml *.mhtml *.mht *.warc *.gz *.txt);;All files (*)"
+_ENDINGS = (*PAGE_ENDINGS, *CRAWL_ENDINGS, *ARCHIVE_ENDINGS, *COMPRESSED_ENDINGS, "txt", "csv", "tsv")
+PAGES = f"Pages and crawls (*.{' *.'.join(_ENDINGS)});;All files (*)"
+PREDICTIONS = f"JSON (*.{' *.'.join((*CRAWL_ENDINGS, *COMPRESSED_ENDINGS))});;All files (*)"
 
 
 def ask_where(window: QWidget, title: str, stem: str, suffix: str) -> Path | None:

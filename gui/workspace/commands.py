@@ -81,7 +81,8 @@ class WorkspaceCommands:
 
         def job(progress: Progress) -> list[Added]:
             found = []
-            for added in add_pages(workspace.folder, list_inputs(names), freezing, scorer.workers):
+            pages = list_inputs(names, tell=lambda sentence: found.append(Added(message=sentence)))
+            for added in add_pages(workspace.folder, pages, freezing, scorer.workers):
                 found.append(added)
                 progress(len(found), 0)
             return found

@@ -1,12 +1,9 @@
 """Results that were made anywhere, and stored as JSON Lines."""
 
-import gzip
-import json
 import operator
 import os
 import re
 import unicodedata
-import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -15,15 +12,18 @@ from os import PathLike
 from pathlib import Path, PureWindowsPath
 from urllib.parse import unquote
 
-from blocklens.core.base.errors import SettingsError
+from blocklens.core.base.errors import PageError, SettingsError
 from blocklens.core.base.setting import Values
 from blocklens.core.base.wording import counted
-from blocklens.core.inputs.source import decode, is_url, without_endings
+from blocklens.core.inputs.crawl import CrawlLine, lines_of
+from blocklens.core.inputs.passwords import without_login
+from blocklens.core.inputs.source import is_url, without_endings
 from blocklens.core.methods.outside.output import Extractor, Failure, Output, output_of
 from blocklens.core.page.page import Page
 
 PREFIX = "predictions in "
 _MOST_LISTED = 10
+_CORPUS_TEXTS = {"id", "url", "site", "title", "author", "date", "note", "kind", "language", "measure"}
 
 
 def predictions_method(path: str | PathLike[str]) -> str:
@@ -36,6 +36,7 @@ class _Line:
     number: int
     source: str
     url: str
+    id: str
     output: Output
 
 
@@ -48,7 +49,7 @@ class PredictionsFile:
         """There is a sentence for each line that cannot be used."""
         self._lines = list(self._read())
         if not self._lines:
-            raise SettingsError(self.problems[0] if self.problems else f"{path} has no predictions in it.")
+            raise SettingsError(self.problems[0])
         # Of several lines for one page, the last one counts.
         self._by_path = {
             os.path.realpath(folder / line.source.replace("\\", "/")): line
@@ -56,6 +57,7 @@ class PredictionsFile:
             for line in self._lines
             if line.source
         }
+        self._by_id = {line.id: line for line in self._lines if line.id and not line.source}
         self._by_url = {key: line for line in self._lines if line.url for key in _url_keys(line.url)}
         self._by_name = defaultdict[str, dict[str, _Line]](dict)
         for line in self._lines:
@@ -63,22 +65,29 @@ class PredictionsFile:
                 self._by_name[_parts(line.source)[0]][line.source] = line
 
     def output_for(self, page: Page) -> Output | None:
-        """A page's path goes first, then its address, then its file's name, then the address that it declares."""
+        """A page's path goes first, then its id, its address, its file's name and the address that it declares."""
         snapshot = page.snapshot
-        line = self._by_path.get(os.path.realpath(snapshot.source)) or self._at(snapshot.url)
+        line = self._by_path.get(os.path.realpath(snapshot.source)) or self._with_id_of(page) or self._at(snapshot.url)
         line = line or self._named_like(snapshot.source) or self._at(page.address)
         return line.output if line else None
 
     def mismatches(self, lines_by_page: Mapping[str, int | None]) -> list[str]:
         """Takes the number of each page's line. Returns sentences on the lines and the pages that are left over."""
         used, sentences = set(lines_by_page.values()), []
-        if left := [f"{one.source or one.url} (line {one.number})" for one in self._lines if one.number not in used]:
+        unused = [one for one in self._lines if one.number not in used]
+        if left := [f"{one.source or one.url or one.id} (line {one.number})" for one in unused]:
             sentences.append(f"{self.path} has {counted(len(left), 'unmatched line')}: {_some_of(left)}.")
         if empty := [page for page, line in lines_by_page.items() if line is None]:
             sentences.append(
                 f"{self.path} has no line for {counted(len(empty), 'page')}, scored as empty: {_some_of(empty)}."
             )
         return sentences
+
+    def _with_id_of(self, page: Page) -> _Line | None:
+        """A crawler numbers its pages as it likes, so an id does not count against the page's own address."""
+        source, url = page.snapshot.source, page.snapshot.url or page.snapshot.head.canonical
+        line = None if is_url(source) else self._by_id.get(without_endings(Path(source).name))
+        return None if line and line.url and url and _url_keys(line.url)[1] != _url_keys(url)[1] else line
 
     def _at(self, url: str) -> _Line | None:
         return next((self._by_url[key] for key in _url_keys(url) if key in self._by_url), None) if url else None
@@ -97,22 +106,15 @@ class PredictionsFile:
 
     def _read(self) -> Iterator[_Line]:
         try:
-            data = self.path.read_bytes()
-            text = decode(gzip.decompress(data) if self.path.suffix.lower() == ".gz" else data)
-        except FileNotFoundError:
-            raise SettingsError(f"There is no file of predictions at {self.path}.") from None
-        except (OSError, EOFError, zlib.error) as error:
-            raise SettingsError(f"{self.path} cannot be read: {getattr(error, 'strerror', None) or error}.") from None
-        if text.lstrip().startswith("["):
-            raise SettingsError(f"{self.path} is a JSON array, and should have one object on each line.")
-        for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
-            try:
-                if line.strip():
-                    yield _understand(number, json.loads(line))
-            except json.JSONDecodeError as error:
-                self.problems.append(f"{self.path}, line {number}: this is not one JSON object ({error.msg}).")
-            except (ValueError, RecursionError) as error:
-                self.problems.append(f"{self.path}, line {number}: {error}.")
+            for line in lines_of(str(self.path)):
+                try:
+                    yield _understand(line)
+                except PageError as error:
+                    self.problems.append(str(error))
+                except ValueError as error:
+                    self.problems.append(f"{self.path}, {line.unit} {line.number}: {error}.")
+        except PageError as error:
+            raise SettingsError(str(error)) from None
 
 
 class Predictions(Extractor):
@@ -132,14 +134,22 @@ class Predictions(Extractor):
         self._file = None
 
 
-def _understand(number: int, found: object) -> _Line:
-    fields = {key.strip().lower(): value for key, value in found.items()} if isinstance(found, dict) else {}
-    source, url = (str(fields[name]).strip() if fields.get(name) is not None else "" for name in ("source", "url"))
-    if not (source or url) or "\0" in source:
-        raise ValueError("an object with `source` or `url` is needed")
+def _understand(line: CrawlLine) -> _Line:
+    fields = {key.strip().lower(): value for key, value in line.fields().items()}
+    names = ("" if fields.get(name) is None else str(fields[name]) for name in ("source", "url", "id"))
+    source, url, page_id = (without_login(name.strip()) for name in names)
+    if not (source or url or page_id) or "\0" in source:
+        raise ValueError("an object with `source`, `url` or `id` is needed")
     if is_url(source):
         source, url = "", source
-    return _Line(number, source, url, replace(output_of(fields), line=number))
+    if "body" not in fields and "text" in fields:
+        # This is how trafilatura's own JSON has them.
+        tags = re.split("[;,]", fields["tags"]) if isinstance(fields.get("tags"), str) else None
+        fields = {"body": fields["text"], "keywords": tags} | fields
+    elif page_id and {name for name in fields if isinstance(fields[name], str | None)} <= _CORPUS_TEXTS:
+        # `export` leaves out a body that is not labelled.
+        fields = {"body": ""} | fields
+    return _Line(line.number, source, url, page_id, replace(output_of(fields), line=line.number))
 
 
 def _parts(source: str) -> list[str]:

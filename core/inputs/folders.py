@@ -1,0 +1,31 @@
+"""Which files in a folder are pages, archives and crawls."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from blocklens.core.base.errors import PageError
+from blocklens.core.inputs.crawl import is_crawl
+from blocklens.core.inputs.opening import opened
+from blocklens.core.inputs.source import files_below, is_archive_name, is_page_name, starts_as_document
+
+# These are copies and sources of pages, as wget, editors and site generators leave them.
+_NO_PAGE_ENDINGS = (".orig", ".bak", "~", ".md", ".tmp")
+
+
+def files_in(folder: str) -> list[str]:
+    """List them by name. Blocklens's own results and labels are none of them."""
+    paths = [str(path) for path in files_below(Path(folder)) if _is_input(path)]
+    if not paths:
+        raise PageError(f"{folder} is a folder with no pages in it.")
+    return paths
+
+
+def _is_input(path: Path) -> bool:
+    if is_page_name(path.name) or is_archive_name(path.name):
+        return True
+    if path.name.startswith(".") or path.name.lower().endswith(_NO_PAGE_ENDINGS) or not path.is_file():
+        return False
+    # wget names a page as its address does: `about`, `post.php` or `index.html?page=2`.
+    with suppress(PageError), opened(str(path)) as (_, stream):
+        return starts_as_document(stream.peek(1)) or is_crawl(path)
+    return False

@@ -1,0 +1,42 @@
+"""A list of URLs: one on each line, or one in each row of a table."""
+
+import csv
+import re
+from collections.abc import Iterator
+
+from blocklens.core.inputs.source import is_url
+
+_LISTED_URL = re.compile(r"""(?:(?:^|[\r\n])[^\S\r\n]*|[,;\t])["']?https?://""", re.IGNORECASE)
+_MARKUP = re.compile(r"<[!a-z][^<>]*>", re.IGNORECASE)
+_HEADING = re.compile(r"url|uri|address|link|href", re.IGNORECASE)
+_TABLE_NAME = re.compile(r"\.[ct]sv(\.\w+)?$", re.IGNORECASE)
+_DELIMITERS = "\t;,"
+
+
+def is_url_list(text: str) -> bool:
+    return _LISTED_URL.search(text) is not None and not _MARKUP.search(text)
+
+
+def listed_urls(name: str, text: str) -> Iterator[tuple[str, str]]:
+    """Yield each row's address, and a sentence where the row gives none that can be trusted."""
+    numbered = enumerate(map(str.strip, text.splitlines()), 1)
+    rows = [(number, row) for number, row in numbered if row.strip(_DELIMITERS) and not row.startswith("#")]
+    if not rows:
+        yield name, f"{name} lists no address."
+        return
+    heading = rows.pop(0)[1] if len(rows) > 1 and "://" not in rows[0][1] and _HEADING.search(rows[0][1]) else ""
+    # An address may hold commas and semicolons, so they part cells only where something else says so.
+    sample = heading or (rows[0][1] if _TABLE_NAME.search(name) else "")
+    delimiter = max(_DELIMITERS, key=sample.count)
+    may_be_table = not sample and 2 * sum("," in row or ";" in row for _, row in rows) > len(rows)
+    for number, row in rows:
+        cells = [cell.strip() for cell in next(csv.reader([row[: csv.field_size_limit()]], delimiter=delimiter))]
+        address = next((one for cell in cells if is_url(one := cell.strip("\"'"))), "")
+        is_quoted = f'"{address}"' in row
+        if not address:
+            yield row, f"Line {number} of {name} is not an http(s) address."
+        elif not is_quoted and re.search("[ ,;]" if may_be_table and len(cells) == 1 else " ", address):
+            advice = 'add a heading such as url,topic if so, or else put the address in "quotes"'
+            yield address, f"Line {number} of {name} may have a second column; {advice}."
+        else:
+            yield address, ""
