@@ -26,15 +26,16 @@ class Crawl:
         self.page.write_text("<title>Locks</title><h1>Locks</h1>")
         self.measured = 0
 
-    def measure(self, page, _loading):
+    def measure(self, page, loading):
         self.measured += 1
-        return parse_input(page)
+        return parse_input(page, loading)
 
     def title(self, method="expansion", **values):
         done, settings = [], Settings({f"expansion.{name}": one for name, one in values.items()}, method=method)
         tasks = [(one.page, [settings]) for one in list_pages(str(self.path))]
         Reviewer(self.measure, Loading()).summarise_all(IN_THIS_PROCESS, tasks, (), QUIET, done.extend)
-        return done[0][1][0].title
+        (summary,) = done[0][1]
+        return summary.error or summary.title
 
 
 @pytest.fixture
