@@ -10,6 +10,7 @@ from typing import Annotated
 
 import typer
 
+from blocklens.cli.output import print_messages
 from blocklens.core.article.settings import FRONT_MATTER, LINKS, MARKDOWN, PICTURES, TABLES
 from blocklens.core.base.errors import OutputError, SettingsError
 from blocklens.core.inputs.catalogue import holds_many_pages
@@ -23,6 +24,7 @@ from blocklens.core.pipeline import settings_file
 from blocklens.core.pipeline.declared import AS_DESCRIBED
 from blocklens.core.pipeline.no_browser import can_run, require_methods_that_can_run, require_model_that_can_run
 from blocklens.core.pipeline.settings import Settings
+from blocklens.core.workspace.own_settings import note_on_permissions, own_settings
 
 _NO_RENDER_METHOD = "expansion"
 Inputs = Annotated[
@@ -124,14 +126,16 @@ def read_settings(
     model: Path | None = None,
     as_described: bool = False,
     no_render: bool = False,
+    folder: Path | None = None,
 ) -> Settings:
+    """With no `path`, the settings file that comes with the pages in `folder` is read."""
     values = {AS_DESCRIBED.name: "true"} if as_described else {}
     for assignment in assignments or ():
         name, equals, value = assignment.partition("=")
         if not equals:
             raise SettingsError(f"--set takes NAME=VALUE, as in vips.pdoc=8, not {assignment!r}.")
         values[name] = value
-    in_file = Settings.load(path) if path else Settings()
+    in_file = Settings.load(path) if path else own_settings(folder) if folder else Settings()
     settings = in_file.updated_everywhere(values, method=method).with_model(model or in_file.model)
     if no_render:
         settings = settings.updated_everywhere({RENDER.name: False}, method=method or _NO_RENDER_METHOD)
@@ -142,8 +146,9 @@ def read_settings(
         # A wrong file is wrong usage, to be told before the first page.
         load_model(settings.model)
         require_model_that_can_run(settings)
-    if settings.warning:
-        print(settings.warning, file=sys.stderr)
+    print_messages([settings.warning])
+    if folder and not path:
+        print_messages([note_on_permissions(folder, settings)])
     # The workers of a cluster outlive a command, and may hold the code of an earlier one.
     return settings.run_again() if is_users_method(settings.method) else settings
 
@@ -165,12 +170,6 @@ def method_or_predictions(method: str | None, predictions: Path | None) -> str |
     if method and predictions:
         raise SettingsError("--predictions takes the place of a method, so it cannot go with --method.")
     return predictions_method(predictions) if predictions else method
-
-
-def own_settings(folder: Path, given: Path | None) -> Path | None:
-    """A workspace's settings file stands in where none is given."""
-    own = folder / "settings.toml"
-    return own if given is None and own.is_file() else given
 
 
 def check_output(output: Path, sources: Iterable[str | Path] = ()) -> None:

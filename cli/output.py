@@ -18,7 +18,7 @@ def print_results(*lines: str) -> None:
         stream.flush()
 
 
-def print_messages(sentences: Iterable[str]) -> None:
+def print_messages(sentences: Iterable[str | None]) -> None:
     """Empty ones are passed over."""
     for sentence in filter(None, sentences):
         print(sentence, file=sys.stderr)

@@ -15,9 +15,9 @@ from blocklens.core.base.errors import PageError, SettingsError
 from blocklens.core.base.limits import DEFAULT_TIMEOUT
 from blocklens.core.export import FORMATS
 from blocklens.core.inputs.listing import file_of, list_inputs
-from blocklens.core.inputs.source import is_url
 from blocklens.core.methods.outside.predictions import PredictionsFile
 from blocklens.core.pipeline.no_browser import require_browser
+from blocklens.core.workspace.own_settings import SETTINGS_FILE
 
 
 def open_window(
@@ -39,19 +39,21 @@ def open_window(
 ) -> int:
     """Open the window. The word `open` may be left out."""
     values = [*(values or ()), *options.page_values(viewport, scripts, remote)]
-    file = options.own_settings(Path(page), settings) if page and not is_url(page) else settings
+    folder = Path(page) if page and os.path.isdir(page) else None  # noqa: PTH112, since Path raises on a long name.
     method = options.method_or_predictions(method, predictions)
-    chosen = options.read_settings(file, values, method, model, as_described, no_render)
+    chosen = options.read_settings(settings, values, method, model, as_described, no_render, folder)
     if predictions:
         print_messages(PredictionsFile(predictions).problems)
     loading = options.read_loading([page] if page else [], timeout, user_agent, encoding, url)
-    if encoding and page and os.path.isdir(page):  # noqa: PTH112, since Path raises on a name that is too long.
+    if encoding and folder:
         raise SettingsError("--encoding is for one page; for a workspace, give it to `add`.")
     require_qt()
     require_display()
     from blocklens.gui.shell.start import run_window
 
-    return run_window(page, chosen, loading)
+    if folder and not settings and (folder / SETTINGS_FILE).is_file():
+        settings = folder / SETTINGS_FILE
+    return run_window(page, chosen, loading, settings)
 
 
 def extract(

@@ -30,6 +30,7 @@ from blocklens.core.learning import training
 from blocklens.core.learning.labelling import has_phrases
 from blocklens.core.methods.auto.model import load_model
 from blocklens.core.methods.outside.predictions import PredictionsFile
+from blocklens.core.pipeline.merging import save_changes
 from blocklens.core.pipeline.no_browser import require_browser
 from blocklens.core.pipeline.settings import Settings
 from blocklens.core.workspace import exports
@@ -89,8 +90,7 @@ def evaluate(
     workspace = _open_workspace(folder)
     method = options.method_or_predictions(method, predictions)
     stored = PredictionsFile(predictions) if predictions else None
-    file = options.own_settings(folder, settings)
-    chosen = options.read_settings(file, values, method, model, as_described, no_render)
+    chosen = options.read_settings(settings, values, method, model, as_described, no_render, folder)
     entries = _labelled_entries(workspace)
     goal = _chosen_goal(goal, entries, chosen)
     if csv:
@@ -147,16 +147,14 @@ def tune(
     workspace = _open_workspace(folder)
     if method and method.lower() == "vips":
         method, goal = None, "segments"
-    file = options.own_settings(folder, settings)
-    present = options.read_settings(file, values, method, model, as_described, no_render)
+    present = options.read_settings(settings, values, method, model, as_described, no_render, folder)
     options.check_output(output, [folder / "truth.jsonl"])
     entries = _labelled_entries(workspace)
     goal = _chosen_goal(goal, entries, present)
     with _scorer(workspace, processes, timeout) as scorer, progress_bar("Tuning") as progress:
         tuned = tuning.tune(scorer, entries, present, goal, trials, progress)
     print_messages(tuned.warnings)
-    tuned.settings.save(output)
-    print_messages([tuned.settings.note_on_saving])
+    print_messages(save_changes(output, None, tuned.settings))
     changes = tuned.changes if tuned.is_better else {}
     if as_json:
         own = {"pages": tuned.pages, "before": tuned.before, "after": tuned.after}
@@ -182,14 +180,12 @@ def rules(
 ) -> int:
     """Learn site rules from accepted labels, and write them with the present settings."""
     workspace = _open_workspace(folder)
-    file = options.own_settings(folder, settings)
-    present = options.read_settings(file, values, method, model, as_described, no_render)
+    present = options.read_settings(settings, values, method, model, as_described, no_render, folder)
     options.check_output(output, [folder / "truth.jsonl"])
     entries = _labelled_entries(workspace)
     with _scorer(workspace, processes, timeout) as scorer, progress_bar("Learning") as progress:
         learnt = learn_rules(scorer, entries, present, progress)
-    learnt.settings.save(output)
-    print_messages([*learnt.errors, learnt.settings.note_on_saving])
+    print_messages([*learnt.errors, *save_changes(output, Settings(), learnt.settings)])
     print_results(*learnt.sentences(), *map(str, learnt.rules))
     return int(bool(learnt.errors or workspace.problems))
 

@@ -117,6 +117,11 @@ def test_the_command_learns_by_a_lines_url_and_always_writes_settings(call, tmp_
     assert Settings.load(first) == EXPANSION.with_rule(Rule("canal.example", "only", "div.said", "/t/"))
     status, out, _ = call("rules", tmp_path, "--settings", first, "-o", second)
     assert status == 0 and "No rule helps" in out and Settings.load(second) == Settings.load(first)
+    by_hand = "# Mine\nvips.pdoc = 8\n[sites.'lock.example'.rules]\ndrop = ['.share']\n"
+    second.write_text(by_hand)
+    call("rules", tmp_path, "--method", "expansion", "-o", second)
+    assert Settings.load(second).rules == (*Settings.load(first).rules, Rule("lock.example", "drop", ".share"))
+    assert set(by_hand.splitlines()) <= set(second.read_text().splitlines())
 
 
 def test_learning_can_be_cancelled():

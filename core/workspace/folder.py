@@ -15,6 +15,7 @@ from blocklens.core.pipeline.settings import Settings
 from blocklens.core.workspace.corpus import Record, is_scored_by_words, labels_of, read_records, unknown_keys
 from blocklens.core.workspace.entry import Entry
 from blocklens.core.workspace.labels import Labels
+from blocklens.core.workspace.own_settings import SETTINGS_FILE, own_settings
 
 FORMAT_VERSION = 1
 MARKER, TRUTH = "workspace.json", "truth.jsonl"
@@ -50,7 +51,7 @@ class Workspace:
         if not is_workspace(folder):
             raise WorkspaceError(f"{folder} is not a workspace: it has neither {MARKER} nor {TRUTH}.")
         self.folder = folder
-        self.settings_path = folder / "settings.toml"
+        self.settings_path = folder / SETTINGS_FILE
         self._check_version()
         is_own = (folder / MARKER).exists() and os.access(folder, os.W_OK)
         self.cache = folder.absolute() / ".cache" if is_own else user_cache_path("blocklens") / "snapshots"
@@ -69,7 +70,7 @@ class Workspace:
         return f"{self.folder / TRUTH} has keys that Blocklens does not read: {keys}." if keys else ""
 
     def settings(self) -> Settings:
-        return Settings.load(self.settings_path) if self.settings_path.exists() else Settings()
+        return own_settings(self.folder)
 
     def read(self) -> None:
         """Read the folder afresh. An entry whose files are as they were stays the same object."""

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QWidget
 
 from blocklens.core.base.files import write_output
 from blocklens.core.export import FORMATS
@@ -19,27 +19,10 @@ from blocklens.gui.models.loader import Loader
 from blocklens.gui.view.picture import save_picture
 from blocklens.gui.widgets.dialogs import PAGES, PREDICTIONS, ask_where, reporting
 
-_SETTINGS = "Settings (*.toml)"
-_Button = QMessageBox.StandardButton
-
 
 class Commands:
     def __init__(self, inspection: Inspection, loader: Loader, window: QWidget) -> None:
         self._inspection, self._loader, self._window = inspection, loader, window
-        self._saved = inspection.all_settings
-
-    def may_lose_rules(self) -> bool:
-        """Thresholds are tried out freely, but rules are work."""
-        if set(self._inspection.all_settings.rules) <= set(self._saved.rules):
-            return True
-        buttons = _Button.Save | _Button.Discard | _Button.Cancel
-        answer = QMessageBox.question(self._window, "Rules", "Save the settings with their new rules?", buttons)
-        if answer == _Button.Save:
-            self.save_settings()
-        return answer == _Button.Discard or self._saved == self._inspection.all_settings
-
-    def note_saved(self) -> None:
-        self._saved = self._inspection.all_settings
 
     def open_page(self) -> None:
         if path := QFileDialog.getOpenFileName(self._window, "Open a saved page or a crawl", "", PAGES)[0]:
@@ -78,18 +61,6 @@ class Commands:
                 problems = PredictionsFile(Path(path)).problems
                 self._inspection.use_method(predictions_method(path))
                 self._inspection.status_message.emit(" ".join(problems[:2]) or f"Loaded {path}.")
-
-    def load_settings(self, path: str = "") -> None:
-        if path := path or QFileDialog.getOpenFileName(self._window, "Load settings", "", _SETTINGS)[0]:
-            with reporting(self._inspection, f"Loaded {path}."):
-                self._inspection.replace(Settings.load(path))
-                self.note_saved()
-
-    def save_settings(self) -> None:
-        if path := ask_where(self._window, "Save settings", "settings", ".toml"):
-            with reporting(self._inspection, f"Saved {path}. {self._inspection.all_settings.note_on_saving}".strip()):
-                self._inspection.all_settings.save(path)
-                self.note_saved()
 
     @property
     def can_reset(self) -> bool:

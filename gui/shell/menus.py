@@ -83,8 +83,10 @@ class Menus:
         add_action(export, "Picture with overlay…", commands.export_picture)
         self._with_page(export.menuAction())
         menu.addSeparator()
-        self.load_settings = add_action(menu, "Load sett&ings…", commands.load_settings, "Ctrl+Shift+O", "open")
-        self.save_settings = add_action(menu, "&Save settings…", commands.save_settings, _Key.Save, "save")
+        settings = window.settings_commands
+        self.load_settings = add_action(menu, "Load sett&ings…", settings.load, "Ctrl+Shift+O", "open")
+        self.save_settings = add_action(menu, "&Save settings", settings.save, _Key.Save, "save")
+        add_action(menu, "Sa&ve settings as…", settings.save_as)
         menu.addSeparator()
         add_action(menu, "&Quit", self._quit, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
 

@@ -37,6 +37,7 @@ from blocklens.gui.shell.commands import Commands
 from blocklens.gui.shell.docks import Docks
 from blocklens.gui.shell.menus import Menus
 from blocklens.gui.shell.preferences import Preferences
+from blocklens.gui.shell.settings_commands import SettingsCommands
 from blocklens.gui.shell.theme import Theme
 from blocklens.gui.shell.tool_bar import ToolBar
 from blocklens.gui.view.page_view import PageView
@@ -117,7 +118,7 @@ class Window(QMainWindow):
             self.page_view.setFocus()
 
     def may_leave(self) -> bool:
-        return self.workspace_commands.may_leave() if self.session.workspace else self.commands.may_lose_rules()
+        return self.settings_commands.may_discard()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """A key comes here when the panel with the focus has no use for it."""
@@ -140,7 +141,7 @@ class Window(QMainWindow):
         place = self.mapToGlobal(event.position().toPoint())
         is_on_pages = self.pages.isVisible() and self.pages.rect().contains(self.pages.mapFromGlobal(place))
         if sources[0].lower().endswith(".toml") and not is_url(sources[0]):
-            self.commands.load_settings(sources[0])
+            self.settings_commands.load(sources[0])
         elif self.session.workspace and is_on_pages:
             self.workspace_commands.add(sources)
         else:
@@ -181,7 +182,9 @@ class Window(QMainWindow):
         session = self.session = WorkspaceSession(inspection, loader)
         self.annotator, self.scoreboard = Annotator(inspection, session), Scoreboard(inspection, session)
         self.tuner = Tuner(inspection, session, self.scoreboard)
-        commands = self.workspace_commands = WorkspaceCommands(inspection, loader, session, self.scoreboard, self)
+        self.settings_commands = SettingsCommands(inspection, session, self)
+        commands = WorkspaceCommands(inspection, loader, session, self.scoreboard, self, self.may_leave)
+        self.workspace_commands = commands
         self.pages = PagesPanel(inspection, session, self.scoreboard)
         self.labels = LabelsPanel(inspection, session, self.annotator)
         self.tuning, self.job_bar = TunePanel(inspection, session, self.scoreboard, self.tuner), JobBar(session.jobs)
@@ -192,7 +195,6 @@ class Window(QMainWindow):
         self.page_view.overlay.swept.connect(self.annotator.sweep)
         session.labeller = self.preferences.labeller
         session.workspace_changed.connect(self._workspace_changed)
-        session.settings_saved.connect(self.commands.note_saved)
         self.tuner.tuned.connect(lambda tuned: offer_tuned(self, tuned, partial(inspection.replace, tuned.settings)))
         self.tuner.learnt.connect(lambda found: offer_learnt(self, found, partial(inspection.replace, found.settings)))
         self.tuner.trained.connect(lambda trained: offer_trained(self, trained, partial(commands.use_model, trained)))
@@ -209,7 +211,7 @@ class Window(QMainWindow):
             self.crawl.openers.addWidget(button_for(action, text, flat=False))
         self.labels.openers.addStretch()
         self.crawl.openers.addStretch()
-        self.crawl.buttons.addWidget(button_for(menus.save_settings, "Save settings"))
+        self.crawl.buttons.addWidget(button_for(menus.save_settings))
         self.rules.buttons.addWidget(button_for(menus.save_settings))
         for action in (menus.reset_settings, menus.load_settings, menus.save_settings):
             self.settings.buttons.addWidget(button_for(action))
@@ -227,7 +229,6 @@ class Window(QMainWindow):
         workspace = self.session.workspace
         self.docks.show_workspace(workspace is not None)
         if workspace:
-            self.commands.note_saved()
             self.preferences.remember(str(workspace.folder))
             if self.annotator.mode == "inspect":
                 self.docks.switch_to(Arrangement.REVIEW)

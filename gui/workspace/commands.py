@@ -1,11 +1,11 @@
 """What the Workspace menu does."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QWidget
 
 from blocklens.browser.deferred import freeze
 from blocklens.browser.freezing import freeze_tab
@@ -16,9 +16,12 @@ from blocklens.core.evaluation.fine_tuning import Trained
 from blocklens.core.evaluation.score_table import scores_csv
 from blocklens.core.inputs.listing import list_inputs
 from blocklens.core.pipeline.command_line import command_line
+from blocklens.core.pipeline.merging import save_changes
+from blocklens.core.pipeline.settings import Settings
 from blocklens.core.workspace import exports
 from blocklens.core.workspace.adding import Added, add_pages, store
-from blocklens.core.workspace.folder import create_workspace
+from blocklens.core.workspace.folder import create_workspace, is_workspace
+from blocklens.core.workspace.own_settings import SETTINGS_FILE
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.loader import Loader
 from blocklens.gui.panels.address import source_of
@@ -26,41 +29,45 @@ from blocklens.gui.widgets.dialogs import PAGES, ask_where, reporting
 from blocklens.gui.workspace.scoreboard import Scoreboard
 from blocklens.gui.workspace.session import WorkspaceSession
 
-_Button = QMessageBox.StandardButton
-
 
 class WorkspaceCommands:
     def __init__(
-        self, inspection: Inspection, loader: Loader, session: WorkspaceSession, board: Scoreboard, window: QWidget
+        self,
+        inspection: Inspection,
+        loader: Loader,
+        session: WorkspaceSession,
+        board: Scoreboard,
+        window: QWidget,
+        may_leave: Callable[[], bool],
     ) -> None:
+        """`may_leave` asks the user about settings that are not saved."""
         self._inspection, self._loader, self._window = inspection, loader, window
-        self._session, self._board = session, board
+        self._session, self._board, self._may_leave = session, board, may_leave
 
     def create(self) -> None:
-        if (folder := self._ask_folder("Choose a folder for the new workspace")) and self.may_leave():
+        """The present settings are saved in the new workspace, so only another workspace can miss them."""
+        folder = self._ask_folder("Choose a folder for the new workspace")
+        if folder and is_workspace(folder):
+            self.open_folder(folder)
+        elif folder and (self._session.workspace is None or self._may_leave()):
             with reporting(self._inspection, ""):
                 create_workspace(folder)
-                self._session.open(folder)
+                settings = self._inspection.all_settings
+                notes = save_changes(folder / SETTINGS_FILE, Settings(), settings)
+                self._session.open(folder, keep_settings=True)
+                self._inspection.status_message.emit(" ".join(["The workspace starts from these settings.", *notes]))
 
     def open(self) -> None:
         if folder := self._ask_folder("Open a workspace, or a folder with pages/ and truth.jsonl"):
             self.open_folder(folder)
 
     def open_folder(self, folder: Path) -> None:
-        if self.may_leave():
+        if self._may_leave():
             self._session.open(folder)
 
     def close(self) -> None:
-        if self.may_leave():
+        if self._may_leave():
             self._session.close()
-
-    def may_leave(self) -> bool:
-        """Labels are always saved. Settings are tried out freely, and saved when the user says so."""
-        if not self._session.has_unsaved_changes:
-            return True
-        buttons = _Button.Save | _Button.Discard | _Button.Cancel
-        answer = QMessageBox.question(self._window, "Settings", "Save the changed settings in the workspace?", buttons)
-        return answer == _Button.Discard or (answer == _Button.Save and self._session.save_settings())
 
     def add_files(self) -> None:
         self.add(QFileDialog.getOpenFileNames(self._window, "Add pages", "", PAGES)[0])

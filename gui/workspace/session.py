@@ -9,12 +9,14 @@ from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 from blocklens.browser.deferred import measure
 from blocklens.core.base.errors import BlocklensError
 from blocklens.core.evaluation.scorer import Scorer
+from blocklens.core.pipeline.merging import save_changes
 from blocklens.core.pipeline.no_browser import require_model_that_can_run
 from blocklens.core.pipeline.settings import Settings
 from blocklens.core.review.summary_cache import cache_folder
 from blocklens.core.workspace.entry import Entry
 from blocklens.core.workspace.folder import ChangedElsewhere, Workspace
 from blocklens.core.workspace.labels import Labels
+from blocklens.core.workspace.own_settings import note_on_permissions
 from blocklens.core.workspace.snapshots import SnapshotCache
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.jobs import JobRunner, background_workers
@@ -36,8 +38,6 @@ class WorkspaceSession(QObject):
         self.scorer: Scorer | None = None
         self.saved_settings = Settings()
         """These were last saved in the workspace."""
-        self._in_file = Settings()
-        """These are what the file then had, which is never a user's own method."""
         self._opening_settings = Settings()
         self.order: list[str] = []
         """The table lists the pages in this order."""
@@ -85,10 +85,11 @@ class WorkspaceSession(QObject):
         try:
             self.saved_settings = workspace.settings()
             require_model_that_can_run(self.saved_settings)
+            used = self._inspection.all_settings if keep_settings else self.saved_settings
+            self._problems += filter(None, [note_on_permissions(folder, used)])
         except BlocklensError as error:
             self.saved_settings = Settings()
             self._problems.insert(0, str(error))
-        self._in_file = self.saved_settings
         if not keep_settings:
             self._inspection.replace(self.saved_settings)
         self.workspace, self._opening_settings = workspace, self._inspection.all_settings
@@ -179,18 +180,14 @@ class WorkspaceSession(QObject):
     def save_settings(self) -> bool:
         if self.workspace is None:
             return False
+        path, settings = self.workspace.settings_path, self._inspection.all_settings
         try:
-            if self.workspace.settings() != self._in_file:
-                self.saved_settings = self._in_file = self.workspace.settings()
-                raise ChangedElsewhere(f"{self.workspace.settings_path} has changed. Save again to write over it.")
-            self._inspection.all_settings.save(self.workspace.settings_path)
+            notes = save_changes(path, self.saved_settings, settings)
         except BlocklensError as error:
             self._inspection.failed.emit(str(error))
             return False
-        self.saved_settings, self._in_file = self._inspection.all_settings, self.workspace.settings()
-        self._inspection.status_message.emit(
-            f"Saved {self.workspace.settings_path}. {self.saved_settings.note_on_saving}".strip()
-        )
+        self.saved_settings = self._opening_settings = settings
+        self._inspection.status_message.emit(" ".join([f"Saved {path}.", *notes]))
         self.settings_saved.emit()
         return True
 

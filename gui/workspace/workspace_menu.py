@@ -37,7 +37,6 @@ def fill_workspace_menu(menu: QMenu, session: WorkspaceSession, commands: Worksp
     when_open(add_this)
     add_action(menu, "Sign &labels as…", commands.ask_labeller)
     menu.addSeparator()
-    when_open(add_action(menu, "&Save settings in the workspace", session.save_settings))
     when_open(add_action(menu, "Copy e&valuate command", commands.copy_command_line))
     export = menu.addMenu("&Export labels")
     when_open(export.menuAction(), is_idle)
