@@ -91,6 +91,20 @@ def test_no_day_is_guessed(text):
     assert read_date(text, "en") is None
 
 
+@pytest.mark.parametrize("language", ["", "en", "English", "eng", "und", "x-default", "{lang}", "en-CA", "ja"])
+def test_a_language_that_does_not_settle_the_order_gives_no_day(language):
+    assert read_date("01/02/2024", language) is None
+
+
+@pytest.mark.parametrize(("language", "month"), [("en-AU", 2), ("pt-BR", 2), ("no", 2), ("en-PH", 1), ("fil", 1)])
+def test_a_language_settles_the_order(language, month):
+    assert read_date("01/02/2024", language).month == month
+
+
+def test_a_year_of_two_digits_needs_a_known_language():
+    assert read_date("05.03.24", "und") is None
+
+
 @given(
     strategies.dates(date(1990, 1, 1), date(2040, 1, 1)),
     strategies.times(),

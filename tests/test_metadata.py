@@ -164,6 +164,21 @@ def test_forms_of_linked_data(data):
     assert (result.author, result.date) == ("News desk", "2022-09-14")
 
 
+RELATED = ARTICLE_DATA | {"headline": "Ten walks for a wet day", "url": "https://example.org/walks"}
+CANONICAL = "<link rel=canonical href=https://example.org/bridge>"
+
+
+@pytest.mark.parametrize("canonical", [CANONICAL, ""])
+def test_linked_data_about_another_story_is_not_the_pages_own(canonical):
+    result = read(canonical + linked(**RELATED), "<p>By Ada Fenn")
+    assert (result.author, result.date) == ("Ada Fenn", None)
+
+
+@pytest.mark.parametrize("own", [{"url": "http://example.org/bridge/#story"}, {"headline": "At last, bridge reopens"}])
+def test_linked_data_with_the_pages_address_or_headline_is_its_own(own):
+    assert read(CANONICAL + linked(**RELATED | own)).author == "News desk"
+
+
 def test_a_circle_of_references_gives_no_author():
     circle = {"@id": "#a", "familyName": "", "author": "#a"}
     assert read(linked(**{"@type": "Article", "author": circle})).author is None
@@ -202,6 +217,9 @@ PUBLISHED = "<meta property=article:published_time content=2024-05-04T02:30:00Z>
         (PUBLISHED, "<p>May 3, 2024, 7:30 pm", "2024-05-03"),
         (PUBLISHED, "<p>Updated May 5, 2024", "2024-05-04"),
         (PUBLISHED + "<meta property=article:modified_time content=2024-06-01>", "<p>June 1, 2024", "2024-05-04"),
+        (PUBLISHED, "<p>9 March 2021<p>Published: 2 June 2024", "2024-06-02"),
+        (f"<nav>{'<p><a href=/walks>Ten walks <i>2 October 2016</i></a>' * 20}</nav>", "", None),
+        ("<div class=nav><a href=/>Home</a> <i>3 May 2024</i></div>", "", "2024-05-03"),
         ("", "<ul><li>Received: 2 January 2024<li>Published: 3 May 2024</ul>", "2024-05-03"),
         ("", f"{LONG_STORY}<p class=post-date>3 May 2024", "2024-05-03"),
         ("<script>page = {'datePublished': '2024-05-03'}</script>", "", "2024-05-03"),

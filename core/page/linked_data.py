@@ -4,7 +4,11 @@ import html
 import json
 import re
 from collections.abc import Iterator, Sequence
+from itertools import filterfalse
 from typing import Any
+from urllib.parse import unquote
+
+from blocklens.core.page.tokens import tokens
 
 Thing = dict[str, Any]
 
@@ -15,10 +19,16 @@ _VOCABULARY = re.compile(r"^(?:schema:|https?://schema\.org/)")
 _VALUE_START = re.compile(r"""\{\s*"|(?<!CDATA)\[\s*\{""")
 _STRING_OR_SLIP = re.compile(r'("(?:[^"\\]|\\.)*")|,(?=\s*[]}])|//[^\n]*', re.DOTALL)
 _DEEPEST_VALUE = 6
+_PATH = re.compile(r"(?:(?:\w+:)?//[^/?#]*)?([^#]*)")
+# Two titles of one story share so many of the shorter one's words.
+_SHARE_OF_WORDS = 0.4
 
 
 class LinkedData:
-    def __init__(self, scripts: Sequence[str]) -> None:
+    def __init__(self, scripts: Sequence[str], address: str, titles: Sequence[str]) -> None:
+        """The page's address and titles tell what is said of the page from what is said of a related story."""
+        self._path = _path_of(address) if address else None
+        self._titles = [words for title in titles if (words := _words(title))]
         self._by_id: dict[str, Thing] = {}
         things = [thing for script in scripts for thing in _top_things(self._parse(script))]
         self.types = " ".join(map(_type_of, things))
@@ -30,6 +40,8 @@ class LinkedData:
         self._own = writings + reviews + _of_types(things, _OFFERS) + pages
         if not writings:
             self._own += _of_types(things, _MEDIA)
+        self._other_pages = list(filter(self._is_another_page, self._own))
+        self._own = list(filterfalse(self._is_another_page, self._own))
         self.site_names = [
             name
             for thing in things
@@ -43,11 +55,25 @@ class LinkedData:
                 return texts
         return []
 
+    def values_of_other_pages(self, key: str) -> list[str]:
+        return [text for thing in self._other_pages for text in self._texts(thing.get(key), key)]
+
     def is_by_organisation(self) -> bool:
         """Tell whether the only author that the page declares is an organisation."""
         author = next(filter(None, (thing.get("author") for thing in self._own)), None)
         author = author[0] if isinstance(author, list) and len(author) == 1 else author
         return isinstance(author, dict) and "organization" in _type_of(author)
+
+    def _is_another_page(self, thing: Thing) -> bool:
+        """A wrong address alone proves nothing, since many templates write one."""
+        page = thing.get("mainEntityOfPage")
+        addresses = (thing.get("url"), page.get("@id") if isinstance(page, dict) else page)
+        paths = [_path_of(address) for address in addresses if isinstance(address, str) and address]
+        if self._path in paths or not (paths or "headline" in thing):
+            return False
+        names = [words for key in ("headline", "name") if (words := _words(html.unescape(_plain(thing.get(key)))))]
+        shares = [len(name & title) / min(len(name), len(title)) for name in names for title in self._titles]
+        return max(shares, default=1) < _SHARE_OF_WORDS
 
     def _texts(self, value: object, key: str, depth: int = 0) -> list[str]:
         if isinstance(value, str):
@@ -95,6 +121,14 @@ class LinkedData:
         if isinstance(thing.get("@id"), str) and thing.keys() & {"name", "givenName", "familyName"}:
             self._by_id[thing["@id"]] = thing
         return thing
+
+
+def _path_of(address: str) -> str:
+    return unquote(_PATH.findall(address)[0]).strip("/")
+
+
+def _words(text: str) -> set[str]:
+    return set(tokens(text))
 
 
 def _as_texts(value: str) -> list[str]:

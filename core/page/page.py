@@ -18,6 +18,7 @@ from blocklens.core.page.snapshot import Box, Snapshot
 
 R = TypeVar("R")
 _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_MOST_HEADINGS = 3
 
 
 class Paragraph(NamedTuple):
@@ -60,7 +61,10 @@ class Page:
 
     @cached_property
     def linked_data(self) -> LinkedData:
-        return LinkedData(self.snapshot.head.linked_data)
+        snapshot, head = self.snapshot, self.snapshot.head
+        headings = [self.flow.text(snapshot.subtree(node)) for node in snapshot.with_tag("h1")[:_MOST_HEADINGS]]
+        titles = [head.title, *head.declared("og:title", "twitter:title"), *headings]
+        return LinkedData(head.linked_data, self.address, titles)
 
     @cached_property
     def sizes(self) -> NDArray[np.int64]:

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.typing import NDArray
 
 from blocklens.core.base.nodes import Nodes, no_nodes
 from blocklens.core.page.page import Page, Paragraph
@@ -15,6 +16,8 @@ _TEXTS_AFTER = 40
 _SENTENCE = 150
 _MOST_TEXTS_IN_LINE = 60
 _WEIGHT_OF_BEFORE = 8
+# A short bar above the title may be named as a menu, and still hold the byline.
+_NODES_OF_LONG_MENU = 60
 _APART = frozenset({Furniture.COMMENTS, Furniture.MENU, Furniture.SIDEBAR, Furniture.RELATED, Furniture.DIALOG})
 
 
@@ -46,20 +49,19 @@ def texts_near(page: Page, title: Nodes) -> list[int]:
             sentences.add(flow.paragraphs[node])
         if len(sentences) > 2:
             break
-    before = [node for node in texts[max(start - _TEXTS_BEFORE, 0) : start] if len(flow.pieces[node]) < _SENTENCE]
+    is_apart = _apart_from(page, int(title[0]), _NODES_OF_LONG_MENU)
+    before = texts[max(start - _TEXTS_BEFORE, 0) : start]
+    before = [node for node in before if len(flow.pieces[node]) < _SENTENCE and not is_apart[node]]
     # What stands right above the title is nearer than what follows the first few lines under it.
     return sorted(near + before, key=lambda node: _distance(texts, start, stop, node))
 
 
 def texts_elsewhere(page: Page, title: Nodes) -> list[int]:
     """Give all the short texts outside comments, sidebars and menus, the nearest to the title first."""
-    texts, snapshot = page.flow.texts, page.snapshot
+    texts = page.flow.texts
     first_sentence = next((one.nodes[0] for one in page.paragraphs if one.prose >= _SENTENCE), 0)
     anchor = int(title[0]) if len(title) else first_sentence
-    is_apart = np.zeros(len(snapshot), dtype=bool)
-    for node, kind in page.once(find_furniture).items():
-        if kind in _APART and not snapshot.holds(node, anchor):
-            is_apart[node : snapshot.ends[node]] = True
+    is_apart = _apart_from(page, anchor)
     short = [node for one in page.paragraphs if _is_short(one) and not is_apart[one.nodes[0]] for node in one.nodes]
     start = bisect_left(texts, anchor)
     return sorted(short, key=lambda node: _distance(texts, start, start, node))
@@ -70,6 +72,16 @@ def names_around(page: Page, text: int) -> str:
     parent = page.snapshot.parents[text]
     around = (parent, max(page.snapshot.parents[parent], 0))
     return " ".join([f"{page.names[one]} {page.snapshot.attribute(one, 'itemprop').lower()}" for one in around])
+
+
+def _apart_from(page: Page, title: int, least_nodes: int = 0) -> NDArray[np.bool_]:
+    """Mark the comments, sidebars and menus. Their names and dates are not the article's."""
+    snapshot = page.snapshot
+    is_apart = np.zeros(len(snapshot), dtype=bool)
+    for node, kind in page.once(find_furniture).items():
+        if kind in _APART and snapshot.ends[node] - node >= least_nodes and not snapshot.holds(node, title):
+            is_apart[node : snapshot.ends[node]] = True
+    return is_apart
 
 
 def _is_short(line: Paragraph) -> bool:

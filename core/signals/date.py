@@ -73,6 +73,7 @@ class _Event(Enum):
     UNLABELLED = "unlabelled"
 
 
+# A day that is labelled as that of publication goes before a nearer one with no label.
 _PUBLICATION = (_Event.PUBLISHED, _Event.UNLABELLED)
 
 
@@ -110,7 +111,7 @@ class _DateSearch:
             )
         if day := self._read(self._page.address):
             yield Fact(day.isoformat(), "address", "it is in the page's address, and no byline has a day.")
-        if (hidden := _IN_MARKUP.search(self._page.snapshot.markup)) and (day := self._read(hidden[1].decode())):
+        if day := self._day_in_markup():
             yield Fact(day.isoformat(), "markup", "a script or an attribute gives it as the day of publication.")
         for one in near:
             if one.event is _Event.UPDATED:
@@ -127,6 +128,11 @@ class _DateSearch:
         for one in self._elsewhere:
             if one.event is not _Event.OTHER and self._is_within(one, _LONGEST_BARE_LINE):
                 yield one.fact("it is the nearest day to the title that has a short line to itself.")
+
+    def _day_in_markup(self) -> date | None:
+        of_other_pages = set(map(self._read, self._page.linked_data.values_of_other_pages("datePublished")))
+        days = (self._read(match[1].decode()) for match in _IN_MARKUP.finditer(self._page.snapshot.markup))
+        return next((day for day in days if day not in of_other_pages), None)
 
     @cached_property
     def _elsewhere(self) -> list[_ShownDay]:
@@ -154,7 +160,7 @@ class _DateSearch:
                 return replace(declared, reason=reason, nodes=np.array([one.node]))
             if one.node in self._near_texts[:_BYLINE_TEXTS] and self._is_within(one, _LONGEST_BYLINE):
                 shown.append(one)
-        own = next((one for one in shown if one.event in _PUBLICATION), None)
+        own = next((one for event in _PUBLICATION for one in shown if one.event is event), None)
         if own and abs((own.day - day).days) == 1:
             return own.fact(f"the byline shows it. The page declares {day}, as it would in another time zone.")
         updates = [fact.value for fact in self._declared(("dateModified",), _META_OF_UPDATE)]

@@ -1,9 +1,9 @@
-"""Telling which month a word names. The names in other languages than English come from dateparser's tables."""
+"""What dateparser's tables say of a language: the names of its months, and the order of a date's figures."""
 
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 
 _MONTHS = "january february march april may june july august september october november december"
 # The tables have these languages under other names, or under several.
@@ -28,6 +28,21 @@ def month_in_language(word: str, language: str) -> int | None:
 def month_in_any_language(word: str) -> int | None:
     """Many pages declare no language, or a wrong one."""
     return _look_up(word, _names_in_common_languages())
+
+
+@lru_cache(maxsize=256)
+def date_order(language: str) -> str:
+    """Return "DMY", "MDY" or "YMD". There is none for an unknown language, or for English with no country."""
+    from dateparser.data.languages_info import language_locale_dict
+    from dateparser.languages.loader import default_loader
+
+    code, _, country = language.partition("-")
+    code = _LOCALES.get(code, (code,))[0]
+    if (regional := f"{code}-{country.upper()}") in language_locale_dict.get(code, ()):
+        code = regional
+    elif code not in language_locale_dict or (code == "en" and country != "us"):
+        return ""
+    return str(default_loader.get_locale(code).info["date_order"])
 
 
 def _look_up(word: str, *tables: dict[str, int]) -> int | None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from datetime import date
 
-from blocklens.core.signals.month_names import month_in_any_language, month_in_language
+from blocklens.core.signals.month_names import date_order, month_in_any_language, month_in_language
 
 _OTHER_DIGIT = re.compile(r"(?![0-9])\d")
 _DIRECTION_MARKS = re.compile("[\u200b\u200e\u200f\u061c\u202a-\u202e\u2066-\u2069]")
@@ -54,19 +54,19 @@ def _in_figures(match: re.Match[str], language: str) -> date | None:
 
 
 def _year_last(match: re.Match[str], language: str) -> date | None:
-    """01/02/2024 is two different days. Dots, or a language other than plain English, say which."""
+    """01/02/2024 is two different days. Dots, or a language that has its own order for them, say which."""
     first, second = int(match["day"]), int(match["month"])
     is_ambiguous = first != second and max(first, second) <= 12 and match["mark"] != "."
-    if is_ambiguous and language in ("", "en"):
+    if is_ambiguous and date_order(language) not in ("DMY", "MDY"):
         return None
-    if second > 12 or (is_ambiguous and language == "en-us"):
+    if second > 12 or (is_ambiguous and date_order(language) == "MDY"):
         return _day(match["year"], first, second, language)
     return _day(match["year"], second, first, language)
 
 
 def _short_year(match: re.Match[str], language: str) -> date | None:
     """05.03.24 is the year first in East Asia, and in English it is as likely a version number."""
-    if language[:2] in ("", "en", "ja", "ko", "zh", "hu", "lt", "sv") or int(match["year"]) > 40:
+    if language[:2] in ("", "en") or int(match["year"]) > 40 or date_order(language) != "DMY":
         return None
     return _in_figures(match, language)
 
