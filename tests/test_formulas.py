@@ -61,16 +61,35 @@ def styled(name, code):
     "mathml, tex",
     [
         ("<mi>sin</mi><mo>&#x2061;</mo><mo>(</mo><mi>α</mi><mo>)</mo>", r"\sin ( \alpha )"),
-        ("<msup><mrow><mo>{</mo><mi>a</mi><mo>}</mo></mrow><mn>2</mn></msup>", r"\{ a \}^{2}"),
+        ("<msup><mrow><mo>{</mo><mi>a</mi><mo>}</mo></mrow><mn>2</mn></msup>", r"{\{ a \}}^{2}"),
         ("<mtable><mtr><mtd><mn>1</mn></mtd><mtd><mn>2</mn></mtd></mtr><mtr><mtd><mn>3</mn></mtd></mtr></mtable>",
          r"\begin{matrix} 1 & 2 \\ 3 \end{matrix}"),
-        ("<mfrac linethickness=0><mi>n</mi><mi>k</mi></mfrac><mi>rank</mi>", r"{ n \atop k } \mathrm{rank}"),
-        ("<mover><mi>v</mi><mo>→</mo></mover><mtext>if 5%</mtext>", r"\vec{ v } \text{if 5\%}"),
+        ("<mfrac linethickness=0><mi>n</mi><mi>k</mi></mfrac><mi>rank</mi>", r"{n \atop k} \mathrm{rank}"),
+        ("<mover><mi>v</mi><mo>→</mo></mover><mtext>if 5%</mtext>", r"\vec{v} \text{if 5\%}"),
         ("<mn>5%</mn><mtext>or\nmore</mtext><mi>x&#xFFFF;</mi>", r"5\% \text{or more} x"),
+        ("<mi>x</mi><mo>∼</mo><mi>y</mi><mo>∓</mo><mi>z</mi><mo>↦</mo><mi>ℝ</mi>",
+         r"x \sim y \mp z \mapsto \mathbb{R}"),
+        ("<mfenced><mi>a</mi><mi>b</mi></mfenced>", r"\left( a , b \right)"),
+        ("<mfenced open={ close='' separators='; |'><mi>a</mi><mi>b</mi><mi>c</mi><mi>d</mi></mfenced>",
+         r"\left\{ a ; b | c | d \right."),
+        ("<mmultiscripts><mi>C</mi><mn>2</mn><none/><mprescripts/><mn>6</mn><mn>14</mn></mmultiscripts>",
+         "{}_{6}^{14} C_{2}"),
+        ("<msup><msup><mi>x</mi><mn>2</mn></msup><mn>3</mn></msup>", "{x^{2}}^{3}"),
+        ("<msup><mi>x</mi><msup><mn>2</mn><mn>3</mn></msup></msup>", "x^{2^{3}}"),
+        ("<munderover><mo>∑</mo><mi>i</mi><mi>n</mi></munderover><mroot><mi>x</mi><mn>3</mn></mroot>",
+         r"\sum_{i}^{n} \sqrt[3]{x}"),
+        ("<mover><mo>=</mo><mtext>def</mtext></mover><munder><mi>a</mi><mo>⏟</mo></munder>",
+         r"\overset{\text{def}}{=} \underbrace{a}"),
+        ("<mi mathvariant=bold>v</mi><mi mathvariant=bold>θ</mi><mi>αx</mi>",
+         r"\mathbf{v} \boldsymbol{\theta} \alpha x"),
     ],
 )  # fmt: skip
 def test_mathml_becomes_tex(mathml, tex):
     assert formula_text(parse_document(f"<math>{mathml}</math>").select_one("math")) == f"${tex}$"
+
+
+def test_malformed_mathml_gives_its_text():
+    assert formula_text(parse_document("<math><mfrac><mn>1</mn></mfrac></math>").select_one("math")) == "1"
 
 
 @pytest.mark.parametrize(
@@ -92,7 +111,7 @@ def test_a_drawn_fraction_is_told_from_a_binomial_by_its_bar():
     parts = glyph("mn", "31"), glyph("mn", "32")
     drawings = [drawn("math", drawn("mfrac", *parts, bar)) for bar in ("<rect></rect>", "")]
     texts = [formula_text(parse_document(f"<svg>{one}</svg>").select_one("svg")) for one in drawings]
-    assert texts == [r"$\frac{1}{2}$", r"${ 1 \atop 2 }$"]
+    assert texts == [r"$\frac{1}{2}$", r"${1 \atop 2}$"]
 
 
 def test_labels_on_the_parts_of_a_formula_and_on_a_footnote_mark_are_found(qapp, tmp_path):
