@@ -50,12 +50,21 @@ def test_a_list_of_addresses_is_read_however_it_was_saved(tmp_path, line_end, en
         ("list.txt", "Number;Link\n1;{}\n;\n2;{}"),
         ("list.txt", "URL\n{}\n{}"),
         ("list.txt", '"{}"\n"{}"'),
+        ("list.csv", "{},<b>news</b>\n{},sport"),
         ("list.CSV", '{},"news, local"\n{},sport'),
     ],
 )
 def test_a_table_gives_its_addresses_alone(tmp_path, name, text):
     (path := tmp_path / name).write_text(text.format(*ADDRESSES))
     assert [(page.source, page.error) for page in list_inputs([str(path)])] == [(one, "") for one in ADDRESSES]
+
+
+@pytest.mark.parametrize("above", ["Saved links\nurl,topic", "Exported on Monday", "sep=,\nurl,topic"])
+def test_a_title_above_a_table_is_named_and_does_not_join_its_columns(tmp_path, above):
+    (path := tmp_path / "list.csv").write_text(f"{above}\n{ADDRESSES[0]},news")
+    title, page = list_inputs([str(path)])
+    assert title.error.startswith("Line 1 of")
+    assert page.source == ADDRESSES[0]
 
 
 @pytest.mark.parametrize("gap", [",", ";", " ", ", "])

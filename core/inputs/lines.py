@@ -107,7 +107,8 @@ def _items(name: str, stream: BufferedReader, encoding: str) -> Iterator[bytes]:
             yield json.dumps(item, ensure_ascii=False, default=float).encode(errors="replace")
             number += 1
     except (ijson.JSONError, ValueError, RecursionError):
-        raise PageError(f"{shown_name(name)} is cut short or is not JSON in Unicode after item {number}.") from None
+        cause = "it is cut short, is not in Unicode, or has what JSON does not allow, such as NaN or a last comma"
+        raise PageError(f"{shown_name(name)} cannot be read after item {number}: {cause}.") from None
 
 
 def _split(stream: BinaryIO, encoding: str) -> Iterator[tuple[bytes, int]]:

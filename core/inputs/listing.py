@@ -144,7 +144,7 @@ def _pages_by_content(name: str) -> Iterator[Input]:
         data = source.stream.read(MOST_BYTES + 1)
     if len(data) > MOST_BYTES:
         raise PageError(past_limit(name, "bytes"))
-    if is_url_list(text := decode(data)) and not is_mhtml(data):
+    if is_url_list(name, text := decode(data)) and not is_mhtml(data):
         yield from (Input(address, error=error) for address, error in listed_urls(name, text))
     else:
         # A pipe cannot be read twice.

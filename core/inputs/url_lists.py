@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from blocklens.core.inputs.source import is_url
 
@@ -13,8 +14,9 @@ _TABLE_NAME = re.compile(r"\.[ct]sv(\.\w+)?$", re.IGNORECASE)
 _DELIMITERS = "\t;,"
 
 
-def is_url_list(text: str) -> bool:
-    return _LISTED_URL.search(text) is not None and not _MARKUP.search(text)
+def is_url_list(name: str, text: str) -> bool:
+    """A table's other columns may hold HTML."""
+    return bool(_LISTED_URL.search(text) and (_TABLE_NAME.search(name) or not _MARKUP.search(text)))
 
 
 def listed_urls(name: str, text: str) -> Iterator[tuple[str, str]]:
@@ -24,9 +26,13 @@ def listed_urls(name: str, text: str) -> Iterator[tuple[str, str]]:
     if not rows:
         yield name, f"{name} lists no address."
         return
-    heading = rows.pop(0)[1] if len(rows) > 1 and "://" not in rows[0][1] and _HEADING.search(rows[0][1]) else ""
+    above = list(takewhile(lambda row: "://" not in row[1], rows[:-1]))
+    heading = next((row for row in reversed(above) if _HEADING.search(row[1])), None)
     # An address may hold commas and semicolons, so they part cells only where something else says so.
-    sample = heading or (rows[0][1] if _TABLE_NAME.search(name) else "")
+    sample = rows[len(above)][1] if _TABLE_NAME.search(name) else ""
+    if heading:
+        sample = heading[1]
+        rows.remove(heading)
     delimiter = max(_DELIMITERS, key=sample.count)
     may_be_table = not sample and 2 * sum("," in row or ";" in row for _, row in rows) > len(rows)
     for number, row in rows:
