@@ -1,17 +1,21 @@
 """Running a job over many pages, and writing the results in input order as they come."""
 
+import json
+import os
 from collections.abc import Generator, Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
+from io import UnsupportedOperation
 from itertools import chain, islice
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import BinaryIO
 
-from blocklens.cli import resuming
+from blocklens.cli import resume_file, resuming
 from blocklens.cli.garbage import skip_collection_at_exit
 from blocklens.cli.jobs import Job, Outcome
-from blocklens.cli.options import check_output
 from blocklens.cli.output import print_messages, standard_output, write_errors_as_sentences
+from blocklens.cli.output_lock import locked
 from blocklens.cli.pool import worker_pool
 from blocklens.cli.progress import progress_bar
 from blocklens.core.base.deadline import has_alarm
@@ -19,7 +23,8 @@ from blocklens.core.base.errors import PageError, SettingsError
 from blocklens.core.base.progress import Progress
 from blocklens.core.base.wording import counted
 from blocklens.core.export import FORMATS
-from blocklens.core.inputs.listing import Input, files_of, is_missing, list_inputs
+from blocklens.core.export.guard import check_not_an_input, check_output
+from blocklens.core.inputs.listing import Input, files_of, list_inputs
 from blocklens.core.inputs.source import is_archive_name
 
 
@@ -32,6 +37,7 @@ class Batch:
     scheduler: str | None = None
     resume: bool = False
     retry_failed: bool = False
+    settings_file: Path | None = None
     _has_failures: bool = False
 
     def run(self) -> int:
@@ -45,23 +51,17 @@ class Batch:
             pages, total = _counted(pages)
         is_quiet = total == 1 or (self.output is None and standard_output().isatty())
         with write_errors_as_sentences(self.output), ExitStack() as stack:
+            if self.output:
+                stack.enter_context(locked(self.output))
             kept = self._read_kept(pages)
             retried = kept.failed if self.retry_failed else []
             coming = stack.enter_context(closing(self._outcomes(chain((one.page for one in retried), pages))))
-            # The first result comes before the file is touched, so that a run which cannot start destroys nothing.
-            first = list(islice(coming, 1))
             progress = stack.enter_context(progress_bar("Pages", quiet=is_quiet))
-            outcomes = self._reported(chain(first, coming), progress, kept.count - len(retried), total)
+            outcomes = self._reported(coming, progress, kept.count - len(retried), total)
             if self.output is None:
-                self._write(outcomes, standard_output())
+                self._write(_started(outcomes), standard_output())
             else:
-                resuming.drop_half_record(self.output, kept)
-                if retried:
-                    resuming.replace_failed(self.output, retried, outcomes)
-                file = stack.enter_context(self.output.open("ab"))
-                if self.job.format == "jsonl" and self.output.is_file() and not kept.count:
-                    resuming.save_conditions(self.job, self.output)
-                self._write(outcomes, file)
+                self._write_file(outcomes, self.output, kept)
         return int(self._has_failures)
 
     def _check_output(self, files: list[str]) -> None:
@@ -69,16 +69,15 @@ class Batch:
             flag = "--resume" if self.resume else "--retry-failed"
             raise SettingsError(f"{flag} needs JSON Lines in a file, named with -o.")
         if self.output:
-            check_output(self.output, files)
-            if self.output.is_file() and self.output.stat().st_size and all(map(is_missing, self.inputs)):
-                raise PageError(f"There is no file at {self.inputs[0]}, so {self.output} is left as it is.")
+            check_output(self.output, self.job.format, [*files, self.settings_file, self.job.settings.model])
+        else:
+            with suppress(UnsupportedOperation):
+                check_not_an_input(os.fstat(standard_output().fileno()), "Standard output", files)
 
     def _read_kept(self, pages: Iterator[Input]) -> resuming.KeptRecords:
         if self.output is None or not (self.resume or self.retry_failed):
             return resuming.KeptRecords()
         kept = resuming.read_kept(self.job, self.output, pages)
-        if kept.count and resuming.read_conditions(self.output) is None:
-            print_messages([f"The settings that wrote {self.output} are not known, and are taken to be the same."])
         if kept.failed and not self.retry_failed:
             self._has_failures = True
             failed = counted(len(kept.failed), "failed page")
@@ -109,17 +108,52 @@ class Batch:
             progress(number, total)
             yield outcome
 
-    def _write(self, outcomes: Iterator[Outcome], file: BinaryIO) -> None:
+    def _write_file(self, outcomes: Iterator[Outcome], output: Path, kept: resuming.KeptRecords) -> None:
+        if not kept.count and output.is_file() and output.stat().st_size:
+            outcomes = _held_until_a_success(outcomes, output)
+        outcomes = _started(outcomes)
+        with ExitStack() as stack:
+            if output.is_file():
+                os.truncate(output, kept.size)
+            checksums = None
+            if self.job.format == "jsonl" and (output.is_file() or not output.exists()):
+                checksums = stack.enter_context(resume_file.start(output, self.job.conditions(), kept.checksums))
+            if self.retry_failed and kept.failed:
+                resuming.replace_failed(output, kept.failed, outcomes)
+            self._write(outcomes, stack.enter_context(output.open("ab")), checksums)
+
+    def _write(self, outcomes: Iterator[Outcome], file: BinaryIO, checksums: BinaryIO | None = None) -> None:
         form = FORMATS[self.job.format]
         file.write(form.head.encode())
         separator = b""
         for outcome in outcomes:
+            if checksums:
+                checksums.write(resume_file.checksum_line(outcome.checksum))
             if outcome.text:
                 file.write(separator + outcome.encoded())
                 file.flush()
                 separator = form.between.encode()
         file.write(form.tail.encode())
         file.flush()
+
+
+def _started(outcomes: Iterator[Outcome]) -> Iterator[Outcome]:
+    """Wait for the first outcome, so that a batch which cannot start has written nothing."""
+    return chain(list(islice(outcomes, 1)), outcomes)
+
+
+def _held_until_a_success(outcomes: Iterator[Outcome], output: Path) -> Iterator[Outcome]:
+    """Earlier results are not given up for errors alone. Those may be many, so they wait on disk."""
+    with TemporaryFile("w+") as held:
+        for outcome in outcomes:
+            print(json.dumps(outcome), file=held)
+            if not outcome.error:
+                break
+        else:
+            raise PageError(f"No page could be read, so {output} is left as it is.")
+        held.seek(0)
+        yield from (Outcome(*json.loads(line)) for line in held)
+    yield from outcomes
 
 
 def _counted(pages: Iterator[Input]) -> tuple[Iterator[Input], int]:

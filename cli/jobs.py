@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from blocklens.browser.deferred import measure
 from blocklens.cli.garbage import collection_put_off
+from blocklens.cli.resume_file import NO_CHECKSUM, checksum_of
 from blocklens.core.base.deadline import past_timeout, time_left, time_limit
 from blocklens.core.export import FORMATS, json_line
 from blocklens.core.export.segments import failed_segment_record, segment_record
@@ -26,6 +27,7 @@ from blocklens.core.vips.weights import PDOC
 class Outcome(NamedTuple):
     text: str
     error: str = ""
+    checksum: int = NO_CHECKSUM
 
     def encoded(self) -> bytes:
         """A file's name may hold bytes that are no text."""
@@ -43,7 +45,8 @@ class Job(ABC):
             return self.failure(page, page.error)
         page = self.loading.with_url(page)
         failed = partial(self.failure, page)
-        return guarded(lambda: Outcome(self._text_in_time(page)), failed, page.source, self.loading.timeout)
+        outcome = guarded(lambda: Outcome(self._text_in_time(page)), failed, page.source, self.loading.timeout)
+        return outcome._replace(checksum=checksum_of(page))
 
     @collection_put_off()
     def _text_in_time(self, page: Input) -> str:

@@ -12,7 +12,7 @@ import typer
 
 from blocklens.cli.output import print_messages
 from blocklens.core.article.settings import FRONT_MATTER, LINKS, MARKDOWN, PICTURES, TABLES
-from blocklens.core.base.errors import OutputError, SettingsError
+from blocklens.core.base.errors import SettingsError
 from blocklens.core.inputs.catalogue import holds_many_pages
 from blocklens.core.inputs.loading import HEIGHT, REMOTE, RENDER, SCRIPTS, VIEWPORTS, WIDTH, Loading
 from blocklens.core.inputs.passwords import without_login
@@ -170,16 +170,3 @@ def method_or_predictions(method: str | None, predictions: Path | None) -> str |
     if method and predictions:
         raise SettingsError("--predictions takes the place of a method, so it cannot go with --method.")
     return predictions_method(predictions) if predictions else method
-
-
-def check_output(output: Path, sources: Iterable[str | Path] = ()) -> None:
-    """Call this before the work, so that none is lost."""
-    try:
-        is_an_input = output.is_file() and any(Path(one).is_file() and output.samefile(one) for one in sources)
-        has_no_place = output.is_dir() or not output.absolute().parent.is_dir()
-    except OSError:
-        return
-    if is_an_input:
-        raise OutputError(f"{output} is one of the inputs, and writing to it would destroy it.")
-    if has_no_place:
-        raise OutputError(f"{output} cannot be written: it is a folder, or its folder does not exist.")

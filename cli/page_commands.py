@@ -14,6 +14,7 @@ from blocklens.cli.output import print_messages
 from blocklens.core.base.errors import PageError, SettingsError
 from blocklens.core.base.limits import DEFAULT_TIMEOUT
 from blocklens.core.export import FORMATS
+from blocklens.core.export.guard import check_output, format_named_by
 from blocklens.core.inputs.listing import file_of, list_inputs
 from blocklens.core.methods.outside.predictions import PredictionsFile
 from blocklens.core.pipeline.no_browser import require_browser
@@ -60,7 +61,9 @@ def extract(
     inputs: options.Inputs,
     method: options.MethodName = None,
     as_described: options.AsDescribed = False,
-    format: Annotated[str, typer.Option(metavar="|".join(FORMATS), help="What to write.")] = "jsonl",
+    format: Annotated[
+        str | None, typer.Option(metavar="|".join(FORMATS), help="By default what the name after -o says, or jsonl.")
+    ] = None,
     markdown: options.WithMarkdown = False,
     front_matter: options.FrontMatter = False,
     no_links: options.NoLinks = False,
@@ -87,11 +90,14 @@ def extract(
     values = [*(values or ()), *options.page_values(viewport, scripts, remote)]
     values += options.output_values(markdown, front_matter, no_links, no_pictures, no_tables)
     chosen = options.read_settings(settings, values, method, model, as_described, no_render)
+    if format is None:
+        named = output and format_named_by(output)
+        format = named if named in FORMATS else "jsonl"
     if format.lower() not in FORMATS:
         raise SettingsError(f"There is no format {format!r}; choose from {', '.join(FORMATS)}.")
     loading = options.read_loading(inputs, timeout, user_agent, encoding, url).under(chosen)
     job = jobs.Extract(chosen, loading, format.lower())
-    return Batch(job, inputs, output, processes, scheduler, resume, retry_failed).run()
+    return Batch(job, inputs, output, processes, scheduler, resume, retry_failed, settings).run()
 
 
 def segment(
@@ -115,7 +121,7 @@ def segment(
     chosen = options.read_settings(settings, [*(values or ()), *options.page_values(viewport, scripts, remote)])
     require_browser(chosen, "Finding blocks")
     job = jobs.Segment(chosen, options.read_loading(inputs, timeout, user_agent, encoding, url).under(chosen))
-    return Batch(job, inputs, output, processes, scheduler, resume, retry_failed).run()
+    return Batch(job, inputs, output, processes, scheduler, resume, retry_failed, settings).run()
 
 
 def picture(
@@ -142,7 +148,7 @@ def picture(
     values = [*(values or ()), *options.page_values(viewport, scripts, remote)]
     chosen = options.read_settings(settings, values, method, model, as_described, no_render)
     loading = options.read_loading([page], timeout, user_agent, encoding, url).under(chosen)
-    options.check_output(output, [file_of(page)])
+    check_output(output, "png", [file_of(page), settings])
     pages = list(islice(list_inputs([page]), 2))
     if not pages:
         raise PageError(f"{page} has no pages in it.")

@@ -2,22 +2,22 @@
 
 import codecs
 import json
-import os
 import shutil
+from array import array
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from blocklens.cli import resume_file
 from blocklens.cli.jobs import Job, Outcome
+from blocklens.cli.output import print_messages
+from blocklens.cli.resume_file import NO_CHECKSUM, checksum_of
 from blocklens.core.base.errors import OutputError
-from blocklens.core.base.files import replacing, write_output
+from blocklens.core.base.files import replacing
+from blocklens.core.export import is_half_a_record
 from blocklens.core.inputs.listing import Input
-from blocklens.core.inputs.passwords import without_login, without_logins
-
-_RECORD_START = b'{"source"'
-_CONDITIONS_VERSION = 1
+from blocklens.core.inputs.passwords import without_login
 
 
 class FailedRecord(NamedTuple):
@@ -28,39 +28,23 @@ class FailedRecord(NamedTuple):
 
 @dataclass
 class KeptRecords:
-    count: int = 0
+    checksums: "array[int]" = field(default_factory=lambda: array("L"))
+    """Each record has that of its page."""
     size: int = 0
-    """They take so many bytes. What follows them is a record that a kill left half written."""
+    """The records take so many bytes. What follows them is a record that a kill left half written."""
     failed: list[FailedRecord] = field(default_factory=list)
 
-
-def conditions_file(output: Path) -> Path:
-    return output.with_name(f".{output.name}.resume")
-
-
-def save_conditions(job: Job, output: Path) -> None:
-    """Note what the records depend on. A folder that takes no second file does not stop the batch."""
-    with suppress(OutputError):
-        document = {"version": _CONDITIONS_VERSION, "conditions": job.conditions()}
-        write_output(conditions_file(output), json.dumps(document, indent=1).encode())
-
-
-def read_conditions(output: Path) -> dict[str, object] | None:
-    """There are none for an output that was piped, moved or written by an earlier release."""
-    try:
-        document = json.loads(conditions_file(output).read_bytes())
-        if document["version"] > _CONDITIONS_VERSION:
-            raise OutputError(f"{output} cannot be resumed: it was begun by a newer Blocklens.")
-        return dict(without_logins(document["conditions"]))
-    except (OSError, ValueError, LookupError, TypeError):
-        return None
+    @property
+    def count(self) -> int:
+        return len(self.checksums)
 
 
 def read_kept(job: Job, output: Path, pages: Iterator[Input]) -> KeptRecords:
     """Take the pages that the output already has off `pages`. Raises OutputError where it is another batch's."""
-    kept = KeptRecords()
+    kept, origins = KeptRecords(), resume_file.read(output) if output.is_file() else None
+    earlier_checksums = iter(origins.checksums if origins else ())
     for number, line in enumerate(_lines(output), 1):
-        if _is_half_written(line):
+        if is_half_a_record(line):
             break
         start = kept.size
         kept.size += len(line)
@@ -74,17 +58,18 @@ def read_kept(job: Job, output: Path, pages: Iterator[Input]) -> KeptRecords:
         if page is None or page.source != source:
             now = page.source if page else "no more"
             raise OutputError(f"{output} is from other inputs: line {number} is {source}, and they have {now}.")
-        kept.count += 1
+        earlier, present = next(earlier_checksums, NO_CHECKSUM), checksum_of(page)
         if record["error"]:
+            # A page that failed may have been mended since.
             kept.failed.append(FailedRecord(page, start, kept.size))
-    if kept.count and (earlier := read_conditions(output)) is not None:
-        _refuse_other_conditions(output, earlier, job.conditions())
+        elif earlier != present and NO_CHECKSUM not in (earlier, present):
+            raise OutputError(f"{output} is from other inputs: {source} has changed since line {number} was written.")
+        kept.checksums.append(present or earlier)
+    if kept.count and origins:
+        _refuse_other_conditions(output, origins.conditions, job.conditions())
+    elif kept.count:
+        print_messages([f"The settings and pages that wrote {output} are not known, and are taken to be the same."])
     return kept
-
-
-def drop_half_record(output: Path, kept: KeptRecords) -> None:
-    if output.is_file():
-        os.truncate(output, kept.size)
 
 
 def replace_failed(output: Path, failed: list[FailedRecord], outcomes: Iterator[Outcome]) -> None:
@@ -112,12 +97,6 @@ def _lines(output: Path) -> Iterator[bytes]:
         with output.open(encoding="latin-1", newline="") as file:
             for line in file:
                 yield line.encode("latin-1")
-
-
-def _is_half_written(line: bytes) -> bool:
-    # A power cut can leave zeros where the last record was to be.
-    start = line.removeprefix(codecs.BOM_UTF8).rstrip(b"\0").strip()[: len(_RECORD_START)]
-    return not line.endswith((b"\n", b"\r")) and _RECORD_START.startswith(start)
 
 
 def _parse_record(line: bytes, place: str) -> dict[str, Any]:

@@ -24,6 +24,7 @@ from blocklens.core.evaluation.rule_learning import learn_rules
 from blocklens.core.evaluation.score_table import scores_csv
 from blocklens.core.evaluation.scorer import Scorer
 from blocklens.core.evaluation.scoring import GOALS, figures
+from blocklens.core.export.guard import check_output
 from blocklens.core.inputs.listing import list_inputs
 from blocklens.core.inputs.loading import RENDER, Loading
 from blocklens.core.learning import training
@@ -94,7 +95,7 @@ def evaluate(
     entries = _labelled_entries(workspace)
     goal = _chosen_goal(goal, entries, chosen)
     if csv:
-        options.check_output(csv, [folder / "truth.jsonl", workspace.settings_path, predictions or ""])
+        check_output(csv, "csv", [settings, predictions])
     with _scorer(workspace, processes, timeout) as scorer, progress_bar("Pages") as progress:
         scores = scorer.scores(entries, chosen, progress)
     errors = [one.error for one in scores.values() if one.error] + (stored.problems if stored else [])
@@ -148,7 +149,7 @@ def tune(
     if method and method.lower() == "vips":
         method, goal = None, "segments"
     present = options.read_settings(settings, values, method, model, as_described, no_render, folder)
-    options.check_output(output, [folder / "truth.jsonl"])
+    check_output(output, "toml")
     entries = _labelled_entries(workspace)
     goal = _chosen_goal(goal, entries, present)
     with _scorer(workspace, processes, timeout) as scorer, progress_bar("Tuning") as progress:
@@ -181,7 +182,7 @@ def rules(
     """Learn site rules from accepted labels, and write them with the present settings."""
     workspace = _open_workspace(folder)
     present = options.read_settings(settings, values, method, model, as_described, no_render, folder)
-    options.check_output(output, [folder / "truth.jsonl"])
+    check_output(output, "toml")
     entries = _labelled_entries(workspace)
     with _scorer(workspace, processes, timeout) as scorer, progress_bar("Learning") as progress:
         learnt = learn_rules(scorer, entries, present, progress)
@@ -203,7 +204,7 @@ def train(
 ) -> int:
     """Train auto on accepted labels."""
     workspaces = [_open_workspace(folder) for folder in sorted(set(folders))]
-    options.check_output(output, [folder / "truth.jsonl" for folder in folders])
+    check_output(output, "model")
     settings = workspaces[0].settings().updated_everywhere(method="auto")
     settings = settings.with_model(model or settings.model)
     if load_model(settings.model).markup is None:

@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 from conftest import ARTICLE
 
+from blocklens.cli import resume_file
 from blocklens.cli.jobs import Outcome
-from blocklens.cli.resuming import FailedRecord, conditions_file, replace_failed
+from blocklens.cli.resuming import FailedRecord, replace_failed
 from blocklens.core.inputs.listing import Input
 
 
@@ -53,17 +54,17 @@ def test_other_settings_are_refused(batch, out, flags, message):
 
 def test_a_stored_note_of_the_settings_is_read_and_a_newer_one_refused(batch, out):
     batch()
-    shutil.copy(Path(__file__).parent / "stored" / "2" / "batch.resume", conditions_file(out))
+    shutil.copy(Path(__file__).parent / "stored" / "2" / "batch.resume", resume_file.path_for(out))
     assert batch("--resume")[0] == 2
     assert batch("--resume", "--set", "expansion.limit=5") == (0, "", "")
-    conditions_file(out).write_text('{"version": 99}')
+    resume_file.path_for(out).write_text('{"version": 99}')
     assert "a newer Blocklens" in batch("--resume")[2]
 
 
 def test_an_output_with_no_note_of_its_settings_resumes_with_a_message(batch, out):
     batch()
     whole = keep_lines(out, 2)
-    conditions_file(out).unlink()
+    resume_file.path_for(out).unlink()
     status, _, error = batch("--resume")
     assert (status, out.read_bytes()) == (0, whole) and "are not known" in error
 
@@ -121,3 +122,52 @@ def test_an_output_in_another_encoding_is_refused_and_kept(batch, out):
     out.write_bytes(resaved := out.read_text("utf-8").encode("utf-16"))
     status, _, error = batch("--resume")
     assert (status, out.read_bytes()) == (2, resaved) and "not UTF-8" in error
+
+
+def write_crawl(path, *texts):
+    path.write_text("".join(json.dumps({"html": text and f"<p>{text}</p>"}) + "\n" for text in texts))
+
+
+@pytest.fixture
+def crawl(tmp_path):
+    return tmp_path / "crawl.jsonl"
+
+
+@pytest.fixture
+def crawl_batch(call, crawl, out):
+    return lambda *flags: call("extract", crawl, "--no-render", "--method", "expansion", "-o", out, *flags)
+
+
+def test_a_crawl_that_was_replaced_is_refused(crawl_batch, crawl, out):
+    write_crawl(crawl, "Locks", "Weirs")
+    crawl_batch()
+    results = out.read_bytes()
+    write_crawl(crawl, "Locks", "Mills", "Barges")
+    assert "#2 has changed" in crawl_batch("--resume")[2]
+    assert out.read_bytes() == results
+
+
+def test_a_page_that_was_replaced_is_refused_after_any_number_of_resumes(batch, pages, out):
+    batch()
+    keep_lines(out, 1)
+    batch("--resume")
+    pages[2].write_text("<p>Another page")
+    assert "2.html has changed" in batch("--resume")[2]
+
+
+def test_a_crawl_may_grow_and_have_its_failed_lines_mended(crawl_batch, crawl, out):
+    write_crawl(crawl, "Locks", "")
+    crawl_batch()
+    write_crawl(crawl, "Locks", "Weirs", "Barges")
+    assert crawl_batch("--retry-failed") == (0, "", "")
+    assert crawl_batch("--resume") == (0, "", "")
+    assert len(out.read_bytes().splitlines()) == 3
+
+
+def test_stored_checksums_are_read(crawl_batch, crawl, out):
+    write_crawl(crawl, "Mills", "Barges")
+    crawl_batch()
+    shutil.copy(Path(__file__).parent / "stored" / "3" / "batch.resume", resume_file.path_for(out))
+    assert "#1 has changed" in crawl_batch("--resume")[2]
+    write_crawl(crawl, "Locks", "Weirs")
+    assert crawl_batch("--resume") == (0, "", "")

@@ -1,4 +1,4 @@
-"""Writing a file so that a crash or a full disk leaves the old one whole."""
+"""Writing files and folders so that a crash or a full disk leaves nothing half done."""
 
 import os
 import shutil
@@ -6,9 +6,12 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
 from blocklens.core.base.errors import OutputError
+
+_DRAFT_FOLDER = ".blocklens-unfinished-"
 
 
 def write_output(path: Path, data: bytes) -> None:
@@ -40,6 +43,26 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+@contextmanager
+def filling_folder(folder: Path) -> Iterator[Path]:
+    """Give a hidden folder to write in. Once the block has ended well, its files move into `folder`.
+
+    `folder` must be new or empty, but for what an earlier attempt has left.
+    """
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for leftover in folder.glob(f"{_DRAFT_FOLDER}*"):
+            shutil.rmtree(leftover)
+        if any(folder.iterdir()):
+            raise OutputError(f"{folder} is not empty, and an export never writes over files.")
+        with TemporaryDirectory(prefix=_DRAFT_FOLDER, dir=folder.absolute(), ignore_cleanup_errors=True) as draft:
+            yield Path(draft)
+            for path in sorted(Path(draft).iterdir()):
+                path.rename(folder / path.name)
+    except OSError as error:
+        raise OutputError(f"The export to {folder} failed: {error.strerror or error}.") from None
 
 
 def _sync_folder(folder: Path) -> None:

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from blocklens.core.base.errors import OutputError, PageError, WorkspaceError
-from blocklens.core.base.files import write_output
+from blocklens.core.base.errors import PageError, WorkspaceError
+from blocklens.core.base.files import filling_folder
 from blocklens.core.base.progress import Progress
 from blocklens.core.base.workers import WorkerPool
 from blocklens.core.export import json_line
@@ -41,24 +41,23 @@ def export(
     entries = [entry for entry in entries if entry.truth and (form != "zyte" or entry.truth.body is not None)]
     if not entries:
         raise WorkspaceError("No page has accepted labels, so there is nothing to export.")
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        if any(folder.iterdir()):
-            raise OutputError(f"{folder} is not empty, and an export never writes over files.")
-        (folder / {"corpus": "pages", "zyte": "html", "html": ""}[form]).mkdir(exist_ok=True)
-    except OSError as error:
-        raise OutputError(f"{folder} cannot be written: {error.strerror}.") from None
+    with filling_folder(folder) as draft:
+        return _write(workers, _Export(cache, loading, form, draft), entries, progress)
+
+
+def _write(workers: WorkerPool, job: "_Export", entries: Sequence[Entry], progress: Progress) -> tuple[int, list[str]]:
+    form, folder = job.form, job.folder
+    (folder / {"corpus": "pages", "zyte": "html", "html": ""}[form]).mkdir(exist_ok=True)
     outcomes: list[_Outcome] = []
-    job = _Export(cache, loading, form, folder.absolute())
     for outcome in workers.map(job, entries, lambda one: (None, f"{one.path} ended the process that read it.")):
         outcomes.append(outcome)
         progress(len(outcomes), len(entries))
     records = [record for record, _ in outcomes if record]
     if form == "corpus":
-        write_output(folder / "truth.jsonl", "".join(map(json_line, records)).encode(errors="backslashreplace"))
+        (folder / "truth.jsonl").write_bytes("".join(map(json_line, records)).encode(errors="backslashreplace"))
     elif form == "zyte":
         truth = {one["id"]: {"articleBody": one["body"], "url": one.get("url", "")} for one in records}
-        write_output(folder / "ground-truth.json", json.dumps(truth, indent=1).encode())
+        (folder / "ground-truth.json").write_bytes(json.dumps(truth, indent=1).encode())
     return len(records), [message for _, message in outcomes if message]
 
 
@@ -76,17 +75,15 @@ class _Export:
                 _copy(entry.path, self.folder / "pages")
             elif self.form == "zyte":
                 html = read_document(str(entry.path)).html.encode(errors="replace")
-                write_output(self.folder / "html" / f"{entry.id}.html.gz", gzip.compress(html, mtime=0))
+                (self.folder / "html" / f"{entry.id}.html.gz").write_bytes(gzip.compress(html, mtime=0))
             else:
                 text, lost = labelled_html(read_document(str(entry.path)).html, page, entry.labels)
-                write_output(self.folder / f"{entry.id}.html", text.encode(errors="replace"))
+                (self.folder / f"{entry.id}.html").write_bytes(text.encode(errors="replace"))
                 if lost:
                     message = f"{entry.id}: {lost:,} of the labelled texts could not be marked in the HTML."
             return _record(entry, page), message
         except PageError as error:
             return None, str(error)
-        except OSError as error:
-            raise OutputError(f"{entry.path} cannot be exported: {error.strerror or error}.") from None
 
 
 def _copy(page: Path, folder: Path) -> None:

@@ -73,13 +73,13 @@ class Commands:
 
     def export(self, name: str) -> None:
         form = FORMATS[name]
-        path = ask_where(self._window, f"Export as {form.title}", self._stem(), form.suffix)
+        path = ask_where(self._window, self._inspection, f"Export as {form.title}", self._stem(), name)
         if path and (scene := self._inspection.scene):
             with reporting(self._inspection, f"Saved {path}."):
                 write_output(path, form.document(scene.result).encode(errors="backslashreplace"))
 
     def export_picture(self) -> None:
-        path = ask_where(self._window, "Export the page with its overlay", self._stem(), ".png")
+        path = ask_where(self._window, self._inspection, "Export the page with its overlay", self._stem(), "png")
         if path and (scene := self._inspection.scene):
             self._inspection.status_message.emit("Taking the picture…")
             QGuiApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
@@ -100,6 +100,6 @@ class Commands:
         self._inspection.status_message.emit(f"Copied the command line.{advice}")
 
     def _stem(self) -> str:
-        """The stem is never the page's own name, which an HTML export would overwrite."""
+        """An HTML export needs a name other than the page's own."""
         source = self._loader.source
         return "page" if is_url(source) else f"{Path(source).name.partition('.')[0]}-extracted"

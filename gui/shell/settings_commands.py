@@ -57,7 +57,7 @@ class SettingsCommands:
         return self._save_to(self._path) if self._path else self.save_as()
 
     def save_as(self) -> bool:
-        path = ask_where(self._window, "Save settings", "settings", ".toml")
+        path = ask_where(self._window, self._inspection, "Save settings", "settings", "toml")
         if path and (workspace := self._session.workspace) and path.resolve() == workspace.settings_path.resolve():
             return self._session.save_settings()
         return path is not None and self._save_to(path)

@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from blocklens.core.base.errors import BlocklensError
+from blocklens.core.export.guard import ENDINGS, check_output
 from blocklens.core.inputs.source import ARCHIVE_ENDINGS, COMPRESSED_ENDINGS, CRAWL_ENDINGS, PAGE_ENDINGS
 from blocklens.gui.models.inspection import Inspection
 
@@ -15,13 +16,18 @@ PAGES = f"Pages and crawls (*.{' *.'.join(_ENDINGS)});;All files (*)"
 PREDICTIONS = f"JSON (*.{' *.'.join((*CRAWL_ENDINGS, *COMPRESSED_ENDINGS))});;All files (*)"
 
 
-def ask_where(window: QWidget, title: str, stem: str, suffix: str) -> Path | None:
-    name = QFileDialog.getSaveFileName(window, title, stem + suffix, f"*{suffix}")[0]
-    if not name:
-        return None
-    # The dialog has asked about overwriting the name as typed, and no other.
-    completed = Path(name + suffix)
-    return Path(name) if Path(name).suffix or completed.exists() else completed
+def ask_where(window: QWidget, inspection: Inspection, title: str, stem: str, form: str) -> Path | None:
+    """Return a path that may be written in that format. The user is told of one that may not."""
+    suffix = f".{ENDINGS[form][0]}"
+    patterns = " ".join(f"*.{ending}" for ending in ENDINGS[form])
+    if name := QFileDialog.getSaveFileName(window, title, stem + suffix, patterns)[0]:
+        # The dialog has asked about overwriting the name as typed, and no other.
+        completed = Path(name + suffix)
+        path = Path(name) if Path(name).suffix or completed.exists() else completed
+        with reporting(inspection, ""):
+            check_output(path, form)
+            return path
+    return None
 
 
 @contextmanager

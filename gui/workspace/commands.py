@@ -113,7 +113,7 @@ class WorkspaceCommands:
             )
 
     def export_scores(self) -> None:
-        if path := ask_where(self._window, "Export the scores", "scores", ".csv"):
+        if path := ask_where(self._window, self._inspection, "Export the scores", "scores", "csv"):
             with reporting(self._inspection, f"Saved {path}."):
                 write_output(path, scores_csv(self._session.entries.values(), self._board.scores))
 
@@ -124,7 +124,7 @@ class WorkspaceCommands:
 
     def use_model(self, trained: Trained) -> None:
         folder = self._session.workspace.folder if self._session.workspace else Path()
-        if path := ask_where(self._window, "Save the model", str(folder / "auto"), ".model"):
+        if path := ask_where(self._window, self._inspection, "Save the model", str(folder / "auto"), "model"):
             with reporting(self._inspection, f"Saved {path}."):
                 trained.model.save(path)
                 self._inspection.replace(self._inspection.all_settings.with_model(path).updated(method="auto"))

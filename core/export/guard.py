@@ -1,0 +1,140 @@
+"""Whether a path that the user has named may be written. Every command and dialog asks here before it starts work.
+
+An output may replace earlier output. It never replaces a page, a crawl, settings or labels.
+"""
+
+import os
+import re
+import stat
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+
+import tomlkit
+from tomlkit.exceptions import TOMLKitError
+
+from blocklens.core.base.errors import OutputError, PageError, SettingsError
+from blocklens.core.export import is_clean_html, is_half_a_record
+from blocklens.core.inputs import crawl
+from blocklens.core.inputs.decoding import decode
+from blocklens.core.inputs.lines import starts_as_json
+from blocklens.core.inputs.mhtml import is_mhtml
+from blocklens.core.inputs.source import STANDARD_INPUT, is_crawl_name, is_page_name
+from blocklens.core.inputs.url_lists import is_url_list
+from blocklens.core.methods.auto.model import load_model
+from blocklens.core.pipeline.settings import Settings
+
+ENDINGS = {
+    "jsonl": ("json", "jsonl", "ndjson", "jl"),
+    "markdown": ("md", "markdown"),
+    "text": ("txt",),
+    "html": ("html", "htm"),
+    "csv": ("csv",),
+    "png": ("png",),
+    "toml": ("toml",),
+    "model": ("model",),
+}
+"""These are the formats that Blocklens writes, and the endings that name them. A dialog offers the first."""
+_OTHER_ENDINGS = re.compile(
+    r"\.(parquet|arrow|feather|avro|orc|xlsx?|ods|tsv|xml|ya?ml|sqlite3?|db|pkl|pickle|pdf|docx?|odt|epub|rtf|svg|eps"
+    r"|jpe?g|gif|webp|avif|bmp|tiff?|zip|tar|7z|gz|bz2|xz|zst|warc|wacz|mhtml?|mht|xhtml)"
+)
+_BYTES_READ = 2**16
+_LINES_READ = 100
+_PNG_START = b"\x89PNG"
+_TAG = re.compile(r"\s*<[!?a-z]", re.IGNORECASE)
+
+
+def format_named_by(path: Path) -> str | None:
+    return next((form for form, endings in ENDINGS.items() if path.suffix.lower()[1:] in endings), None)
+
+
+def check_output(path: Path, form: str, inputs: Iterable[str | Path | None] = ()) -> None:
+    """Raise OutputError unless `path` may be written in that format. `inputs` are the files that the work reads."""
+    try:
+        if path.is_dir() or not path.absolute().parent.is_dir():
+            raise OutputError(f"{path} cannot be written: it is a folder, or its folder does not exist.")
+        if path.is_file():
+            check_not_an_input(path.stat(), str(path), inputs)
+            if content := _content_to_keep(path, form):
+                raise OutputError(f"{path} holds {content}, and is left as it is. Name another output, or delete it.")
+    except OSError as error:
+        raise OutputError(f"{path} cannot be written: {error.strerror}.") from None
+    _check_ending(path, form)
+
+
+def check_not_an_input(output: os.stat_result, name: str, inputs: Iterable[str | Path | None]) -> None:
+    if stat.S_ISREG(output.st_mode) and output.st_size and any(_is_file(one, output) for one in inputs if one):
+        raise OutputError(f"{name} is one of the inputs, and writing to it would destroy it.")
+
+
+def _is_file(name: str | Path, file: os.stat_result) -> bool:
+    with suppress(OSError, ValueError, AttributeError):
+        return os.path.samestat(file, os.fstat(sys.stdin.fileno()) if name == STANDARD_INPUT else Path(name).stat())
+    return False
+
+
+def _check_ending(path: Path, form: str) -> None:
+    """An ending that names no format, such as `.out`, suits them all."""
+    ending, named = path.suffix.lower(), format_named_by(path)
+    is_true = named == form or (ending == ".txt" and form not in ("png", "model")) or (ending, form) == (".gz", "model")
+    if not is_true and (named or _OTHER_ENDINGS.fullmatch(ending)):
+        own = " or .".join(ENDINGS[form][:2])
+        raise OutputError(f"{path} would hold {form}, not what {ending} says; end its name in .{own}.")
+
+
+def _content_to_keep(path: Path, form: str) -> str:
+    """Say what the file holds, unless that is nothing or could be earlier output."""
+    with path.open("rb") as file:
+        is_json, start = starts_as_json(file), file.read(_BYTES_READ)
+    text = decode(start).rstrip("\0")
+    if not text.strip() or is_clean_html(text):
+        return ""
+    if path.name == "truth.jsonl":
+        return "labels"
+    if is_page_name(path.name) or is_mhtml(start) or (_TAG.match(text) and format_named_by(path) != "markdown"):
+        return "a page"
+    if "\0" in text or text.startswith("WARC/"):
+        is_earlier = (form == "png" and start.startswith(_PNG_START)) or (form == "model" and _is_model(path))
+        return "" if is_earlier else "an archive or other data"
+    if is_json or is_crawl_name(path.name):
+        return "a crawl, labels or other JSON that is no result" if _has_other_json(path) else ""
+    if form == "toml":
+        # Settings are saved into the file as it stands, so it has to be a sound one.
+        Settings.load(path)
+        return ""
+    return "settings" if _is_toml(text) else "a list of URLs" if _lists_only_urls(text) else ""
+
+
+def _has_other_json(path: Path) -> bool:
+    with suppress(PageError):
+        return not all(map(_may_be_result, islice(crawl.lines_of(str(path)), _LINES_READ)))
+    return True
+
+
+def _may_be_result(line: crawl.CrawlLine) -> bool:
+    try:
+        fields = line.fields()
+    except PageError:
+        return is_half_a_record(line.content) or not line.content.lstrip().startswith((b"{", b"["))
+    return crawl.is_result(fields) and "error" in fields
+
+
+def _is_model(path: Path) -> bool:
+    with suppress(SettingsError):
+        return load_model(str(path)) is not None
+    return False
+
+
+def _is_toml(text: str) -> bool:
+    with suppress(TOMLKitError):
+        return bool(tomlkit.parse(text))
+    return False
+
+
+def _lists_only_urls(text: str) -> bool:
+    """The first row may be a heading, and the last may be cut off here."""
+    rows = [row for row in text.splitlines() if row.strip() and not row.startswith("#")]
+    return is_url_list(text) and all("://" in row for row in rows[1:-1] or rows[-1:])
