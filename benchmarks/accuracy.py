@@ -88,7 +88,7 @@ class Work:
 
 
 def scored(entry: Entry, record: Record) -> Score:
-    return score(entry.truth, record["title"], record["body"], record["keywords"])
+    return score(entry.truth, record)
 
 
 def phrase_f1(entries: list[Entry], bodies: list[str]) -> float:

@@ -54,8 +54,8 @@ def row_for(corpus: Path, cache: SnapshotCache, turns: int) -> str:
             for entry, engine in (page for page in pages if page is not teacher):
                 name = f"{entry.id} after {teacher[0].id}"
                 scored.append(replace(entry, id=name))
-                before[name] = score(entry.truth, body=engine.run(NO_RULES).body)
-                after[name] = score(entry.truth, body=engine.run(settings).body)
+                before[name] = score(entry.truth, engine.run(NO_RULES).values)
+                after[name] = score(entry.truth, engine.run(settings).values)
     gains = [(after[name].body or 0) - (before[name].body or 0) for name in before]
     better, worse = sum(gain >= MARKED for gain in gains), sum(gain <= -MARKED for gain in gains)
     old, new = figure("body", scored, before), figure("body", scored, after)

@@ -23,7 +23,7 @@ from blocklens.core.evaluation import fine_tuning, tuning
 from blocklens.core.evaluation.rule_learning import learn_rules
 from blocklens.core.evaluation.score_table import scores_csv
 from blocklens.core.evaluation.scorer import Scorer
-from blocklens.core.evaluation.scoring import GOALS, figures
+from blocklens.core.evaluation.scoring import figures, goals
 from blocklens.core.export.guard import check_output
 from blocklens.core.inputs.listing import list_inputs
 from blocklens.core.inputs.loading import RENDER, Loading
@@ -41,7 +41,7 @@ from blocklens.core.workspace.folder import Workspace, create_workspace
 from blocklens.core.workspace.snapshots import SnapshotCache
 
 Goal = Annotated[
-    str | None, typer.Option(metavar="|".join(GOALS), help="The figure. By default the first with labels.")
+    str | None, typer.Option(metavar="|".join(goals()), help="The figure. By default the first with labels.")
 ]
 
 
@@ -104,7 +104,7 @@ def evaluate(
         print_messages(stored.mismatches({name: one.line for name, one in scores.items()}))
     if goal != "segments":
         print_messages([fine_tuning.seen_warning(entries, scores, chosen)])
-    if unlabelled := sum(not entry.truth.has(goal) for entry in entries):
+    if unlabelled := sum(one.of(goal) is None for one in scores.values()):
         print_messages([f"The figure for {goal} leaves out {counted(unlabelled, 'page')} with no label for it."])
     found = {name: round(value, 3) for name, value in figures(entries, scores).items()}
     ranked = sorted((value, name) for name, one in scores.items() if (value := one.of(goal)) is not None)[:worst]
@@ -118,9 +118,9 @@ def evaluate(
         print_results("  ".join(f"{name} {value}" for name, value in found.items()))
     if csv:
         write_output(csv, scores_csv(entries, scores))
-    is_under = fail_under is not None and found[goal] < fail_under
+    is_under = fail_under is not None and found.get(goal, 0) < fail_under
     if is_under:
-        print_messages([f"{goal} is {found[goal]}, which is under {fail_under}."])
+        print_messages([f"{goal} is {found.get(goal, 0)}, which is under {fail_under}."])
     return int(is_under or bool(errors or workspace.problems))
 
 
@@ -267,12 +267,12 @@ def _labelled_entries(workspace: Workspace, *, or_phrases: bool = False) -> list
 
 
 def _chosen_goal(given: str | None, entries: list[Entry], settings: Settings) -> str:
-    labelled = [goal for goal in GOALS if any(entry.truth.has(goal) for entry in entries)]
+    labelled = [goal for goal in goals() if any(entry.truth.has(goal) for entry in entries)]
     if given and given.lower() not in labelled:
         raise WorkspaceError(f"No page has accepted labels for {given!r}; there are some for {', '.join(labelled)}.")
     goal = given.lower() if given else labelled[0]
-    if not given and goal != GOALS[0]:
-        print_messages([f"No page has a label for its {GOALS[0]}, so the figure to go by is {goal}."])
+    if not given and goal != "body":
+        print_messages([f"No page has a label for its body, so the figure to go by is {goal}."])
     if goal == "segments":
         require_browser(settings, "Scoring blocks")
     return goal

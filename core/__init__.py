@@ -1,4 +1,4 @@
-"""The engine. It is pure, and never imports Qt. The names here are its public API."""
+"""The engine. It never imports Qt. The names here are its public API."""
 
 from blocklens.core.base.errors import BlocklensError, PageError, SettingsError
 from blocklens.core.page.parsing import parse

@@ -1,17 +1,19 @@
-"""Whatever decides is a stage. It declares the settings and the other stages that it reads, and can read no others.
+"""Whatever decides is a stage. It declares the settings and the other stages that it reads.
 
-The cache's keys, the settings panel, the suggested fixes and the tuner all follow from those declarations.
+The cache's keys, the settings panel, the suggested fixes and the tuner all follow from those declarations. `Context`
+refuses a setting or a result that was not declared. The page itself is open to every stage, and so is any stage's
+result at its default settings.
 """
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 from typing import Any, Generic, TypeVar, cast
 
 from blocklens.core.base.limits import DEFAULT_TIMEOUT
 from blocklens.core.base.setting import Setting, T, Value, Values, is_on
-from blocklens.core.base.trace import Role
+from blocklens.core.base.trace import Finding, Role
 from blocklens.core.page.page import Page
 
 R_co = TypeVar("R_co", covariant=True)
@@ -24,7 +26,7 @@ class Stage(Generic[R_co]):
     """The name reads on after "Decided by"."""
     run: "Callable[[Context], R_co]"
     role: Role | None = None
-    """This is the part of the result that the stage gives an answer for, if any."""
+    """This is the field that the stage gives an answer for, if any."""
     settings: Sequence[Setting[Any]] = ()
     uses: "Sequence[Stage[object]]" = ()
     uses_for: "Mapping[Stage[object], Sequence[Setting[Any]]]" = field(default_factory=dict)
@@ -32,6 +34,10 @@ class Stage(Generic[R_co]):
     reads_model: bool = False
     is_patent: bool = False
     """With its additions off, the stage is a patent's own steps."""
+    reads: Sequence[Role] = ()
+    """The stage reads the answers so far for these fields, or for "posts", whichever method or rule gave them."""
+    sources: "Mapping[Role, Stage[Finding]]" = field(default_factory=dict)
+    """These stages give those answers. The engine fills them in for each page."""
 
     def in_use(self, values: Values) -> "list[Stage[object]]":
         """Returns the stages that this one reads under these settings."""
@@ -52,6 +58,12 @@ class Stage(Generic[R_co]):
     @cached_property
     def depends_on_model(self) -> bool:
         return any(stage.reads_model for stage in self.upstream)
+
+
+@lru_cache(maxsize=4096)
+def with_sources(stage: Stage[Finding], sources: tuple[Stage[Finding], ...]) -> Stage[Finding]:
+    """The same sources give the same stage again, so that a runner finds its earlier results."""
+    return replace(stage, uses=[*stage.uses, *sources], sources=dict(zip(stage.reads, sources, strict=True)))
 
 
 class Context:
@@ -77,6 +89,11 @@ class Context:
         if stage not in self._stage.in_use(self):
             raise LookupError(f"The stage {self._stage.name!r} reads {stage.name!r} without declaring it.")
         return self._runner.result(stage, self._values, self._model)
+
+    def answer(self, name: Role) -> Finding:
+        if name not in self._stage.sources:
+            raise LookupError(f"The stage {self._stage.name!r} reads the {name} without declaring it.")
+        return self.result(self._stage.sources[name])
 
     def result_if_used(self, stage: Stage[R]) -> R | None:
         return self.result(stage) if stage in self._stage.in_use(self) else None

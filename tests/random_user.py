@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
     QTextEdit,
 )
 
-from blocklens.core.rules.rule import KINDS
+from blocklens.core.rules.rule import rule_kinds
 
 Key, Modifier, LEFT = Qt.Key, Qt.KeyboardModifier, Qt.MouseButton.LeftButton
 MOVES = [Key.Key_Up, Key.Key_Down, Key.Key_Left, Key.Key_Right, Key.Key_Home, Key.Key_End, Key.Key_PageDown]
@@ -119,7 +119,7 @@ class RandomUser:
 
     def make_a_rule(self):
         self.click_the_page()
-        kind = self.random.choice(KINDS)
+        kind = self.random.choice(rule_kinds())
         self.window.picker.start(kind)
         self.wait()
         self.window.picker.widen(self.random.choice([-1, 0, 1]))

@@ -26,5 +26,5 @@ def test_the_mean_body_f1_holds_its_floor(captured, method, values, floor):
     for folder in sorted(PAGES.iterdir()):
         expected = tomlkit.parse((folder / "expected.toml").read_text("utf-8")).unwrap()
         result = extract(captured(folder / "page.html"), method, values)
-        scores.append(score(Truth(body=expected["body"]), result.title, result.body, result.keywords).body)
+        scores.append(score(Truth({"body": expected["body"]}), result.values).body)
     assert sum(scores) / len(scores) >= floor

@@ -180,7 +180,8 @@ def test_typing_is_saved_at_once_for_the_page_on_show(window, qtbot):
     assert window.page_view.overlay.hasFocus() and not saved(window).truth
     with qtbot.waitSignal(window.loader.opened, timeout=PATIENCE):
         choose(window, "Accept and go on")
-    assert saved(window).truth.keywords == ("old mills", "tides") and saved(window, "chinese").status == "new"
+    assert saved(window).truth.value("keywords") == ["old mills", "tides"]
+    assert saved(window, "chinese").status == "new"
     assert "mills" not in window.labels.fields["keywords"].text()
 
 

@@ -62,7 +62,7 @@ def test_missing_keywords_are_explained_with_their_nearest_miss(window, qtbot):
 
 def test_auto_gives_at_most_three_plain_reasons_and_accounts_for_the_byline(make_window, qtbot):
     window = make_window(method="auto")
-    assert re.search(r"Author: .*Science desk.*\nDate: .*2025-03-14", window.why.toPlainText())
+    assert re.search(r"Author: .*Science desk.*\n■ Date: .*2025-03-14", window.why.toPlainText())
     for words, side in (("Twice a day", "above"), ("Ferry returns", "under")):
         click_text(qtbot, window, words)
         verdict, *reasons = window.inspection.explanation.answers[0].sentence.split("\n")

@@ -9,10 +9,10 @@ from driving import choose, click_text, node_with
 from probes import PROBES
 
 from blocklens.core import Settings, extract
-from blocklens.core.base.trace import ROLES
 from blocklens.core.evaluation.tuning import searched
 from blocklens.core.explain.account import Kind, give_account
 from blocklens.core.explain.why import explain
+from blocklens.core.fields import FIELDS
 from blocklens.core.methods.regions.stages import RUNNING_TEXT
 from blocklens.core.pipeline.command_line import command_line
 from blocklens.core.pipeline.declared import DECLARED
@@ -31,7 +31,7 @@ def account_of(snapshot, method, values=None):
 def test_as_described_has_no_running_text_and_no_clean_up(article, method):
     _, account = account_of(article, method, DESCRIBED)
     assert RUNNING_TEXT not in account.result.by_stage
-    assert [chapter.kind for chapter in account.chapters if chapter.stage is not POSTS] == [Kind.ANSWER] * 3
+    assert [chapter.kind for chapter in account.chapters if chapter.stage is not POSTS] == [Kind.ANSWER] * len(FIELDS)
     assert len(account.result.body) > len(extract(article, method).body)
 
 
@@ -97,7 +97,7 @@ def test_the_tuner_adds_nothing_to_a_method_as_described():
 def test_the_account_leads_from_the_patents_answer_to_the_result(captured, page, method):
     _, account = account_of(captured(page), method)
     described, is_text = analyse(captured(page), method, DESCRIBED), account.result.page.flow.lengths > 0
-    for role in ROLES:
+    for role in ("title", "body", "keywords"):
         first, *later = account.chapters_for(role)
         assert np.array_equal(first.after, described.findings[role].nodes)
         held = set(first.after)

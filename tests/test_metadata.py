@@ -233,10 +233,10 @@ def test_the_day_of_publication_is_told_from_other_days(head, byline, date):
 def test_the_author_and_the_date_have_their_nodes_and_reasons():
     html = f"{TITLE}{PUBLISHED}<h1>Bridge reopens</h1><p>By <b>Ada Fenn</b>, <i>4 May 2024</i>{TEXT}"
     result = Engine(parse_html(html)).run(Settings(method="expansion"))
-    author, date = result.credit("author"), result.credit("date")
+    author, date = result.findings["author"], result.findings["date"]
     assert (result.page.flow.text(author.nodes), result.page.flow.text(date.nodes)) == ("Ada Fenn", "4 May 2024")
-    assert author.reason == "it is labelled as the author, near the title."
-    assert date.reason == "the page declares it, as meta article:published_time. The byline shows it too."
+    assert author.steps[-1].sentence == "“Ada Fenn”. It is labelled as the author, near the title."
+    assert date.steps[-1].sentence.endswith("declares it, as meta article:published_time. The byline shows it too.")
 
 
 def test_what_a_page_declares_about_itself():

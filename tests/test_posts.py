@@ -144,14 +144,15 @@ def test_every_method_has_the_same_posts_as_a_page_that_was_not_rendered(capture
     [
         ("Thanks!", "Post: it is the message of post 3 by ada of 2024-03-08."),
         ("bram", "Writer of post 2: “bram”. It is the name beside the message."),
-        ("ada", "Author: “ada”. It is that of the thread's first post."),
+        ("ada", "The author: “ada”. It is that of the thread's first post."),
         ("Reply", "Not in a post: it belongs to the template around the message of post 1."),
     ],
 )
 def test_why(measure, text, remark):
     engine = Engine(measure(TOP + items(USUAL)))
     account = give_account(engine, engine.run(Settings(method="expansion")))
-    assert remark in map(str, explain(engine, account, engine.page.flow.pieces.index(text)).remarks)
+    told = explain(engine, account, engine.page.flow.pieces.index(text))
+    assert remark in map(str, [*told.answers, *told.remarks])
     assert account.chapters[-1].outcome == explain(engine, account, None).remarks[-1].heading == "3 posts"
 
 

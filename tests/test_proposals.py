@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from blocklens.core import Rule, SettingsError, parse
 from blocklens.core.page.page import Page
 from blocklens.core.rules.proposals import ladder, try_selector
-from blocklens.core.rules.rule import KINDS
+from blocklens.core.rules.rule import rule_kinds
 
 
 def page_of(html):
@@ -69,7 +69,7 @@ ODD = page_of("""<o:p class='a:b 正文 "x" 1st' id='a b'>One<svg></svg></o:p><t
     here</b></table><x-y><template shadowrootmode=open><p role='a"b'>Three</p></template></x-y>""")
 
 
-@given(page=st.sampled_from([ODD, Page(parse(FORUM))]), kind=st.sampled_from(KINDS), data=st.data())
+@given(page=st.sampled_from([ODD, Page(parse(FORUM))]), kind=st.sampled_from(rule_kinds()), data=st.data())
 def test_every_proposal_is_a_valid_rule_that_matches_its_element(page, kind, data):
     for rung in ladder(page, data.draw(st.integers(0, len(page.snapshot) - 1)), kind):
         for proposal in rung.proposals:

@@ -145,7 +145,9 @@ def test_a_page_with_no_address_says_why_it_can_have_no_rule(make_window, write_
 
 def test_each_kind_of_suspect():
     def page(number, length=1000, **rest):
-        return Summary(**{"title": str(number), "body": f"{number} " * length, "container": "div.post"} | rest)
+        return Summary(
+            **{"fields": {"title": str(number)}, "body": f"{number} " * length, "container": "div.post"} | rest
+        )
 
     pages = [page(number) for number in range(5)]
     pages += [page(5, 20), page(6, container="body"), page(7, confidence=0.4), page(8, 0), Summary(error="Damaged.")]
@@ -157,7 +159,9 @@ def test_each_kind_of_suspect():
 
 
 def test_a_change_counts_every_line_and_two_extractors_only_their_words():
-    first = Summary(title="A", body="The gates open at six,\nand close at nine each day.\nShare this page with friends")
-    second = Summary(title="B", body="The gates open at six, and close at nine each day.")
+    first = Summary(
+        fields={"title": "A"}, body="The gates open at six,\nand close at nine each day.\nShare this page with friends"
+    )
+    second = Summary(fields={"title": "B"}, body="The gates open at six, and close at nine each day.")
     assert difference(first, second).gained == ["Title: B", second.body]
     assert (disagreement(first, second).gained, disagreement(first, second).lost) == ([], [first.body.split("\n")[2]])

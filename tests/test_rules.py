@@ -11,7 +11,7 @@ from blocklens.core.explain.why import explain
 from blocklens.core.pipeline.command_line import command_line
 from blocklens.core.pipeline.engine import Engine
 from blocklens.core.pipeline.sites import edited
-from blocklens.core.rules.rule import KINDS, Rule
+from blocklens.core.rules.rule import Rule, rule_kinds
 
 SITE, ADDRESS = "canal.example", "https://www.canal.example/News/lock?page=2"
 STORY = [f"Barge {n} comes at six, and the keeper has the gates open before it rounds the bend. " * 3 for n in range(4)]
@@ -85,7 +85,7 @@ def test_a_field_comes_from_its_rule(field, selector, value):
 
 
 @pytest.mark.parametrize(
-    ("kind", "selector"), [*((kind, ".no") for kind in KINDS), ("only", ".secret"), ("date", "h1")]
+    ("kind", "selector"), [*((kind, ".no") for kind in rule_kinds()), ("only", ".secret"), ("date", "h1")]
 )
 def test_a_rule_that_finds_nothing_leaves_the_answer_with_a_note(kind, selector):
     plain, result = extract(PAGE, "expansion"), result_of(**{kind: [selector]})
@@ -126,7 +126,7 @@ def test_other_sites_rules_build_no_tree_and_a_rule_reruns_no_stage_of_the_metho
     plain = engine.run(Settings(method="expansion", rules=[Rule("other.example", "drop", "p")]))
     assert "dom" not in vars(engine.page)
     changed = engine.run(ruled(drop=[".plug"]))
-    assert all(changed.by_stage[stage] is finding for stage, finding in plain.by_stage.items())
+    assert all(changed.by_stage[stage] is plain.by_stage[stage] for stage in plain.settings.chosen_method.stages)
 
 
 def test_the_account_and_why_name_the_rule():
@@ -162,7 +162,7 @@ def test_every_change_of_the_settings_keeps_the_rules():
 RULES = st.builds(
     Rule,
     st.sampled_from([SITE, "localhost", "运河.example"]),
-    st.sampled_from(KINDS),
+    st.sampled_from(rule_kinds()),
     st.sampled_from(["p", '[id^="a"]', '//p[.="it\'s"]', r".md\:flex", ".正文", "a,\nb"]),
     st.sampled_from(["", "/News/", '/a.b?c="d"']),
 )

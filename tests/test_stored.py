@@ -31,7 +31,7 @@ def test_the_workspace_opens_whole(stored, captured):
     assert statuses == {"later": "skipped", "lock": "accepted", "sign-in": "no content", "潮汐": "accepted"}
     lock = workspace.entries["lock"]
     assert (lock.truth.title, lock.truth.body) == ("The lock keeper's day", BODY)
-    assert (lock.truth.keywords, lock.truth.segments[0]) == (("locks", "water", "barges"), "Home Boats")
+    assert (lock.truth.value("keywords"), lock.truth.segments[0]) == (["locks", "water", "barges"], "Home Boats")
     assert (lock.labels.text("author"), lock.labels.text("date")) == ("Canal desk", "2025-05-02")
     assert lock.labels.note == "Model-labelled." and not workspace.problems
     for entry in workspace.entries.values():

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from blocklens.core import parse
 from blocklens.core.evaluation.scoring import score
+from blocklens.core.fields import FIELDS
 from blocklens.core.page.page import Page
 from blocklens.core.workspace import adding, editing
 from blocklens.core.workspace.adding import Frozen
@@ -28,8 +29,8 @@ def accepted(result):
 
 
 def shortfalls(result):
-    found = score(truth_of(accepted(result)), result.title, result.body, result.keywords)
-    return {name: found.of(name) for name in ("title", "body", "keywords") if found.of(name) not in (None, 1)}
+    found = score(truth_of(accepted(result)), result.values, language=result.page.snapshot.head.language)
+    return {name: found.of(name) for name in FIELDS if found.of(name) not in (None, 1)}
 
 
 @pytest.mark.parametrize("folder", sorted(PAGES.iterdir()), ids=lambda folder: folder.name)
@@ -75,7 +76,7 @@ def test_an_accepted_answer_scores_1_on_any_page(title, text, tags, declared, au
 def test_stored_tags_with_no_line_end_between_them_are_read_apart(first, second, text, keywords):
     rows = [[f"/html/body/p[1]/{first}", 0, "\nNew"], [f"/html/body/p[1]/{second}", 0, text]]
     stored = json.dumps({"version": 2, "status": "accepted", "keywords": rows}).encode()
-    assert truth_of(Labels.from_bytes(stored)).keywords == keywords
+    assert truth_of(Labels.from_bytes(stored)).value("keywords") == list(keywords)
 
 
 def test_tags_that_are_picked_together_stay_apart():
@@ -96,8 +97,8 @@ def test_an_author_and_a_date_that_the_page_shows_are_labelled_where_they_stand(
 def test_an_accent_counts_the_same_composed_or_not(on_page, in_truth):
     shown, true = (unicodedata.normalize(form, "Écluse d’Orléans がっこう 한국") for form in (on_page, in_truth))
     labels = Labels("accepted").with_text("body", true).with_text("title", true).with_text("keywords", true)
-    found = score(truth_of(labels), shown, shown, [shown])
-    assert (found.title, found.body, found.keywords) == (1, 1, 1)
+    found = score(truth_of(labels), {"title": shown, "body": shown, "keywords": [shown]})
+    assert (found.of("title"), found.body, found.of("keywords")) == (1, 1, 1)
     assert not Places(Page(parse("page.html", html=f"<p>{shown}"))).find((Passage(SOMEWHERE, 0, true),)).loose
 
 

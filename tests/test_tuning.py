@@ -19,23 +19,26 @@ TEXTS = st.text("ab 中。", max_size=30)
 
 
 def test_each_figure_of_one_page():
-    truth = Truth("A title!", "a b c d e 中文", ("x", "Y z"), ("a b c", "d e f"))
-    found = score(truth, "a TITLE", "a b c d e", ["y-z"], ["a b c d e f"])
-    assert (found.precision, found.recall, found.title) == (1, 0.5, 1)
-    assert [found.body, found.keywords, found.segments, found.covered] == pytest.approx([2 / 3, 2 / 3, 2 / 3, 1])
+    truth = Truth({"title": "A title!", "body": "a b c d e 中文", "keywords": "x\nY z"}, ("a b c", "d e f"))
+    found = score(truth, {"title": "a TITLE", "body": "a b c d e", "keywords": ["y-z"]}, ["a b c d e f"])
+    assert (found.precision, found.recall, found.of("title")) == (1, 0.5, 1)
+    assert [found.body, found.of("keywords"), found.segments, found.covered] == pytest.approx([2 / 3, 2 / 3, 2 / 3, 1])
 
 
 def test_a_sets_figure_is_the_f1_of_mean_precision_and_mean_recall():
     entries = [Entry(name, Path(), Labels("accepted").with_text("body", "a b c d e")) for name in "xy"]
-    scores = {"x": score(entries[0].truth, body="a b c d"), "y": score(entries[1].truth, body="a b c d e f g")}
+    scores = {
+        "x": score(entries[0].truth, {"body": "a b c d"}),
+        "y": score(entries[1].truth, {"body": "a b c d e f g"}),
+    }
     assert figures(entries, scores) == {"pages": 2, "body": 0.75, "precision": 0.75, "recall": 0.75}
 
 
 @given(TEXTS, TEXTS)
 def test_precision_and_recall_swap_with_the_texts(one, other):
-    forth, back = score(Truth(body=one), body=other), score(Truth(body=other), body=one)
+    forth, back = score(Truth({"body": one}), {"body": other}), score(Truth({"body": other}), {"body": one})
     assert (forth.body, forth.precision) == (back.body, back.recall) and 0 <= forth.body <= 1
-    assert score(Truth(body=one), body=one).body == 1
+    assert score(Truth({"body": one}), {"body": one}).body == 1
 
 
 def test_evaluate_fails_under_a_score_and_writes_inert_csv(call, captions, tmp_path):

@@ -20,12 +20,13 @@ from hypothesis import strategies as st
 from blocklens.browser import capture
 from blocklens.core import extract
 from blocklens.core.base.errors import OutputError, WorkspaceError
+from blocklens.core.fields import FIELDS
 from blocklens.core.page.alignment import Mark
 from blocklens.core.page.page import Page
 from blocklens.core.page.tokens import tokens
 from blocklens.core.workspace import editing
 from blocklens.core.workspace.folder import ChangedElsewhere, Workspace
-from blocklens.core.workspace.labels import FIELDS, SOMEWHERE, Labels, Passage, joined
+from blocklens.core.workspace.labels import SOMEWHERE, Labels, Passage, joined
 from blocklens.core.workspace.places import Placed, Places
 
 ACCEPTED = Labels("accepted").with_text("body", "saved")
@@ -216,7 +217,8 @@ def test_exports_hold_the_accepted_labels_only(call, workspace, article, tmp_pat
     for form in ("corpus", "zyte", "html"):
         assert call("export", workspace.folder, "--format", form, "-o", tmp_path / form) == (0, "", "")
     (entry,) = Workspace(tmp_path / "corpus").entries.values()
-    assert entry.truth == workspace.entries["article"].truth
+    for name in FIELDS:
+        assert entry.truth.value(name) == workspace.entries["article"].truth.value(name)
     zyte = json.loads((tmp_path / "zyte" / "ground-truth.json").read_bytes())
     assert {name: one["articleBody"] for name, one in zyte.items()} == {"article": labels.text("body")}
     assert gzip.decompress((tmp_path / "zyte" / "html" / "article.html.gz").read_bytes()) == ARTICLE.read_bytes()

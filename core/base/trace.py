@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import Any, Literal, Protocol
+from typing import Any, Protocol
 
 from blocklens.core.base.nodes import Nodes, no_nodes
 from blocklens.core.base.setting import Setting
 
-Role = Literal["title", "body", "keywords"]
-ROLES: tuple[Role, ...] = ("title", "body", "keywords")
+Role = str
+"""A role is the name of a field, such as "title"."""
 
 
 class Subject(Protocol):
@@ -80,7 +80,7 @@ class Finding:
     """The nodes are texts and pictures, in document order."""
     steps: Sequence[Step] = ()
     texts: Sequence[str] = ()
-    """These are the title or the keywords. Where the page only declares them, there are no nodes."""
+    """Every field but the body has its value here. Where the page only declares them, there are no nodes."""
     origins: Sequence[str] = ()
     """The origins say where the texts came from, such as `h1` or `og:title`."""
     confidence: float | None = None

@@ -1,40 +1,36 @@
-"""Searching for a `title`, `keywords`, `author` or `date` rule that gives a site's labels."""
+"""Searching for a rule that gives a site's labels for one field, such as the title."""
 
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 from turbohtml import Element
 
+from blocklens.core.fields import Field
+from blocklens.core.fields.types import DATE, FieldValue
 from blocklens.core.page.page import Page
 from blocklens.core.page.tokens import tokens
 from blocklens.core.pipeline.analysis import Analysis
 from blocklens.core.rules.candidates import candidates_for, is_by_words
 from blocklens.core.rules.fields import read_field
 from blocklens.core.rules.selector import Matches, find_matches
-from blocklens.core.signals.written_date import read_date
 
 _RISKIEST = 3.5
 _MOST_ELEMENTS, _LONGEST_TEXT, _LEVELS = 12, 300, 3
-_Value = frozenset[tuple[str, ...]]
-"""A value is the tokens of each of its texts."""
 
 
-def selector_for(kind: str, results: Sequence[Analysis], labels: Sequence[str]) -> str | None:
+def selector_for(field: Field, results: Sequence[Analysis], truths: Sequence[FieldValue]) -> str | None:
     """Returns the steadiest selector that mends the most pages and makes none worse, if there is one."""
-    truths = [_true_value(kind, label, result.page) for result, label in zip(results, labels, strict=True)]
-    before = [
-        _agreement(_value(kind, _answer(kind, result)), true) for result, true in zip(results, truths, strict=True)
-    ]
+    before = [_agreement(field, true, result.values[field.name]) for result, true in zip(results, truths, strict=True)]
     risks: dict[str, float] = {}
     for result, true, agreement in zip(results, truths, before, strict=True):
-        for element in _elements_giving(kind, result.page, true)[:_MOST_ELEMENTS] if agreement < 1 else ():
+        for element in _elements_giving(field, result.page, true)[:_MOST_ELEMENTS] if agreement < 1 else ():
             risks |= {one: risk for risk, one in candidates_for(element) if risk <= _RISKIEST and not is_by_words(one)}
     best, highest = None, fmean(before)
     for selector in sorted(risks, key=risks.__getitem__):
-        given = [read_field(kind, find_matches(result.page, selector)).texts for result in results]
+        given = [_value(field, find_matches(result.page, selector)) for result in results]
         after = [
-            _agreement(_value(kind, texts), true) if texts else old
-            for texts, true, old in zip(given, truths, before, strict=True)
+            _agreement(field, true, value) if value else old
+            for value, true, old in zip(given, truths, before, strict=True)
         ]
         changes = [(old, new) for old, new in zip(before, after, strict=True) if old != new]
         if fmean(after) > highest and all(new > old for old, new in changes) and any(new == 1 for _, new in changes):
@@ -42,39 +38,28 @@ def selector_for(kind: str, results: Sequence[Analysis], labels: Sequence[str]) 
     return best
 
 
-def _answer(kind: str, result: Analysis) -> list[str]:
-    return result.keywords if kind == "keywords" else [getattr(result, kind) or ""]
+def _value(field: Field, matches: Matches) -> FieldValue:
+    return field.type.value(read_field(field, matches).texts)
 
 
-def _true_value(kind: str, label: str, page: Page) -> _Value:
-    if kind == "date":
-        day = read_date(label, page.snapshot.head.language)
-        return _value(kind, [day.isoformat()] if day else [])
-    return _value(kind, label.split("\n") if kind == "keywords" else [label])
+def _agreement(field: Field, true: FieldValue, given: FieldValue) -> float:
+    agreement = field.type.agreement(true, given)
+    return 1 if agreement is None else agreement
 
 
-def _value(kind: str, texts: Sequence[str]) -> _Value:
-    """Authors are compared word by word, since labels join them in many ways."""
-    if kind == "author":
-        return frozenset((word,) for text in texts for word in tokens(text) if word != "and")
-    return frozenset(filter(None, map(tokens, texts)))
-
-
-def _agreement(given: _Value, true: _Value) -> float:
-    return 2 * len(given & true) / (len(given) + len(true)) if true else 1.0
-
-
-def _elements_giving(kind: str, page: Page, true: _Value) -> list[Element]:
+def _elements_giving(field: Field, page: Page, true: FieldValue) -> list[Element]:
     """Returns the elements that give all of the truth, and then those that give a part of it and nothing else."""
-    values = {one: _value(kind, read_field(kind, Matches(page, [one])).texts) for one in _likely(kind, page, true)}
-    return sorted((one for one in values if values[one] and values[one] <= true), key=lambda one: values[one] != true)
+    wanted = field.type.parts(true)
+    parts = {one: field.type.parts(_value(field, Matches(page, [one]))) for one in _likely(field, page, true)}
+    return sorted((one for one in parts if parts[one] and parts[one] <= wanted), key=lambda one: parts[one] != wanted)
 
 
-def _likely(kind: str, page: Page, true: _Value) -> Iterator[Element]:
+def _likely(field: Field, page: Page, true: FieldValue) -> Iterator[Element]:
     """Gives the elements around each short text that has a word of the truth, and those that declare a value."""
     snapshot, pieces = page.snapshot, page.flow.pieces
+    true_words = tokens(" ".join(true) if isinstance(true, list) else true or "")
     # A day can be written in many ways, but always has its year.
-    words = {word for text in true for word in (text[:1] if kind == "date" else text)}
+    words = set(true_words[:1] if field.type is DATE else true_words)
     nodes: dict[int, None] = {}
     for node in page.flow.texts:
         if len(pieces[node]) <= _LONGEST_TEXT and not words.isdisjoint(tokens(pieces[node])):

@@ -18,6 +18,7 @@ from blocklens.core.evaluation import body_rules, field_rules
 from blocklens.core.evaluation.held_out import figure
 from blocklens.core.evaluation.scorer import Scorer
 from blocklens.core.evaluation.scoring import ScoresByPage, score
+from blocklens.core.fields import FIELDS, short_fields
 from blocklens.core.inputs.loading import Loading
 from blocklens.core.pipeline.analysis import Analysis
 from blocklens.core.pipeline.engine import Engine
@@ -25,12 +26,9 @@ from blocklens.core.pipeline.failures import guarded
 from blocklens.core.pipeline.settings import Settings
 from blocklens.core.rules.rule import BODY_KINDS, Rule
 from blocklens.core.workspace.entry import Entry
-from blocklens.core.workspace.labels import Field
 from blocklens.core.workspace.snapshots import SnapshotCache
 
 _PAGES_SEARCHED = 12
-_FIELDS: tuple[Field, ...] = ("title", "keywords", "author", "date")
-_SCORED = ("body", "title", "keywords")
 # Folders for a language or a country may come first. A name that is long or has digits is one page's own, or a date.
 _FIRST_FOLDER = re.compile(r"(/[a-z]{2}([-_][a-z]{2})?(?=/))*/[a-z_-]{1,30}/", re.IGNORECASE)
 LabelledPage = tuple[Entry, Engine]
@@ -55,7 +53,7 @@ class LearntRules:
             ]
         else:
             found = [f"No rule helps on {counted(len(sites), 'site')}, so the present settings are kept."]
-        for goal in _SCORED:
+        for goal in FIELDS:
             old, new = (figure(goal, self.entries, scores) for scores in (self.before, self.after))
             if old != new:
                 found.append(f"On the pages that were learnt from, {goal} goes from {old:.3f} to {new:.3f}.")
@@ -106,13 +104,15 @@ def learn_rules(
 def rules_for_site(pages: Sequence[LabelledPage], settings: Settings) -> list[Rule]:
     """The pages are of one site. The title and the keywords come first, since their rules bear on the body."""
     site, rules = pages[0][1].page.site, list[Rule]()
-    for kind in _FIELDS:
-        labelled = [(engine, text) for entry, engine in pages if (text := _accepted_text(entry, kind))]
+    for field in short_fields():
+        name = field.name
+        labelled = [(entry, engine) for entry, engine in pages if entry.truth.has(name)]
         # A rule that is there already would win over a new one.
-        if labelled and not any((rule.site, rule.kind, rule.path) == (site, kind, "") for rule in settings.rules):
-            results = [engine.run(settings) for engine, _ in labelled]
-            if selector := field_rules.selector_for(kind, results, [text for _, text in labelled]):
-                rules.append(Rule(site, kind, selector))
+        if labelled and not any((rule.site, rule.kind, rule.path) == (site, name, "") for rule in settings.rules):
+            results = [engine.run(settings) for _, engine in labelled]
+            truths = [entry.truth.value(name, engine.page.snapshot.head.language) for entry, engine in labelled]
+            if selector := field_rules.selector_for(field, results, truths):
+                rules.append(Rule(site, name, selector))
     with_bodies = [(entry, engine) for entry, engine in pages if entry.truth.body]
     return rules + (_body_rules(with_bodies, settings.with_rules([*settings.rules, *rules])) if with_bodies else [])
 
@@ -126,7 +126,7 @@ def _body_rules(pages: Sequence[LabelledPage], settings: Settings) -> list[Rule]
 
     def f1_with(plan: Sequence[body_rules.Move]) -> float:
         tried = settings.with_rules([*settings.rules, *rules_of(plan)])
-        return fmean(score(entry.truth, body=engine.run(tried).body).body or 0 for entry, engine in pages)
+        return fmean(score(entry.truth, engine.run(tried).values).body or 0 for entry, engine in pages)
 
     plans = body_rules.plans_for(results, [entry.truth.body or "" for entry, _ in pages])
     return rules_of(body_rules.best_plan(plans, f1_with, len(pages)))
@@ -141,10 +141,6 @@ def _path_for(results: Sequence[Analysis]) -> str:
     folders = {match[0] if match else "" for match in found}
     is_forum = any(result.discussion.is_thread for result in results)
     return folders.pop() if len(folders) == 1 and not is_forum else ""
-
-
-def _accepted_text(entry: Entry, field: Field) -> str | None:
-    return entry.labels.text(field) if entry.labels.status == "accepted" else None
 
 
 def _sample(entries: list[Entry], scores: ScoresByPage) -> list[Entry]:
@@ -167,7 +163,5 @@ def _search_site(cache: SnapshotCache, loading: Loading, settings: Settings, ent
 def _holds_up(rule: Rule, entries: Sequence[Entry], before: ScoresByPage, after: ScoresByPage) -> bool:
     """The search saw only some of the site's pages, and none of its subdomains'."""
     goal = "body" if rule.kind in BODY_KINDS else rule.kind
-    if goal not in _SCORED:
-        return True
     covered = [entry.id for entry in entries if rule.covers_site(before[entry.id].site)]
     return sum((after[name].of(goal) or 0) - (before[name].of(goal) or 0) for name in covered) > 0

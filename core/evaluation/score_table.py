@@ -4,7 +4,8 @@ import csv
 import io
 from collections.abc import Iterable
 
-from blocklens.core.evaluation.scoring import ScoresByPage, site_of_entry
+from blocklens.core.evaluation.scoring import Score, ScoresByPage, site_of_entry
+from blocklens.core.fields import short_fields
 from blocklens.core.workspace.entry import Entry
 
 _FIGURES = ("body", "precision", "recall", "title", "keywords", "segments", "confidence")
@@ -14,13 +15,19 @@ def scores_csv(entries: Iterable[Entry], scores: ScoresByPage) -> bytes:
     """The file has a byte order mark, without which Excel misreads UTF-8."""
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(["id", "site", "status", *_FIGURES, "note", "error"])
+    # Other fields come last, so that a column never moves.
+    others = [field.name for field in short_fields() if field.name not in _FIGURES]
+    writer.writerow(["id", "site", "status", *_FIGURES, "note", "error", *others])
     for entry in entries:
         if score := scores.get(entry.id):
             names = map(_inert, (entry.id, site_of_entry(entry, scores), entry.status.value))
-            values = ("" if (value := score.of(name)) is None else f"{value:.4f}" for name in _FIGURES)
-            writer.writerow([*names, *values, _inert(entry.labels.note), _inert(score.error)])
+            remarks = map(_inert, (entry.labels.note, score.error))
+            writer.writerow([*names, *_cells(score, _FIGURES), *remarks, *_cells(score, others)])
     return text.getvalue().encode("utf-8-sig", "replace")
+
+
+def _cells(score: Score, figures: Iterable[str]) -> list[str]:
+    return ["" if (value := score.of(name)) is None else f"{value:.4f}" for name in figures]
 
 
 def _inert(text: str) -> str:

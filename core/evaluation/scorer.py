@@ -51,7 +51,7 @@ class Scorer:
 
 
 def _died(task: "_Task", error: WorkerDied) -> Score:
-    return replace(score(task.truth), error=f"{task.page.source}: {error}")
+    return replace(score(task.truth, {}), error=f"{task.page.source}: {error}")
 
 
 class _Task(NamedTuple):
@@ -86,7 +86,7 @@ class _ScoringJob:
 
     def __call__(self, task: _Task) -> Score:
         def failed(error: str) -> Score:
-            return replace(score(task.truth), error=error)
+            return replace(score(task.truth, {}), error=error)
 
         return guarded(lambda: self._score_page(task), failed, task.page.source, self.loading.timeout)
 
@@ -121,12 +121,12 @@ class _ScoringJob:
         try:
             result = engine.run(settings).checked()
         except PageError as error:
-            return replace(score(truth), error=str(error), site=site)
+            return replace(score(truth, {}), error=str(error), site=site)
         output = result.outside.run.output if result.outside else None
         leaves = engine.tree(settings).leaves(settings[PDOC]) if truth.segments else []
         cuts = tuple(leaf.start for leaf in leaves)
-        answer = hash((truth, result.title, tuple(result.keywords), result.body, cuts))
+        answer = hash(repr((truth, result.values, cuts)))
         if page.score is None or answer != page.answer:
             segments = [leaf.text for leaf in leaves]
-            page.answer, page.score = answer, score(truth, result.title, result.body, result.keywords, segments)
+            page.answer, page.score = answer, score(truth, result.values, segments, engine.page.snapshot.head.language)
         return replace(page.score, confidence=result.confidence, site=site, line=output.line if output else None)

@@ -2,17 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from statistics import fmean
 
 import numpy as np
 from numpy.typing import NDArray
 
+from blocklens.core.base.trace import Role
+from blocklens.core.fields import short_fields
+from blocklens.core.fields.types import FieldValue
 from blocklens.core.page.tokens import RUN, runs, tokens
 from blocklens.core.workspace.entry import Entry, Truth
 
-GOALS = ("body", "title", "keywords", "segments")
 Figures = dict[str, float]
 
 
@@ -23,8 +25,8 @@ class Score:
     body: float | None = None
     precision: float | None = None
     recall: float | None = None
-    title: float | None = None
-    keywords: float | None = None
+    fields: Mapping[Role, float | None] = field(default_factory=dict)
+    """This has the figure for each field but the body."""
     segments: float | None = None
     covered: float | None = None
     confidence: float | None = None
@@ -36,36 +38,36 @@ class Score:
     """Where predictions are scored, the page's own is on this line of their file."""
 
     def of(self, figure: str) -> float | None:
-        value: float | None = getattr(self, figure)
+        value: float | None = self.fields[figure] if figure in self.fields else getattr(self, figure)
         return value
 
 
 ScoresByPage = Mapping[str, Score]
 
 
-def score(
-    truth: Truth, title: str = "", body: str = "", keywords: Sequence[str] = (), segments: Sequence[str] = ()
-) -> Score:
-    """A page that failed is scored with no result given."""
+def goals() -> list[str]:
+    """A user can go by any of these figures. By default it is the first that has labels."""
+    found = ["body", "title", "keywords", "segments"]
+    return found + [one.name for one in short_fields() if one.name not in found]
+
+
+def score(truth: Truth, result: Mapping[Role, FieldValue], segments: Sequence[str] = (), language: str = "") -> Score:
+    """`result` has fields by name, as a record does. It is empty for a page that failed."""
+    body = str(result.get("body") or "")
     f1, precision, recall = (None, None, None) if truth.body is None else _body(truth.body, body, truth.by_words)
     bcubed, covered = _segments(truth.segments, segments) if truth.segments else (None, None)
-    true, found = set(map(tokens, truth.keywords or ())), set(map(tokens, keywords))
-    return Score(
-        body=f1,
-        precision=precision,
-        recall=recall,
-        title=float(tokens(truth.title) == tokens(title)) if truth.title else None,
-        keywords=2 * len(true & found) / (len(true) + len(found)) if true else None,
-        segments=bcubed,
-        covered=covered,
-    )
+    fields = {
+        one.name: one.type.agreement(truth.value(one.name, language), result.get(one.name)) for one in short_fields()
+    }
+    return Score(f1, precision, recall, fields, bcubed, covered)
 
 
 def figures(entries: Iterable[Entry], scores: ScoresByPage) -> Figures:
     """Sum up the entries that have a truth and a score. A figure that no page is labelled for is left out."""
     pairs = [(entry, scores[entry.id]) for entry in entries if entry.id in scores and entry.truth]
-    lists = {name: [one.of(name) for _, one in pairs] for name in ("body", "precision", "recall", "title", "keywords")}
-    lists["shown"] = [one.keywords for entry, one in pairs if entry.record.get("keywords_shown")]
+    names = ["body", "precision", "recall", *(one.name for one in short_fields())]
+    lists = {name: [one.of(name) for _, one in pairs] for name in names}
+    lists["shown"] = [one.of("keywords") for entry, one in pairs if entry.record.get("keywords_shown")]
     lists |= {name: [one.of(name) for _, one in pairs] for name in ("segments", "covered")}
     for kind in sorted({entry.record.get("kind") or "" for entry, _ in pairs} - {""}):
         lists[f"body:{kind}"] = [one.body for entry, one in pairs if entry.record.get("kind") == kind]

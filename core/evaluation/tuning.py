@@ -13,7 +13,6 @@ from typing import Any
 from blocklens.core.base.errors import WorkspaceError
 from blocklens.core.base.progress import Progress
 from blocklens.core.base.setting import Setting, Value
-from blocklens.core.base.trace import ROLES
 from blocklens.core.base.wording import counted
 from blocklens.core.evaluation.fine_tuning import seen_warning
 from blocklens.core.evaluation.held_out import LEAST_GAIN, Gain, figure, measure_gain
@@ -63,7 +62,7 @@ def searched(settings: Settings, goal: str) -> list[Setting[Any]]:
     """Returns the settings that bear on a goal. A method that runs as described is given no additions."""
     if goal == "segments":
         return weights.SECTION.settings
-    live = [setting for role in ROLES if role == goal for setting in live_settings(settings, role)]
+    live = live_settings(settings, goal)
     return [one for one in live if one.is_tunable and not (one.is_addition and settings.is_as_described)]
 
 

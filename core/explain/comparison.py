@@ -8,8 +8,9 @@ from functools import cached_property
 import numpy as np
 
 from blocklens.core.base.nodes import Nodes
-from blocklens.core.base.trace import ROLES, Role
-from blocklens.core.base.wording import signed
+from blocklens.core.base.trace import Role
+from blocklens.core.base.wording import quoted, signed
+from blocklens.core.fields import FIELDS, Field, short_fields
 from blocklens.core.methods.auto.model import load_model
 from blocklens.core.page.snapshot import Snapshot
 from blocklens.core.pipeline.analysis import Analysis
@@ -29,11 +30,11 @@ class Change:
 
     @cached_property
     def gained(self) -> dict[Role, Nodes]:
-        return {role: _texts_only_in(self.after, self.before, role) for role in ROLES}
+        return {role: _texts_only_in(self.after, self.before, role) for role in FIELDS}
 
     @cached_property
     def lost(self) -> dict[Role, Nodes]:
-        return {role: _texts_only_in(self.before, self.after, role) for role in ROLES}
+        return {role: _texts_only_in(self.before, self.after, role) for role in FIELDS}
 
     @cached_property
     def amounts(self) -> tuple[int, int]:
@@ -43,10 +44,11 @@ class Change:
 
     @property
     def in_brief(self) -> str:
-        """This is empty where the title, the body and the keywords are all as they were."""
+        """This is empty where every field is as it was."""
         parts = [f"{signed(*self.amounts)} characters"] if any(self.amounts) else []
-        parts += ["another title"] if self.before.title != self.after.title else []
-        parts += ["other keywords"] if self.before.keywords != self.after.keywords else []
+        for field in short_fields():
+            if list(self.before.findings[field.name].texts) != list(self.after.findings[field.name].texts):
+                parts.append(_becomes(field, self.after.text(field.name)))
         return ", ".join(parts)
 
 
@@ -73,6 +75,12 @@ def compare(engine: Engine, settings: Settings, rival: str, time_of: Callable[[s
         for one in results
     }
     return Comparison(Change(*results), seconds)
+
+
+def _becomes(field: Field, text: str) -> str:
+    if not text:
+        return f"no {field.name}"
+    return f"the {field.name} {'become' if field.type.is_list else 'becomes'} {quoted(text, 30)}"
 
 
 def _texts_only_in(one: Analysis, other: Analysis, role: Role) -> Nodes:

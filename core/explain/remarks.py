@@ -1,4 +1,4 @@
-"""What there is to say of the posts, the author and the date, for a node or for the whole page."""
+"""What there is to say of the posts or comments, for a node or for the whole page."""
 
 from dataclasses import dataclass
 
@@ -19,22 +19,12 @@ class Remark:
 
 
 def remarks_on(result: Analysis, node: int | None) -> list[Remark]:
-    remarks = []
-    for name in ("author", "date"):
-        fact = result.credit(name)
-        if fact and (node is None or node in fact.nodes):
-            remarks.append(Remark(name.capitalize(), f"{quoted(fact.value)}. {capitalised(fact.reason)}"))
-        elif node is None:
-            why = "the extractor gave none." if result.outside else "the page declares none, and no line shows one."
-            remarks.append(Remark(f"No {name}", why))
     about_posts = _about_discussion(result.discussion) if node is None else _about_node(result.discussion, node)
-    return [*remarks, about_posts] if about_posts else remarks
+    return [about_posts] if about_posts else []
 
 
 def _about_discussion(found: Discussion) -> Remark:
     told = [step for step in found.steps if step.subject is None]
-    if not told:
-        return Remark("No posts or comments", "the method does not seek them.")
     sentence = " ".join([told[0].sentence, *(capitalised(step.sentence) for step in told[1:])])
     heading = counted(len(found.posts), found.noun) if found.posts else "No posts or comments"
     return Remark(heading, sentence, told[0].test)

@@ -1,21 +1,20 @@
-"""Why a piece of the page is, or is not, the title, the body or the keywords, and which stage decided that."""
+"""Why a piece of the page belongs to a field or does not, and which stage decided that."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from blocklens.core.base.setting import Setting
-from blocklens.core.base.trace import ROLES, Finding, Role, Span, Step, Test, Verdict
+from blocklens.core.base.trace import Finding, Role, Span, Step, Test, Verdict
 from blocklens.core.base.wording import counted, quoted
 from blocklens.core.explain.account import Account, Chapter, Kind
 from blocklens.core.explain.comparison import Change
 from blocklens.core.explain.remarks import Remark, remarks_on
 from blocklens.core.explain.suggestions import Suggestion, suggest
+from blocklens.core.fields import FIELDS
 from blocklens.core.pipeline.analysis import Analysis
 from blocklens.core.pipeline.engine import Engine
 from blocklens.core.pipeline.settings import Settings
-
-_NAMES: dict[Role, str] = {"title": "the title", "body": "body", "keywords": "a keyword"}
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,7 @@ class Explanation:
     node: int | None
     answers: list[Answer]
     remarks: Sequence[Remark] = ()
-    """These tell of the posts, the author and the date, where they bear on the node."""
+    """These tell of the posts or comments, where they bear on the node."""
 
 
 def explain(
@@ -54,9 +53,9 @@ def explain(
     """
     result = account.result
     if node is None:
-        answers = [_about_page(result, role) for role in ROLES]
+        answers = [_about_page(result, role) for role in FIELDS]
     else:
-        answers = [_about_node(account, role, node) for role in ROLES]
+        answers = [_about_node(account, role, node) for role in FIELDS]
         answers.sort(key=lambda answer: (not answer.chosen, answer.role != "body"))
 
     def with_suggestion(answer: Answer) -> Answer:
@@ -79,7 +78,7 @@ def explain(
 def _about_node(account: Account, role: Role, node: int) -> Answer:
     result, first = account.result, account.chapters_for(role)[0]
     chosen = node in result.findings[role].nodes
-    heading = _NAMES[role].capitalize() if chosen else f"Not {_NAMES[role]}"
+    heading = _noun(role).capitalize() if chosen else f"Not {_noun(role)}"
     if (ruled := result.ruled.get(role)) and (step := ruled.step_about(node)):
         verdict = "takes it" if node in ruled.effects[0].before else "leaves it out"
         decider = f"Decided by the site's rules. Without them, {result.method} {verdict}."
@@ -104,6 +103,12 @@ def _about_node(account: Account, role: Role, node: int) -> Answer:
         return Answer(role, chosen, heading, sentence, test, f"Decided by the setting “{test.setting.title}”.")
     own_steps = ", in the patent's own steps" if first.stage.is_patent else ""
     return Answer(role, chosen, heading, sentence, test, f"Decided by {first.stage.name}{own_steps}.")
+
+
+def _noun(role: Role) -> str:
+    if role == "body":
+        return role
+    return f"one of the {role}" if FIELDS[role].type.is_list else f"the {role}"
 
 
 def _name_of(chapter: Chapter) -> str:

@@ -50,11 +50,6 @@ def is_clean_html(text: str) -> bool:
     return text.startswith((_HTML_HEAD, _HTML_HEAD.partition("<title>")[0] + _GENERATOR))
 
 
-def to_markdown(result: Analysis) -> str:
-    """Return the title, body and keywords as Markdown, with no front matter."""
-    return result.markdown
-
-
 def _markdown_file(result: Analysis) -> str:
     return (front_matter(result.record()) if result.settings[FRONT_MATTER] else "") + result.markdown
 

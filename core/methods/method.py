@@ -7,6 +7,7 @@ from typing import Any
 
 from blocklens.core.base.setting import Setting, Values
 from blocklens.core.base.trace import Finding, Role
+from blocklens.core.fields import FIELDS
 from blocklens.core.stage import Stage
 
 
@@ -20,7 +21,13 @@ class Method:
     """An outside extractor is not ours. Its text is its own, and only located on the page."""
 
     def stages_for(self, role: Role) -> list[Stage[Finding]]:
-        return [stage for stage in self.stages if stage.role == role]
+        return [stage for stage in self.all_stages if stage.role == role]
+
+    @property
+    def all_stages(self) -> list[Stage[Finding]]:
+        """A field that the method has no stage for brings its own."""
+        roles = {stage.role for stage in self.stages}
+        return [*self.stages, *(one.stage for one in FIELDS.values() if one.stage and one.name not in roles)]
 
     @cached_property
     def is_patent(self) -> bool:
@@ -33,7 +40,7 @@ class Method:
     @cached_property
     def settings(self) -> list[Setting[Any]]:
         """This lists every setting that could bear on the result, with those of the body's own stages first."""
-        upstream = [one for stage in self.stages for one in stage.upstream]
+        upstream = [one for stage in self.all_stages for one in stage.upstream]
         stages = [*self.stages_for("body"), *self.stages, *upstream]
         return list(dict.fromkeys(setting for stage in stages for setting in stage.settings))
 
@@ -41,7 +48,7 @@ class Method:
         """A signal that only additions read is not in use while they are all off."""
         optional = {signal for stage in self.stages for signal in stage.uses_for}
         found: set[Stage[object]] = set()
-        pending: list[Stage[object]] = [stage for stage in self.stages if stage not in optional]
+        pending: list[Stage[object]] = [stage for stage in self.all_stages if stage not in optional]
         while pending:
             stage = pending.pop()
             if stage not in found:

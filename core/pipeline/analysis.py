@@ -12,8 +12,9 @@ from blocklens.core.article.markdown import markdown_of
 from blocklens.core.article.settings import MARKDOWN
 from blocklens.core.article.writing import article_tree
 from blocklens.core.base.errors import PageError, SettingsError
-from blocklens.core.base.nodes import Nodes
-from blocklens.core.base.trace import ROLES, Finding, Role
+from blocklens.core.base.trace import Finding, Role
+from blocklens.core.fields import FIELDS, method_fields, short_fields
+from blocklens.core.fields.types import FieldValue
 from blocklens.core.methods.outside.location import are_alike
 from blocklens.core.methods.outside.stages import OutsideBody
 from blocklens.core.page.page import Page
@@ -21,30 +22,11 @@ from blocklens.core.pipeline.extraction import Extraction
 from blocklens.core.pipeline.notes import find_notes
 from blocklens.core.pipeline.settings import Settings
 from blocklens.core.rules.stages import Ruled
-from blocklens.core.signals.author import find_author
-from blocklens.core.signals.byline import Fact
-from blocklens.core.signals.date import find_date
 from blocklens.core.signals.metadata import read_metadata
 from blocklens.core.signals.posts import Discussion
 from blocklens.core.stage import Stage
 from blocklens.core.vips.block import Block
 from blocklens.core.vips.tree import Tree
-
-
-@dataclass(frozen=True, eq=False)
-class Credits:
-    """The author and the date are sought around the title, and only once they are asked for."""
-
-    page: Page
-    title: Nodes
-
-    @cached_property
-    def author(self) -> Fact | None:
-        return find_author(self.page, self.title)
-
-    @cached_property
-    def date(self) -> Fact | None:
-        return find_date(self.page, self.title)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -54,10 +36,9 @@ class Analysis:
     tree: Tree | None
     by_stage: Mapping[Stage[Finding], Finding]
     findings: Mapping[Role, Finding]
-    """Each role has the finding of its last stage here."""
-    credits: Credits
-    ruled: Mapping[str, Ruled]
-    """This has what the site's rules made of each field that they bear on."""
+    """Each field has the finding of its last stage here."""
+    discussion: Discussion
+    """These are the posts or the comments, without what the site's rules drop."""
 
     def __repr__(self) -> str:
         return f"<Analysis of {self.source} by {self.method}: {self.title!r}>"
@@ -74,9 +55,24 @@ class Analysis:
     def method(self) -> str:
         return self.settings.method
 
+    def text(self, name: Role) -> str:
+        """Return a field as a person reads it. This is empty where nothing was found."""
+        return self.body if name == "body" else FIELDS[name].type.separator.join(self.findings[name].texts)
+
+    @cached_property
+    def values(self) -> dict[Role, FieldValue]:
+        """This has each field as a record has it."""
+        found = {name: FIELDS[name].type.value(finding.texts) for name, finding in self.findings.items()}
+        return found | {"title": self.title, "body": self.body}
+
+    @cached_property
+    def ruled(self) -> dict[Role, Ruled]:
+        """This has what the site's rules made of each field that they bear on."""
+        return {stage.role: one for stage, one in self.by_stage.items() if stage.role and isinstance(one, Ruled)}
+
     @property
     def title(self) -> str:
-        return "".join(self.findings["title"].texts)
+        return self.text("title")
 
     @cached_property
     def body(self) -> str:
@@ -118,31 +114,11 @@ class Analysis:
 
     @property
     def author(self) -> str | None:
-        return fact.value if (fact := self.credit("author")) else None
+        return self.text("author") or None
 
     @property
     def date(self) -> str | None:
-        return fact.value if (fact := self.credit("date")) else None
-
-    def credit(self, name: str) -> Fact | None:
-        """Returns the "author" or the "date", with the nodes that show it and the reason for it."""
-        if (ruled := self.ruled.get(name)) and ruled.texts:
-            return Fact("; ".join(ruled.texts), ruled.origins[0], ruled.steps[-1].sentence, ruled.nodes)
-        if self.outside:
-            value = getattr(self.outside.run.output, name)
-            return Fact(value, "the extractor", "the extractor gave it.") if value else None
-        found = self.credits.author if name == "author" else self.credits.date
-        if found and found.is_declared:
-            return found
-        return self.discussion.credit_of_opening(name) or found
-
-    @cached_property
-    def discussion(self) -> Discussion:
-        """These are the posts or the comments, without what the site's rules drop."""
-        found = next((one for one in self.by_stage.values() if isinstance(one, Discussion)), Discussion())
-        effects = self.ruled["body"].effects if "body" in self.ruled else ()
-        cuts = [step for effect in effects if effect.rules[0].kind == "drop" for step in effect.steps]
-        return found.without(cuts) if cuts else found
+        return self.text("date") or None
 
     @property
     def confidence(self) -> float | None:
@@ -150,15 +126,13 @@ class Analysis:
 
     @property
     def origins(self) -> dict[str, list[str]]:
-        found = {"title": list(self.findings["title"].origins), "keywords": list(self.findings["keywords"].origins)}
-        facts = {name: self.credit(name) for name in ("author", "date")}
-        return found | {name: [fact.origin] if fact else [] for name, fact in facts.items()}
+        return {field.name: list(self.findings[field.name].origins) for field in short_fields()}
 
     @cached_property
     def chosen(self) -> dict[Role, list[Block]]:
-        if self.tree is None:
-            return {role: [] for role in ROLES}
-        return {role: self.tree.cover(self.findings[role].extent) for role in ROLES}
+        """These are the blocks that the method chose."""
+        extents = {field.name: self.findings[field.name].extent for field in method_fields()}
+        return {name: self.tree.cover(nodes) if self.tree else [] for name, nodes in extents.items()}
 
     @property
     def blocks(self) -> dict[str, list[str]]:
@@ -183,6 +157,7 @@ class Analysis:
             keywords=self.keywords,
             author=self.author,
             date=self.date,
+            values=self.values,
             confidence=self.confidence,
             origins=self.origins,
             blocks=self.blocks,

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from blocklens.core.base.trace import ROLES
+from blocklens.core.fields import FIELDS, method_fields, short_fields
+from blocklens.core.fields.types import FieldValue
 from blocklens.core.pipeline.settings import Settings
 
 
@@ -20,10 +21,8 @@ class Extraction:
     author: str | None = None
     date: str | None = None
     confidence: float | None = None
-    origins: dict[str, list[str]] = field(
-        default_factory=lambda: {name: [] for name in ("title", "keywords", "author", "date")}
-    )
-    blocks: dict[str, list[str]] = field(default_factory=lambda: {role: [] for role in ROLES})
+    origins: dict[str, list[str]] = field(default_factory=lambda: {one.name: [] for one in short_fields()})
+    blocks: dict[str, list[str]] = field(default_factory=lambda: {one.name: [] for one in method_fields()})
     notes: list[str] = field(default_factory=list)
     settings: Settings = field(default_factory=Settings)
     """These settings held for the page. They are no part of its record."""
@@ -34,14 +33,19 @@ class Extraction:
     site_name: str | None = None
     description: str | None = None
     canonical: str | None = None
+    values: dict[str, FieldValue] = field(
+        default_factory=lambda: {one.name: one.type.value(()) for one in FIELDS.values()}
+    )
+    """This has every field by name, with or without an attribute of its own."""
 
     def __repr__(self) -> str:
         return f"<Extraction of {self.source} by {self.method}: {self.title!r}>"
 
     def record(self) -> dict[str, Any]:
         """Returns the object that `blocklens extract` writes for the page."""
-        values = {one.name: getattr(self, one.name) for one in fields(self) if one.name != "settings"}
-        return values | {"error": None}
+        record = {one.name: getattr(self, one.name) for one in fields(self) if one.name not in ("settings", "values")}
+        others = {name: value for name, value in self.values.items() if name not in record}
+        return record | others | {"error": None}
 
 
 def failure_record(source: str, method: str, error: str) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from blocklens.core.methods import DEFAULT_METHOD, METHODS, is_users_method, met
 from blocklens.core.methods.method import Method
 from blocklens.core.pipeline import settings_file, settings_writing
 from blocklens.core.pipeline.declared import AS_DESCRIBED, DECLARED, checked_method, checked_value, setting_named
-from blocklens.core.rules.rule import KINDS, Rule, checked_site, covers, in_order, rules_in_table, site_rank
+from blocklens.core.rules.rule import Rule, checked_site, covers, in_order, rule_kinds, rules_in_table, site_rank
 
 _ORDINARY = {name: setting.default for name, setting in DECLARED.items()}
 _DESCRIBED = {name: setting.described for name, setting in DECLARED.items()}
@@ -228,7 +228,7 @@ def _checked_values(values: Mapping[str, object]) -> dict[str, Value]:
 def _checked_overrides(overrides: Mapping[str, object]) -> dict[str, Value | str]:
     checked: dict[str, Value | str] = {}
     for name, value in _without(overrides, ["rules"]).items():
-        if name in KINDS:
+        if name in rule_kinds():
             raise SettingsError(f'{name} is a rule, and goes under a heading such as [sites."example.com".rules].')
         if name == "method":
             checked[name] = checked_method(str(value))

@@ -1,8 +1,10 @@
 """A page's result in brief, and how two such results differ."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
+from blocklens.core.fields import short_fields
 from blocklens.core.page.tokens import tokens
 from blocklens.core.pipeline.analysis import Analysis
 from blocklens.core.rules.proposals import short_name
@@ -12,15 +14,17 @@ from blocklens.core.rules.proposals import short_name
 class Summary:
     site: str = ""
     address: str = ""
-    title: str = ""
     body: str = ""
-    keywords: str = ""
-    author: str = ""
-    date: str = ""
+    fields: Mapping[str, str] = field(default_factory=dict)
+    """This has the text of each other field."""
     confidence: float | None = None
     container: str = ""
     """This names the smallest element that holds the whole body, as `div.post`."""
     error: str = ""
+
+    @property
+    def title(self) -> str:
+        return self.fields.get("title", "")
 
 
 @dataclass(frozen=True)
@@ -44,11 +48,8 @@ def summarise(result: Analysis) -> Summary:
     return Summary(
         site=page.site,
         address=page.address,
-        title=result.title,
         body=result.body,
-        keywords=", ".join(result.keywords),
-        author=result.author or "",
-        date=result.date or "",
+        fields={one.name: result.text(one.name) for one in short_fields()},
         confidence=result.confidence,
         container=container,
         error=result.error,
@@ -57,8 +58,8 @@ def summarise(result: Analysis) -> Summary:
 
 def difference(before: Summary, after: Summary) -> Difference:
     gained, lost = [], []
-    for name in ("title", "keywords", "author", "date"):
-        old, new = getattr(before, name), getattr(after, name)
+    for name in {**before.fields, **after.fields}:
+        old, new = before.fields.get(name, ""), after.fields.get(name, "")
         if old != new:
             gained += [f"{name.capitalize()}: {new}"] if new else []
             lost += [f"{name.capitalize()}: {old}"] if old else []

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from turbohtml import Element, Node
 
+from blocklens.core.fields import FIELDS
 from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import TEXT
 from blocklens.core.rules.candidates import candidates_for, elements_above, is_by_words
@@ -111,9 +112,8 @@ class _Target:
 
     def misfit(self, matches: Matches) -> float:
         shown = matches.shown
-        if self._kind in ("title", "date", "author"):
-            # The first match gives a title or a date, but every match gives an author.
-            is_right = shown[0] == self._node and self._kind != "author"
+        if (field := FIELDS.get(self._kind)) and not field.type.is_list:
+            is_right = shown[0] == self._node and not field.type.takes_every_match
             return 0 if len(shown) == 1 else _INCOMPLETE if is_right else _WRONG_MATCH
         covered = 0
         for node in shown:

@@ -8,11 +8,16 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from blocklens.core.base.errors import SettingsError
+from blocklens.core.fields import short_fields
 from blocklens.core.inputs.source import is_public_suffix, site_of
 from blocklens.core.rules.selector import checked_selector
 
 BODY_KINDS = ("only", "keep", "drop")
-KINDS = (*BODY_KINDS, "title", "keywords", "author", "date")
+
+
+def rule_kinds() -> list[str]:
+    """A rule for any field but the body has that field's name."""
+    return [*BODY_KINDS, *(field.name for field in short_fields())]
 
 
 @dataclass(frozen=True)
@@ -30,8 +35,10 @@ class Rule:
         object.__setattr__(self, "site", checked_site(self.site))
         object.__setattr__(self, "kind", self.kind.strip().lower())
         object.__setattr__(self, "path", self.path.strip())
-        if self.kind not in KINDS:
-            raise SettingsError(f"There is no rule {self.kind!r} for {self.site}; choose from {', '.join(KINDS)}.")
+        if self.kind not in rule_kinds():
+            raise SettingsError(
+                f"There is no rule {self.kind!r} for {self.site}; choose from {', '.join(rule_kinds())}."
+            )
         if self.path and not self.path.startswith(("/", "*")):
             raise SettingsError(f'The path {self.path!r} in the rules for {self.site} must start with "/".')
         try:
@@ -87,7 +94,7 @@ def site_rank(name: str) -> int:
 
 def in_order(rules: Iterable[Rule]) -> tuple[Rule, ...]:
     """Puts rules as a file has them. Those of one list keep their order, since the first title that matches wins."""
-    return tuple(sorted(dict.fromkeys(rules), key=lambda rule: (rule.site, rule.path, KINDS.index(rule.kind))))
+    return tuple(sorted(dict.fromkeys(rules), key=lambda rule: (rule.site, rule.path, rule_kinds().index(rule.kind))))
 
 
 def rules_in_table(site: str, table: Any, path: str = "") -> Iterator[Rule]:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
-from turbohtml import Document, Element, Node, Text, XPathString
+from turbohtml import Document, Node, Text, XPathString
 
 from blocklens.core.base.errors import SettingsError
 from blocklens.core.base.nodes import Nodes
@@ -18,7 +18,6 @@ from blocklens.core.page.snapshot import PICTURES
 _XPATH_START = re.compile(r"\.{0,2}/|\(|[a-z-]+\(|(descendant|descendant-or-self|child)::")
 _STRING = re.compile("\"[^\"]*\"|'[^']*'")
 _CALL_OR_VARIABLE = re.compile(r"(?<![\w-])(?!(?:and|or|div|mod)\b)(?:[\w-]+:)?[a-zA-Z][\w-]*\s*\(|\$")
-_VALUE_ATTRIBUTES = ("content", "datetime")
 _LONGEST = 2000
 
 
@@ -66,17 +65,6 @@ def checked_selector(selector: str) -> str:
 def content_of(page: Page, nodes: Nodes) -> Nodes:
     """Keeps the texts and pictures among these nodes."""
     return nodes[page.once(_is_content)[nodes]]
-
-
-def readings_of(page: Page, match: Node | str) -> list[str]:
-    """Returns what a match says: the value that it declares, as `meta` and `time` do, and then its text."""
-    if isinstance(match, str):
-        readings = [match]
-    else:
-        node = page.dom.node_of(match)
-        readings = [match.attr(name) or "" for name in _VALUE_ATTRIBUTES] if isinstance(match, Element) else []
-        readings.append(match.text if node is None else page.flow.line(page.snapshot.subtree(node)))
-    return [" ".join(reading.split()) for reading in readings if reading.strip()]
 
 
 def _is_content(page: Page) -> NDArray[np.bool_]:

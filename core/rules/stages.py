@@ -1,6 +1,6 @@
 """The stages that apply a site's rules to a method's answers.
 
-1. `title`, `keywords`, `author` and `date` replace the method's answer.
+1. A rule with a field's name, such as `title`, replaces that field's answer.
 2. `only` replaces the body with all that its matches show, but for the title and the list of keywords.
 3. `keep` adds to the body and `drop` takes from it. Where one's match lies inside the other's, the inner one wins.
 """
@@ -15,11 +15,13 @@ from blocklens.core.base.errors import PageError, SettingsError
 from blocklens.core.base.nodes import Nodes, no_nodes
 from blocklens.core.base.trace import Finding, Span, Step, Verdict
 from blocklens.core.base.wording import quoted
+from blocklens.core.fields import Field
 from blocklens.core.page.page import Page
 from blocklens.core.page.tokens import tokens
 from blocklens.core.rules.fields import read_field, without_repeats
 from blocklens.core.rules.rule import BODY_KINDS, Rule
 from blocklens.core.rules.selector import Matches, content_of, find_matches
+from blocklens.core.signals.posts import POSTS, Discussion
 from blocklens.core.stage import Context, Stage
 
 _NAME = "the site's rules"
@@ -58,67 +60,78 @@ class Ruled(Finding):
         return super().step_about(node) or self.otherwise
 
 
-@lru_cache(maxsize=256)
-def rule_stages(
-    rules: tuple[Rule, ...], title: Stage[Finding], keywords: Stage[Finding], body: Stage[Finding]
-) -> dict[str, Stage[Ruled]]:
-    """Returns a stage for each field that the rules bear on. They read the method's last stages, and rerun none."""
-    stages = {}
-    for kind, method in {"title": title, "keywords": keywords, "author": None, "date": None}.items():
-        if own := [rule for rule in rules if rule.kind == kind]:
-            stages[kind] = _field_stage(own, method)
-    fields = stages.get("title", title), stages.get("keywords", keywords)
-    body_rules = [rule for rule in rules if rule.kind in BODY_KINDS]
-
-    def find_body(context: Context) -> Ruled:
-        return apply_to_body(context.page, body_rules, context.result(body), *map(context.result, fields))
-
-    if body_rules or "title" in stages or "keywords" in stages:
-        stages["body"] = Stage(_NAME, find_body, role="body", uses=[body, *fields])
-    return stages
+def rule_stage(field: Field, rules: Sequence[Rule]) -> Stage[Finding] | None:
+    """Return None where no rule bears on the field. The stage reads the answers so far, and reruns no method."""
+    if field.name != "body":
+        own = tuple(rule for rule in rules if rule.kind == field.name)
+        return _field_stage(field, own) if own else None
+    # What a rule makes the title or the keywords leaves the body.
+    if any(rule.kind in (*BODY_KINDS, "title", "keywords") for rule in rules):
+        return _body_stage(tuple(rule for rule in rules if rule.kind in BODY_KINDS))
+    return None
 
 
-def _field_stage(rules: Sequence[Rule], method: Stage[Finding] | None) -> Stage[Ruled]:
-    def find_field(context: Context) -> Ruled:
-        return _apply_to_field(context.page, rules, context.result(method) if method else Finding())
+@lru_cache(maxsize=4096)
+def posts_stage(rules: tuple[Rule, ...]) -> Stage[Discussion] | None:
+    """What a rule drops from the body goes from the posts and comments too."""
 
-    return Stage(_NAME, find_field, role=method.role if method else None, uses=[method] if method else [])
+    def find(context: Context) -> Discussion:
+        shown = _shown(context.page, [rule for rule in rules if rule.kind in ("keep", "drop")], [])
+        dropped = {rule: nodes for rule, nodes in _decided_by(context.page, shown).items() if rule.kind == "drop"}
+        cuts = (_step(Verdict.REFUSED, nodes, f"the rule {rule} matches it.") for rule, nodes in dropped.items())
+        return context.result(POSTS).without(list(filter(None, cuts)))
+
+    return Stage(_NAME, find, uses=[POSTS]) if any(rule.kind == "drop" for rule in rules) else None
 
 
-def _apply_to_field(page: Page, rules: Sequence[Rule], method: Finding) -> Ruled:
-    kind, notes, fields = rules[0].kind, list[str](), {}
+@lru_cache(maxsize=4096)
+def _body_stage(rules: tuple[Rule, ...]) -> Stage[Finding]:
+    reads = "body", "title", "keywords"
+
+    def find(context: Context) -> Ruled:
+        return apply_to_body(context.page, rules, *map(context.answer, reads))
+
+    return Stage(_NAME, find, role="body", reads=reads)
+
+
+@lru_cache(maxsize=4096)
+def _field_stage(field: Field, rules: tuple[Rule, ...]) -> Stage[Finding]:
+    def find(context: Context) -> Ruled:
+        return _apply_to_field(context.page, field, rules, context.answer(field.name))
+
+    return Stage(_NAME, find, role=field.name, reads=[field.name])
+
+
+def _apply_to_field(page: Page, field: Field, rules: Sequence[Rule], method: Finding) -> Ruled:
+    notes, readings = list[str](), {}
     for rule, matches in _matched(page, rules, notes):
-        field = read_field(kind, matches)
-        if field.texts:
-            fields[rule] = field
+        reading = read_field(field, matches)
+        if reading.texts:
+            readings[rule] = reading
         else:
-            notes.append(f"The rule {rule} matches, but finds no {kind} there.")
-    if not fields:
+            notes.append(f"The rule {rule} matches, but finds no {field.name} there.")
+    if not readings:
         return Ruled(method.nodes, texts=method.texts, origins=method.origins, notes=notes)
-    used = _most_particular(list(fields))
-    used = used if kind == "keywords" else used[:1]
-    texts = without_repeats(text for rule in used for text in fields[rule].texts)
-    nodes = np.unique(np.concatenate([fields[rule].nodes for rule in used]))
-    if kind == "title" and not len(nodes) and _is_one_headline(texts[0], "".join(method.texts)):
+    used = _most_particular(list(readings))
+    used = used if field.type.is_list else used[:1]
+    texts = without_repeats(text for rule in used for text in readings[rule].texts)
+    nodes = np.unique(np.concatenate([readings[rule].nodes for rule in used]))
+    if field.name == "title" and not len(nodes) and _is_one_headline(texts[0], "".join(method.texts)):
         # A declared title is still shown where the method found it, and the author and date are sought there.
         nodes = method.nodes
     otherwise = Step("rules", Verdict.REFUSED, None, f"the rule {used[0]} matches something else.")
     steps = [_step(Verdict.REFUSED, np.setdiff1d(method.nodes, nodes), otherwise.sentence)]
     for rule in used:
-        sentence = f"the rule {rule} gives {quoted(', '.join(fields[rule].texts))}."
-        steps.append(Step("rules", Verdict.TAKEN, Span("the match", fields[rule].nodes), sentence))
+        sentence = f"the rule {rule} gives {quoted(', '.join(readings[rule].texts))}."
+        steps.append(Step("rules", Verdict.TAKEN, Span("the match", readings[rule].nodes), sentence))
     effect = Effect(used, list(filter(None, steps)), method.nodes, nodes)
     origins = [f"rule {rule.selector}" for rule in used]
     return Ruled(nodes, effect.steps, texts, origins, effects=[effect], notes=notes, otherwise=otherwise)
 
 
 def apply_to_body(page: Page, rules: Sequence[Rule], method: Finding, title: Finding, keywords: Finding) -> Ruled:
-    notes, shown = list[str](), {}
-    for rule, matches in _matched(page, rules, notes):
-        if len(matches.nodes):
-            shown[rule] = matches
-        else:
-            notes.append(f"The rule {rule} matches nothing that the page shows.")
+    notes: list[str] = []
+    shown = _shown(page, rules, notes)
     effects: list[Effect] = []
     body, confidence, otherwise = method.nodes, method.confidence, None
 
@@ -158,6 +171,16 @@ def apply_to_body(page: Page, rules: Sequence[Rule], method: Finding, title: Fin
             body = apply([rule], np.setdiff1d(body, nodes), _step(Verdict.REFUSED, nodes, sentence))
     all_steps = [step for effect in effects for step in effect.steps]
     return Ruled(body, all_steps, confidence=confidence, effects=effects, notes=notes, otherwise=otherwise)
+
+
+def _shown(page: Page, rules: Sequence[Rule], notes: list[str]) -> dict[Rule, Matches]:
+    shown = {}
+    for rule, matches in _matched(page, rules, notes):
+        if len(matches.nodes):
+            shown[rule] = matches
+        else:
+            notes.append(f"The rule {rule} matches nothing that the page shows.")
+    return shown
 
 
 def _matched(page: Page, rules: Sequence[Rule], notes: list[str]) -> Iterator[tuple[Rule, Matches]]:

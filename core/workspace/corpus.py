@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from blocklens.core.base.errors import WorkspaceError
+from blocklens.core.fields import FIELDS
 from blocklens.core.inputs.source import decode
 from blocklens.core.page.tokens import tokens
-from blocklens.core.workspace.labels import FIELDS, SOMEWHERE, Labels, Passage
+from blocklens.core.workspace.labels import SOMEWHERE, Labels, Passage
 
 Record = Mapping[str, Any]
-_LISTS = ("keywords", "segments", "with", "without", "in_comments")
-_TEXTS = ("title", "body", "date", "site", "url", "kind", "author")
+_LISTS = ("segments", "with", "without", "in_comments")
+_TEXTS = ("site", "url", "kind")
 _KEYS = {"id", "measure", "keywords_shown", "note", *_TEXTS, *_LISTS}
 
 
@@ -41,7 +42,7 @@ def read_records(path: Path, pages: Collection[str]) -> tuple[dict[str, Record],
 
 
 def unknown_keys(records: Iterable[Record]) -> list[str]:
-    return sorted({key for record in records for key in record} - _KEYS)
+    return sorted({key for record in records for key in record} - _KEYS - FIELDS.keys())
 
 
 def is_scored_by_words(record: Record) -> bool:
@@ -55,7 +56,7 @@ def labels_of(record: Record) -> Labels:
     for name in FIELDS:
         if (value := record.get(name)) is not None:
             if isinstance(value, list):
-                value = ("\n" if name == "keywords" else "; ").join(" ".join(one.split()) for one in value)
+                value = ("\n" if FIELDS[name].type.is_list else "; ").join(" ".join(one.split()) for one in value)
             labels = labels.with_text(name, value, SOMEWHERE)
     return labels
 
@@ -66,12 +67,12 @@ def _checked(found: Any, pages: Collection[str]) -> Record:
         raise ValueError("an object with an id is needed")
     if str(record["id"]) not in pages:
         raise ValueError(f"pages/ has no page for the id {record['id']!r}")
-    for name in (*_TEXTS, *_LISTS):
-        value = record.get(name)
+    for name in (*FIELDS, *_TEXTS, *_LISTS):
+        value, field = record.get(name), FIELDS.get(name)
         is_list = isinstance(value, list) and all(isinstance(one, str) for one in value)
-        if name in _LISTS:
+        if name in _LISTS or (field and field.type.is_list):
             if not (value is None or is_list):
                 raise ValueError(f"{name} must be a list of texts")
-        elif not (isinstance(value, str | None) or (is_list and name == "author")):
+        elif not (isinstance(value, str | None) or (is_list and field and field.type.takes_every_match)):
             raise ValueError(f"{name} must be text")
     return record

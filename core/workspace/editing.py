@@ -4,39 +4,43 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from blocklens.core.base.trace import Role
+from blocklens.core.fields import FIELDS, Field
 from blocklens.core.page.alignment import Mark
 from blocklens.core.page.tokens import tokens
 from blocklens.core.pipeline.analysis import Analysis
-from blocklens.core.signals.written_date import read_date
 from blocklens.core.vips.tree import Tree
-from blocklens.core.workspace.labels import FIELDS, GIVEN, SOMEWHERE, Field, Labels, Passage, Passages, joined
+from blocklens.core.workspace.labels import GIVEN, SOMEWHERE, Labels, Passage, Passages, joined
 from blocklens.core.workspace.places import Loose, Placed, Places
 
-_KEYWORD = re.compile(r"[^\s,，、;；|#＃](?:[^,，、;；|#＃]*[^\s,，、;；|#＃])?")
+_ITEM = re.compile(r"[^\s,，、;；|#＃](?:[^,，、;；|#＃]*[^\s,，、;；|#＃])?")
 
 
 def proposed(labels: Labels, places: Places, result: Analysis) -> Labels:
     """Put the engine's answer in place of the labels' fields."""
-    author, date = (fact.nodes if (fact := result.credit(name)) else () for name in ("author", "date"))
-    day = read_date(places.page.flow.line(date), places.page.snapshot.head.language)
-    fields: dict[Field, Passages] = {
-        "title": _shown_or_given(places, result.findings["title"].nodes, result.title),
-        "body": _proposed_body(places, result),
-        "keywords": _proposed_keywords(places, result.findings["keywords"].nodes, result.keywords),
-        "author": _shown_or_given(places, author, result.author or ""),
-        "date": _whole(places, date) if str(day) == result.date else _shown_or_given(places, date, result.date or ""),
-    }
-    return replace(labels, fields=fields)
+    return replace(labels, fields={name: _proposed_field(places, result, field) for name, field in FIELDS.items()})
+
+
+def _proposed_field(places: Places, result: Analysis, field: Field) -> Passages:
+    finding = result.findings[field.name]
+    if field.name == "body":
+        return _proposed_body(places, result)
+    if field.type.is_list:
+        return _proposed_list(places, finding.nodes, finding.texts)
+    return _proposed_text(places, field, finding.nodes, result.text(field.name))
 
 
 def _whole(places: Places, nodes: Iterable[int]) -> Passages:
     return places.passages(Placed(tuple(places.marks_of(nodes))))
 
 
-def _shown_or_given(places: Places, nodes: Iterable[int], text: str) -> Passages:
+def _proposed_text(places: Places, field: Field, nodes: Iterable[int], text: str) -> Passages:
+    """The label is where the page shows the text, if it does."""
     if not text:
         return ()
-    if (whole := _whole(places, nodes)) and tokens(joined(whole)) == tokens(text):
+    whole = _whole(places, nodes)
+    shown = field.type.value_of_label(joined(whole), places.page.snapshot.head.language)
+    if isinstance(shown, str) and tokens(shown) == tokens(text):
         return whole
     for node in map(int, nodes):
         if (start := places.page.flow.pieces[node].find(text)) >= 0:
@@ -53,18 +57,18 @@ def _proposed_body(places: Places, result: Analysis) -> Passages:
     return located if tokens(joined(located)) == tokens(result.body) else (Passage(SOMEWHERE, 0, result.body),)
 
 
-def _proposed_keywords(places: Places, nodes: Iterable[int], keywords: Sequence[str]) -> Passages:
-    pieces, marks = places.page.flow.pieces, _as_keywords(places, places.marks_of(nodes))
+def _proposed_list(places: Places, nodes: Iterable[int], items: Sequence[str]) -> Passages:
+    pieces, marks = places.page.flow.pieces, _as_items(places, places.marks_of(nodes))
     shown = {pieces[mark.node][mark.start : mark.stop].casefold(): mark for mark in reversed(marks)}
     passages: list[Passage] = []
-    for keyword in keywords:
-        mark = shown.pop(keyword.casefold(), None)
-        passages += places.passages(Placed((mark,))) if mark else [Passage(GIVEN, 0, "\n" + " ".join(keyword.split()))]
+    for item in items:
+        mark = shown.pop(item.casefold(), None)
+        passages += places.passages(Placed((mark,))) if mark else [Passage(GIVEN, 0, "\n" + " ".join(item.split()))]
     return tuple(passages)
 
 
-def assigned(labels: Labels, places: Places, pick: Sequence[Mark], name: Field | None) -> Labels:
-    """Give some text a role, or none. It has no other afterwards. A title, author or date replaces the one before."""
+def assigned(labels: Labels, places: Places, pick: Sequence[Mark], name: Role | None) -> Labels:
+    """Give some text a role, or none. It has no other afterwards. Only the body and a list grow by it."""
     if name == "body" and len({places.page.flow.paragraphs[mark.node] for mark in pick}) > 1:
         # A sweep over the whole article is not meant to undo the title and the byline in it.
         for field in labels.fields.keys() - {"body"}:
@@ -72,18 +76,19 @@ def assigned(labels: Labels, places: Places, pick: Sequence[Mark], name: Field |
     for field in FIELDS:
         if field != name and field not in labels.fields:
             continue
+        is_list = FIELDS[field].type.is_list
         old = places.find(labels.fields.get(field, ()), by_lines=field != "body")
         new = replace(old, marks=_without(places, old.marks, pick))
         if field == name == "body":
             new = replace(new, marks=_united(places, [*new.marks, *pick]))
-        elif field == name == "keywords":
-            # Keywords that the page only declares give way to those picked on it.
+        elif field == name and is_list:
+            # Items that the page only declares give way to those picked on it.
             loose = tuple(one for one in old.loose if one.passage.at != GIVEN)
-            new = Placed(tuple(sorted([*new.marks, *_as_keywords(places, pick)])), loose)
+            new = Placed(tuple(sorted([*new.marks, *_as_items(places, pick)])), loose)
         elif field == name:
             new = Placed(tuple(pick))
         if new != old:
-            labels = labels.with_field(field, places.passages(new, keywords=field == "keywords"))
+            labels = labels.with_field(field, places.passages(new, is_list=is_list))
     return labels
 
 
@@ -107,7 +112,9 @@ def without_lost(labels: Labels, places: Places) -> Labels:
     for name, old in places.place(labels).fields.items():
         loose = tuple(one for one in old.loose if one.passage.at == GIVEN and name != "body")
         if loose != old.loose:
-            labels = labels.with_field(name, places.passages(Placed(old.marks, loose), keywords=name == "keywords"))
+            labels = labels.with_field(
+                name, places.passages(Placed(old.marks, loose), is_list=FIELDS[name].type.is_list)
+            )
     return labels
 
 
@@ -155,15 +162,15 @@ def _with_blocks(labels: Labels, places: Places, blocks: Iterable[Placed]) -> La
     return replace(labels, blocks=tuple(map(places.passages, kept)))
 
 
-def _as_keywords(places: Places, pick: Sequence[Mark]) -> list[Mark]:
-    """A link is one keyword. Plain text is parted at its commas."""
+def _as_items(places: Places, pick: Sequence[Mark]) -> list[Mark]:
+    """A link is one item of a list. Plain text is parted at its commas."""
     flow, found = places.page.flow, []
     for node, start, stop in pick:
         piece = flow.pieces[node]
         if flow.links[node] >= 0:
             found.append(Mark(node, stop - len(piece[start:stop].lstrip("#＃ ")), stop))
         else:
-            found += [Mark(node, *word.span()) for word in _KEYWORD.finditer(piece, start, stop)]
+            found += [Mark(node, *word.span()) for word in _ITEM.finditer(piece, start, stop)]
     return [mark for mark in found if tokens(flow.pieces[mark.node][mark.start : mark.stop])]
 
 

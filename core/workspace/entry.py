@@ -1,11 +1,15 @@
 """One page of a workspace, and what counts as its truth."""
 
 import hashlib
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
 
+from blocklens.core.base.trace import Role
+from blocklens.core.fields import FIELDS
+from blocklens.core.fields.types import FieldValue
 from blocklens.core.inputs.listing import Input
 from blocklens.core.inputs.source import site_of, without_endings
 from blocklens.core.workspace.corpus import Record
@@ -26,21 +30,34 @@ class PageStatus(StrEnum):
 
 @dataclass(frozen=True)
 class Truth:
-    """These are a page's accepted labels, as text. A field that is not labelled is None."""
+    """These are a page's accepted labels, as text."""
 
-    title: str | None = None
-    body: str | None = None
-    keywords: tuple[str, ...] | None = None
+    texts: Mapping[Role, str] = field(default_factory=dict)
+    """A field that is not labelled is absent."""
     segments: tuple[str, ...] | None = None
     by_words: bool = False
     """If this is true, the body is scored by words, not by runs of four."""
 
+    @property
+    def title(self) -> str | None:
+        return self.texts.get("title")
+
+    @property
+    def body(self) -> str | None:
+        return self.texts.get("body")
+
+    def value(self, name: Role, language: str = "") -> FieldValue:
+        """Return a label as a record would have it. The page's language says how to read a date."""
+        return FIELDS[name].type.value_of_label(self.texts[name], language) if name in self.texts else None
+
     def has(self, figure: str) -> bool:
-        """An empty body is a label. An empty title or list is not: it does not prove that the page has none."""
-        return self.body is not None if figure == "body" else bool(getattr(self, figure))
+        """An empty body is a label. Another empty field is not: it does not prove that the page has none."""
+        if figure == "segments":
+            return bool(self.segments)
+        return self.body is not None if figure == "body" else bool(self.texts.get(figure))
 
     def __bool__(self) -> bool:
-        return any(map(self.has, ("body", "title", "keywords", "segments")))
+        return any(map(self.has, (*self.texts, "segments")))
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,6 +118,4 @@ def truth_of(labels: Labels, by_words: bool = False) -> Truth:
     segments = tuple(map(joined, labels.blocks)) if has_blocks else None
     if labels.status != "accepted":
         return Truth(segments=segments)
-    lines = labels.text("keywords")
-    keywords = None if lines is None else tuple(word for line in lines.split("\n") if (word := line.strip()))
-    return Truth(labels.text("title"), labels.text("body"), keywords, segments, by_words)
+    return Truth({name: joined(passages) for name, passages in labels.fields.items()}, segments, by_words)

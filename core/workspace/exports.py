@@ -13,12 +13,12 @@ from blocklens.core.base.files import filling_folder
 from blocklens.core.base.progress import Progress
 from blocklens.core.base.workers import WorkerPool
 from blocklens.core.export import json_line
+from blocklens.core.fields import FIELDS
 from blocklens.core.inputs.loading import Loading
 from blocklens.core.inputs.parts_folders import parts_folder
 from blocklens.core.inputs.reading import read_document
 from blocklens.core.inputs.source import without_endings
 from blocklens.core.page.page import Page
-from blocklens.core.signals.written_date import read_date
 from blocklens.core.workspace.entry import Entry
 from blocklens.core.workspace.labelled_html import labelled_html
 from blocklens.core.workspace.snapshots import SnapshotCache
@@ -94,20 +94,18 @@ def _copy(page: Path, folder: Path) -> None:
 
 def _record(entry: Entry, page: Page) -> dict[str, Any]:
     truth, labels = entry.truth, entry.labels
-    author, date = (labels.text(name) if labels.status == "accepted" else None for name in ("author", "date"))
-    day = read_date(date or "", page.snapshot.head.language)
-    if day and date != entry.record.get("date"):
-        date = day.isoformat()
+    # A label that is still as the corpus wrote it keeps its spelling.
+    values = {
+        name: text if text == entry.record.get(name) else truth.value(name, page.snapshot.head.language)
+        for name, text in truth.texts.items()
+    }
     found = {
         **entry.record,
         "id": entry.id,
         "url": page.snapshot.url or page.snapshot.head.canonical or None,
         "site": entry.declared_site or page.site or None,
-        "title": truth.title or None,
+        **{name: values.get(name) for name in FIELDS},
         "body": truth.body,
-        "keywords": truth.keywords,
-        "author": author or None,
-        "date": date or None,
         "segments": truth.segments,
         "note": labels.note or entry.record.get("note"),
     }

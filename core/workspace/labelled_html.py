@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 from resiliparse.parse.html import HTMLTree, NodeType
 
+from blocklens.core.fields import short_fields
 from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import TEXT
-from blocklens.core.workspace.labels import FIELDS, Labels
+from blocklens.core.workspace.labels import Labels
 from blocklens.core.workspace.places import Placed, Places
 
 # The page is not ours, and whoever opens the file has not asked to run it.
@@ -50,9 +51,9 @@ def labelled_html(html: str, page: Page, labels: Labels) -> tuple[str, int]:
             # A formula's own element is marked, since it is one text to a label.
             for span in spans[node]:
                 text.setattr(span.attribute, span.value)
-    for name in (one for one in FIELDS if one != "body" and labels.status == "accepted"):
-        if label := labels.text(name):
-            root.setattr(f"data-{name}", label)
+    for field in short_fields() if labels.status == "accepted" else ():
+        if label := labels.text(field.name):
+            root.setattr(f"data-{field.name}", label)
     for element in [*root.query_selector_all("meta[charset], meta[http-equiv]")]:
         element.decompose()
     head = f'<head><meta charset="utf-8"><meta http-equiv="Content-Security-Policy" content="{_POLICY}">'

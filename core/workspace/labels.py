@@ -7,11 +7,11 @@ from datetime import UTC, datetime
 from itertools import pairwise, takewhile
 from typing import Any, Literal, NamedTuple, cast, get_args
 
+from blocklens.core.base.trace import Role
+from blocklens.core.fields import FIELDS
 from blocklens.core.inputs.source import decode
 
 FORMAT_VERSION = 2
-Field = Literal["title", "body", "keywords", "author", "date"]
-FIELDS: tuple[Field, ...] = get_args(Field)
 Status = Literal["draft", "accepted", "skipped"]
 GIVEN, SOMEWHERE = "given", "somewhere"
 """These stand in place of an XPath, for text that the page does not show and for a corpus's text yet to be found."""
@@ -39,17 +39,17 @@ def joined(passages: Iterable[Passage]) -> str:
     return "".join(parts).strip()
 
 
-def keywords_apart(passages: Passages) -> Passages:
+def items_apart(passages: Passages) -> Passages:
     """Start a line at each passage that is in another link or item than the one before it."""
     later = (
-        one if _is_one_keyword(last.at, one.at) else one._replace(text=f"\n{one.text.lstrip()}")
+        one if _is_one_item(last.at, one.at) else one._replace(text=f"\n{one.text.lstrip()}")
         for last, one in pairwise(passages)
     )
     return (*passages[:1], *later)
 
 
-def _is_one_keyword(first: str, second: str) -> bool:
-    """Markup may split a keyword: inside one link, or where a part of a plain text is emphasised."""
+def _is_one_item(first: str, second: str) -> bool:
+    """Markup may split an item: inside one link, or where a part of a plain text is emphasised."""
     paths = first.split("/"), second.split("/")
     shared = len(list(takewhile(lambda steps: steps[0] == steps[1], zip(*paths, strict=False))))
     if any(step.startswith("a[") for path in paths for step in path[shared:]):
@@ -61,7 +61,7 @@ def _is_one_keyword(first: str, second: str) -> bool:
 class Labels:
     status: Status = "draft"
     """This is the status of `fields`. Only what is accepted is ever truth."""
-    fields: Mapping[Field, Passages] = field(default_factory=dict)
+    fields: Mapping[Role, Passages] = field(default_factory=dict)
     """A field that is absent is not labelled. An empty body says that the page has no main content."""
     blocks: tuple[Passages, ...] = ()
     blocks_accepted: bool = False
@@ -73,14 +73,14 @@ class Labels:
     def signed(self, name: str) -> "Labels":
         return replace(self, made_by=name, made_at=datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"))
 
-    def text(self, name: Field) -> str | None:
-        """Keywords are a line each."""
+    def text(self, name: Role) -> str | None:
+        """A list has a line for each item."""
         return joined(self.fields[name]) if name in self.fields else None
 
-    def with_field(self, name: Field, passages: Iterable[Passage]) -> "Labels":
+    def with_field(self, name: Role, passages: Iterable[Passage]) -> "Labels":
         return replace(self, fields={**self.fields, name: tuple(passages)})
 
-    def with_text(self, name: Field, text: str, at: str = GIVEN) -> "Labels":
+    def with_text(self, name: Role, text: str, at: str = GIVEN) -> "Labels":
         return self.with_field(name, [Passage(at, 0, text)] if text.strip() else [])
 
     def to_bytes(self) -> bytes:
@@ -124,9 +124,8 @@ class Labels:
         if unknown := found.keys() - {"version", "status", "note", "by", "at", "blocks", "blocks_accepted", *FIELDS}:
             raise ValueError(f"is damaged: {min(unknown)!r} is no field of a label file")
         fields = {name: _passages(found[name]) for name in FIELDS if name in found}
-        if "keywords" in fields:
-            # A file may have only a space, or nothing, between two tags.
-            fields["keywords"] = keywords_apart(fields["keywords"])
+        # A file may have only a space, or nothing, between two items of a list.
+        fields |= {name: items_apart(passages) for name, passages in fields.items() if FIELDS[name].type.is_list}
         signature = (str(found.get(name) or "") for name in ("by", "at"))
         return cls(cast(Status, status), fields, tuple(map(_passages, blocks)), blocks_accepted, note, *signature)
 

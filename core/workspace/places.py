@@ -8,10 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from blocklens.core.base.nodes import Nodes
+from blocklens.core.base.trace import Role
 from blocklens.core.page.alignment import PAST_THE_END, Aligner, Alignment, Mark
 from blocklens.core.page.locate import xpaths
 from blocklens.core.page.page import Page
-from blocklens.core.workspace.labels import GIVEN, SOMEWHERE, Field, Labels, Passage, Passages, keywords_apart
+from blocklens.core.workspace.labels import GIVEN, SOMEWHERE, Labels, Passage, Passages, items_apart
 
 
 class Loose(NamedTuple):
@@ -33,11 +34,11 @@ class Placed:
 
 @dataclass(frozen=True)
 class PlacedLabels:
-    fields: Mapping[Field, Placed]
+    fields: Mapping[Role, Placed]
     blocks: tuple[Placed, ...]
 
     @property
-    def lost(self) -> list[tuple[Field, str]]:
+    def lost(self) -> list[tuple[Role, str]]:
         """These texts should be on the page and are not. One that was typed into a field need not be."""
         return [
             (name, one.passage.text.strip())
@@ -68,27 +69,27 @@ class Places:
     def marks_of(self, nodes: Iterable[int]) -> list[Mark]:
         return [Mark(node, 0, len(self._pieces[node])) for node in sorted(map(int, nodes)) if self._pieces[node]]
 
-    def passages(self, placed: Placed, *, keywords: bool = False) -> Passages:
+    def passages(self, placed: Placed, *, is_list: bool = False) -> Passages:
         """Return the passages that `find` turns back into the same marks."""
         rows = [((one.after, PAST_THE_END), one.passage) for one in placed.loose]
         last = None
         for mark in sorted(placed.marks):
             piece = self._pieces[mark.node]
-            gap = self._gap(last, mark, keywords) if last else "\n"
+            gap = self._gap(last, mark, is_list) if last else "\n"
             offset = len(_without_spaces(piece[: mark.start]))
             passage = Passage(self._paths[mark.node], offset, gap + piece[mark.start : mark.stop])
             rows.append(((mark.node, mark.start), passage))
             last = mark
         passages = tuple(passage for _, passage in sorted(rows, key=lambda row: row[0]))
-        return keywords_apart(passages) if keywords else passages
+        return items_apart(passages) if is_list else passages
 
-    def _gap(self, last: Mark, mark: Mark, keywords: bool) -> str:
-        """Return the white space between two marks. Keywords are a line each, unless only markup splits one."""
+    def _gap(self, last: Mark, mark: Mark, is_list: bool) -> str:
+        """Return the white space between two marks. A list's items are a line each, unless only markup splits one."""
         flow = self.page.flow
         if last.node == mark.node:
-            return "\n" if keywords else " "
+            return "\n" if is_list else " "
         reach_their_ends = mark.start == 0 and last.stop == len(self._pieces[last.node])
-        if keywords:
+        if is_list:
             are_neighbours = reach_their_ends and len(flow.run_starts([last.node, mark.node])) == 1
             if not are_neighbours or flow.links[last.node] != flow.links[mark.node]:
                 return "\n"

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from blocklens.core.base.nodes import Nodes
-from blocklens.core.base.trace import ROLES, Role
+from blocklens.core.base.trace import Role
 from blocklens.core.explain.account import Account, Chapter, Kind
+from blocklens.core.fields import FIELDS
 from blocklens.gui.layers.canvas import Canvas
 from blocklens.gui.layers.changes import paint_gained, paint_lost
 from blocklens.gui.layers.colours import GAINED, LOST, STRUCTURE
@@ -35,7 +36,7 @@ def paint(canvas: Canvas, scene: Scene) -> None:
 @lru_cache(maxsize=1)
 def _work_out(account: Account) -> _Shown:
     shown = _Shown([], [])
-    for role in ROLES:
+    for role in FIELDS:
         chapters = account.chapters_for(role)
         additions = _additions_among(chapters)
         if not additions:

@@ -5,11 +5,14 @@ The hues are Okabe and Ito's, which colour-blind readers can tell apart. A label
 
 from PySide6.QtGui import QColor
 
-TITLE = QColor("#0072b2")
-BODY = QColor("#009e73")
-KEYWORDS = QColor("#cc79a7")
-BYLINE = QColor("#e3cf1c")
-"""This is for the author and the date."""
+from blocklens.core.fields import FIELDS
+
+
+def colour_of(field: str) -> QColor:
+    return QColor(FIELDS[field].colour)
+
+
+TITLE, BODY, KEYWORDS, BYLINE = map(colour_of, ("title", "body", "keywords", "author"))
 POSTS = QColor("#8a5a2b")
 GAINED = QColor("#56b4e9")
 """The result takes this, and what it is held against does not: the last settings, another method or the labels."""
@@ -24,7 +27,6 @@ POINTED = QColor("#6a4fd8")
 VEIL = QColor(28, 33, 46, 48)
 """This dims what is left out."""
 INK, PAPER = QColor("#1b1d22"), QColor("#ffffff")
-FIELDS = {"title": TITLE, "body": BODY, "keywords": KEYWORDS, "author": BYLINE, "date": BYLINE}
 
 
 def faded(colour: QColor, opacity: float) -> QColor:

@@ -1,9 +1,9 @@
 """With no browser: the text that is read although the page, as drawn, does not show it."""
 
-from blocklens.core.base.trace import ROLES
 from blocklens.core.base.wording import counted
+from blocklens.core.fields import FIELDS
 from blocklens.gui.layers.canvas import Canvas
-from blocklens.gui.layers.colours import FIELDS, STRUCTURE, faded
+from blocklens.gui.layers.colours import STRUCTURE, colour_of, faded
 from blocklens.gui.layers.layer import Key, Layer
 from blocklens.gui.models.scene import Scene
 
@@ -13,14 +13,16 @@ def paint(canvas: Canvas, scene: Scene) -> None:
     if scene.labelling and scene.is_labelling:
         fields = {name: geometry.mask(placed.nodes) for name, placed in scene.labelling.placed.fields.items()}
     else:
-        fields = {role: geometry.mask(scene.result.findings[role].nodes) for role in ROLES}
+        fields = {role: geometry.mask(scene.result.findings[role].nodes) for role in FIELDS}
     for nodes in geometry.markers:
         box = geometry.around(nodes[:1])
         if canvas.sees(box):
             canvas.frame(box, faded(STRUCTURE, 0.6), dashed=True, margin=0)
             for name, is_taken in fields.items():
                 if size := int(lengths[nodes[is_taken[nodes]]].sum()):
-                    canvas.frame(box, FIELDS[name], f"{name}: {counted(size, 'hidden character')}", fill=0.9, margin=0)
+                    canvas.frame(
+                        box, colour_of(name), f"{name}: {counted(size, 'hidden character')}", fill=0.9, margin=0
+                    )
 
 
 LAYER = Layer(

@@ -1,23 +1,23 @@
-"""The title, body and keywords, clear and framed, with the rest of the page dimmed."""
+"""The fields, clear and framed, with the rest of the page dimmed."""
 
 from blocklens.core.base.nodes import Nodes
-from blocklens.core.base.trace import ROLES
-from blocklens.gui.layers.colours import FIELDS, STRUCTURE
+from blocklens.core.fields import FIELDS
+from blocklens.gui.layers.colours import STRUCTURE, colour_of
 from blocklens.gui.layers.layer import Key, Layer
 from blocklens.gui.layers.spotlight import dim_around, frame_fields
 from blocklens.gui.models.scene import Scene
 
 
 def _fields(scene: Scene) -> dict[str, Nodes]:
-    return {role: scene.result.findings[role].nodes for role in ROLES}
+    return {role: scene.result.findings[role].nodes for role in FIELDS}
 
 
 LAYER = Layer(
     "result",
     "Result",
-    "The title, body and keywords are clear and framed, and what was left out is dimmed.",
+    "The title, the body and the other fields are clear and framed, and what was left out is dimmed.",
     lambda canvas, scene: frame_fields(canvas, scene.geometry, _fields(scene)),
     lambda scene: scene.finished,
-    (*(Key("■", FIELDS[role], role) for role in ROLES), Key("▒", STRUCTURE, "left out")),
+    (*(Key("■", colour_of(role), role) for role in FIELDS), Key("▒", STRUCTURE, "left out")),
     paint_ground=lambda canvas, scene: dim_around(canvas, scene.geometry, _fields(scene)),
 )

@@ -7,7 +7,7 @@ from blocklens.core.base.trace import Role, Step, Verdict
 from blocklens.core.explain.account import Kind, Moment
 from blocklens.gui.layers.canvas import Canvas
 from blocklens.gui.layers.changes import paint_gained, paint_lost
-from blocklens.gui.layers.colours import BODY, FIELDS, STRUCTURE, TITLE, WORKING
+from blocklens.gui.layers.colours import BODY, STRUCTURE, TITLE, WORKING, colour_of
 from blocklens.gui.layers.layer import Key, Layer
 from blocklens.gui.models.scene import Scene
 
@@ -20,11 +20,11 @@ def paint(canvas: Canvas, scene: Scene) -> None:
         # What another stage found is only outlined, so that it cannot be taken for this one's work.
         fill = 0.13 if role == chapter.stage.role else 0
         for block in scene.tree.cover(nodes):
-            canvas.frame(scene.geometry.of(block), FIELDS[role], fill=fill)
+            canvas.frame(scene.geometry.of(block), colour_of(role), fill=fill)
     if chapter.kind == Kind.SIGNAL:
         _paint_signal(canvas, scene, moment)
     elif not moment.is_outcome:
-        colour_taken = FIELDS[chapter.stage.role or "body"]
+        colour_taken = colour_of(chapter.stage.role or "body")
         for step in chapter.steps[: moment.index + 1]:
             _paint_step(canvas, scene, step, colour_taken, is_present=step is moment.step)
     elif chapter.kind != Kind.ANSWER:

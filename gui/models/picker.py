@@ -12,6 +12,7 @@ from blocklens.core.base.errors import BlocklensError
 from blocklens.core.base.nodes import Nodes
 from blocklens.core.base.wording import counted, quoted
 from blocklens.core.explain.comparison import Change
+from blocklens.core.fields import FIELDS
 from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import HEADINGS
 from blocklens.core.pipeline.engine import Engine
@@ -22,18 +23,16 @@ from blocklens.core.rules.rule import BODY_KINDS, Rule
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.scene import Selection
 
-KINDS = {
-    "only": "The body is only this",
-    "keep": "Keep this",
-    "drop": "Drop this",
-    "title": "This is the title",
-    "keywords": "These are the keywords",
-    "author": "This is the author",
-    "date": "This is the date",
-}
+_BODY_RULES = {"only": "The body is only this", "keep": "Keep this", "drop": "Drop this"}
 _PARAGRAPH_TAGS = HEADINGS | {"p", "li", "ul", "ol", "dd", "dt", "dl", "pre", "blockquote"}
 _HEAD_START = 0.02
 OtherPages = Callable[[], Sequence[Page]]
+
+
+def rule_title(kind: str) -> str:
+    if kind in _BODY_RULES:
+        return _BODY_RULES[kind]
+    return f"These are the {kind}" if FIELDS[kind].type.is_list else f"This is the {kind}"
 
 
 @dataclass(frozen=True)
@@ -200,6 +199,6 @@ def _trial(engine: Engine, settings: Settings, draft: Draft, others: Sequence[Pa
         effect = Change(engine.run(settings), engine.run(settings.with_rule(rule))).in_brief
         sentence += f". This page: {effect or 'no change'}."
     else:
-        texts = read_field(draft.kind, proposal.matches).texts
+        texts = read_field(FIELDS[draft.kind], proposal.matches).texts
         sentence += f". It gives {quoted(', '.join(texts), 60) if texts else f'no {draft.kind}'}."
     return Trial(sentence, rule, proposals, proposal.matches.shown)

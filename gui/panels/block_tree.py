@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionView
 from blocklens.core.base.trace import Role
 from blocklens.core.vips.block import Block
 from blocklens.core.vips.tree import Tree
-from blocklens.gui.layers.colours import FIELDS, POINTED, faded
+from blocklens.gui.layers.colours import POINTED, colour_of, faded
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.scene import Scene, Selection
 from blocklens.gui.widgets.parts import column, plain_label
@@ -118,7 +118,7 @@ class BlockTree(QTreeWidget):
 
     def _mark(self, item: _Item) -> None:
         role = self._roles.get(item.block.name)
-        item.setBackground(_NAME, QBrush(faded(FIELDS[role], 0.35)) if role else QBrush())
+        item.setBackground(_NAME, QBrush(faded(colour_of(role), 0.35)) if role else QBrush())
         item.setToolTip(_NAME, f"{item.block.name}: {role}" if role else item.block.name)
 
     def _show_selection(self) -> None:

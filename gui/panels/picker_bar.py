@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QFrame, QLineEdit
 
 from blocklens.core.base.wording import counted
 from blocklens.gui.models.inspection import Inspection
-from blocklens.gui.models.picker import KINDS, Picker
+from blocklens.gui.models.picker import Picker, rule_title
 from blocklens.gui.widgets.parts import Line, accented, button, column, named, plain_label, row, shrinking
 
 
@@ -56,7 +56,7 @@ class PickerBar(QFrame):
             return
         if self.isHidden():
             self._open()
-        self.kind.setText(f"{KINDS[draft.kind]}: ")
+        self.kind.setText(f"{rule_title(draft.kind)}: ")
         self.scope.setCurrentIndex(self.scope.findData(draft.path))
         self.narrower.setEnabled(picker.can_widen(-1))
         self.wider.setEnabled(picker.can_widen(1))

@@ -7,24 +7,15 @@ from PySide6.QtGui import QGuiApplication, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QStackedWidget, QTabBar, QWidget
 
 from blocklens.core.article.losses import note_on_losses
-from blocklens.core.base.wording import quoted
 from blocklens.core.explain.comparison import Change
-from blocklens.core.export import to_markdown
+from blocklens.core.fields import short_fields
 from blocklens.core.pipeline.analysis import Analysis
-from blocklens.gui.layers.colours import FIELDS
+from blocklens.gui.layers.colours import colour_of
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.navigation import at_node
 from blocklens.gui.panels.marked_text import MarkedText
 from blocklens.gui.panels.result_views import JsonView, MarkdownView, as_json
 from blocklens.gui.widgets.parts import Line, button, column, named, plain_label, row, set_bold
-
-_CAPTIONS = {"title": "Title", "keywords": "Keywords", "author": "Byline"}
-
-
-def text_of(result: Analysis, field: str) -> str:
-    if field == "author":
-        return " · ".join(filter(None, (result.author, result.date)))
-    return ", ".join(result.keywords) if field == "keywords" else str(getattr(result, field))
 
 
 class ResultPanel(QWidget):
@@ -32,14 +23,16 @@ class ResultPanel(QWidget):
         super().__init__()
         self._inspection = inspection
         self._visited = -1
-        self.fields = {name: named(Line(), caption) for name, caption in _CAPTIONS.items()}
+        self.fields = {field.name: named(Line(), field.name.capitalize()) for field in short_fields()}
         set_bold(self.fields["title"], True)
         grid = QGridLayout()
         grid.setVerticalSpacing(1)
         grid.setHorizontalSpacing(8)
         grid.setColumnStretch(1, 1)
-        for line, (name, caption) in enumerate(_CAPTIONS.items()):
-            grid.addWidget(QLabel(f'<span style="color:{FIELDS[name].name()}">■</span> {caption}'), line, 0)
+        for line, name in enumerate(self.fields):
+            grid.addWidget(
+                QLabel(f'<span style="color:{colour_of(name).name()}">■</span> {name.capitalize()}'), line, 0
+            )
             grid.addWidget(self.fields[name], line, 1)
         self.body, self.markdown, self.json = MarkedText(inspection, "Body text"), MarkdownView(), JsonView()
         self.forms, self._views = named(QTabBar(), "Form of the result"), QStackedWidget()
@@ -66,7 +59,7 @@ class ResultPanel(QWidget):
 
     def copy(self, field: str) -> None:
         if scene := self._inspection.scene:
-            QGuiApplication.clipboard().setText(text_of(scene.result, field))
+            QGuiApplication.clipboard().setText(scene.result.text(field))
             self._inspection.status_message.emit(f"Copied the {field}.")
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -82,7 +75,7 @@ class ResultPanel(QWidget):
             self.copy("body")
         elif scene := self._inspection.scene:
             is_json = self._views.currentWidget() is self.json
-            QGuiApplication.clipboard().setText(as_json(scene.result) if is_json else to_markdown(scene.result))
+            QGuiApplication.clipboard().setText(as_json(scene.result) if is_json else scene.result.markdown)
             self._inspection.status_message.emit(f"Copied the {'JSON' if is_json else 'Markdown'}.")
 
     def _refresh(self) -> None:
@@ -92,7 +85,7 @@ class ResultPanel(QWidget):
     def _show_fields(self) -> None:
         result, change = self._inspection.scene.result if self._inspection.scene else None, self._change
         for name, field in self.fields.items():
-            text = text_of(result, name)[:1000] if result else ""
+            text = result.text(name)[:1000] if result else ""
             field.setText(text or ("None found" if result else ""))
             field.setToolTip(f"<span>{escape(text)}</span>" if text else "")
         size = "" if result is None else f"{len(result.body):,} characters" if result.body else "No body"
@@ -136,6 +129,4 @@ class ResultPanel(QWidget):
 
 
 def _summary(change: Change) -> str:
-    if change.before.title != change.after.title:
-        return f"The title was {quoted(change.before.title) if change.before.title else 'not found'}."
     return f"The change: {change.in_brief}." if change.in_brief else "The change left this result as it was."

@@ -6,7 +6,6 @@ from PySide6.QtCore import QByteArray, QUrl
 from PySide6.QtGui import QFontDatabase, QTextDocument
 from PySide6.QtWidgets import QPlainTextEdit, QTextBrowser
 
-from blocklens.core.export import to_markdown
 from blocklens.core.pipeline.analysis import Analysis
 
 
@@ -29,7 +28,7 @@ class MarkdownView(QTextBrowser):
 
     def show_result(self, result: Analysis | None) -> None:
         position = self.verticalScrollBar().value()
-        self.document().setMarkdown(to_markdown(result) if result else "")
+        self.document().setMarkdown(result.markdown if result else "")
         self.verticalScrollBar().setValue(position)
 
 

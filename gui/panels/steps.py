@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLabel, QListView, QWidget
 from blocklens.core.base.trace import Verdict
 from blocklens.core.base.wording import capitalised
 from blocklens.core.explain.account import Moment
-from blocklens.gui.layers.colours import FIELDS, WORKING
+from blocklens.gui.layers.colours import WORKING, colour_of
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.widgets.icons import set_icon
 from blocklens.gui.widgets.parts import button, column, named, plain_label, row
@@ -36,7 +36,7 @@ class _Steps(QAbstractListModel):
             return _line(moment)
         if role == Qt.ItemDataRole.DecorationRole:
             part = moment.chapter.stage.role
-            return FIELDS[part] if part else WORKING
+            return colour_of(part) if part else WORKING
         return self._bold if role == Qt.ItemDataRole.FontRole and moment.is_opening else None
 
 

@@ -15,7 +15,7 @@ from blocklens.core.explain.why import Answer
 from blocklens.core.page.locate import css_selector, xpath
 from blocklens.core.page.snapshot import TEXT
 from blocklens.core.rules.proposals import short_name
-from blocklens.gui.layers.colours import FIELDS
+from blocklens.gui.layers.colours import colour_of
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.scene import Scene, Selection
 from blocklens.gui.panels.facts import facts_about
@@ -152,7 +152,7 @@ class WhyPanel(QTextBrowser):
 
 
 def _sign(field: str, is_chosen: bool) -> str:
-    return f'<span style="color:{FIELDS[field].name()}">{"■" if is_chosen else "□"}</span>'
+    return f'<span style="color:{colour_of(field).name()}">{"■" if is_chosen else "□"}</span>'
 
 
 def _remark(remark: Remark) -> str:

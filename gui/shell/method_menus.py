@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QMenu
 from blocklens.core.inputs.loading import RENDER
 from blocklens.core.methods import METHODS
 from blocklens.core.pipeline.no_browser import can_run
+from blocklens.core.rules.rule import rule_kinds
 from blocklens.gui.models.inspection import Inspection
-from blocklens.gui.models.picker import KINDS, Picker
+from blocklens.gui.models.picker import Picker, rule_title
 from blocklens.gui.shell.commands import Commands
 from blocklens.gui.widgets.actions import add_action, enable_or_ask_for_browser, keep, keep_checked
 
@@ -59,8 +60,8 @@ def fill_rules_menu(menu: QMenu, inspection: Inspection, picker: Picker) -> None
         reason.setText(picker.obstacle or f"On {inspection.site}")
 
     menu.aboutToShow.connect(explain)
-    for kind, text in KINDS.items():
+    for kind in rule_kinds():
         if kind == "title":
             menu.addSeparator()
-        action = add_action(menu, f"{text}…", partial(picker.start, kind), _RULE_KEYS.get(kind))
+        action = add_action(menu, f"{rule_title(kind)}…", partial(picker.start, kind), _RULE_KEYS.get(kind))
         keep(action.setEnabled, lambda: not picker.obstacle, inspection.selection_changed)

@@ -6,10 +6,10 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
-from blocklens.core.base.trace import ROLES
+from blocklens.core.fields import FIELDS
 from blocklens.core.rules.proposals import short_name
 from blocklens.core.vips.block import Block
-from blocklens.gui.layers.colours import FIELDS
+from blocklens.gui.layers.colours import colour_of
 from blocklens.gui.models.scene import Scene
 
 _GAP = 6
@@ -44,9 +44,9 @@ class HoverCard(QLabel):
 def _verdict(scene: Scene, block: Block) -> str:
     weights, leaves = scene.result.page.flow.lengths + 1, scene.tree.layout.leaves_among(block.nodes)
     parts = []
-    for role in ROLES:
+    for role in FIELDS:
         share = weights[np.intersect1d(leaves, scene.result.findings[role].nodes)].sum() / max(weights[leaves].sum(), 1)
         if share:
             amount = "" if share > 0.995 else f", {max(share, 0.01):.0%} of it"
-            parts.append(f'<span style="color:{FIELDS[role].name()}">■</span> {role.capitalize()}{amount}')
+            parts.append(f'<span style="color:{colour_of(role).name()}">■</span> {role.capitalize()}{amount}')
     return " &nbsp;".join(parts) or "Left out"

@@ -7,13 +7,14 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from blocklens.core.base.trace import Role
 from blocklens.core.base.wording import counted
 from blocklens.core.inputs.loading import RENDER
 from blocklens.core.page.alignment import Mark
 from blocklens.core.page.snapshot import Box
 from blocklens.core.workspace import editing
 from blocklens.core.workspace.entry import Entry
-from blocklens.core.workspace.labels import Field, Labels
+from blocklens.core.workspace.labels import Labels
 from blocklens.core.workspace.places import Placed, Places
 from blocklens.gui.models.history import History
 from blocklens.gui.models.inspection import Inspection
@@ -145,7 +146,7 @@ class Annotator(QObject):
         if self._pick and self._places:
             self._pick.words = None if marks is None else editing.trimmed(self._places, marks)
 
-    def give(self, role: Field | None) -> None:
+    def give(self, role: Role | None) -> None:
         pick, places = self._pick, self._places
         if not (pick and places):
             return
@@ -179,7 +180,7 @@ class Annotator(QObject):
         else:
             self._edit(replace(self._saved, fields={}), before=self._saved)
 
-    def type_in(self, name: Field, text: str) -> None:
+    def type_in(self, name: Role, text: str) -> None:
         if self.is_ready and text.strip() != (self.labels.text(name) or ""):
             self._edit(self.labels.with_text(name, text.strip()), gesture=name)
 

@@ -7,20 +7,13 @@ import shiboken6
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QMenu, QWidget
 
-from blocklens.core.workspace.labels import Field
+from blocklens.core.base.trace import Role
+from blocklens.core.fields import FIELDS
 from blocklens.gui.models.scene import Mode
 from blocklens.gui.widgets.actions import add_action, enable_or_ask_for_browser, keep, keep_checked
 from blocklens.gui.workspace.annotator import Annotator
 
 _Key = QKeySequence.StandardKey
-_ROLES: dict[Field | None, tuple[str, str]] = {
-    "title": ("&Title", "T"),
-    "body": ("&Body", "B"),
-    "keywords": ("&Keyword", "K"),
-    "author": ("&Author", "A"),
-    "date": ("&Date", "D"),
-    None: ("No &role", "X"),
-}
 _LABELLING: tuple[Mode, ...] = ("content", "blocks")
 
 
@@ -36,10 +29,10 @@ class LabelMenu:
         self.no_content = self._add("No &main content", annotator.mark_no_content, "0", "content")
         self.skip = self._add("&Skip this page", annotator.skip, "J", *_LABELLING)
         menu.addSeparator()
-        self.roles = {
-            role: self._add(text, partial(annotator.give, role), key, "content", needs_pick=True)
-            for role, (text, key) in _ROLES.items()
-        }
+        self.roles: dict[Role | None, QAction] = {}
+        for name, field in FIELDS.items():
+            self._add_role(name, name.capitalize().replace(field.key, f"&{field.key}", 1), field.key)
+        self._add_role(None, "No &role", "X")
         self.merge = self._add("M&erge blocks", annotator.merge, "M", "blocks", needs_pick=True)
         self.split = self._add("S&plit block", annotator.split, "S", "blocks", needs_pick=True)
         self.widen = self._add("&Widen the pick", partial(annotator.widen, 1), "W", *_LABELLING, needs_pick=True)
@@ -70,6 +63,9 @@ class LabelMenu:
         action.setAutoRepeat(False)
         keep(action.setEnabled, can_act, annotator.changed)
         return action
+
+    def _add_role(self, role: Role | None, text: str, key: str) -> None:
+        self.roles[role] = self._add(text, partial(self._annotator.give, role), key, "content", needs_pick=True)
 
     def _add_mode(self, text: str, mode: Mode, key: str) -> QAction:
         annotator = self._annotator

@@ -18,10 +18,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from blocklens.core.base.trace import Role
 from blocklens.core.base.wording import counted, quoted
 from blocklens.core.evaluation.scoring import score
+from blocklens.core.fields import FIELDS, short_fields
 from blocklens.core.workspace.entry import PageStatus, truth_of
-from blocklens.core.workspace.labels import Field, Labels
+from blocklens.core.workspace.labels import Labels
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.scene import Mode
 from blocklens.gui.widgets.parts import accented, button, column, named, plain_label, row, shrinking
@@ -38,16 +40,7 @@ _STATES = {
     PageStatus.SKIPPED: "Skipped.",
     PageStatus.ONLY_BLOCKS: "Only its blocks are accepted.",
 }
-_ROLE_BUTTONS: dict[Field | None, str] = {
-    "body": "Body",
-    "title": "Title",
-    "keywords": "Keyword",
-    None: "No role",
-    "author": "Author",
-    "date": "Date",
-}
 _MODES: dict[Mode, str] = {"content": "Content", "blocks": "Blocks"}
-_TYPED: tuple[Field, ...] = ("title", "keywords", "author", "date")
 
 
 class LabelsPanel(QScrollArea):
@@ -71,7 +64,7 @@ class LabelsPanel(QScrollArea):
         self.pick = PickText(inspection, annotator)
         self.pick.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         self._bars = {mode: QWidget() for mode in _MODES}
-        self.fields = {name: named(QLineEdit(), f"Labelled {name}") for name in _TYPED}
+        self.fields = {field.name: named(QLineEdit(), f"Labelled {field.name}") for field in short_fields()}
         self.note = named(QLineEdit(), "Note")
         self._form = QFormLayout(verticalSpacing=1, horizontalSpacing=6)
         for name, field in self.fields.items():
@@ -98,12 +91,11 @@ class LabelsPanel(QScrollArea):
     def add_buttons(self, menu: LabelMenu) -> None:
         accept, skip = (menu.accept, "Accept"), (menu.skip, "Skip")
         sizes = [(menu.widen, "Wider"), (menu.narrow, "Narrower")]
-        roles = [(menu.roles[role], text) for role, text in _ROLE_BUTTONS.items()]
+        roles = [(action, action.text().replace("&", "")) for action in menu.roles.values()]
         buttons: dict[Mode, list[list[tuple[QAction, str]]]] = {
             "content": [
                 [accept, (menu.no_content, "No content"), skip],
-                roles[:3],
-                roles[3:],
+                *(roles[start : start + 3] for start in range(0, len(roles), 3)),
                 [*sizes, (menu.all_alike, "All like this")],
             ],
             "blocks": [[accept, skip], [(menu.merge, "Merge"), (menu.split, "Split")], sizes],
@@ -112,7 +104,7 @@ class LabelsPanel(QScrollArea):
             rows = [row(*(_KeyButton(action, text, action is menu.accept) for action, text in line)) for line in lines]
             column(self._bars[mode], *rows, margin=0).setSpacing(3)
 
-    def _save_typed(self, name: Field, text: str) -> None:
+    def _save_typed(self, name: Role, text: str) -> None:
         self._annotator.type_in(name, _as_label(name, text))
 
     def _refresh(self) -> None:
@@ -150,7 +142,7 @@ class LabelsPanel(QScrollArea):
             self._form.setRowVisible(field, is_ready and mode != "blocks")
             field.setReadOnly(mode != "content")
             label = labels.text(name) or ""
-            shown = label.replace("\n", ", " if name == "keywords" else " ")
+            shown = label.replace("\n", ", " if FIELDS[name].type.is_list else " ")
             if field.text() != shown and _as_label(name, field.text()) != label:
                 field.setText(shown)
                 field.setCursorPosition(0)
@@ -199,22 +191,22 @@ class LabelsPanel(QScrollArea):
             return ""
         truth = truth_of(replace(entry.labels, status="accepted", blocks_accepted=True), entry.by_words)
         if truth.segments and scene.is_rendered and (self._annotator.mode == "blocks" or truth.body is None):
-            found = score(replace(truth, body=None), segments=[leaf.text for leaf in scene.tree.leaves(scene.pdoc)])
+            found = score(truth, {}, [leaf.text for leaf in scene.tree.leaves(scene.pdoc)])
             return f"Blocks: F1 {found.segments:.3f}"
         if truth.body is None or self._annotator.mode == "blocks":
             return ""
-        found = score(replace(truth, segments=None), body=scene.result.body)
+        found = score(replace(truth, segments=None), scene.result.values)
         figures = {"P": found.precision, "R": found.recall, "F1": found.body}
         return "The engine’s body: " + "   ".join(
             f"{name} {'–' if one is None else f'{one:.3f}'}" for name, one in figures.items()
         )
 
 
-def _as_label(name: Field, typed: str) -> str:
-    if name != "keywords":
+def _as_label(name: Role, typed: str) -> str:
+    if not FIELDS[name].type.is_list:
         return typed.strip()
-    keywords = (word.strip() for word in re.split("[,，、;；]", typed))
-    return "\n".join(filter(None, keywords))
+    items = (word.strip() for word in re.split("[,，、;；]", typed))
+    return "\n".join(filter(None, items))
 
 
 class _KeyButton(QToolButton):

@@ -123,7 +123,7 @@ class PagesPanel(QWidget):
         count = sum(entry.truth.has(goal) for entry in labelled)
         self.summary.setText(f"{now[goal]:.3f}{parts} on {counted(count, 'page')}")
         changes = [board.change(entry.id) for entry in labelled]
-        gain = now[goal] - figures(labelled, board.baseline_scores)[goal]
+        gain = now[goal] - figures(labelled, board.baseline_scores).get(goal, 0)
         moved = f"{gain:+.3f}: {sum(one > 0 for one in changes)} better, {sum(one < 0 for one in changes)} worse"
         self.against.setText(moved if self.pin.isEnabled() else "These settings are the baseline.")
         self.warning.clear()

@@ -4,12 +4,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from blocklens.core.base.trace import Role
 from blocklens.core.page.alignment import Mark
 from blocklens.core.page.page import Page
 from blocklens.core.signals.repeats import all_like
 from blocklens.core.vips.tree import Tree
 from blocklens.core.workspace import editing
-from blocklens.core.workspace.labels import Field, Labels
+from blocklens.core.workspace.labels import Labels
 from blocklens.core.workspace.places import Places
 
 
@@ -25,7 +26,7 @@ class Edit:
     """Widening the pick or giving it another role starts again from `before`, and is undone as one change."""
 
     before: Labels
-    change: Toggle | Field | None
+    change: Toggle | Role | None
     is_one_click: bool = False
 
     def applied(self, places: Places, marks: Sequence[Mark]) -> Labels:
@@ -33,7 +34,7 @@ class Edit:
             return editing.out_of_body(self.before, places, marks)
         return editing.assigned(self.before, places, marks, "body" if self.change is Toggle.INTO_BODY else self.change)
 
-    def was_only_to_reach(self, places: Places, words: Sequence[Mark], role: Field | None) -> bool:
+    def was_only_to_reach(self, places: Places, words: Sequence[Mark], role: Role | None) -> bool:
         """Words can be selected only in a pick, so the toggle that picking made may not have been meant.
 
         Trimming words leaves the rest in the body, and making them body adds no others. A click on a byline, to get

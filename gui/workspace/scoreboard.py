@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from blocklens.core.base.progress import Progress
 from blocklens.core.evaluation.held_out import LEAST_GAIN
-from blocklens.core.evaluation.scoring import GOALS, Score
+from blocklens.core.evaluation.scoring import Score, goals
 from blocklens.core.inputs.loading import RENDER
 from blocklens.core.pipeline.settings import Settings
 from blocklens.core.workspace.entry import Entry, Truth
@@ -59,7 +59,7 @@ class Scoreboard(QObject):
     @property
     def goals(self) -> list[str]:
         truths = [entry.truth for entry in self._session.entries.values()]
-        possible = [goal for goal in GOALS if goal != "segments" or self._inspection.settings[RENDER]]
+        possible = [goal for goal in goals() if goal != "segments" or self._inspection.settings[RENDER]]
         return [goal for goal in possible if any(truth.has(goal) for truth in truths)] or ["body"]
 
     @property

@@ -57,7 +57,8 @@ def outside_method(extractor: Extractor) -> Method:
         return _keywords(context.page, context.result(run), context.result(body).nodes)
 
     keywords = Stage(name, find_keywords, "keywords", uses=[run, body])
-    return Method(extractor.summary, [title, body, keywords, POSTS], needs_layout=False, is_outside=True)
+    byline = [Stage(name, partial(_as_given, run, role), role, uses=[run]) for role in ("author", "date")]
+    return Method(extractor.summary, [title, body, keywords, *byline, POSTS], needs_layout=False, is_outside=True)
 
 
 def _run(extractor: Extractor, context: Context) -> Run:
@@ -109,6 +110,14 @@ def _keywords(page: Page, run: Run, body: Nodes) -> Finding:
     nearest = [min(links.get(tokens(one), []), key=lambda texts: abs(texts[0] - end), default=[]) for one in keywords]
     nodes = np.unique(np.array([node for texts in nearest for node in texts], dtype=np.intp))
     return Finding(nodes, [_gave(", ".join(keywords), nodes)], keywords, ["the extractor"])
+
+
+def _as_given(stage: Stage[Run], role: str, context: Context) -> Finding:
+    run = context.result(stage)
+    if not (text := getattr(run.output, role)):
+        return Finding(steps=[_gave_none(run, role)])
+    step = Step("output", Verdict.NOTED, None, f"the extractor gave {quoted(text)}.")
+    return Finding(steps=[step], texts=[text], origins=["the extractor"])
 
 
 def _links_by_words(page: Page) -> dict[tuple[str, ...], list[list[int]]]:

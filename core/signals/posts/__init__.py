@@ -16,7 +16,6 @@ from blocklens.core.base.nodes import Nodes, no_nodes
 from blocklens.core.base.setting import Section
 from blocklens.core.base.trace import Finding, Span, Step, Test, Verdict
 from blocklens.core.base.wording import counted, percent
-from blocklens.core.signals.byline import Fact
 from blocklens.core.signals.posts.frames import Item
 from blocklens.core.signals.posts.post import Post, PostReader
 from blocklens.core.signals.posts.series import Series, find_series
@@ -52,13 +51,6 @@ class Discussion(Finding):
 
     def post_around(self, node: int) -> Post | None:
         return next((post for post in reversed(self.posts) if node in post.frame), None)
-
-    def credit_of_opening(self, name: str) -> Fact | None:
-        """A thread's "author" and "date" are those of its first post."""
-        if not self.is_thread or not self.posts:
-            return None
-        fact = self.posts[0].author if name == "author" else self.posts[0].date
-        return fact and replace(fact, origin="first post", reason="it is that of the thread's first post.")
 
     def without(self, cuts: Sequence[Step]) -> "Discussion":
         """Take out what each of these steps refuses. A post with no text left goes too."""
