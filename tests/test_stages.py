@@ -17,9 +17,9 @@ from blocklens.core.inputs import loading
 from blocklens.core.methods import METHODS, OWN_METHODS
 from blocklens.core.methods.method import Method
 from blocklens.core.methods.regions.stages import around_body
+from blocklens.core.pipeline.active_settings import inactive_settings
 from blocklens.core.pipeline.declared import AS_DESCRIBED, DECLARED, settings_of
 from blocklens.core.pipeline.engine import Engine
-from blocklens.core.pipeline.idle import idle_settings
 from blocklens.core.stage import Stage
 from blocklens.core.vips import weights
 
@@ -68,11 +68,11 @@ def test_each_setting_changes_the_result_of_some_page(engines, name):
 
 
 @pytest.mark.parametrize("method", OWN_METHODS)
-def test_a_setting_that_is_hidden_or_idle_changes_nothing(engines, method):
+def test_a_setting_that_is_hidden_or_inactive_changes_nothing(engines, method):
     present = Settings(DESCRIBED | {"regions.font_test": False, "auto.declared_keywords": False}, method=method)
-    idle = idle_settings(present)
-    dead = [one for one in DECLARED.values() if one in idle or one not in (*settings_of(method), AS_DESCRIBED)]
-    assert idle
+    inactive = inactive_settings(present)
+    dead = [one for one in DECLARED.values() if one in inactive or one not in (*settings_of(method), AS_DESCRIBED)]
+    assert inactive
     for extreme in ("low", "high"):
         changed = present.updated(
             {setting.name: getattr(setting, extreme) for setting in dead if setting is not AS_DESCRIBED}

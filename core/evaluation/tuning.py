@@ -19,7 +19,7 @@ from blocklens.core.evaluation.held_out import LEAST_GAIN, Gain, figure, measure
 from blocklens.core.evaluation.scorer import Scorer
 from blocklens.core.evaluation.scoring import site_of_entry
 from blocklens.core.learning.training import assign_folds
-from blocklens.core.pipeline.idle import live_settings
+from blocklens.core.pipeline.active_settings import active_settings
 from blocklens.core.pipeline.settings import Settings
 from blocklens.core.vips import weights
 from blocklens.core.workspace.entry import Entry
@@ -62,7 +62,7 @@ def searched(settings: Settings, goal: str) -> list[Setting[Any]]:
     """Returns the settings that bear on a goal. A method that runs as described is given no additions."""
     if goal == "segments":
         return weights.SECTION.settings
-    live = live_settings(settings, goal)
+    live = active_settings(settings, goal)
     return [one for one in live if one.is_tunable and not (one.is_addition and settings.is_as_described)]
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from blocklens.core.base.setting import Setting
 from blocklens.core.base.trace import Role, Test
 from blocklens.core.methods import OWN_METHODS
-from blocklens.core.pipeline.idle import live_settings
+from blocklens.core.pipeline.active_settings import active_settings
 from blocklens.core.pipeline.no_browser import can_run
 from blocklens.core.pipeline.settings import Settings
 
@@ -50,7 +50,7 @@ def _suggestions(
     if addition is not None:
         yield setting_to(addition, addition.described)
     if test is not None:
-        others = [setting for setting in live_settings(settings, role) if setting is not test.setting]
+        others = [setting for setting in active_settings(settings, role) if setting is not test.setting]
         for setting in others:
             if setting.unit == "share":
                 for direction in (1, -1):
@@ -58,7 +58,7 @@ def _suggestions(
         yield from (setting_to(setting, not settings[setting]) for setting in others if setting.is_switch)
     if settings.chosen_method.is_outside:
         # An outside extractor tells nothing of what decided, so each of its switches is tried.
-        yield from (setting_to(one, not settings[one]) for one in live_settings(settings, role) if one.is_switch)
+        yield from (setting_to(one, not settings[one]) for one in active_settings(settings, role) if one.is_switch)
     if role == "body":
         others_of_ours = (name for name in OWN_METHODS if name != settings.method and can_run(name, settings))
         yield from (Suggestion(settings.updated(method=name), None) for name in others_of_ours)

@@ -19,7 +19,7 @@ class SettingRow(QWidget):
         super().__init__()
         self._inspection, self.setting = inspection, setting
         self._drag: object = None
-        self._why_idle = ""
+        self._why_inactive = ""
         self._shown: object = None
         self._scale = 100 if setting.unit == "share" else 1
         self.reset = button("", f"Reset “{setting.title}”", self._reset, flat=True, icon="reset")
@@ -64,20 +64,20 @@ class SettingRow(QWidget):
     @property
     def description(self) -> str:
         setting = self.setting
-        if self._why_idle:
-            return f"{self._why_idle} {setting.help}"
+        if self._why_inactive:
+            return f"{self._why_inactive} {setting.help}"
         origin = "This is our addition to the patent. " if setting.is_addition else ""
         return f"{origin}{setting.help} Default: {setting.show(self._inspection.settings.default_of(setting))}."
 
-    def refresh(self, why_idle: str, site: str) -> None:
+    def refresh(self, why_inactive: str, site: str) -> None:
         """A setting that cannot act is disabled, and gives the reason. `site` is one that overrides it."""
         setting, settings = self.setting, self._inspection.settings
         value, default = settings[setting], settings.default_of(setting)
         # A drag refreshes every row, and changes only one.
-        if self._shown == (value, default, site, why_idle):
+        if self._shown == (value, default, site, why_inactive):
             return
-        self._shown, self._why_idle = (value, default, site, why_idle), why_idle
-        self.setEnabled(not why_idle)
+        self._shown, self._why_inactive = (value, default, site, why_inactive), why_inactive
+        self.setEnabled(not why_inactive)
         self.setToolTip(f"<b>{setting.name}</b><br>{escape(self.description)}")
         label = f"+ {setting.title}" if setting.is_addition else setting.title
         self.label.setText(f"◆ {label}" if site else label)

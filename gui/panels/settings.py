@@ -12,8 +12,8 @@ from blocklens.core.base.setting import Section, Setting
 from blocklens.core.explain.previews import Preview
 from blocklens.core.inputs import loading
 from blocklens.core.inputs.source import is_url
+from blocklens.core.pipeline.active_settings import inactive_settings
 from blocklens.core.pipeline.declared import AS_DESCRIBED, DECLARED, settings_of
-from blocklens.core.pipeline.idle import idle_settings
 from blocklens.core.pipeline.settings import Settings
 from blocklens.core.vips import weights
 from blocklens.gui.models.inspection import Inspection
@@ -61,7 +61,7 @@ class SettingsPanel(QWidget):
         self._inspection, self._previews = inspection, Previews(inspection, self)
         self._method, self._main = "", list[Setting[Any]]()
         self.folded: list[Setting[Any]] = []
-        self._idle: dict[Setting[Any], str] = {}
+        self._inactive: dict[Setting[Any], str] = {}
         self._owners: dict[str, str] = {}
         self._previewed: set[str] = set()
         self.rows = _Rows(self._make_row)
@@ -89,7 +89,7 @@ class SettingsPanel(QWidget):
         made = SettingRow(self._inspection, DECLARED[name])
         made.setParent(self._content)
         made.installEventFilter(self)
-        made.refresh(self._idle.get(made.setting, ""), self._owners.get(name, ""))
+        made.refresh(self._inactive.get(made.setting, ""), self._owners.get(name, ""))
         return made
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -105,7 +105,7 @@ class SettingsPanel(QWidget):
 
     def _want_previews(self, *more: Setting[Any]) -> None:
         """Neither how a page loads nor its smallest blocks can be tried on the result."""
-        wanted = [one for one in (*more, *self._main) if one not in self._idle and self.isVisible()]
+        wanted = [one for one in (*more, *self._main) if one not in self._inactive and self.isVisible()]
         self._previews.want([one for one in wanted if one.section is not loading.SECTION and one is not weights.PDOC])
 
     def _show_previews(self, setting: Setting[Any], both: tuple[Preview | None, Preview | None]) -> None:
@@ -126,15 +126,15 @@ class SettingsPanel(QWidget):
             self._show_method(settings)
         self.model.setText(f"Model: {Path(settings.model or '').name}")
         self.model.setVisible(bool(settings.model) and settings.chosen_method.reads_model)
-        self._idle = idle_settings(settings)
+        self._inactive = inactive_settings(settings)
         if is_url(inspection.source):
             why = "This is for saved pages; a URL always has it on."
-            self._idle |= dict.fromkeys((loading.SCRIPTS, loading.REMOTE), why)
+            self._inactive |= dict.fromkeys((loading.SCRIPTS, loading.REMOTE), why)
         overrides = inspection.all_settings.sites
         sites = inspection.all_settings.sites_over(inspection.site)
         self._owners = {name: site for site in sites for name in overrides[site]}
         for name, one in self.rows.items():
-            one.refresh(self._idle.get(one.setting, ""), self._owners.get(name, ""))
+            one.refresh(self._inactive.get(one.setting, ""), self._owners.get(name, ""))
         changed = [DECLARED[name] for name in settings.changed()]
         for section, fold in self._folds.items():
             count = sum(setting.section is section and setting in self.folded for setting in changed)

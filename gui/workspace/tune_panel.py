@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QLabel, QSizePolicy, QWidget
 
 from blocklens.core.inputs import loading
+from blocklens.core.pipeline.active_settings import inactive_settings
 from blocklens.core.pipeline.declared import DECLARED, settings_of
-from blocklens.core.pipeline.idle import idle_settings
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.widgets.parts import button, column, named, plain_label, row
 from blocklens.gui.workspace.scoreboard import Scoreboard
@@ -60,8 +60,8 @@ class TunePanel(QWidget):
         if self._session.workspace is None:
             return
         session, tuner, settings = self._session, self._tuner, self._inspection.all_settings
-        idle = [*idle_settings(settings), *loading.SECTION.settings]
-        plottable = [one.name for one in settings_of(settings.method) if one not in idle]
+        inactive = [*inactive_settings(settings), *loading.SECTION.settings]
+        plottable = [one.name for one in settings_of(settings.method) if one not in inactive]
         if plottable != self._plottable:
             self._plottable, chosen = plottable, self.setting.currentData()
             self.setting.clear()

@@ -10,7 +10,7 @@ from blocklens.core.pipeline.settings import Settings
 from blocklens.core.vips import weights
 
 
-def idle_settings(settings: Settings) -> dict[Setting[Any], str]:
+def inactive_settings(settings: Settings) -> dict[Setting[Any], str]:
     method = settings.chosen_method
     in_use = {setting for stage in method.stages_in_use(settings) for setting in stage.settings}
     reasons: dict[Setting[Any], str] = {}
@@ -27,8 +27,8 @@ def idle_settings(settings: Settings) -> dict[Setting[Any], str]:
     return reasons
 
 
-def live_settings(settings: Settings, role: Role) -> list[Setting[Any]]:
-    """Returns the settings of the stages that answer for one part of the result, but for those that cannot act."""
-    idle = idle_settings(settings)
+def active_settings(settings: Settings, role: Role) -> list[Setting[Any]]:
+    """Returns the settings of the stages for one field, without those that cannot act."""
+    inactive = inactive_settings(settings)
     declared = [setting for stage in settings.chosen_method.stages_for(role) for setting in stage.settings]
-    return [setting for setting in dict.fromkeys(declared) if setting not in idle]
+    return [setting for setting in dict.fromkeys(declared) if setting not in inactive]
