@@ -105,7 +105,7 @@ def _content_to_keep(path: Path, form: str) -> str:
         # Settings are saved into the file as it stands, so it has to be a sound one.
         Settings.load(path)
         return ""
-    return "settings" if _is_toml(text) else "a list of URLs" if _lists_only_urls(text) else ""
+    return "settings" if _is_toml(text) else "a list of URLs" if _lists_only_urls(path.name, text) else ""
 
 
 def _has_other_json(path: Path) -> bool:
@@ -134,7 +134,7 @@ def _is_toml(text: str) -> bool:
     return False
 
 
-def _lists_only_urls(text: str) -> bool:
+def _lists_only_urls(name: str, text: str) -> bool:
     """The first row may be a heading, and the last may be cut off here."""
     rows = [row for row in text.splitlines() if row.strip() and not row.startswith("#")]
-    return is_url_list(text) and all("://" in row for row in rows[1:-1] or rows[-1:])
+    return is_url_list(name, text) and all("://" in row for row in rows[1:-1] or rows[-1:])
