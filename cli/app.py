@@ -9,6 +9,7 @@ from importlib.metadata import version
 import typer
 
 from blocklens.cli import page_commands, workspace_commands
+from blocklens.cli.flag_groups import with_groups_unpacked
 from blocklens.cli.output import drop_unwritable_output, print_messages, print_results
 from blocklens.cli.reference import list_settings
 from blocklens.core.base.errors import BlocklensError, PageError, SettingsError
@@ -35,7 +36,7 @@ COMMANDS: dict[str, Callable[..., int]] = {
     "settings": list_settings,
 }
 for name, command in COMMANDS.items():
-    app.command(name)(command)
+    app.command(name)(with_groups_unpacked(command))
 
 
 def main() -> None:

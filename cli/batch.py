@@ -32,12 +32,12 @@ from blocklens.core.inputs.source import is_archive_name
 class Batch:
     job: Job
     inputs: list[str]
+    settings_file: Path | None
     output: Path | None
-    processes: int = 1
-    scheduler: str | None = None
-    resume: bool = False
-    retry_failed: bool = False
-    settings_file: Path | None = None
+    processes: int
+    scheduler: str | None
+    resume: bool
+    retry_failed: bool
     _has_failures: bool = False
 
     def run(self) -> int:

@@ -4,7 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
 
@@ -13,6 +13,7 @@ import typer
 from blocklens.cli.output import print_messages
 from blocklens.core.article.settings import FRONT_MATTER, LINKS, MARKDOWN, PICTURES, TABLES
 from blocklens.core.base.errors import SettingsError
+from blocklens.core.base.limits import DEFAULT_TIMEOUT
 from blocklens.core.inputs.catalogue import holds_many_pages
 from blocklens.core.inputs.loading import HEIGHT, REMOTE, RENDER, SCRIPTS, VIEWPORTS, WIDTH, Loading
 from blocklens.core.inputs.passwords import without_login
@@ -37,10 +38,10 @@ Inputs = Annotated[
 Folder = Annotated[
     Path, typer.Argument(metavar="WORKSPACE", help="A workspace, or a folder with pages/ and truth.jsonl.")
 ]
-METHOD_CHOICES = f"One of {', '.join(METHODS)}, or your own MODULE:FUNCTION."
+_METHOD_CHOICES = f"One of {', '.join(METHODS)}, or your own MODULE:FUNCTION."
 MethodName = Annotated[
     str | None,
-    typer.Option("--method", metavar="NAME", help=f"{METHOD_CHOICES} By default the file's, or {DEFAULT_METHOD}."),
+    typer.Option("--method", metavar="NAME", help=f"{_METHOD_CHOICES} By default the file's, or {DEFAULT_METHOD}."),
 ]
 Predictions = Annotated[
     Path | None, typer.Option("--predictions", metavar="FILE.jsonl", help="Stored results, in place of a method.")
@@ -89,34 +90,94 @@ Scheduler = Annotated[str | None, typer.Option("--scheduler", metavar="ADDRESS",
 AsJson = Annotated[bool, typer.Option("--json", help="Write one JSON object.")]
 
 
-def page_values(viewport: str | None, scripts: bool = False, remote: bool = False) -> list[str]:
-    """Turn the flags for loading into assignments, as `--set` takes them."""
-    values = [f"{setting.name}=true" for setting, given in ((SCRIPTS, scripts), (REMOTE, remote)) if given]
-    if viewport is None:
-        return values
-    name = viewport.strip().lower()
-    found = re.fullmatch(r"(\d+)\s*[x×]\s*(\d+)", name)
-    size = found.groups() if found else VIEWPORTS.get(name)
-    if not size:
-        raise SettingsError(f"--viewport takes {', '.join(VIEWPORTS)} or a size such as 1024x768, not {viewport!r}.")
-    return [*values, f"{WIDTH.name}={size[0]}", f"{HEIGHT.name}={size[1]}"]
+@dataclass(frozen=True)
+class SettingsFlags:
+    file: SettingsFile = None
+    assignments: Values = None
+
+    def read(self, *more: str) -> Settings:
+        """`more` are further assignments, which other flags stand for."""
+        return read_settings(self.file, [*(self.assignments or ()), *more])
 
 
-def read_loading(inputs: list[str], timeout: float, user_agent: str, encoding: str, url: str) -> Loading:
-    loading = Loading(timeout, user_agent, encoding=encoding)
-    if not (url := without_login(url.strip())):
-        return loading
-    if not (is_url(url) and site_of(url)):
-        raise SettingsError(f"--url takes an http(s) address, such as https://example.com/page, not {url!r}.")
-    if len(inputs) != 1 or is_url(inputs[0]) or holds_many_pages(inputs[0]):
-        raise SettingsError("--url is for one saved page; give many pages their addresses in a JSON Lines crawl.")
-    return replace(loading, url=url, url_source=os.path.abspath(inputs[0]))  # noqa: PTH100, as a link keeps its name.
+@dataclass(frozen=True)
+class MethodFlags(SettingsFlags):
+    method: MethodName = None
+    as_described: AsDescribed = False
+    model: ModelFile = None
+    no_render: NoRender = False
+
+    def read(self, *more: str, folder: Path | None = None) -> Settings:
+        assignments = [*(self.assignments or ()), *more]
+        return read_settings(self.file, assignments, self.method, self.model, self.as_described, self.no_render, folder)
+
+    def with_predictions(self, predictions: Path | None) -> "MethodFlags":
+        if self.method and predictions:
+            raise SettingsError("--predictions takes the place of a method, so it cannot go with --method.")
+        return replace(self, method=predictions_method(predictions)) if predictions else self
 
 
-def output_values(markdown: bool, front_matter: bool, no_links: bool, no_pictures: bool, no_tables: bool) -> list[str]:
-    """Each of these flags turns its setting away from its default."""
-    flags = {MARKDOWN: markdown, FRONT_MATTER: front_matter, LINKS: no_links, PICTURES: no_pictures, TABLES: no_tables}
-    return [f"{setting.name}={not setting.default}" for setting, is_given in flags.items() if is_given]
+@dataclass(frozen=True)
+class InputFlags:
+    timeout: Timeout = DEFAULT_TIMEOUT
+    user_agent: UserAgent = ""
+    encoding: Encoding = ""
+    url: Url = ""
+
+    def loading(self, inputs: list[str]) -> Loading:
+        loading = Loading(self.timeout, self.user_agent, encoding=self.encoding)
+        if not (url := without_login(self.url.strip())):
+            return loading
+        if not (is_url(url) and site_of(url)):
+            raise SettingsError(f"--url takes an http(s) address, such as https://example.com/page, not {url!r}.")
+        if len(inputs) != 1 or is_url(inputs[0]) or holds_many_pages(inputs[0]):
+            raise SettingsError("--url is for one saved page; give many pages their addresses in a JSON Lines crawl.")
+        return replace(loading, url=url, url_source=os.path.abspath(inputs[0]))  # noqa: PTH100, as links keep names.
+
+
+@dataclass(frozen=True)
+class PageFlags(InputFlags):
+    viewport: Viewport = None
+    scripts: Scripts = False
+    remote: Remote = False
+
+    def assignments(self) -> list[str]:
+        """Return the flags that stand for settings, as `--set` takes them."""
+        switches = {SCRIPTS: self.scripts, REMOTE: self.remote}
+        values = [f"{setting.name}=true" for setting, is_given in switches.items() if is_given]
+        if self.viewport is None:
+            return values
+        name = self.viewport.strip().lower()
+        found = re.fullmatch(r"(\d+)\s*[x×]\s*(\d+)", name)
+        size = found.groups() if found else VIEWPORTS.get(name)
+        if not size:
+            choices = ", ".join(VIEWPORTS)
+            raise SettingsError(f"--viewport takes {choices} or a size such as 1024x768, not {self.viewport!r}.")
+        return [*values, f"{WIDTH.name}={size[0]}", f"{HEIGHT.name}={size[1]}"]
+
+
+@dataclass(frozen=True)
+class ContentFlags:
+    markdown: WithMarkdown = False
+    front_matter: FrontMatter = False
+    no_links: NoLinks = False
+    no_pictures: NoPictures = False
+    no_tables: NoTables = False
+
+    def assignments(self) -> list[str]:
+        """Each flag turns its setting away from its default."""
+        flags = {MARKDOWN: self.markdown, FRONT_MATTER: self.front_matter}
+        flags |= {LINKS: self.no_links, PICTURES: self.no_pictures, TABLES: self.no_tables}
+        return [f"{setting.name}={not setting.default}" for setting, is_given in flags.items() if is_given]
+
+
+@dataclass(frozen=True)
+class BatchFlags:
+    processes: Jobs = 1
+    scheduler: Scheduler = None
+    resume: Resume = False
+    retry_failed: RetryFailed = False
+    output: Output = None
 
 
 def read_settings(
@@ -164,9 +225,3 @@ def _warn_of_methods_set_aside(path: Path, in_file: Settings, used: Settings) ->
             f"add --method {wanted} to run that with no browser.",
             file=sys.stderr,
         )
-
-
-def method_or_predictions(method: str | None, predictions: Path | None) -> str | None:
-    if method and predictions:
-        raise SettingsError("--predictions takes the place of a method, so it cannot go with --method.")
-    return predictions_method(predictions) if predictions else method

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -43,19 +43,14 @@ from blocklens.core.workspace.snapshots import SnapshotCache
 Goal = Annotated[
     str | None, typer.Option(metavar="|".join(goals()), help="The figure. By default the first with labels.")
 ]
+SettingsOutput = Annotated[Path, typer.Option("--output", "-o", metavar="FILE.toml", help="Where to write.")]
 
 
 def add(
-    folder: options.Folder,
-    inputs: options.Inputs,
-    processes: options.Jobs = 1,
-    timeout: options.Timeout = DEFAULT_TIMEOUT,
-    user_agent: options.UserAgent = "",
-    encoding: options.Encoding = "",
-    url: options.Url = "",
+    folder: options.Folder, inputs: options.Inputs, reading: options.InputFlags, processes: options.Jobs = 1
 ) -> int:
     """Freeze pages into a workspace, which is made if need be."""
-    loading = options.read_loading(inputs, timeout, user_agent, encoding, url)
+    loading = reading.loading(inputs)
     create_workspace(folder)
     loading = loading.under(Workspace(folder).settings())
     failed = False
@@ -70,13 +65,8 @@ def add(
 
 def evaluate(
     folder: options.Folder,
-    method: options.MethodName = None,
+    settings: options.MethodFlags,
     predictions: options.Predictions = None,
-    as_described: options.AsDescribed = False,
-    settings: options.SettingsFile = None,
-    values: options.Values = None,
-    model: options.ModelFile = None,
-    no_render: options.NoRender = False,
     as_json: options.AsJson = False,
     csv: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="Write each page's scores.")] = None,
     worst: Annotated[int, typer.Option(min=0, metavar="N", help="List the N worst pages.")] = 0,
@@ -89,13 +79,13 @@ def evaluate(
 ) -> int:
     """Score a method against a workspace's accepted labels."""
     workspace = _open_workspace(folder)
-    method = options.method_or_predictions(method, predictions)
+    settings = settings.with_predictions(predictions)
     stored = PredictionsFile(predictions) if predictions else None
-    chosen = options.read_settings(settings, values, method, model, as_described, no_render, folder)
+    chosen = settings.read(folder=folder)
     entries = _labelled_entries(workspace)
     goal = _chosen_goal(goal, entries, chosen)
     if csv:
-        check_output(csv, "csv", [settings, predictions])
+        check_output(csv, "csv", [settings.file, predictions])
     with _scorer(workspace, processes, timeout) as scorer, progress_bar("Pages") as progress:
         scores = scorer.scores(entries, chosen, progress)
     errors = [one.error for one in scores.values() if one.error] + (stored.problems if stored else [])
@@ -126,29 +116,21 @@ def evaluate(
 
 def tune(
     folder: options.Folder,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE.toml", help="Where to write the settings.")],
-    method: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help=f"{options.METHOD_CHOICES} vips tunes blocks. By default the file's."),
-    ] = None,
-    as_described: options.AsDescribed = False,
+    output: SettingsOutput,
+    settings: options.MethodFlags,
     goal: Goal = None,
     trials: Annotated[
         int, typer.Option(min=0, metavar="N", help="After each setting is tried alone.")
     ] = tuning.DEFAULT_TRIALS,
-    settings: options.SettingsFile = None,
-    values: options.Values = None,
-    model: options.ModelFile = None,
-    no_render: options.NoRender = False,
     as_json: options.AsJson = False,
     processes: options.Jobs = 1,
     timeout: options.Timeout = DEFAULT_TIMEOUT,
 ) -> int:
-    """Search for better settings, and check them on sites that were held out."""
+    """Search for better settings, and check them on sites that were held out. `--method vips` tunes the blocks."""
     workspace = _open_workspace(folder)
-    if method and method.lower() == "vips":
-        method, goal = None, "segments"
-    present = options.read_settings(settings, values, method, model, as_described, no_render, folder)
+    if settings.method and settings.method.lower() == "vips":
+        settings, goal = replace(settings, method=None), "segments"
+    present = settings.read(folder=folder)
     check_output(output, "toml")
     entries = _labelled_entries(workspace)
     goal = _chosen_goal(goal, entries, present)
@@ -169,19 +151,14 @@ def tune(
 
 def rules(
     folder: options.Folder,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE.toml", help="Where to write the settings.")],
-    method: options.MethodName = None,
-    as_described: options.AsDescribed = False,
-    settings: options.SettingsFile = None,
-    values: options.Values = None,
-    model: options.ModelFile = None,
-    no_render: options.NoRender = False,
+    output: SettingsOutput,
+    settings: options.MethodFlags,
     processes: options.Jobs = 1,
     timeout: options.Timeout = DEFAULT_TIMEOUT,
 ) -> int:
     """Learn site rules from accepted labels, and write them with the present settings."""
     workspace = _open_workspace(folder)
-    present = options.read_settings(settings, values, method, model, as_described, no_render, folder)
+    present = settings.read(folder=folder)
     check_output(output, "toml")
     entries = _labelled_entries(workspace)
     with _scorer(workspace, processes, timeout) as scorer, progress_bar("Learning") as progress:
