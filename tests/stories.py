@@ -29,3 +29,19 @@ def read(request, qapp):
         return analyse(snapshot, "expansion", values)
 
     return read
+
+
+def shown(snapshot):
+    return " ".join(snapshot.texts).split()
+
+
+@pytest.fixture
+def both(qapp):
+    """This reads a page with no browser, and checks that a browser shows the same words."""
+
+    def both(html):
+        parsed = parse("page.html", html=html)
+        assert shown(parsed) == shown(capture("page.html", html=html))
+        return parsed
+
+    return both

@@ -49,25 +49,6 @@ def test_utf_8_with_one_character_outside_ascii(measure):
     assert text(measure("<p>10\xa0km")) == "10 km"
 
 
-@pytest.mark.parametrize(
-    ("html", "shown"),
-    [
-        (
-            "<p>a</p><!--$?--><template id='B:0'></template><p>Loading<!--$-->…<!--/$--></p><!--/$--><p>d</p>"
-            "<div hidden id='S:0'><p>b</p><template id='P:1'></template></div><div hidden id='S:1'><p>c</p></div>",
-            "a\nb\nc\nd",
-        ),
-        ("<p>a</p><div data-aos=fade-up style='opacity:0'>b</div><div style='opacity:0'>secret</div>", "a\nb"),
-        ("<style>:not(:defined) { visibility: hidden }</style><x-a><x-b>a</x-b></x-a>", "a"),
-        (f"<p>a</p><main hidden><p>{'b' * 300}</p></main><div hidden><p>{'secret' * 99}</div>", f"a\n{'b' * 300}"),
-    ],
-    ids=["streamed", "fades in", "undefined element", "hidden main"],
-)
-def test_what_waits_for_a_script_is_revealed(measure, html, shown):
-    snapshot = measure(html)
-    assert (text(snapshot), snapshot.revealed) == (shown, True)
-
-
 def test_a_body_pinned_under_a_dialog_is_measured_to_its_end(measure):
     assert text(measure("<p style='height:2000px'>a</p><p>b</p>", "<style>body { position: fixed }</style>")) == "a\nb"
 

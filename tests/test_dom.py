@@ -1,6 +1,7 @@
 """The HTML that a snapshot keeps, and the map between its elements and the snapshot's nodes."""
 
 import pickle
+import tracemalloc
 
 import pytest
 from conftest import PAGES
@@ -133,6 +134,21 @@ def test_the_html_survives_storing_and_pickling(read, tmp_path):
     snapshot.save(tmp_path / "page.snapshot")
     for copy in (Snapshot.load(tmp_path / "page.snapshot"), pickle.loads(pickle.dumps(snapshot))):
         assert selected(Page(copy), "[lang=zh]") == "水闸" and Page(copy).dom.html == Page(snapshot).dom.html
+
+
+@pytest.mark.parametrize("step", ["-n-2147483647", "-n+2147483649"])
+def test_an_odd_nth_child_rule_does_not_end_the_process(step):
+    assert "lock" in parse("page", html=f"<style>li:nth-child({step}){{display:none}}</style><ul><li>a</ul>lock").texts
+
+
+def test_thousands_of_body_tags_take_little_memory():
+    html = "".join(f"<body a{number}=x>" for number in range(9000)) + "lock"
+    tracemalloc.start()
+    texts = parse("page", html=html).texts
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert "lock" in texts
+    assert peak < 50_000_000
 
 
 def test_tags_that_are_never_closed_are_read_without_rendering():

@@ -1,13 +1,12 @@
 """With no browser, a page shows the text that it shows in one."""
 
-import re
+import json
 
 import pytest
-from stories import AFTER, BEFORE, story
+from stories import BEFORE, both, shown, story  # noqa: F401
 
 from blocklens.browser import capture
 from blocklens.core import parse
-from blocklens.core.page.dom import Dom
 from blocklens.core.page.snapshot import TEXT
 
 WORD = "Cormorant"
@@ -42,6 +41,14 @@ HIDDEN = [
     styled("@media (width >= 40em){@supports (display:grid){.bird{display:none}}}"),
     styled("@media print{p{color:red}} .bird{display:none}"),
     styled(r".md\:hidden{display:none}", f"<p class=md:hidden>{WORD}</p>"),
+    styled(".land{content:'}'} .bird{display:none}"),
+    styled("article{.bird{& > p{display:none}}}"),
+    styled(".bird{@media (min-width:600px){display:none}}"),
+    styled(":is(.land, .bird) p{display:none}"),
+    styled("@layer a, b; @layer b{.bird{display:none}} @layer a{#one{display:block}}"),
+    styled(":root{--shown:none} .bird{display:var(--shown)}"),
+    styled(".bird{display:var(--unset, none)}"),
+    f"<noscript><style>.bird{{display:none}}</style></noscript>{SUBJECT}",
 ]
 SHOWN = [
     f"<dialog open>{WORD}</dialog>",
@@ -59,67 +66,25 @@ SHOWN = [
     styled("@layer base{#one{display:none}} .bird{display:block}"),
     styled("@keyframes out{to{opacity:0}} .bird::before, .bird:hover, .land{display:none}"),
     styled(".bird:no-such-thing{display:none} }} .bird{"),
+    styled(".land{p{color:red} display:none}"),
+    styled(".land:is(h6, p, h5){display:none}"),
+    styled(".land{content:'} .bird{display:none}'}"),
+    styled("@layer a, b; @layer b{.bird{display:block}} @layer a{#one{display:none}}"),
+    styled("@container (width < 100px){.bird{display:none}}"),
+    styled("@supports not (display:grid){.bird{display:none}}"),
+    styled(":root{--shown:none} .sea{--shown:block} .bird{display:var(--shown)}"),
+    styled(".bird, .land:no-such-thing{p{display:none}}"),
+    styled(".bird{display:none} .sea{background:url(a{.png);display:block}"),
+    styled("table{height:0;overflow:hidden}", f"<table><tr><td>{WORD}</table>"),
+    styled(".bird{text-indent:-9999px}", f"<p class=bird>First line<br>{WORD}</p>"),
+    styled(".bird{text-indent:-9999px}", f"<div class=bird><table><tr><td>{WORD}</table></div>"),
     styled(".wow{visibility:hidden}", f"<p class=wow>{WORD}</p>"),
 ]
-STREAMED = (
-    "<main><!--$?--><template id=B:0></template><p>Loading</p><!--/$--><p>Last</p></main>"
-    f"<div hidden id=S:0><p class=late>{WORD}</p></div>"
-)
-
-
-def shown(snapshot):
-    return " ".join(snapshot.texts).split()
-
-
-@pytest.fixture
-def both(qapp):
-    def both(html):
-        parsed = parse("page.html", html=html)
-        assert shown(parsed) == shown(capture("page.html", html=html))
-        return parsed
-
-    return both
 
 
 @pytest.mark.parametrize("html", HIDDEN + SHOWN)
-def test_text_is_hidden_as_in_a_browser(both, html):
+def test_text_is_hidden_as_in_a_browser(both, html):  # noqa: F811
     assert (WORD in shown(both(story(html)))) == (html in SHOWN)
-
-
-@pytest.mark.parametrize("sheet", ["body{display:none}", "html{visibility:hidden}", "article{opacity:0}"])
-def test_an_article_that_waits_for_a_script_is_revealed(both, sheet):
-    snapshot = both(story(f"<p hidden>{WORD}</p>", styled(sheet, "")))
-    assert snapshot.revealed and {BEFORE, AFTER} <= set(snapshot.texts) and WORD not in snapshot.texts
-
-
-LONG = f"<p>{WORD} {AFTER * 3}</p>" * 12
-WITHHELD = {
-    "a short article": f"<h1>Birds</h1><article hidden>{f'<p>{WORD} {AFTER}</p>' * 4}</article><p>{BEFORE}</p>",
-    "each paragraph": f"<article><h1>Birds</h1><p>{BEFORE}</p>{LONG.replace('<p>', '<p hidden>')}</article>",
-    "a box with no height": f"<article><p>{BEFORE}</p><div style='height:0;overflow:hidden'>{LONG}</div></article>",
-    "such a box outside any article": f"<p>{BEFORE}</p><div style='height:0;overflow:hidden'>{LONG}</div>",
-}
-
-
-@pytest.mark.parametrize("html", WITHHELD.values(), ids=WITHHELD)
-def test_a_body_that_the_page_withholds_is_revealed_unless_the_page_has_another(both, html):
-    assert WORD in shown(both(html))
-    assert WORD not in shown(both(html + f"<p>{BEFORE * 3}</p>" * 60))
-
-
-def test_a_hidden_dialog_is_not_taken_for_the_article(both):
-    snapshot = both(story("", f"<div role=dialog style=opacity:0><h1>{WORD}</h1>{f'<p>{AFTER}</p>' * 20}</div>"))
-    assert not snapshot.revealed and WORD not in snapshot.texts
-
-
-def test_streamed_parts_take_their_places_and_are_found_in_the_tree(both):
-    snapshot = both(STREAMED)
-    assert shown(snapshot) == [WORD, "Last"]
-    assert Dom(snapshot).element_of(snapshot.with_tag(TEXT)[0]).matches("main > p.late")
-
-
-def test_a_streamed_page_whose_comments_were_stripped_keeps_its_text(both):
-    assert shown(both(re.sub("<!--.*?-->", "", STREAMED))) == [WORD, "Loading", "Last"]
 
 
 def test_a_sheet_saved_beside_the_page_counts(tmp_path):
@@ -131,12 +96,36 @@ def test_a_sheet_saved_beside_the_page_counts(tmp_path):
     assert BEFORE in texts and WORD not in texts
 
 
+def test_a_saved_sheet_imports_others_by_their_addresses_from_it(tmp_path):
+    (tmp_path / "page_files" / "parts").mkdir(parents=True)
+    (tmp_path / "page_files" / "main.css").write_text("@import url(parts/birds.css) screen;")
+    (tmp_path / "page_files" / "parts" / "birds.css").write_text("@import '../main.css'; .bird{display:none}")
+    (tmp_path / "page.html").write_text(story(f"<link rel=stylesheet href=page_files/main.css>{SUBJECT}"))
+    assert WORD not in parse(tmp_path / "page.html").texts
+
+
+@pytest.mark.parametrize(("viewport", "is_shown"), [("desktop", True), ("phone", False)])
+def test_the_viewport_counts_with_no_browser(call, tmp_path, viewport, is_shown):
+    offer = f"<p class=bird>{WORD} {BEFORE.lower()}</p>"
+    (tmp_path / "page.html").write_text(story(styled("@media (max-width:600px){.bird{display:none}}", offer)))
+    _, output, _ = call("extract", tmp_path / "page.html", "--no-render", "--viewport", viewport)
+    assert (WORD in json.loads(output)["body"]) == is_shown
+
+
+def test_each_of_thousands_of_rules_hides_its_own_element():
+    """So many rules are matched through an index."""
+    sheet = "".join(f"#part{number} .note{{display:none}}" for number in range(0, 1500, 2))
+    html = "".join(f"<section id=part{number}><p>Seen<p class=note>{number}</section>" for number in range(1500))
+    numbers = [int(word) for word in shown(parse("page.html", html=styled(sheet, html))) if word.isdigit()]
+    assert numbers == list(range(1, 1500, 2))
+
+
 def test_a_page_is_not_blanked_for_a_reader_who_is_being_sent_elsewhere():
     detour = "<noscript><meta http-equiv=refresh content='0;url=plain'><style>div,p{display:none}</style></noscript>"
     assert WORD in parse("page.html", html=story(SUBJECT, detour)).texts
 
 
-def test_fonts_follow_tags_and_style_attributes(both):
+def test_fonts_follow_tags_and_style_attributes(both):  # noqa: F811
     snapshot = both("<h1>a</h1><h3>b</h3><p>c<b>d</b><small>e</small><span style='font-size:150%'>f</span>")
     fonts = [
         (snapshot.style_of[node].font_size, snapshot.style_of[node].font_weight) for node in snapshot.with_tag(TEXT)

@@ -60,6 +60,8 @@ class Walk:
         # White space has no node of its own: it travels with the next text of the same line, as do blank lines of code.
         space = blank_lines = ""
         is_line_open = False
+        # An indent moves only the first line of a block.
+        is_first_line = True
         while True:
             for child in children:
                 if type(child) is Text:
@@ -67,7 +69,7 @@ class Walk:
                     place = counts[TEXT] = counts.get(TEXT, 0) + 1
                     if text.isspace() or not text.strip(_BLANK):
                         space += text
-                    elif state.shows_text:
+                    elif state.shows_text and not (state.is_indented_away and is_first_line):
                         rows.append((parent, TEXT, blank_lines + space + text, None, place, state.style_id))
                         space = blank_lines = ""
                         is_line_open = True
@@ -89,6 +91,7 @@ class Walk:
                 if tag in _SPECIAL or look.hiding:
                     content, look = self._shown_content(child, look, parent, state)
                 if content is None:
+                    is_first_line = is_first_line and look.hiding in (None, Hiding.WITHHELD)
                     continue
                 attributes, keeps_all = {}, tag == "a" or tag == "img"
                 for name in child.attrs:
@@ -104,6 +107,8 @@ class Walk:
                 rows.append((parent, tag, "", attributes or None, place, inner.style_id))
                 children, parent, counts, state = content, len(rows) - 1, {}, inner
                 ends_line = is_line_open and inner.breaks_line
+                if inner.style.display != "inline" or tag == "br":
+                    is_first_line = tag != "br"
                 if inner.breaks_line:
                     space, is_line_open = "", False
                     if inner.style.white_space == "keep" and tag in ("div", "li") and _is_blank_line(child):
@@ -112,6 +117,8 @@ class Walk:
             else:
                 if not outer:
                     return
+                if state.style.display != "inline":
+                    is_first_line = False
                 if state.breaks_line:
                     space, is_line_open = "", False
                 if parent == len(rows) - 1 and parent and not ends_line:
@@ -154,7 +161,7 @@ class Walk:
     def _state_inside(self, tag: str, look: Look, parent: _State) -> _State:
         style = style_of(tag, look, parent.style)
         is_visible = look.hiding is not Hiding.INVISIBLE and (look.is_visible or parent.is_visible)
-        is_indented_away = parent.is_indented_away
+        is_indented_away = parent.is_indented_away and tag not in ("table", "button")
         if look.is_indented_away is not None and style.display != "inline":
             is_indented_away = look.is_indented_away
         key = style, is_visible, is_indented_away
@@ -163,8 +170,8 @@ class Walk:
                 style,
                 self.styles.setdefault(style, len(self.styles)),
                 is_visible,
-                is_indented_away,
-                shows_text=is_visible and not is_indented_away and style.font_size > 1,
+                is_indented_away and style.white_space == "collapse",
+                shows_text=is_visible and style.font_size > 1,
                 breaks_line=style.display in ("block", "cell") and style.position not in ("absolute", "fixed"),
             )
         if look is PLAIN:

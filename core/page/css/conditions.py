@@ -34,7 +34,9 @@ _TRAITS = {
     "display-mode": "browser",
     "scripting": "none",
 }
-_SUPPORTED = re.compile(r"display:(?:(?:inline-)?(?:block|flex|grid)|contents|none)|position:sticky")
+_SUPPORTED = re.compile(
+    r"display:(?:(?:inline-)?(?:block|flex|grid)|contents|none)|position:sticky|content-visibility:\w+"
+)
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "=": operator.eq}
 _SIGN = re.compile("([<>]=?|=)")
 _INNERMOST = re.compile(r"([\w-]*)\(([^()]*)\)")

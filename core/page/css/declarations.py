@@ -20,6 +20,7 @@ _SHORTHANDS = {
 }
 _ALIASES = {"inline-size": "width", "block-size": "height", "flex-grow": "flex", "flex-basis": "flex"}
 _SIZE_IN_FONT = re.compile(r"(?<![^ ])(?:0|[\d.]+(?:px|pt|r?em|%))(?=[ /])")
+_BARE_URL = re.compile(r"""url\([^"'()]*\)""", re.IGNORECASE)
 _EMPTY_VARIABLE = re.compile(r"(?<![\w-])(--[\w-]++\s*+:)(?=\s*+(?:[;!]|$))")
 
 READ_THROUGH_VARIABLES = ("display", "visibility", "opacity")
@@ -44,7 +45,8 @@ def may_hide(declarations: str) -> bool:
 
 
 def read_declarations(block: str) -> list[Declaration]:
-    # turbohtml drops a variable with an empty value, which a browser keeps.
+    # turbohtml takes a brace in an address for the start of a block, and drops a variable with an empty value.
+    block = _BARE_URL.sub("url()", block) if "{" in block else block
     style = StyleDeclaration.parse(_EMPTY_VARIABLE.sub(r"\1empty", block) if "--" in block else block)
     return [
         Declaration(longhand, value, style.important(name))

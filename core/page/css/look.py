@@ -57,17 +57,20 @@ class Look(NamedTuple):
 PLAIN = Look()
 
 
-def look_of(values: Mapping[str, str], display_of_tag: Display) -> Look:
+def look_of(values: Mapping[str, str], is_box_by_tag: bool) -> Look:
     """`values` has each property that is set, with the value that has won the cascade, in lower case."""
     position = _POSITIONS.get(values.get("position", ""), "static")
     if position == "static" and values.get("float") in ("left", "right"):
         position = "float"
     font_size, font_scale = _font_size(values.get("font-size", ""))
+    # A line of text and the parts of a table take the room that they need, whatever size they are given.
+    is_box = _BOX.fullmatch(values["display"]) is not None if "display" in values else is_box_by_tag
+    is_box = is_box or position in ("absolute", "fixed", "float")
     indent = values.get("text-indent", "inherit")
     return Look(
-        _hiding(values, position, display_of_tag),
+        _hiding(values, position, is_box),
         True if values.get("visibility") in ("visible", "initial") else None,
-        None if indent in ("inherit", "unset") else _is_far(indent),
+        None if indent in ("inherit", "unset") else is_box and _is_far(indent),
         _DISPLAYS.get(values.get("display", "")),
         position,
         font_size,
@@ -94,7 +97,7 @@ def _font_size(value: str) -> tuple[float | None, float]:
     return (_NAMED_SIZES.get(value, 16) if size is None or size < 0 else size), 1
 
 
-def _hiding(values: Mapping[str, str], position: Position, display_of_tag: Display) -> Hiding | None:
+def _hiding(values: Mapping[str, str], position: Position, is_box: bool) -> Hiding | None:
     display = values.get("display")
     if display == "none":
         return Hiding.WITHHELD
@@ -108,8 +111,7 @@ def _hiding(values: Mapping[str, str], position: Position, display_of_tag: Displ
         return Hiding.OUT_OF_SIGHT
     if pixels(values.get("opacity", "").removesuffix("%")) == 0 and not fades_in:
         return Hiding.TRANSPARENT
-    # A line of text and the parts of a table take the room that they need, whatever size they are given.
-    if not (is_placed or position == "float" or _BOX.fullmatch(display or display_of_tag)):
+    if not is_box:
         return invisible
     if (_SHRUNK.search(values.get("transform", "")) and not fades_in) or _has_no_room(values, "x", "width"):
         return Hiding.OUT_OF_SIGHT

@@ -9,6 +9,7 @@ from urllib.parse import urljoin
 from turbohtml import Element
 
 from blocklens.core.page.css.conditions import Holds, Viewport, media_holds, supports_holds
+from blocklens.core.page.css.matching import is_surely_valid
 from blocklens.core.page.css.syntax import BRACKETS, cut_at_braces, nested_in, split, without_comments
 
 SheetFinder = Callable[[str], str]
@@ -146,6 +147,7 @@ class SheetReader:
         if parents := context.selector_list:
             if len(parents) > _LONGEST_PARENTS or not any(map(self._may_match, split(parents, ","))):
                 return _SKIPPED
+            context = context if is_surely_valid(parents) else context.given(Holds.MAYBE)
             selector_list = ",".join(nested_in(parents, selector) for selector in split(selector_list, ","))
         return context._replace(selector_list=selector_list) if selector_list else _SKIPPED
 
