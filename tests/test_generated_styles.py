@@ -8,7 +8,8 @@ from blocklens.browser import capture
 from blocklens.core import parse
 
 BIRDS = """<section class=a id=one>auk <div class=b>bittern <p class='c a' lang=en>coot <span class=b>dunlin</span></p>
-    <p class=c style='color:red'>egret<br>eider</p>emu</div><ul class=c><li class=a>finch<li id=two data-x='}'>gull</ul></section>
+    <p class=c style='color:red'>egret<br>eider</p>emu</div>
+    <ul class=c><li class=a>finch<li id=two data-x='}'>gull</ul></section>
     <section class=b><div class='a c' style='display:block'>heron <b class=c>ibis</b></div><p class=a hidden>jay</p>
     <table class=c><tr><td class=b>kite</table></section>"""
 SIMPLE = [".a", ".b", ".c", ".a.c", "#one", "#two", "section", "p.c", "li", "[data-x='}']", ".absent", ".A"]

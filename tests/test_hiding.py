@@ -5,7 +5,6 @@ import json
 import pytest
 from stories import BEFORE, both, shown, story  # noqa: F401
 
-from blocklens.browser import capture
 from blocklens.core import parse
 from blocklens.core.page.snapshot import TEXT
 

@@ -10,7 +10,6 @@ A query reaches all of it, since these are ordinary children in it:
 
 import json
 import re
-from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 
@@ -21,6 +20,7 @@ from turbohtml import Comment, Document, DocumentFragment, Element, Node, Text
 from blocklens.core.base.errors import PageError
 from blocklens.core.base.nodes import Nodes
 from blocklens.core.base.wording import without_surrogates
+from blocklens.core.page.counterparts import counterparts_in_document
 from blocklens.core.page.snapshot import TEXT, Snapshot
 from blocklens.core.page.streamed import place_streamed_parts
 
@@ -139,16 +139,9 @@ def _build_from_markup(snapshot: Snapshot) -> tuple[Document, _Counterparts]:
             if isinstance(content, DocumentFragment):
                 template.extend(content.children)
                 content.extract()
-    counterparts: _Counterparts = {-1: document}
-    children: dict[int, dict[str, list[Node]]] = {}
-    for node, (parent, tag, place) in enumerate(zip(snapshot.parents, snapshot.tags, snapshot.places, strict=True)):
-        if parent not in children:
-            children[parent] = _children_by_tag(counterparts[parent])
-        siblings = children[parent][snapshot.tag_in_html(node) if tag == TEXT else tag]
-        if place > len(siblings) or not _is_same(snapshot, node, siblings[place - 1]):
-            raise PageError(f"The HTML in the snapshot of {snapshot.source} does not fit its nodes; take it again.")
-        counterparts[node] = siblings[place - 1]
-    del counterparts[-1]
+    counterparts = counterparts_in_document(snapshot, document)
+    if len(counterparts) < len(snapshot) or not all(_is_same(snapshot, *pair) for pair in counterparts.items()):
+        raise PageError(f"The HTML in the snapshot of {snapshot.source} does not fit its nodes; take it again.")
     for template in templates:
         if "shadowrootmode" in template.attrs and isinstance(host := template.parent, Element):
             host.append(template)
@@ -159,13 +152,3 @@ def _is_same(snapshot: Snapshot, node: int, found: Node) -> bool:
     if isinstance(found, Element):
         return found.attr("class", "") == snapshot.attribute(node, "class")
     return snapshot.texts[node].endswith(found.text)
-
-
-def _children_by_tag(parent: Node) -> dict[str, list[Node]]:
-    found = defaultdict[str, list[Node]](list)
-    for child in parent:
-        if type(child) is Element:
-            found[child.tag].append(child)
-        elif type(child) is Text:
-            found[TEXT].append(child)
-    return found

@@ -2,13 +2,14 @@
 
 import re
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from resiliparse.parse.html import HTMLTree, NodeType
+from turbohtml import Element, Text
 
 from blocklens.core.fields import short_fields
+from blocklens.core.page.counterparts import counterparts_in_document
+from blocklens.core.page.dom import parse_document
 from blocklens.core.page.page import Page
-from blocklens.core.page.snapshot import TEXT
 from blocklens.core.workspace.labels import Labels
 from blocklens.core.workspace.places import Placed, Places
 
@@ -40,27 +41,26 @@ def labelled_html(html: str, page: Page, labels: Labels) -> tuple[str, int]:
             if node in page.flow.as_shown:
                 span = _Span(0, len(_printed(page.flow.as_shown[node])), attribute, value)
             spans.setdefault(node, []).append(span)
-    # Lexbor builds the tree that a browser does, which libxml2 does not.
-    tree: Any = HTMLTree.parse(html)
-    root = tree.document.query_selector("html")
-    texts = _counterparts(page, root, set(spans))
-    for node, text in texts.items():
-        if text.type == NodeType.TEXT:
-            _wrap(tree, text, spans[node])
-        else:
+    document = parse_document(html)
+    counterparts, unmarked = counterparts_in_document(page.snapshot, document), 0
+    for node, its_spans in spans.items():
+        found = counterparts.get(node)
+        shown = page.flow.as_shown.get(node, page.flow.pieces[node])
+        if isinstance(found, Element):
             # A formula's own element is marked, since it is one text to a label.
-            for span in spans[node]:
-                text.setattr(span.attribute, span.value)
+            found.attrs.update({span.attribute: span.value for span in its_spans})
+        elif isinstance(found, Text) and _printed(found.data) == _printed(shown):
+            _wrap(found, its_spans)
+        else:
+            unmarked += 1
+    root, head = document.select("html")[0], document.select("head")[0]
     for field in short_fields() if labels.status == "accepted" else ():
         if label := labels.text(field.name):
-            root.setattr(f"data-{field.name}", label)
-    for element in [*root.query_selector_all("meta[charset], meta[http-equiv]")]:
-        element.decompose()
-    head = f'<head><meta charset="utf-8"><meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
-    for name in tree.head.attrs:
-        tree.head.delattr(name)
-    unmarked = len(spans) - len(texts) + len(placed.lost) + len(placed.lost_from_blocks)
-    return _without_connections(str(tree.document.html).replace("<head>", head, 1)), unmarked
+            root.attrs[f"data-{field.name}"] = label
+    document.remove("meta[charset], meta[http-equiv]")
+    head.insert(0, Element("meta", {"charset": "utf-8"}))
+    head.insert(1, Element("meta", {"http-equiv": "Content-Security-Policy", "content": _POLICY}))
+    return _without_connections(document.html), unmarked + len(placed.lost) + len(placed.lost_from_blocks)
 
 
 def _without_connections(html: str) -> str:
@@ -72,46 +72,19 @@ def _without_connections(html: str) -> str:
     return re.sub(r"<(i?frame|embed|object)(?=[\s/])", r"<\1 src srcdoc data", html, flags=re.IGNORECASE)
 
 
-def _counterparts(page: Page, root: Any, wanted: set[int]) -> dict[int, Any]:
-    snapshot, found = page.snapshot, {0: root}
-    children: dict[int, dict[str, list[Any]]] = {}
-    for node in range(1, len(snapshot)):
-        parent = snapshot.parents[node]
-        if parent not in found:
-            continue
-        if parent not in children:
-            children[parent] = {}
-            for child in found[parent].child_nodes:
-                children[parent].setdefault(TEXT if child.type == NodeType.TEXT else child.tag, []).append(child)
-        same = children[parent].get(snapshot.tag_in_html(node).lower(), [])
-        if snapshot.places[node] <= len(same):
-            found[node] = same[snapshot.places[node] - 1]
-    shown = {node: page.flow.as_shown.get(node, page.flow.pieces[node]) for node in wanted if node in found}
-    formulas = set(snapshot.formulas)
-    return {
-        node: found[node]
-        for node, text in shown.items()
-        if node in formulas or _printed(found[node].text) == _printed(text)
-    }
-
-
-def _wrap(tree: Any, node: Any, spans: list[_Span]) -> None:
-    text, parent = node.text, node.parent
+def _wrap(node: Text, spans: list[_Span]) -> None:
+    text = node.data
     offsets = [i for i, character in enumerate(text) if _printed(character)]
     ranges = [
         (offsets[start], offsets[stop - 1] + 1, name, value) for start, stop, name, value in spans if stop > start
     ]
     edges = sorted({0, len(text), *(edge for one in ranges for edge in one[:2])})
     for start, stop in pairwise(edges):
-        part = tree.create_text_node(text[start:stop])
+        part: Text | Element = Text(text[start:stop])
         if attributes := {name: value for low, high, name, value in ranges if low <= start < high}:
-            span = tree.create_element("span")
-            for name, value in attributes.items():
-                span.setattr(name, value)
-            span.append_child(part)
-            part = span
-        parent.insert_before(part, node)
-    parent.remove_child(node)
+            part = Element("span", attributes, [part])
+        node.insert_before(part)
+    node.extract()
 
 
 def _printed(text: str) -> str:

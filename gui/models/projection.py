@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from blocklens.core.base.nodes import Nodes
-from blocklens.core.page.locate import xpaths
+from blocklens.core.page.counterparts import counterparts_in_snapshot
 from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import TEXT, Boxes, Snapshot
 from blocklens.core.pipeline.engine import Engine
@@ -71,25 +71,23 @@ class Projection:
 
 
 def _counterparts(parsed: Snapshot, rendered: Snapshot) -> Nodes:
-    """Nodes pair up by their paths. A text that the browser has moved, as into a shadow root, goes by its words."""
-    unpaired = {key: node for node, key in enumerate(_keys(rendered))}
-    keys = _keys(parsed)
-    found = np.array([unpaired.pop(key, -1) for key in keys], dtype=np.intp)
-    by_words = defaultdict[str, list[int]](list)
-    for (_, words), node in reversed(unpaired.items()):
-        by_words[words].append(node)
-    for node, (_, words) in enumerate(keys):
-        if found[node] < 0 and words and by_words[words]:
-            found[node] = by_words[words].pop()
+    """A text that the browser has moved, as into a shadow root, is found by its words."""
+    found = np.full(len(parsed), -1, dtype=np.intp)
+    for node, other in counterparts_in_snapshot(parsed, rendered).items():
+        if _words(parsed, node) == _words(rendered, other):
+            found[node] = other
+    unpaired = defaultdict[str, list[int]](list)
+    for other in sorted(set(rendered.with_tag(TEXT)) - set(found.tolist()), reverse=True):
+        unpaired[_words(rendered, other)].append(other)
+    for node in np.flatnonzero(found < 0).tolist():
+        if (words := _words(parsed, node)) and unpaired[words]:
+            found[node] = unpaired[words].pop()
     return found
 
 
-def _keys(snapshot: Snapshot) -> list[tuple[str, str]]:
-    """A formula is a text whose words depend on how it was read, so it goes by its path alone."""
-    words = [
-        "".join(text.split()) if snapshot.tag_in_html(node) == TEXT else "" for node, text in enumerate(snapshot.texts)
-    ]
-    return list(zip(xpaths(snapshot), words, strict=True))
+def _words(snapshot: Snapshot, node: int) -> str:
+    """A formula's words depend on how it was read, so they do not count."""
+    return "".join(snapshot.texts[node].split()) if snapshot.tag_in_html(node) == TEXT else ""
 
 
 def _nearest(snapshot: Snapshot, shown: list[int], node: int) -> int:
