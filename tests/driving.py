@@ -1,9 +1,6 @@
-"""Acting on the window as a user does."""
+"""Acting on the window as a user does. Qt is imported on use, so that a file's other tests run without it."""
 
 from conftest import PATIENCE
-from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QTextCursor
-from PySide6.QtWidgets import QMenu
 
 from blocklens.core.page.flow import Flow
 
@@ -18,6 +15,8 @@ def node_with(snapshot, words):
 
 def spot(window, words):
     """Where in the overlay the first line of a text is now."""
+    from PySide6.QtCore import QPointF
+
     scene, overlay = window.inspection.scene, window.page_view.overlay
     left, top, _, _ = scene.geometry.boxes[node_with(scene.result.page.snapshot, words)]
     return ((QPointF(left + 8, top + 8) - overlay.origin) * overlay.zoom).toPoint()
@@ -30,12 +29,17 @@ def scroll_to(qtbot, window, y):
 
 
 def click_text(qtbot, window, words):
+    from PySide6.QtCore import Qt
+
     scene = window.inspection.scene
     scroll_to(qtbot, window, scene.geometry.boxes[node_with(scene.result.page.snapshot, words), 1] - 200)
     qtbot.mouseClick(window.page_view.overlay, Qt.MouseButton.LeftButton, pos=spot(window, words))
 
 
 def click_link(qtbot, browser, words):
+    from PySide6.QtCore import QPoint, Qt
+    from PySide6.QtGui import QTextCursor
+
     cursor = browser.document().find(words)
     assert not cursor.isNull(), browser.toPlainText()
     cursor.setPosition(cursor.selectionStart() + 1, QTextCursor.MoveMode.MoveAnchor)
@@ -45,11 +49,15 @@ def click_link(qtbot, browser, words):
 
 
 def press(qtbot, button):
+    from PySide6.QtCore import QPoint, Qt
+
     qtbot.mouseClick(button, Qt.MouseButton.LeftButton, pos=QPoint(8, button.height() // 2))
 
 
 def menu_actions(menu):
     """Yield the actions of a menu or a menu bar, and of all the menus in it."""
+    from PySide6.QtWidgets import QMenu
+
     submenus = {one.menuAction(): one for one in menu.findChildren(QMenu)}
     for action in menu.actions():
         if action in submenus:

@@ -40,6 +40,7 @@ def are_gone(processes):
 
 
 @pytest.mark.parametrize("how", ["Ctrl-C", "terminate", "kill"])
+@pytest.mark.starts_browser
 def test_a_stopped_batch_leaves_no_process_and_resumes(inputs, server, tmp_path, how):
     arguments = ["extract", *inputs, "--method", "regions", "--jobs", "2", "-o", out := tmp_path / "out.jsonl"]
     with start(*arguments) as batch:
@@ -103,6 +104,7 @@ def test_resume_refuses_the_output_of_other_inputs(call, tmp_path):
     assert (status, len(written(out))) == (2, 1) and "is from other inputs" in error
 
 
+@pytest.mark.starts_browser
 def test_a_worker_that_dies_costs_its_page_alone(inputs, server, tmp_path):
     with start("extract", *inputs, "--method", "regions", "-o", out := tmp_path / "out.jsonl") as batch:
         wait_until(lambda: "/slow" in server.paths)
@@ -111,6 +113,7 @@ def test_a_worker_that_dies_costs_its_page_alone(inputs, server, tmp_path):
     assert [bool(one["error"]) for one in written(out)] == [source == inputs[4] for source in inputs]
 
 
+@pytest.mark.starts_browser
 def test_ctrl_c_closes_the_window_and_leaves_no_process(workspace, tmp_path):
     env = {"QT_QPA_PLATFORM": "offscreen", "XDG_CONFIG_HOME": str(tmp_path)}
     with start(workspace.folder, env=env) as window:
@@ -121,6 +124,7 @@ def test_ctrl_c_closes_the_window_and_leaves_no_process(workspace, tmp_path):
     wait_until(lambda: are_gone(children))
 
 
+@pytest.mark.starts_browser
 def test_a_dask_cluster_loses_no_page_with_a_worker_killed(inputs, server, tmp_path):
     from distributed import LocalCluster
 
@@ -140,6 +144,7 @@ def test_a_dask_cluster_loses_no_page_with_a_worker_killed(inputs, server, tmp_p
     assert server.paths.count("/slow") == 2
 
 
+@pytest.mark.starts_browser
 def test_dask_workers_end_their_browsers_and_serve_the_next_batch(tmp_path):
     from distributed import LocalCluster
 

@@ -49,6 +49,7 @@ def crawl(tmp_path):
 
 
 @pytest.mark.parametrize("flags", [[], ["--no-render"]])
+@pytest.mark.starts_browser
 def test_records_keep_the_order_the_fields_and_the_sites_settings(call, crawl, tmp_path, flags):
     (tmp_path / "s.toml").write_text('[sites."other.example"]\nexpansion.limit = 5\nmethod = "expansion"\n')
     status, out, error = call("extract", crawl, "--settings", tmp_path / "s.toml", *flags)

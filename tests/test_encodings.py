@@ -60,6 +60,7 @@ def test_a_header_that_names_no_encoding_is_passed_over():
 
 
 @pytest.mark.parametrize("codec", ["gbk", "utf-8"])
+@pytest.mark.starts_browser
 def test_a_page_that_is_cut_inside_its_last_character_loses_only_that(codec):
     data = f"<meta charset={codec}><p>{CHINESE * 4}".encode(codec)[:-1]
     assert text(parse("page", html=data)) == f"{(CHINESE * 4)[:-1]}\ufffd"
@@ -119,6 +120,7 @@ def test_the_commands_take_an_encoding(call, tmp_path):
     assert (status, out) == (2, "") and "no encoding" in error
 
 
+@pytest.mark.starts_browser
 def test_a_page_that_is_added_in_an_encoding_needs_none_afterwards(call, tmp_path):
     (page := tmp_path / "page.html").write_bytes(MISLABELLED)
     assert call("add", tmp_path / "workspace", page, "--encoding", "cp1251")[0] == 0

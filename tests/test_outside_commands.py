@@ -144,6 +144,7 @@ def test_trafilaturas_own_json_is_read_as_predictions(folder):
     assert (output.body, output.title, output.keywords) == ("Gates.", "One", ["locks", "tides"])
 
 
+@pytest.mark.starts_browser
 def test_exported_truth_is_read_as_predictions(call, folder):
     assert call("export", "set", "-o", "exported")[0] == 0
     status, output, errors = call("evaluate", "set", "--predictions", "exported/truth.jsonl", "--json")

@@ -104,6 +104,7 @@ def test_the_other_fields_are_learnt():
     assert rules == {"title": "b.name", "keywords": "ul.topics", "author": "i.who", "date": "i.day"}
 
 
+@pytest.mark.starts_browser
 def test_the_command_learns_by_a_lines_url_and_always_writes_settings(call, tmp_path):
     (tmp_path / "pages").mkdir()
     lines = []

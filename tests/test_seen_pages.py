@@ -1,9 +1,12 @@
 """The warning that a model is scored on what it learned from."""
 
 import json
+
+import pytest
 import shutil
 
 
+@pytest.mark.starts_browser
 def test_a_page_that_was_trained_on_is_known_under_any_name(call, captions, tmp_path):
     truth, model = captions / "truth.jsonl", tmp_path / "further.model"
     truth.write_text("\n".join(truth.read_text().splitlines()[:3]))

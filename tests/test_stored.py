@@ -38,6 +38,7 @@ def test_the_workspace_opens_whole(stored, captured):
         assert not Places(Page(captured(entry.path))).place(entry.labels).lost
 
 
+@pytest.mark.starts_browser
 def test_the_workspace_scores_under_its_own_settings(stored, call):
     settings = Workspace(stored / "workspace").settings()
     assert (settings.method, settings["regions.min_density"]) == ("regions", 0.25)

@@ -34,12 +34,14 @@ def test_another_thread_is_refused_after_the_main_one_has_loaded_a_page(qapp):
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="Only POSIX systems fork.")
+@pytest.mark.starts_browser
 def test_a_forked_child_is_told_to_spawn_and_can_exit():
     done = subprocess.run([sys.executable, "-c", FORKING, ARTICLE], capture_output=True, text=True, timeout=90)
     message, endings = done.stdout.splitlines()
     assert "`spawn`" in message and (endings, done.returncode) == ("0 True", 0)
 
 
+@pytest.mark.starts_browser
 def test_an_application_without_widgets_is_refused():
     code = "from PySide6.QtCore import *; a = QCoreApplication(); from blocklens.browser import *; capture('a.html')"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=90)

@@ -41,6 +41,7 @@ def test_precision_and_recall_swap_with_the_texts(one, other):
     assert score(Truth({"body": one}), {"body": one}).body == 1
 
 
+@pytest.mark.starts_browser
 def test_evaluate_fails_under_a_score_and_writes_inert_csv(call, captions, tmp_path):
     (captions / "pages" / "0.html").rename(captions / "pages" / "=1+1.html")
     truth = (captions / "truth.jsonl").read_text("utf-8")
@@ -54,6 +55,7 @@ def test_evaluate_fails_under_a_score_and_writes_inert_csv(call, captions, tmp_p
     assert call("evaluate", captions, *flags, "--set", "trim.captions=false")[0] == 0
 
 
+@pytest.mark.starts_browser
 def test_tune_finds_the_one_setting_that_matters_and_then_keeps_it(call, captions, tmp_path):
     flags = ["--trials", "2", "-o", tmp_path / "a.toml"]
     found = json.loads(call("tune", captions, "--method", "regions", "--json", *flags)[1])
@@ -67,6 +69,7 @@ def test_tune_finds_the_one_setting_that_matters_and_then_keeps_it(call, caption
     assert Settings.load(tmp_path / "a.toml").changed() == {"trim.captions": False}
 
 
+@pytest.mark.starts_browser
 def test_training_further_learns_what_the_labels_want(call, captions, captured, tmp_path):
     records = [json.loads(line) for line in (captions / "truth.jsonl").read_text("utf-8").splitlines()]
     lines = (json.dumps(one | {"body": "\n".join(one["body"].split("\n")[:2])}) for one in records)
@@ -77,6 +80,7 @@ def test_training_further_learns_what_the_labels_want(call, captions, captured, 
     assert len(extract(page, settings=Settings(model=tmp_path / "a.model")).body) < len(extract(page).body)
 
 
+@pytest.mark.starts_browser
 def test_the_warning_counts_every_page_that_was_trained_on(call, captions, tmp_path):
     records = [json.loads(line) for line in (captions / "truth.jsonl").read_text("utf-8").splitlines()[:12]]
     for record in records[:3]:
@@ -86,6 +90,7 @@ def test_the_warning_counts_every_page_that_was_trained_on(call, captions, tmp_p
     assert "sites of 12 of these pages" in call("evaluate", captions, "--model", tmp_path / "a.model")[2]
 
 
+@pytest.mark.starts_browser
 def test_extract_applies_a_sites_settings_by_host(call, write_page, tmp_path):
     (tmp_path / "a.toml").write_text('method = "regions"\n[sites."Example.org"]\nmethod = "expansion"')
     hosts = ["www.example.org", "news.example.org", "notexample.org"]

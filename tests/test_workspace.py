@@ -184,6 +184,7 @@ def test_a_wrong_line_of_truth_is_named_and_the_rest_count(corpus, line, message
     assert workspace.entries["hidden-text"].truth.body == "a"
 
 
+@pytest.mark.starts_browser
 def test_a_corpus_is_scored_without_a_write_to_its_folder(call, corpus):
     before = sorted(corpus.rglob("*"))
     status, out, _ = call("evaluate", corpus, "--json", "--method", "regions")
@@ -227,6 +228,7 @@ def test_exports_hold_the_accepted_labels_only(call, workspace, article, tmp_pat
     assert "is not empty" in call("export", workspace.folder, "-o", tmp_path / "zyte")[2]
 
 
+@pytest.mark.starts_browser
 def test_an_empty_title_is_exported_as_no_label(call, workspace, tmp_path):
     workspace.save(workspace.entries["article"], ACCEPTED.with_text("title", ""))
     call("export", workspace.folder, "-o", tmp_path / "out")
