@@ -9,7 +9,6 @@ from urllib.parse import urlsplit
 from publicsuffixlist import PublicSuffixList
 
 from blocklens.core.base.errors import PageError
-from blocklens.core.inputs.decoding import decode as decode
 from blocklens.core.inputs.parts_folders import holds_parts
 
 STANDARD_INPUT = "-"

@@ -13,7 +13,7 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
 from blocklens.core.base.errors import SettingsError
-from blocklens.core.inputs.source import decode
+from blocklens.core.inputs.decoding import decode
 from blocklens.core.methods import is_users_method
 from blocklens.core.pipeline.declared import checked_value, is_removed, setting_named
 from blocklens.core.rules.rule import Rule, rules_in_table

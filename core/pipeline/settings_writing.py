@@ -8,7 +8,7 @@ import tomlkit
 from tomlkit.items import InlineTable, Table
 
 from blocklens.core.base.files import write_output
-from blocklens.core.inputs.source import decode
+from blocklens.core.inputs.decoding import decode
 from blocklens.core.methods import is_users_method
 from blocklens.core.pipeline.declared import DECLARED
 from blocklens.core.pipeline.settings_file import FORMAT_VERSION, Stored

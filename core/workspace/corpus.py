@@ -8,7 +8,7 @@ from typing import Any
 
 from blocklens.core.base.errors import WorkspaceError
 from blocklens.core.fields import FIELDS
-from blocklens.core.inputs.source import decode
+from blocklens.core.inputs.decoding import decode
 from blocklens.core.page.tokens import tokens
 from blocklens.core.workspace.labels import SOMEWHERE, Labels, Passage
 

@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple, cast, get_args
 
 from blocklens.core.base.trace import Role
 from blocklens.core.fields import FIELDS
-from blocklens.core.inputs.source import decode
+from blocklens.core.inputs.decoding import decode
 
 FORMAT_VERSION = 2
 Status = Literal["draft", "accepted", "skipped"]

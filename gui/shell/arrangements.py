@@ -1,9 +1,9 @@
 """The panels, and which of them each of the three jobs needs."""
 
-from enum import Enum
+from enum import StrEnum
 
 
-class Panel(str, Enum):
+class Panel(StrEnum):
     """The stored preferences know each panel by its value, which is also its title."""
 
     RESULT = "Result"
@@ -19,7 +19,7 @@ class Panel(str, Enum):
     LABELS = "Labels"
 
 
-class Arrangement(str, Enum):
+class Arrangement(StrEnum):
     INSPECT = "Inspect"
     REVIEW = "Review"
     LABEL = "Label"
