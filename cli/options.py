@@ -14,7 +14,7 @@ from blocklens.cli.output import print_messages
 from blocklens.core.article.settings import FRONT_MATTER, LINKS, MARKDOWN, PICTURES, TABLES
 from blocklens.core.base.errors import SettingsError
 from blocklens.core.base.limits import DEFAULT_TIMEOUT
-from blocklens.core.inputs.catalogue import holds_many_pages
+from blocklens.core.inputs.listing import holds_many_pages
 from blocklens.core.inputs.loading import HEIGHT, REMOTE, RENDER, SCRIPTS, VIEWPORTS, WIDTH, Loading
 from blocklens.core.inputs.passwords import without_login
 from blocklens.core.inputs.source import is_url, site_of

@@ -15,8 +15,7 @@ from running import run
 
 from blocklens.core import PageError, parse
 from blocklens.core.inputs import lines
-from blocklens.core.inputs.catalogue import list_pages
-from blocklens.core.inputs.listing import list_inputs
+from blocklens.core.inputs.listing import list_inputs, list_pages
 
 STORY = "The keeper of the café by the lock writes down each barge that passes, and the hour at which it came. " * 3
 
@@ -174,9 +173,9 @@ def test_a_crawl_may_be_compressed_and_may_be_an_array(tmp_path, ending, form):
 def test_an_array_that_is_cut_short_keeps_the_pages_before(tmp_path, encoding):
     (path := tmp_path / "c.json").write_text(f"[\n{line(1)},\n5,\n{line(3)[:50]}", encoding)
     good, wrong, cut = list_pages(str(path))
-    assert STORY in good.page.read().html
-    assert wrong.page.error.startswith("Item 2 of")
-    assert "after item 2" in cut.page.error
+    assert STORY in good.read().html
+    assert wrong.error.startswith("Item 2 of")
+    assert "after item 2" in cut.error
 
 
 @pytest.mark.parametrize("ending", COMPRESSORS)
@@ -236,7 +235,7 @@ def test_listing_gives_addresses_and_holds_no_page(crawl, tmp_path):
         "",
         "https://example.com/5",
     ]
-    assert "Line 4" in listed[2].page.error and not any(one.page.line or one.page.data for one in listed)
+    assert "Line 4" in listed[2].error and not any(one.line or one.data for one in listed)
     (folder := tmp_path / "saved").mkdir()
     (folder / "a.html").write_text('<link href="https://a.example/?x=1&amp;y=2" rel="canonical"><p>A')
     (folder / "b.html.gz").write_bytes(gzip.compress(b"<!-- saved from url=(0018)https://b.example/ --><p>B"))
@@ -244,7 +243,7 @@ def test_listing_gives_addresses_and_holds_no_page(crawl, tmp_path):
     (folder / "d.html").write_text("<p>D")
     addresses = ["https://a.example/?x=1&y=2", "https://b.example/", "https://c.example/", ""]
     assert [one.address for one in list_pages(str(folder))] == addresses
-    assert [one.page.read().html[-1] for one in list_pages(str(folder))] == list("ABCD")
+    assert [one.read().html[-1] for one in list_pages(str(folder))] == list("ABCD")
 
 
 def test_results_list_as_the_pages_that_they_came_from(call, crawl, tmp_path, monkeypatch):
@@ -255,6 +254,6 @@ def test_results_list_as_the_pages_that_they_came_from(call, crawl, tmp_path, mo
     (tmp_path / "gone.html").unlink()
     monkeypatch.chdir(tmp_path.parent)
     crawled, kept, gone = list_pages(str(tmp_path / "pages" / "out.jsonl"))
-    assert (crawled.page.source, crawled.address) == (f"{crawl}#5", "https://example.com/5")
-    assert "Lock 5" in crawled.page.read().html and kept.page.source == str(tmp_path / "kept.html")
-    assert "no file at gone.html" in gone.page.error
+    assert (crawled.source, crawled.address) == (f"{crawl}#5", "https://example.com/5")
+    assert "Lock 5" in crawled.read().html and kept.source == str(tmp_path / "kept.html")
+    assert "no file at gone.html" in gone.error

@@ -9,7 +9,7 @@ import pytest
 
 from blocklens.core import Settings
 from blocklens.core.base.progress import QUIET
-from blocklens.core.inputs.catalogue import list_pages
+from blocklens.core.inputs.listing import list_pages
 from blocklens.core.inputs.loading import Loading
 from blocklens.core.page.parsing import parse_input
 from blocklens.core.pipeline import engine_cache
@@ -32,7 +32,7 @@ class Crawl:
 
     def title(self, method="expansion", **values):
         done, settings = [], Settings({f"expansion.{name}": one for name, one in values.items()}, method=method)
-        tasks = [(one.page, [settings]) for one in list_pages(str(self.path))]
+        tasks = [(one, [settings]) for one in list_pages(str(self.path))]
         Reviewer(self.measure, Loading()).summarise_all(IN_THIS_PROCESS, tasks, (), QUIET, done.extend)
         (summary,) = done[0][1]
         return summary.error or summary.title

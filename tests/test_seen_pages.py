@@ -1,9 +1,9 @@
 """The warning that a model is scored on what it learned from."""
 
 import json
+import shutil
 
 import pytest
-import shutil
 
 
 @pytest.mark.starts_browser

@@ -18,7 +18,7 @@ from blocklens.core.inputs.lines import starts_as_json
 from blocklens.core.inputs.mhtml import is_mhtml
 from blocklens.core.inputs.opening import errors_as_sentences, opened
 from blocklens.core.inputs.passwords import login_in, without_login
-from blocklens.core.inputs.reading import read_archived, read_crawled, read_document
+from blocklens.core.inputs.reading import address_in, read_archived, read_crawled, read_document
 from blocklens.core.inputs.source import STANDARD_INPUT, is_archive_name, is_crawl_name, is_page_name, is_url
 from blocklens.core.inputs.url_lists import is_url_list, listed_urls
 from blocklens.core.inputs.warc import ArchivedPage
@@ -42,11 +42,14 @@ class Input:
     """A page from an archive brings its record along in the same way."""
     login: str = field(default="", repr=False)
     """This is the `name:password` that has been taken out of the source."""
+    address: str = field(default="", compare=False)
+    """`list_pages` finds this by a glance, to sort the page under its site. A page that is read may know better."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "login", self.login or login_in(self.source))
         object.__setattr__(self, "source", without_login(self.source))
         object.__setattr__(self, "url", without_login(self.url))
+        object.__setattr__(self, "address", without_login(self.address))
 
     def read(self, encoding: str = "") -> Document:
         if self.error:
@@ -67,6 +70,23 @@ def list_inputs(names: Iterable[str], progress: Progress = QUIET, tell: Tell = l
             yield from _pages_of(name, progress, tell)
         except PageError as error:
             yield Input(name, error=str(error))
+
+
+def list_pages(name: str, progress: Progress = QUIET, tell: Tell = lambda _: None) -> Iterator[Input]:
+    """List the pages for a list on screen: with their addresses, and without their HTML.
+
+    Any process can read them, in any order. A file of results lists as the pages that it was made from.
+    """
+    for page in list_inputs([name], progress, tell):
+        if page.line:
+            yield _page_on(page.line)
+        else:
+            yield replace(page, record=None, address=page.record.url if page.record else address_in(page.source))
+
+
+def holds_many_pages(name: str) -> bool:
+    """Whether the name is that of a folder, an archive or a crawl, and not of one page."""
+    return not is_url(name) and (os.path.isdir(name) or is_archive_name(name) or is_crawl_name(name))  # noqa: PTH112
 
 
 def index_for(page: Input, progress: Progress = QUIET) -> None:
@@ -149,3 +169,29 @@ def _pages_by_content(name: str) -> Iterator[Input]:
     else:
         # A pipe cannot be read twice.
         yield Input(name, None if name != STANDARD_INPUT and Path(name).is_file() else data)
+
+
+def _page_on(line: CrawlLine) -> Input:
+    try:
+        return Input(line.source, address=line.url())
+    except PageError as error:
+        url = line.passed_on().get("url")
+        url = url if isinstance(url, str) and is_url(url) else ""
+        with suppress(PageError):
+            if crawl.is_result(fields := line.fields()):
+                return _page_of_result(line, fields["source"], url)
+        return Input(line.source, error=str(error), address=url)
+
+
+def _page_of_result(line: CrawlLine, source: str, url: str) -> Input:
+    """A source is as it was typed, so it is relative to a folder that the record does not name."""
+    if is_url(source):
+        return Input(source, address=url or source)
+    if source.partition("#")[0] == STANDARD_INPUT:
+        error = f"The page on {line.place} came from standard input, and cannot be read again."
+        return Input(line.source, error=error, address=url)
+    beside, *above = Path(line.file).absolute().parents
+    for folder in (beside, Path.cwd(), *above):
+        if source and not is_missing(found := str(folder / source)):
+            return Input(found, url=url, address=url or address_in(found))
+    return Input(source, error=f"There is no file at {file_of(source)}, which {line.place} names.", address=url)

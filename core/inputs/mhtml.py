@@ -28,11 +28,18 @@ _FILE_ADDRESS = re.compile(r"""(?<=["'(])file:///""")
 _SHADOW_ROOT = re.compile(r'<template shadowmode="(open|closed)"')
 _PADDED_LINE = re.compile(rb"[^\r\n]*[ \t]\r?\n")
 _PADDING = re.compile(rb"(?<![ \t])[ \t]+(?=\r?\n)")
+_LOCATION = re.compile(rb"Content-Location:\s*(https?://\S+)", re.IGNORECASE)
 _ORIGIN = "Snapshot-Content-Location"
 
 
 def is_mhtml(data: bytes) -> bool:
     return _START.match(data, 0, 8192) is not None
+
+
+def origin_in(start: bytes) -> str:
+    """Return the page's address, from the start of the file alone."""
+    found = _LOCATION.search(start)
+    return _on_the_web(found[1].decode(errors="replace")) if found else ""
 
 
 def read_mhtml(source: str, data: bytes, encoding: str = "") -> tuple[Document, dict[str, Resource]]:
@@ -70,8 +77,7 @@ def read_mhtml(source: str, data: bytes, encoding: str = "") -> tuple[Document, 
 
     parts = {address: part(piece) for piece, address in zip(pieces, addresses, strict=True) if piece is not root}
     by_key = {address_key(address): one for address, one in parts.items()}
-    url = str(message.get(_ORIGIN, base))
-    url = url if is_url(url) and not url.startswith(LOCAL) else ""
+    url = _on_the_web(str(message.get(_ORIGIN, base)))
 
     def find(address: str) -> Resource | None:
         return by_key.get(address_key(address))
@@ -100,6 +106,10 @@ def _with_plain_lines(data: bytes) -> bytes:
     if b"\n" not in data:
         data = data.replace(b"\r", b"\n")
     return _PADDING.sub(b"", data) if _PADDED_LINE.match(data) else data
+
+
+def _on_the_web(url: str) -> str:
+    return url if is_url(url) and not url.startswith(LOCAL) else ""
 
 
 def _ascii(text: str, kept: str = "") -> str:

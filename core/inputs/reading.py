@@ -1,11 +1,15 @@
 """Reading one saved page."""
 
 import mimetypes
+import os
 import re
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
+
+import turbohtml
 
 from blocklens.core.base.errors import PageError
 from blocklens.core.base.limits import MOST_BYTES, MOST_NODES, past_limit
@@ -14,10 +18,11 @@ from blocklens.core.inputs.crawl import CrawlLine
 from blocklens.core.inputs.decoding import decode
 from blocklens.core.inputs.document import LOCAL, Document, Resource
 from blocklens.core.inputs.opening import opened
-from blocklens.core.inputs.source import STANDARD_INPUT, is_page_name, shown_name, starts_as_document
+from blocklens.core.inputs.source import STANDARD_INPUT, is_page_name, is_url, shown_name, starts_as_document
 from blocklens.core.inputs.warc import ArchivedPage
 from blocklens.core.inputs.xhtml import as_html
 
+_BYTES_GLANCED_AT = 2**15
 _XHTML_NAME = re.compile(r"\.xhtml(\.\w+)?$", re.IGNORECASE)
 _TAG = re.compile(r"<[a-z][^<>]*>", re.IGNORECASE)
 # A browser, or SingleFile, puts this comment at the top.
@@ -80,7 +85,23 @@ def is_binary(text: str) -> bool:
     return "\0" in text[:512] or text[:512].lstrip().startswith("%PDF")
 
 
-def saved_from(html: str) -> str:
+def address_in(source: str) -> str:
+    """Glance at a file's start for where it was saved from, or else for the address that it declares."""
+    if is_url(source):
+        return source
+    data = b""
+    if os.path.isfile(source):  # noqa: PTH113, since Path raises on a name that is too long.
+        with suppress(PageError), opened(source) as (_, stream):
+            data = stream.read(_BYTES_GLANCED_AT)
+    if mhtml.is_mhtml(data):
+        return mhtml.origin_in(data)
+    html = data.decode(errors="replace")
+    tags = turbohtml.parse(html, positions=False).select('link[rel=canonical i], meta[property="og:url" i]')
+    declared = [(tag.attr("href") or tag.attr("content") or "").strip() for tag in tags]
+    return next(filter(is_url, [_saved_from(html), *declared]), "")
+
+
+def _saved_from(html: str) -> str:
     origin = _SAVED_FROM.search(html, 0, 4096)
     return origin[1] if origin else ""
 
@@ -127,7 +148,7 @@ def _read_html(source: str, name: str, html: str, folder: Path | None) -> Docume
         lists = ", nor a list of http(s) addresses" if source == STANDARD_INPUT else ""
         raise PageError(f"{name} is not an HTML page{lists}.")
     html = as_html(html, is_xhtml=bool(_XHTML_NAME.search(source)))
-    return Document(source, html, saved_from(html), LOCAL, lambda: partial(_file_in, folder))
+    return Document(source, html, _saved_from(html), LOCAL, lambda: partial(_file_in, folder))
 
 
 def _file_in(folder: Path | None, address: str) -> Resource | None:

@@ -15,7 +15,6 @@ class Known(NamedTuple):
 
     page: Input
     site: str
-    address: str
     summary: Summary | None = None
     other: Summary | None = None
 

@@ -15,9 +15,8 @@ from blocklens.browser.follower import Follower
 from blocklens.browser.profile import Profile
 from blocklens.browser.tab import Tab
 from blocklens.core.base.errors import PageError
-from blocklens.core.inputs.catalogue import holds_many_pages
 from blocklens.core.inputs.document import LOCAL
-from blocklens.core.inputs.listing import Input, file_of, index_for, list_inputs
+from blocklens.core.inputs.listing import Input, file_of, holds_many_pages, index_for, list_inputs
 from blocklens.core.inputs.loading import Loading
 from blocklens.core.inputs.source import STANDARD_INPUT, is_url
 from blocklens.core.page.snapshot import Snapshot

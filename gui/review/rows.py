@@ -93,7 +93,7 @@ def heading_of(row: Row) -> tuple[str, str]:
         count = len(row.flagged)
         return row.site or "No site", f"{count:,} of {row.size:,}" if count else counted(row.size, "page")
     known = row.known
-    address = urlsplit(known.summary.address if known.summary and known.summary.address else known.address)
+    address = urlsplit(known.summary.address if known.summary and known.summary.address else known.page.address)
     name = (known.summary.title if known.summary else "") or unquote(address.path) or Path(known.page.source).name
     if row.difference:
         return name, signed(*row.difference.amounts)
@@ -134,7 +134,7 @@ def _commonest(rows: list[PageRow]) -> list[_Detail]:
 
 
 def _whole_story(row: PageRow) -> list[str]:
-    lines = [row.known.address or row.known.page.source, *(one.reason for one in row.suspicions)]
+    lines = [row.known.page.address or row.known.page.source, *(one.reason for one in row.suspicions)]
     for sign, some in (("+", row.difference.gained), ("−", row.difference.lost)) if row.difference else ():
         lines += [f"{sign} {quoted(line, 90)}" for line in some[:_MOST_IN_TOOLTIP]]
         lines += [f"{sign} and {len(some) - _MOST_IN_TOOLTIP:,} more"] if len(some) > _MOST_IN_TOOLTIP else []

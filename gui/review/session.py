@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from blocklens.browser.deferred import measure
 from blocklens.core.base.progress import Progress
 from blocklens.core.base.workers import WorkerPool
-from blocklens.core.inputs.catalogue import ListedPage, list_pages
+from blocklens.core.inputs.listing import Input, list_pages
 from blocklens.core.inputs.loading import RENDER
 from blocklens.core.inputs.source import site_of
 from blocklens.core.page.page import Page
@@ -44,7 +44,7 @@ class ReviewSession(QObject):
         self._inspection, self._loader = inspection, loader
         self.name = ""
         """This is the crawl's path, and is empty while none is open."""
-        self.pages: dict[str, ListedPage] = {}
+        self.pages: dict[str, Input] = {}
         self.view = View.SUSPECTS
         self.groups: list[SiteGroup] = []
         self.unread = 0
@@ -104,7 +104,7 @@ class ReviewSession(QObject):
         self.changed.emit()
 
     def show(self, source: str) -> None:
-        self._loader.open_page(self.pages[source].page)
+        self._loader.open_page(self.pages[source])
 
     def set_view(self, view: View) -> None:
         self.view, self.groups = view, []
@@ -138,7 +138,7 @@ class ReviewSession(QObject):
         """The function reads some of the other pages of the site on show, where they are in the cache."""
         site, shown = self._inspection.site, self._inspection.source
         sources = [one for one, its_site in self._sites.items() if its_site == site and one in self._summaries]
-        spread = [self.pages[one].page for one in sources[:: len(sources) // _MOST_OTHER_PAGES + 1] if one != shown]
+        spread = [self.pages[one] for one in sources[:: len(sources) // _MOST_OTHER_PAGES + 1] if one != shown]
         return partial(self._reviewer.pages_at_hand, spread, self._inspection.all_settings)
 
     @property
@@ -168,8 +168,9 @@ class ReviewSession(QObject):
         self.changed.emit()
 
     def _list(self, name: str, progress: Progress) -> None:
-        pages, due = list_pages(name, progress), time.monotonic()
-        waiting: list[ListedPage] = []
+        tell = partial(self.listing.post, self._inspection.status_message.emit)
+        pages, due = list_pages(name, progress, tell), time.monotonic()
+        waiting: list[Input] = []
         while some := list(islice(pages, 20)):
             waiting += some
             if time.monotonic() >= due:
@@ -186,15 +187,15 @@ class ReviewSession(QObject):
         self.is_listed = True
         self._read()
 
-    def _take_pages(self, name: str, pages: list[ListedPage]) -> None:
+    def _take_pages(self, name: str, pages: list[Input]) -> None:
         if name != self.name:
             return
         is_first = not self.pages
-        for listed in pages:
-            self.pages.setdefault(listed.page.source, listed)
-            self._sites.setdefault(listed.page.source, site_of(listed.address))
+        for page in pages:
+            self.pages.setdefault(page.source, page)
+            self._sites.setdefault(page.source, site_of(page.address))
         if is_first and pages:
-            self.show(next((one for one in pages if not one.page.error), pages[0]).page.source)
+            self.show(next((one for one in pages if not one.error), pages[0]).source)
             self._arrange()
         self._schedule_arranging()
 
@@ -205,13 +206,13 @@ class ReviewSession(QObject):
             return
         on_site, tasks = _on_site(self._wanted), list[Task]()
         kept = _on_site([self._inspection.kept or self._wanted[0]])
-        for source, listed in self.pages.items():
+        for source, page in self.pages.items():
             site, known = self._sites[source], self._summaries.get(source, {})
             # Results under settings that have come and gone are forgotten. The cache on disk has the latest.
             for old in [one for one in known if one not in on_site(site) and one not in kept(site)]:
                 del known[old]
             if missing := [whole for whole, own in zip(self._wanted, on_site(site), strict=True) if own not in known]:
-                tasks.append((listed.page, missing))
+                tasks.append((page, missing))
         shown = self._inspection.site
         tasks.sort(key=lambda task: (self._sites[task[0].source] != shown, task[0].source not in self._summaries))
         if tasks:
@@ -242,11 +243,11 @@ class ReviewSession(QObject):
 
         def work() -> tuple[list[SiteGroup], int]:
             on_site, known, unread = _on_site(wanted), [], 0
-            for page, address in pages:
+            for page in pages:
                 site, own = sites[page.source], summaries.get(page.source, {})
                 found = [own.get(settings) for settings in on_site(site)]
                 unread += not all(found)
-                known.append(Known(page, site, address, *found))
+                known.append(Known(page, site, *found))
             if view == View.SUSPECTS:
                 return by_suspicion(known), unread
             return by_difference(known, difference if view == View.CHANGES else disagreement), unread
