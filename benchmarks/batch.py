@@ -20,7 +20,7 @@ from typing import NamedTuple
 
 from processes import BLOCKLENS, megabytes, processor_seconds
 
-from blocklens.core.inputs.source import pages_in
+from blocklens.core.inputs.folders import pages_in
 
 # It finds the same fields as we do: title, body, keywords, author and date.
 PEER_SCRIPT = """

@@ -20,7 +20,7 @@ from pages import long_page
 
 from blocklens.browser import capture
 from blocklens.core import Settings, Snapshot, extract
-from blocklens.core.inputs.source import pages_in
+from blocklens.core.inputs.folders import pages_in
 from blocklens.core.methods import OWN_METHODS
 from blocklens.core.pipeline.declared import DECLARED
 from blocklens.core.pipeline.engine import Engine

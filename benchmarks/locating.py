@@ -17,7 +17,7 @@ import numpy as np
 
 from blocklens.browser import capture
 from blocklens.core import Snapshot, extract
-from blocklens.core.inputs.source import pages_in
+from blocklens.core.inputs.folders import pages_in
 from blocklens.core.methods import METHODS
 from blocklens.core.methods.outside.location import locate
 from blocklens.core.page.page import Page

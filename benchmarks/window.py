@@ -22,7 +22,7 @@ from PySide6.QtCore import QEvent, QObject
 
 from blocklens.browser import capture
 from blocklens.core import Settings, extract
-from blocklens.core.inputs.source import pages_in
+from blocklens.core.inputs.folders import pages_in
 from blocklens.gui.layers import SWITCHES
 from blocklens.gui.shell.window import Window
 

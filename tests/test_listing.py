@@ -2,8 +2,9 @@
 
 import pytest
 
+from blocklens.core.inputs.folders import pages_in
 from blocklens.core.inputs.listing import list_inputs
-from blocklens.core.inputs.source import pages_in, site_names
+from blocklens.core.inputs.source import site_names
 
 ADDRESSES = ["http://127.0.0.1/a", "http://127.0.0.1/b"]
 

@@ -1,7 +1,6 @@
 """What a source's name says about it."""
 
 import re
-from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -9,7 +8,6 @@ from urllib.parse import urlsplit
 from publicsuffixlist import PublicSuffixList
 
 from blocklens.core.base.errors import PageError
-from blocklens.core.inputs.parts_folders import holds_parts
 
 STANDARD_INPUT = "-"
 PASTED = "Pasted HTML"
@@ -100,20 +98,3 @@ def is_public_suffix(host: str) -> bool:
 def _public_suffixes() -> PublicSuffixList:
     """The library carries its own copy of the list, and fetches nothing."""
     return PublicSuffixList()
-
-
-def pages_in(folder: Path) -> list[Path]:
-    """List the files that are named as pages."""
-    return [path for path in files_below(folder) if is_page_name(path.name)]
-
-
-def files_below(folder: Path) -> Iterator[Path]:
-    """Yield them by name. The folders of saved pages' parts are passed over."""
-    # macOS leaves a `._` twin of each file in archives and on foreign disks.
-    paths = [path for path in sorted(folder.iterdir()) if not path.name.startswith("._")]
-    pages = {without_endings(path.name).lower(): path for path in paths if is_page_name(path.name)}
-    for path in paths:
-        if not path.is_dir():
-            yield path
-        elif not path.is_symlink() and not holds_parts(path, pages):
-            yield from files_below(path)

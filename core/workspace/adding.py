@@ -13,8 +13,9 @@ from filelock import FileLock
 from blocklens.core.base.errors import OutputError, PageError
 from blocklens.core.base.files import write_output
 from blocklens.core.base.workers import WorkerPool
+from blocklens.core.inputs.folders import pages_in
 from blocklens.core.inputs.listing import Input
-from blocklens.core.inputs.source import is_url, pages_in, without_endings
+from blocklens.core.inputs.source import is_url, without_endings
 
 # This counts UTF-8 bytes, and is well short of what a file's name may have.
 _LONGEST_ID = 100

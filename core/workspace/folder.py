@@ -11,7 +11,8 @@ from platformdirs import user_cache_path
 from blocklens.core.base.errors import OutputError, WorkspaceError
 from blocklens.core.base.files import write_output
 from blocklens.core.inputs.decoding import decode
-from blocklens.core.inputs.source import pages_in, without_endings
+from blocklens.core.inputs.folders import pages_in
+from blocklens.core.inputs.source import without_endings
 from blocklens.core.pipeline.settings import Settings
 from blocklens.core.workspace.corpus import Record, is_scored_by_words, labels_of, read_records, unknown_keys
 from blocklens.core.workspace.entry import Entry
