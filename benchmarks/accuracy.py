@@ -3,15 +3,16 @@
     python benchmarks/accuracy.py CORPUS... --work FOLDER
 
 `auto` is cross-validated over all the folders at once: each page is extracted by a model that was trained from
-scratch without that page's site. The shipped model is never used. No page is given its address. The peers need the
-`peers` extra. With --model, the same examples also train a model on all the sites, as `blocklens train` does.
+scratch without that page's site. The shipped model is never used. No page is given its address. Without --browser,
+only what needs no browser is scored. The peers need the `peers` extra. With --model, the same examples also train a
+model on all the sites, as `blocklens train` does.
 """
 
 import argparse
 import json
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NoReturn
@@ -19,12 +20,12 @@ from typing import Any, NoReturn
 import numpy as np
 
 from blocklens.browser.deferred import measure
-from blocklens.core import BlocklensError, PageError, Settings, Snapshot
+from blocklens.core import PageError, Settings, Snapshot
 from blocklens.core.base.workers import WorkerPool
 from blocklens.core.evaluation.scoring import Figures, Score, figures, score
 from blocklens.core.inputs.listing import Input
-from blocklens.core.inputs.loading import Loading
-from blocklens.core.learning.examples import ExamplePair, make_example
+from blocklens.core.inputs.loading import RENDER, Loading
+from blocklens.core.learning.examples import Example, make_example
 from blocklens.core.learning.labelling import has_phrases
 from blocklens.core.learning.training import assign_folds, train
 from blocklens.core.methods import METHODS, OWN_METHODS
@@ -43,7 +44,7 @@ OURS = {f"`{name}`": Settings(method=name) for name in OWN_METHODS} | {
     if method.is_patent
 }
 NO_BROWSER = {f"`{name}`, no browser": Settings({"page.render": False}, method=name) for name in ("auto", "expansion")}
-PEERS = {name: Settings(method=name) for name, method in METHODS.items() if method.is_outside}
+PEERS = {name: Settings({"page.render": False}, method=name) for name, method in METHODS.items() if method.is_outside}
 DISTRIBUTIONS = {"readability": "readability-lxml"}
 
 
@@ -53,18 +54,17 @@ class Work:
 
     folder: Path
 
-    def snapshots(self, entry: Entry) -> list[Snapshot]:
-        """Returns the page as rendered and as parsed, or nothing."""
-        cache, page = SnapshotCache(self.folder / "snapshots", measure), Input(str(entry.path))
-        try:
-            return [cache.snapshot(page, Loading(render=render)) for render in (True, False)]
-        except BlocklensError as error:
-            print(error)
-            return []
+    def snapshot(self, entry: Entry, render: bool) -> Snapshot:
+        return SnapshotCache(self.folder / "snapshots", measure).snapshot(
+            Input(str(entry.path)), Loading(render=render)
+        )
 
-    def examples(self, entry: Entry) -> ExamplePair | None:
-        both = [make_example(entry, snapshot) for snapshot in self.snapshots(entry)]
-        return ExamplePair(*both) if both else None
+    def example(self, entry: Entry) -> Example | None:
+        try:
+            return make_example(entry, self.snapshot(entry, render=False))
+        except PageError as error:
+            print(error)
+            return None
 
     @property
     def folds(self) -> Path:
@@ -77,13 +77,12 @@ class Work:
         """A page that an extractor fails on counts as empty."""
         entry, fold = page
         found = dict.fromkeys(extractors, NOTHING)
-        if engines := [Engine(snapshot) for snapshot in self.snapshots(entry)]:
-            for name, settings in extractors.items():
-                engine = engines[name in NO_BROWSER]
-                try:
-                    found[name] = engine.run(settings.with_model(self.model(fold))).checked().record()
-                except PageError as error:
-                    print(error)
+        engine = cache(lambda render: Engine(self.snapshot(entry, render)))
+        for name, settings in extractors.items():
+            try:
+                found[name] = engine(settings[RENDER]).run(settings.with_model(self.model(fold))).checked().record()
+            except PageError as error:
+                print(error)
         return {name: record | {"source": str(entry.path)} for name, record in found.items()}
 
 
@@ -126,7 +125,7 @@ def print_table(corpora: dict[str, list[Entry]], records: dict[Entry, dict[str, 
 
 
 def print_confidence(records: dict[Entry, dict[str, Record]]) -> None:
-    pairs = [(entry, found["`auto`"]) for entry, found in records.items() if entry.truth.body is not None]
+    pairs = [(entry, found["`auto`, no browser"]) for entry, found in records.items() if entry.truth.body is not None]
     confidence, f1 = np.array([(found["confidence"], scored(entry, found).body) for entry, found in pairs]).T
     print(f"\n| confidence | pages | mean F1 | pages under {BAD} |\n|---|---|---|---|")
     for low, high in ((0, 0.6), (0.6, 0.8), (0.8, 0.9), (0.9, 1.01)):
@@ -137,16 +136,23 @@ def print_confidence(records: dict[Entry, dict[str, Record]]) -> None:
         print(f"\nThe least confident fifth holds {(bad & doubted).sum()} of the {bad.sum()} pages under {BAD}.")
 
 
+def print_agreement(corpora: dict[str, list[Entry]], records: dict[Entry, dict[str, Record]]) -> None:
+    print("\nPages on which `auto` gives the same body with a browser and without:")
+    for name, some in corpora.items():
+        same = sum(records[one]["`auto`"]["body"] == records[one]["`auto`, no browser"]["body"] for one in some)
+        print(f"- {name}: {same:,} of {len(some):,}")
+
+
 def died(page: object) -> NoReturn:
     raise SystemExit(f"A worker died on {page!r:.200}.")
 
 
-def train_models(work: Work, pairs: list[ExamplePair | None], arguments: argparse.Namespace) -> None:
-    folds = assign_folds([one.site if one else "" for one in pairs], arguments.folds)
+def train_models(work: Work, examples: list[Example | None], arguments: argparse.Namespace) -> None:
+    folds = assign_folds([one.site if one else "" for one in examples], arguments.folds)
     work.folds.write_text(json.dumps(folds))
 
     def train_without(fold: int | None) -> None:
-        others = [one for one, own in zip(pairs, folds, strict=True) if one and own != fold]
+        others = [one for one, own in zip(examples, folds, strict=True) if one and own != fold]
         train(others).save(arguments.model if fold is None else work.model(fold))
 
     with ThreadPoolExecutor(arguments.jobs) as threads:
@@ -159,6 +165,7 @@ def main() -> None:
     parser.add_argument("--work", type=Path, required=True, help="takes snapshots, models and each extractor's output")
     parser.add_argument("--folds", type=int, default=5)
     parser.add_argument("--jobs", type=int, default=2)
+    parser.add_argument("--browser", action="store_true", help="also render the pages, and score those")
     parser.add_argument("--no-peers", action="store_true")
     parser.add_argument("--keep-models", action="store_true", help="use those of the last run on the same corpora")
     parser.add_argument("--only-auto", action="store_true")
@@ -171,12 +178,12 @@ def main() -> None:
     }
     entries = [entry for some in corpora.values() for entry in some]
     corpora = {folder.name: corpora[folder.name] for folder in arguments.corpora}
-    extractors = OURS | NO_BROWSER | ({} if arguments.no_peers else PEERS)
+    extractors = (OURS if arguments.browser else {}) | NO_BROWSER | ({} if arguments.no_peers else PEERS)
     if arguments.only_auto:
         extractors = {name: settings for name, settings in extractors.items() if settings.method == "auto"}
     with WorkerPool(arguments.jobs) as workers:
         if not arguments.keep_models:
-            train_models(work, list(workers.map(work.examples, entries, died)), arguments)
+            train_models(work, list(workers.map(work.example, entries, died)), arguments)
         folds = json.loads(work.folds.read_text())
         job = partial(work.records, extractors)
         records = dict(zip(entries, workers.map(job, zip(entries, folds, strict=True), died), strict=True))
@@ -184,6 +191,8 @@ def main() -> None:
         (work.folder / f"{name}.jsonl").write_text("".join(json.dumps(one[name]) + "\n" for one in records.values()))
     print_table(corpora, records)
     print_confidence(records)
+    if arguments.browser:
+        print_agreement(corpora, records)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,6 @@
 
 import os
 import re
-import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -21,13 +20,11 @@ from blocklens.core.inputs.source import is_url, site_of
 from blocklens.core.methods import DEFAULT_METHOD, METHODS, is_users_method
 from blocklens.core.methods.auto.model import load_model
 from blocklens.core.methods.outside.predictions import predictions_method
-from blocklens.core.pipeline import settings_file
 from blocklens.core.pipeline.declared import AS_DESCRIBED
-from blocklens.core.pipeline.no_browser import can_run, require_methods_that_can_run, require_model_that_can_run
+from blocklens.core.pipeline.no_browser import require_methods_that_can_run, require_model_that_can_run
 from blocklens.core.pipeline.settings import Settings
 from blocklens.core.workspace.own_settings import note_on_permissions, own_settings
 
-_NO_RENDER_METHOD = "expansion"
 Inputs = Annotated[
     list[str],
     typer.Argument(
@@ -53,7 +50,7 @@ NoRender = Annotated[
     bool,
     typer.Option(
         "--no-render",
-        help=f"Read the markup with no browser. Clears page.render. With no --method, implies {_NO_RENDER_METHOD}.",
+        help="Read the markup with no browser. Clears page.render, and keeps the method.",
     ),
 ]
 SettingsFile = Annotated[Path | None, typer.Option("--settings", metavar="FILE.toml", help="A settings file.")]
@@ -199,9 +196,7 @@ def read_settings(
     in_file = Settings.load(path) if path else own_settings(folder) if folder else Settings()
     settings = in_file.updated_everywhere(values, method=method).with_model(model or in_file.model)
     if no_render:
-        settings = settings.updated_everywhere({RENDER.name: False}, method=method or _NO_RENDER_METHOD)
-        if path and not method:
-            _warn_of_methods_set_aside(path, in_file, settings)
+        settings = settings.updated_everywhere({RENDER.name: False})
     require_methods_that_can_run(settings)
     if settings.model:
         # A wrong file is wrong usage, to be told before the first page.
@@ -212,16 +207,3 @@ def read_settings(
         print_messages([note_on_permissions(folder, settings)])
     # The workers of a cluster outlive a command, and may hold the code of an earlier one.
     return settings.run_again() if is_users_method(settings.method) else settings
-
-
-def _warn_of_methods_set_aside(path: Path, in_file: Settings, used: Settings) -> None:
-    named = [str(one["method"]) for one in in_file.sites.values() if "method" in one]
-    # A file that names no method has the default one all the same.
-    named = [in_file.method, *named] if settings_file.read(path).method else named
-    if others := [name for name in dict.fromkeys(named) if name != used.method]:
-        wanted = next((name for name in others if can_run(name, used)), DEFAULT_METHOD)
-        print(
-            f"{path} names {' and '.join(others)}, but --no-render alone means {used.method}; "
-            f"add --method {wanted} to run that with no browser.",
-            file=sys.stderr,
-        )

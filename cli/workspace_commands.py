@@ -184,7 +184,7 @@ def train(
     check_output(output, "model")
     settings = workspaces[0].settings().updated_everywhere(method="auto")
     settings = settings.with_model(model or settings.model)
-    if load_model(settings.model).markup is None:
+    if load_model(settings.model).needs_layout:
         # Such a model can be held against the new one only on rendered pages.
         settings = settings.with_default(RENDER.name)
     entries = [entry for workspace in workspaces for entry in _labelled_entries(workspace, or_phrases=True)]
@@ -197,9 +197,11 @@ def train(
             print_messages(trained.errors)
             print_results(*trained.sentences())
             return int(bool(trained.errors) or any(one.problems for one in workspaces))
-        found = fine_tuning.examples_of(scorer, entries, scorer.loading.under(settings), progress)
+        # The model reads nothing that only a browser knows, so a browser is needed only to run scripts.
+        loading = scorer.loading.under(settings)
+        found = fine_tuning.examples_of(scorer, entries, replace(loading, render=loading.scripts), progress)
     examples = [one for one in found if not isinstance(one, str)]
-    bodies = [one for one in examples if one.has_body]
+    bodies = [one for one in examples if one.description]
     print_messages(one for one in found if isinstance(one, str))
     training.train(examples, processes).save(output)
     sites, unused = counted(len({one.site for one in bodies}), "site"), len(examples) - len(bodies)

@@ -97,6 +97,10 @@ PROBES = {
         f"{paragraphs(3)}</div>",
         TITLE,
     ),
+    "a list that ends a story": (
+        f"<div>{H1}{paragraphs(3)}<h3>Parts</h3><ul><li><a href=/deck>Deck</a></ul></div>",
+        TITLE,
+    ),
     "a label above the title": (f"<div><p>Transport news</p>{H1}{paragraphs(6)}</div>", TITLE),
     "many short lines and one long": (
         H1 + two_kinds("<p>A line of a timetable, in brief.</p>" * 20, paragraphs(1)),

@@ -25,7 +25,7 @@ def test_no_setting_reruns_the_model(article, monkeypatch):
     engine = Engine(article)
     engine.run(Settings())
     monkeypatch.setattr(Predictor, "log_odds", None)
-    changes = {"auto.min_score": 0.02, "auto.surroundings": 0, "vips.gap": 3, "title.rounds": 3, "trim.captions": False}
+    changes = {"auto.min_score": 0.02, "vips.gap": 3, "title.rounds": 3, "trim.captions": False}
     bodies = {engine.run(Settings({name: value})).body for name, value in changes.items()}
     assert len(bodies) > 1
 
@@ -34,8 +34,7 @@ def test_no_setting_reruns_the_model(article, monkeypatch):
 def test_a_higher_score_never_takes_more(article, one, other):
     engine = Engine(article)
     loose, strict = (
-        engine.run(Settings({"auto.min_score": value, "auto.max_hole": 0})).findings["body"].nodes
-        for value in sorted((one, other))
+        engine.run(Settings({"auto.min_score": value})).findings["body"].nodes for value in sorted((one, other))
     )
     assert {node for node in strict if engine.page.flow.pieces[node]} <= set(loose)
 
@@ -69,7 +68,7 @@ def test_the_window_explains_a_score_and_turns_it(make_window, qtbot):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [(None, "no model at"), (b"\x80\x04pickle", "not a readable"), (gzip.compress(b'{"version": 3}'), "newer")],
+    [(None, "no model at"), (b"\x80\x04pickle", "not a readable"), (gzip.compress(b'{"version": 4}'), "newer")],
 )
 def test_a_wrong_model_is_refused(article, tmp_path, content, message):
     if content:

@@ -37,7 +37,7 @@ def test_no_render_loads_no_qt():
     code = "import sys, atexit; atexit.register(lambda: print('PySide6' in sys.modules)); import blocklens.cli.app as a"
     command = [sys.executable, "-c", f"{code}; a.main()", "extract", ARTICLE, "--no-render"]
     record, has_qt = subprocess.run(command, capture_output=True, check=True).stdout.splitlines()
-    assert (json.loads(record)["method"], has_qt) == ("expansion", b"False")
+    assert (json.loads(record)["method"], has_qt) == ("auto", b"False")
 
 
 def test_segment_writes_the_tree_down_to_pdoc(call):

@@ -1,10 +1,11 @@
 """The switch as_described: its defaults, what wins over them, and the account of what the additions do."""
 
 import json
+import re
 
 import numpy as np
 import pytest
-from conftest import ARTICLE, CHINESE, DESCRIBED, FORUM, analyse
+from conftest import ARTICLE, CHINESE, DESCRIBED, FORUM, PAGES, analyse
 from driving import choose, click_text, node_with
 from probes import PROBES
 
@@ -74,7 +75,9 @@ def test_settings_cannot_be_changed():
 
 def test_the_flag(call):
     def body(*flags):
-        return json.loads(call("extract", "--no-render", "--as-described", *flags, ARTICLE)[1])["body"]
+        return json.loads(call("extract", "--no-render", "--method=expansion", "--as-described", *flags, ARTICLE)[1])[
+            "body"
+        ]
 
     footer = "The Estuary Post is a sample"
     assert footer in body() and footer not in body("--set", "trim.furniture=true")
@@ -90,6 +93,20 @@ def test_auto_says_that_the_switch_does_not_apply(call, article):
 def test_the_tuner_adds_nothing_to_a_method_as_described():
     found = searched(Settings(DESCRIBED, method="regions"), "body")
     assert DECLARED["regions.min_area"] in found and not any(setting.is_addition for setting in found)
+
+
+def characters_told(chapter):
+    """Reads the outcome as a user would: "1,200 characters", or "gains 30 characters, loses 5 characters"."""
+    amounts = re.findall(r"(loses )?([\d,]+) character", chapter.outcome)
+    return sum(int(number.replace(",", "")) * (-1 if loses else 1) for loses, number in amounts)
+
+
+@pytest.mark.parametrize("method", ["auto", *PATENTS])
+def test_the_account_of_the_body_adds_up_exactly(captured, measure, method):
+    pages = [captured(folder / "page.html") for folder in sorted(PAGES.iterdir())]
+    for page in (*pages, measure(*PROBES["what a method passes over"])):
+        _, account = account_of(page, method)
+        assert sum(map(characters_told, account.chapters_for("body"))) == len(account.result.body), page.source
 
 
 @pytest.mark.parametrize("method", PATENTS)
@@ -115,7 +132,7 @@ def test_the_account_leads_from_the_patents_answer_to_the_result(captured, page,
     [
         ("neighbours unlike the seed", "regions", "The old bridge", "regions, in the patent's own steps"),
         ("lines that end in br", "expansion", "Home", "our addition expansion.after_title. The patent alone takes it"),
-        ("numbered code", "sampling", "1\n2", "the mending, after sampling had taken it"),
+        ("numbered code", "sampling", "1\n2", "the clean-up, after sampling had taken it"),
         ("declared keywords", "auto", "The old bridge", "the model's scores"),
     ],
 )

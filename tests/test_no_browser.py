@@ -79,18 +79,18 @@ def test_rules_are_learnt_with_no_browser_and_their_file_says_so(captions, tmp_p
     assert json.loads(run("evaluate", captions, "--settings", file, "--json", env=no_qt).stdout)["body"] == 1
 
 
-def test_a_model_of_format_1_needs_a_browser_until_it_is_trained_further(call, corpus, tmp_path):
+def test_a_model_of_format_1_needs_a_browser(call, corpus, tmp_path):
     out, flags = tmp_path / "out", ("--no-render", "--method", "auto", "--model")
     for command in (("extract", ARTICLE, "-o", out), ("evaluate", corpus), ("picture", ARTICLE, "-o", out)):
         status, _, error = call(*command, *flags, OLD_MODEL)
         assert (status, error.count("\n")) == (2, 1) and "only rendered pages" in error and not out.exists()
     with pytest.raises(SettingsError, match="only rendered pages"):
         extract(parse(ARTICLE), settings=Settings(model=OLD_MODEL))
-    assert call("extract", ARTICLE, "--no-render", "--model", OLD_MODEL)[0] == 0
+    assert call("extract", ARTICLE, "--no-render", "--method", "expansion", "--model", OLD_MODEL)[0] == 0
     assert "Twice a day" in call("extract", ARTICLE, "--model", OLD_MODEL)[1]
     NO_BROWSER.save(corpus / "settings.toml")
     assert call("train", corpus, "--model", OLD_MODEL, "-o", out)[0] == 0
-    assert "Twice a day" in call("extract", ARTICLE, *flags, out)[1]
+    assert "Twice a day" in call("extract", ARTICLE, "--model", out)[1]
 
 
 def test_a_picture_shows_the_result_with_no_browser_and_names_a_layer_that_needs_one(call, server, tmp_path):
@@ -110,23 +110,13 @@ def test_python_gives_the_record_of_the_command(call):
 
 
 @pytest.mark.parametrize(
-    ("text", "said"),
-    [
-        ("method = 'trafilatura'", ["names trafilatura,", "--method trafilatura"]),
-        ("method = 'auto'", ["names auto,", "--method auto"]),
-        ("method = 'regions'", ["names regions,", "--method auto"]),
-        ("method = 'expansion'\n[sites.'a.example']\nmethod = 'sampling'", ["names sampling,", "--method auto"]),
-        ("method = 'expansion'", []),
-        ("trim.captions = false", []),
-    ],
+    ("text", "method"),
+    [("method = 'trafilatura'", "trafilatura"), ("method = 'expansion'", "expansion"), ("", "auto")],
 )
-def test_the_flag_alone_means_expansion_and_says_so_where_the_file_disagrees(call, tmp_path, text, said):
+def test_the_flag_keeps_the_method(call, tmp_path, text, method):
     (tmp_path / "a.toml").write_text(text)
-    command = "extract", ARTICLE, "--no-render", "--settings", tmp_path / "a.toml"
-    status, out, error = call(*command)
-    assert (status, json.loads(out)["method"], error.count("\n")) == (0, "expansion", int(bool(said)))
-    assert all(words in error for words in said)
-    assert call(*command, "--method", METHOD)[2] == ""
+    status, out, error = call("extract", ARTICLE, "--no-render", "--settings", tmp_path / "a.toml")
+    assert (status, json.loads(out)["method"], error) == (0, method, "")
 
 
 def test_what_needs_a_layout_is_refused_before_any_work(call, corpus, tmp_path):
@@ -161,7 +151,7 @@ def test_the_flag_and_the_setting_resume_each_other_but_not_a_rendered_batch(cal
 def test_the_copied_command_line_keeps_the_method_and_the_mode(sites):
     base = Settings(method=METHOD, sites=sites)
     words = shlex.split(command_line("evaluate", "w", base.updated({"page.render": False}), base))
-    assert words[3:] == (["--set", "page.render=false"] if sites else ["--method", METHOD, "--no-render"])
+    assert words[3:] == (["--no-render"] if sites else ["--method", METHOD, "--no-render"])
 
 
 @pytest.mark.parametrize("render", [True, False])

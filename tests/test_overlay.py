@@ -34,7 +34,6 @@ def painted(scene, layers):
         ("regions", "result", "title", "keywords"),
         ("regions", "running", "", "running text"),
         ("auto", "scores", "", "score"),
-        ("auto", "grid", "", "drawn"),
         ("sampling", "grid", "% ± ", "drawn"),
         ("expansion", "groups", ": 0", "widening"),
     ],

@@ -87,7 +87,7 @@ def fitted():
     rows = np.random.default_rng(1).normal(size=(4000, 4)).astype(np.float32)
     rows[:, 3] = np.nan
     labels = rows[:, 0] * rows[:, 1] > 0
-    recipe = Recipe(layers=(16, 8), most_steps=800, dropout=0, decay=0.1)
+    recipe = Recipe(layers=(16, 8), most_steps=1500, dropout=0, penalty=1e-5)
     return fit_network(rows[:3000], labels[:3000], np.ones(3000), recipe), rows[3000:], labels[3000:]
 
 

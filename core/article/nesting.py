@@ -10,7 +10,7 @@ from blocklens.core.article.addresses import link_address
 from blocklens.core.base.nodes import totals_before
 from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import HEADINGS
-from blocklens.core.signals.tables import holds_data
+from blocklens.core.signals.tables import is_data_table
 
 LISTS = ("ul", "ol")
 HOLD_NO_TEXT = (*LISTS, "dl", "table", "tr")
@@ -77,7 +77,7 @@ class Nesting:
 
     def is_data_table(self, table: int) -> bool:
         if table not in self._tables:
-            self._tables[table] = holds_data(self._page, table, self.chosen_length, self._length_before[-1])
+            self._tables[table] = is_data_table(self._page, table, self._length_before, self._length_before[-1])
         return self._tables[table]
 
     def _inside(self, node: int, nest: Nest) -> Nest:

@@ -15,7 +15,7 @@ from blocklens.core.evaluation.scoring import Score, ScoresByPage, site_of_entry
 from blocklens.core.inputs.listing import Input
 from blocklens.core.inputs.loading import Loading
 from blocklens.core.learning.correction import corrected
-from blocklens.core.learning.examples import ExamplePair, make_example
+from blocklens.core.learning.examples import Example, make_example
 from blocklens.core.learning.training import assign_folds
 from blocklens.core.methods.auto.model import Model, load_model
 from blocklens.core.pipeline.settings import Settings
@@ -45,10 +45,10 @@ class Trained:
 
 
 def examples_of(
-    scorer: Scorer, entries: Sequence[Entry], loading: Loading, progress: Progress
-) -> list[ExamplePair | str]:
-    """A page that failed has a sentence in place of its examples."""
-    job, found = partial(_examples, scorer.cache, loading), list[ExamplePair | str]()
+    scorer: Scorer, entries: Sequence[Entry], loading: Loading, progress: Progress, further: Settings | None = None
+) -> list[Example | str]:
+    """A page that failed has a sentence in place of its example. `further` names a model to train further."""
+    job, found = partial(_example, scorer.cache, loading, further), list[Example | str]()
     for one in scorer.workers.map(job, entries, lambda entry: f"{entry.path} ended the process that read it."):
         found.append(one)
         progress(len(found), len(entries))
@@ -61,9 +61,9 @@ def train_further(scorer: Scorer, entries: Sequence[Entry], settings: Settings, 
     entries = [replace(entry, id=str(entry.path)) for entry in entries if entry.truth.body is not None]
     before = scorer.scores(entries, settings, progress)
     entries = [entry for entry in entries if not before[entry.id].error]
-    found = examples_of(scorer, entries, scorer.loading.under(settings), progress)
-    pairs = {entry.id: one for entry, one in zip(entries, found, strict=True) if not isinstance(one, str)}
-    examples = {name: pair for name, pair in pairs.items() if pair.has_body}
+    found = examples_of(scorer, entries, scorer.loading.under(settings), progress, settings)
+    made = zip(entries, found, strict=True)
+    examples = {entry.id: one for entry, one in made if isinstance(one, Example) and one.description}
     if not examples:
         raise WorkspaceError("No page has an accepted body that is on the page, so there is nothing to train on.")
     folds = assign_folds([site_of_entry(entry, before) for entry in entries], _FOLDS)
@@ -93,11 +93,10 @@ def seen_warning(entries: Sequence[Entry], scores: ScoresByPage, settings: Setti
     return f"The model has learned from the sites of {seen:,} of these pages, so it scores too well there."
 
 
-def _examples(cache: SnapshotCache, loading: Loading, entry: Entry) -> ExamplePair | str:
+def _example(cache: SnapshotCache, loading: Loading, further: Settings | None, entry: Entry) -> Example | str:
     try:
         # A saved page mostly comes without its address, so the model must not come to count on a corpus's.
-        page = Input(str(entry.path))
-        rendered, parsed = (cache.snapshot(page, replace(loading, render=one)) for one in (True, False))
-        return ExamplePair(make_example(entry, rendered), make_example(entry, parsed))
+        snapshot = cache.snapshot(Input(str(entry.path)), loading)
+        return make_example(entry, snapshot, load_model(further.model) if further else None)
     except PageError as error:
         return str(error)

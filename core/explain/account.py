@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -120,7 +121,7 @@ def give_account(engine: Engine, result: Analysis) -> Account:
         if stage.role is None:
             continue
         if stage.role in answers:
-            own = list(_cuts(result.page, stage, answers[stage.role], finding))
+            own = list(_clean_up(result.page, stage, answers[stage.role], finding))
         elif stage.is_patent:
             own = list(_patent_then_additions(engine, result.settings, stage))
         else:
@@ -197,19 +198,17 @@ def _departures(
     return departures
 
 
-def _cuts(page: Page, stage: Stage[Finding], whole: Finding, finding: Finding) -> Iterator[Chapter]:
-    """No two cuts overlap, so each setting's cuts can be told together."""
-    left = whole.nodes
-    for setting in stage.settings:
-        cuts = [step for step in finding.steps if step.test and step.test.setting is setting]
-        if cuts:
-            lost = np.concatenate([step.subject.nodes for step in cuts if step.subject])
-            before, left = left, np.setdiff1d(left, lost)
-            if amount := _amount(page, lost):
-                words = f"{stage.name} applies {setting.name}. {setting.help}"
-                yield Chapter(
-                    Kind.CLEAN_UP, stage, setting.title, words, finding, cuts, f"loses {amount}", before, left, setting
-                )
+def _clean_up(page: Page, stage: Stage[Finding], whole: Finding, finding: Finding) -> Iterator[Chapter]:
+    """Each step has just the nodes that it added or cut, so replaying the steps in order leads to the result."""
+    after = whole.nodes
+    for setting, run in groupby(finding.steps, lambda step: step.test.setting if step.test else None):
+        before, steps = after, list(run)
+        for step in steps:
+            after = np.setxor1d(after, step.subject.nodes) if step.subject else after
+        if outcome := _difference(page, Finding(before), Finding(after)):
+            title = setting.title if setting else capitalised(stage.name)
+            words = f"{stage.name} applies {setting.name}. {setting.help}" if setting else "no setting turns this off."
+            yield Chapter(Kind.CLEAN_UP, stage, title, words, finding, steps, outcome, before, after, setting)
 
 
 def _rules(page: Page, stage: Stage[Finding], finding: Ruled) -> Iterator[Chapter]:
@@ -233,14 +232,15 @@ def _new_steps(before: Finding, after: Finding) -> list[Step]:
 def _difference(page: Page, before: Finding, after: Finding) -> str:
     if before.texts != after.texts and (before.texts or after.texts):
         return f"gives {quoted(', '.join(after.texts))}" if after.texts else "gives none"
-    gained = _amount(page, np.setdiff1d(after.nodes, before.nodes))
-    lost = _amount(page, np.setdiff1d(before.nodes, after.nodes))
+    both = np.union1d(before.nodes, after.nodes)
+    gained, lost = _amount(page, both, beyond=before.nodes), _amount(page, both, beyond=after.nodes)
     return ", ".join(f"{verb} {amount}" for verb, amount in (("gains", gained), ("loses", lost)) if amount)
 
 
-def _amount(page: Page, nodes: Nodes) -> str:
-    """Nodes with neither text nor picture are no amount."""
-    characters = int(page.flow.lengths[nodes].sum())
-    pictures = sum(page.snapshot.tags[node] in PICTURES for node in nodes.tolist())
+def _amount(page: Page, nodes: Nodes, beyond: Nodes | None = None) -> str:
+    """Says how much more `nodes` hold than `beyond`. Spaces and line ends count, as they do in the body."""
+    beyond = no_nodes() if beyond is None else beyond
+    characters = len(page.flow.text(nodes.tolist())) - len(page.flow.text(beyond.tolist()))
+    pictures = sum(page.snapshot.tags[node] in PICTURES for node in np.setdiff1d(nodes, beyond).tolist())
     parts = (characters, "character"), (pictures, "picture")
     return " and ".join(counted(number, noun) for number, noun in parts if number)

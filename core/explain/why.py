@@ -91,7 +91,8 @@ def _about_node(account: Account, role: Role, node: int) -> Answer:
         return Answer(role, chosen, heading, sentence)
 
     if changer and changer.kind == Kind.CLEAN_UP:
-        decider = f"Decided by {changer.stage.name}, after {first.stage.name} had taken it."
+        earlier = "taken it" if node in result.by_stage[first.stage].nodes else "left it out"
+        decider = f"Decided by {changer.stage.name}, after {first.stage.name} had {earlier}."
         return Answer(role, chosen, heading, sentence, test, decider, changer.setting)
     if changer:
         decider = f"Decided by {_name_of(changer)}. {_patents_verdict(first, node, chosen)}"

@@ -1,20 +1,24 @@
-"""Fitting a network by gradient descent, with AdamW. The same rows give the same network."""
+"""Fitting a network by gradient descent. The same rows give the same network."""
 
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
+from autograd import grad
+from autograd import numpy as traced
+from autograd.misc.optimizers import adam
 
-from blocklens.core.methods.auto.network import Matrix, Network, activations, compressed, standardised
+from blocklens.core.methods.auto.network import Matrix, Network, compressed, standardised
 from blocklens.core.methods.auto.outline import Column
-from blocklens.core.methods.auto.predictor import chances
 
 _BATCH = 256
-_RATE = 2e-3
-_WARM_UP = 50
+_RATES = (2e-3, 1e-3, 2e-4)
+"""Each is used for an equal share of the steps."""
 _MASKS = 16 * _BATCH
 # This keeps a column that hardly varies from being magnified.
 _LEAST_SPREAD = 0.02
+_Layers = list[tuple[Matrix, Matrix]]
+"""Each layer has its weights and its biases."""
 
 
 @dataclass(frozen=True)
@@ -23,7 +27,8 @@ class Recipe:
     most_steps: int
     dropout: float
     """This share of a row's columns is hidden at each step, so that no few of them come to decide alone."""
-    decay: float
+    penalty: float
+    """The squares of the weights cost so much."""
 
 
 def fit_network(rows: Matrix, labels: Column, weights: Column, recipe: Recipe) -> Network:
@@ -32,44 +37,24 @@ def fit_network(rows: Matrix, labels: Column, weights: Column, recipe: Recipe) -
     sample = np.ma.masked_invalid(compressed(rows[:: len(rows) // 20_000 + 1]))
     means, spreads = _rounded(sample.mean(axis=0).filled(0)), _rounded(sample.std(axis=0).filled(1) + _LEAST_SPREAD)
     inputs, labels = np.ascontiguousarray(standardised(rows, means, spreads)), labels.astype(np.float32)
-    shapes = list(pairwise([len(means), *recipe.layers, 1]))
-    matrices = [random.standard_normal(shape, dtype=np.float32) / shape[0] ** 0.5 for shape in shapes]
-    biases = [np.zeros(shape[1], dtype=np.float32) for shape in shapes]
     masks = ((random.random((_MASKS, len(means))) > recipe.dropout) / (1 - recipe.dropout)).astype(np.float32)
-    steps = min(recipe.most_steps, _WARM_UP + len(rows) // 4)
-    moving = [_Moving(one, recipe.decay) for one in matrices] + [_Moving(one, 0) for one in biases]
-    for step, batch in enumerate(random.choice(len(rows), (steps, _BATCH), p=weights / weights.sum()), 1):
-        start = random.integers(_MASKS - _BATCH)
-        slopes = _slopes(inputs[batch] * masks[start : start + _BATCH], labels[batch], matrices, biases)
-        for one, slope in zip(moving, slopes, strict=True):
-            one.move(slope, _RATE * min(step / _WARM_UP, 1 - step / steps))
-    return Network(means, spreads, [*map(_rounded, matrices)], [*map(_rounded, biases)])
+    steps = min(recipe.most_steps, 50 + len(rows) // 4) // len(_RATES)
+    batches = iter(random.choice(len(rows), (steps * len(_RATES), _BATCH), p=weights / weights.sum()))
 
+    def loss(layers: _Layers, _step: int) -> object:
+        batch, start = next(batches), random.integers(_MASKS - _BATCH)
+        values = inputs[batch] * masks[start : start + _BATCH]
+        for weight, bias in layers[:-1]:
+            values = traced.maximum(traced.dot(values, weight) + bias, 0)
+        odds = traced.dot(values, layers[-1][0])[:, 0] + layers[-1][1]
+        cross_entropy = traced.mean(traced.logaddexp(0, odds) - labels[batch] * odds)
+        return cross_entropy + recipe.penalty * sum(traced.sum(weight * weight) for weight, _ in layers)
 
-def _slopes(inputs: Matrix, labels: Matrix, matrices: list[Matrix], biases: list[Matrix]) -> list[Matrix]:
-    """Returns the slope of the cross-entropy for each matrix, and then for each bias."""
-    *outputs, log_odds = activations(inputs, matrices, biases)
-    errors = np.asarray((chances(log_odds) - labels[:, None]) / len(labels), dtype=np.float32)
-    of_matrices, of_biases = list[Matrix](), list[Matrix]()
-    for layer in reversed(range(len(matrices))):
-        of_matrices.insert(0, outputs[layer].T @ errors)
-        of_biases.insert(0, errors.sum(axis=0))
-        if layer:
-            errors = (errors @ matrices[layer].T) * (outputs[layer] > 0)
-    return of_matrices + of_biases
-
-
-class _Moving:
-    """This changes an array of parameters in place."""
-
-    def __init__(self, values: Matrix, decay: float) -> None:
-        self._values, self._decay = values, decay
-        self._mean, self._square = np.zeros_like(values), np.zeros_like(values)
-
-    def move(self, slope: Matrix, rate: float) -> None:
-        self._mean += 0.1 * (slope - self._mean)
-        self._square += 0.01 * (slope * slope - self._square)
-        self._values -= rate * (self._mean / (np.sqrt(self._square) + 1e-7) + self._decay * self._values)
+    shapes = pairwise([len(means), *recipe.layers, 1])
+    layers = [(random.standard_normal(shape) / shape[0] ** 0.5, np.zeros(shape[1])) for shape in shapes]
+    for rate in _RATES:
+        layers = adam(grad(loss), layers, num_iters=steps, step_size=rate)
+    return Network(means, spreads, [_rounded(one) for one, _ in layers], [_rounded(one) for _, one in layers])
 
 
 def _rounded(values: Column) -> Matrix:

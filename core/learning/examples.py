@@ -8,8 +8,9 @@ from blocklens.core.learning.labelling import has_phrases, labels_and_weights
 from blocklens.core.methods.auto.evidence import EVIDENCE
 from blocklens.core.methods.auto.features import Description
 from blocklens.core.methods.auto.headlines import find_candidates
+from blocklens.core.methods.auto.model import Model
 from blocklens.core.methods.auto.outline import Column, Columns
-from blocklens.core.methods.auto.scores import DESCRIPTION
+from blocklens.core.methods.auto.scores import DESCRIPTION, description_for
 from blocklens.core.page.snapshot import Snapshot
 from blocklens.core.page.tokens import tokens
 from blocklens.core.pipeline.engine import Engine
@@ -33,30 +34,15 @@ class Example:
     """A model records these: the site as the corpus names it, the host that the page gives, and its fingerprint."""
 
 
-@dataclass(frozen=True, eq=False)
-class ExamplePair:
-    """A page teaches each part of a model."""
-
-    rendered: Example
-    parsed: Example
-
-    @property
-    def site(self) -> str:
-        return self.rendered.site
-
-    @property
-    def has_body(self) -> bool:
-        return bool(self.rendered.description or self.parsed.description)
-
-
-def make_example(entry: Entry, snapshot: Snapshot) -> Example:
+def make_example(entry: Entry, snapshot: Snapshot, model: Model | None = None) -> Example:
+    """With a model that is to be trained further, the example has the columns which that model reads."""
     engine, truth = Engine(snapshot), entry.truth
     page = engine.page
     candidates, headlines = find_candidates(engine.result(EVIDENCE, Settings()))
     is_title = np.array([tokens(one.text) == tokens(truth.title or "") for one in candidates], dtype=bool)
     description, labels, weights = None, np.zeros(0), np.zeros(0)
     if page.paragraphs and (truth.body is not None or has_phrases(entry)):
-        described = engine.result(DESCRIPTION, Settings())
+        described = engine.result(description_for(model) if model else DESCRIPTION, Settings())
         labels, weights = labels_and_weights(entry, page, described)
         description = described if weights.any() else None
     known_by = frozenset({entry.declared_site, page.site, fingerprint(entry.input)} - {""})

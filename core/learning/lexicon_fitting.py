@@ -8,15 +8,10 @@ import numpy as np
 from blocklens.core.learning.examples import Example
 from blocklens.core.methods.auto import lexicon
 from blocklens.core.methods.auto.features import Description
-from blocklens.core.methods.auto.outline import Column, Columns, ratio
+from blocklens.core.methods.auto.outline import Column, ratio
 
 # A word must be on this many sites to be kept, and counts for half where it is on _HALF_WEIGHT_SITES of them.
 _FEWEST_SITES, _HALF_WEIGHT_SITES = 4, 8
-
-
-def votes(columns: Columns) -> Column:
-    """Returns how many other methods take each paragraph. With no browser, the running text is the only one."""
-    return columns.get("methods_votes", columns["running"] > 0).astype(np.intp)
 
 
 def fit_lexicon(examples: Sequence[Example]) -> lexicon.Table:
@@ -25,7 +20,7 @@ def fit_lexicon(examples: Sequence[Example]) -> lexicon.Table:
     is_known = np.concatenate([one.weights > 0 for one, _ in pages])
     short, cases = (np.concatenate(parts) for parts in zip(*(_cases(one) for _, one in pages), strict=True))
     usual = ratio(np.bincount(short, labels * is_known, 2), np.bincount(short, is_known, 2))
-    expected = ratio(np.bincount(cases, labels * is_known, 8), np.bincount(cases, is_known, 8))
+    expected = ratio(np.bincount(cases, labels * is_known, 4), np.bincount(cases, is_known, 4))
     by_site: dict[str, list[tuple[Column, Column]]] = defaultdict(list)
     for example, description in pages:
         short, cases = _cases(description)
@@ -54,6 +49,6 @@ def _uses(description: Description, targets: list[Column], is_known: Column) -> 
 
 
 def _cases(description: Description) -> tuple[Column, Column]:
-    """Return whether each paragraph is short, and a number that joins that with how many methods take it."""
+    """Return whether each paragraph is short, and a number that joins that with whether it is running text."""
     short = (description.columns["length"] <= 60).astype(np.intp)
-    return short, short * 4 + votes(description.columns)
+    return short, short * 2 + (description.columns["running"] > 0)

@@ -1,27 +1,25 @@
 """Fitting a model. The same examples give the same file.
 
 1. The lexicon, from all sites.
-2. The first pass. Its rows read a lexicon made without their own site, as an unseen page will.
-3. The second pass. Its rows read first-pass scores from a predictor that never saw their site, for the same reason.
-4. The ranking of titles.
+2. The paragraphs' scores. Their rows read a lexicon made without their own site, as an unseen page will.
+3. The ranking of titles.
 """
 
 import zlib
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from blocklens.core.base.errors import WorkspaceError
 from blocklens.core.learning.descent import Recipe, fit_network
-from blocklens.core.learning.examples import Example, ExamplePair
+from blocklens.core.learning.examples import Example
 from blocklens.core.learning.labelling import PHRASE_WEIGHT
-from blocklens.core.learning.lexicon_fitting import fit_lexicon, votes
-from blocklens.core.methods.auto import lexicon, surroundings
+from blocklens.core.learning.lexicon_fitting import fit_lexicon
+from blocklens.core.methods.auto import lexicon
 from blocklens.core.methods.auto.features import Description
-from blocklens.core.methods.auto.model import Model, ModelPart, site_hash
+from blocklens.core.methods.auto.model import Model, site_hash
 from blocklens.core.methods.auto.outline import Column, Columns, matrix
 from blocklens.core.methods.auto.predictor import Predictor, import_lightgbm
 
@@ -47,15 +45,10 @@ _FOREST: dict[str, Any] = {
     "seed": 0,
     "verbose": -1,
 }
-_FIRST = {"rounds": 220, "learning_rate": 0.09, "min_data_in_leaf": 40}
-_FIRST_NETWORK = Recipe(layers=(160, 32), most_steps=3500, dropout=0.4, decay=0.6)
-# These only supply the second pass with scores to learn from, and are fitted in less time.
-_ROUGH, _ROUGH_NETWORK = _FIRST | {"rounds": 90, "learning_rate": 0.18}, replace(_FIRST_NETWORK, most_steps=1200)
-_SECOND = {"rounds": 80, "learning_rate": 0.1, "num_leaves": 24, "feature_fraction": 0.6}
-# Given every column again, the second pass only repeats the first.
-_SECOND_READS = ("first", "length", "links", "tag_", "repeats", "page_talk", "page_forum", "page_news")
+_BODY = {"rounds": 220, "learning_rate": 0.09, "min_data_in_leaf": 40}
+_BODY_NETWORK = Recipe(layers=(160, 32), most_steps=3500, dropout=0.4, penalty=3e-4)
 _TITLE = {"rounds": 350, "num_leaves": 16, "min_data_in_leaf": 15, "lambda_l2": 3, "learning_rate": 0.05}
-_TITLE_NETWORK = Recipe(layers=(64, 32), most_steps=1000, dropout=0.2, decay=0.5)
+_TITLE_NETWORK = Recipe(layers=(64, 32), most_steps=1000, dropout=0.2, penalty=1e-3)
 
 
 def assign_folds(sites: Sequence[str], count: int) -> list[int]:
@@ -65,15 +58,12 @@ def assign_folds(sites: Sequence[str], count: int) -> list[int]:
     return [folds[site] for site in sites]
 
 
-def train(pairs: Sequence[ExamplePair], threads: int = 1) -> Model:
+def sites_of(examples: Sequence[Example]) -> frozenset[int]:
+    return frozenset(site_hash(name) for one in examples for name in one.known_by)
+
+
+def train(examples: Sequence[Example], threads: int = 1) -> Model:
     """More threads than there are idle cores make LightGBM many times slower."""
-    rendered = _train_part([pair.rendered for pair in pairs], threads)
-    markup = _train_part([pair.parsed for pair in pairs], threads)
-    return Model(rendered, markup, frozenset(site_hash(name) for pair in pairs for name in pair.parsed.known_by))
-
-
-def _train_part(examples: Sequence[Example], threads: int) -> ModelPart:
-    cores = {"num_threads": threads}
     pages = [_TrainingPage(one, one.description) for one in examples if one.description]
     if (sites := len({page.site for page in pages})) < FOLDS:
         raise WorkspaceError(
@@ -83,23 +73,11 @@ def _train_part(examples: Sequence[Example], threads: int) -> ModelPart:
     for page, weight in zip(pages, page_weights([page.example for page in pages]), strict=True):
         page.thin(weight, random)
     folds = assign_folds([page.site for page in pages], FOLDS)
-    splits = []
     for fold in range(FOLDS):
-        own = [page for page, number in zip(pages, folds, strict=True) if number == fold]
-        others = [page for page, number in zip(pages, folds, strict=True) if number != fold]
-        splits.append((others, own))
-    for others, own in splits:
-        table = fit_lexicon([page.example for page in others])
-        for page in own:
+        table = fit_lexicon([page.example for page, own in zip(pages, folds, strict=True) if own != fold])
+        for page in (page for page, own in zip(pages, folds, strict=True) if own == fold):
             page.columns |= lexicon.columns(table, page.description.words, page.description.outline)
-    names = list(pages[0].columns)
-    first = _fit_pass(pages, names, _FIRST | cores, _FIRST_NETWORK)
-    for others, own in splits:
-        rough = _fit_pass(others, names, _ROUGH | cores, _ROUGH_NETWORK)
-        for page in own:
-            page.columns |= surroundings.columns(page.description, rough.predict(page.columns))
-    second = _fit_pass(pages, [name for name in pages[0].columns if name.startswith(_SECOND_READS)], _SECOND | cores)
-    return ModelPart(fit_lexicon(examples), first, second, _fit_titles(examples))
+    return Model(fit_lexicon(examples), _fit_body(pages, threads), _fit_titles(examples), sites=sites_of(examples))
 
 
 class _TrainingPage:
@@ -109,7 +87,7 @@ class _TrainingPage:
 
     def thin(self, weight: float, random: np.random.RandomState) -> None:
         example, columns = self.example, self.columns
-        is_easy = (example.labels == 0) & (votes(columns) == 0) & (columns["length_prose"] < 30)
+        is_easy = (example.labels == 0) & (columns["running"] == 0) & (columns["length_prose"] < 30)
         is_easy &= example.weights < PHRASE_WEIGHT
         # A page of thousands of short lines would take most of the time and teach little.
         chance = np.where(is_easy, 1 / _THINNING, 1) * np.clip(example.weights / _LIGHT, 0.03, 1)
@@ -123,13 +101,12 @@ def page_weights(examples: Sequence[Example]) -> list[float]:
     return [(corpora[one.corpus] * sites[one.site]) ** -0.5 for one in examples]
 
 
-def _fit_pass(
-    pages: list[_TrainingPage], names: list[str], options: dict[str, Any], recipe: Recipe | None = None
-) -> Predictor:
+def _fit_body(pages: list[_TrainingPage], threads: int) -> Predictor:
+    names = list(pages[0].columns)
     rows = np.concatenate([matrix(page.columns, names, page.rows) for page in pages])
     labels = np.concatenate([page.example.labels[page.rows] for page in pages])
     weights = np.concatenate([page.weights for page in pages])
-    return fit(rows, labels, weights, names, options, recipe=recipe)
+    return fit(rows, labels, weights, names, _BODY | {"num_threads": threads}, recipe=_BODY_NETWORK)
 
 
 def _fit_titles(examples: Sequence[Example]) -> Predictor | None:

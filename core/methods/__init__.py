@@ -1,8 +1,9 @@
 """The extraction methods. A new one is a module with a `METHOD`, and its name in the list here."""
 
 import threading
-from importlib import import_module
 
+from blocklens.core.methods import expansion, regions, sampling
+from blocklens.core.methods.auto import stages as auto
 from blocklens.core.methods.method import Method
 from blocklens.core.methods.outside.function import Function, names_function
 from blocklens.core.methods.outside.libraries import LIBRARIES
@@ -10,13 +11,12 @@ from blocklens.core.methods.outside.output import Extractor
 from blocklens.core.methods.outside.predictions import PREFIX, Predictions
 from blocklens.core.methods.outside.stages import outside_method
 
-_MODULES = [
-    "auto",
-    "regions",
-    "sampling",
-    "expansion",
-]
-OWN_METHODS: dict[str, Method] = {name: import_module(f"{__name__}.{name}").METHOD for name in _MODULES}
+OWN_METHODS: dict[str, Method] = {
+    "auto": auto.METHOD,
+    "regions": regions.METHOD,
+    "sampling": sampling.METHOD,
+    "expansion": expansion.METHOD,
+}
 METHODS = OWN_METHODS | {library.name: outside_method(library) for library in LIBRARIES}
 """These are all the methods with a fixed name. `method_named` also knows a user's function and predictions."""
 DEFAULT_METHOD = "auto"

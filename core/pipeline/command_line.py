@@ -21,8 +21,7 @@ def command_line(
         words += ["--settings", "settings.toml"]
     if settings.method != base.method or not base.sites:
         words += ["--method", settings.method]
-    # With no --method, this flag would also choose the method.
-    if "--method" in words and base[RENDER] and not settings[RENDER]:
+    if base[RENDER] and not settings[RENDER]:
         words.append("--no-render")
         base = base.updated({RENDER.name: False})
     if settings.model and settings.model != base.model:

@@ -34,7 +34,7 @@ _OWN_SECTIONS = [method.settings[0].section for method in OWN_METHODS.values() i
 _ALL_SECTIONS = [setting.section for name in (*reversed(OWN_METHODS), *METHODS) for setting in settings_of(name)]
 SECTIONS = list(dict.fromkeys([_GENERAL, *_OWN_SECTIONS, *_ALL_SECTIONS]))
 DECLARED: dict[str, Setting[Any]] = {setting.name: setting for section in SECTIONS for setting in section.settings}
-REMOVED: tuple[str, ...] = ()
+REMOVED = ("auto.max_hole", "auto.surroundings")
 """Settings that an earlier release had. A stored file may still name them, and they are then ignored."""
 
 

@@ -23,9 +23,9 @@ def require_methods_that_can_run(settings: Settings) -> None:
 
 
 def require_model_that_can_run(settings: Settings) -> None:
-    """A model of format 1 has no part for markup, which matters only where some method reads the model."""
+    """A model of format 1 needs a rendered page, which matters only where some method reads the model."""
     if settings.model and not settings[RENDER] and any(method_named(name).reads_model for name in settings.methods):
-        load_model(settings.model).part(is_rendered=False)
+        load_model(settings.model).for_page(is_rendered=False)
 
 
 def require_browser(settings: Settings, job: str) -> None:

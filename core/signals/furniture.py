@@ -1,7 +1,4 @@
-"""Page furniture, as its markup names it: menus, comments, sharing bars, captions and the like.
-
-The clean-up of the patents' bodies and `auto` both take their rules from here.
-"""
+"""Page furniture, as its markup names it: menus, comments, sharing bars and the like."""
 
 import re
 from enum import Enum
@@ -31,10 +28,6 @@ class Furniture(Enum):
         return f"its markup calls it {self.value}."
 
 
-CAPTION_REASON = "it is a picture's caption or credit."
-LAYER_REASON = "it is fixed over the page."
-SCRIPT_NOTICE_REASON = "it only asks for scripts to be switched on."
-
 _TAGS = {
     "nav": Furniture.MENU,
     "aside": Furniture.ASIDE,
@@ -58,8 +51,6 @@ _NAMES = {
 }
 _KINDS = list(_NAMES)
 _NAMED = re.compile("(?<![a-z])(?:" + "|".join(f"({words})" for words in _NAMES.values()) + ")(?![a-z])")
-_CAPTION = re.compile(r"(?<![a-z])(caption|credits?)(?![a-z])")
-_LONGEST_CAPTION = 3
 # These describe a state or a subject, as in `has-sidebar` and `tag-social`, not what the element is.
 _MODIFIERS = re.compile(r"(?<!\S)(?:tag|category|has|is|no|with)[-_]\S*|[-_](?:has|no|with|without)[-_]\S*")
 _NEVER = frozenset({"html", "body", "main", "h1", "h2", "h3", "h4", "h5", "h6", "#text"})
@@ -77,24 +68,6 @@ def find_furniture(page: Page) -> dict[int, Furniture]:
             if style.white_space != "keep" and style.display != "inline" and (kind := _kind(page.names[node])):
                 found[node] = kind
     return found
-
-
-def is_caption(page: Page, node: int) -> bool:
-    """A caption has few paragraphs. "credit" is also a word in the class names of a page about credit cards."""
-    names, snapshot = page.names[node], page.snapshot
-    is_named = ("caption" in names or "credit" in names) and _CAPTION.search(names) is not None
-    if not is_named and snapshot.tags[node] != "figcaption":
-        return False
-    paragraphs = set(page.flow.paragraphs[node : snapshot.ends[node]]) - {0}
-    return len(paragraphs) <= _LONGEST_CAPTION
-
-
-def asks_for_scripts(page: Page, node: int) -> bool:
-    """Some forums keep a whole thread in `noscript`, so the tag alone says nothing."""
-    if page.snapshot.tags[node] != "noscript":
-        return False
-    text = page.flow.text(page.snapshot.subtree(node))
-    return len(text) < 400 and "javascript" in text.lower()
 
 
 @lru_cache(maxsize=4096)

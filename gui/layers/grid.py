@@ -1,13 +1,12 @@
-"""`sampling`: the grid, its drawn cells, and each block's probability. For `auto` they are faint."""
+"""`sampling`: the grid, its drawn cells, and each block's probability."""
 
 from bisect import bisect
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF
-from PySide6.QtGui import QImage, QPen
+from PySide6.QtGui import QImage
 
 from blocklens.core.base.nodes import Nodes
-from blocklens.core.methods.auto.body import ScoredBody
 from blocklens.core.methods.sampling.patent import Grid, SampledBody
 from blocklens.core.vips.parts import Rule
 from blocklens.gui.layers.canvas import Canvas
@@ -19,25 +18,15 @@ from blocklens.gui.models.scene import Scene
 _FINEST = 4
 
 
-def _sampled(scene: Scene) -> SampledBody | None:
-    scored = scene.finding(ScoredBody)
-    heard = scored.scored.votes if scored else []
-    return scene.finding(SampledBody) or next((one for one in heard if isinstance(one, SampledBody)), None)
-
-
 def paint(canvas: Canvas, scene: Scene) -> None:
-    body = _sampled(scene)
+    body = scene.finding(SampledBody)
     assert body is not None
-    grid, decides = body.grid, scene.finding(SampledBody) is not None
-    progress, ys = scene.progress if decides else None, _row_edges(grid, scene)
+    grid, progress, ys = body.grid, scene.progress, _row_edges(body.grid, scene)
     rows = range(max(bisect(ys, canvas.visible[1]) - 1, 0), min(bisect(ys, canvas.visible[3]), grid.rows))
     if not rows:
         return
     drawn = grid.draws[:progress]
-    if not decides:
-        _paint_faintly(canvas, grid, ys, rows)
-        return
-    _paint_lines(canvas, grid, ys, rows, 0.16)
+    _paint_lines(canvas, grid, ys, rows)
     # The first few draws have to be found on the page; thousands must not hide it.
     _paint_cells(canvas, grid, drawn, ys, rows, 0.8 if len(drawn) <= 100 else 0.1)
     for one in grid.estimates(progress) if len(drawn) else ():
@@ -46,24 +35,9 @@ def paint(canvas: Canvas, scene: Scene) -> None:
             canvas.frame(scene.geometry.of(one.block), WORKING, label)
 
 
-def _paint_faintly(canvas: Canvas, grid: Grid, ys: list[float], rows: range) -> None:
-    """The result stays clear, and elsewhere each drawn cell has a dot."""
-    canvas.painter.save()
-    if not canvas.dimmed.isEmpty():
-        canvas.painter.setClipRegion(canvas.dimmed)
-    _paint_lines(canvas, grid, ys, rows, 0.08)
-    row_of, column_of = np.divmod(np.unique(grid.draws), grid.columns)
-    in_sight, edges = (row_of >= rows.start) & (row_of < rows.stop), np.array(ys)
-    across = ((column_of + 0.5) * grid.cell_width - canvas.visible[0]) * canvas.zoom
-    down = ((edges[row_of] + edges[row_of + 1]) / 2 - canvas.visible[1]) * canvas.zoom
-    canvas.painter.setPen(QPen(faded(WORKING, 0.5), 2))
-    canvas.painter.drawPointsNp(across[in_sight].round(), down[in_sight].round())  # type: ignore[arg-type]
-    canvas.painter.restore()
-
-
-def _paint_lines(canvas: Canvas, grid: Grid, ys: list[float], rows: range, opacity: float) -> None:
+def _paint_lines(canvas: Canvas, grid: Grid, ys: list[float], rows: range) -> None:
     whole = canvas.rect((0, ys[0], grid.columns * grid.cell_width, ys[-1]))
-    canvas.painter.setPen(faded(STRUCTURE, opacity))
+    canvas.painter.setPen(faded(STRUCTURE, 0.16))
     if grid.cell_width * canvas.zoom >= _FINEST:
         edges = np.linspace(whole.left(), whole.right(), grid.columns + 1).tolist()
         canvas.painter.drawLines([QLineF(x, whole.top(), x, whole.bottom()) for x in edges])
@@ -101,9 +75,9 @@ def _row_edges(grid: Grid, scene: Scene) -> list[float]:
 LAYER = Layer(
     "grid",
     "Grid",
-    "The cells of sampling, those drawn, and each block's probability. For auto, which hears it, they are faint.",
+    "The cells of sampling, those drawn, and each block's probability.",
     paint,
-    lambda scene: _sampled(scene) is not None,
+    lambda scene: scene.finding(SampledBody) is not None,
     (Key("▦", WORKING, "drawn cell"),),
     needs_layout=True,
 )

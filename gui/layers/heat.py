@@ -18,7 +18,7 @@ def paint(canvas: Canvas, scene: Scene) -> None:
     last_score, last_top = 0.0, -1.0
     frames = geometry.by_run(scene.result.findings["body"].nodes, canvas.visible)
     for node, (left, top, right, bottom) in geometry.by_paragraph(nodes[flow.lengths[nodes] > 0], canvas.visible):
-        score = body.score_of(flow.paragraphs[node] - 1)
+        score = float(body.decision.scores[flow.paragraphs[node] - 1])
         # The cells of a table's row share one score.
         if score >= 0.1 and (score, top) != (last_score, last_top):
             # In the body, the bars stand in one line outside its frame.

@@ -3,13 +3,12 @@
 A stored model asks for its columns by name, so a column that has been released keeps its name and its meaning.
 """
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from blocklens.core.base.nodes import Nodes
-from blocklens.core.methods.auto import items, lexicon, look, markup, threads, wording
+from blocklens.core.methods.auto import items, lexicon, markup, threads, wording
 from blocklens.core.methods.auto.evidence import Evidence
 from blocklens.core.methods.auto.outline import (
     Column,
@@ -38,8 +37,7 @@ class Description:
     words: lexicon.Words
 
 
-def describe(evidence: Evidence, bodies: Mapping[str, Nodes]) -> Description:
-    """`bodies` are the other methods' results at their default settings."""
+def describe(evidence: Evidence) -> Description:
     page, snapshot = evidence.page, evidence.page.snapshot
     paragraphs = page.paragraphs
     firsts = np.array([one.nodes[0] for one in paragraphs], dtype=np.intp)
@@ -55,7 +53,6 @@ def describe(evidence: Evidence, bodies: Mapping[str, Nodes]) -> Description:
 
     columns: Columns = {"length": sizes, "length_prose": prose, "links": 1 - prose / sizes}
     columns["running"] = running / sizes
-    columns |= _verdicts(outline, bodies) if bodies else {}
     columns |= _place(sizes, prose, running, title)
     columns |= _neighbours(sizes, prose)
     columns |= wording.columns(page, texts)
@@ -70,32 +67,16 @@ def describe(evidence: Evidence, bodies: Mapping[str, Nodes]) -> Description:
     anchors = {"title": title_node, "declared_lead": int(firsts[lead]) if lead >= 0 else -1}
     columns |= _ancestors(outline, prose, running, anchors, kinds)
     columns["declared_lead_offset"] = np.arange(len(sizes)) - lead if lead >= 0 else np.full(len(sizes), np.nan)
-    style_ids, typical = np.array(snapshot.style_ids), running if running.any() else sizes
-    styles = style_ids[firsts]
-    columns["declared_lead_style"] = styles == styles[lead] if lead >= 0 else np.full(len(sizes), np.nan)
-    columns |= look.style_columns(snapshot, style_ids, outline, typical)
     groups = {
         "kind": kinds.paths[containers],
         "class": kinds.own[containers],
-        "style": styles,
         "section": last_marked(is_heading) + 1,
         "article": outline.from_ancestors(
             np.where(kinds.having("article", "section", "aside"), np.arange(len(snapshot)), 0), np.maximum
         )[firsts],
     }
-    if evidence.tree:
-        columns |= look.box_columns(snapshot, outline, containers, typical, title)
-        groups["block"], columns["block_density"] = look.leaf_blocks(evidence.tree, outline)
     for name, group in groups.items():
-        topic = {"section": name, "block": name, "article": "container_article"}.get(name, f"alike_{name}")
-        total, own_prose, count = by_group(group, sizes), by_group(group, prose), np.bincount(group)[group]
-        columns[f"{topic}_share"] = ratio(own_prose, prose.sum())
-        columns[f"{topic}_links"] = 1 - own_prose / total
-        columns[f"{topic}_count"] = count
-        columns[f"{topic}_mean"] = total / count
-        if bodies:
-            columns[f"{topic}_votes"] = by_group(group, sizes * columns["methods_votes"]) / total
-        columns[f"{topic}_on_topic"] = by_group(group, sizes * columns["declared_words"]) / total
+        columns |= group_columns(name, group, columns)
     columns |= items.columns(outline, kinds, columns, groups["kind"], title)
     columns |= threads.columns(page, evidence.discussion, outline)
     same = numbered(text[:100] for text in texts)
@@ -112,15 +93,20 @@ def describe(evidence: Evidence, bodies: Mapping[str, Nodes]) -> Description:
     return Description(outline, dict(zip(columns, matrix(columns, list(columns)).T, strict=True)), groups, words)
 
 
-def _verdicts(outline: Outline, bodies: Mapping[str, Nodes]) -> Columns:
-    columns: Columns = {}
-    for name, nodes in bodies.items():
-        taken = np.zeros(len(outline.ends))
-        taken[nodes] = 1
-        columns[f"methods_{name}"] = taken[outline.firsts]
-    votes = np.sum(list(columns.values()), axis=0)
-    agreement = outline.sizes[votes == len(bodies)].sum() / max(outline.sizes[votes > 0].sum(), 1)
-    return columns | {"methods_votes": votes, "page_agreement": np.full(len(votes), agreement)}
+def topic_of_group(name: str) -> str:
+    return {"section": name, "block": name, "article": "container_article"}.get(name, f"alike_{name}")
+
+
+def group_columns(name: str, group: Nodes, known: Columns) -> Columns:
+    topic, sizes, prose = topic_of_group(name), known["length"], known["length_prose"]
+    total, own_prose, count = by_group(group, sizes), by_group(group, prose), np.bincount(group)[group]
+    return {
+        f"{topic}_share": ratio(own_prose, prose.sum()),
+        f"{topic}_links": 1 - own_prose / total,
+        f"{topic}_count": count,
+        f"{topic}_mean": total / count,
+        f"{topic}_on_topic": by_group(group, sizes * known["declared_words"]) / total,
+    }
 
 
 def _place(sizes: Column, prose: Column, running: Column, title: int) -> Columns:

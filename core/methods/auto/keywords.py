@@ -3,18 +3,15 @@
 import re
 from dataclasses import replace
 
-from blocklens.core.base.trace import Step, Test, Verdict
+from blocklens.core.base.trace import Finding, Step, Test, Verdict
 from blocklens.core.base.wording import quoted
-from blocklens.core.methods.auto.body import BODY
 from blocklens.core.methods.auto.settings import DECLARED_KEYWORDS, SECTION_AS_KEYWORD
 from blocklens.core.methods.auto.title import TITLE
 from blocklens.core.methods.regions import keywords as regions
-from blocklens.core.methods.regions.keyword_additions import KeywordSearchWithAdditions
 from blocklens.core.methods.regions.keyword_order import KeywordSearchByOrder
 from blocklens.core.signals.declared_keywords import declared_lists, declared_section
 from blocklens.core.signals.headline import Headline, fold
 from blocklens.core.stage import Context, Stage
-from blocklens.core.vips.stage import BLOCKS, blocks_if_rendered
 
 # What an editor shows to readers is trusted most, and what is written for search engines least.
 _TRUST = {"meta article:tag": 0.5, "meta keywords": 0.4, "meta news_keywords": 0.45, "JSON-LD keywords": 0.45}
@@ -22,21 +19,23 @@ _TRUST_IN_SHOWN, _TRUST_IN_OTHERS = 1.0, 0.2
 _CODE = re.compile(r"[A-Z\d]{2,8}")
 
 
-def _shown_list(context: Context) -> regions.Keywords:
-    """Where a page's style sheets are missing, its pictures and icons push the tags far from the body."""
-    page, tree = context.page, blocks_if_rendered(context)
-    title, body = context.result(TITLE).nodes, context.result(BODY).nodes
-    if tree is None:
-        return KeywordSearchByOrder(page, tree, context, title, body).run()
-    by_place = KeywordSearchWithAdditions(page, tree, context, title, body).run()
-    if by_place.texts or not page.snapshot.lacks_styles:
-        return by_place
-    by_order = KeywordSearchByOrder(page, tree, context, title, body).run()
-    return by_order if by_order.texts else by_place
+def keywords_around(body: Stage[Finding]) -> Stage[regions.Keywords]:
+    def find(context: Context) -> regions.Keywords:
+        title = context.result(TITLE)
+        shown = KeywordSearchByOrder(context.page, None, context, title.nodes, context.result(body).nodes).run()
+        return _best_list(context, title, shown)
+
+    of_search = [setting for setting in regions.SECTION.settings if setting is not regions.GAP_TOLERANCE]
+    return Stage(
+        "the choice among the lists of keywords",
+        find,
+        role="keywords",
+        settings=[*of_search, DECLARED_KEYWORDS, SECTION_AS_KEYWORD],
+        uses=[TITLE, body],
+    )
 
 
-def _find_keywords(context: Context) -> regions.Keywords:
-    heading, shown = context.result(TITLE), _shown_list(context)
+def _best_list(context: Context, heading: Finding, shown: regions.Keywords) -> regions.Keywords:
     if not context[DECLARED_KEYWORDS]:
         return shown
     lists, test = _without_names(context, declared_lists(context.page)), Test.switched_on(DECLARED_KEYWORDS)
@@ -70,15 +69,6 @@ def _find_keywords(context: Context) -> regions.Keywords:
     steps = [*shown.steps, Step("declared", Verdict.NOTED, None, sentence, test)]
     # A list on the page that lost is still no part of the body.
     return replace(shown, steps=steps, texts=lists[best], origins=origins)
-
-
-KEYWORDS = Stage(
-    "the choice among the lists of keywords",
-    _find_keywords,
-    role="keywords",
-    settings=[*regions.SECTION.settings, DECLARED_KEYWORDS, SECTION_AS_KEYWORD],
-    uses=[BLOCKS, TITLE, BODY],
-)
 
 
 def _is_meta(origin: str) -> bool:

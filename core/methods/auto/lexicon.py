@@ -19,7 +19,7 @@ from blocklens.core.page.page import Page
 
 BUCKETS = 1 << 20
 Table = NDArray[np.float32]
-"""For each hash: how much more often than usual it is body, and how much more than the other methods say."""
+"""For each hash: how much more often than usual it is body, and how much more than the running text suggests."""
 _NAME = re.compile("[a-z]{2,}")
 _WORD = re.compile(r"[^\W\d]+|[©@]")
 # Any two Chinese or Japanese characters count as a word.

@@ -3,7 +3,7 @@
 import gzip
 import json
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from os import PathLike
 from pathlib import Path
@@ -14,12 +14,12 @@ import numpy as np
 from blocklens import resources
 from blocklens.core.base.errors import SettingsError
 from blocklens.core.base.files import write_output
-from blocklens.core.methods.auto import lexicon, surroundings
+from blocklens.core.methods.auto import lexicon, second_pass
 from blocklens.core.methods.auto.features import Description
 from blocklens.core.methods.auto.outline import Column, Columns
-from blocklens.core.methods.auto.predictor import HOPELESS, Predictor, chances, log_odds, read_predictor
+from blocklens.core.methods.auto.predictor import Predictor, chances, log_odds, read_predictor
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 
 def site_hash(site: str) -> int:
@@ -27,62 +27,67 @@ def site_hash(site: str) -> int:
 
 
 @dataclass(frozen=True, eq=False)
-class ModelPart:
-    """One part of a model scores rendered pages, and the other those that were only parsed."""
-
+class Model:
     table: lexicon.Table
     first: Predictor
-    second: Predictor
     title: Predictor | None
     """This is None where the training pages had too few titles to learn from."""
     corrections: tuple[Predictor, ...] = ()
-    """These come from training further. Each adds to the log-odds of both passes."""
-
-    def score(self, description: Description) -> tuple[Columns, Column, Column]:
-        """Returns every column, and the scores of the first and the second pass."""
-        columns = description.columns | lexicon.columns(self.table, description.words, description.outline)
-        columns |= surroundings.columns(description, self.first.predict(columns))
-        first, second = columns["first"], columns["first"].copy()
-        # A model of format 1 has no network, and its second pass has always scored every row.
-        rows = np.flatnonzero(log_odds(first) > HOPELESS) if self.first.network else slice(None)
-        second[rows] = self.second.predict(columns, rows)
-        if self.corrections:
-            added = sum(predictor.log_odds(columns) for predictor in self.corrections)
-            first, second = (chances(log_odds(scores) + added) for scores in (first, second))
-        return columns, first, second
-
-    def stored(self) -> dict[str, object]:
-        known = np.flatnonzero(self.table.any(axis=1))
-        data: dict[str, object] = {"hashes": known.tolist()}
-        data["thousandths"] = np.rint(self.table[known] * 1000).astype(int).tolist()
-        for name, predictor in (("first", self.first), ("second", self.second), ("title", self.title)):
-            data[name] = predictor and predictor.stored()
-        return data | {"corrections": [predictor.stored() for predictor in self.corrections]}
-
-
-@dataclass(frozen=True, eq=False)
-class Model:
-    rendered: ModelPart
-    markup: ModelPart | None
-    """A model of format 1 has no part for markup."""
-    sites: frozenset[int]
+    """These come from training further. Each adds to the log-odds."""
+    sites: frozenset[int] = frozenset()
     """These are hashes of the sites that it learned from, and of those pages' fingerprints."""
+    second: Predictor | None = None
+    """Only models of formats 1 and 2 have a second pass, which reads the first one's scores."""
+    for_rendered: "Model | None" = None
+    """A file of format 2 holds a second model, which scores rendered pages."""
 
     def has_seen(self, site: str) -> bool:
         return site_hash(site) in self.sites
 
-    def part(self, is_rendered: bool) -> ModelPart:
-        part = self.rendered if is_rendered else self.markup
-        if part is None:
+    def reads(self, column: str) -> bool:
+        return column in self.first.names
+
+    @property
+    def needs_layout(self) -> bool:
+        return self.reads("box_width")
+
+    def for_page(self, is_rendered: bool) -> "Model":
+        if self.needs_layout and not is_rendered:
             raise SettingsError(
-                "This model was made by Blocklens 0.1, and scores only rendered pages. "
-                "To use it with no browser, train it again or further."
+                "This model comes from Blocklens 0.1, and scores only rendered pages. "
+                "To work with no browser, train the shipped model further on its pages."
             )
-        return part
+        return self.for_rendered if is_rendered and self.for_rendered else self
+
+    def score(self, description: Description) -> tuple[Columns, Column]:
+        """Returns every column, and each paragraph's score."""
+        columns = description.columns | lexicon.columns(self.table, description.words, description.outline)
+        columns["first"] = self.first.predict(columns)
+        if self.second is None:
+            return columns, self._corrected(columns["first"], columns)
+        columns |= second_pass.columns(description, columns["first"])
+        second = second_pass.scores(self.first, self.second, columns)
+        return columns, second_pass.blend(self._corrected(columns["first"], columns), self._corrected(second, columns))
+
+    def correction(self, columns: Columns, rows: slice = slice(None)) -> Column:
+        """Returns what training further has added to the rows' log-odds."""
+        return np.asarray(sum(predictor.log_odds(columns, rows) for predictor in self.corrections))
+
+    def _corrected(self, scores: Column, columns: Columns) -> Column:
+        return chances(log_odds(scores) + self.correction(columns)) if self.corrections else scores
 
     def save(self, path: str | PathLike[str]) -> None:
-        data: dict[str, object] = {"version": FORMAT_VERSION, "sites": sorted(self.sites)}
-        data |= {"rendered": self.rendered.stored(), "markup": self.markup and self.markup.stored()}
+        known = np.flatnonzero(self.table.any(axis=1))
+        data = {
+            "version": FORMAT_VERSION,
+            "sites": sorted(self.sites),
+            "hashes": known.tolist(),
+            "thousandths": np.rint(self.table[known] * 1000).astype(int).tolist(),
+            "first": self.first.stored(),
+            "second": self.second and self.second.stored(),
+            "title": self.title and self.title.stored(),
+            "corrections": [predictor.stored() for predictor in self.corrections],
+        }
         write_output(Path(path), gzip.compress(json.dumps(data, separators=(",", ":")).encode(), mtime=0))
 
 
@@ -103,14 +108,14 @@ def _read(file: Path, _modified: int) -> Model:
     if data["version"] > FORMAT_VERSION:
         raise SettingsError(f"{file} was made by a newer Blocklens; upgrade to use it.")
     sites = frozenset(data["sites"])
-    if data["version"] == 1:
-        return Model(_read_part(data), None, sites)
-    return Model(_read_part(data["rendered"]), data["markup"] and _read_part(data["markup"]), sites)
+    if data["version"] == 2:
+        return replace(_model_from(data["markup"], sites), for_rendered=_model_from(data["rendered"], sites))
+    return _model_from(data, sites)
 
 
-def _read_part(data: dict[str, Any]) -> ModelPart:
+def _model_from(data: dict[str, Any], sites: frozenset[int]) -> Model:
     table = np.zeros((lexicon.BUCKETS, 2), dtype=np.float32)
     table[data["hashes"]] = np.reshape(data["thousandths"], (-1, 2)) / 1000
-    title = data["title"] and read_predictor(data["title"])
+    title, second = (data[name] and read_predictor(data[name]) for name in ("title", "second"))
     corrections = tuple(map(read_predictor, data["corrections"]))
-    return ModelPart(table, read_predictor(data["first"]), read_predictor(data["second"]), title, corrections)
+    return Model(table, read_predictor(data["first"]), title, corrections, sites, second)

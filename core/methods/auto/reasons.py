@@ -9,6 +9,7 @@ import numpy as np
 
 from blocklens.core.base.wording import counted, percent
 from blocklens.core.methods.auto import lexicon
+from blocklens.core.methods.auto.predictor import chances, log_odds
 from blocklens.core.methods.auto.scores import ScoredPage
 from blocklens.core.page.page import Page
 
@@ -93,13 +94,15 @@ _PULLS = {
 }
 
 
-def reasons(page: Page, scored: ScoredPage, paragraph: int, score: float, *, is_kept: bool) -> list[str]:
+def reasons(page: Page, scored: ScoredPage, paragraph: int, *, is_kept: bool) -> list[str]:
     row = {name: float(column[paragraph]) for name, column in scored.columns.items()}
     weights: dict[str, float] = defaultdict(float)
-    for name, weight in scored.part.first.contributions(scored.columns, paragraph).items():
+    for name, weight in scored.model.first.contributions(scored.columns, paragraph).items():
         weights[re.split(r"[_\d]", name)[0]] += weight
-    weights["further"] = _log_odds(scored.first[paragraph]) - _log_odds(row["first"])
-    weights["first"] = _log_odds(score) - _log_odds(scored.first[paragraph])
+    weights["further"] = scored.model.correction(scored.columns, slice(paragraph, paragraph + 1)).sum()
+    if scored.model.second:
+        corrected = chances(log_odds(scored.columns["first"][paragraph]) + weights["further"])
+        weights["first"] = _bounded_log_odds(scored.scores[paragraph]) - _bounded_log_odds(float(corrected))
     sign = 1 if is_kept else -1
 
     def fact(topic: str) -> str:
@@ -122,15 +125,15 @@ def _telling_name(page: Page, scored: ScoredPage, paragraph: int, sign: int) -> 
     around = np.array(list(page.snapshot.ancestors(page.paragraphs[paragraph].nodes[0]))[:-2], dtype=np.intp)
     if sign < 0:
         # An element that holds most of the body is no reason to leave a part of it out.
-        mass = scored.first * outline.sizes
+        mass = scored.scores * outline.sizes
         around = around[2 * outline.sum_of_paragraphs(mass, around) < mass.sum()]
     for node in around.tolist():
         words |= lexicon.name_hashes(lexicon.names_of(page, node))
-    pulls = {word: sign * float(scored.part.table[key].sum()) for key, word in words.items() if len(word) > 2}
+    pulls = {word: sign * float(scored.model.table[key].sum()) for key, word in words.items() if len(word) > 2}
     strongest = max(pulls, key=pulls.__getitem__, default="")
     return f"An element around it has “{strongest[:20]}” in its name" if pulls.get(strongest, 0) > 0.05 else ""
 
 
-def _log_odds(score: float) -> float:
+def _bounded_log_odds(score: float) -> float:
     score = min(max(score, 0.01), 0.99)
     return math.log(score / (1 - score))

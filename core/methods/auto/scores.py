@@ -4,59 +4,45 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from blocklens.core.base.trace import Finding
-from blocklens.core.methods import expansion, regions, sampling
-from blocklens.core.methods.auto.evidence import EVIDENCE
+from blocklens.core.methods.auto import retired
+from blocklens.core.methods.auto.evidence import EVIDENCE, Evidence
 from blocklens.core.methods.auto.features import Description, describe
-from blocklens.core.methods.auto.model import Model, ModelPart, load_model
+from blocklens.core.methods.auto.model import Model, load_model
 from blocklens.core.methods.auto.outline import Column, Columns
-from blocklens.core.methods.auto.structure import Structure
-from blocklens.core.methods.method import Method
 from blocklens.core.stage import Context, Stage
 
-_VOTERS = {"regions": regions.METHOD, "sampling": sampling.METHOD, "expansion": expansion.METHOD}
+DESCRIPTION = Stage("the description", lambda context: describe(context.result(EVIDENCE)), uses=[EVIDENCE])
 
 
 @dataclass(frozen=True, eq=False)
 class ScoredPage:
     model: Model
-    is_rendered: bool
     description: Description
-    structure: Structure
     columns: Columns
-    first: Column
-    second: Column
-    votes: list[Finding]
-    """These are the other methods' own findings, which the window draws."""
-
-    @property
-    def part(self) -> ModelPart:
-        return self.model.part(self.is_rendered)
+    scores: Column
 
     def paragraph_of(self, node: int) -> int:
         return int(np.searchsorted(self.description.outline.firsts, node, "right")) - 1
 
 
-def _voters(context: Context) -> dict[str, Method]:
-    """With no browser only `expansion` could vote, and the model does as well without it."""
-    return _VOTERS if context.page.snapshot.rendered else {}
+def model_in_use(context: Context) -> Model:
+    return load_model(context.model).for_page(context.page.snapshot.rendered)
 
 
-def _describe(context: Context) -> Description:
-    # The model learned from each body as it is before the last stage takes the keywords out.
-    stages = {name: method.stages_for("body")[-2] for name, method in _voters(context).items()}
-    bodies = {name: context.at_defaults(stage).nodes for name, stage in stages.items()}
-    return describe(context.result(EVIDENCE), bodies)
+def evidence_for(model: Model) -> Stage[Evidence]:
+    return retired.EVIDENCE_WITH_LAYOUT if model.needs_layout else EVIDENCE
 
 
-DESCRIPTION = Stage("the description", _describe, uses=[EVIDENCE])
+def description_for(model: Model) -> Stage[Description]:
+    if model.needs_layout:
+        return retired.WITH_LAYOUT
+    return retired.WITH_STYLES if model.reads("font_size") else DESCRIPTION
 
 
 def _score(context: Context) -> ScoredPage:
-    model, description = load_model(context.model), context.result(DESCRIPTION)
-    votes = [context.at_defaults(method.stages_for("body")[0]) for method in _voters(context).values()]
-    is_rendered, structure = context.page.snapshot.rendered, Structure(context.page, description.outline)
-    return ScoredPage(model, is_rendered, description, structure, *model.part(is_rendered).score(description), votes)
+    model = model_in_use(context)
+    description = context.at_defaults(description_for(model))
+    return ScoredPage(model, description, *model.score(description))
 
 
-SCORES = Stage("the model", _score, uses=[DESCRIPTION], reads_model=True)
+SCORES = Stage("the model", _score, reads_model=True)

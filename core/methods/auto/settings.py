@@ -10,12 +10,6 @@ MIN_SCORE = SECTION.share(
     title="Score needed",
     is_main=True,
 )
-SURROUNDINGS = SECTION.share(
-    "surroundings",
-    0.8,
-    "How much of a score comes from the second pass, which knows the scores around it.",
-    title="Weight of the text around",
-)
 BEST_EFFORT = SECTION.switch(
     "best_effort",
     True,
@@ -64,14 +58,6 @@ STRUCTURES = SECTION.switch(
     True,
     "A data table, a plain list or a piece of code is taken or left as a whole.",
     title="Keep tables, lists and code whole",
-)
-MAX_HOLE = SECTION.count(
-    "max_hole",
-    80,
-    0,
-    1000,
-    "Take a heading or a line of up to so many bytes that stands between its body's paragraphs.",
-    title="Longest gap to fill",
 )
 IN_POSTS = SECTION.share(
     "in_posts",

@@ -7,7 +7,7 @@ from blocklens.core.base.trace import Finding, Span, Step, Test, Verdict
 from blocklens.core.base.wording import percent, quoted
 from blocklens.core.methods.auto.evidence import EVIDENCE, Evidence
 from blocklens.core.methods.auto.headlines import Candidate, find_candidates
-from blocklens.core.methods.auto.model import load_model
+from blocklens.core.methods.auto.scores import evidence_for, model_in_use
 from blocklens.core.methods.auto.settings import PREFER_SHOWN
 from blocklens.core.signals.headline import fold
 from blocklens.core.stage import Context, Stage
@@ -15,14 +15,14 @@ from blocklens.core.stage import Context, Stage
 
 def _score(context: Context) -> dict[Candidate, float] | None:
     """A model that was trained with no titles gives no scores."""
-    predictor = load_model(context.model).part(context.page.snapshot.rendered).title
-    if predictor is None:
+    model = model_in_use(context)
+    if model.title is None:
         return None
-    candidates, columns = find_candidates(context.result(EVIDENCE))
-    return dict(zip(candidates, predictor.predict(columns).tolist(), strict=True)) if candidates else {}
+    candidates, columns = find_candidates(context.at_defaults(evidence_for(model)))
+    return dict(zip(candidates, model.title.predict(columns).tolist(), strict=True)) if candidates else {}
 
 
-_HEADLINES = Stage("the model", _score, uses=[EVIDENCE], reads_model=True)
+_HEADLINES = Stage("the model", _score, reads_model=True)
 
 
 def _find_title(context: Context) -> Finding:

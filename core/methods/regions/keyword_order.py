@@ -1,5 +1,6 @@
-"""The keyword search on a page that was not rendered. The order of its paragraphs stands in for their positions."""
+"""The keyword search of `auto`, which needs no browser. The order of the paragraphs stands in for their positions."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -43,6 +44,9 @@ class KeywordSearchByOrder(KeywordSearchWithAdditions):
         snapshot = self.page.snapshot
         named = [node for node, names in enumerate(self.page.names) if "sidebar" in names or "cloud" in names]
         return np.concatenate([no_nodes(), *(snapshot.subtree(one) for one in named if not snapshot.holds(one, first))])
+
+    def gap_tolerance(self) -> float:
+        return math.inf
 
     def without_list(self, miss: Step | None) -> Keywords:
         return Keywords(steps=self.steps, nearest_miss=miss)

@@ -40,6 +40,13 @@ class Keywords(Finding):
     def extent(self) -> Nodes:
         return self.block.nodes if self.block else self.nodes
 
+    @property
+    def line(self) -> range:
+        """These are the list's nodes, with its label and its commas."""
+        if not len(self.nodes):
+            return range(0)
+        return range(self.nodes[0] if self.label is None else min(self.label, self.nodes[0]), self.nodes[-1] + 1)
+
     def step_about(self, node: int) -> Step | None:
         step = super().step_about(node)
         if step is not None or self.texts:
@@ -75,7 +82,7 @@ class KeywordSearch:
             self.steps.append(
                 Step("search", Verdict.OPENED, Span(where, texts), f"the search covers what lies {where}.")
             )
-            for found in find_lists(self.page, texts.tolist(), self.settings[GAP_TOLERANCE], self.are_alike):
+            for found in find_lists(self.page, texts.tolist(), self.gap_tolerance(), self.are_alike):
                 passes, reason = self.judge(found)
                 if passes:
                     return self.divide_down_to(found, reason)
@@ -83,6 +90,9 @@ class KeywordSearch:
         miss = nearest_miss(self.steps)
         self.steps.append(Step("result", Verdict.REFUSED, None, "no list near the title or below the body passes."))
         return self.without_list(miss)
+
+    def gap_tolerance(self) -> float:
+        return self.settings[GAP_TOLERANCE]
 
     def without_list(self, miss: Step | None) -> Keywords:
         return Keywords(steps=self.steps, nearest_miss=miss)

@@ -1,8 +1,7 @@
 """The stages of `regions`, most of which the other methods share."""
 
 from blocklens.core.base.trace import Finding
-from blocklens.core.methods import cleanup
-from blocklens.core.methods.mending import mended
+from blocklens.core.methods.policy.stage import Policy
 from blocklens.core.methods.regions import body, keywords, placement, title
 from blocklens.core.methods.regions.body_additions import READERS_OF_RUNNING_TEXT, BodySearchWithAdditions
 from blocklens.core.methods.regions.keyword_additions import KeywordSearchWithAdditions
@@ -28,11 +27,14 @@ TITLE = Stage(
 )
 
 
-def _find_running_text(context: Context) -> RunningText:
-    return running_text.find_running_text(context.page, context.result(TITLE).nodes, context)
+def running_text_under(title: Stage[Finding]) -> Stage[RunningText]:
+    def find(context: Context) -> RunningText:
+        return running_text.find_running_text(context.page, context.result(title).nodes, context)
+
+    return Stage("the running text", find, settings=running_text.SECTION.settings, uses=[title])
 
 
-RUNNING_TEXT = Stage("the running text", _find_running_text, settings=running_text.SECTION.settings, uses=[TITLE])
+RUNNING_TEXT = running_text_under(TITLE)
 
 
 def running_text_if_used(context: Context) -> RunningText:
@@ -54,22 +56,8 @@ BODY = Stage(
 )
 
 
-def cleaned(found: Stage[Finding]) -> Stage[Finding]:
-    def clean(context: Context) -> Finding:
-        running, title = running_text_if_used(context), context.result(TITLE).nodes
-        return cleanup.clean(context.page, context.result(found), title, running, context)
-
-    return Stage(
-        "the clean-up",
-        clean,
-        role="body",
-        settings=cleanup.CUTS,
-        uses=[found, TITLE],
-        uses_for={RUNNING_TEXT: cleanup.READERS_OF_RUNNING_TEXT},
-    )
-
-
-CLEAN_BODY = cleaned(BODY)
+_POLICY = Policy(is_for_auto=False, title=TITLE, running_text=RUNNING_TEXT)
+CLEAN_BODY = _POLICY.applied_to(BODY)
 
 
 def _find_keywords(context: Context) -> keywords.Keywords:
@@ -92,7 +80,5 @@ KEYWORDS = Stage(
 
 def around_body(*own: Stage[Finding]) -> list[Stage[Finding]]:
     """Returns all the stages of a method that only has a body of its own, and takes the rest from `regions`."""
-    clean = CLEAN_BODY if own[-1] is BODY else cleaned(own[-1])
-    whole = mended(clean, TITLE)
-    last = cleanup.without_keywords(whole, KEYWORDS, cleanup.KEYWORDS)
-    return [TITLE, RUNNING_TEXT, *own, clean, whole, KEYWORDS, last, POSTS]
+    clean = CLEAN_BODY if own[-1] is BODY else _POLICY.applied_to(own[-1])
+    return [TITLE, RUNNING_TEXT, *own, clean, KEYWORDS, _POLICY.after_keywords(clean, KEYWORDS), POSTS]

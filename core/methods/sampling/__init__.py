@@ -3,7 +3,6 @@
 import numpy as np
 
 from blocklens.core.base.trace import Finding, Step, Test, Verdict
-from blocklens.core.methods.cleanup import Cleaned
 from blocklens.core.methods.method import Method
 from blocklens.core.methods.regions.stages import around_body
 from blocklens.core.methods.sampling import patent
@@ -25,9 +24,9 @@ def _keep_texts(context: Context) -> Finding:
     body = context.result(BODY)
     wordless = [block for block in body.taken if not block.length]
     if not context[TEXT_ONLY] or not wordless:
-        return Cleaned(body.nodes)
+        return Finding(body.nodes)
     steps = [Step("cut", Verdict.REFUSED, block, "it has no text.", Test.switched_on(TEXT_ONLY)) for block in wordless]
-    return Cleaned(np.setdiff1d(body.nodes, np.concatenate([block.nodes for block in wordless])), steps)
+    return Finding(np.setdiff1d(body.nodes, np.concatenate([block.nodes for block in wordless])), steps)
 
 
 _TEXTS = Stage("the clean-up", _keep_texts, role="body", settings=[TEXT_ONLY], uses=[BODY])

@@ -1,4 +1,4 @@
-"""The second pass's columns: the first pass's scores, summed up around each paragraph."""
+"""Models of formats 1 and 2 score each paragraph again, from the first scores around it."""
 
 import numpy as np
 
@@ -13,6 +13,21 @@ from blocklens.core.methods.auto.outline import (
     shifted,
     window,
 )
+from blocklens.core.methods.auto.predictor import HOPELESS, Predictor, log_odds
+
+_WEIGHT = 0.8
+
+
+def scores(first: Predictor, second: Predictor, columns: Columns) -> Column:
+    found = columns["first"].copy()
+    # A model of format 1 has no network, and its second pass scores every row.
+    rows = np.flatnonzero(log_odds(found) > HOPELESS) if first.network else slice(None)
+    found[rows] = second.predict(columns, rows)
+    return found
+
+
+def blend(first: Column, second: Column) -> Column:
+    return _WEIGHT * second + (1 - _WEIGHT) * first
 
 
 def columns(description: Description, scores: Column) -> Columns:
@@ -20,7 +35,6 @@ def columns(description: Description, scores: Column) -> Columns:
     mass = scores * sizes
     whole, at = mass.sum(), np.arange(len(scores))
     found: Columns = {
-        "first": scores,
         "first_of_best": ratio(scores, scores.max()),
         "first_whole": np.full(len(at), whole),
     }

@@ -1,0 +1,18 @@
+"""The stages of `auto`, in the order in which they run."""
+
+from blocklens.core.methods.auto.body import BODY
+from blocklens.core.methods.auto.evidence import RUNNING_TEXT
+from blocklens.core.methods.auto.keywords import keywords_around
+from blocklens.core.methods.auto.title import TITLE
+from blocklens.core.methods.method import Method
+from blocklens.core.methods.policy.stage import Policy
+from blocklens.core.signals.posts import POSTS
+
+_POLICY = Policy(is_for_auto=True, title=TITLE, running_text=RUNNING_TEXT)
+_CLEAN_BODY = _POLICY.applied_to(BODY)
+_KEYWORDS = keywords_around(_CLEAN_BODY)
+METHOD = Method(
+    "Scores each paragraph with a learned model; needs no browser.",
+    [TITLE, RUNNING_TEXT, BODY, _CLEAN_BODY, _KEYWORDS, _POLICY.after_keywords(_CLEAN_BODY, _KEYWORDS), POSTS],
+    needs_layout=False,
+)

@@ -1,0 +1,258 @@
+"""The marks of what is no part of an article, though a method may take it for one."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from blocklens.core.base.nodes import totals_before
+from blocklens.core.base.wording import percent
+from blocklens.core.methods.policy.mark import Landmarks, Marked, inside
+from blocklens.core.page.folds import says_read_more
+from blocklens.core.page.page import Page
+from blocklens.core.page.snapshot import HEADINGS
+from blocklens.core.signals.footnotes import find_footnotes, links_back
+from blocklens.core.signals.furniture import Furniture
+from blocklens.core.signals.listings import find_listings
+from blocklens.core.signals.tables import find_data_tables
+
+_CAPTION = re.compile(r"(?<![a-z])(caption|credits?)(?![a-z])")
+_MOST_CAPTION_PARAGRAPHS = 3
+_BOXES = ("div", "section", "ul", "ol", "header", "article", "center")
+_ANCHOR_SIGN = re.compile(r"[#¶§🔗\ue000-\uf8ff]")
+_EDIT_LINK = re.compile(r"editsection|edit-section|section-edit")
+_ARTICLE_TYPES, _LISTING_TYPES = re.compile("article|posting"), re.compile("collection|itemlist")
+_FEWEST_TEASERS, _LONGEST_TEASER = 3, 600
+_LINK_BACK = "it only links from a footnote back to the text."
+# These are in characters.
+_LONGEST_CONTROL = 19
+_LONGEST_SCRIPT_NOTICE = 400
+_SHORTEST_REPEAT = 40
+# These are in bytes.
+_SHORTEST_HEADLINE = 20
+_SHORTEST_SENTENCE = 80
+
+
+def title(on: Landmarks) -> Iterator[Marked]:
+    page = on.page
+    for texts in page.flow.by_paragraph(on.title.tolist()):
+        paragraph = page.paragraphs[page.flow.paragraphs[texts[0]] - 1]
+        # A title may be only the bold start of a paragraph.
+        is_whole_line = paragraph.size < 2 * page.sizes[on.title].sum()
+        yield Marked(paragraph.nodes if is_whole_line else texts, "it is the title.")
+
+
+def keyword_list(on: Landmarks) -> Iterator[Marked]:
+    yield Marked(on.keywords, "it is the list of keywords.")
+
+
+def above_title(on: Landmarks) -> Iterator[Marked]:
+    if len(on.title) and not on.running_text.sizes[: on.title[0]].any():
+        yield Marked(range(on.title[0]), "it comes before the title.")
+
+
+def furniture(on: Landmarks) -> Iterator[Marked]:
+    for node, kind in on.running_text.furniture.items():
+        yield Marked(inside(on.page, node), kind.reason)
+
+
+def comments(on: Landmarks) -> Iterator[Marked]:
+    """Only those on an article. On a page of discussion, what the markup calls comments is the content."""
+    page = on.page
+    is_in_article = len(on.title) and _nearest("article", page, int(on.title[0])) >= 0
+    if (_declares_article(page) or is_in_article) and not on.discussion.is_thread:
+        for node, kind in on.running_text.furniture.items():
+            if kind == Furniture.COMMENTS:
+                yield Marked(inside(page, node), kind.reason)
+
+
+def footer(on: Landmarks) -> Iterator[Marked]:
+    """An article may have a footer of its own. So may a post, with the replies to it inside."""
+    page = on.page
+    for node, kind in on.running_text.furniture.items():
+        if kind == Furniture.FOOTER and _nearest("article", page, node) < 0 and _nearest("main", page, node) < 0:
+            nodes = np.setdiff1d(page.snapshot.subtree(node), on.discussion.nodes).tolist()
+            yield Marked(nodes, kind.reason, [_sentences(page, range(node))])
+
+
+def _nearest(tag: str, page: Page, node: int) -> int:
+    """Returns -1 where no element of that tag is around the node."""
+    return next((one for one in page.snapshot.ancestors(node) if page.snapshot.tags[one] == tag), -1)
+
+
+def _declares_article(page: Page) -> bool:
+    types = page.linked_data.types
+    is_dated = page.snapshot.head.declared("article:published_time")
+    return bool(_ARTICLE_TYPES.search(types) or is_dated) and not _LISTING_TYPES.search(types)
+
+
+def _sentences(page: Page, part: range) -> list[int]:
+    """Returns the first text of each paragraph there that is long enough for a sentence."""
+    return [one.nodes[0] for one in page.paragraphs if one.prose >= _SHORTEST_SENTENCE and one.nodes[0] in part]
+
+
+def script_notice(on: Landmarks) -> Iterator[Marked]:
+    """Some forums keep a whole thread in `noscript`, so the tag alone says nothing."""
+    for node in on.page.snapshot.with_tag("noscript"):
+        text = on.page.flow.text(inside(on.page, node))
+        if len(text) < _LONGEST_SCRIPT_NOTICE and "javascript" in text.lower():
+            yield Marked(inside(on.page, node), "it only asks for scripts to be switched on.")
+
+
+def fixed_layer(on: Landmarks) -> Iterator[Marked]:
+    snapshot = on.page.snapshot
+    fixed_styles = [number for number, style in enumerate(snapshot.styles) if style.position == "fixed"]
+    for node in np.flatnonzero(np.isin(snapshot.style_ids, fixed_styles)).tolist() if fixed_styles else ():
+        if snapshot.ends[node] > node + 1 and not _holds_the_article(on, node):
+            yield Marked(inside(on.page, node), "it is fixed over the page.")
+
+
+def caption(on: Landmarks) -> Iterator[Marked]:
+    """A caption has few paragraphs. "credit" is also a word in the class names of a page about credit cards."""
+    page = on.page
+    named = [node for node, names in enumerate(page.names) if names and _CAPTION.search(names)]
+    for node in sorted({*named, *page.snapshot.with_tag("figcaption")}):
+        paragraphs = page.flow.by_paragraph(inside(page, node))
+        if len(paragraphs) <= _MOST_CAPTION_PARAGRAPHS and not _holds_the_article(on, node):
+            yield Marked([text for texts in paragraphs for text in texts], "it is a picture's caption or credit.")
+
+
+def _holds_the_article(on: Landmarks, element: int) -> bool:
+    return on.running_text.share(on.page.snapshot.subtree(element)) >= 0.25
+
+
+def box_of_links(on: Landmarks) -> Iterator[Marked]:
+    """A box has no running text. Tables of data and the inner parts of lists are full of links too, and are none."""
+    page, snapshot = on.page, on.page.snapshot
+    sizes, prose, running = map(totals_before, (page.sizes, page.prose, on.running_text.sizes))
+    tables = page.once(find_data_tables)
+    for node in snapshot.with_tag(*_BOXES):
+        end = snapshot.ends[node]
+        size = sizes[end] - sizes[node]
+        in_links = size - (prose[end] - prose[node])
+        if not in_links or running[end] > running[node] or snapshot.tags[snapshot.parents[node]] in ("td", "li"):
+            continue
+        if not any(node < table < end for table in tables):
+            reason = f"{percent(in_links / size)} of its text is in links."
+            yield Marked(inside(page, node), reason, share=in_links / size)
+
+
+def later_article(on: Landmarks) -> Iterator[Marked]:
+    """A page that scrolls on for ever has more articles below its own, each made like it and with its own `h1`."""
+    page, snapshot = on.page, on.page.snapshot
+    heading, article = (_nearest(tag, page, int(on.title[0])) if len(on.title) else -1 for tag in ("h1", "article"))
+    if heading < 0 or article < 0:
+        return
+    for node in snapshot.with_tag("h1"):
+        if node >= snapshot.ends[article] and snapshot.attribute(node, "class") == snapshot.attribute(heading, "class"):
+            other = _nearest("article", page, node)
+            if other > article and page.names[other].split()[:1] == page.names[article].split()[:1]:
+                yield Marked(inside(page, other), "it is another article, below the page's own.")
+
+
+def teasers(on: Landmarks) -> Iterator[Marked]:
+    """Under a short article, a list of linked headlines with summaries can pass for the page's content.
+
+    Only what the page declares tells it from a listing with an introduction.
+    """
+    page, snapshot = on.page, on.page.snapshot
+    if not _declares_article(page) or not len(on.title):
+        return
+    lists: dict[int, set[int]] = {}
+    for heading in snapshot.with_tag(*HEADINGS):
+        words = snapshot.subtree(heading)
+        if heading > on.title[0] and page.sizes[words].sum() >= _SHORTEST_HEADLINE and not page.prose[words].any():
+            item = next((one for one in snapshot.ancestors(heading) if page.prose[one : snapshot.ends[one]].any()), 0)
+            if page.sizes[inside(page, item)].sum() < _LONGEST_TEASER:
+                lists.setdefault(snapshot.parents[item], set()).add(item)
+    for items in lists.values():
+        nodes = [node for item in sorted(items) for node in inside(page, item)]
+        is_last = not np.delete(on.running_text.sizes, nodes)[nodes[0] :].any()
+        if len(items) >= _FEWEST_TEASERS and is_last:
+            article = _sentences(page, range(on.title[0] + 1, nodes[0]))
+            yield Marked(nodes, "it is a teaser for another page, below the article.", [article])
+
+
+def navigation_box(on: Landmarks) -> Iterator[Marked]:
+    """Those outside the main part that has the title, and a wiki's navigation boxes wherever they are."""
+    page, snapshot = on.page, on.page.snapshot
+    found = [node for node, names in enumerate(page.names) if "navbox" in names and "navbox" in names.split()]
+    around = list(snapshot.ancestors(int(on.title[0]))) if len(on.title) else []
+    main = next((one for one in around if "main" in (snapshot.tags[one], snapshot.attribute(one, "role"))), 0)
+    for box in snapshot.children(snapshot.parents[main]) if main else ():
+        part = slice(box, snapshot.ends[box])
+        links = np.unique(page.flow.links[part])
+        is_linked = page.prose[part].sum() <= 0.3 * page.sizes[part].sum()
+        if box != main and is_linked and np.count_nonzero(links >= 0) >= 3:
+            found.append(box)
+    for node in found:
+        yield Marked(inside(page, node), "it is a box of links to other pages.")
+
+
+def repeated_fold(on: Landmarks) -> Iterator[Marked]:
+    """A page may have one text as tabs for a wide screen, and as folds for a narrow one."""
+    page, flow = on.page, on.page.flow
+    if not page.snapshot.unfolded:
+        return
+    folded = {node for fold in page.snapshot.unfolded for node in inside(page, fold)}
+    places: dict[str, list[int]] = {}
+    for paragraph in page.paragraphs:
+        places.setdefault(flow.line(paragraph.nodes), []).append(paragraph.nodes[0])
+    for fold in page.snapshot.unfolded:
+        lines = [flow.line(texts) for texts in flow.by_paragraph(inside(page, fold))]
+        twins = [[one for one in places.get(line, ()) if one < fold or one not in folded] for line in lines]
+        if sum(map(len, lines)) >= _SHORTEST_REPEAT and all(twins):
+            yield Marked(inside(page, fold), "it is folded, and the body has its text already.", twins)
+
+
+def start_of_fold(on: Landmarks) -> Iterator[Marked]:
+    page, snapshot = on.page, on.page.snapshot
+    for fold in snapshot.unfolded:
+        sibling = fold - 1
+        while snapshot.parents[sibling] > snapshot.parents[fold]:
+            sibling = snapshot.parents[sibling]
+        if sibling <= snapshot.parents[fold] or sibling in snapshot.unfolded:
+            continue
+        opening = re.split(r"\.\.\.|…", page.flow.line(inside(page, sibling)))[0].strip()
+        if len(opening) >= _SHORTEST_REPEAT and page.flow.line(inside(page, fold)).startswith(opening):
+            reason = "it is only the start of the folded text after it."
+            yield Marked(inside(page, sibling), reason, [inside(page, fold)])
+
+
+def line_numbers(on: Landmarks) -> Iterator[Marked]:
+    for listing in on.page.once(find_listings):
+        yield Marked(listing.numbers, "it only numbers the lines of code.")
+
+
+def control(on: Landmarks) -> Iterator[Marked]:
+    page, snapshot, flow = on.page, on.page.snapshot, on.page.flow
+    for listing in page.once(find_listings):
+        yield Marked(listing.buttons, "it is a button or a label on a block of code.")
+    for footnote in page.once(find_footnotes):
+        for link in links_back(page, footnote.note) if footnote.note is not None else ():
+            yield Marked(inside(page, link), _LINK_BACK)
+    for text in np.flatnonzero((flow.lengths > 0) & (flow.lengths <= _LONGEST_CONTROL)).tolist():
+        link, piece = flow.links[text], flow.pieces[text]
+        if snapshot.tags[snapshot.parents[text]] == "button" and piece.lower().startswith("copy"):
+            yield Marked([text], "it is a button for copying.")
+        elif link >= 0 and _ANCHOR_SIGN.fullmatch(piece) and _is_anchor(page, text):
+            yield Marked([text], "it is only a heading's anchor.")
+        elif link >= 0 and piece.startswith("↩"):
+            yield Marked([text], _LINK_BACK)
+        elif link >= 0 and _EDIT_LINK.search(page.names[snapshot.parents[link]]):
+            yield Marked(inside(page, snapshot.parents[link]), "it is a link for editing the page.")
+        elif snapshot.unfolded and says_read_more(piece) and _is_switch(page, text):
+            yield Marked([text], "it only opens folded text.")
+
+
+def _is_anchor(page: Page, text: int) -> bool:
+    snapshot, flow, link = page.snapshot, page.flow, page.flow.links[text]
+    is_in_heading = snapshot.tags[flow.containers[text]] in (*HEADINGS, "dt")
+    stays_on_page = snapshot.attribute(link, "href").startswith("#") and flow.pieces[text] != "#"
+    return (is_in_heading or stays_on_page) and flow.text(inside(page, link)) == flow.pieces[text]
+
+
+def _is_switch(page: Page, text: int) -> bool:
+    snapshot, link, parent = page.snapshot, page.flow.links[text], page.snapshot.parents[text]
+    is_alone = snapshot.ends[parent] == parent + 2 and len(page.flow.pieces[text].split()) <= 2
+    return is_alone and (link < 0 or snapshot.attribute(link, "href").startswith(("#", "javascript")))

@@ -1,0 +1,60 @@
+"""The switches of the policy. No patent has these steps, so each is an addition.
+
+The `trim` settings are for the patents' methods, and the `mend` ones for every method.
+"""
+
+from blocklens.core.base.setting import Section
+
+TRIM = Section("trim", "Clean-up")
+TITLE = TRIM.addition("title", "Leave the title out of the body.", title="Leave out the title")
+ABOVE_TITLE = TRIM.addition(
+    "above_title", "Leave out what comes before the title.", title="Leave out what precedes the title"
+)
+FURNITURE = TRIM.addition(
+    "furniture",
+    "Leave out what the markup calls a menu, comments, a sharing bar, an advert or the like.",
+    title="Leave out menus, comments and adverts",
+)
+LAYERS = TRIM.addition(
+    "layers",
+    "Leave out what is fixed over the page, such as a cookie dialog.",
+    title="Leave out dialogs and fixed bars",
+)
+MAX_LINKS = TRIM.added_share(
+    "max_link_density",
+    0.6,
+    "Leave out a box in the body with more of its text in links than this.",
+    off=1,
+    title="Most links in a box",
+)
+CAPTIONS = TRIM.addition("captions", "Leave out the captions and credits of pictures.", title="Leave out captions")
+LINE_NUMBERS = TRIM.addition("line_numbers", "Leave out the line numbers beside code.", title="Leave out line numbers")
+KEYWORDS = TRIM.addition("keywords", "Leave the list of keywords out of the body.", title="Leave out the keyword list")
+
+MEND = Section("mend", "Mending")
+CODE = MEND.addition(
+    "code",
+    "Take a block of code whole where the body has some of it, and short code after its text.",
+    title="Take code whole",
+)
+TABLES = MEND.addition(
+    "tables", "Take a table of data whole, where the body has most of it.", title="Take tables whole"
+)
+FORMULAS = MEND.addition("formulas", "Take a formula that stands next to the body's text.", title="Take formulas")
+FOLDS = MEND.addition(
+    "folds",
+    'Take folded answers and the rest after "read more", and take no folded text twice.',
+    title="Take folded text",
+)
+SUBHEADINGS = MEND.addition(
+    "headings", "Take a heading between two texts of the body, or on the button that opens one.", title="Take headings"
+)
+QUOTED_POSTS = MEND.addition(
+    "quoted_posts", "Take the words of a social post whose card stands inside the body.", title="Take quoted posts"
+)
+FOOTNOTES = MEND.addition("footnotes", "Take the footnotes whose marks are in the body.", title="Take footnotes")
+CONTROLS = MEND.addition(
+    "controls",
+    'Leave out copy buttons, "read more", and the anchors and edit links of headings.',
+    title="Leave out buttons and anchors",
+)

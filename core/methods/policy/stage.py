@@ -1,0 +1,117 @@
+"""Applying the table to a method's body."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from blocklens.core.base.nodes import no_nodes
+from blocklens.core.base.setting import Setting, Values
+from blocklens.core.base.trace import Finding, Span, Step, Test, Verdict
+from blocklens.core.methods.policy.mark import Landmarks, Marked
+from blocklens.core.methods.policy.table import AFTER_KEYWORDS, TABLE, Action, Row, Switch
+from blocklens.core.methods.regions.keywords import Keywords
+from blocklens.core.page.page import Page
+from blocklens.core.signals.posts import POSTS, Discussion
+from blocklens.core.signals.running_text import RunningText
+from blocklens.core.stage import Context, Stage
+
+Kept = NDArray[np.bool_]
+_SHORTEST_ARTICLE = 200
+"""It is in bytes."""
+
+
+@dataclass(frozen=True)
+class Policy:
+    """One column of the table, with the stages whose results the marks are found from."""
+
+    is_for_auto: bool
+    title: Stage[Finding]
+    running_text: Stage[RunningText]
+
+    def applied_to(self, body: Stage[Finding]) -> Stage[Finding]:
+        def gather(context: Context) -> Landmarks:
+            title, running_text = context.result(self.title).nodes, context.result(self.running_text)
+            return Landmarks(context.page, title, running_text, context.result(POSTS))
+
+        landmarks = Stage("the marks", gather, uses=[self.title, self.running_text, POSTS])
+        return self._stage(TABLE, body, landmarks, signals=[self.running_text])
+
+    def after_keywords(self, body: Stage[Finding], keywords: Stage[Keywords]) -> Stage[Finding]:
+        def gather(context: Context) -> Landmarks:
+            page, line = context.page, context.result(keywords).line
+            return Landmarks(page, no_nodes(), RunningText.none_on(page), Discussion(), line)
+
+        return self._stage(AFTER_KEYWORDS, body, Stage("the marks", gather, uses=[keywords]))
+
+    def _stage(
+        self,
+        rows: Sequence[Row],
+        body: Stage[Finding],
+        landmarks: Stage[Landmarks],
+        signals: Sequence[Stage[object]] = (),
+    ) -> Stage[Finding]:
+        switched = [(row, row.under_auto if self.is_for_auto else row.under_patents) for row in rows]
+        settings = list(dict.fromkeys(switch for _, switch in switched if isinstance(switch, Setting)))
+
+        def apply(context: Context) -> Finding:
+            found, steps = context.result(body), list[Step]()
+            kept = np.zeros(len(context.page.snapshot), dtype=bool)
+            kept[found.nodes] = True
+            for row, switch in switched:
+                if _is_on(switch, context):
+                    steps += _apply_row(row, switch, context.result(landmarks), kept, context)
+            return Finding(np.flatnonzero(kept), steps, confidence=found.confidence)
+
+        if self.is_for_auto:
+            return Stage("the clean-up", apply, role="body", settings=settings, uses=[body, landmarks])
+        # A patent as described seeks no marks, and so no running text.
+        uses_for = dict.fromkeys([landmarks, *signals], settings)
+        return Stage("the clean-up", apply, role="body", settings=settings, uses=[body], uses_for=uses_for)
+
+
+def _is_on(switch: Switch, values: Values) -> bool:
+    if isinstance(switch, bool):
+        return switch
+    return bool(values[switch] if switch.is_switch else values[switch] != switch.described)
+
+
+def _apply_row(row: Row, switch: Switch, landmarks: Landmarks, kept: Kept, values: Values) -> Iterator[Step]:
+    """Changes `kept`, and yields a step for each place that it changes. The step has just the nodes that changed."""
+    page, places = landmarks.page, landmarks.places_with(row.mark)
+    if row.action == Action.CUT_FROM_ARTICLE and _size_without(page, kept, places) < _SHORTEST_ARTICLE:
+        return
+    adds, body_size = row.action in (Action.ADD, Action.COMPLETE), page.sizes[kept].sum()
+    for place in places:
+        nodes = np.array(place.nodes, dtype=np.intp)
+        changed = nodes[~kept[nodes] & (page.sizes[nodes] > 0)] if adds else nodes[kept[nodes]]
+        if not len(changed) or not all(any(node >= 0 and kept[node] for node in some) for some in place.needs):
+            continue
+        if row.action == Action.COMPLETE and not _has_most_of(page, kept, place):
+            continue
+        if row.action == Action.CUT_IF_SMALL and 2 * page.sizes[nodes].sum() >= body_size:
+            continue
+        test = _test(switch, place, values)
+        if test is None or test.setting.is_switch or test.value > test.threshold:
+            kept[changed] = adds
+            name, verdict = ("added", Verdict.TAKEN) if adds else ("cut", Verdict.REFUSED)
+            yield Step(name, verdict, Span(name, changed), place.reason, test)
+
+
+def _test(switch: Switch, place: Marked, values: Values) -> Test | None:
+    if isinstance(switch, bool):
+        return None
+    return Test.switched_on(switch) if switch.is_switch else Test(switch, place.share, values[switch])
+
+
+def _size_without(page: Page, kept: Kept, places: Sequence[Marked]) -> int:
+    left = kept.copy()
+    for place in places:
+        left[list(place.nodes)] = False
+    return int(page.sizes[left].sum())
+
+
+def _has_most_of(page: Page, kept: Kept, place: Marked) -> bool:
+    nodes = list(place.nodes)
+    return bool(2 * page.sizes[nodes][kept[nodes]].sum() > page.sizes[nodes].sum())

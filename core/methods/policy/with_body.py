@@ -1,0 +1,103 @@
+"""The marks of what goes with an article's text. It has too few words, or too many links, for a method to judge."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from blocklens.core.methods.policy.mark import Landmarks, Marked, inside
+from blocklens.core.page.folds import says_read_more
+from blocklens.core.page.snapshot import HEADINGS
+from blocklens.core.signals.footnotes import find_footnotes
+from blocklens.core.signals.listings import find_listings
+from blocklens.core.signals.tables import find_data_tables
+
+_POST_NAME = re.compile(r"(?<![a-z])(tweet|twitter|instagram|bluesky|mastodon|toot)(?![a-z])")
+_POST_ADDRESS = re.compile(r"/status(es)?/\d|/profile/[^/]+/post/|/@[^/]+/(post/|\d)")
+_EQUATION_NUMBER = re.compile(r"[(（][\w.-]{1,8}[)）]|[.,;]")
+# These are in characters.
+_SHORTEST_POST = 20
+_LONGEST_SHORT_CODE = 300
+
+
+def folded_text(on: Landmarks) -> Iterator[Marked]:
+    page, flow = on.page, on.page.flow
+    for fold in page.snapshot.unfolded:
+        lines = flow.by_paragraph(inside(page, fold))
+        if page.snapshot.tags[fold] == "details":
+            opener, lines = (lines[0][-1], lines[1:]) if lines else (-1, [])
+        else:
+            opener = flow.text_before(lines[0][0]) if lines else -1
+        if opener < 0:
+            continue
+        texts = [text for line in lines for text in line]
+        if flow.pieces[opener].endswith(("?", "？", "؟")):
+            question = page.paragraphs[flow.paragraphs[opener] - 1].nodes
+            yield Marked(question + texts, "it is a question or its folded answer.", [[opener, *texts]])
+        elif says_read_more(flow.pieces[opener]):
+            yield Marked(texts, "it is the folded rest of the body's text.", [[flow.text_before(opener)]])
+
+
+def code(on: Landmarks) -> Iterator[Marked]:
+    for listing in on.page.once(find_listings):
+        is_short = on.page.flow.lengths[listing.code].sum() <= _LONGEST_SHORT_CODE
+        beside = [*listing.code, listing.before] if is_short else listing.code
+        yield Marked(listing.code, "it is code that goes with the body's text.", [beside])
+
+
+def data_table(on: Landmarks) -> Iterator[Marked]:
+    """A forum lays its posts out in tables that have headings too."""
+    for table in () if on.discussion.is_thread else on.page.once(find_data_tables):
+        yield Marked(inside(on.page, table), "it is in a table that is mostly in the body.")
+
+
+def plain_list(on: Landmarks) -> Iterator[Marked]:
+    """A plain list has one line for each item."""
+    page, snapshot = on.page, on.page.snapshot
+    for node in snapshot.with_tag("ul", "ol"):
+        lines = set(page.flow.paragraphs[node : snapshot.ends[node]]) - {0}
+        if 1 < len(lines) <= sum(snapshot.tags[one] == "li" for one in snapshot.children(node)):
+            yield Marked(inside(page, node), "it is in a list that is mostly in the body.")
+
+
+def formula(on: Landmarks) -> Iterator[Marked]:
+    flow = on.page.flow
+    for node in on.page.snapshot.formulas:
+        before, after = flow.text_before(node), flow.text_after(node)
+        is_numbered = after >= 0 and _EQUATION_NUMBER.fullmatch(flow.pieces[after])
+        nodes = [node, after] if is_numbered else [node]
+        yield Marked(nodes, "it is a formula next to the body's text.", [[before, node, after]])
+
+
+def heading(on: Landmarks) -> Iterator[Marked]:
+    page, snapshot, flow = on.page, on.page.snapshot, on.page.flow
+    for node in snapshot.with_tag(*HEADINGS):
+        before, after = flow.text_before(flow.text_after(node)), flow.text_after(snapshot.ends[node] - 1)
+        # A heading that is a link leads to another story.
+        if min(before, after) < 0 or flow.link_lengths[node : snapshot.ends[node]].any():
+            continue
+        is_in_button = snapshot.tags[snapshot.parents[flow.text_before(after)]] == "button"
+        needs = [[after]] if is_in_button else [[before], [after]]
+        yield Marked(inside(page, node), "it heads a part of the body.", needs)
+
+
+def quoted_post(on: Landmarks) -> Iterator[Marked]:
+    """A post's card is one link, so a method takes it for a link to further reading."""
+    page, snapshot, flow = on.page, on.page.snapshot, on.page.flow
+    for link in sorted({flow.links[text] for text in np.flatnonzero(flow.link_lengths >= _SHORTEST_POST).tolist()}):
+        card = snapshot.parents[link]
+        is_named = _POST_NAME.search(f"{page.names[link]} {page.names[card]}")
+        if not (is_named or _POST_ADDRESS.search(snapshot.attribute(link, "href"))):
+            continue
+        for lines in (flow.by_paragraph(inside(page, box)) for box in (link, card)):
+            if len(lines) > 1:
+                longest = max(lines, key=lambda line: int(page.sizes[line].sum()))
+                needs = [[flow.text_before(lines[0][0])], [flow.text_after(lines[-1][-1])]]
+                yield Marked(longest, "it is a post that the body quotes.", needs)
+
+
+def footnote(on: Landmarks) -> Iterator[Marked]:
+    for one in on.page.once(find_footnotes):
+        if one.note is not None:
+            reason = "it is a footnote whose mark is in the body."
+            yield Marked(inside(on.page, one.note), reason, [inside(on.page, one.mark)])
