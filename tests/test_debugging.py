@@ -73,7 +73,7 @@ def test_a_missing_title_is_explained(make_window, write_page):
     window = make_window(
         write_page("<h2 align=center>Lock opens</h2><p>Text.", "<title>The lock is open again</title>")
     )
-    assert "Title not on the page" in window.why.toPlainText()
+    assert "Title, not marked on the page" in window.why.toPlainText()
     assert "Set “Heading may differ by” to" in window.why.toPlainText()
 
 

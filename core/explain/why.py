@@ -162,7 +162,7 @@ def _about_page(result: Analysis, role: Role) -> Answer:
     miss = finding.nearest_miss
     if len(finding.nodes):
         return Answer(role, True, name, last.sentence, last.test)
-    heading = f"{name} not on the page" if finding.texts else f"No {role}"
+    heading = f"{name}, not marked on the page" if finding.texts else f"No {role}"
     if miss is None:
         return Answer(role, False, heading, last.sentence, last.test)
     return Answer(role, False, heading, f"{last.sentence} Nearest miss: {miss.sentence}", miss.test)
