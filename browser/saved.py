@@ -11,9 +11,13 @@ from PySide6.QtWebEngineCore import (
     QWebEngineUrlSchemeHandler,
 )
 
-from blocklens.browser.adapting import page_with_saved_fonts, sheet_with_saved_fonts, without_restrictions
-from blocklens.browser.disarming import disarmed
 from blocklens.browser.nesting import refuse_deep_markup
+from blocklens.browser.rewriting import (
+    page_with_saved_fonts,
+    sheet_with_saved_fonts,
+    without_connection_hints,
+    without_restrictions,
+)
 from blocklens.browser.runtime import SAVED_SCHEME
 from blocklens.core.inputs.decoding import decode
 from blocklens.core.inputs.document import LOCAL, Document, Resource
@@ -112,7 +116,7 @@ class SavedPage:
     def _prepared(self, html: str) -> bytes:
         if self.document.is_archived:
             html = page_with_saved_fonts(html, self._is_saved)
-        return disarmed(without_restrictions(html))
+        return without_connection_hints(without_restrictions(html)).encode(errors="replace")
 
     def _is_saved(self, address: str) -> bool:
         """With no network, an address that is not in the archive leads nowhere either way, so none is looked up."""
@@ -160,7 +164,7 @@ class Gate(QWebEngineUrlRequestInterceptor):
             page.expect_style_sheet(url)
         part = page.part(url) if is_ours or is_web else None
         embedded = kind in (_RequestType.ResourceTypeSubFrame, _RequestType.ResourceTypeObject)
-        # An embedded document of another kind, such as SVG, could carry hints that were not disarmed.
+        # An embedded document of another kind, such as SVG, could carry connection hints that were not taken out.
         if part and (not embedded or "html" in part.kind or part.moved_to):
             if is_web:
                 info.redirect(_as_saved(url))

@@ -36,7 +36,7 @@ def test_a_part_that_waits_in_its_place_is_revealed(both, html):
     assert shown(both(html)) == ["one", "two"]
 
 
-WITHHELD = {
+HIDDEN_BODIES = {
     "main": f"<p>Menu</p><main hidden><p>{WORD} {AFTER * 3}</p></main>",
     "a short article": f"<h1>Birds</h1><article hidden>{f'<p>{WORD} {AFTER}</p>' * 4}</article><p>{BEFORE}</p>",
     "each paragraph": f"<article><h1>Birds</h1><p>{BEFORE}</p>{LONG.replace('<p>', '<p hidden>')}</article>",
@@ -45,8 +45,8 @@ WITHHELD = {
 }
 
 
-@pytest.mark.parametrize("html", WITHHELD.values(), ids=WITHHELD)
-def test_a_body_that_the_page_withholds_is_revealed_unless_the_page_has_another(both, html):
+@pytest.mark.parametrize("html", HIDDEN_BODIES.values(), ids=HIDDEN_BODIES)
+def test_a_body_that_the_page_hides_is_revealed_unless_the_page_has_another(both, html):
     assert WORD in shown(both(html))
     assert WORD not in shown(both(html + f"<p>{BEFORE * 3}</p>" * 60))
 

@@ -1,4 +1,7 @@
-"""Showing an article that waits for a script, with no browser. resources/js/reveal.js does so in a browser."""
+"""Showing an article that waits for a script, with no browser.
+
+resources/js/reveal.js does so in a browser, and tests/test_revealing.py holds both to the same answers.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable
@@ -13,7 +16,7 @@ from blocklens.core.page.selectors import ARTICLE_LENGTH, ARTICLE_SHARE, DIALOG,
 from blocklens.core.page.tags import display_of, prose_in
 
 _ROOTS = ("html", "body")
-_VEILS = (Hiding.TRANSPARENT, Hiding.INVISIBLE)
+_KEEPS_ITS_ROOM = (Hiding.TRANSPARENT, Hiding.INVISIBLE)
 
 
 def reveal(document: Document, looks: Looks, is_revealed: bool, is_fold: Callable[[Element], bool]) -> bool:
@@ -38,28 +41,28 @@ class _Round:
     def __init__(self, document: Document, looks: Looks, is_fold: Callable[[Element], bool]) -> None:
         self._document, self._looks, self._is_fold = document, looks, is_fold
         self._hidden: dict[Node, Hiding] = {element: look.hiding for element, look in looks.items() if look.hiding}
-        self._withheld = {element for element, look in looks.items() if look.hiding is Hiding.WITHHELD}
+        self._undisplayed = {element for element, look in looks.items() if look.hiding is Hiding.DISPLAY_NONE}
 
     def waiting(self, is_revealed: bool) -> list[Element]:
-        veiled, withheld, cut_off = [], [], []
+        invisible, undisplayed, cut_off = [], [], []
         for element, hiding in self._hidden.items():
             assert isinstance(element, Element)
-            if hiding in _VEILS or (hiding is Hiding.WITHHELD and element.tag in _ROOTS):
+            if hiding in _KEEPS_ITS_ROOM or (hiding is Hiding.DISPLAY_NONE and element.tag in _ROOTS):
                 if self._is_reached(element):
-                    veiled.append(element)
-            elif hiding is Hiding.WITHHELD:
-                withheld.append(element)
+                    invisible.append(element)
+            elif hiding is Hiding.DISPLAY_NONE:
+                undisplayed.append(element)
             elif hiding is Hiding.COLLAPSED and self._cuts_off_article(element):
                 cut_off.append(element)
-        found = self._article_among(veiled, is_revealed) or self._withheld_article(withheld) or cut_off
-        return found + [element for element in veiled if self._waits_in_place(element) and self._prose_in(element)]
+        found = self._article_among(invisible, is_revealed) or self._undisplayed_article(undisplayed) or cut_off
+        return found + [element for element in invisible if self._waits_in_place(element) and self._prose_in(element)]
 
-    def _withheld_article(self, withheld: list[Element]) -> list[Element]:
-        """It may be withheld whole, or paragraph by paragraph."""
-        if whole := set(filter(self._withholds_article, withheld)):
+    def _undisplayed_article(self, undisplayed: list[Element]) -> list[Element]:
+        """It may be hidden whole, or paragraph by paragraph."""
+        if whole := set(filter(self._holds_article, undisplayed)):
             return [next(filter(whole.__contains__, self._document.iter_elements()))]
         runs = defaultdict[Node | None, list[Element]](list)
-        for element in withheld:
+        for element in undisplayed:
             if element.tag == "p":
                 runs[element.parent].append(element)
         stories = (run for holder, run in runs.items() if self._is_story(run, holder) and self._is_reached(run[0]))
@@ -71,10 +74,10 @@ class _Round:
         is_in_hidden = not self._hidden.keys().isdisjoint(element.ancestors)
         return not (is_in_hidden or is_in_template or is_in_dialog(element, self._looks))
 
-    def _article_among(self, veiled: list[Element], is_revealed: bool) -> list[Element]:
+    def _article_among(self, invisible: list[Element], is_revealed: bool) -> list[Element]:
         """Those of one kind count together, since some pages fade in each paragraph."""
         kinds = defaultdict[str, list[Element]](list)
-        for element in veiled:
+        for element in invisible:
             if not self._is_inline(element):
                 kinds[element.attr("class") or element.tag].append(element)
         return [element for kind in kinds.values() if self._is_article(kind, is_revealed) for element in kind]
@@ -100,8 +103,8 @@ class _Round:
         is_animated = FADES_IN.search(names) is not None or "transform" in style
         return "-" in element.tag or (is_animated and not self._is_inline(element))
 
-    def _withholds_article(self, element: Element) -> bool:
-        """`display: none` usually means it. The exception is a page with next to nothing on it but this."""
+    def _holds_article(self, element: Element) -> bool:
+        """Text at `display: none` is meant to be hidden, unless the page shows next to nothing else."""
         paragraphs = list(element.iter_elements("p"))
         length = sum(len(paragraph.text) for paragraph in paragraphs)
         if length < 2 * ARTICLE_LENGTH or not self._is_reached(element):
@@ -133,4 +136,4 @@ class _Round:
         return self._prose_in(self._document)
 
     def _prose_in(self, root: Node) -> int:
-        return 0 if root.closest("a[href]") else prose_in(root, self._withheld)
+        return 0 if root.closest("a[href]") else prose_in(root, self._undisplayed)

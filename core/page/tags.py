@@ -42,14 +42,14 @@ def is_box(tag: str) -> bool:
     return display_of(tag, PLAIN) in ("block", "inline-block") and tag not in ("table", "thead", "tbody", "tfoot", "tr")
 
 
-def prose_in(root: Node, withheld: Container[Element]) -> int:
+def prose_in(root: Node, undisplayed: Container[Element]) -> int:
     """Count the characters of text outside links that takes room, whether it is painted or not."""
     length, waiting = 0, list(root)
     while waiting:
         node = waiting.pop()
         if type(node) is Text:
             length += len(node.data.strip())
-        elif type(node) is Element and node not in withheld:
+        elif type(node) is Element and node not in undisplayed:
             tag = node.tag
             if not (tag in UNSHOWN or tag in CLOSED or (tag == "a" and "href" in node.attrs)):
                 waiting += node

@@ -81,7 +81,9 @@ class Walk:
                 place = counts[tag] = counts.get(tag, 0) + 1
                 look = looks.get(child, PLAIN)
                 if formulas and child in formulas:
-                    if state.is_visible and (tag == "script" or look.hiding not in (Hiding.WITHHELD, Hiding.INVISIBLE)):
+                    if state.is_visible and (
+                        tag == "script" or look.hiding not in (Hiding.DISPLAY_NONE, Hiding.INVISIBLE)
+                    ):
                         self.formulas.append(len(rows))
                         names = {"tag": tag, "class": child.attr("class") or ""}
                         rows.append((parent, TEXT, space + formula_text(child), names, place, state.style_id))
@@ -91,7 +93,7 @@ class Walk:
                 if tag in _SPECIAL or look.hiding:
                     content, look = self._shown_content(child, look, parent, state)
                 if content is None:
-                    is_first_line = is_first_line and look.hiding in (None, Hiding.WITHHELD)
+                    is_first_line = is_first_line and look.hiding in (None, Hiding.DISPLAY_NONE)
                     continue
                 attributes, keeps_all = {}, tag == "a" or tag == "img"
                 for name in child.attrs:

@@ -32,10 +32,10 @@ function isDialog(element) {
   return false;
 }
 
-/** The veiled elements that are the article. Those of one kind count together: some pages fade in each paragraph. */
-function articleAmong(veiled, pageProse, alreadyRevealed) {
+/** The invisible elements that are the article. Those of one kind count together: some pages fade in each paragraph. */
+function articleAmong(invisible, pageProse, alreadyRevealed) {
   const kinds = Map.groupBy(
-    veiled.filter((e) => getComputedStyle(e).display !== "inline" && !isDialog(e)),
+    invisible.filter((e) => getComputedStyle(e).display !== "inline" && !isDialog(e)),
     (e) => e.getAttribute("class") || e.localName,
   );
   return [...kinds.values()].flatMap((kind) => {
@@ -65,8 +65,8 @@ function isStory(paragraphs, holder, pageProse) {
   return textLength(paragraphs) >= STORY_LENGTH && textLength(paragraphs) >= 3 * pageProse();
 }
 
-/** `display: none` usually means it. The exception is a page with next to nothing on it but this. */
-function withholdsArticle(element, pageProse) {
+/** Text at `display: none` is meant to be hidden, unless the page shows next to nothing else. */
+function holdsArticle(element, pageProse) {
   const paragraphs = [...element.querySelectorAll("p")];
   const length = textLength(paragraphs);
   if (length < 2 * ARTICLE_LENGTH || isDialog(element)) return false;
@@ -75,11 +75,11 @@ function withholdsArticle(element, pageProse) {
   return isStory(paragraphs, element.parentElement, pageProse);
 }
 
-/** It may be withheld whole, or paragraph by paragraph. */
-function withheldArticle(withheld, pageProse) {
-  const whole = withheld.find((e) => withholdsArticle(e, pageProse));
+/** It may be hidden whole, or paragraph by paragraph. */
+function undisplayedArticle(undisplayed, pageProse) {
+  const whole = undisplayed.find((e) => holdsArticle(e, pageProse));
   if (whole) return [whole];
-  const runs = Map.groupBy(withheld.filter((e) => e.localName === "p"), (e) => e.parentElement);
+  const runs = Map.groupBy(undisplayed.filter((e) => e.localName === "p"), (e) => e.parentElement);
   return [...runs].find(([holder, run]) => isStory(run, holder, pageProse) && !isDialog(holder))?.[1] ?? [];
 }
 
@@ -125,18 +125,18 @@ function walkRevealed(revealed, opensFolds) {
     const walk = new Walk();
     let prose;
     const pageProse = () => (prose ??= proseIn(document.documentElement));
-    const veiled = articleAmong(walk.veiled, pageProse, revealed);
-    if (!veiled.length) veiled.push(...withheldArticle(walk.withheld, pageProse));
-    veiled.push(...walk.veiled.filter((e) => !done.has(e) && waitsInPlace(e) && proseIn(e)));
+    const invisible = articleAmong(walk.invisible, pageProse, revealed);
+    if (!invisible.length) invisible.push(...undisplayedArticle(walk.undisplayed, pageProse));
+    invisible.push(...walk.invisible.filter((e) => !done.has(e) && waitsInPlace(e) && proseIn(e)));
     const cropped = walk.cropped.filter((e) => !unrolled.has(e) && (cropsArticle(e, pageProse) || cropsUnfolded(e)));
     const allFolds = foldsIn(walk);
     const collapsed = walk.closed.filter((e) => !allFolds.includes(e) && collapsesArticle(e, pageProse));
     for (const element of collapsed) force(element, { height: "auto", "max-height": "none", "content-visibility": "visible" });
-    veiled.push(...collapsed);
-    const folds = opensFolds ? allFolds.filter((e) => !veiled.includes(e)) : [];
-    if (round === SELECTORS.mostRounds || !(veiled.length || cropped.length || walk.deferred.length || folds.length)) return [walk, revealed];
+    invisible.push(...collapsed);
+    const folds = opensFolds ? allFolds.filter((e) => !invisible.includes(e)) : [];
+    if (round === SELECTORS.mostRounds || !(invisible.length || cropped.length || walk.deferred.length || folds.length)) return [walk, revealed];
     for (const element of walk.deferred) force(element, { "content-visibility": "visible" });
-    for (const element of veiled) {
+    for (const element of invisible) {
       force(element, { opacity: "1", visibility: "visible", animation: "none" });
       if (getComputedStyle(element).display === "none") force(element, { display: "block" });
       if (waitsInPlace(element)) force(element, { transform: "none" });

@@ -57,7 +57,7 @@ function isFold(element, ids) {
 function foldsIn(walk) {
   const ids = idsWithOpeners();
   const cutOff = walk.cropped.filter((e) => /hidden|clip/.test(getComputedStyle(e).overflowY) && losesText(e));
-  const hidden = new Set([...walk.withheld, ...walk.veiled, ...walk.closed, ...cutOff]);
+  const hidden = new Set([...walk.undisplayed, ...walk.invisible, ...walk.closed, ...cutOff]);
   return [...hidden].filter((e) => !unfolded.has(e) && isFold(e, ids));
 }
 

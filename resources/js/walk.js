@@ -74,7 +74,7 @@ class Walk {
   nodes = []; parents = []; tags = []; texts = []; boxes = []; styleIds = []; attributes = []; places = []; clippers = [];
   styles = [];
   // For reveal.js: elements that are not painted, are not laid out, cut their content off, or defer their layout.
-  veiled = []; withheld = []; cropped = []; deferred = [];
+  invisible = []; undisplayed = []; cropped = []; deferred = [];
   // For unfold.js: elements that are shown, while their content is not.
   closed = [];
   // The numbers of the texts that stand for formulas.
@@ -166,7 +166,7 @@ class Walk {
     // Each read of a computed style costs as much as dozens of lines here, so none is read twice.
     const display = css.display;
     if (display === "none" || css.opacity === "0") {
-      if (parent.visible) (isRoot || display !== "none" ? this.veiled : this.withheld).push(element);
+      if (parent.visible) (isRoot || display !== "none" ? this.invisible : this.undisplayed).push(element);
       if (parent.index >= 0) return;
     }
     const colour = css.color;
@@ -175,7 +175,7 @@ class Walk {
     const placed = fixed || style.position === "absolute";
     if (parent.index >= 0 && isClippedAway(css, placed)) return;
     const visible = css.visibility === "visible";
-    if (!visible && parent.visible) this.veiled.push(element);
+    if (!visible && parent.visible) this.invisible.push(element);
     const contentVisibility = css.contentVisibility;
     if (contentVisibility === "auto") this.deferred.push(element);
     if (visible && (contentVisibility === "hidden" || (tag === "details" && !element.open))) this.closed.push(element);

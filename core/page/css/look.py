@@ -28,8 +28,7 @@ _FAR = 999
 
 
 class Hiding(Enum):
-    WITHHELD = auto()
-    """It takes no room, as with `display: none`."""
+    DISPLAY_NONE = auto()
     TRANSPARENT = auto()
     INVISIBLE = auto()
     """An element inside it may still be visible."""
@@ -100,7 +99,7 @@ def _font_size(value: str) -> tuple[float | None, float]:
 def _hiding(values: Mapping[str, str], position: Position, is_box: bool) -> Hiding | None:
     display = values.get("display")
     if display == "none":
-        return Hiding.WITHHELD
+        return Hiding.DISPLAY_NONE
     animation = f"{values.get('animation')} {values.get('animation-fill-mode')}"
     fades_in = "forwards" in animation or "both" in animation
     invisible = Hiding.INVISIBLE if values.get("visibility") in ("hidden", "collapse") and not fades_in else None

@@ -1,8 +1,9 @@
-"""Changing a saved page so that it finds its styles and fonts under our scheme, as it did on the web.
+"""Rewriting a saved page before Chromium gets it, so that it finds its styles and fonts and connects to nothing.
 
 Chromium does not follow our redirect for a request in CORS mode, and a page's own policy does not list our scheme.
 """
 
+import html
 import re
 from collections.abc import Callable
 
@@ -16,6 +17,9 @@ _FONT_FACE = re.compile(r"@font-face[^}]*", re.IGNORECASE)
 _WEB_ADDRESS = re.compile(
     r"""(?P<start>url\(\s*["']?)(?P<address>https?://(?P<host>[\w.-]+)(?::\d+)?(?P<path>/[^"')\s]*))""", re.IGNORECASE
 )
+_LINK = re.compile(r"""<link(?=([\s/](?:=\s*"[^"]*"|=\s*'[^']*'|[^>])*))""", re.IGNORECASE)
+_SRCDOC = re.compile(r"""(?<=srcdoc)\s*=\s*("[^"]*"|'[^']*'|[^\s>]+)""", re.IGNORECASE)
+_HAS_SRCDOC = re.compile("[sS][rR][cC][dD][oO][cC]").search
 
 
 def without_restrictions(page: str) -> str:
@@ -49,3 +53,18 @@ def sheet_with_saved_fonts(sheet: str, is_saved: Callable[[str], bool]) -> str:
         return f"{match['start']}{SAVED_SCHEME}://{match['host']}{match['path']}"
 
     return _FONT_FACE.sub(lambda rule: _WEB_ADDRESS.sub(address, rule[0]), sheet)
+
+
+def without_connection_hints(page: str) -> str:
+    """Take out `<link rel=preconnect>`, for which Chromium connects without asking the interceptor."""
+
+    def link(match: re.Match[str]) -> str:
+        tag = html.unescape(match[1]).lower()
+        return "<meta" if "preconnect" in tag or "dns-prefetch" in tag else match[0]
+
+    def srcdoc(match: re.Match[str]) -> str:
+        inner = html.unescape(match[1][1:-1] if match[1][0] in "\"'" else match[1])
+        safe = without_connection_hints(inner)
+        return match[0] if safe == inner else f'="{html.escape(safe)}"'
+
+    return _LINK.sub(link, _SRCDOC.sub(srcdoc, page) if _HAS_SRCDOC(page) else page)
