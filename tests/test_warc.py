@@ -326,9 +326,11 @@ def test_the_window_shows_how_far_indexing_has_come_and_can_stop_it(window, qtbo
 
 
 def test_the_window_counts_the_records_that_it_passes_over(make_window, qtbot, tmp_path):
+    from blocklens.gui.review.panel import CrawlPanel
+
     path = tmp_path / "a.warc"
     path.write_bytes(record("http://a.invalid/", b"<p>Text") + record("http://a.invalid/b", b"", status="404 Gone"))
-    window, said = make_window(None), []
-    window.inspection.status_message.connect(said.append)
+    window = make_window(None)
+    label = window.findChild(CrawlPanel).passed_over
     window.loader.open(str(path))
-    qtbot.waitUntil(lambda: any("1 record with no page" in one for one in said), timeout=PATIENCE)
+    qtbot.waitUntil(lambda: label.isVisible() and "1 record with no page" in label.text(), timeout=PATIENCE)

@@ -35,6 +35,7 @@ class CrawlPanel(QWidget):
         self.summary, self.progress = named(Line(), "Summary of the crawl"), named(QProgressBar(), "Progress")
         self.progress.setFixedHeight(self.fontMetrics().lineSpacing() + 2)
         self.pause = button("", "", self._toggle_pause, flat=True)
+        self.passed_over = plain_label(dim=True)
         self.effect, self.notice = plain_label(), QFrame()
         self.notice.setObjectName("notice")
         self.keep = accented(button("Keep", "Keep the change (Ctrl+Enter)", session.keep))
@@ -44,7 +45,7 @@ class CrawlPanel(QWidget):
         top = row(self.view, self.rival, wide=self.view)
         self.buttons = row(self.summary, wide=self.summary)
         bottom = row(self.progress, self.pause, wide=self.progress)
-        column(self._crawl, top, self.notice, self.list, self.buttons, bottom, margin=0)
+        column(self._crawl, top, self.notice, self.list, self.buttons, self.passed_over, bottom, margin=0)
         self.openers = row()
         column(self.invitation, plain_label(_INVITATION), self.openers, margin=0).addStretch()
         column(self, self._crawl, self.invitation).setContentsMargins(8, 6, 8, 4)
@@ -140,6 +141,10 @@ class CrawlPanel(QWidget):
         total, flagged = len(session.pages), [one for group in session.groups for one in group.flagged]
         verb = {View.SUSPECTS: "suspect", View.CHANGES: "changed", View.DISPUTES: "in dispute"}[session.view]
         self.summary.setText(f"{len(flagged):,} of {counted(total, 'page')} {verb}")
+        others = len(session.passed_over) - 1
+        more = [f"Records are also passed over in {counted(others, 'more archive')}."] if others > 0 else []
+        self.passed_over.setText(" ".join(session.passed_over[:1] + more))
+        self.passed_over.setVisible(bool(session.passed_over))
         is_listing = not session.is_listed
         for widget in (self.progress, self.pause):
             widget.setVisible(is_listing or session.unread > 0)

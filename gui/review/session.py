@@ -45,6 +45,8 @@ class ReviewSession(QObject):
         self.name = ""
         """This is the crawl's path, and is empty while none is open."""
         self.pages: dict[str, Input] = {}
+        self.passed_over: list[str] = []
+        """There is a sentence for each archive that has records with no page."""
         self.view = View.SUSPECTS
         self.groups: list[SiteGroup] = []
         self.unread = 0
@@ -80,7 +82,7 @@ class ReviewSession(QObject):
 
     def open(self, name: str) -> None:
         self.close()
-        self.name, self.is_listed = name, False
+        self.name, self.is_listed, self.passed_over = name, False, []
         self._workers = background_workers()
         self._inspection.hold_against(self._inspection.all_settings)
         self._wanted = self._settings_wanted()
@@ -168,7 +170,7 @@ class ReviewSession(QObject):
         self.changed.emit()
 
     def _list(self, name: str, progress: Progress) -> None:
-        tell = partial(self.listing.post, self._inspection.status_message.emit)
+        tell = partial(self.listing.post, self.passed_over.append)
         pages, due = list_pages(name, progress, tell), time.monotonic()
         waiting: list[Input] = []
         while some := list(islice(pages, 20)):
