@@ -55,7 +55,8 @@ def add(
     loading = loading.under(Workspace(folder).settings())
     failed = False
     with worker_pool(processes) as workers, progress_bar("Pages") as progress:
-        outcomes = add_pages(folder, list_inputs(inputs), partial(freeze, loading=loading), workers)
+        pages = list_inputs(inputs, tell=lambda sentence: print_messages([sentence]))
+        outcomes = add_pages(folder, pages, partial(freeze, loading=loading), workers)
         for done, added in enumerate(outcomes, 1):
             print_messages([added.message])
             failed |= not added.id

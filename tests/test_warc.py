@@ -325,12 +325,26 @@ def test_the_window_shows_how_far_indexing_has_come_and_can_stop_it(window, qtbo
     assert not window.loader.busy and "no file" in window.banner.label.text()
 
 
-def test_the_window_counts_the_records_that_it_passes_over(make_window, qtbot, tmp_path):
-    from blocklens.gui.review.panel import CrawlPanel
-
+@pytest.fixture
+def with_an_error(tmp_path):
     path = tmp_path / "a.warc"
     path.write_bytes(record("http://a.invalid/", b"<p>Text") + record("http://a.invalid/b", b"", status="404 Gone"))
+    return path
+
+
+@pytest.mark.starts_browser
+@pytest.mark.parametrize("command", [["extract"], ["add", "workspace"]])
+def test_a_command_counts_the_records_that_it_passes_over(call, with_an_error, monkeypatch, command):
+    monkeypatch.chdir(with_an_error.parent)
+    status, _, said = call(*command, with_an_error)
+    assert status == 0
+    assert "1 record with no page" in said
+
+
+def test_the_window_counts_the_records_that_it_passes_over(make_window, qtbot, with_an_error):
+    from blocklens.gui.review.panel import CrawlPanel
+
     window = make_window(None)
     label = window.findChild(CrawlPanel).passed_over
-    window.loader.open(str(path))
+    window.loader.open(str(with_an_error))
     qtbot.waitUntil(lambda: label.isVisible() and "1 record with no page" in label.text(), timeout=PATIENCE)
