@@ -69,6 +69,7 @@ def styled(name, code):
         ("<mn>5%</mn><mtext>or\nmore</mtext><mi>x&#xFFFF;</mi>", r"5\% \text{or more} x"),
         ("<mi>x</mi><mo>∼</mo><mi>y</mi><mo>∓</mo><mi>z</mi><mo>↦</mo><mi>ℝ</mi>",
          r"x \sim y \mp z \mapsto \mathbb{R}"),
+        ("<mi><munder><mi>max</mi><mi>k</mi></munder></mi>", r"\max_{k}"),
         ("<mfenced><mi>a</mi><mi>b</mi></mfenced>", r"\left( a , b \right)"),
         ("<mfenced open={ close='' separators='; |'><mi>a</mi><mi>b</mi><mi>c</mi><mi>d</mi></mfenced>",
          r"\left\{ a ; b | c | d \right."),

@@ -13,7 +13,7 @@ _NOT_PARTS = frozenset({"annotation", "annotation-xml", "surd", "defs", "rect", 
 _UNREADABLE = """apply, mjx-stretchy-v, mjx-stretchy-h, mjx-labels, mjx-menclose, [data-mml-node=mo] svg,
     [data-mml-node=mlabeledtr], [data-mml-node=menclose], mjx-mmultiscripts, [data-mml-node=mmultiscripts]"""
 _ACCENTS = {
-    "over": {"→\u20d7": "vec", "¯‾―–_": "overline", "~˜": "tilde", "^ˆ": "hat", "˙": "dot", "¨": "ddot", "ˇ": "check"}
+    "over": {"→\u20d7": "vec", "¯ˉ‾―–_": "overline", "~˜": "tilde", "^ˆ": "hat", "˙": "dot", "¨": "ddot", "ˇ": "check"}
     | {"˘": "breve", "←": "overleftarrow", "⏞︷": "overbrace"},
     "under": {"¯‾―–_\u0332": "underline", "⏟︸": "underbrace"},
 }
@@ -53,7 +53,8 @@ def _converted(element: Element, depth: int) -> list[str]:
         return []
     if name in _BLANKS:
         return [""]
-    if name in _TOKENS:
+    # KaTeX puts a whole layout inside a token.
+    if name in _TOKENS and not element.select_one("mi, mn, mo"):
         text = _glyphs(element) if drawn_name else element.text
         return [token_to_tex(name, text, element.attr("mathvariant") or "")]
     parts = _parts_of(element, depth)
