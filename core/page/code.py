@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from blocklens.core.page import class_names
 from blocklens.core.page.snapshot import TEXT, Snapshot
 
 # Highlighters and editors that lay code out without `pre`.
@@ -10,15 +11,13 @@ _BLOCK_NAMES = frozenset(
     """syntaxhighlighter crayon-pre urvanov-syntax-highlighter-pre js-file-line-container CodeMirror-code cm-content
     ace_text-layer view-lines dp-highlighter enlighter""".split()  # noqa: SIM905
 )
-_LINE_NAME = re.compile(r"(?<!\S)(\w+[-_])*(code)?line(?!\S)", re.IGNORECASE)
-_VERSE_NAME = re.compile("(?<![a-z])(?:poem|poetry|verse|lyric|stanza)")
 _MONOSPACE = re.compile("mono|courier|consol|menlo|monaco|code|fixed|typewriter|terminal", re.IGNORECASE)
 _PROPORTIONAL = re.compile("serif|georgia|times|garamond|palatino|baskerville|arial|helvetica|verdana", re.IGNORECASE)
 
 
 @lru_cache(maxsize=4096)
 def is_verse_name(names: str) -> bool:
-    return _VERSE_NAME.search(names.lower()) is not None
+    return class_names.VERSE.search(names.lower()) is not None
 
 
 def starts_code(snapshot: Snapshot, node: int) -> bool:
@@ -63,4 +62,4 @@ def _is_block_name(names: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def _is_line_name(names: str) -> bool:
-    return _LINE_NAME.search(names) is not None
+    return class_names.CODE_LINE.search(names) is not None

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from turbohtml import Element
 
+from blocklens.core.page import class_names
+
 _PLAIN = re.compile(r"-?[^\W\d][\w-]*")
 _BY_A_TOOL = re.compile(r"(css|sc|jsx|svelte|astro|emotion|styled|tw|ng|yui|ember|wp-container|wp-elements)[-_].")
 # A bundler adds a hash to the name that the author gave, as in `Story_body__x7Yz1` and `Body-sc-1x7yz-0`.
@@ -13,11 +15,7 @@ _CSS_MODULE = re.compile(r"[A-Z][A-Za-z]+_[a-zA-Z-]+__[\w-]{5}|[a-zA-Z-]+_[a-zA-
 _STYLED_COMPONENT = re.compile(r"[A-Z][A-Za-z]+-(?=[a-z]+[A-Z])[A-Za-z]{5,7}")
 _NUMBERED = re.compile(r"(\D{3,})\d.*")
 _CAMEL_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_STATE = re.compile(
-    r"^(is|has|no|not|with|tag|category|status|format|type|lang|js)[-_]|\d$"
-    r"|(^|[-_])(odd|even|alt|first|last|active|current|selected|open|closed|loaded|online|offline|visible)($|[-_])",
-    re.IGNORECASE,
-)
+_VARIES = re.compile(r"^(is|has|no|not|with|tag|category|status|format|type|lang|js)[-_]|\d$", re.IGNORECASE)
 _LOOKS = re.compile(
     r"^(u-)?(-?[mp][trblxyse]?|[whzd]|m(in|ax)-[wh]|col|gap|space|bg|font|border|rounded|shadow|flex|grid|items|justify"
     r"|align|order|pull|float|overflow|leading|tracking|small|medium|large)-|^text-(?!content|body|block|box)"
@@ -88,7 +86,7 @@ def _class_selector(name: str) -> Candidate | None:
     if _is_generated(name):
         stem = _stem(name)
         return Candidate(_STEM, f'[class*="{stem}"]') if stem else None
-    if _STATE.search(name):
+    if class_names.STATE.search(name) or _VARIES.search(name):
         return Candidate(_BY_STATE, f".{name}")
     if _LOOKS.search(name):
         return Candidate(_BY_LOOKS, f".{name}")

@@ -16,6 +16,7 @@ from functools import lru_cache
 import numpy as np
 
 from blocklens.core.base.nodes import Nodes
+from blocklens.core.page import class_names
 from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import HEADINGS
 from blocklens.core.signals.byline import Fact, names_around, texts_elsewhere, texts_near
@@ -35,8 +36,6 @@ _META = (
     "sailthru.author",
     "byl",
 )
-_NAMED = re.compile("(?<![a-z])(?:authors?|byline|autor(?:en)?|autorenzeile|auteur|user__name)(?![a-z])")
-_NAMED_OTHERWISE = re.compile("date|time|title|role|job|position|desc|credit|caption|photo|image|comment")
 _AUTHOR_PAGE = re.compile("/(?:auth?or(?:s|en|in)?|auteurs?|autore|staff|writers?)/.")
 _ACCOUNT_OR_FIRM = re.compile(
     r"^(?:[a-z0-9_.-]+|Admin\w*|\S+\.[a-z]{2,3}|[A-Z]{2,3})$|\b(?:GmbH|AG|Inc|Ltd|LLC|e\. ?V)\b"
@@ -199,7 +198,9 @@ def _marked(page: Page, node: int) -> _Byline | None:
         "author" in snapshot.attribute(link, "rel") or _AUTHOR_PAGE.search(snapshot.attribute(link, "href"))
     ):
         origin, sign = "author link", "a link to an author's page"
-    elif _names_author(names_around(page, node)) and not _NAMED_OTHERWISE.search(page.names[snapshot.parents[node]]):
+    elif _names_author(names_around(page, node)) and not class_names.NOT_AUTHOR.search(
+        page.names[snapshot.parents[node]]
+    ):
         origin, sign = "byline", "what the markup calls the author"
     else:
         return None
@@ -210,7 +211,7 @@ def _marked(page: Page, node: int) -> _Byline | None:
 
 @lru_cache(maxsize=1024)
 def _names_author(names: str) -> bool:
-    return _NAMED.search(names) is not None
+    return class_names.AUTHOR.search(names) is not None
 
 
 def _names_along(texts: list[tuple[int, str]]) -> tuple[list[str], list[int]]:

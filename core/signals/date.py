@@ -16,6 +16,7 @@ from functools import cached_property
 import numpy as np
 
 from blocklens.core.base.nodes import Nodes
+from blocklens.core.page import class_names
 from blocklens.core.page.page import Page
 from blocklens.core.signals.byline import Fact, names_around, texts_elsewhere, texts_near
 from blocklens.core.signals.written_date import read_date
@@ -52,7 +53,6 @@ _LABELS = re.compile(
     r"|udgivet|julkaistu|opublikowano|publikováno|yayınlan|опубликовано|प्रकाशित|发布|发表|입력)",
     re.IGNORECASE,
 )
-_NAMED = re.compile(r"(?<![a-z])(?:date|datum|time)|publish|posted|created")
 _IN_MARKUP = re.compile(
     rb"""ubli(?:shed|sh_?[dD]ate|shed_?(?:[aA]t|[dD]ate)|cation_?[dD]ate)\\?["']"""
     rb"""(?: ?: ?\\?["']| (?:content|datetime|title)=["'])(\d{4}-\d\d-\d\d)"""
@@ -117,7 +117,7 @@ class _DateSearch:
             if one.event is _Event.UPDATED:
                 yield one.fact("the byline has only the day of an update.")
         for one in self._elsewhere:
-            is_named = one.origin == "time element" or _NAMED.search(names_around(self._page, one.node))
+            is_named = one.origin == "time element" or class_names.DATE.search(names_around(self._page, one.node))
             if one.event is _Event.PUBLISHED or (one.event is _Event.UNLABELLED and is_named):
                 yield one.fact("it is the nearest day to the title that a label or the markup calls a date.")
         # A video in a page may be older than the page.

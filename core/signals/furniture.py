@@ -1,9 +1,9 @@
 """Page furniture, as its markup names it: menus, comments, sharing bars and the like."""
 
-import re
 from enum import Enum
 from functools import lru_cache
 
+from blocklens.core.page import class_names
 from blocklens.core.page.page import Page
 
 
@@ -36,23 +36,6 @@ _TAGS = {
     "dialog": Furniture.DIALOG,
     "form": Furniture.FORM,
 }
-_NAMES = {
-    Furniture.COMMENTS: r"comments?|commentlist|disqus|respond|pinglun",
-    Furniture.MENU: r"nav|navbar|navigation|menu|breadcrumbs?|crumbs?|pagination|pager|toc|toolbar",
-    Furniture.SIDEBAR: r"sidebar|complementary",
-    Furniture.FOOTER: r"footer|contentinfo|copyright|disclaimer",
-    Furniture.SHARING: r"share|sharing|sharedaddy|social|bdsharebuttonbox|reward|donate",
-    Furniture.RELATED: r"related(?:posts)?|recommend\w*|recirc\w*|popular|trending|read-?more|teaser|outbrain|taboola",
-    Furniture.ADVERT: r"ads?|advert\w*|sponsor\w*|promo\w*",
-    Furniture.SIGN_UP: r"newsletter|subscribe|subscription|sign-?up",
-    Furniture.DIALOG: r"dialog|alertdialog|modal|popup|cookies?|consent",
-    Furniture.BYLINE: r"byline|bio|author|meta|dateline|timestamp",
-    Furniture.TAGS: r"tags",
-}
-_KINDS = list(_NAMES)
-_NAMED = re.compile("(?<![a-z])(?:" + "|".join(f"({words})" for words in _NAMES.values()) + ")(?![a-z])")
-# These describe a state or a subject, as in `has-sidebar` and `tag-social`, not what the element is.
-_MODIFIERS = re.compile(r"(?<!\S)(?:tag|category|has|is|no|with)[-_]\S*|[-_](?:has|no|with|without)[-_]\S*")
 _NEVER = frozenset({"html", "body", "main", "h1", "h2", "h3", "h4", "h5", "h6", "#text"})
 
 
@@ -77,5 +60,5 @@ def _kind(names: str) -> Furniture | None:
 
 @lru_cache(maxsize=8192)
 def _kind_of_name(name: str) -> Furniture | None:
-    match = _NAMED.search(_MODIFIERS.sub("", name))
-    return _KINDS[match.lastindex - 1] if match and match.lastindex else None
+    match = class_names.FURNITURE.search(class_names.MODIFIER.sub("", name))
+    return Furniture[match.lastgroup] if match and match.lastgroup else None

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby, pairwise, takewhile
 
+from blocklens.core.page import class_names
 from blocklens.core.page.page import Page
 from blocklens.core.signals.code_language import language_of
 
-_NUMBERING = re.compile(r"(?<![a-z])(line-?(no|num|number)s?|gutter|lnt?|blob-num|numbering|nums)(?![a-z])")
-_LITERAL = re.compile(r"(?<!\S)(m[if]?|dv|lit|num|(hljs-|cm-)?number)(?!\S)")
 _BUTTON = re.compile(
     r"(copy|copied)( code| to clipboard)?!?|content_copy|view (raw|plain|source)|kopieren|copier|copiar|コピー"
     r"|(一键|登录后|点击)?复制(代码)?|複製",
@@ -50,7 +49,7 @@ def _is_gutter(page: Page, start: int, stop: int, following: tuple[int, int]) ->
     if following[0] != stop or not _count_up(page, texts):
         return False
     around = [*snapshot.ancestors(texts[0])][:6]
-    return any(snapshot.tags[one] == "td" or _NUMBERING.search(page.names[one]) for one in around)
+    return any(snapshot.tags[one] == "td" or class_names.LINE_NUMBERS.search(page.names[one]) for one in around)
 
 
 def _listing(page: Page, block: int, start: int, stop: int, gutters: set[int]) -> Listing:
@@ -99,7 +98,7 @@ def _named_numbers(page: Page, block: int) -> list[int]:
     node = block + 1
     while node < snapshot.ends[block]:
         held = range(node, snapshot.ends[node])
-        if snapshot.attributes[node] and _NUMBERING.search(page.names[node]):
+        if snapshot.attributes[node] and class_names.LINE_NUMBERS.search(page.names[node]):
             texts = [one for one in held if pieces[one]]
             if all("".join(pieces[one].split()).rstrip(".:").isdecimal() for one in texts):
                 found += texts
@@ -115,7 +114,9 @@ def _numbers_that_start_lines(page: Page, inside: list[int]) -> list[int]:
     if not 1 < len(starts) < len(inside) or any("\n" in flow.pieces[text] for text in inside):
         return []
     parents = [snapshot.parents[text] for text in starts]
-    is_alone = all(snapshot.ends[one] == one + 2 and not _LITERAL.search(page.names[one]) for one in parents)
+    is_alone = all(
+        snapshot.ends[one] == one + 2 and not class_names.NUMBER_IN_CODE.search(page.names[one]) for one in parents
+    )
     return starts if is_alone and _count_up(page, starts) else []
 
 
@@ -127,7 +128,7 @@ def _is_control(page: Page, text: int, block: int) -> bool:
     """Inside code, "copy" may as well be the name of a function."""
     around = takewhile(lambda one: one > block, page.snapshot.ancestors(text))
     is_named = any(
-        page.snapshot.tags[one] == "button" or re.search("copy|btn|toolbar", page.names[one]) for one in around
+        page.snapshot.tags[one] == "button" or class_names.CODE_BUTTON.search(page.names[one]) for one in around
     )
     return is_named or not page.flow.pieces[text].isascii()
 

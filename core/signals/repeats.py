@@ -8,11 +8,10 @@ from functools import lru_cache
 import numpy as np
 
 from blocklens.core.base.nodes import Nodes
+from blocklens.core.page import class_names
 from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import TEXT, Snapshot
 
-# These tell one item from the next, and say nothing of what it is.
-_STATE = re.compile(r"(?:^|[-_])(?:odd|even|alt|first|last|active|current|selected|clearfix)(?:$|[-_])", re.IGNORECASE)
 _SERIAL = re.compile(r"\d.*")
 # An element with no name is known by its nearest named ancestor, up to so many levels above it.
 _LONGEST_PATH = 3
@@ -63,7 +62,7 @@ def group_by_kind(snapshot: Snapshot, elements: Iterable[int]) -> dict[str, list
 @lru_cache(maxsize=4096)
 def _kinds(tag: str, classes: str, identifier: str) -> tuple[str, ...]:
     """Serial numbers are left out, so that `post-17` and `post-18` are of one kind."""
-    names = [f".{name}" for name in classes.split() if not _STATE.search(name)]
+    names = [f".{name}" for name in classes.split() if not class_names.STATE.search(name)]
     if identifier:
         names.append(f"#{identifier}")
     return tuple(dict.fromkeys(tag + _SERIAL.sub("*", name) for name in names))

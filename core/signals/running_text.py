@@ -5,7 +5,6 @@ The patents have no such notion. Several of our additions use it as an anchor.
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +13,7 @@ from blocklens.core.base.nodes import Nodes, no_nodes, totals_before
 from blocklens.core.base.setting import Section, Values
 from blocklens.core.base.trace import Finding, Span, Step, Test, Verdict
 from blocklens.core.base.wording import counted, percent, quoted
+from blocklens.core.page import class_names
 from blocklens.core.page.page import Page, Paragraph
 from blocklens.core.page.snapshot import HEADINGS, TEXT
 from blocklens.core.signals.furniture import Furniture, find_furniture
@@ -135,14 +135,9 @@ def _classify(page: Page, title_at: int, in_furniture: float) -> tuple[list[int]
             is_doubted_twice = discounts[node] < 1 or furniture.get(node) == Furniture.FOOTER
             discounts[node] = in_furniture**2 if is_doubted_twice else in_furniture
         if (tag not in TEXT_TAGS and style.display != "inline") or (is_doubted and tag != "p"):
-            first_class = _first_class(snapshot.attribute(node, "class"))
+            first_class = class_names.first_class(snapshot.attribute(node, "class"))
             kinds[node] = paths.setdefault((kinds[parent], tag, first_class), len(paths) + 1)
     return kinds, discounts
-
-
-@lru_cache(maxsize=1024)
-def _first_class(classes: str) -> str:
-    return "".join(classes.split()[:1]).rstrip("0123456789")
 
 
 def _furniture_outside(page: Page, sizes: NDArray[np.int64]) -> dict[int, Furniture]:

@@ -4,10 +4,10 @@ import re
 from collections.abc import Hashable
 from itertools import groupby
 
+from blocklens.core.page import class_names
 from blocklens.core.vips.layout import Layout
 
 _FIRST_FOLDER = re.compile(r"(?:(?:[a-z]+:)?//[^/]*)?/([^/?#]+)/[^/?#]")
-_DIGITS = re.compile(r"\d+")
 
 
 def find_pieces(layout: Layout, nodes: list[int]) -> list[list[int]]:
@@ -71,5 +71,5 @@ def _kind_of_link(layout: Layout, words: list[int]) -> Hashable:
     if link is None or not snapshot.holds(link, words[-1]):
         return None
     style, folder = snapshot.style_of[words[-1]], _FIRST_FOLDER.match(snapshot.attribute(link, "href"))
-    first_class = _DIGITS.sub("", "".join(snapshot.attribute(link, "class").split()[:1]))
+    first_class = class_names.first_class(snapshot.attribute(link, "class"))
     return style.font_size, style.font_weight, first_class, snapshot.attribute(link, "rel"), folder and folder[1]

@@ -1,13 +1,13 @@
 """The columns that come from tags and attributes."""
 
 import re
-from functools import lru_cache
 
 import numpy as np
 
 from blocklens.core.base.nodes import Nodes
 from blocklens.core.methods.auto.evidence import Evidence
 from blocklens.core.methods.auto.outline import Column, Columns, Outline, numbered, running_sum
+from blocklens.core.page import class_names
 from blocklens.core.page.page import Page
 from blocklens.core.signals.furniture import Furniture, find_furniture
 
@@ -34,7 +34,6 @@ _HINTS = {
     "story": re.compile(r"article|blog|news|story|/20\d\d"),
 }
 _FURNITURE_BITS = {kind: 1 << bit for bit, kind in enumerate(Furniture)}
-_DIGITS = re.compile(r"\d+")
 
 
 class Kinds:
@@ -44,7 +43,7 @@ class Kinds:
         snapshot = page.snapshot
         self._snapshot = snapshot
         self.own = numbered(
-            (tag, _first_class(one["class"])) if one and "class" in one else (tag, "")
+            (tag, class_names.first_class(one["class"])) if one and "class" in one else (tag, "")
             for tag, one in zip(snapshot.tags, snapshot.attributes, strict=True)
         )
         """Nodes share a number here where they have one tag and first class."""
@@ -60,11 +59,6 @@ class Kinds:
         found = np.zeros(len(self._snapshot), dtype=bool)
         found[self._snapshot.with_tag(*tags)] = True
         return found
-
-
-@lru_cache(maxsize=4096)
-def _first_class(classes: str) -> str:
-    return _DIGITS.sub("", classes.lstrip().partition(" ")[0])
 
 
 def columns(evidence: Evidence, outline: Outline, containers: Nodes, kinds: Kinds) -> Columns:

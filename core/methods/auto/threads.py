@@ -7,7 +7,7 @@ from blocklens.core.methods.auto.outline import Column, Columns, Outline, runnin
 from blocklens.core.methods.auto.settings import AROUND_POSTS, IN_POSTS
 from blocklens.core.page.page import Page
 from blocklens.core.signals.posts import Discussion
-from blocklens.core.signals.posts.venue import Venue
+from blocklens.core.signals.posts.forum_signs import ForumSigns
 
 # What a post quotes gets this share of what its own words get.
 _QUOTED = 0.5
@@ -18,11 +18,11 @@ def shifts_by_posts(page: Page, found: Discussion, settings: Values) -> Column:
     shifts = np.zeros(len(page.paragraphs))
     if not found.is_thread:
         return shifts
-    numbers, venue = np.array(page.flow.paragraphs) - 1, page.once(Venue)
+    numbers, signs = np.array(page.flow.paragraphs) - 1, page.once(ForumSigns)
     around = numbers[found.posts[0].frame.start : found.posts[-1].frame.stop]
-    if venue.sign_of_forum:
+    if signs.sign_of_forum:
         # An opening post that was not recognised would stand between the headline and the others.
-        around = np.concatenate([numbers[: venue.headline], numbers[found.posts[0].frame.start :]])
+        around = np.concatenate([numbers[: signs.headline], numbers[found.posts[0].frame.start :]])
     shifts[around[around >= 0]] = -settings[AROUND_POSTS]
     shifts[numbers[found.nodes]] = 0
     for nodes, share in ((found.nodes, _QUOTED), (np.setdiff1d(found.nodes, found.quoted), 1)):
@@ -33,18 +33,18 @@ def shifts_by_posts(page: Page, found: Discussion, settings: Values) -> Column:
 
 def columns(page: Page, found: Discussion, outline: Outline) -> Columns:
     """These tell the model where the messages are, whether they make a thread or are comments."""
-    venue, firsts = page.once(Venue), outline.firsts
+    signs, firsts = page.once(ForumSigns), outline.firsts
     in_message = np.isin(firsts, found.nodes)
     starts = np.array([post.frame.start for post in found.posts], dtype=np.intp)
     numbers = np.where(firsts < (found.posts[-1].frame.stop if found.posts else 0), starts.searchsorted(firsts), -1)
     in_area = np.zeros(len(firsts), dtype=bool)
-    for area in venue.comment_areas:
+    for area in signs.comment_areas:
         in_area[firsts.searchsorted(area.start) : firsts.searchsorted(area.stop)] = True
     sign = 1 if found.is_thread else -1
     page_wide = {
         "page_posts": sign * len(found.posts),
         "page_posts_share": outline.sizes[in_message].sum() / outline.sizes.sum(),
-        "page_venue": bool(venue.sign_of_forum),
+        "page_venue": bool(signs.sign_of_forum),
     }
     return {
         "post_message": sign * in_message,

@@ -8,6 +8,7 @@ import numpy as np
 from blocklens.core.base.nodes import totals_before
 from blocklens.core.base.wording import percent
 from blocklens.core.methods.policy.mark import Landmarks, Marked, inside
+from blocklens.core.page import class_names
 from blocklens.core.page.folds import says_read_more
 from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import HEADINGS
@@ -16,11 +17,9 @@ from blocklens.core.signals.furniture import Furniture
 from blocklens.core.signals.listings import find_listings
 from blocklens.core.signals.tables import find_data_tables
 
-_CAPTION = re.compile(r"(?<![a-z])(caption|credits?)(?![a-z])")
 _MOST_CAPTION_PARAGRAPHS = 3
 _BOXES = ("div", "section", "ul", "ol", "header", "article", "center")
 _ANCHOR_SIGN = re.compile(r"[#¶§🔗\ue000-\uf8ff]")
-_EDIT_LINK = re.compile(r"editsection|edit-section|section-edit")
 _ARTICLE_TYPES, _LISTING_TYPES = re.compile("article|posting"), re.compile("collection|itemlist")
 _FEWEST_TEASERS, _LONGEST_TEASER = 3, 600
 _LINK_BACK = "it only links from a footnote back to the text."
@@ -110,7 +109,7 @@ def fixed_layer(on: Landmarks) -> Iterator[Marked]:
 def caption(on: Landmarks) -> Iterator[Marked]:
     """A caption has few paragraphs. "credit" is also a word in the class names of a page about credit cards."""
     page = on.page
-    named = [node for node, names in enumerate(page.names) if names and _CAPTION.search(names)]
+    named = [node for node, names in enumerate(page.names) if names and class_names.CAPTION.search(names)]
     for node in sorted({*named, *page.snapshot.with_tag("figcaption")}):
         paragraphs = page.flow.by_paragraph(inside(page, node))
         if len(paragraphs) <= _MOST_CAPTION_PARAGRAPHS and not _holds_the_article(on, node):
@@ -176,7 +175,7 @@ def teasers(on: Landmarks) -> Iterator[Marked]:
 def navigation_box(on: Landmarks) -> Iterator[Marked]:
     """Those outside the main part that has the title, and a wiki's navigation boxes wherever they are."""
     page, snapshot = on.page, on.page.snapshot
-    found = [node for node, names in enumerate(page.names) if "navbox" in names and "navbox" in names.split()]
+    found = [node for node, names in enumerate(page.names) if class_names.NAVIGATION_BOX.search(names)]
     around = list(snapshot.ancestors(int(on.title[0]))) if len(on.title) else []
     main = next((one for one in around if "main" in (snapshot.tags[one], snapshot.attribute(one, "role"))), 0)
     for box in snapshot.children(snapshot.parents[main]) if main else ():
@@ -239,7 +238,7 @@ def control(on: Landmarks) -> Iterator[Marked]:
             yield Marked([text], "it is only a heading's anchor.")
         elif link >= 0 and piece.startswith("↩"):
             yield Marked([text], _LINK_BACK)
-        elif link >= 0 and _EDIT_LINK.search(page.names[snapshot.parents[link]]):
+        elif link >= 0 and class_names.EDIT_LINK.search(page.names[snapshot.parents[link]]):
             yield Marked(inside(page, snapshot.parents[link]), "it is a link for editing the page.")
         elif snapshot.unfolded and says_read_more(piece) and _is_switch(page, text):
             yield Marked([text], "it only opens folded text.")

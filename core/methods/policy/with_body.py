@@ -6,13 +6,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from blocklens.core.methods.policy.mark import Landmarks, Marked, inside
+from blocklens.core.page import class_names
 from blocklens.core.page.folds import says_read_more
 from blocklens.core.page.snapshot import HEADINGS
 from blocklens.core.signals.footnotes import find_footnotes
 from blocklens.core.signals.listings import find_listings
 from blocklens.core.signals.tables import find_data_tables
 
-_POST_NAME = re.compile(r"(?<![a-z])(tweet|twitter|instagram|bluesky|mastodon|toot)(?![a-z])")
 _POST_ADDRESS = re.compile(r"/status(es)?/\d|/profile/[^/]+/post/|/@[^/]+/(post/|\d)")
 _EQUATION_NUMBER = re.compile(r"[(（][\w.-]{1,8}[)）]|[.,;]")
 # These are in characters.
@@ -86,7 +86,7 @@ def quoted_post(on: Landmarks) -> Iterator[Marked]:
     page, snapshot, flow = on.page, on.page.snapshot, on.page.flow
     for link in sorted({flow.links[text] for text in np.flatnonzero(flow.link_lengths >= _SHORTEST_POST).tolist()}):
         card = snapshot.parents[link]
-        is_named = _POST_NAME.search(f"{page.names[link]} {page.names[card]}")
+        is_named = class_names.QUOTED_POST.search(f"{page.names[link]} {page.names[card]}")
         if not (is_named or _POST_ADDRESS.search(snapshot.attribute(link, "href"))):
             continue
         for lines in (flow.by_paragraph(inside(page, box)) for box in (link, card)):

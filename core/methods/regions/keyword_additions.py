@@ -12,6 +12,7 @@ from blocklens.core.base.trace import Reason, Step, Test
 from blocklens.core.base.wording import counted
 from blocklens.core.methods.regions.keywords import SECTION, Keywords, KeywordSearch
 from blocklens.core.methods.regions.lists import LABEL, Item, ItemList
+from blocklens.core.page import class_names
 from blocklens.core.page.page import Paragraph
 from blocklens.core.page.snapshot import Boxes
 
@@ -57,8 +58,6 @@ _TOPIC_ADDRESS = re.compile("/(?:tags?|topics?|thema|themen|temas?|sujets?|etiqu
 _SHARING_ADDRESS = re.compile(r"[?&=]https?(:|%3A)|^(mailto|javascript):", re.IGNORECASE)
 # A part of an address with several hyphens is an article's name, which may have "key" as a word.
 _SLUG = re.compile(r"/[^/?#]*-[^/?#]*-[^/?#]*")
-# WordPress gives a post a class such as `tag-city-life` for each of its tags.
-_SUBJECT_CLASS = re.compile(r"(?<![^ ])tag-[^ ]*-[^ ]*")
 # A paragraph this long is surely the body's own, so the search for keywords starts beyond it.
 _SENTENCE = 100
 
@@ -135,7 +134,7 @@ class KeywordSearchWithAdditions(KeywordSearch):
         values = [value for name, value in attributes.items() if name not in ("href", "title", "aria-label")]
         parents = islice(page.snapshot.ancestors(item.link), 3)
         around = " ".join(page.names[node] for node in parents if page.snapshot.ends[node] - node < 150)
-        words = [_SLUG.sub("/", address), *values, page.names[item.link], _SUBJECT_CLASS.sub("", around)]
+        words = [_SLUG.sub("/", address), *values, page.names[item.link], class_names.SUBJECT.sub("", around)]
         return bool(_TOPIC_ADDRESS.search(address) or _MARK.search(" ".join(words).lower()))
 
     def judge_length(self, found: ItemList) -> tuple[bool, Reason]:

@@ -1,6 +1,6 @@
 """The posts of a thread, or the comments on an article. They are found from repeated structure, for every method.
 
-1. `venue` reads what the page says of itself: whether it is a forum's, and where its comments are.
+1. `forum_signs` reads what the page says of itself: whether it is a forum's, and where its comments are.
 2. `cues` marks the texts that look like a time, a writer's name or a word of the template.
 3. `series` finds the kind of element that holds each message. `frames` gives each its time and writer.
 4. `thread` tells a thread from an article's comments, and finds an opening post that has another template.

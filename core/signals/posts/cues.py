@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from blocklens.core.base.nodes import totals_before
+from blocklens.core.page import class_names
 from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import HEADINGS
 
@@ -29,17 +30,9 @@ _OTHER_EVENT = re.compile(
 _PROFILE = re.compile(
     r"[/?&;.](?:members?(?:list)?|users?|profiles?|profil|people|authors?|u|uid|userid|showuser|space)(?![a-z])|/@"
 )
-_WRITER = re.compile(
-    r"author|user|(?<![a-z])(?:fn|name|nick\w*|poster|creator|member|byline|commenter|autor|benutzer)(?![a-z])"
-)
-_NOT_WRITER = re.compile(
-    r"title|rank|avatar|badge|count|stat|extra|content|text|date|time|level|group|role|location|like|reaction|sig"
-)
 _NOT_NAMES = frozenset(
     {"share", "reply", "quote", "report", "follow", "profile", "profil", "by", "von", "says", "sagt", "on", "am", "at"}
 )
-_SIGNATURE = re.compile(r"signature|(?<![a-z])(?:sig|sign|signatur|sigline)(?![a-z])")
-_NOT_SIGNATURE = re.compile("(?:has|with|no)[-_]sig|sign[-_]?(?:in|up|out)")
 _DIGITS = re.compile(r"\d+")
 # These are in bytes. A longer paragraph is someone's writing, whatever dates or names it has.
 _LONGEST_CREDIT_LINE = 120
@@ -92,8 +85,8 @@ class Cues:
         # A name is a link only where its writer gave an address.
         if snapshot.tags[parent] == "a":
             parent = snapshot.parents[parent]
-        first_class = snapshot.attribute(parent, "class").partition(" ")[0]
-        return snapshot.tags[snapshot.parents[parent]], snapshot.tags[parent], _DIGITS.sub("", first_class)
+        first_class = class_names.first_class(snapshot.attribute(parent, "class"))
+        return snapshot.tags[snapshot.parents[parent]], snapshot.tags[parent], first_class
 
     def is_profile_link(self, node: int) -> bool:
         link = self._page.flow.links[node]
@@ -168,7 +161,7 @@ def between(nodes: list[int], start: int, stop: int) -> list[int]:
 
 
 def is_signature(names: str) -> bool:
-    return _SIGNATURE.search(names) is not None and not _NOT_SIGNATURE.search(names)
+    return class_names.SIGNATURE.search(names) is not None and not class_names.NOT_SIGNATURE.search(names)
 
 
 def _could_be_name(text: str) -> bool:
@@ -185,7 +178,7 @@ def _looks_like_time(text: str) -> bool:
 @lru_cache(maxsize=4096)
 def _is_writers_name(names: str) -> bool | None:
     """Return None where an element's names say nothing either way."""
-    if not _WRITER.search(names):
+    if not class_names.WRITER.search(names):
         return None
-    words = [word for word in names.split() if _WRITER.search(word)]
-    return any(not _NOT_WRITER.search(word) for word in words) and not any("title" in word for word in words)
+    words = [word for word in names.split() if class_names.WRITER.search(word)]
+    return any(not class_names.NOT_WRITER.search(word) for word in words) and not any("title" in word for word in words)

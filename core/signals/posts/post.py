@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from blocklens.core.base.nodes import Nodes, no_nodes
+from blocklens.core.page import class_names
 from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import HEADINGS
 from blocklens.core.signals.byline import Fact
@@ -23,7 +24,6 @@ _BEFORE_NAME = re.compile(r"^\W*(?:(?:posted |written |comment |submitted )?by|v
 _AFTER_NAME = re.compile(
     r"(?:\s(?:says|said|wrote|sagt|sagte|schrieb|schreibt|meint|dit|dice|on|am)|说道?)?[\s:：,·|–—-]{0,5}$", re.I
 )
-_NAMED_TIME = re.compile("date|time|posted|publish|created|permalink")
 _CLOCK = re.compile(r"\d:\d\d")
 _LONGEST_LABEL = 80
 _EMPHASIS = frozenset({"b", "strong", *HEADINGS})
@@ -157,7 +157,7 @@ class PostReader:
     def _is_marked_as_time(self, node: int) -> bool:
         page = self._page
         parent = page.snapshot.parents[node]
-        is_named = page.snapshot.tags[parent] == "time" or _NAMED_TIME.search(page.names[parent])
+        is_named = page.snapshot.tags[parent] == "time" or class_names.POST_TIME.search(page.names[parent])
         return bool(is_named or _CLOCK.search(page.flow.pieces[node]))
 
     def _wordings(self, node: int) -> Iterator[str]:

@@ -13,8 +13,8 @@ from math import sqrt
 from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import CONTROLS, HEADINGS, TEXT
 from blocklens.core.signals.posts.cues import Cues, between, is_signature
+from blocklens.core.signals.posts.forum_signs import ForumSigns
 from blocklens.core.signals.posts.frames import Item, frame_all
-from blocklens.core.signals.posts.venue import Venue
 from blocklens.core.signals.repeats import group_by_kind
 
 _NEVER_MESSAGES = frozenset({TEXT, "a", "b", "i", "em", "strong", "cite", "time", "label", "button", "nav", *HEADINGS})
@@ -46,13 +46,13 @@ def find_series(page: Page) -> Series | None:
 
 class _Search:
     def __init__(self, page: Page) -> None:
-        self._page, self._snapshot, self._venue = page, page.snapshot, page.once(Venue)
-        self._cues = Cues(page, self._venue.headline, len(page.snapshot))
-        self._is_open = bool(self._venue.sign_of_forum) or self._has_repeated_credits()
+        self._page, self._snapshot, self._signs = page, page.snapshot, page.once(ForumSigns)
+        self._cues = Cues(page, self._signs.headline, len(page.snapshot))
+        self._is_open = bool(self._signs.sign_of_forum) or self._has_repeated_credits()
 
     def run(self) -> Series | None:
         cues, ends = self._cues, self._snapshot.ends
-        if not (self._is_open or self._venue.comment_areas) or not (cues.times or cues.writers):
+        if not (self._is_open or self._signs.comment_areas) or not (cues.times or cues.writers):
             return None
         # No kind can score more than it would with every frame signed.
         bounds = {
@@ -76,10 +76,10 @@ class _Search:
 
     @cached_property
     def _kinds(self) -> dict[str, list[int]]:
-        snapshot, cues, venue, names = self._snapshot, self._cues, self._venue, self._page.names
+        snapshot, cues, signs, names = self._snapshot, self._cues, self._signs, self._page.names
         tags, ends = snapshot.tags, snapshot.ends
         elements = []
-        areas = [range(venue.headline + 1, len(tags))] if self._is_open else venue.comment_areas
+        areas = [range(signs.headline + 1, len(tags))] if self._is_open else signs.comment_areas
         for area in areas:
             node = area.start
             while node < area.stop:
@@ -92,23 +92,23 @@ class _Search:
                 node = ends[node] if tags[node] == "blockquote" else node + 1
         by_members: dict[tuple[int, ...], str] = {}
         for kind, members in group_by_kind(snapshot, elements).items():
-            if len(members) > 1 or venue.is_in_comments(members[0]):
+            if len(members) > 1 or signs.is_in_comments(members[0]):
                 by_members.setdefault(tuple(members), kind)
         return {kind: list(members) for members, kind in by_members.items()}
 
     def _series(self, kind: str) -> Series | None:
         framed = frame_all(self._page, self._cues, self._kinds[kind])
         items = [item for item in framed if item.is_signed]
-        are_named = 2 * sum(self._venue.is_in_comments(item.message.start) for item in items) > len(items)
+        are_named = 2 * sum(self._signs.is_in_comments(item.message.start) for item in items) > len(items)
         if are_named:
             items = [
                 item
                 for item in items
-                if self._venue.is_in_comments(item.message.start) or (item.times and item.writers)
+                if self._signs.is_in_comments(item.message.start) or (item.times and item.writers)
             ]
         if not items or not self._is_plausible(items, are_named):
             return None
-        one_sign = _ONE_EXPECTED_SIGN if are_named or self._venue.sign_of_forum else _ONE_SIGN
+        one_sign = _ONE_EXPECTED_SIGN if are_named or self._signs.sign_of_forum else _ONE_SIGN
         weights = [1 if item.times and item.writers else one_sign for item in items]
         amounts = [sqrt(self._writing(item.message)) for item in items]
         score = sum(weight * amount for weight, amount in zip(weights, amounts, strict=True)) * len(items) / len(framed)
@@ -126,7 +126,7 @@ class _Search:
         is_varied = len({tuple(pieces[node] for node in (*item.times, *item.writers)) for item in items}) > 1
         if are_named and len(items) == 2:
             return is_varied and not any("textarea" in self._tags_in(item) for item in items)
-        if are_named or self._venue.sign_of_forum:
+        if are_named or self._signs.sign_of_forum:
             # Old comments may all be from "6 years ago".
             return is_varied or (are_named and bool(items[0].times))
         return self._is_discussion_by_shape(items)
@@ -144,7 +144,7 @@ class _Search:
 
     def _is_lone_comment(self, item: Item) -> bool:
         """With nothing to compare it with, it could be a notice beside the article's own date."""
-        has_own_time = any(map(self._venue.is_in_comments, item.times))
+        has_own_time = any(map(self._signs.is_in_comments, item.times))
         return has_own_time and CONTROLS.isdisjoint(self._tags_in(item)) and not self._is_teaser(item)
 
     def _tags_in(self, item: Item) -> Sequence[str]:

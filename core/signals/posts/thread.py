@@ -3,9 +3,9 @@
 from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import TEXT
 from blocklens.core.signals.posts.cues import between
+from blocklens.core.signals.posts.forum_signs import ForumSigns
 from blocklens.core.signals.posts.frames import Item
 from blocklens.core.signals.posts.series import Series
-from blocklens.core.signals.posts.venue import Venue
 
 # So many bytes of writing above the first message are an article.
 _ARTICLE = 400
@@ -14,14 +14,14 @@ _SHORTEST_OPENING = 30
 
 def sign_of_thread(page: Page, series: Series) -> str:
     """Say what shows that these messages are the page's own content. Return nothing if they are comments."""
-    venue = page.once(Venue)
+    signs = page.once(ForumSigns)
     # A blog may live at a community's address, but hardly at a forum's.
-    is_surely_forum = venue.declares_thread or "forum" in page.address.lower()
-    if series.are_named_comments and venue.declares_article and not is_surely_forum:
+    is_surely_forum = signs.declares_thread or "forum" in page.address.lower()
+    if series.are_named_comments and signs.declares_article and not is_surely_forum:
         return ""
-    if venue.sign_of_forum or series.are_named_comments:
-        return venue.sign_of_forum
-    is_first = series.cues.writing(venue.headline, series.items[0].frame.start) < _ARTICLE
+    if signs.sign_of_forum or series.are_named_comments:
+        return signs.sign_of_forum
+    is_first = series.cues.writing(signs.headline, series.items[0].frame.start) < _ARTICLE
     return "no article comes before them" if is_first else ""
 
 
@@ -29,7 +29,7 @@ def opening_post(page: Page, series: Series) -> Item | None:
     """Some forums give the question another template than its answers. It stands between them and the headline."""
     snapshot, cues, first = page.snapshot, series.cues, series.items[0]
     headings = (node for node in reversed(range(first.frame.start)) if snapshot.tags[node] == "h1")
-    headline = page.once(Venue).headline or next(headings, 0)
+    headline = page.once(ForumSigns).headline or next(headings, 0)
     if not headline:
         return None
     frame = range(snapshot.ends[headline], first.frame.start)

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from functools import lru_cache
 
+from blocklens.core.page import class_names
 from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import HEADINGS
 from blocklens.core.signals.headline import Headline
@@ -16,11 +17,6 @@ _FORUM_ADDRESS = re.compile(
     r"|/(?:t|topics?|questions?)/(?:[^/?#]*/)?\d"
 )
 _FORUM_TITLE = re.compile(r"forums?\b|\bforo\b|message board|论坛|論壇|форум")
-_COMMENTS = re.compile("comment|kommentar|coment|disqus|pinglun|replies")
-# These tell of comments that are elsewhere, or of something else.
-_NOT_COMMENTS = re.compile(
-    r"(?:has|no|with|recent|latest)[-_]?comment|commentary|comments?[-_](?:open|closed|count|enabled|link)"
-)
 _NEVER_AREAS = frozenset({"html", "body", "main", "a", "span"})
 _COUNT_OF_COMMENTS = re.compile(
     r"(?:[1-9]\d*|one|eine?) ?(?:comment|response|thought|kommentar|antwort|gedanke|coment|条评论)"
@@ -32,7 +28,7 @@ _FORUM_LINKS = 0.3
 _LIKE_TITLE = 0.3
 
 
-class Venue:
+class ForumSigns:
     """The page keeps this. It does not keep the page, which would then be left for the garbage collector to free."""
 
     def __init__(self, page: Page) -> None:
@@ -97,4 +93,7 @@ class Venue:
 
 @lru_cache(maxsize=4096)
 def _names_comments(names: str) -> bool:
-    return bool(_COMMENTS.search(names) and _COMMENTS.search(_NOT_COMMENTS.sub("", names)))
+    return bool(
+        class_names.COMMENT_AREA.search(names)
+        and class_names.COMMENT_AREA.search(class_names.NOT_COMMENT_AREA.sub("", names))
+    )
