@@ -74,6 +74,7 @@ SHOWN = [
     styled(":root{--shown:none} .sea{--shown:block} .bird{display:var(--shown)}"),
     styled(".bird, .land:no-such-thing{p{display:none}}"),
     styled(".bird{display:none} .sea{background:url(a{.png);display:block}"),
+    styled("table{position:absolute;height:0;overflow:hidden}", f"<table><tr><td>{WORD}</table>"),
     styled("table{height:0;overflow:hidden}", f"<table><tr><td>{WORD}</table>"),
     styled(".bird{text-indent:-9999px}", f"<p class=bird>First line<br>{WORD}</p>"),
     styled(".bird{text-indent:-9999px}", f"<div class=bird><table><tr><td>{WORD}</table></div>"),

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from turbohtml import Element, Node, Text
 
-from blocklens.core.page.css.look import PLAIN, Look
+from blocklens.core.page.css.look import Look
 from blocklens.core.page.snapshot import HEADINGS, Display, Style
 
 UNSHOWN = frozenset(
@@ -37,9 +37,9 @@ def display_of(tag: str, look: Look) -> Display:
     return "block" if look.position in ("absolute", "fixed") else display
 
 
-def is_box(tag: str) -> bool:
-    """Whether a width or a height that it is given holds, however much is in it."""
-    return display_of(tag, PLAIN) in ("block", "inline-block") and tag not in ("table", "thead", "tbody", "tfoot", "tr")
+def default_display(tag: str) -> str:
+    """Unlike a snapshot's `Display`, this tells a table and its rows from other blocks."""
+    return "table" if tag in ("table", "thead", "tbody", "tfoot", "tr") else _DISPLAYS.get(tag, "inline")
 
 
 def prose_in(root: Node, undisplayed: Container[Element]) -> int:

@@ -17,7 +17,7 @@ from blocklens.core.page.css.declarations import READ_THROUGH_VARIABLES, may_hid
 from blocklens.core.page.css.look import PLAIN, Hiding, Look, look_of
 from blocklens.core.page.css.matching import ElementFinder, TooManyTriesError, is_surely_valid, specificity
 from blocklens.core.page.css.sheets import SHEETS, Rule, SheetFinder, SheetReader
-from blocklens.core.page.tags import is_box
+from blocklens.core.page.tags import default_display
 
 Looks = dict[Element, Look]
 _HIDDEN_BY_DEFAULT = "[hidden]:not(html, body), dialog:not([open]), [popover]:not(dialog)"
@@ -57,7 +57,7 @@ class _Cascade:
         self._is_valid = cache(is_surely_valid)
         self._declarations = cache(read_declarations)
         self._values = cache(self._winning_values)
-        self._look_of = cache(lambda values, is_box: look_of(dict(values), is_box))
+        self._look_of = cache(lambda values, display: look_of(dict(values), display))
         self._setting = cache(lambda name: self._blocks_by_element(self._rules_by_variable.get(name, []), None))
 
     def looks(self) -> Looks:
@@ -99,7 +99,7 @@ class _Cascade:
         for name, value in values.items():
             if not name.startswith("--"):
                 resolved[name] = (self._resolve(element, value) if name in READ_THROUGH_VARIABLES else value).lower()
-        return self._look_of(tuple(resolved.items()), is_box(element.tag))
+        return self._look_of(tuple(resolved.items()), default_display(element.tag))
 
     def _winning_values(self, blocks: tuple[_Block, ...], inline: str) -> dict[str, str]:
         """Important declarations take the layers in reverse. The `style` attribute wins among both kinds."""

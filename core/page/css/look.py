@@ -56,15 +56,16 @@ class Look(NamedTuple):
 PLAIN = Look()
 
 
-def look_of(values: Mapping[str, str], is_box_by_tag: bool) -> Look:
+def look_of(values: Mapping[str, str], display_of_tag: str) -> Look:
     """`values` has each property that is set, with the value that has won the cascade, in lower case."""
     position = _POSITIONS.get(values.get("position", ""), "static")
     if position == "static" and values.get("float") in ("left", "right"):
         position = "float"
     font_size, font_scale = _font_size(values.get("font-size", ""))
     # A line of text and the parts of a table take the room that they need, whatever size they are given.
-    is_box = _BOX.fullmatch(values["display"]) is not None if "display" in values else is_box_by_tag
-    is_box = is_box or position in ("absolute", "fixed", "float")
+    display = values.get("display", display_of_tag)
+    is_made_block = position in ("absolute", "fixed", "float") and "table" not in f"{display} {display_of_tag}"
+    is_box = is_made_block or _BOX.fullmatch(display) is not None
     indent = values.get("text-indent", "inherit")
     return Look(
         _hiding(values, position, is_box),
