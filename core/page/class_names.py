@@ -1,0 +1,74 @@
+"""What the words in an element's class, id and role say about it. Most patterns are for `Page.names`, in lower case."""
+
+import re
+from functools import lru_cache
+
+_DIGITS = re.compile(r"\d+")
+
+
+@lru_cache(maxsize=4096)
+def first_class(classes: str) -> str:
+    """Elements that share this are of one kind. Numbers are left out, so `post-17` is like `post-18`."""
+    return _DIGITS.sub("", "".join(classes.split()[:1]))
+
+
+def _whole(words: str) -> re.Pattern[str]:
+    return re.compile(f"(?<![a-z])(?:{words})(?![a-z])")
+
+
+# These say what state an element is in, or what it is about, and nothing of what it is.
+STATE = re.compile(
+    r"(?:^|[-_])(?:odd|even|alt|first|last|active|current|selected|open|closed|loaded|online|offline|visible|clearfix)"
+    r"(?:$|[-_])",
+    re.IGNORECASE,
+)
+MODIFIER = re.compile(r"(?<!\S)(?:tag|category|has|is|no|with)[-_]\S*|[-_](?:has|no|with|without)[-_]\S*")
+SUBJECT = re.compile(r"(?<![^ ])tag-[^ ]*-[^ ]*")
+"""WordPress gives a post a class such as `tag-city-life` for each of its tags."""
+
+_FURNITURE = {
+    "COMMENTS": r"comments?|commentlist|disqus|respond|pinglun",
+    "MENU": r"nav|navbar|navigation|menu|breadcrumbs?|crumbs?|pagination|pager|toc|toolbar",
+    "SIDEBAR": r"sidebar|complementary",
+    "FOOTER": r"footer|contentinfo|copyright|disclaimer",
+    "SHARING": r"share|sharing|sharedaddy|social|bdsharebuttonbox|reward|donate",
+    "RELATED": r"related(?:posts)?|recommend\w*|recirc\w*|popular|trending|read-?more|teaser|outbrain|taboola",
+    "ADVERT": r"ads?|advert\w*|sponsor\w*|promo\w*",
+    "SIGN_UP": r"newsletter|subscribe|subscription|sign-?up",
+    "DIALOG": r"dialog|alertdialog|modal|popup|cookies?|consent",
+    "BYLINE": r"byline|bio|author|meta|dateline|timestamp",
+    "TAGS": r"tags",
+}
+FURNITURE = _whole("|".join(f"(?P<{kind}>{words})" for kind, words in _FURNITURE.items()))
+"""The group that matches is named for the kind of furniture."""
+
+# The parts of an article.
+AUTHOR = _whole(r"authors?|byline|autor(?:en)?|autorenzeile|auteur|user__name")
+NOT_AUTHOR = re.compile("date|time|title|role|job|position|desc|credit|caption|photo|image|comment")
+DATE = re.compile(r"(?<![a-z])(?:date|datum|time)|publish|posted|created")
+CAPTION = _whole(r"caption|credits?")
+QUOTED_POST = _whole(r"tweet|twitter|instagram|bluesky|mastodon|toot")
+VERSE = re.compile("(?<![a-z])(?:poem|poetry|verse|lyric|stanza)")
+EDIT_LINK = re.compile(r"editsection|edit-section|section-edit")
+NAVIGATION_BOX = re.compile(r"(?<!\S)navbox(?!\S)")
+
+# Code.
+CODE_LINE = re.compile(r"(?<!\S)(\w+[-_])*(code)?line(?!\S)", re.IGNORECASE)
+LINE_NUMBERS = _whole(r"line-?(no|num|number)s?|gutter|lnt?|blob-num|numbering|nums")
+NUMBER_IN_CODE = re.compile(r"(?<!\S)(m[if]?|dv|lit|num|(hljs-|cm-)?number)(?!\S)")
+CODE_BUTTON = re.compile("copy|btn|toolbar")
+
+# Discussions.
+COMMENT_AREA = re.compile("comment|kommentar|coment|disqus|pinglun|replies")
+NOT_COMMENT_AREA = re.compile(
+    r"(?:has|no|with|recent|latest)[-_]?comment|commentary|comments?[-_](?:open|closed|count|enabled|link)"
+)
+WRITER = re.compile(
+    r"author|user|(?<![a-z])(?:fn|name|nick\w*|poster|creator|member|byline|commenter|autor|benutzer)(?![a-z])"
+)
+NOT_WRITER = re.compile(
+    r"title|rank|avatar|badge|count|stat|extra|content|text|date|time|level|group|role|location|like|reaction|sig"
+)
+POST_TIME = re.compile("date|time|posted|publish|created|permalink")
+SIGNATURE = re.compile(r"signature|(?<![a-z])(?:sig|sign|signatur|sigline)(?![a-z])")
+NOT_SIGNATURE = re.compile("(?:has|with|no)[-_]sig|sign[-_]?(?:in|up|out)")
