@@ -75,6 +75,8 @@ SHOWN = [
     styled(".bird, .land:no-such-thing{p{display:none}}"),
     styled(".bird{display:none} .sea{background:url(a{.png);display:block}"),
     styled("table{position:absolute;height:0;overflow:hidden}", f"<table><tr><td>{WORD}</table>"),
+    styled(".bird{display:none} #one:defined{display:block}"),
+    styled(".bird, .land::before p{display:none}"),
     styled("table{height:0;overflow:hidden}", f"<table><tr><td>{WORD}</table>"),
     styled(".bird{text-indent:-9999px}", f"<p class=bird>First line<br>{WORD}</p>"),
     styled(".bird{text-indent:-9999px}", f"<div class=bird><table><tr><td>{WORD}</table></div>"),

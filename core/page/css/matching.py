@@ -30,8 +30,8 @@ _NEVER_MATCHED = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _OF_OTHER_BROWSERS = re.compile(r"[^(]*(?<!\\):-(?:moz|ms|o)-")
-# turbohtml takes a name that starts with a digit, and takes no element for defined.
-_MISREAD = re.compile(r"(?<!\\)[.#]-?\d|:defined")
+# A browser refuses a name that starts with a digit, and most of what follows a pseudo-element. turbohtml does not.
+_MISREAD = re.compile(r"(?<!\\)[.#]-?\d|:defined|(?:::[\w-]++|:before|:after)\s*+[^,]")
 # Trying a selector on an element is quick. Only a page that needs more tries than this is worth indexing.
 _TRIES_WITH_NO_INDEX = 1_000_000
 _MOST_TRIES = 20_000_000
@@ -61,6 +61,9 @@ class ElementFinder:
         """Where the selector is not `is_surely_valid`, these are all the elements that it may match."""
         if self._tries > _MOST_TRIES:
             raise TooManyTriesError
+        if ":defined" in selector:
+            # turbohtml takes no element for defined.
+            return [element for element in self._candidates(selector) if among is None or element in among]
         try:
             matcher = Matcher(_readable(selector))
             if self._tries < _TRIES_WITH_NO_INDEX:
