@@ -26,6 +26,7 @@ from blocklens.core.export import FORMATS
 from blocklens.core.export.guard import check_not_an_input, check_output
 from blocklens.core.inputs.listing import Input, files_of, list_inputs
 from blocklens.core.inputs.source import is_archive_name
+from blocklens.core.rules.counts import RuleCounts
 
 
 @dataclass
@@ -57,11 +58,12 @@ class Batch:
             retried = kept.failed if self.retry_failed else []
             coming = stack.enter_context(closing(self._outcomes(chain((one.page for one in retried), pages))))
             progress = stack.enter_context(progress_bar("Pages", quiet=is_quiet))
-            outcomes = self._reported(coming, progress, kept.count - len(retried), total)
+            outcomes = self._reported(coming, progress, kept.count - len(retried), total, kept.rules)
             if self.output is None:
                 self._write(_started(outcomes), standard_output())
             else:
                 self._write_file(outcomes, self.output, kept)
+        print_messages(kept.rules.warnings())
         return int(self._has_failures)
 
     def _check_output(self, files: list[str]) -> None:
@@ -100,11 +102,14 @@ class Batch:
         else:
             yield from map(job, pages)
 
-    def _reported(self, outcomes: Iterator[Outcome], progress: Progress, done: int, total: int) -> Iterator[Outcome]:
+    def _reported(
+        self, outcomes: Iterator[Outcome], progress: Progress, done: int, total: int, rules: RuleCounts
+    ) -> Iterator[Outcome]:
         for number, outcome in enumerate(outcomes, done + 1):
             if outcome.error:
                 self._has_failures = True
                 print_messages([outcome.error])
+            rules.add(outcome.rules or {})
             progress(number, total)
             yield outcome
 
@@ -146,7 +151,7 @@ def _held_until_a_success(outcomes: Iterator[Outcome], output: Path) -> Iterator
     """Earlier results are not given up for errors alone. Those may be many, so they wait on disk."""
     with TemporaryFile("w+") as held:
         for outcome in outcomes:
-            print(json.dumps(outcome), file=held)
+            print(json.dumps(outcome._replace(rules=None)), file=held)
             if not outcome.error:
                 break
         else:

@@ -21,6 +21,7 @@ from blocklens.core.pipeline.engine import Engine
 from blocklens.core.pipeline.extraction import failure_record
 from blocklens.core.pipeline.failures import guarded
 from blocklens.core.pipeline.settings import Settings
+from blocklens.core.rules.counts import RuleMatches
 from blocklens.core.vips.weights import PDOC
 
 
@@ -28,6 +29,7 @@ class Outcome(NamedTuple):
     text: str
     error: str = ""
     checksum: int = NO_CHECKSUM
+    rules: RuleMatches | None = None
 
     def encoded(self) -> bytes:
         """A file's name may hold bytes that are no text."""
@@ -45,20 +47,20 @@ class Job(ABC):
             return self.failure(page, page.error)
         page = self.loading.with_url(page)
         failed = partial(self.failure, page)
-        outcome = guarded(lambda: Outcome(self._text_in_time(page)), failed, page.source, self.loading.timeout)
+        outcome = guarded(lambda: self._outcome_in_time(page), failed, page.source, self.loading.timeout)
         return outcome._replace(checksum=checksum_of(page))
 
     @collection_put_off()
-    def _text_in_time(self, page: Input) -> str:
+    def _outcome_in_time(self, page: Input) -> Outcome:
         timeout = self.loading.timeout
         if not self.loading.render:
             with time_limit(time_left(timeout)):
-                return self._text(page, Engine(measure(page, self.loading), timeout=timeout))
+                return self._outcome(page, Engine(measure(page, self.loading), timeout=timeout))
         started = time.monotonic()
         # The browser keeps to the timeout by itself.
         snapshot = measure(page, self.loading)
         with time_limit(time_left(timeout, started)):
-            return self._text(page, Engine(snapshot, timeout=timeout))
+            return self._outcome(page, Engine(snapshot, timeout=timeout))
 
     @property
     def pages_per_process(self) -> int | None:
@@ -102,7 +104,7 @@ class Job(ABC):
     def failure(self, page: Input, error: str) -> Outcome: ...
 
     @abstractmethod
-    def _text(self, page: Input, engine: Engine) -> str: ...
+    def _outcome(self, page: Input, engine: Engine) -> Outcome: ...
 
 
 class Extract(Job):
@@ -113,9 +115,10 @@ class Extract(Job):
         record = self._line(page, failure_record(page.source, self.settings.method, error))
         return Outcome(record if self.format == "jsonl" else "", error)
 
-    def _text(self, page: Input, engine: Engine) -> str:
+    def _outcome(self, page: Input, engine: Engine) -> Outcome:
         result = engine.run(self.settings).checked()
-        return self._line(page, result.record()) if self.format == "jsonl" else FORMATS[self.format].page(result)
+        text = self._line(page, result.record()) if self.format == "jsonl" else FORMATS[self.format].page(result)
+        return Outcome(text, rules=result.rule_matches)
 
 
 class Segment(Job):
@@ -125,6 +128,6 @@ class Segment(Job):
     def failure(self, page: Input, error: str) -> Outcome:
         return Outcome(self._line(page, failed_segment_record(page.source, error)), error)
 
-    def _text(self, page: Input, engine: Engine) -> str:
+    def _outcome(self, page: Input, engine: Engine) -> Outcome:
         settings = self.settings.for_site(engine.page.site)
-        return self._line(page, segment_record(engine.tree(settings), settings[PDOC]))
+        return Outcome(self._line(page, segment_record(engine.tree(settings), settings[PDOC])))

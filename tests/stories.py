@@ -1,5 +1,7 @@
 """A short article with some HTML in its middle, read with the browser and without."""
 
+import json
+
 import pytest
 from conftest import analyse
 
@@ -45,3 +47,17 @@ def both(qapp):
         return parsed
 
     return both
+
+
+def site_page(site, number, name="story", ending=""):
+    """A crawl's line, with its article in an element of that class."""
+    sentence = f"Lock {number} of {site} lets {{}} barges through each hour, and the keeper writes them down. "
+    paragraphs = "".join(f"<p>{sentence.format(count) * 3}</p>" for count in range(4))
+    article = f"<article><h1>Lock {number}</h1><div class={name}>{paragraphs}{ending}</div></article>"
+    html = f"<title>Lock {number}</title><nav><a href=/>Home</a> <a href=/boats>Boats</a></nav>{article}"
+    return {"url": f"https://{site}/locks/{number}", "html": html}
+
+
+def crawl_of(path, lines):
+    path.write_text("".join(f"{json.dumps(line)}\n" for line in lines))
+    return path

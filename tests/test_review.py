@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from blocklens.core.review.summary import Summary, difference, disagreement
 from blocklens.core.review.suspects import suspect
+from blocklens.core.rules.counts import RuleCounts
 from blocklens.gui.review.session import View
 
 PLEA = "If you enjoyed this story, please consider sending the harbour office a small donation today."
@@ -152,10 +153,10 @@ def test_each_kind_of_suspect():
     pages = [page(number) for number in range(5)]
     pages += [page(5, 20), page(6, container="body"), page(7, confidence=0.4), page(8, 0), Summary(error="Damaged.")]
     pages += [page(number, body="Please accept our cookies. " * 70) for number in (10, 11)]
-    reasons = [found[0].reason.partition(":")[0] if found else "" for found in suspect(pages)]
+    reasons = [found[0].reason.partition(":")[0] if found else "" for found in suspect(pages, RuleCounts())]
     assert reasons[:5] == [""] * 5
     assert reasons[5:] == [*["Unlike its site"] * 2, "Low confidence", "Empty", "Failed", "Repeated", "Repeated"]
-    assert sum(map(bool, suspect(pages, is_one_site=False))) == 3
+    assert sum(map(bool, suspect(pages, RuleCounts(), is_one_site=False))) == 3
 
 
 def test_a_change_counts_every_line_and_two_extractors_only_their_words():

@@ -89,7 +89,8 @@ def test_a_field_comes_from_its_rule(field, selector, value):
 )
 def test_a_rule_that_finds_nothing_leaves_the_answer_with_a_note(kind, selector):
     plain, result = extract(PAGE, "expansion"), result_of(**{kind: [selector]})
-    assert result.record() | {"notes": []} == plain.record()
+    assert result.record() | {"notes": [], "note_codes": []} == plain.record()
+    assert result.note_codes == ["rule-unmatched"]
     assert len(result.notes) == 1 and f"{kind} “{selector}”" in result.notes[0]
 
 

@@ -35,7 +35,9 @@ FLAGS = {
     "settings": "",
 }
 FIELDS = """source url method title body keywords author date confidence origins blocks notes markdown
-    posts comments language site_name description canonical error"""
+    posts comments language site_name description canonical note_codes error"""
+NOTE_CODES = """http-status cut-short revealed needs-scripts empty styles-missing damaged-text setting-ignored unfolded
+    left-folded not-carried code-left-out rule-unmatched rule-not-applied extractor-failed no-prediction"""
 SIGNATURES = {
     blocklens.browser.capture: "source html settings timeout user_agent encoding",
     extract: "snapshot method settings timeout",
@@ -60,6 +62,12 @@ def test_fields_of_a_page_and_of_a_failure(call):
     assert list(page) == list(failure) == FIELDS.split() and set(page) <= documented("formats.md")
     result = extract(parse(ARTICLE), "expansion")
     assert page == {name: getattr(result, name) for name in page if name != "error"} | {"error": None}
+
+
+def test_each_note_code_is_declared_once_and_documented():
+    source = "".join(file.read_text("utf-8") for file in ROOT.glob("core/**/*.py"))
+    assert sorted(re.findall(r'\bNote\(\s*"(.+?)"', source)) == sorted(NOTE_CODES.split())
+    assert set(NOTE_CODES.split()) <= documented("formats.md")
 
 
 def test_python_names():

@@ -1,12 +1,14 @@
 """Notes on what was opened for the body, and on what it has that text and Markdown cannot carry."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
 from blocklens.core.article.pictures import body_pictures, is_among
 from blocklens.core.base.nodes import Nodes
+from blocklens.core.base.notes import Note
 from blocklens.core.base.wording import counted
 from blocklens.core.page.grid import column_by_cell
 from blocklens.core.page.page import Page
@@ -29,24 +31,24 @@ _COLUMNS = ("very wide table's columns", "very wide tables' columns")
 _SMALLEST_EMBEDDED = 100
 
 
-def notes_on_body(page: Page, body: Nodes) -> list[str]:
-    snapshot, notes = page.snapshot, list[str]()
+def notes_on_body(page: Page, body: Nodes) -> Iterator[Note]:
+    snapshot = page.snapshot
     if not len(body):
-        return notes
+        return
     chosen = np.zeros(len(snapshot), dtype=bool)
     chosen[body] = True
     if any(_has_chosen(page, chosen, fold) for fold in snapshot.unfolded):
-        notes.append("Some of the body was folded away, and has been opened; page.unfold turns that off.")
+        yield Note("unfolded", "Some of the body was folded away, and has been opened; page.unfold turns that off.")
     if any(_has_chosen(page, chosen, holder) for holder in snapshot.left_folded):
-        notes.append("Text that is folded away in the body was left out, since page.unfold is off.")
+        yield Note("left-folded", "Text that is folded away in the body was left out, since page.unfold is off.")
     if lacking := note_on_losses(page, body):
-        notes.append(lacking)
+        yield Note("not-carried", lacking)
     listings = page.once(find_listings)
     if count := sum(
         one.before >= 0 and chosen[one.before] and not chosen[one.code].any() for one in listings if one.code
     ):
-        notes.append(f"The body leaves out {counted(int(count), 'block')} of code that its text leads up to.")
-    return notes
+        blocks = counted(int(count), "block")
+        yield Note("code-left-out", f"The body leaves out {blocks} of code that its text leads up to.")
 
 
 def note_on_losses(page: Page, body: Nodes) -> str:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 
 _NOT_METADATA = frozenset(
-    {"method", "body", "markdown", "posts", "comments", "confidence", "origins", "blocks", "error"}
+    {"method", "body", "markdown", "posts", "comments", "confidence", "origins", "blocks", "note_codes", "error"}
 )
 # YAML refuses these, or takes them for line ends.
 _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")

@@ -12,15 +12,18 @@ from blocklens.core.article.markdown import markdown_of
 from blocklens.core.article.settings import MARKDOWN
 from blocklens.core.article.writing import article_tree
 from blocklens.core.base.errors import PageError, SettingsError
+from blocklens.core.base.notes import Note
 from blocklens.core.base.trace import Finding, Role
 from blocklens.core.fields import FIELDS, method_fields, short_fields
 from blocklens.core.fields.types import FieldValue
+from blocklens.core.methods.auto.body import ScoredBody
 from blocklens.core.methods.outside.location import are_alike
 from blocklens.core.methods.outside.stages import OutsideBody
 from blocklens.core.page.page import Page
 from blocklens.core.pipeline.extraction import Extraction
 from blocklens.core.pipeline.notes import find_notes
 from blocklens.core.pipeline.settings import Settings
+from blocklens.core.rules.counts import RuleMatches
 from blocklens.core.rules.stages import Ruled
 from blocklens.core.signals.metadata import read_metadata
 from blocklens.core.signals.posts import Discussion
@@ -88,6 +91,11 @@ class Analysis:
         return next((one for one in self.by_stage.values() if isinstance(one, OutsideBody)), None)
 
     @property
+    def scored(self) -> ScoredBody | None:
+        """Where the method is `auto`, this is the model's own answer, before any clean-up or rule."""
+        return next((one for one in self.by_stage.values() if isinstance(one, ScoredBody)), None)
+
+    @property
     def error(self) -> str:
         return self.outside.run.error if self.outside else ""
 
@@ -125,6 +133,13 @@ class Analysis:
         return self.findings["body"].confidence
 
     @property
+    def expected_f1(self) -> float | None:
+        """This is the confidence, also for a body that an `only` rule gives, of which a record has none."""
+        if self.confidence is None and self.scored:
+            return self.scored.confidence_in(self.findings["body"].nodes)
+        return self.confidence
+
+    @property
     def origins(self) -> dict[str, list[str]]:
         return {field.name: list(self.findings[field.name].origins) for field in short_fields()}
 
@@ -139,11 +154,22 @@ class Analysis:
         return {role: [block.name for block in blocks] for role, blocks in self.chosen.items()}
 
     @property
+    def rule_matches(self) -> RuleMatches:
+        missed = {rule for ruled in self.ruled.values() for rule in ruled.misses}
+        return {rule: rule not in missed for rule in self.settings.rules if rule.covers_path(self.page.address)}
+
+    @cached_property
+    def coded_notes(self) -> list[Note]:
+        return [
+            *(self.outside.notes if self.outside else ()),
+            *find_notes(self.page, self.settings, self.title, self.body),
+            *notes_on_body(self.page, self.findings["body"].nodes),
+            *(note for ruled in self.ruled.values() for note in ruled.misses.values()),
+        ]
+
+    @property
     def notes(self) -> list[str]:
-        about_rules = [note for ruled in self.ruled.values() for note in ruled.notes]
-        about_extractor = self.outside.notes if self.outside else []
-        about_body = notes_on_body(self.page, self.findings["body"].nodes)
-        return about_extractor + find_notes(self.page, self.settings, self.title, self.body) + about_body + about_rules
+        return [note.sentence for note in self.coded_notes]
 
     @cached_property
     def extraction(self) -> Extraction:
@@ -162,6 +188,7 @@ class Analysis:
             origins=self.origins,
             blocks=self.blocks,
             notes=self.notes,
+            note_codes=[note.code for note in self.coded_notes],
             markdown=self.markdown if self.settings[MARKDOWN] else None,
             posts=posts if self.discussion.is_thread else [],
             comments=[] if self.discussion.is_thread else posts,

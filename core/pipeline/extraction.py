@@ -33,6 +33,7 @@ class Extraction:
     site_name: str | None = None
     description: str | None = None
     canonical: str | None = None
+    note_codes: list[str] = field(default_factory=list)
     values: dict[str, FieldValue] = field(
         default_factory=lambda: {one.name: one.type.value(()) for one in FIELDS.values()}
     )

@@ -1,5 +1,8 @@
 """What a user should know about a page before trusting its result."""
 
+from collections.abc import Iterator
+
+from blocklens.core.base.notes import Note
 from blocklens.core.inputs.decoding import looks_damaged
 from blocklens.core.page.page import Page
 from blocklens.core.pipeline.settings import Settings
@@ -8,29 +11,30 @@ _SHELL_CHARACTERS = 200
 _SHELL_BODY_CHARACTERS = 20
 
 
-def find_notes(page: Page, settings: Settings, title: str, body: str) -> list[str]:
-    snapshot, notes = page.snapshot, []
-    if snapshot.status:
-        notes.append(f"The crawl gives this page the status {snapshot.status}, so it may be an error page.")
+def find_notes(page: Page, settings: Settings, title: str, body: str) -> Iterator[Note]:
+    snapshot = page.snapshot
+    if status := snapshot.status:
+        yield Note("http-status", f"The crawl gives this page the status {status}, so it may be an error page.")
     if snapshot.is_cut_short:
-        notes.append("The page's record in the archive is cut short, so the end of the page may be missing.")
+        yield Note("cut-short", "The page's record in the archive is cut short, so the end of the page may be missing.")
     if snapshot.revealed:
-        notes.append("The article was waiting for a script to show it, and has been revealed.")
+        yield Note("revealed", "The article was waiting for a script to show it, and has been revealed.")
     is_empty = page.flow.lengths.sum() < _SHELL_CHARACTERS and len(body) < _SHELL_BODY_CHARACTERS
     if is_empty and snapshot.has_scripts:
-        notes.append(
+        yield Note(
+            "needs-scripts",
             "The page is an empty shell: it is nearly empty with its scripts off; "
-            "open its URL to load it with scripts on."
+            "open its URL to load it with scripts on.",
         )
     elif is_empty and (snapshot.lacks_styles or not page.flow.texts):
-        notes.append("The page is an empty shell: it has next to no text, and no scripts that could fill it in.")
+        yield Note("empty", "The page is an empty shell: it has next to no text, and no scripts that could fill it in.")
     elif snapshot.lacks_styles:
-        notes.append("The page's style sheets are missing, so this layout is not the site's own.")
+        yield Note("styles-missing", "The page's style sheets are missing, so this layout is not the site's own.")
     if looks_damaged(title) or looks_damaged(body):
-        notes.append(
+        yield Note(
+            "damaged-text",
             "Some text could not be decoded: it has damaged bytes, or is in another encoding, "
-            "which --encoding or the window's File > Encoding can name."
+            "which --encoding or the window's File > Encoding can name.",
         )
     if warning := settings.warning:
-        notes.append(warning)
-    return notes
+        yield Note("setting-ignored", warning)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from blocklens.core.inputs.listing import Input
 from blocklens.core.review.summary import Difference, Summary
 from blocklens.core.review.suspects import Suspicion, suspect
+from blocklens.core.rules.counts import RuleCounts
 
 
 class Known(NamedTuple):
@@ -41,9 +42,10 @@ class SiteGroup:
 
 
 def by_suspicion(pages: Iterable[Known]) -> list[SiteGroup]:
-    groups = []
-    for site, own in _by_site(pages).items():
-        found = iter(suspect([one.summary for one in own if one.summary], is_one_site=bool(site)))
+    groups, sites = [], _by_site(pages)
+    rules = RuleCounts(one.summary.rules for own in sites.values() for one in own if one.summary)
+    for site, own in sites.items():
+        found = iter(suspect([one.summary for one in own if one.summary], rules, is_one_site=bool(site)))
         rows = [PageRow(one, next(found) if one.summary else ()) for one in own]
         for row in rows:
             row.weight = min(sum(one.weight for one in row.suspicions), 1)

@@ -2,12 +2,19 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field, replace
+from functools import lru_cache
+from typing import Any
 
 from blocklens.core.fields import short_fields
 from blocklens.core.page.tokens import tokens
 from blocklens.core.pipeline.analysis import Analysis
+from blocklens.core.rules.counts import RuleMatches
 from blocklens.core.rules.proposals import short_name
+from blocklens.core.rules.rule import Rule
+
+# Making a rule checks its selector, which is too slow to repeat for each page.
+_rule = lru_cache(maxsize=4096)(Rule)
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,10 +28,20 @@ class Summary:
     container: str = ""
     """This names the smallest element that holds the whole body, as `div.post`."""
     error: str = ""
+    rules: RuleMatches = field(default_factory=dict)
 
     @property
     def title(self) -> str:
         return self.fields.get("title", "")
+
+    def to_json(self) -> dict[str, Any]:
+        values = {name: getattr(self, name) for name in self.__slots__}
+        return values | {"rules": [[*astuple(rule), is_matched] for rule, is_matched in self.rules.items()]}
+
+    @classmethod
+    def from_json(cls, values: dict[str, Any]) -> "Summary":
+        rules = {_rule(*parts): is_matched for *parts, is_matched in values["rules"]}
+        return replace(cls(**values), rules=rules)
 
 
 @dataclass(frozen=True)
@@ -50,9 +67,10 @@ def summarise(result: Analysis) -> Summary:
         address=page.address,
         body=result.body,
         fields={one.name: result.text(one.name) for one in short_fields()},
-        confidence=result.confidence,
+        confidence=result.expected_f1,
         container=container,
         error=result.error,
+        rules=result.rule_matches,
     )
 
 

@@ -5,7 +5,7 @@ import hashlib
 import json
 import zlib
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -47,9 +47,9 @@ class CachedSummaries:
         basis = _code_version(), page.source, page.url, page_version(page), replace(loading, timeout=0), model_version
         self._file = cache_folder() / f"{_digest(basis)}.json.gz"
         self._by_settings: dict[str, Summary] = {}
-        with suppress(OSError, EOFError, zlib.error, ValueError, TypeError, AttributeError):
+        with suppress(OSError, EOFError, zlib.error, ValueError, TypeError, KeyError, AttributeError):
             stored = json.loads(gzip.decompress(self._file.read_bytes()))
-            self._by_settings = {key: Summary(**values) for key, values in stored.items()}
+            self._by_settings = {key: Summary.from_json(values) for key, values in stored.items()}
 
     def get(self, settings: Settings) -> Summary | None:
         site = next((one.site for one in self._by_settings.values()), "")
@@ -57,7 +57,7 @@ class CachedSummaries:
 
     def put(self, settings: Settings, summary: Summary) -> None:
         self._by_settings[_digest(settings.for_site(summary.site))] = summary
-        latest = {key: asdict(one) for key, one in list(self._by_settings.items())[-_MOST_SUMMARIES:]}
+        latest = {key: one.to_json() for key, one in list(self._by_settings.items())[-_MOST_SUMMARIES:]}
         with suppress(OSError):
             self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._file.write_bytes(gzip.compress(json.dumps(latest).encode(), compresslevel=1))

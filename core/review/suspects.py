@@ -1,12 +1,13 @@
-"""Which of a site's pages look wrong, judged from their results alone."""
+"""Which of a site's pages look wrong, judged from their results alone. The list and the report both ask here."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import median
 
 from blocklens.core.base.wording import quoted
 from blocklens.core.review.summary import Summary
+from blocklens.core.rules.counts import RuleCounts
 
 _LOW_CONFIDENCE = 0.75
 _FEWEST_FOR_A_NORM = 4
@@ -14,6 +15,7 @@ _ODD_LENGTH = 6
 _USUAL_SHARE = 0.75
 # A shorter line, such as "Introduction", is on many pages by chance. Lengths are in bytes.
 _SHORTEST_REPEAT = 20
+_MOST_LINES_COUNTED = 200_000
 
 
 @dataclass(frozen=True)
@@ -25,11 +27,27 @@ class Suspicion:
     """This line of the body gave the cause, where one did."""
 
 
-def suspect(pages: Sequence[Summary], *, is_one_site: bool = True) -> list[list[Suspicion]]:
-    """Return each page's suspicions, with the heaviest first. Only pages of one site are held against each other."""
-    norm = _Norm(pages if is_one_site else ())
-    found = [[one for one in (_alone(page), norm.unlike(page), norm.repeated(page)) if one] for page in pages]
-    return [sorted(some, key=lambda one: -one.weight) for some in found]
+def suspect(pages: Sequence[Summary], rules: RuleCounts, *, is_one_site: bool = True) -> list[list[Suspicion]]:
+    """Return each page's suspicions. Only pages of one site are held against each other."""
+    norm = SiteNorm(pages if is_one_site else ())
+    return [suspicions_of(page, norm, rules) for page in pages]
+
+
+def suspicions_of(page: Summary, norm: "SiteNorm", rules: RuleCounts) -> list[Suspicion]:
+    """The heaviest comes first. `rules` is counted over all sites, since a rule covers subdomains too."""
+    found = [*_unmatched_rules(page, rules), _alone(page), norm.unlike(page), norm.repeated(page)]
+    return sorted(filter(None, found), key=lambda one: -one.weight)
+
+
+def _unmatched_rules(page: Summary, rules: RuleCounts) -> Iterator[Suspicion]:
+    served = {rule.kind for rule, is_matched in page.rules.items() if is_matched}
+    for rule in page.rules:
+        name = f"{rule.kind} {quoted(rule.selector, 80)}"
+        if (count := rules[rule]).has_stopped:
+            reason = f"Rule stopped matching: {name} matches {count.in_brief}"
+            yield Suspicion(reason, 1 if rule.gives_field else 0.3)
+        elif rule.gives_field and rule.kind not in served:
+            yield Suspicion(f"Rule unmatched: {name} finds nothing on this page", 0.3 if rule.kind == "only" else 0.1)
 
 
 def _alone(page: Summary) -> Suspicion | None:
@@ -38,20 +56,34 @@ def _alone(page: Summary) -> Suspicion | None:
     if not page.body:
         return Suspicion("Empty: no body was found", 1)
     if page.confidence is not None and page.confidence < _LOW_CONFIDENCE:
-        return Suspicion(f"Low confidence: {page.confidence:.0%}", 1 - page.confidence)
+        is_ruled = any(rule.kind == "only" and is_matched for rule, is_matched in page.rules.items())
+        reason = f"Low confidence: {page.confidence:.0%}" + (" in the body that the rule gives" if is_ruled else "")
+        return Suspicion(reason, 1 - page.confidence)
     return None
 
 
-class _Norm:
-    """This is what a site's pages are like. A page that was crawled twice counts once."""
+class SiteNorm:
+    """This is what a site's pages are like. A page that was crawled twice counts once.
 
-    def __init__(self, pages: Sequence[Summary]) -> None:
-        self._copies = Counter(body for body, _ in {(page.body, page.title) for page in pages if page.body})
-        distinct = list({page.body: page for page in pages if page.body}.values())
-        self._count = len(distinct)
-        self._length = median(len(page.body) for page in distinct) if distinct else 0
-        self._containers = Counter(page.container for page in distinct)
-        lines = Counter(line for page in distinct for line in set(page.body.splitlines()))
+    The pages are read in one pass and not kept, so that a site may have a million of them.
+    """
+
+    def __init__(self, pages: Iterable[Summary]) -> None:
+        self._titles_by_body, self._containers = Counter[int](), Counter[str]()
+        seen, lengths, lines = set[int](), list[int](), Counter[str]()
+        for page in pages:
+            if not page.body or hash((page.body, page.title)) in seen:
+                continue
+            seen.add(hash((page.body, page.title)))
+            self._titles_by_body[hash(page.body)] += 1
+            if self._titles_by_body[hash(page.body)] == 1:
+                lengths.append(len(page.body))
+                self._containers[page.container] += 1
+                lines.update(set(page.body.splitlines()))
+            if len(lines) > _MOST_LINES_COUNTED:
+                lines = Counter(dict(lines.most_common(_MOST_LINES_COUNTED // 4)))
+        self._count, self._length = len(lengths), median(lengths or [0])
+        self._usual_container = max(self._containers, key=self._containers.__getitem__, default="")
         least = max(min(3, self._count), 0.3 * self._count, 2)
         self._repeats = {
             line: count
@@ -62,16 +94,16 @@ class _Norm:
     def unlike(self, page: Summary) -> Suspicion | None:
         if not page.body or self._count < _FEWEST_FOR_A_NORM:
             return None
-        length, (usual, count) = len(page.body), self._containers.most_common(1)[0]
+        length, usual = len(page.body), self._usual_container
         if not self._length / _ODD_LENGTH < length < self._length * _ODD_LENGTH:
             reason = f"Unlike its site: {length:,} characters, where {self._length:,.0f} is usual"
             return Suspicion(reason, 0.4 if length < self._length else 0.2)
-        if page.container != usual and count >= _USUAL_SHARE * self._count:
+        if page.container != usual and self._containers[usual] >= _USUAL_SHARE * self._count:
             return Suspicion(f"Unlike its site: the body is in {page.container}, and usually in {usual}", 0.2)
         return None
 
     def repeated(self, page: Summary) -> Suspicion | None:
-        if (copies := self._copies[page.body]) > 1:
+        if (copies := self._titles_by_body[hash(page.body)]) > 1:
             return Suspicion(f"Repeated: {copies:,} pages with other titles have this very body", 0.9)
         lines = [line for line in page.body.splitlines() if line in self._repeats] if self._repeats else []
         if not lines:

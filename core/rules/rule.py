@@ -54,6 +54,11 @@ class Rule:
         return self.site + self.path
 
     @property
+    def gives_field(self) -> bool:
+        """Such a rule gives a field its whole value, where `keep` and `drop` only adjust the body."""
+        return self.kind not in ("keep", "drop")
+
+    @property
     def rank(self) -> tuple[int, int]:
         """Of two rules that cover one page, the more particular has the higher rank."""
         return site_rank(self.site), len(self.path)

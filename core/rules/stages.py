@@ -5,14 +5,15 @@
 3. `keep` adds to the body and `drop` takes from it. Where one's match lies inside the other's, the inner one wins.
 """
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 import numpy as np
 
 from blocklens.core.base.errors import PageError, SettingsError
 from blocklens.core.base.nodes import Nodes, no_nodes
+from blocklens.core.base.notes import Note
 from blocklens.core.base.trace import Finding, Span, Step, Verdict
 from blocklens.core.base.wording import quoted
 from blocklens.core.fields import Field
@@ -51,8 +52,8 @@ class Ruled(Finding):
     """With no effects, this is the method's answer as it was."""
 
     effects: Sequence[Effect] = ()
-    notes: Sequence[str] = ()
-    """These tell of the rules that could not act."""
+    misses: Mapping[Rule, Note] = field(default_factory=dict)
+    """These rules could not act, and each note says why."""
     otherwise: Step | None = None
     """Where a rule gives the whole answer, this is the verdict on all that it does not match."""
 
@@ -76,7 +77,7 @@ def posts_stage(rules: tuple[Rule, ...]) -> Stage[Discussion] | None:
     """What a rule drops from the body goes from the posts and comments too."""
 
     def find(context: Context) -> Discussion:
-        shown = _shown(context.page, [rule for rule in rules if rule.kind in ("keep", "drop")], [])
+        shown = _shown(context.page, [rule for rule in rules if rule.kind in ("keep", "drop")], {})
         dropped = {rule: nodes for rule, nodes in _decided_by(context.page, shown).items() if rule.kind == "drop"}
         cuts = (_step(Verdict.REFUSED, nodes, f"the rule {rule} matches it.") for rule, nodes in dropped.items())
         return context.result(POSTS).without(list(filter(None, cuts)))
@@ -103,15 +104,15 @@ def _field_stage(field: Field, rules: tuple[Rule, ...]) -> Stage[Finding]:
 
 
 def _apply_to_field(page: Page, field: Field, rules: Sequence[Rule], method: Finding) -> Ruled:
-    notes, readings = list[str](), {}
-    for rule, matches in _matched(page, rules, notes):
+    misses, readings = dict[Rule, Note](), {}
+    for rule, matches in _matched(page, rules, misses):
         reading = read_field(field, matches)
         if reading.texts:
             readings[rule] = reading
         else:
-            notes.append(f"The rule {rule} matches, but finds no {field.name} there.")
+            misses[rule] = _unmatched(rule, f"matches, but finds no {field.name} there")
     if not readings:
-        return Ruled(method.nodes, texts=method.texts, origins=method.origins, notes=notes)
+        return Ruled(method.nodes, texts=method.texts, origins=method.origins, misses=misses)
     used = _most_particular(list(readings))
     used = used if field.type.is_list else used[:1]
     texts = without_repeats(text for rule in used for text in readings[rule].texts)
@@ -126,12 +127,12 @@ def _apply_to_field(page: Page, field: Field, rules: Sequence[Rule], method: Fin
         steps.append(Step("rules", Verdict.TAKEN, Span("the match", readings[rule].nodes), sentence))
     effect = Effect(used, list(filter(None, steps)), method.nodes, nodes)
     origins = [f"rule {rule.selector}" for rule in used]
-    return Ruled(nodes, effect.steps, texts, origins, effects=[effect], notes=notes, otherwise=otherwise)
+    return Ruled(nodes, effect.steps, texts, origins, effects=[effect], misses=misses, otherwise=otherwise)
 
 
 def apply_to_body(page: Page, rules: Sequence[Rule], method: Finding, title: Finding, keywords: Finding) -> Ruled:
-    notes: list[str] = []
-    shown = _shown(page, rules, notes)
+    misses: dict[Rule, Note] = {}
+    shown = _shown(page, rules, misses)
     effects: list[Effect] = []
     body, confidence, otherwise = method.nodes, method.confidence, None
 
@@ -170,31 +171,35 @@ def apply_to_body(page: Page, rules: Sequence[Rule], method: Finding, title: Fin
         else:
             body = apply([rule], np.setdiff1d(body, nodes), _step(Verdict.REFUSED, nodes, sentence))
     all_steps = [step for effect in effects for step in effect.steps]
-    return Ruled(body, all_steps, confidence=confidence, effects=effects, notes=notes, otherwise=otherwise)
+    return Ruled(body, all_steps, confidence=confidence, effects=effects, misses=misses, otherwise=otherwise)
 
 
-def _shown(page: Page, rules: Sequence[Rule], notes: list[str]) -> dict[Rule, Matches]:
+def _shown(page: Page, rules: Sequence[Rule], misses: dict[Rule, Note]) -> dict[Rule, Matches]:
     shown = {}
-    for rule, matches in _matched(page, rules, notes):
+    for rule, matches in _matched(page, rules, misses):
         if len(matches.nodes):
             shown[rule] = matches
         else:
-            notes.append(f"The rule {rule} matches nothing that the page shows.")
+            misses[rule] = _unmatched(rule, "matches nothing that the page shows")
     return shown
 
 
-def _matched(page: Page, rules: Sequence[Rule], notes: list[str]) -> Iterator[tuple[Rule, Matches]]:
+def _matched(page: Page, rules: Sequence[Rule], misses: dict[Rule, Note]) -> Iterator[tuple[Rule, Matches]]:
     """Gives the rules that match something, and adds a note for each of the others."""
     for rule in rules:
         try:
             matches = find_matches(page, rule.selector)
         except (PageError, SettingsError) as error:
-            notes.append(f"The rule {rule} was not applied. {error}")
+            misses[rule] = Note("rule-not-applied", f"The rule {rule} was not applied. {error}")
             continue
         if matches:
             yield rule, matches
         else:
-            notes.append(f"The rule {rule} matches nothing on this page.")
+            misses[rule] = _unmatched(rule, "matches nothing on this page")
+
+
+def _unmatched(rule: Rule, outcome: str) -> Note:
+    return Note("rule-unmatched", f"The rule {rule} {outcome}.")
 
 
 def _is_one_headline(first: str, second: str) -> bool:

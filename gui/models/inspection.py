@@ -9,7 +9,6 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from blocklens.core.article.losses import note_on_losses
 from blocklens.core.base.errors import SettingsError
 from blocklens.core.base.nodes import Nodes
 from blocklens.core.explain.account import Account, give_account
@@ -119,8 +118,7 @@ class Inspection(QObject):
         if self.scene is None or self._page is None:
             return []
         result = self.scene.result
-        about_output = note_on_losses(result.page, result.findings["body"].nodes)
-        notes = [note for note in result.notes if note != about_output]
+        notes = [note.sentence for note in result.coded_notes if note.code != "not-carried"]
         if self.scene.is_rendered and not result.settings[RENDER]:
             notes.insert(0, f"{self._page.why_not_parsed} So this is the result with a browser.")
         return notes

@@ -9,6 +9,7 @@ import numpy as np
 
 from blocklens.core.base.errors import PageError
 from blocklens.core.base.nodes import Nodes, no_nodes
+from blocklens.core.base.notes import Note
 from blocklens.core.base.trace import Finding, Span, Step, Verdict
 from blocklens.core.base.wording import counted, quoted
 from blocklens.core.methods.method import Method
@@ -43,8 +44,9 @@ class OutsideBody(Finding):
         return self.location.unlocated
 
     @property
-    def notes(self) -> list[str]:
-        return [note for note in (self.run.error, self.run.output.note) if note]
+    def notes(self) -> list[Note]:
+        notes = Note("extractor-failed", self.run.error), Note("no-prediction", self.run.output.note)
+        return [note for note in notes if note.sentence]
 
 
 def outside_method(extractor: Extractor) -> Method:
