@@ -1,10 +1,12 @@
 """Floors under each method's accuracy on tests/pages. Raise a floor when a method gets better."""
 
+import re
+
 import pytest
 import tomlkit
 from conftest import DESCRIBED, PAGES
 
-from blocklens.core import extract
+from blocklens.core import extract, parse
 from blocklens.core.evaluation.scoring import score
 from blocklens.core.workspace.entry import Truth
 
@@ -12,7 +14,6 @@ from blocklens.core.workspace.entry import Truth
 @pytest.mark.parametrize(
     ("method", "values", "floor"),
     [
-        ("auto", {}, 0.99),
         ("regions", {}, 0.995),
         ("sampling", {}, 0.995),
         ("expansion", {}, 0.995),
@@ -22,9 +23,22 @@ from blocklens.core.workspace.entry import Truth
     ],
 )
 def test_the_mean_body_f1_holds_its_floor(captured, method, values, floor):
+    assert mean_body_f1(lambda page: extract(captured(page), method, values)) >= floor
+
+
+def test_auto_holds_its_floor_where_the_markup_tells_nothing():
+    """tests/test_pages.py holds it to the exact bodies of the pages as they are."""
+    assert mean_body_f1(lambda page: extract(parse(page, html=disguised(page.read_bytes())))) >= 0.85
+
+
+def disguised(html):
+    html = re.sub(rb"<(/?)(article|main|nav|aside|header|footer|section)\b", rb"<\1div", html)
+    return re.sub(rb"""\s(class|id|role)=("[^"]*"|'[^']*'|[^\s>]+)""", b"", html)
+
+
+def mean_body_f1(extract_from):
     scores = []
     for folder in sorted(PAGES.iterdir()):
         expected = tomlkit.parse((folder / "expected.toml").read_text("utf-8")).unwrap()
-        result = extract(captured(folder / "page.html"), method, values)
-        scores.append(score(Truth({"body": expected["body"]}), result.values).body)
-    assert sum(scores) / len(scores) >= floor
+        scores.append(score(Truth({"body": expected["body"]}), extract_from(folder / "page.html").values).body)
+    return sum(scores) / len(scores)

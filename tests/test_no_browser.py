@@ -53,6 +53,11 @@ def test_what_was_tuned_is_what_runs_and_none_of_it_imports_qt(captions, tmp_pat
     assert {Path(record["source"]).stem: record["body"].split() for record in records} == truths
 
 
+def test_training_from_scratch_imports_no_qt(corpus, no_qt):
+    assert run("train", corpus, "-o", corpus / "a.model", env=no_qt).returncode == 0
+    assert "Twice a day" in extract(parse(ARTICLE), settings=Settings(model=corpus / "a.model")).body
+
+
 def test_rules_posts_and_markdown_come_out_in_a_program_with_no_qt(tmp_path, no_qt):
     rules = [Rule("a.example", "drop", "blockquote"), Rule("a.example", "title", "title")]
     Settings({"output.markdown": True}, rules=rules).save(tmp_path / "a.toml")

@@ -60,7 +60,7 @@ def test_flags(command):
 def test_fields_of_a_page_and_of_a_failure(call):
     page, failure = map(json.loads, call("extract", "--no-render", ARTICLE, "missing.html")[1].splitlines())
     assert list(page) == list(failure) == FIELDS.split() and set(page) <= documented("formats.md")
-    result = extract(parse(ARTICLE), "expansion")
+    result = extract(parse(ARTICLE))
     assert page == {name: getattr(result, name) for name in page if name != "error"} | {"error": None}
 
 

@@ -19,7 +19,7 @@ BEST_EFFORT = SECTION.switch(
 LAYERS = SECTION.switch(
     "skip_layers",
     True,
-    "Leave out what is fixed over the page, unless the body is there.",
+    "Leave out what is fixed over the page, unless the article is there.",
     title="Leave out dialogs and fixed bars",
 )
 COMMENTS = SECTION.switch(
@@ -53,11 +53,8 @@ CAPTIONS = SECTION.switch(
 SKIP_KEYWORDS = SECTION.switch(
     "skip_keywords", True, "Leave the list of keywords out of the body.", title="Leave out the keyword list"
 )
-STRUCTURES = SECTION.switch(
-    "whole_structures",
-    True,
-    "A data table, a plain list or a piece of code is taken or left as a whole.",
-    title="Keep tables, lists and code whole",
+WHOLE_LISTS = SECTION.switch(
+    "whole_structures", True, "Take a plain list whole, where the body has most of it.", title="Take lists whole"
 )
 IN_POSTS = SECTION.share(
     "in_posts",

@@ -5,7 +5,7 @@ The `trim` settings are for the patents' methods, and the `mend` ones for every 
 
 from blocklens.core.base.setting import Section
 
-TRIM = Section("trim", "Clean-up")
+TRIM = Section("trim", "Clean-up for the patents")
 TITLE = TRIM.addition("title", "Leave the title out of the body.", title="Leave out the title")
 ABOVE_TITLE = TRIM.addition(
     "above_title", "Leave out what comes before the title.", title="Leave out what precedes the title"
@@ -31,7 +31,7 @@ CAPTIONS = TRIM.addition("captions", "Leave out the captions and credits of pict
 LINE_NUMBERS = TRIM.addition("line_numbers", "Leave out the line numbers beside code.", title="Leave out line numbers")
 KEYWORDS = TRIM.addition("keywords", "Leave the list of keywords out of the body.", title="Leave out the keyword list")
 
-MEND = Section("mend", "Mending")
+MEND = Section("mend", "Clean-up for every method")
 CODE = MEND.addition(
     "code",
     "Take a block of code whole where the body has some of it, and short code after its text.",
