@@ -141,6 +141,7 @@ def test_labelled_blocks_are_left_out_of_the_figures(call, tmp_path):
     folder = shutil.copytree(Path(__file__).parent / "stored" / "1" / "workspace", tmp_path / "workspace")
     status, out, _ = call("evaluate", folder, "--no-render", "--method", METHOD, "--json")
     assert status == 0 and "segments" not in json.loads(out) and json.loads(out)["recall"] == 1
+    (folder / "settings.toml").unlink()
     status, _, error = call("tune", folder, "--no-render", "--method", "vips", "-o", tmp_path / "out.toml")
     assert status == 2 and "Scoring blocks needs a rendered page" in error
 
