@@ -64,77 +64,43 @@ def is_on(addition: Setting[Any], values: Values) -> bool:
 
 @dataclass(eq=False)
 class Section:
-    """A section's name is the prefix of its settings' names, and their table in a TOML file."""
+    """A section's name is the prefix of its settings' names, and their table in a TOML file.
+
+    Each method declares one setting. Its `options` are fields of `Setting`, such as `title`, `described` or `needs`.
+    """
 
     name: str
     title: str
     settings: list[Setting[Any]] = field(default_factory=list)
 
-    def switch(
-        self,
-        name: str,
-        default: bool,
-        help: str,
-        *,
-        title: str = "",
-        is_main: bool = False,
-        needs: Setting[bool] | None = None,
-    ) -> Setting[bool]:
-        return self._add(name, default, None, False, True, True, help, title, is_main=is_main, needs=needs)
+    def switch(self, name: str, default: bool, help: str, **options: Any) -> Setting[bool]:
+        return self._add(name, default, False, True, True, help, **options)
 
     def count(
-        self,
-        name: str,
-        default: int,
-        low: int,
-        high: int,
-        help: str,
-        unit: Unit = "",
-        *,
-        title: str = "",
-        is_main: bool = False,
-        described: int | None = None,
-        needs: Setting[bool] | None = None,
-        is_tunable: bool = True,
+        self, name: str, default: int, low: int, high: int, help: str, unit: Unit = "", **options: Any
     ) -> Setting[int]:
-        rest = {"unit": unit, "is_main": is_main, "needs": needs, "is_tunable": is_tunable}
-        return self._add(name, default, described, low, high, 1, help, title, **rest)
+        return self._add(name, default, low, high, 1, help, unit=unit, **options)
 
-    def number(
-        self, name: str, default: float, low: float, high: float, help: str, *, title: str = ""
-    ) -> Setting[float]:
-        return self._add(name, float(default), None, float(low), float(high), 0.05, help, title)
+    def number(self, name: str, default: float, low: float, high: float, help: str, **options: Any) -> Setting[float]:
+        return self._add(name, float(default), float(low), float(high), 0.05, help, **options)
 
     def share(
-        self,
-        name: str,
-        default: float,
-        help: str,
-        high: float = 1,
-        step: float = 0.01,
-        *,
-        title: str = "",
-        is_main: bool = False,
-        described: float | None = None,
-        needs: Setting[bool] | None = None,
+        self, name: str, default: float, help: str, high: float = 1, step: float = 0.01, **options: Any
     ) -> Setting[float]:
-        rest = {"unit": "share", "is_main": is_main, "needs": needs}
-        return self._add(name, float(default), described, 0.0, float(high), step, help, title, **rest)
+        return self._add(name, float(default), 0.0, float(high), step, help, unit="share", **options)
 
-    def addition(self, name: str, help: str, *, title: str = "", is_main: bool = False) -> Setting[bool]:
+    def addition(self, name: str, help: str, **options: Any) -> Setting[bool]:
         """Declares a switch that is on by default, and off in the method as described."""
-        return self._add(name, True, False, False, True, True, help, title, is_main=is_main, is_addition=True)
+        return self.switch(name, True, help, described=False, is_addition=True, **options)
 
-    def added_share(self, name: str, default: float, help: str, *, off: float, title: str = "") -> Setting[float]:
+    def added_share(self, name: str, default: float, help: str, *, off: float, **options: Any) -> Setting[float]:
         """Declares an addition that is a threshold, with the value at which it does nothing."""
-        return self._add(name, default, float(off), 0.0, 1.0, 0.01, help, title, unit="share", is_addition=True)
+        return self.share(name, default, help, described=float(off), is_addition=True, **options)
 
-    def _add(
-        self, name: str, default: T, described: T | None, low: T, high: T, step: T, help: str, title: str, **rest: Any
-    ) -> Setting[T]:
+    def _add(self, name: str, default: T, low: T, high: T, step: T, help: str, **options: Any) -> Setting[T]:
         full_name = f"{self.name}.{name}" if self.name else name
-        described = default if described is None else described
-        title = title or name.replace("_", " ").capitalize()
-        setting = Setting(self, full_name, default, described, low, high, step, help, title, **rest)
+        options.setdefault("described", default)
+        options.setdefault("title", name.replace("_", " ").capitalize())
+        setting = Setting(self, full_name, default, low=low, high=high, step=step, help=help, **options)
         self.settings.append(setting)
         return setting
