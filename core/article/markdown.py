@@ -24,7 +24,6 @@ def markdown_of(article: Element) -> str:
         formula.set_text(inert(formula.text))
     if formulas:
         _escape_dollars(article)
-    _escape_bangs_before_links(article)
     for element, start, end in [(one, *_signs_of(one)) for one in article.select("strong, em, del, sup, sub")]:
         element.insert_before(_verbatim(start))
         element.insert_after(_verbatim(end))
@@ -45,17 +44,10 @@ def _escape_dollars(article: Element) -> None:
             text.replace_with(*(_verbatim(r"\$") if one == "$" else Text(one) for one in re.split(r"(\$)", text.data)))
 
 
-def _escape_bangs_before_links(article: Element) -> None:
-    """Python 3.10 has only turbohtml 1.14, which would make a picture of the two."""
-    for link in article.select("a"):
-        if type(before := link.previous_sibling) is Text and before.data.endswith("!"):
-            before.replace_with(Text(before.data[:-1]), _verbatim(r"\!"))
-
-
 def _signs_of(element: Element) -> tuple[str, str]:
     """Signs need a space outside each end, or else plain text outside it and a letter inside. Tags work anywhere.
 
-    turbohtml 1.14 writes signs where they do not work, and later versions write tags for all Chinese text.
+    turbohtml would write tags for all Chinese text.
     """
     first, last, parent = element.children[0], element.children[-1], element.parent
     is_at_edge = element.previous_sibling is None or element.next_sibling is None

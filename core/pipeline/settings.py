@@ -36,6 +36,7 @@ class Settings:
         rules: Iterable[Rule] = (),
     ) -> None:
         self._revision = 0
+        """`run_again` raises this, so that settings differ once an outside extractor is to be loaded afresh."""
         self._method = checked_method(DEFAULT_METHOD if method is None else method)
         self._model = os.path.abspath(model) if model else None  # noqa: PTH100, which keeps a symbolic link's name.
         checked: dict[str, dict[str, Value | str]] = {}
@@ -69,11 +70,6 @@ class Settings:
     @property
     def chosen_method(self) -> Method:
         return method_named(self._method, self._revision)
-
-    @property
-    def revision(self) -> int:
-        """This tells apart settings that differ only in that an outside extractor was loaded again."""
-        return self._revision
 
     @property
     def model(self) -> str | None:

@@ -23,8 +23,7 @@ class Listing:
     numbers: list[int]
     buttons: list[int]
     before: int
-    """This is the text before all of those, or -1. `after` is the one after them."""
-    after: int
+    """This is the text before all of those, or -1."""
 
 
 def find_listings(page: Page) -> list[Listing]:
@@ -59,7 +58,7 @@ def _listing(page: Page, block: int, start: int, stop: int, gutters: set[int]) -
     buttons = [
         text for text in {*inside[:2], *inside[-2:]} if _is_button(page, text) and _is_control(page, text, block)
     ]
-    ends = []
+    before = -1
     for at, step in ((start - 1, -1), (stop, 1)):
         beside = takewhile(lambda text: _is_number_beside(page, text, gutters), _texts_from(texts, at, step))
         counted = sorted(beside)
@@ -71,9 +70,10 @@ def _listing(page: Page, block: int, start: int, stop: int, gutters: set[int]) -
             if 0 <= at < len(texts) and flow.code[texts[at]] < 0 and _is_label(page, texts[at], block, step):
                 buttons.append(texts[at])
                 at += step
-        ends.append(texts[at] if 0 <= at < len(texts) else -1)
+        if step < 0 and at >= 0:
+            before = texts[at]
     left_out = {*numbers, *buttons}
-    return Listing([text for text in inside if text not in left_out], sorted(numbers), sorted(buttons), *ends)
+    return Listing([text for text in inside if text not in left_out], sorted(numbers), sorted(buttons), before)
 
 
 def _texts_from(texts: list[int], at: int, step: int) -> Iterator[int]:

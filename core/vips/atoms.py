@@ -109,19 +109,14 @@ class _Walk:
         return parts
 
     def _atom(self, leaves: list[int]) -> Part:
-        pieces, links, styles = self.flow.pieces, self.flow.links, self.styles
-        length = link_length = 0
-        fonts, texts = set(), []
-        for leaf in leaves:
-            if size := len(pieces[leaf]):
-                length += size
-                link_length += size if links[leaf] >= 0 else 0
-                fonts.add((styles[leaf].font_size, styles[leaf].font_weight))
-                texts.append(leaf)
+        pieces, styles = self.flow.pieces, self.styles
+        texts = [leaf for leaf in leaves if pieces[leaf]]
+        length = sum(len(pieces[text]) for text in texts)
+        fonts = {(styles[text].font_size, styles[text].font_weight) for text in texts}
         ends = texts or leaves
         box = union([self.boxes[leaf] for leaf in leaves])
         rule, doc = Rule.INLINE if texts else Rule.PICTURE, 10 if len(fonts) <= 1 else 9
-        return Part(box, rule, -1, ends[0], ends[-1], length, link_length, nodes=leaves, doc=doc)
+        return Part(box, rule, -1, ends[0], ends[-1], length, nodes=leaves, doc=doc)
 
     def _judge(self, node: int, part: Part, children: list[Part]) -> None:
         """Applies the rules for an element with several visible children. The first that fits decides."""

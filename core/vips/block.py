@@ -138,18 +138,9 @@ class Block:
         return lengths[self.stop] - lengths[self.start]
 
     @property
-    def link_length(self) -> int:
-        lengths = self.tree.layout.link_lengths
-        return lengths[self.stop] - lengths[self.start]
-
-    @property
-    def prose(self) -> int:
-        """This counts visible characters outside links."""
-        return self.length - self.link_length
-
-    @property
     def link_density(self) -> float:
-        return self.link_length / self.length if self.length else 0.0
+        lengths = self.tree.layout.link_lengths
+        return (lengths[self.stop] - lengths[self.start]) / max(self.length, 1)
 
     @property
     def area(self) -> float:

@@ -12,7 +12,7 @@ class Layout:
     def __init__(self, page: Page) -> None:
         snapshot, flow = page.snapshot, page.flow
         self.snapshot, self.flow = snapshot, flow
-        self.root = find_atoms(snapshot, flow) or Part((0, 0, 0, 0), Rule.ELEMENT, 0, 0, 0, 0, 0, doc=10)
+        self.root = find_atoms(snapshot, flow) or Part((0, 0, 0, 0), Rule.ELEMENT, 0, 0, 0, 0, doc=10)
         self.stacks: list[Part] = []
         """This lists every part that has separators, each before those inside it."""
         order: list[int] = []

@@ -39,7 +39,6 @@ class Part:
     """This is the first text or picture, in reading order."""
     last: int
     length: int
-    link_length: int
     atoms: int = 1
     nodes: list[int] = field(default_factory=list)
     """It paints these itself: an atom's texts and pictures, and elements with a background or border."""
@@ -71,14 +70,10 @@ def area(box: Box) -> float:
 
 
 def stack(parts: list[Part], axis: Axis) -> Part:
-    length = link_length = atoms = 0
-    for part in parts:
-        length += part.length
-        link_length += part.link_length
-        atoms += part.atoms
+    length, atoms = sum(part.length for part in parts), sum(part.atoms for part in parts)
     first, last = parts[0].first, parts[-1].last
     box = union([part.box for part in parts])
-    whole = Part(box, Rule.MERGED, -1, first, last, length, link_length, atoms, parts=parts, axis=axis)
+    whole = Part(box, Rule.MERGED, -1, first, last, length, atoms, parts=parts, axis=axis)
     if axis == Axis.HORIZONTAL:
         whole.borders = parts[0].borders & TOP | parts[-1].borders & BOTTOM
     return whole

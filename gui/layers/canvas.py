@@ -29,7 +29,6 @@ class Canvas:
         self._layer_labels: list[_Label] = []
         self.placed: list[tuple[str, QRectF]] = []
         """These labels found room."""
-        self.dimmed = QRegion()
 
     def sees(self, box: Box) -> bool:
         left, top, right, bottom = self.visible
@@ -79,7 +78,6 @@ class Canvas:
         self.painter.setClipRegion(region)
         self.painter.fillRect(region.boundingRect(), VEIL)
         self.painter.restore()
-        self.dimmed = region
 
     def end_layer(self) -> None:
         """Where labels compete for room, an upper layer's win, and within a layer the larger box's."""

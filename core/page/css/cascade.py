@@ -49,7 +49,7 @@ def find_looks(document: Document, find_sheet: SheetFinder, viewport: Viewport) 
 
 class _Cascade:
     def __init__(self, document: Document, finder: ElementFinder, rules: list[Rule]) -> None:
-        self._document, self._finder, self._rules = document, finder, rules
+        self._finder, self._rules = finder, rules
         self._inline = {element: element.attr("style") or "" for element in document.select("[style]")}
         self._hidden_by_default = set(document.select(_HIDDEN_BY_DEFAULT))
         self._in_shadow = set(document.select("template[shadowrootmode] *"))

@@ -165,7 +165,7 @@ def is_signature(names: str) -> bool:
 
 
 def _could_be_name(text: str) -> bool:
-    return len(text) <= LONGEST_NAME and text.strip(" :") not in _NOT_NAMES and any(map(str.isalpha, text))
+    return text.strip(" :") not in _NOT_NAMES and any(map(str.isalpha, text))
 
 
 def _looks_like_time(text: str) -> bool:
