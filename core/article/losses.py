@@ -35,8 +35,7 @@ def notes_on_body(page: Page, body: Nodes) -> Iterator[Note]:
     snapshot = page.snapshot
     if not len(body):
         return
-    chosen = np.zeros(len(snapshot), dtype=bool)
-    chosen[body] = True
+    chosen = snapshot.mask(body)
     if any(_has_chosen(page, chosen, fold) for fold in snapshot.unfolded):
         yield Note("unfolded", "Some of the body was folded away, and has been opened; page.unfold turns that off.")
     if any(_has_chosen(page, chosen, holder) for holder in snapshot.left_folded):
@@ -53,8 +52,7 @@ def notes_on_body(page: Page, body: Nodes) -> Iterator[Note]:
 
 def note_on_losses(page: Page, body: Nodes) -> str:
     """This is empty where the output carries all of the body."""
-    chosen = np.zeros(len(page.snapshot), dtype=bool)
-    chosen[body] = True
+    chosen = page.snapshot.mask(body)
     amounts = ", ".join(f"{count} {names[count > 1]}" for names, count in _losses(page, chosen).items())
     return f"The output cannot carry all that the body has. It lacks {amounts}." if amounts else ""
 

@@ -14,8 +14,7 @@ from blocklens.core.stage import Context, Stage
 def without_tables(body: Stage[Finding]) -> Stage[Finding]:
     def cut_out(context: Context) -> Finding:
         snapshot, found = context.page.snapshot, context.result(body)
-        kept = np.zeros(len(snapshot), dtype=bool)
-        kept[found.nodes] = True
+        kept = snapshot.mask(found.nodes)
         nesting, steps = Nesting(context.page, kept, keeps_links=False), []
         for table in [] if context[TABLES] else snapshot.with_tag("table"):
             cut = table + np.flatnonzero(kept[table : snapshot.ends[table]])

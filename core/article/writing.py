@@ -49,8 +49,7 @@ def add(parent: Element, tag: str, attributes: dict[str, str] | None = None) -> 
 class _Writer:
     def __init__(self, page: Page, nodes: Nodes, settings: Values, article: Element) -> None:
         self.page, self.snapshot, self.flow, self.article = page, page.snapshot, page.flow, article
-        self.chosen = np.zeros(len(page.snapshot), dtype=bool)
-        self.chosen[nodes] = True
+        self.chosen = page.snapshot.mask(nodes)
         self.nesting = Nesting(page, self.chosen, settings[LINKS])
         self.pictures = body_pictures(page, self.chosen) if settings[PICTURES] else {}
         self.spans: dict[int, Span] = {}

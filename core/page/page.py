@@ -14,7 +14,7 @@ from blocklens.core.inputs.source import site_of
 from blocklens.core.page.dom import Dom
 from blocklens.core.page.flow import Flow
 from blocklens.core.page.linked_data import LinkedData
-from blocklens.core.page.snapshot import Box, Snapshot
+from blocklens.core.page.snapshot import Box, Snapshot, box_around
 
 R = TypeVar("R")
 _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
@@ -96,10 +96,7 @@ class Page:
         ]
 
     def box_around(self, nodes: Nodes | list[int]) -> Box:
-        boxes = self.snapshot.boxes[nodes]
-        left, top = boxes[:, :2].min(axis=0).tolist()
-        right, bottom = boxes[:, 2:].max(axis=0).tolist()
-        return left, top, right, bottom
+        return box_around(self.snapshot.boxes[nodes])
 
 
 @lru_cache(maxsize=1024)

@@ -189,6 +189,12 @@ class Snapshot:
     def subtree(self, node: int) -> Nodes:
         return np.arange(node, self.ends[node])
 
+    def mask(self, nodes: Nodes | list[int]) -> NDArray[np.bool_]:
+        """Tell for each node whether it is one of these."""
+        is_among = np.zeros(len(self), dtype=bool)
+        is_among[nodes] = True
+        return is_among
+
     def attribute(self, node: int, name: str) -> str:
         attributes = self.attributes[node]
         return attributes.get(name, "") if attributes else ""
@@ -221,6 +227,14 @@ class Snapshot:
             raise PageError(f"There is no file at {path}.") from None
         except (OSError, EOFError, zlib.error, ValueError, LookupError, TypeError, AttributeError) as error:
             raise PageError(f"{path} is not a readable Blocklens snapshot.") from error
+
+
+def box_around(boxes: Boxes) -> Box:
+    if not len(boxes):
+        return 0, 0, 0, 0
+    left, top = boxes[:, :2].min(axis=0).tolist()
+    right, bottom = boxes[:, 2:].max(axis=0).tolist()
+    return left, top, right, bottom
 
 
 def from_json(data: Mapping[str, Any]) -> Snapshot:

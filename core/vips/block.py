@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from blocklens.core.base.nodes import Nodes
-from blocklens.core.page.snapshot import PICTURES, Box, Style
+from blocklens.core.page.snapshot import PICTURES, Box, Style, box_around
 from blocklens.core.vips.parts import Axis, Part, Rule, area, union
 from blocklens.core.vips.pieces import find_pieces
 from blocklens.core.vips.weights import gap_between
@@ -101,8 +101,7 @@ class Block:
         pieces, start = [], self.start
         for number, leaves in enumerate(find_pieces(layout, self.nodes.tolist()), 1):
             stop = start + len(leaves)
-            boxes = layout.snapshot.boxes[layout.order[start:stop]]
-            box = (*boxes[:, :2].min(axis=0).tolist(), *boxes[:, 2:].max(axis=0).tolist())
+            box = box_around(layout.snapshot.boxes[layout.order[start:stop]])
             pieces.append(Block(self.tree, self, self._child_name(number), box, start, stop, Rule.PIECE, 10, None))
             start = stop
         return pieces

@@ -79,9 +79,7 @@ class Tree:
     def cover(self, nodes: Nodes) -> list[Block]:
         """Returns the largest blocks whose text is all among these nodes. Together they hold every painted one."""
         layout = self.layout
-        chosen = np.zeros(len(layout.snapshot), dtype=bool)
-        chosen[nodes] = True
-        chosen = chosen[layout.order]
+        chosen = layout.snapshot.mask(nodes)[layout.order]
         inside = totals_before(chosen)
         strangers = totals_before(~chosen & (layout.flow.lengths[layout.order] > 0))
         found, pending = [], [self.root]

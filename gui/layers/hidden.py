@@ -9,11 +9,11 @@ from blocklens.gui.models.scene import Scene
 
 
 def paint(canvas: Canvas, scene: Scene) -> None:
-    geometry, lengths = scene.geometry, scene.result.page.flow.lengths
+    geometry, snapshot, lengths = scene.geometry, scene.result.page.snapshot, scene.result.page.flow.lengths
     if scene.labelling and scene.is_labelling:
-        fields = {name: geometry.mask(placed.nodes) for name, placed in scene.labelling.placed.fields.items()}
+        fields = {name: snapshot.mask(placed.nodes) for name, placed in scene.labelling.placed.fields.items()}
     else:
-        fields = {role: geometry.mask(scene.result.findings[role].nodes) for role in FIELDS}
+        fields = {role: snapshot.mask(scene.result.findings[role].nodes) for role in FIELDS}
     for nodes in geometry.markers:
         box = geometry.around(nodes[:1])
         if canvas.sees(box):

@@ -17,7 +17,8 @@ def dim_around(canvas: Canvas, geometry: Geometry, fields: Mapping[str, Nodes]) 
     clear = [box for nodes in fields.values() for box in geometry.by_run(nodes, canvas.visible)]
     # A run's box may take in what floats beside its text, or lies over it.
     contents = geometry.contents(canvas.visible)
-    boxes = geometry.boxes[contents[~geometry.mask(np.concatenate([no_nodes(), *fields.values()]))[contents]]]
+    is_in_field = geometry.layout.snapshot.mask(np.concatenate([no_nodes(), *fields.values()]))
+    boxes = geometry.boxes[contents[~is_in_field[contents]]]
     enclosed = boxes[overlaps(boxes + np.array([2, 2, -2, -2]), np.reshape(clear, (-1, 4))).any(axis=1)]
     canvas.dim_all_but(clear, _MARGIN, enclosed.tolist())
 

@@ -3,11 +3,10 @@
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from blocklens.core.base.nodes import Nodes
 from blocklens.core.base.trace import Subject
-from blocklens.core.page.snapshot import Box, Boxes
+from blocklens.core.page.snapshot import Box, Boxes, box_around
 from blocklens.core.vips.block import Block
 from blocklens.core.vips.layout import Layout
 from blocklens.core.vips.parts import Rule, area
@@ -42,7 +41,7 @@ class Geometry:
             return self.around(subject.nodes)
         key = subject.start, subject.stop
         if key not in self._blocks:
-            self._blocks[key] = _union(self.boxes[subject.nodes])
+            self._blocks[key] = box_around(self.boxes[subject.nodes])
         return self._blocks[key]
 
     def around(self, nodes: Nodes | list[int]) -> Box:
@@ -52,7 +51,7 @@ class Geometry:
         if key not in self._arounds:
             if len(self._arounds) > _MOST_REMEMBERED:
                 self._arounds.clear()
-            self._arounds[key] = _union(self.boxes[self.layout.leaves_among(nodes)])
+            self._arounds[key] = box_around(self.boxes[self.layout.leaves_among(nodes)])
         return self._arounds[key]
 
     def paragraph_around(self, node: int) -> Box:
@@ -83,7 +82,7 @@ class Geometry:
         return [box for box in self._runs[key] if box[3] >= visible[1] and box[1] <= visible[3]]
 
     def _all_runs(self, nodes: Nodes) -> list[Box]:
-        leaves, is_among = self._leaves, self.mask(nodes)[self._leaves]
+        leaves, is_among = self._leaves, self.layout.snapshot.mask(nodes)[self._leaves]
         if not is_among.any():
             return []
         runs = np.cumsum(~is_among & (self.layout.flow.lengths[leaves] > 0), dtype=np.intp)[is_among]
@@ -91,11 +90,6 @@ class Geometry:
         # One box around the end of a column and the start of the next would take in all that lies between.
         goes_back_up = np.append(False, boxes[1:, 3] < boxes[:-1, 1] - _COLUMN_JUMP)
         return _unions(boxes, runs + np.cumsum(goes_back_up))[1]
-
-    def mask(self, nodes: Nodes) -> NDArray[np.bool_]:
-        is_among = np.zeros(len(self.boxes), dtype=bool)
-        is_among[nodes] = True
-        return is_among
 
     def pick(self, tree: Tree, pdoc: int, x: float, y: float) -> tuple[Block, int | None]:
         """Return the smallest shown block at a point, and its text or picture that is nearest."""
@@ -152,14 +146,6 @@ class Geometry:
     @cached_property
     def _paragraphs(self) -> Nodes:
         return np.array(self.layout.flow.paragraphs, dtype=np.intp)
-
-
-def _union(boxes: Boxes) -> Box:
-    if not len(boxes):
-        return 0, 0, 0, 0
-    left, top = boxes[:, :2].min(axis=0).tolist()
-    right, bottom = boxes[:, 2:].max(axis=0).tolist()
-    return left, top, right, bottom
 
 
 def _unions(boxes: Boxes, groups: Nodes) -> tuple[Nodes, list[Box]]:

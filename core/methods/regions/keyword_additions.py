@@ -151,8 +151,7 @@ class KeywordSearchWithAdditions(KeywordSearch):
     def long_paragraphs(self) -> list[Paragraph]:
         """Where the body has no long paragraph, its first one stands in."""
         page = self.page
-        in_body = np.zeros(len(page.snapshot), dtype=bool)
-        in_body[self.body] = True
+        in_body = page.snapshot.mask(self.body)
         own = [paragraph for paragraph in page.paragraphs if in_body[paragraph.nodes[0]]]
         long = [one for one in own if one.prose >= _SENTENCE and not LABEL.match(page.flow.pieces[one.nodes[0]])]
         return long or own[:1]

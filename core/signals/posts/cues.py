@@ -107,9 +107,7 @@ class Cues:
         wordings = [(snapshot.tags[snapshot.parents[node]], _DIGITS.sub("0", pieces[node])) for node in self._short]
         uses = Counter(wordings)
         labels = [node for node, wording in zip(self._short, wordings, strict=True) if uses[wording] > 1]
-        marked = np.zeros(len(snapshot), dtype=bool)
-        marked[[*self.times, *self._other_times, *self.writers, *labels]] = True
-        return marked
+        return snapshot.mask([*self.times, *self._other_times, *self.writers, *labels])
 
     @cached_property
     def _writing_before(self) -> list[int]:
