@@ -48,7 +48,7 @@ def measure(snapshot: Snapshot, text: str) -> Measure:
     milliseconds = 1000 * (time.process_time() - started)
     output, drawn = Counter(tokens(text)), Counter(tokens(page.flow.text(location.nodes)))
     shown = output & Counter(tokens(page.flow.text(page.flow.texts)))
-    unlocated = Counter(word for passage in location.unlocated for word in tokens(passage.text))
+    unlocated = Counter(word for passage in location.unlocated for word in tokens(passage))
     located = shown & drawn & (output - unlocated)
     return Measure(shown.total(), located.total(), drawn.total(), (drawn & output).total(), milliseconds, len(snapshot))
 

@@ -63,7 +63,7 @@ def giving(value, *rules):
 def test_a_library_gives_the_same_with_and_without_a_browser(captured, page, method):
     result = analyse(captured(page), method)
     assert len(result.body) > 400 and result.body == extract(parse(page), method).body
-    assert result.blocks["body"] and sum(len(one.text) for one in result.outside.unlocated) < len(result.body) / 10
+    assert result.blocks["body"] and sum(map(len, result.outside.unlocated)) < len(result.body) / 10
 
 
 def test_the_body_is_the_librarys_own_text(article):
@@ -223,7 +223,7 @@ Written by a machine"""
 def test_text_that_the_page_does_not_show_is_listed_and_stays_in_the_body():
     result = giving(OUTPUT)
     assert result.body == OUTPUT
-    assert [one.text for one in result.outside.unlocated] == ["Only three are left in stock.", "Written by a machine"]
+    assert result.outside.unlocated == ["Only three are left in stock.", "Written by a machine"]
     located = result.page.flow.text(result.findings["body"].nodes)
     assert located == "The gates open twice a day, at dawn.\nBuy our calendar of old canals.\nIt makes a fine present."
 

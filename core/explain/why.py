@@ -143,7 +143,7 @@ def _reason(finding: Finding, step: Step | None) -> tuple[str, Test | None]:
 def _about_page(result: Analysis, role: Role) -> Answer:
     finding, name = result.findings[role], role.capitalize()
     if role == "body" and result.outside and result.body:
-        unlocated = sum(len(one.text) for one in result.outside.unlocated)
+        unlocated = sum(map(len, result.outside.unlocated))
         where = f"{unlocated:,} of its characters could not be located" if unlocated else "all of its text was located"
         sentence = f"{len(result.body):,} characters. The outside extractor {result.method} decided, and {where}."
         return Answer(role, True, name, sentence)

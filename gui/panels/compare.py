@@ -82,6 +82,5 @@ def _remark(comparison: Comparison) -> str:
     if other.title != own.title:
         sentences.append(f"Its title is {quoted(other.title, 40)}." if other.title else "It finds no title.")
     if other.outside and (missing := other.outside.unlocated):
-        amount = sum(len(one.text) for one in missing)
-        sentences.append(f"{amount:,} of its characters are not on the page; Swap lists them.")
+        sentences.append(f"{sum(map(len, missing)):,} of its characters are not on the page; Swap lists them.")
     return " ".join(sentences)

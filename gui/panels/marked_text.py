@@ -45,7 +45,7 @@ class MarkedText(QTextEdit):
             nodes = np.union1d(nodes, change.lost["body"])
             marks |= dict.fromkeys(change.gained["body"].tolist(), Highlight(GAINED))
             marks |= dict.fromkeys(change.lost["body"].tolist(), Highlight(LOST, is_struck=True))
-        unlocated = [one.text for one in result.outside.unlocated] if result.outside else []
+        unlocated = result.outside.unlocated if result.outside else []
         self._show_nodes(result.page.flow, nodes.tolist(), marks, unlocated)
 
     def _show_nodes(
@@ -67,7 +67,7 @@ class MarkedText(QTextEdit):
         cursor.setBlockFormat(spacing)
         italic = QTextCharFormat()
         italic.setFontItalic(True)
-        cursor.insertText("".join(f"{text.strip()}\n" for text in unlocated), italic)
+        cursor.insertText("".join(f"{text}\n" for text in unlocated), italic)
         last = -1
         for mark, run in groupby(self._nodes, marks.get):
             start = at = cursor.position()

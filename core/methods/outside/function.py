@@ -3,8 +3,8 @@
 import re
 
 from blocklens.core.base.setting import Values
-from blocklens.core.methods.outside.output import Extractor, Failure, Output, output_of
-from blocklens.core.methods.outside.process import FunctionProcess
+from blocklens.core.methods.outside.output import Failure, Output, output_of
+from blocklens.core.methods.outside.process import ProcessExtractor
 from blocklens.core.page.page import Page
 
 _DOTTED = r"[\w-]+(\.[\w-]+)*"
@@ -17,20 +17,17 @@ def names_function(name: str) -> bool:
     return _NAME.fullmatch(name) is not None
 
 
-class Function(Extractor):
+class Function(ProcessExtractor):
     def __init__(self, name: str) -> None:
         module, _, function = name.rpartition(":")
         self.name, self.summary = name, f"Runs your function {function}, from {module}."
-        self._process = FunctionProcess(module, function, searches_here=True)
+        super().__init__(module, function)
 
     def extract(self, page: Page, values: Values, timeout: float) -> Output:
-        fields, seconds = self._process.call(page.dom.html, page.snapshot.url or None, {}, timeout)
+        fields, seconds = self.call(page, {}, timeout)
         if isinstance(body := fields.get("body"), str) and _HTML.match(body):
             fields["html"] = fields.pop("body")
         try:
             return output_of(fields, seconds)
         except ValueError as error:
             raise Failure(f"returned a mapping in which {error}") from None
-
-    def forget(self) -> None:
-        self._process.stop()

@@ -4,8 +4,8 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from blocklens.core.base.setting import Section, Values
-from blocklens.core.methods.outside.output import Extractor, Failure, Output, output_of
-from blocklens.core.methods.outside.process import FunctionProcess
+from blocklens.core.methods.outside.output import Failure, Output, output_of
+from blocklens.core.methods.outside.process import ProcessExtractor
 from blocklens.core.page.page import Page
 
 _CALLS = Path(__file__).with_name("library_calls.py")
@@ -69,19 +69,16 @@ _RESILIPARSE.switch(
 )
 
 
-class Library(Extractor):
+class Library(ProcessExtractor):
     def __init__(self, section: Section, summary: str) -> None:
         self.name, self.summary, self.settings = section.name, summary, section.settings
-        self._process = FunctionProcess(str(_CALLS), self.name, library=self.name)
+        super().__init__(str(_CALLS), self.name, library=self.name)
 
     def extract(self, page: Page, values: Values, timeout: float) -> Output:
         if find_spec(self.name) is None:
             raise Failure(f"is not installed; {_HOW_TO_INSTALL}", is_setup=True)
         options = {setting.label: values[setting] for setting in self.settings}
-        return output_of(*self._process.call(page.dom.html, page.snapshot.url or None, options, timeout))
-
-    def forget(self) -> None:
-        self._process.stop()
+        return output_of(*self.call(page, options, timeout))
 
 
 LIBRARIES = [

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from blocklens.core.base.nodes import Nodes, no_nodes
-from blocklens.core.page.alignment import NOWHERE, Aligner, Missing, Stretch
+from blocklens.core.page.alignment import NOWHERE, Aligner, Stretch
 from blocklens.core.page.flow import Flow
 from blocklens.core.page.page import Page
 from blocklens.core.page.tokens import tokens
@@ -24,14 +24,9 @@ class Location:
     """Together these are the whole text, in its own order."""
 
     @cached_property
-    def unlocated(self) -> list[Missing]:
+    def unlocated(self) -> list[str]:
         """These passages of the text were not found among what the page shows."""
-        found, after = [], NOWHERE
-        for node, start, stop in self.stretches:
-            if node == NOWHERE:
-                found.append(Missing(after, self.text[start:stop].strip()))
-            after = node
-        return found
+        return [self.text[start:stop].strip() for node, start, stop in self.stretches if node == NOWHERE]
 
     def text_for(self, nodes: Nodes, flow: Flow) -> str:
         """Returns the text without that of the nodes that are gone, and with the page's text of those that are new.

@@ -15,43 +15,39 @@ import weakref
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from blocklens.core.methods.outside.output import FIELDS, Failure
+from blocklens.core.methods.outside.output import FIELDS, Extractor, Failure
+from blocklens.core.page.page import Page
 
 _HOST = Path(__file__).with_name("host.py")
 _SECONDS_TO_END = 1.0
 _SECONDS_TO_LOAD = 300.0
 
 
-class Reply(NamedTuple):
-    fields: dict[str, object]
-    seconds: float
+class ProcessExtractor(Extractor):
+    """This extractor is a function in another process. Any thread may call."""
 
-
-class FunctionProcess:
-    """Any thread may call. `module` is a module's name or the path of a Python file."""
-
-    def __init__(self, module: str, function: str, *, library: str = "", searches_here: bool = False) -> None:
-        """The `library` is imported first. With `searches_here`, modules are also sought in the current folder."""
+    def __init__(self, module: str, function: str, library: str = "") -> None:
+        """`module` is a module's name or a Python file's path. The `library`, if any, is imported first."""
         self._function = {"module": module, "function": function, "library": library, "fields": FIELDS}
-        self._searches_here = searches_here
         self._lock = threading.Lock()
         self._child: _Child | None = None
 
-    def call(self, html: str, url: str | None, options: Mapping[str, object], timeout: float) -> Reply:
-        """Raises Failure where the function gives nothing."""
+    def call(self, page: Page, options: Mapping[str, object], timeout: float) -> tuple[dict[str, object], float]:
+        """Returns the function's fields and the seconds that it took, or raises Failure."""
+        request = {"html": page.dom.html, "url": page.snapshot.url or None, "options": options}
         with self._lock:
             started = time.monotonic()
             if self._child is None or not self._child.is_alive:
                 self._child = _Child(self._function | {"search_path": self._search_path()}, timeout)
             self._child.wait_until_loaded(timeout)
-            reply = self._child.ask({"html": html, "url": url, "options": options}, timeout, started)
+            reply = self._child.ask(request, timeout, started)
         if "error" in reply:
             raise Failure(reply["error"], reply.get("traceback", ""))
-        return Reply(reply["fields"], reply["seconds"])
+        return reply["fields"], reply["seconds"]
 
-    def stop(self) -> None:
+    def forget(self) -> None:
         """A call that is waiting fails at once."""
         if child := self._child:
             child.kill()
@@ -59,7 +55,7 @@ class FunctionProcess:
     def _search_path(self) -> list[str]:
         # An empty entry stands for the current folder, where only the user's own choice may look.
         folders = [str(folder) for folder in sys.path if folder]
-        return [str(Path.cwd()), *folders] if self._searches_here else folders
+        return folders if self._function["library"] else [str(Path.cwd()), *folders]
 
 
 class _Child:

@@ -15,7 +15,7 @@ from blocklens.core.base.wording import counted, quoted
 from blocklens.core.methods.method import Method
 from blocklens.core.methods.outside.location import Location, locate
 from blocklens.core.methods.outside.output import Extractor, Failure, Output
-from blocklens.core.page.alignment import Aligner, Mark, Missing
+from blocklens.core.page.alignment import Aligner, Mark
 from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import HEADINGS
 from blocklens.core.page.tokens import tokens
@@ -40,7 +40,7 @@ class OutsideBody(Finding):
     location: Location = field(default_factory=lambda: Location("", no_nodes(), ()))
 
     @property
-    def unlocated(self) -> list[Missing]:
+    def unlocated(self) -> list[str]:
         return self.location.unlocated
 
     @property
@@ -85,8 +85,8 @@ def _body(page: Page, run: Run) -> OutsideBody:
         Step("output", Verdict.TAKEN, Span("located", nodes), "the extractor's output has this text."),
     ]
     if missing:
-        amount = counted(sum(len(one.text) for one in missing), "character")
-        sentence = f"{amount} of the extractor's output could not be located, from {quoted(missing[0].text)} on."
+        amount = counted(sum(map(len, missing)), "character")
+        sentence = f"{amount} of the extractor's output could not be located, from {quoted(missing[0])} on."
         steps.append(Step("output", Verdict.NOTED, None, sentence))
     return OutsideBody(nodes, steps, run=run, location=location)
 
