@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from blocklens.core.base.trace import Test, Verdict
+from blocklens.core.base.trace import Verdict
 from blocklens.core.base.wording import capitalised, counted, quoted
 from blocklens.core.pipeline.analysis import Analysis
 from blocklens.core.signals.posts import Discussion
@@ -12,7 +12,6 @@ from blocklens.core.signals.posts import Discussion
 class Remark:
     heading: str
     sentence: str
-    test: Test | None = None
 
     def __str__(self) -> str:
         return f"{self.heading}: {self.sentence}"
@@ -27,7 +26,7 @@ def _about_discussion(found: Discussion) -> Remark:
     told = [step for step in found.steps if step.subject is None]
     sentence = " ".join([told[0].sentence, *(capitalised(step.sentence) for step in told[1:])])
     heading = counted(len(found.posts), found.noun) if found.posts else "No posts or comments"
-    return Remark(heading, sentence, told[0].test)
+    return Remark(heading, sentence)
 
 
 def _about_node(found: Discussion, node: int) -> Remark | None:
@@ -35,7 +34,7 @@ def _about_node(found: Discussion, node: int) -> Remark | None:
     if step and step.verdict == Verdict.TAKEN:
         return Remark(found.noun.capitalize(), step.sentence)
     if step:
-        return Remark(f"Not in a {found.noun}", step.sentence, step.test)
+        return Remark(f"Not in a {found.noun}", step.sentence)
     if post is None:
         return None
     for name, fact in (("Writer", post.author), ("Day", post.date)):

@@ -24,6 +24,7 @@ from blocklens.gui.layers import (
     steps,
 )
 from blocklens.gui.layers.canvas import Canvas
+from blocklens.gui.layers.colours import swatch
 from blocklens.gui.layers.layer import Layer
 from blocklens.gui.models.scene import Scene
 
@@ -73,5 +74,5 @@ def paint_scene(canvas: Canvas, scene: Scene, switched_on: Collection[str]) -> N
 
 def legend_html(scene: Scene, switched_on: Collection[str]) -> str:
     keys = [key for layer in visible_layers(scene, switched_on) for key in layer.legend]
-    entries = (f'<span style="color:{key.colour.name()}">{key.sign}</span> {key.meaning}' for key in keys)
+    entries = (f"{swatch(key.colour, key.sign)} {key.meaning}" for key in keys)
     return " &nbsp; ".join(f"<nobr>{entry}</nobr>" for entry in dict.fromkeys(entries))

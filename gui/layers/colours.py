@@ -29,5 +29,10 @@ VEIL = QColor(28, 33, 46, 48)
 INK, PAPER = QColor("#1b1d22"), QColor("#ffffff")
 
 
+def swatch(colour: QColor, sign: str = "■") -> str:
+    """Return a sign in a colour, as rich text."""
+    return f'<span style="color:{colour.name()}">{sign}</span>'
+
+
 def faded(colour: QColor, opacity: float) -> QColor:
     return QColor(colour.red(), colour.green(), colour.blue(), round(255 * opacity))

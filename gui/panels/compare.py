@@ -7,9 +7,8 @@ from PySide6.QtWidgets import QLabel, QWidget
 from blocklens.core.base.wording import quoted
 from blocklens.core.explain.comparison import Comparison
 from blocklens.core.pipeline.analysis import Analysis
-from blocklens.gui.layers.colours import GAINED, LOST
+from blocklens.gui.layers.colours import GAINED, LOST, swatch
 from blocklens.gui.models.inspection import Inspection
-from blocklens.gui.models.navigation import at_node
 from blocklens.gui.panels.marked_text import MarkedText
 from blocklens.gui.panels.method_chooser import MethodChooser, method_title
 from blocklens.gui.widgets.parts import Line, button, column, plain_label, row
@@ -19,14 +18,13 @@ class ComparePanel(QWidget):
     def __init__(self, inspection: Inspection) -> None:
         super().__init__()
         self._inspection = inspection
-        self._visited = -1
         self.rival = MethodChooser(inspection, "Method to compare with", lambda: inspection.rival, inspection.set_rival)
         self.swap = button("Swap", "Use the other method, and compare it with this one", inspection.swap_methods)
         self.next_dispute = button("Next", "Go to the next text in dispute", self._show_next, icon="down")
         self.own, self.other, self.remark = Line(), Line(), plain_label(dim=True)
         self.text = MarkedText(inspection, "Both bodies")
         keys = [
-            row(QLabel(f'<span style="color:{colour.name()}">{sign}</span>'), line, wide=line)
+            row(QLabel(swatch(colour, sign)), line, wide=line)
             for sign, colour, line in (("■", GAINED, self.own), ("▨", LOST, self.other))
         ]
         top = row(QLabel("Against"), self.rival, self.swap, None, self.next_dispute)
@@ -63,10 +61,7 @@ class ComparePanel(QWidget):
         scene = self._inspection.scene
         if scene and scene.comparison:
             change = scene.comparison.change
-            if starts := scene.result.page.flow.run_starts(np.union1d(change.gained["body"], change.lost["body"])):
-                self._visited = next((node for node in starts if node > self._visited), starts[0])
-                self.text.scroll_to(self._visited)
-                self._inspection.select(at_node(scene, self._visited), reveal=True)
+            self.text.show_next(np.union1d(change.gained["body"], change.lost["body"]))
 
 
 def _figures(comparison: Comparison, result: Analysis, alone: int) -> str:

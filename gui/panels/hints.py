@@ -1,6 +1,5 @@
 """A few hints above the page, at the first start."""
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
 from blocklens.gui.widgets.parts import button, column, plain_label, row
@@ -15,8 +14,6 @@ _AFTER_AN_UPGRADE = "Your panels are where you left them. View > Reset panels pu
 
 
 class Hints(QFrame):
-    finished = Signal()
-
     def __init__(self) -> None:
         super().__init__()
         self.setObjectName("message")
@@ -25,7 +22,7 @@ class Hints(QFrame):
         self._shown = 0
         self.label = plain_label()
         self.next = button("", "Show the next hint", self._advance)
-        close = button("", "Close the hints", self._finish, flat=True, icon="close")
+        close = button("", "Close the hints", self.hide, flat=True, icon="close")
         column(self, row(self.label, self.next, close, wide=self.label)).setContentsMargins(10, 4, 4, 4)
         self.hide()
 
@@ -36,12 +33,8 @@ class Hints(QFrame):
 
     def _advance(self) -> None:
         if self._shown == len(self._hints):
-            self._finish()
+            self.hide()
             return
         self._shown += 1
         self.label.setText(f"{self._shown} of {len(self._hints)}.  {self._hints[self._shown - 1]}")
         self.next.setText("Done" if self._shown == len(self._hints) else "Next")
-
-    def _finish(self) -> None:
-        self.hide()
-        self.finished.emit()

@@ -10,6 +10,7 @@ from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QTextBlockFormat, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextEdit
 
+from blocklens.core.base.nodes import Nodes
 from blocklens.core.explain.comparison import Change
 from blocklens.core.page.flow import Flow
 from blocklens.core.pipeline.analysis import Analysis
@@ -31,6 +32,7 @@ class MarkedText(QTextEdit):
         self.setAccessibleName(name)
         self._inspection = inspection
         self._shown: tuple[Flow | None, list[int], Mapping[int, Highlight], list[str]] | None = None
+        self._visited = -1
         self._nodes: list[int] = []
         self._starts: list[int] = []
         self._struck: list[tuple[int, int]] = []
@@ -87,7 +89,15 @@ class MarkedText(QTextEdit):
             self.document().documentLayout().documentSize()
             self.verticalScrollBar().setValue(position)
 
-    def scroll_to(self, node: int) -> None:
+    def show_next(self, nodes: Nodes) -> None:
+        """Go to the next run of these texts, here and on the page. After the last comes the first."""
+        scene = self._inspection.scene
+        if scene and (starts := scene.result.page.flow.run_starts(nodes)):
+            self._visited = next((node for node in starts if node > self._visited), starts[0])
+            self._scroll_to(self._visited)
+            self._inspection.select(at_node(scene, self._visited), reveal=True)
+
+    def _scroll_to(self, node: int) -> None:
         if self._nodes:
             cursor = QTextCursor(self.document())
             cursor.setPosition(self._starts[max(bisect_right(self._nodes, node) - 1, 0)])

@@ -1,28 +1,34 @@
 """The result, ready to copy, with what the last change gained and lost."""
 
+import json
 from html import escape
 
 import numpy as np
-from PySide6.QtGui import QGuiApplication, QShowEvent
-from PySide6.QtWidgets import QGridLayout, QLabel, QStackedWidget, QTabBar, QWidget
+from PySide6.QtCore import QByteArray, QUrl
+from PySide6.QtGui import QFontDatabase, QGuiApplication, QShowEvent, QTextDocument
+from PySide6.QtWidgets import QGridLayout, QLabel, QPlainTextEdit, QStackedWidget, QTabBar, QTextBrowser, QWidget
 
 from blocklens.core.article.losses import note_on_losses
 from blocklens.core.explain.comparison import Change
 from blocklens.core.fields import short_fields
 from blocklens.core.pipeline.analysis import Analysis
-from blocklens.gui.layers.colours import colour_of
+from blocklens.gui.layers.colours import colour_of, swatch
 from blocklens.gui.models.inspection import Inspection
-from blocklens.gui.models.navigation import at_node
 from blocklens.gui.panels.marked_text import MarkedText
-from blocklens.gui.panels.result_views import JsonView, MarkdownView, as_json
 from blocklens.gui.widgets.parts import Line, button, column, named, plain_label, row, set_bold
+
+
+class _OfflineDocument(QTextDocument):
+    """A page names its pictures, and must not have a file or an address read by doing so."""
+
+    def loadResource(self, type: int, name: QUrl | str) -> QByteArray:
+        return QByteArray()
 
 
 class ResultPanel(QWidget):
     def __init__(self, inspection: Inspection) -> None:
         super().__init__()
         self._inspection = inspection
-        self._visited = -1
         self.fields = {field.name: named(Line(), field.name.capitalize()) for field in short_fields()}
         set_bold(self.fields["title"], True)
         grid = QGridLayout()
@@ -30,11 +36,13 @@ class ResultPanel(QWidget):
         grid.setHorizontalSpacing(8)
         grid.setColumnStretch(1, 1)
         for line, name in enumerate(self.fields):
-            grid.addWidget(
-                QLabel(f'<span style="color:{colour_of(name).name()}">■</span> {name.capitalize()}'), line, 0
-            )
+            grid.addWidget(QLabel(f"{swatch(colour_of(name))} {name.capitalize()}"), line, 0)
             grid.addWidget(self.fields[name], line, 1)
-        self.body, self.markdown, self.json = MarkedText(inspection, "Body text"), MarkdownView(), JsonView()
+        self.body = MarkedText(inspection, "Body text")
+        self.markdown = named(QTextBrowser(openLinks=False), "Result as Markdown")
+        self.markdown.setDocument(_OfflineDocument(self.markdown))
+        self.json = named(QPlainTextEdit(readOnly=True), "Result as JSON")
+        self.json.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.forms, self._views = named(QTabBar(), "Form of the result"), QStackedWidget()
         for title, view in (("Text", self.body), ("Markdown", self.markdown), ("JSON", self.json)):
             self.forms.addTab(title)
@@ -75,7 +83,7 @@ class ResultPanel(QWidget):
             self.copy("body")
         elif scene := self._inspection.scene:
             is_json = self._views.currentWidget() is self.json
-            QGuiApplication.clipboard().setText(as_json(scene.result) if is_json else scene.result.markdown)
+            QGuiApplication.clipboard().setText(_as_json(scene.result) if is_json else scene.result.markdown)
             self._inspection.status_message.emit(f"Copied the {'JSON' if is_json else 'Markdown'}.")
 
     def _refresh(self) -> None:
@@ -98,17 +106,23 @@ class ResultPanel(QWidget):
         self.next_change.setVisible(bool(change))
 
     def _show_text(self) -> None:
-        scene = self._inspection.scene
         if not self.isVisible():
             return
+        result = self._inspection.scene.result if self._inspection.scene else None
         self._views.setCurrentIndex(self.forms.currentIndex())
-        self.remark.setText(self._remark_on(scene.result) if scene else "")
+        self.remark.setText(self._remark_on(result) if result else "")
         self.remark.setVisible(bool(self.remark.text()))
-        if isinstance(view := self._views.currentWidget(), MarkdownView | JsonView):
-            view.show_result(scene.result if scene else None)
+        if self._views.currentWidget() is self.body:
+            self.body.setPlaceholderText("No body was found. The Why panel says why." if result else "No page is open.")
+            self.body.show_body(result, self._change)
             return
-        self.body.setPlaceholderText("No body was found. The Why panel says why." if scene else "No page is open.")
-        self.body.show_body(scene.result if scene else None, self._change)
+        view = self.json if self._views.currentWidget() is self.json else self.markdown
+        position = view.verticalScrollBar().value()
+        if view is self.json:
+            view.setPlainText(_as_json(result) if result else "")
+        else:
+            view.document().setMarkdown(result.markdown if result else "")
+        view.verticalScrollBar().setValue(position)
 
     def _remark_on(self, result: Analysis) -> str:
         if self._views.currentWidget() is self.markdown:
@@ -118,14 +132,12 @@ class ResultPanel(QWidget):
         return ""
 
     def _show_next_change(self) -> None:
-        scene = self._inspection.scene
-        if scene and scene.change:
-            starts = scene.result.page.flow.run_starts(
-                np.concatenate([*scene.change.gained.values(), *scene.change.lost.values()])
-            )
-            self._visited = next((node for node in starts if node > self._visited), starts[0])
-            self.body.scroll_to(self._visited)
-            self._inspection.select(at_node(scene, self._visited), reveal=True)
+        if change := self._change:
+            self.body.show_next(np.concatenate([*change.gained.values(), *change.lost.values()]))
+
+
+def _as_json(result: Analysis) -> str:
+    return json.dumps(result.record(), ensure_ascii=False, indent=1)
 
 
 def _summary(change: Change) -> str:

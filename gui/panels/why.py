@@ -9,13 +9,12 @@ from PySide6.QtWidgets import QTextBrowser
 from blocklens.core.base.trace import Role
 from blocklens.core.base.wording import quoted
 from blocklens.core.explain.account import Account
-from blocklens.core.explain.remarks import Remark
 from blocklens.core.explain.suggestions import Suggestion
 from blocklens.core.explain.why import Answer
 from blocklens.core.page.locate import css_selector, xpath
 from blocklens.core.page.snapshot import TEXT
 from blocklens.core.rules.proposals import short_name
-from blocklens.gui.layers.colours import colour_of
+from blocklens.gui.layers.colours import colour_of, swatch
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.scene import Scene, Selection
 from blocklens.gui.panels.facts import facts_about
@@ -59,7 +58,7 @@ class WhyPanel(QTextBrowser):
         if scene is None or explanation is None:
             self.clear()
             return
-        remarks = list(map(_remark, explanation.remarks))
+        remarks = [f"<p><b>{escape(one.heading)}:</b> {escape(one.sentence)}</p>" for one in explanation.remarks]
         if explanation.node is None:
             parts = [self._answer(one) + self._ledger(scene.account, one.role) for one in explanation.answers] + remarks
         else:
@@ -90,7 +89,8 @@ class WhyPanel(QTextBrowser):
 
     def _answer(self, answer: Answer) -> str:
         verdict, *reasons = answer.sentence.split("\n")
-        html = f"<p>{_sign(answer.role, answer.chosen)} <b>{escape(answer.heading)}:</b> {escape(verdict)}</p>"
+        sign = swatch(colour_of(answer.role), "■" if answer.chosen else "□")
+        html = f"<p>{sign} <b>{escape(answer.heading)}:</b> {escape(verdict)}</p>"
         if reasons:
             html += f"<ul>{''.join(f'<li>{escape(reason)}</li>' for reason in reasons)}</ul>"
         notes = [f'<span style="color:{self._dim}">{escape(answer.decider)}</span>'] if answer.decider else []
@@ -149,11 +149,3 @@ class WhyPanel(QTextBrowser):
         elif kind == "copy":
             QGuiApplication.clipboard().setText(self._copies[target])
             self._inspection.status_message.emit(f"Copied the {'CSS selector' if target == 'CSS' else target}.")
-
-
-def _sign(field: str, is_chosen: bool) -> str:
-    return f'<span style="color:{colour_of(field).name()}">{"■" if is_chosen else "□"}</span>'
-
-
-def _remark(remark: Remark) -> str:
-    return f"<p><b>{escape(remark.heading)}:</b> {escape(remark.sentence)}</p>"

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 from blocklens.core.fields import FIELDS
 from blocklens.core.rules.proposals import short_name
 from blocklens.core.vips.block import Block
-from blocklens.gui.layers.colours import colour_of
+from blocklens.gui.layers.colours import colour_of, swatch
 from blocklens.gui.models.scene import Scene
 
 _GAP = 6
@@ -48,5 +48,5 @@ def _verdict(scene: Scene, block: Block) -> str:
         share = weights[np.intersect1d(leaves, scene.result.findings[role].nodes)].sum() / max(weights[leaves].sum(), 1)
         if share:
             amount = "" if share > 0.995 else f", {max(share, 0.01):.0%} of it"
-            parts.append(f'<span style="color:{colour_of(role).name()}">■</span> {role.capitalize()}{amount}')
+            parts.append(f"{swatch(colour_of(role))} {role.capitalize()}{amount}")
     return " &nbsp;".join(parts) or "Left out"
