@@ -1,7 +1,6 @@
 """Where a page has blocks of code, and where their lines start."""
 
 import re
-from functools import lru_cache
 
 from blocklens.core.page import class_names
 from blocklens.core.page.snapshot import TEXT, Snapshot
@@ -15,7 +14,6 @@ _MONOSPACE = re.compile("mono|courier|consol|menlo|monaco|code|fixed|typewriter|
 _PROPORTIONAL = re.compile("serif|georgia|times|garamond|palatino|baskerville|arial|helvetica|verdana", re.IGNORECASE)
 
 
-@lru_cache(maxsize=4096)
 def is_verse_name(names: str) -> bool:
     return class_names.VERSE.search(names.lower()) is not None
 
@@ -30,14 +28,14 @@ def starts_code(snapshot: Snapshot, node: int) -> bool:
         return not is_prose or "code" in snapshot.tags[node : snapshot.ends[node]]
     if style.white_space == "keep" and style.display in ("block", "cell") and _is_monospace(style.font_family):
         return True
-    return _is_lone_listing(snapshot, node) if tag == "code" else _is_block_name(names)
+    return _is_lone_listing(snapshot, node) if tag == "code" else not _BLOCK_NAMES.isdisjoint(names.split())
 
 
 def starts_line(snapshot: Snapshot, node: int) -> bool:
     """Such an element is a line by the site's style sheet, which may be missing."""
     if snapshot.tags[node] == "code" and snapshot.tags[snapshot.parents[node]] == "pre":
         return True
-    return _is_line_name(snapshot.attribute(node, "class"))
+    return class_names.CODE_LINE.search(snapshot.attribute(node, "class")) is not None
 
 
 def _is_lone_listing(snapshot: Snapshot, code: int) -> bool:
@@ -50,16 +48,5 @@ def _is_lone_listing(snapshot: Snapshot, code: int) -> bool:
     return tags.count("br") > 1 or (snapshot.tags[parent] == "div" and text.strip().count("\n") > 1)
 
 
-@lru_cache(maxsize=256)
 def _is_monospace(family: str) -> bool:
     return _MONOSPACE.search(family) is not None
-
-
-@lru_cache(maxsize=4096)
-def _is_block_name(names: str) -> bool:
-    return not _BLOCK_NAMES.isdisjoint(names.split())
-
-
-@lru_cache(maxsize=1024)
-def _is_line_name(names: str) -> bool:
-    return class_names.CODE_LINE.search(names) is not None

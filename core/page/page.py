@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import groupby
 from typing import Any, NamedTuple, TypeVar, cast
 
@@ -99,6 +99,5 @@ class Page:
         return box_around(self.snapshot.boxes[nodes])
 
 
-@lru_cache(maxsize=1024)
 def _in_words(names: str) -> str:
     return names if names.islower() else _WORD_START.sub("-", names).lower()

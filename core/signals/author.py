@@ -11,7 +11,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 import numpy as np
 
@@ -191,27 +190,20 @@ def _labelled(page: Page, node: int) -> _Byline | None:
 
 def _marked(page: Page, node: int) -> _Byline | None:
     snapshot, flow = page.snapshot, page.flow
-    link, piece = flow.links[node], flow.pieces[node]
+    link, piece, parents_names = flow.links[node], flow.pieces[node], page.names[snapshot.parents[node]]
     if len(piece) > _LONGEST_UNLABELLED:
         return None
     if link >= 0 and (
         "author" in snapshot.attribute(link, "rel") or _AUTHOR_PAGE.search(snapshot.attribute(link, "href"))
     ):
         origin, sign = "author link", "a link to an author's page"
-    elif _names_author(names_around(page, node)) and not class_names.NOT_AUTHOR.search(
-        page.names[snapshot.parents[node]]
-    ):
+    elif class_names.AUTHOR.search(names_around(page, node)) and not class_names.NOT_AUTHOR.search(parents_names):
         origin, sign = "byline", "what the markup calls the author"
     else:
         return None
     rest = [one for one in page.paragraphs[flow.paragraphs[node] - 1].nodes if one >= node]
     names, nodes = _names_along([(one, flow.pieces[one]) for one in rest])
     return _Byline(names, nodes, origin, sign) if names and nodes[0] == node else None
-
-
-@lru_cache(maxsize=1024)
-def _names_author(names: str) -> bool:
-    return class_names.AUTHOR.search(names) is not None
 
 
 def _names_along(texts: list[tuple[int, str]]) -> tuple[list[str], list[int]]:

@@ -53,7 +53,6 @@ def find_furniture(page: Page) -> dict[int, Furniture]:
     return found
 
 
-@lru_cache(maxsize=4096)
 def _kind(names: str) -> Furniture | None:
     return next(filter(None, map(_kind_of_name, names.split())), None)
 

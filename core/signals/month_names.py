@@ -3,7 +3,7 @@
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import cache
 
 _MONTHS = "january february march april may june july august september october november december"
 # The tables have these languages under other names, or under several.
@@ -30,7 +30,6 @@ def month_in_any_language(word: str) -> int | None:
     return _look_up(word, _names_in_common_languages())
 
 
-@lru_cache(maxsize=256)
 def date_order(language: str) -> str:
     """Return "DMY", "MDY" or "YMD". There is none for an unknown language, or for English with no country."""
     from dateparser.data.languages_info import language_locale_dict

@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import lru_cache
 
 from blocklens.core.page import class_names
 from blocklens.core.page.page import Page
@@ -91,7 +90,6 @@ class ForumSigns:
         return 0
 
 
-@lru_cache(maxsize=4096)
 def _names_comments(names: str) -> bool:
     return bool(
         class_names.COMMENT_AREA.search(names)
