@@ -173,7 +173,7 @@ class Analysis:
 
     @cached_property
     def extraction(self) -> Extraction:
-        metadata, posts = self.page.once(read_metadata), [post.record(self.page) for post in self.discussion.posts]
+        posts = [post.record(self.page) for post in self.discussion.posts]
         return Extraction(
             source=self.source,
             url=self.url,
@@ -192,11 +192,8 @@ class Analysis:
             markdown=self.markdown if self.settings[MARKDOWN] else None,
             posts=posts if self.discussion.is_thread else [],
             comments=[] if self.discussion.is_thread else posts,
-            language=metadata.language,
-            site_name=metadata.site_name,
-            description=metadata.description,
-            canonical=metadata.canonical,
             settings=self.settings,
+            **self.page.once(read_metadata),
         )
 
     def record(self) -> dict[str, Any]:

@@ -2,7 +2,6 @@
 
 import html
 import re
-from dataclasses import dataclass
 from urllib.parse import urljoin
 
 from blocklens.core.inputs.source import is_url
@@ -11,15 +10,8 @@ from blocklens.core.page.page import Page
 _LANGUAGE_TAG = re.compile(r"([a-z]{2,3})((?:-[a-z0-9]{2,8})*)")
 
 
-@dataclass(frozen=True)
-class Metadata:
-    language: str | None
-    site_name: str | None
-    description: str | None
-    canonical: str | None
-
-
-def read_metadata(page: Page) -> Metadata:
+def read_metadata(page: Page) -> dict[str, str | None]:
+    """The keys are the names of the record's fields."""
     head, linked = page.snapshot.head, page.linked_data
     languages = [head.language, *head.declared("og:locale", "language", "dc.language"), *linked.values("inLanguage")]
     site_names = [*head.declared("og:site_name"), *linked.site_names, *head.declared("application-name")]
@@ -28,12 +20,12 @@ def read_metadata(page: Page) -> Metadata:
         *linked.values("description"),
     ]
     addresses = [head.canonical.strip(), *head.declared("og:url")]
-    return Metadata(
-        language=next(filter(None, map(_language_tag, languages)), None),
-        site_name=next((_one_line(name) for name in site_names if not is_url(name)), None),
-        description=next(map(_one_line, descriptions), None),
-        canonical=next(filter(None, (_absolute(page, address) for address in addresses if address)), None),
-    )
+    return {
+        "language": next(filter(None, map(_language_tag, languages)), None),
+        "site_name": next((_one_line(name) for name in site_names if not is_url(name)), None),
+        "description": next(map(_one_line, descriptions), None),
+        "canonical": next(filter(None, (_absolute(page, address) for address in addresses if address)), None),
+    }
 
 
 def _language_tag(written: str) -> str | None:
