@@ -10,6 +10,7 @@ from blocklens.core.page.snapshot import TEXT
 
 WORD = "Cormorant"
 SUBJECT = f"<div id=one class='bird sea'><p>{WORD}</p></div>"
+LINE = f"<div id=one class=sea>{WORD}</div>"
 
 
 def styled(sheet, html=SUBJECT):
@@ -77,6 +78,7 @@ SHOWN = [
     styled("table{position:absolute;height:0;overflow:hidden}", f"<table><tr><td>{WORD}</table>"),
     styled(".bird{display:none} #one:defined{display:block}"),
     styled(".bird, .land::before p{display:none}"),
+    styled("#one{width:0;overflow:hidden} #one:defined{display:inline} .sea:no-such-thing{position:absolute}", LINE),
     styled("table{height:0;overflow:hidden}", f"<table><tr><td>{WORD}</table>"),
     styled(".bird{text-indent:-9999px}", f"<p class=bird>First line<br>{WORD}</p>"),
     styled(".bird{text-indent:-9999px}", f"<div class=bird><table><tr><td>{WORD}</table></div>"),

@@ -24,6 +24,7 @@ _HIDDEN_BY_DEFAULT = "[hidden]:not(html, body), dialog:not([open]), [popover]:no
 _VARIABLE_SET = re.compile(r"(--[^\s:;,()]+)\s*:")
 _VARIABLE_USED = re.compile(r"var\(\s*(--[^\s,()]+)\s*(?:,(.*))?\)", re.IGNORECASE | re.DOTALL)
 _MOST_VARIABLES_IN_A_CHAIN = 20
+_MOST_UNSURE_BLOCKS = 8
 _UNKNOWN = "unknown"
 
 
@@ -88,10 +89,14 @@ class _Cascade:
         return {element: found for element, found in blocks.items() if element not in self._in_shadow}
 
     def _look(self, element: Element, blocks: Iterable[_Block]) -> Look:
+        """It is hidden only if it is so under all the blocks that may apply, under each of them, and under none."""
         blocks = tuple(blocks)
         look = self._look_under(element, blocks)
-        sure_blocks = tuple(block for block in blocks if block.is_sure) if look.hiding else blocks
-        return look if sure_blocks == blocks else self._look_under(element, sure_blocks)
+        unsure = [block for block in blocks if not block.is_sure]
+        for applied in [*unsure[-_MOST_UNSURE_BLOCKS:], None] if unsure else ():
+            if look.hiding or look.is_indented_away:
+                look = self._look_under(element, tuple(one for one in blocks if one.is_sure or one is applied))
+        return look
 
     def _look_under(self, element: Element, blocks: tuple[_Block, ...]) -> Look:
         values = self._values(blocks, self._inline.get(element, ""))
