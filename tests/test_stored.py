@@ -60,11 +60,18 @@ def test_the_snapshot_and_the_model_still_extract(stored):
     assert (result.settings.model, result.method, result.body) == (str(stored / "small.model"), "auto", BODY)
 
 
-def test_a_model_of_format_2_extracts_with_a_browser_and_without():
-    folder = Path(__file__).parent / "stored" / "2"
+@pytest.mark.parametrize("version", ["2", "3"])
+def test_a_later_model_extracts_with_a_browser_and_without(version):
+    folder, model = Path(__file__).parent / "stored" / "2", Path(__file__).parent / "stored" / version / "small.model"
     for name in ("rendered", "parsed"):
-        result = extract(Snapshot.load(folder / f"{name}.snapshot"), "auto", Settings(model=folder / "small.model"))
+        result = extract(Snapshot.load(folder / f"{name}.snapshot"), "auto", Settings(model=model))
         assert BODY in result.body
+
+
+def test_a_model_of_format_2_can_be_trained_further(call, corpus):
+    old, new = Path(__file__).parent / "stored" / "2" / "small.model", corpus / "new.model"
+    assert call("train", corpus, "--model", old, "-o", new)[0] == 0
+    assert BODY in extract(Snapshot.load(old.with_name("parsed.snapshot")), settings=Settings(model=new)).body
 
 
 def test_a_snapshot_of_format_1_has_no_html(stored):
