@@ -8,7 +8,7 @@ from blocklens.core.base.wording import quoted
 from blocklens.core.methods.auto.settings import DECLARED_KEYWORDS, SECTION_AS_KEYWORD
 from blocklens.core.methods.auto.title import TITLE
 from blocklens.core.methods.regions import keywords as regions
-from blocklens.core.methods.regions.keyword_order import KeywordSearchByOrder
+from blocklens.core.methods.regions.keyword_additions import KeywordSearchWithAdditions
 from blocklens.core.signals.declared_keywords import declared_lists, declared_section
 from blocklens.core.signals.headline import Headline, fold
 from blocklens.core.stage import Context, Stage
@@ -22,7 +22,7 @@ _CODE = re.compile(r"[A-Z\d]{2,8}")
 def keywords_around(body: Stage[Finding]) -> Stage[regions.Keywords]:
     def find(context: Context) -> regions.Keywords:
         title = context.result(TITLE)
-        shown = KeywordSearchByOrder(context.page, None, context, title.nodes, context.result(body).nodes).run()
+        shown = KeywordSearchWithAdditions(context.page, None, context, title.nodes, context.result(body).nodes).run()
         return _best_list(context, title, shown)
 
     of_search = [setting for setting in regions.SECTION.settings if setting is not regions.GAP_TOLERANCE]

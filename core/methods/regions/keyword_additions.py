@@ -2,19 +2,20 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
 
 from blocklens.core.base.nodes import Nodes, no_nodes
-from blocklens.core.base.trace import Reason, Step, Test
+from blocklens.core.base.trace import Reason, Test
 from blocklens.core.base.wording import counted
-from blocklens.core.methods.regions.keywords import SECTION, Keywords, KeywordSearch
+from blocklens.core.methods.regions.keywords import SECTION, KeywordSearch
 from blocklens.core.methods.regions.lists import LABEL, Item, ItemList
 from blocklens.core.page import class_names
 from blocklens.core.page.page import Paragraph
-from blocklens.core.page.snapshot import Boxes
+
+# In CSS pixels. Each paragraph is taken to be one line of this height.
+_LINE = 24
 
 BY_DISTANCE = SECTION.addition(
     "by_distance",
@@ -26,7 +27,7 @@ REACH_BELOW = SECTION.count(
     800,
     0,
     3000,
-    "How far below the body the search goes.",
+    f"How far below the body the search goes. A paragraph counts as {_LINE} px.",
     "px",
     needs=BY_DISTANCE,
     title="Reach below the body",
@@ -36,7 +37,7 @@ REACH_ABOVE = SECTION.count(
     120,
     0,
     600,
-    "How far above the title the search goes, last of all.",
+    f"How far above the title the search goes, last of all. A paragraph counts as {_LINE} px.",
     "px",
     needs=BY_DISTANCE,
     title="Reach above the title",
@@ -62,39 +63,34 @@ _SLUG = re.compile(r"/[^/?#]*-[^/?#]*-[^/?#]*")
 _SENTENCE = 100
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class _NoneWithinReach(Keywords):
-    boxes: Boxes
-    bottom_of_body: float
-    reach: int
-
-    def why_not_searched(self, node: int) -> Reason:
-        below = float(self.boxes[node, 3]) - self.bottom_of_body
-        if below <= self.reach:
-            return super().why_not_searched(node)
-        sentence = f"it lies {below:.0f} px below the body, and the search goes {self.reach} px."
-        return sentence, Test(REACH_BELOW, below, self.reach)
-
-
 class KeywordSearchWithAdditions(KeywordSearch):
     def zones(self) -> Iterator[tuple[str, Nodes]]:
-        if not self.settings[BY_DISTANCE]:
+        """Distances are counted in paragraphs, so the search needs no layout. The patent's own zones need a tree."""
+        if self.tree and not self.settings[BY_DISTANCE]:
             yield from super().zones()
             return
-        page, paragraphs = self.page, self.long_paragraphs()
+        paragraphs, number_of = self.long_paragraphs(), self.page.flow.paragraphs
         if not paragraphs:
             return
-        column = page.box_around([node for paragraph in paragraphs for node in paragraph.nodes])
-        bottom = max(column[3], page.box_around(self.body)[3]) + self.settings[REACH_BELOW]
-        title = page.box_around(self.title) if len(self.title) else (column[0], column[1] - 200, column[2], column[1])
-        # Short lines leave the column narrower than it is, and keywords are often set flush right in it.
-        frame = page.snapshot.boxes[paragraphs[0].container].tolist()
-        left, right = min(column[0], title[0], frame[0]), max(column[2], title[2], frame[2])
-        yield "between the title and the body", self.texts_in((left, title[1], right, column[1]))
-        yield "below the body", self.texts_in((left, column[3], right, bottom))
-        yield "above the title", self.texts_in((left, title[1] - self.settings[REACH_ABOVE], right, title[1]))
-        if self.settings[SHORT_LISTS]:
-            yield "among the body's paragraphs, as tags", self.tags_inside(paragraphs)
+        texts = np.setdiff1d(self.page.flow.texts, self.title, assume_unique=True)
+        texts = texts[~np.isin(texts, self.beside_text(paragraphs[0].nodes[0]))]
+        numbers = np.array(number_of)[texts]
+        first, last = number_of[paragraphs[0].nodes[0]], number_of[paragraphs[-1].nodes[0]]
+        lines_above = self.settings[REACH_ABOVE] // _LINE
+        title = number_of[self.title[0]] if len(self.title) else first - lines_above
+        bottom = number_of[self.body[-1]] + self.settings[REACH_BELOW] // _LINE
+        yield "between the title and the body", texts[(title <= numbers) & (numbers < first)]
+        yield "below the body", texts[(last < numbers) & (numbers <= bottom)]
+        if self.settings[BY_DISTANCE]:
+            yield "above the title", texts[(title - lines_above <= numbers) & (numbers < title)]
+            if self.settings[SHORT_LISTS]:
+                yield "among the body's paragraphs, as tags", self.tags_inside(paragraphs)
+
+    def beside_text(self, first: int) -> Nodes:
+        """Returns the nodes that a layout would put in another column than the body's first paragraph."""
+        snapshot = self.page.snapshot
+        named = [node for node, names in enumerate(self.page.names) if "sidebar" in names or "cloud" in names]
+        return np.concatenate([no_nodes(), *(snapshot.subtree(one) for one in named if not snapshot.holds(one, first))])
 
     def tags_inside(self, paragraphs: list[Paragraph]) -> Nodes:
         """A question's tags stand between it and its answers, on a line of their own."""
@@ -108,12 +104,6 @@ class KeywordSearchWithAdditions(KeywordSearch):
                 box = next((one for one in islice(snapshot.ancestors(box), 2) if snapshot.tags[one] == "ul"), box)
                 return np.intersect1d(snapshot.subtree(box), self.page.flow.texts)
         return no_nodes()
-
-    def without_list(self, miss: Step | None) -> Keywords:
-        if not self.settings[BY_DISTANCE] or not len(self.body):
-            return super().without_list(miss)
-        boxes, bottom, reach = self.page.snapshot.boxes, self.page.box_around(self.body)[3], self.settings[REACH_BELOW]
-        return _NoneWithinReach(steps=self.steps, nearest_miss=miss, boxes=boxes, bottom_of_body=bottom, reach=reach)
 
     def are_alike(self, one: Item, other: Item) -> bool:
         if not self.settings[WIDER_MARKS]:

@@ -1,5 +1,6 @@
 """Step 6 of `regions`: a list of like items between the title and the body, or right below the body."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -55,10 +56,7 @@ class Keywords(Finding):
         if any(node in zone.nodes for zone in zones):
             sentence = "it was searched, but is in no list of like links, nor after a label."
             return Step("search", Verdict.REFUSED, None, sentence)
-        return Step("search", Verdict.REFUSED, None, *self.why_not_searched(node))
-
-    def why_not_searched(self, node: int) -> Reason:
-        return "the search looks only around the title and right below the body.", None
+        return Step("search", Verdict.REFUSED, None, "the search looks only around the title and right below the body.")
 
 
 def declared_keywords(page: Page) -> Keywords:
@@ -70,31 +68,28 @@ def declared_keywords(page: Page) -> Keywords:
 
 
 class KeywordSearch:
+    """With no tree, as in `auto`, the search reads no positions, and gives the same list with or without a browser."""
+
     def __init__(self, page: Page, tree: Tree | None, settings: Values, title: Nodes, body: Nodes) -> None:
         self.page, self.tree, self.settings, self.title = page, tree, settings, title
         self.body = body[page.flow.lengths[body] > 0]
         self.steps: list[Step] = []
 
     def run(self) -> Keywords:
+        tolerance = self.settings[GAP_TOLERANCE] if self.tree else math.inf
         for where, texts in self.zones():
             if not len(texts):
                 continue
             self.steps.append(
                 Step("search", Verdict.OPENED, Span(where, texts), f"the search covers what lies {where}.")
             )
-            for found in find_lists(self.page, texts.tolist(), self.gap_tolerance(), self.are_alike):
+            for found in find_lists(self.page, texts.tolist(), tolerance, self.are_alike):
                 passes, reason = self.judge(found)
                 if passes:
                     return self.divide_down_to(found, reason)
                 self.steps.append(Step("list", Verdict.REFUSED, found.span, *reason))
         miss = nearest_miss(self.steps)
         self.steps.append(Step("result", Verdict.REFUSED, None, "no list near the title or below the body passes."))
-        return self.without_list(miss)
-
-    def gap_tolerance(self) -> float:
-        return self.settings[GAP_TOLERANCE]
-
-    def without_list(self, miss: Step | None) -> Keywords:
         return Keywords(steps=self.steps, nearest_miss=miss)
 
     def zones(self) -> Iterator[tuple[str, Nodes]]:
