@@ -23,7 +23,7 @@ R = TypeVar("R")
 @dataclass(frozen=True, eq=False)
 class Stage(Generic[R_co]):
     name: str
-    """The name reads on after "Decided by"."""
+    """The name must fit in the sentence "Decided by ..."."""
     run: "Callable[[Context], R_co]"
     role: Role | None = None
     """This is the field that the stage gives an answer for, if any."""
@@ -37,7 +37,7 @@ class Stage(Generic[R_co]):
     reads: Sequence[Role] = ()
     """The stage reads the answers so far for these fields, or for "posts", whichever method or rule gave them."""
     sources: "Mapping[Role, Stage[Finding]]" = field(default_factory=dict)
-    """These stages give those answers. The engine fills them in for each page."""
+    """These stages give those answers. `Plan` fills them in for each page."""
 
     def in_use(self, values: Values) -> "list[Stage[object]]":
         """Returns the stages that this one reads under these settings."""
@@ -46,13 +46,13 @@ class Stage(Generic[R_co]):
 
     @cached_property
     def upstream(self) -> "list[Stage[object]]":
-        """This lists the stage itself, and every stage that could bear on it."""
+        """The stage itself, and every stage that it may read, directly or not."""
         inner = [one for stage in (*self.uses, *self.uses_for) for one in stage.upstream]
         return list(dict.fromkeys([self, *inner]))
 
     @cached_property
     def defaults(self) -> dict[str, Value]:
-        """This has every setting that could bear on the stage, by name."""
+        """The default of every setting that could change the stage's result, by name."""
         return {setting.name: setting.default for stage in self.upstream for setting in stage.settings}
 
     @cached_property
@@ -99,7 +99,7 @@ class Context:
         return self.result(stage) if stage in self._stage.in_use(self) else None
 
     def at_defaults(self, stage: Stage[R]) -> R:
-        """No setting bears on this result, so it needs no declaration."""
+        """Return a stage's result at its default settings. This needs no declaration, as no setting can change it."""
         return self._runner.result(stage, stage.defaults, None)
 
 

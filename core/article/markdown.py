@@ -1,4 +1,4 @@
-"""Markdown from the tree of clean HTML. turbohtml writes it, once the tree holds only what Markdown can say."""
+"""Markdown from the tree of clean HTML. We rewrite what Markdown cannot express, and turbohtml does the rest."""
 
 import re
 
@@ -14,7 +14,7 @@ _OPTIONS = Markdown(links=Markdown.Links(autolink=False), converters={_VERBATIM:
 
 
 def markdown_of(article: Element) -> str:
-    """The tree is used up."""
+    """This changes the tree, so it cannot be used afterwards."""
     for table in article.select("table"):
         make_pipe_table(table)
     article.normalize()
@@ -45,9 +45,10 @@ def _escape_dollars(article: Element) -> None:
 
 
 def _signs_of(element: Element) -> tuple[str, str]:
-    """Signs need a space outside each end, or else plain text outside it and a letter inside. Tags work anywhere.
+    """Return the opening and closing delimiters: `**` and the like where a parser will accept them, or else tags.
 
-    turbohtml would write tags for all Chinese text.
+    Each end needs a space or punctuation outside it, or a letter inside it. turbohtml's own choice would be tags
+    for all Chinese text.
     """
     first, last, parent = element.children[0], element.children[-1], element.parent
     is_at_edge = element.previous_sibling is None or element.next_sibling is None

@@ -49,7 +49,7 @@ class Nest(NamedTuple):
 
 
 class Nesting:
-    """Ask for the nodes in their order."""
+    """Call `of` on nodes in document order, since list items are numbered as they are met."""
 
     def __init__(self, page: Page, chosen: NDArray[np.bool_], keeps_links: bool) -> None:
         self._page, self._snapshot, self._keeps_links = page, page.snapshot, keeps_links
@@ -154,7 +154,7 @@ class Nesting:
 
 
 def without_bare_holders(boxes: tuple[Box, ...]) -> tuple[Box, ...]:
-    """What stands in a list or a table, but in none of its items or cells, is written outside it."""
+    """Text that is directly inside a list or a table, and not in an item or a cell, is written outside it."""
     while boxes and boxes[-1].tag in HOLD_NO_TEXT:
         boxes = boxes[:-1]
     return boxes

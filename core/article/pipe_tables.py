@@ -1,4 +1,4 @@
-"""A table as Markdown can say it: a full grid with no merged cells, and only lines of text in each cell."""
+"""Rewriting a table for Markdown: a full grid with no merged cells, and only lines of text in each cell."""
 
 from turbohtml import Element, Node, Text
 

@@ -21,7 +21,7 @@ _LIVE_IN_MARKDOWN = re.compile(r"<(?=[a-zA-Z/!?])|\](?=\()|&(?=#?\w+;)")
 
 
 def mark_typed_tex(article: Element) -> None:
-    """Put each formula that was typed into the text in a `span`. One that is surely TeX vouches for the others."""
+    """Put each formula that was typed into the text in a `span`, provided that at least one is surely TeX."""
     whole = article.text
     if "$" not in whole and "\\" not in whole:
         return

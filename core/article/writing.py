@@ -127,7 +127,7 @@ class _Writer:
         return Mark("code") in self.nesting.of(self.snapshot.common_ancestor(last, leaf)).marks
 
     def _gap(self, last: int, leaf: int, nest: Nest) -> str:
-        """Return what parts two leaves in the same box: white space in which a blank line starts a paragraph."""
+        """Return the white space between two leaves in the same box. A blank line in it starts a new paragraph."""
         flow, snapshot = self.flow, self.snapshot
         keeps_space = snapshot.style_of[leaf].white_space == "keep"
         indent = flow.gaps[leaf].rpartition("\n")[2].strip("\t") if keeps_space and "\n" in flow.gaps[leaf] else ""
@@ -157,7 +157,7 @@ class _Writer:
         return "" if edges.strip() else " "
 
     def _write_gap(self, gap: str, nest: Nest) -> None:
-        """Marks end before a gap and start after it, unless they hold on both its sides."""
+        """White space goes outside inline markup, unless the same markup is on both sides of it."""
         del self.marks[_shared_length([mark for mark, _ in self.marks], nest.marks) :]
         line_ends, indent = gap.count("\n"), gap.rpartition("\n")[2]
         if nest.innermost in HEADINGS and self.paragraph is not None:

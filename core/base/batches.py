@@ -1,4 +1,4 @@
-"""Handing many quick tasks to worker processes, a few at a call."""
+"""Sending many quick tasks to worker processes in small batches."""
 
 import gc
 import time

@@ -1,13 +1,13 @@
 """The most that a page may be. Each is well above real pages, and past it a page is refused."""
 
 MOST_BYTES = 64 * 2**20
-"""This holds for a file, for what it unpacks to, and for each style sheet or picture."""
+"""The limit for a file, for what it unpacks to, and for each style sheet or picture."""
 MOST_NODES = 200_000
-"""This holds for the tags in the markup, and for the visible elements and texts."""
+"""The limit for the tags in the markup, and for the visible elements and texts."""
 MOST_DEPTH = 1_000
-"""Elements may nest so deep. Chromium flattens markup at 512, so a small page that is deeper still opens."""
+"""The deepest nesting of elements. Chromium flattens markup at 512, so a small page that is deeper still opens."""
 DEFAULT_TIMEOUT = 30.0
-"""The work on a page may take so many seconds."""
+"""The seconds allowed for one page."""
 LONGEST_TIMEOUT = 2_000_000
 """Qt's timers count milliseconds in 32 bits."""
 

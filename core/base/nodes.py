@@ -11,5 +11,5 @@ def no_nodes() -> Nodes:
 
 
 def totals_before(values: ArrayLike) -> list[int]:
-    """The sum over any run of nodes is then the difference of two of these."""
+    """Return the prefix sums, from 0. The sum of `values[start:stop]` is `totals[stop] - totals[start]`."""
     return [0, *np.cumsum(values).tolist()]

@@ -21,7 +21,7 @@ class Progress:
 
     @property
     def silent(self) -> "Progress":
-        """A part of the job gets this. It reports nothing, and still stops with the job."""
+        """Return a `Progress` for a part of the job. It reports nothing, but stops when the job does."""
         return Progress(stop=self.stop)
 
 

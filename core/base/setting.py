@@ -20,7 +20,7 @@ class Setting(Generic[T]):
     step: T
     help: str
     title: str
-    """The window calls the setting by this."""
+    """The name that the window shows."""
     unit: Unit = ""
     is_addition: bool = False
     """An addition goes beyond the patents. Its `described` value switches it off."""
@@ -53,7 +53,7 @@ class Setting(Generic[T]):
 
 
 class Values(Protocol):
-    """Code that only reads settings takes this."""
+    """Anything that gives a setting's value: `Settings`, or a stage's `Context`."""
 
     def __getitem__(self, setting: Setting[T], /) -> T: ...
 

@@ -19,7 +19,7 @@ def counted(number: int, noun: str) -> str:
 
 
 def signed(gained: int, lost: int) -> str:
-    """A side that is nothing is left out, so this is empty where both are."""
+    """Return such as "+120 −8". An amount of zero is left out."""
     return " ".join(f"{sign}{amount:,}" for sign, amount in (("+", gained), ("−", lost)) if amount)
 
 

@@ -25,7 +25,7 @@ R = TypeVar("R")
 R_co = TypeVar("R_co", covariant=True)
 
 PAGES_AHEAD = 16
-"""Each process may do so many pages ahead of one that is slow."""
+"""How many pages each process may finish while an earlier, slow page holds up the output."""
 
 
 class WorkerDied(BlocklensError):

@@ -53,7 +53,7 @@ class Chapter:
 
     @property
     def short_title(self) -> str:
-        """This fits in a page's margin."""
+        """A title short enough for a label in the page's margin."""
         return self.setting.label if self.setting else self.title[:24]
 
     @cached_property
@@ -72,7 +72,7 @@ class Chapter:
 
 @dataclass(frozen=True)
 class Moment:
-    """A moment is one place in the whole account."""
+    """One step of one chapter, as the Steps panel lists it."""
 
     chapter: Chapter
     index: int

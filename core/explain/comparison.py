@@ -55,7 +55,7 @@ class Change:
 @dataclass(frozen=True, eq=False)
 class Comparison:
     change: Change
-    """This leads from the rival's result to the chosen method's."""
+    """`before` is the rival's result, and `after` is the chosen method's."""
     seconds: Mapping[str, float]
 
 

@@ -35,7 +35,7 @@ class Suggestion:
 def suggest(
     settings: Settings, role: Role, test: Test | None, addition: Setting[Any] | None, works: Callable[[Settings], bool]
 ) -> Suggestion | None:
-    """What decided goes first, then the role's other shares and switches, then the other methods."""
+    """Try the setting that decided, then the field's other shares and switches, then the other methods."""
     return next((one for one in _suggestions(settings, role, test, addition) if works(one.settings)), None)
 
 
@@ -65,7 +65,7 @@ def _suggestions(
 
 
 def _values_past(test: Test, settings: Settings) -> list[float]:
-    """The values go on past the measured one, away from the threshold, as neighbours may have to pass as well."""
+    """List thresholds to try, from the measured value outward. Neighbouring blocks may need a looser one."""
     if test.setting.is_switch:
         return [not settings[test.setting]]
     if test.value == test.threshold:

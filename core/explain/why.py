@@ -25,7 +25,7 @@ class Answer:
     sentence: str
     test: Test | None = None
     decider: str = ""
-    """This sentence names the stage that decided. It is empty where there is nothing to tell."""
+    """This sentence names the stage that decided. It may be empty."""
     addition: Setting[Any] | None = None
     """This addition decided, if one did."""
     suggestion: Suggestion | None = None

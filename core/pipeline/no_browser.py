@@ -12,7 +12,7 @@ def can_run(method: str, settings: Settings) -> bool:
 
 
 def methods_that_cannot_run(settings: Settings) -> list[str]:
-    """Those of single sites count too."""
+    """This includes methods that are chosen for single sites."""
     return [name for name in settings.methods if not can_run(name, settings)]
 
 
@@ -29,13 +29,13 @@ def require_model_that_can_run(settings: Settings) -> None:
 
 
 def require_browser(settings: Settings, job: str) -> None:
-    """`job` starts the sentence."""
+    """`job` is the subject of the error's sentence."""
     if not settings[RENDER]:
         raise SettingsError(f"{job} needs a rendered page, so it cannot go with --no-render or {RENDER.name} off.")
 
 
 def with_methods_that_can_run(settings: Settings) -> Settings:
-    """The default method takes the place of one that cannot run, and a site that has such a one loses it."""
+    """Replace a method that cannot run with the default one, and remove any site's choice of such a method."""
     unable = methods_that_cannot_run(settings)
     for site, overrides in settings.sites.items():
         if overrides.get("method") in unable:

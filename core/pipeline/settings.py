@@ -49,7 +49,7 @@ class Settings:
         may_be_described = given.get(AS_DESCRIBED.name) or any(
             one.get(AS_DESCRIBED.name) for one in self._sites.values()
         )
-        # A value that was given as its ordinary default still has to win over the default that the switch brings.
+        # A value equal to the default is dropped, unless `as_described` would then replace it with its own default.
         self._given = {
             name: value
             for name, value in given.items()

@@ -76,7 +76,7 @@ def find_author(page: Page, title: Nodes) -> Fact | None:
             stand_in = stand_in or fact
         else:
             return _against_bylines(page, replace(fact, is_declared=True), names, bylines, near)
-    # A script with no capitals gives a name no shape to test.
+    # In a script with no capitals, such as Chinese, `is_full_name` cannot tell, so any name will do.
     fullest = [one for one in bylines if is_full_name(one.names[0]) or one.names[0].lower() == one.names[0].upper()]
     labelled = [one for one in bylines if one.sign == _LABELLED]
     for byline in fullest or (labelled if stand_in else bylines or shown):
@@ -117,7 +117,7 @@ def _against_bylines(page: Page, declared: Fact, names: list[str], bylines: list
 
 
 def _name_beside_day(page: Page, near: list[int]) -> Fact | None:
-    """The barest byline is a name and a day, one after the other."""
+    """Find a byline that has no label or markup: only a name with a day next to it."""
     flow, snapshot, texts = page.flow, page.snapshot, sorted(near[:_BARE_BYLINE_TEXTS])
     for at, node in enumerate(texts):
         name, link = flow.pieces[node].strip(" ,|·•"), flow.links[node]

@@ -52,7 +52,7 @@ def texts_near(page: Page, title: Nodes) -> list[int]:
     is_apart = _apart_from(page, int(title[0]), _NODES_OF_LONG_MENU)
     before = texts[max(start - _TEXTS_BEFORE, 0) : start]
     before = [node for node in before if len(flow.pieces[node]) < _SENTENCE and not is_apart[node]]
-    # What stands right above the title is nearer than what follows the first few lines under it.
+    # A text above the title counts as further away than one that is as far below it.
     return sorted(near + before, key=lambda node: _distance(texts, start, stop, node))
 
 

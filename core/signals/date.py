@@ -59,7 +59,7 @@ _IN_MARKUP = re.compile(
 )
 _TWO_DIGITS = re.compile(r"\d\d")
 _LONGEST_TEXT = 200
-# So many of the texts nearest to the title are its byline, for the purpose of overruling what the page declares.
+# Only a day in this many texts, the nearest to the title, can overrule the one that the page declares.
 _BYLINE_TEXTS = 20
 _LONGEST_BYLINE, _LONGEST_BARE_LINE = 120, 60
 
@@ -146,7 +146,7 @@ class _DateSearch:
         values = [(f"JSON-LD {key}", value) for key in keys for value in linked.values(key)]
         values += [(f"meta {name}", value) for name in meta_names for value in head.declared(name)]
         for origin, value in values:
-            # A system with no date to give writes the first day that it can count.
+            # Publishing systems write 1970-01-01 or 0001-01-01 where they have no date.
             if (day := self._read(value)) and day.year > 1970:
                 yield Fact(day.isoformat(), origin, f"the page declares it, as {origin}.", is_declared=True)
 

@@ -32,7 +32,7 @@ def declared_section(page: Page) -> dict[str, list[str]]:
 
 
 def _split(value: str) -> list[str]:
-    """Chinese has no spaces within a term, so there they part a list too."""
+    """A Chinese term has no spaces in it, so in Chinese a space separates two keywords."""
     return value.split() if _CHINESE_WORDS.fullmatch(value) else KEYWORD_DELIMITERS.split(value)
 
 

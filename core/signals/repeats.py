@@ -83,6 +83,6 @@ def _is_alike(snapshot: Snapshot, first: int, second: int) -> bool:
 
 
 def _has_fixed_places(matches: list[list[int]], level: int) -> bool:
-    """Where several parents all have as many such children, as the rows of a table do, each place has its own use."""
+    """Tell whether several parents all have the same number of matches, as a table's rows do. Position then matters."""
     children = Counter(parent for parent, _ in {(match[level + 1], match[level]) for match in matches})
     return len(children) > 1 and len(set(children.values())) == 1

@@ -46,7 +46,7 @@ FAR = SECTION.count(
 )
 
 TEXT_TAGS = HEADINGS | {"p", "li", "ul", "ol", "dl", "dt", "dd", "blockquote", "pre", "figure", "section"}
-"""These elements structure an article, where others lay out a page."""
+"""These tags give an article its structure. Other block tags only lay out the page."""
 _KINDS_TRACED = 5
 
 

@@ -7,7 +7,7 @@ from blocklens.core.vips.parts import Axis, Part, stack
 
 # Boxes that overlap by no more than this many pixels only touch: glyphs often stick out of tight lines.
 _TOUCHING = 4.0
-# Parts nested this often without an element between them are a heap, and go in document order.
+# Past this depth of cuts within one element, the parts are simply stacked in document order.
 _DEEPEST = 12
 
 

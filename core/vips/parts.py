@@ -7,7 +7,7 @@ from blocklens.core.page.snapshot import BOTTOM, TOP, Box
 
 
 class Rule(Enum):
-    """A rule says why a part was kept as one."""
+    """The reason why a part was not split. The window shows the value."""
 
     INLINE = "It holds only text and inline markup."
     PICTURE = "It is a picture or a control."

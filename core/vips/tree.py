@@ -22,7 +22,7 @@ class Tree:
         self.seen: list[float] = np.maximum(cues @ cue_weights, 0).round(6).tolist()
         """This is each separator's weight from its own cues."""
         self.weights = list(self.seen)
-        """Here a weight is raised to the heaviest inside its two sides, as a part is set apart before it is divided."""
+        """The same, but never less than the heaviest separator inside either side, so outer cuts come first."""
         heaviest: dict[Part, float] = {}
         for stack in reversed(layout.stacks):
             inner = [heaviest.get(part, 0.0) for part in stack.parts]

@@ -28,7 +28,7 @@ class Canvas:
         self._labels: list[_Label] = []
         self._layer_labels: list[_Label] = []
         self.placed: list[tuple[str, QRectF]] = []
-        """These labels found room."""
+        """The labels that were drawn, with their places."""
 
     def sees(self, box: Box) -> bool:
         left, top, right, bottom = self.visible

@@ -15,9 +15,9 @@ def colour_of(field: str) -> QColor:
 TITLE, BODY, KEYWORDS, BYLINE = map(colour_of, ("title", "body", "keywords", "author"))
 POSTS = QColor("#8a5a2b")
 GAINED = QColor("#56b4e9")
-"""The result takes this, and what it is held against does not: the last settings, another method or the labels."""
+"""Text that the result has and its reference lacks. That is the last result, another method's or the labels."""
 LOST = QColor("#d55e00")
-"""The result lacks this, and what it is held against has it."""
+"""Text that the reference has and the result lacks."""
 WORKING = QColor("#e69f00")
 """This is a method's own working: scores, drawn cells, groups, separators and running text."""
 STRUCTURE = QColor("#566173")

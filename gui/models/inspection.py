@@ -67,7 +67,7 @@ class Inspection(QObject):
         super().__init__()
         self.history = History(settings)
         self.settings = settings.for_site("")
-        """These hold for the page on show."""
+        """The settings for the page on show, with its site's overrides applied."""
         self.for_site = False
         """This tells whether a change is for the page's site alone."""
         self.kept: Settings | None = None
@@ -77,7 +77,7 @@ class Inspection(QObject):
         self.scene: Scene | None = None
         self.explanation: Explanation | None = None
         self.seconds = 0.0
-        """The engine took so long for the present result."""
+        """The time that the engine took for the present result."""
         self.worker = JobRunner(self, inline=inline)
         self.worker.failed.connect(self.failed)
         self._page: OpenPage | None = None
@@ -92,7 +92,7 @@ class Inspection(QObject):
 
     @property
     def all_settings(self) -> Settings:
-        """These have every site's overrides."""
+        """The settings as they are saved, with every site's overrides and rules."""
         return self.history.current
 
     @property
@@ -114,7 +114,7 @@ class Inspection(QObject):
 
     @property
     def notes(self) -> list[str]:
-        """These bear on whether the result can be trusted. What its Markdown cannot carry is told beside that."""
+        """The notes for the banner. The one on what Markdown cannot carry is shown in the Result panel instead."""
         if self.scene is None or self._page is None:
             return []
         result = self.scene.result

@@ -99,7 +99,7 @@ class JobRunner(QObject):
             self._running = job, self._thread.submit(self._work, job)
 
     def _work(self, job: _Job) -> None:
-        """This alone runs in the other thread."""
+        """Only this method runs in the worker thread."""
 
         def report(done: int, total: int) -> None:
             self.post(self._show_progress, job, done, total)

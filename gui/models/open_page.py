@@ -17,7 +17,7 @@ from blocklens.core.vips.tree import Tree
 from blocklens.gui.models.geometry import Geometry
 from blocklens.gui.models.projection import Projection
 
-# The account takes so many results of one stage, and they must not evict the one on show.
+# The account runs one stage up to this many times, and those results must not evict the one on show.
 _REMEMBERED = 16
 
 

@@ -1,4 +1,4 @@
-"""Asking for what has no slider: the user agent and the timeout."""
+"""The dialog for the user agent and the timeout."""
 
 from dataclasses import replace
 

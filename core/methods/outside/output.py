@@ -16,7 +16,7 @@ FIELDS = ("body", "html", "title", "keywords", "author", "date")
 
 
 class Failure(Exception):
-    """The cause reads on after the extractor's name. With `is_setup`, it would fail so on every page."""
+    """`cause` follows the extractor's name in a sentence. `is_setup` means that every page would fail alike."""
 
     def __init__(self, cause: str, traceback: str = "", *, is_setup: bool = False) -> None:
         super().__init__(cause)
@@ -35,7 +35,7 @@ class Output:
     line: int | None = None
     """A stored result comes from this line of its file."""
     seconds: float = 0.0
-    """The extractor itself took so long."""
+    """The time spent in the extractor itself."""
 
 
 class Extractor(ABC):

@@ -114,7 +114,7 @@ class BodySearchWithAdditions(BodySearch):
         return max(block.area - self.pictured_area(block), block.area / 10, 1.0)
 
     def _is_plain(self, block: Block) -> bool:
-        """Running text in the seed's own style has no excuse for failing a test."""
+        """Tell whether a block is running text in the seed's own style. Such a block must pass the tests."""
         page = self.page
         is_running = 2 * self.running.sizes[block.nodes].sum() > page.sizes[block.nodes].sum()
         is_code = any(page.snapshot.style_of[node].white_space == "keep" for node in block.nodes.tolist())

@@ -104,7 +104,7 @@ def _plain_words(page: Page, label: int, start: int) -> list[Item]:
     elif len(with_words) > 1:
         words = [flow.pieces[node] for node in with_words]
     else:
-        # Chinese has no spaces within a term, so there they part a list.
+        # A Chinese term has no spaces in it, so a space separates two items.
         words = [line] if line.isascii() else line.split()
     words = [word.strip(_EDGES + ":：") for word in words]
     if any(len(word) > _LONGEST_ITEM for word in words):

@@ -22,13 +22,13 @@ _COUNT_OF_COMMENTS = re.compile(
     r"|(?:comments|kommentare|commentaires|comentarios|评论) ?\(?[1-9]",
     re.IGNORECASE,
 )
-# So large a share of its links lead within a forum, on a forum's page.
+# A page is a forum's if more than this share of its links lead to forums or threads.
 _FORUM_LINKS = 0.3
 _LIKE_TITLE = 0.3
 
 
 class ForumSigns:
-    """The page keeps this. It does not keep the page, which would then be left for the garbage collector to free."""
+    """This holds no reference to the page, which holds it. A cycle would keep both in memory for longer."""
 
     def __init__(self, page: Page) -> None:
         snapshot = page.snapshot

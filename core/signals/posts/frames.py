@@ -6,9 +6,9 @@ from typing import NamedTuple
 from blocklens.core.page.page import Page
 from blocklens.core.signals.posts.cues import Cues, between
 
-# A frame has at most so many bytes of writing beside its message: a writer's rank, place and motto.
+# The most bytes of writing that a frame may have beside its message, such as the writer's rank and motto.
 _MOST_BESIDE = 600
-# A row above the message's own has at most so many bytes of writing, and there are at most so many such rows.
+# The writer and time may be in rows above the message. These limit such rows' bytes of writing, and their number.
 _MOST_IN_HEAD, _MOST_HEAD_ROWS = 150, 4
 
 

@@ -20,12 +20,12 @@ from blocklens.core.signals.repeats import group_by_kind
 _NEVER_MESSAGES = frozenset({TEXT, "a", "b", "i", "em", "strong", "cite", "time", "label", "button", "nav", *HEADINGS})
 _PARTS_OF_TEXT = frozenset({"p", "li", "ul", "ol", "pre", "code", "span", "font"})
 _KINDS_TRIED = 30
-# A larger element, in nodes, with the only names inside it is a part of the page that happens to have some.
+# In nodes. An element this large is a message only if a writer is named outside it.
 _SMALL_MESSAGE = 40
 _LEAST_WRITING = 100
-# A frame with a time or a writer, but not both, counts for this much: in general, and where a discussion is expected.
+# The weight of a frame with only a time or only a writer: on any page, and in a forum or a comment area.
 _ONE_SIGN, _ONE_EXPECTED_SIGN = 0.3, 0.6
-# A part is the message where so many of the items have it, with so much of their writing. A paragraph needs all.
+# A part is the message if this share of the items have it, and it holds this share of their writing.
 _ENOUGH, _ENOUGH_FOR_TEXT = 0.7, 1
 
 
@@ -67,7 +67,7 @@ class _Search:
         return self._narrowed(best) if best else None
 
     def _has_repeated_credits(self) -> bool:
-        """On a page that is not known as a forum, two writers and two times in a slot each are the least."""
+        """A page that is not known as a forum needs two times in the same slot, and two writers in the same slot."""
         cues, pieces = self._cues, self._page.flow.pieces
         if not _has_repeats([cues.slot(node) for node in cues.times]):
             return False
@@ -143,7 +143,7 @@ class _Search:
         )
 
     def _is_lone_comment(self, item: Item) -> bool:
-        """With nothing to compare it with, it could be a notice beside the article's own date."""
+        """A single item needs a time of its own, or it could be a notice next to the article's date."""
         has_own_time = any(map(self._signs.is_in_comments, item.times))
         return has_own_time and CONTROLS.isdisjoint(self._tags_in(item)) and not self._is_teaser(item)
 

@@ -7,7 +7,7 @@ from blocklens.core.signals.posts.forum_signs import ForumSigns
 from blocklens.core.signals.posts.frames import Item
 from blocklens.core.signals.posts.series import Series
 
-# So many bytes of writing above the first message are an article.
+# This many bytes of writing above the first message mean that the page has an article.
 _ARTICLE = 400
 _SHORTEST_OPENING = 30
 
