@@ -8,15 +8,13 @@ from turbohtml import Element, Node
 from blocklens.core.page.page import Page
 from blocklens.core.page.tokens import tokens
 from blocklens.core.signals.declared_keywords import KEYWORD_DELIMITERS
+from blocklens.core.signals.names import LABEL as AUTHOR_LABEL
 from blocklens.core.signals.written_date import read_date
 
 FieldValue = str | list[str] | None
 """This is a field as a record has it."""
 _VALUE_ATTRIBUTES = ("content", "datetime")
 _LIST_CAPTION = re.compile(r"^[^,，、;；|:：]{1,20}(?::\s|：)\s*")
-_AUTHOR_CAPTION = re.compile(
-    r"^(?:(?:written |posted )?by\b:?|von |par |por |(?:authors?|autor|auteur|作者)\s*[:：])\s*", re.I
-)
 _LONGEST_DATE = 200
 
 
@@ -75,11 +73,11 @@ class _Names(FieldType):
     takes_every_match = True
 
     def read(self, page: Page, match: Node | str) -> list[str]:
-        return [_AUTHOR_CAPTION.sub("", text).strip(" ,") for text in super().read(page, match)]
+        return [AUTHOR_LABEL.sub("", text).strip(" ,") for text in super().read(page, match)]
 
     def parts(self, value: FieldValue) -> set[Hashable]:
         """Names are compared word by word, since pages join them in many ways."""
-        return {word for text in _texts(value) for word in tokens(_AUTHOR_CAPTION.sub("", text)) if word != "and"}
+        return {word for text in _texts(value) for word in tokens(AUTHOR_LABEL.sub("", text)) if word != "and"}
 
 
 class _Date(FieldType):

@@ -1,6 +1,8 @@
 """Moving the selection: to a relative of its block, or to what a search finds."""
 
 import re
+from bisect import bisect
+from itertools import accumulate
 from typing import Literal
 
 from blocklens.core.vips.block import Block
@@ -41,10 +43,6 @@ def search(scene: Scene, query: str) -> list[int] | Block:
     for paragraph in page.paragraphs:
         parts = [page.flow.gaps[node] + page.flow.pieces[node] for node in paragraph.nodes]
         if match := pattern.search("".join(parts)):
-            passed = 0
-            for node, part in zip(paragraph.nodes, parts, strict=True):
-                passed += len(part)
-                if passed > match.start():
-                    found.append(node)
-                    break
+            ends = list(accumulate(map(len, parts)))
+            found.append(paragraph.nodes[bisect(ends, match.start())])
     return found

@@ -74,7 +74,7 @@ class ExpansionWithAdditions(Expansion):
         is_structure = self.snapshot.tags[element] in _STRUCTURE_TAGS or self._is_inline(element)
         return not (self.settings[STRUCTURE] and is_structure)
 
-    def start_of_body(self, first_group: int, targets: list[int]) -> int:
+    def start_of_body(self, first_group: int) -> int:
         """A `br` that is its own group only ends its line, so the body starts where that line does."""
         snapshot, start = self.snapshot, first_group
         if snapshot.tags[first_group] != "br":

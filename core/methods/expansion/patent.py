@@ -81,7 +81,7 @@ class Expansion:
 
         elements = self.following(widths[-1], targets[-1])
         groups = self.count(elements, targets)
-        start, stop = self.start_of_body(elements[0], targets), self.end_of_body(groups)
+        start, stop = self.start_of_body(elements[0]), self.end_of_body(groups)
         self.trace_outside(start, max(stop, self.snapshot.ends[elements[-1]]), len(widening))
         self.trace_counter(groups, len(widening))
         self.trace_edges(groups, start, stop)
@@ -141,7 +141,7 @@ class Expansion:
             for index, (element, held, counter) in enumerate(tallies)
         ]
 
-    def start_of_body(self, first_group: int, targets: list[int]) -> int:
+    def start_of_body(self, first_group: int) -> int:
         return first_group
 
     def end_of_body(self, groups: list[Group]) -> int:

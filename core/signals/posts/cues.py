@@ -41,17 +41,13 @@ LONGEST_NAME = 40
 
 
 class Cues:
-    """Only the texts in a range of nodes are looked at."""
+    """Only the texts from the node `start` on are looked at."""
 
-    def __init__(self, page: Page, start: int, stop: int) -> None:
+    def __init__(self, page: Page, start: int) -> None:
         self._page = page
         snapshot, flow = page.snapshot, page.flow
-        self._short = [
-            node
-            for one in page.paragraphs
-            if one.prose < _LONGEST_CREDIT_LINE and start <= one.nodes[0] < stop
-            for node in one.nodes
-        ]
+        lines = [one for one in page.paragraphs if one.prose < _LONGEST_CREDIT_LINE and one.nodes[0] >= start]
+        self._short = [node for line in lines for node in line.nodes]
         self.times: list[int] = []
         """When a writer joined, or a post was edited, is not among these."""
         self._other_times: list[int] = []

@@ -47,7 +47,7 @@ def find_series(page: Page) -> Series | None:
 class _Search:
     def __init__(self, page: Page) -> None:
         self._page, self._snapshot, self._signs = page, page.snapshot, page.once(ForumSigns)
-        self._cues = Cues(page, self._signs.headline, len(page.snapshot))
+        self._cues = Cues(page, self._signs.headline)
         self._is_open = bool(self._signs.sign_of_forum) or self._has_repeated_credits()
 
     def run(self) -> Series | None:
