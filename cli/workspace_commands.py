@@ -23,7 +23,7 @@ from blocklens.core.evaluation import fine_tuning, tuning
 from blocklens.core.evaluation.rule_learning import learn_rules
 from blocklens.core.evaluation.score_table import scores_csv
 from blocklens.core.evaluation.scorer import Scorer
-from blocklens.core.evaluation.scoring import figures, goals
+from blocklens.core.evaluation.scoring import figures, goals, labelled_goals, lowest_first, shortfalls
 from blocklens.core.export.guard import check_output
 from blocklens.core.inputs.listing import list_inputs
 from blocklens.core.inputs.loading import RENDER, Loading
@@ -42,6 +42,10 @@ from blocklens.core.workspace.snapshots import SnapshotCache
 
 Goal = Annotated[
     str | None, typer.Option(metavar="|".join(goals()), help="The figure. By default the first with labels.")
+]
+GoalOrAll = Annotated[
+    str | None,
+    typer.Option(metavar="|".join([*goals(), "all"]), help="The figure, or all. By default the first with labels."),
 ]
 SettingsOutput = Annotated[Path, typer.Option("--output", "-o", metavar="FILE.toml", help="Where to write.")]
 
@@ -74,7 +78,7 @@ def evaluate(
     fail_under: Annotated[
         float | None, typer.Option(min=0, max=1, metavar="SCORE", help="Exit with 1 where the goal's figure is lower.")
     ] = None,
-    goal: Goal = None,
+    goal: GoalOrAll = None,
     processes: options.Jobs = 1,
     timeout: options.Timeout = DEFAULT_TIMEOUT,
 ) -> int:
@@ -84,7 +88,9 @@ def evaluate(
     stored = PredictionsFile(predictions) if predictions else None
     chosen = settings.read(folder=folder)
     entries = _labelled_entries(workspace)
-    goal = _chosen_goal(goal, entries, chosen)
+    is_for_all = (goal or "").lower() == "all"
+    wanted = labelled_goals(entries, has_blocks=chosen[RENDER]) if is_for_all else []
+    wanted = wanted or [_chosen_goal(None if is_for_all else goal, entries, chosen)]
     if csv:
         check_output(csv, "csv", [settings.file, predictions])
     with _scorer(workspace, processes, timeout) as scorer, progress_bar("Pages") as progress:
@@ -93,12 +99,13 @@ def evaluate(
     print_messages(errors)
     if stored:
         print_messages(stored.mismatches({name: one.line for name, one in scores.items()}))
-    if goal != "segments":
+    if wanted != ["segments"]:
         print_messages([fine_tuning.seen_warning(entries, scores, chosen)])
-    if unlabelled := sum(one.of(goal) is None for one in scores.values()):
-        print_messages([f"The figure for {goal} leaves out {counted(unlabelled, 'page')} with no label for it."])
-    found = {name: round(value, 3) for name, value in figures(entries, scores).items()}
-    ranked = sorted((value, name) for name, one in scores.items() if (value := one.of(goal)) is not None)[:worst]
+    if not is_for_all and (unlabelled := sum(one.of(wanted[0]) is None for one in scores.values())):
+        print_messages([f"The figure for {wanted[0]} leaves out {counted(unlabelled, 'page')} with no label for it."])
+    exact = figures(entries, scores)
+    found = {name: round(value, 3) for name, value in exact.items()}
+    ranked = lowest_first(scores, wanted)[:worst]
     if as_json:
         report: dict[str, object] = dict(found)
         if worst:
@@ -109,10 +116,9 @@ def evaluate(
         print_results("  ".join(f"{name} {value}" for name, value in found.items()))
     if csv:
         write_output(csv, scores_csv(entries, scores))
-    is_under = fail_under is not None and found.get(goal, 0) < fail_under
-    if is_under:
-        print_messages([f"{goal} is {found.get(goal, 0)}, which is under {fail_under}."])
-    return int(is_under or bool(errors or workspace.problems))
+    failures = [] if fail_under is None else shortfalls(exact, scores, wanted, fail_under)
+    print_messages(failures)
+    return int(bool(failures or errors or workspace.problems))
 
 
 def tune(
@@ -247,7 +253,7 @@ def _labelled_entries(workspace: Workspace, *, or_phrases: bool = False) -> list
 
 
 def _chosen_goal(given: str | None, entries: list[Entry], settings: Settings) -> str:
-    labelled = [goal for goal in goals() if any(entry.truth.has(goal) for entry in entries)]
+    labelled = labelled_goals(entries)
     if given and given.lower() not in labelled:
         raise WorkspaceError(f"No page has accepted labels for {given!r}; there are some for {', '.join(labelled)}.")
     goal = given.lower() if given else labelled[0]

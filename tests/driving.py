@@ -79,3 +79,8 @@ def choose(window, name):
 
 def body(window):
     return window.inspection.scene.result.body
+
+
+def score_of(window, name):
+    score = window.review.overview.scores.get(name)
+    return score and score.of(window.review.goal)

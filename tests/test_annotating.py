@@ -4,7 +4,7 @@ import os
 
 import pytest
 from conftest import FORUM, PATIENCE
-from driving import choose, click_text, scroll_to, spot
+from driving import choose, click_text, score_of, scroll_to, spot
 from PySide6.QtCore import QPoint, Qt
 
 from blocklens.core import Settings
@@ -37,7 +37,7 @@ def go_on(qtbot, window, keys):
 
 
 def scored(qtbot, window):
-    qtbot.waitUntil(lambda: window.scoreboard.is_current and window.pages.summary.isEnabled(), timeout=3 * PATIENCE)
+    qtbot.waitUntil(lambda: window.review.is_scored, timeout=3 * PATIENCE)
 
 
 def test_a_page_costs_one_key_and_is_no_truth_before_it(window, qtbot):
@@ -199,8 +199,8 @@ def test_a_workspace_with_no_settings_file_has_the_defaults(make_window, corpus)
     window = make_window(None)
     window.inspection.replace(Settings({"vips.pdoc": 9}, method="regions", sites={"example.org": {"vips.pdoc": 3}}))
     window.loader.open(str(corpus))
-    assert window.inspection.all_settings == window.scoreboard.baseline == Settings()
-    assert window.pages.summary.text() == "12 pages with accepted labels" and "Scoring" in window.pages.against.text()
+    assert window.inspection.all_settings == window.inspection.kept == Settings()
+    assert window.pages.score.text() == "Scoring…"
 
 
 def test_blocks_are_split_merged_and_scored(window, qtbot):
@@ -214,8 +214,8 @@ def test_blocks_are_split_merged_and_scored(window, qtbot):
     assert len(saved(window).labels.blocks) == 1 and not saved(window).truth
     go_on(qtbot, window, "\n")
     assert len(saved(window).truth.segments) == 1 and saved(window).truth.body is None
-    qtbot.waitUntil(lambda: window.scoreboard.value("article") is not None, timeout=PATIENCE)
-    assert window.scoreboard.goal == "segments" and window.scoreboard.value("article") < 0.8
+    qtbot.waitUntil(lambda: score_of(window, "article") is not None, timeout=PATIENCE)
+    assert window.review.goal == "segments" and score_of(window, "article") < 0.8
 
 
 def test_a_change_that_cannot_be_saved_is_told_and_not_shown(window, qtbot, monkeypatch):

@@ -96,10 +96,10 @@ def test_each_arrangement_keeps_its_own_places(make_window):
     window.docks[Panel.STEPS].close()
     choose(window, "Review")
     assert (
-        tabs_of(window) == [["Result", "Why", "Settings", "Rules", "Compare"]] and window.crawl.invitation.isVisible()
+        tabs_of(window) == [["Result", "Why", "Settings", "Rules", "Compare"]] and window.pages.invitation.isVisible()
     )
     choose(window, "Inspect")
-    assert tabs_of(window) == [["Result", "Blocks", "Compare"], ["Settings", "Rules"]] and not window.crawl.isVisible()
+    assert tabs_of(window) == [["Result", "Blocks", "Compare"], ["Settings", "Rules"]] and not window.pages.isVisible()
 
 
 def test_help_has_the_keys_and_a_glossary(window):

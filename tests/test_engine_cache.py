@@ -1,83 +1,106 @@
-"""What is kept of a crawl's pages, in memory and on disk, is never stale and survives damage."""
+"""What is kept of a page, in memory and on disk, gives exactly what a fresh engine gives, and is never stale."""
 
 import gzip
 import json
-from contextlib import nullcontext
-from types import SimpleNamespace
 
 import pytest
+from conftest import PAGES
 
-from blocklens.core import Settings
-from blocklens.core.base.progress import QUIET
-from blocklens.core.inputs.listing import list_pages
+from blocklens.core import Rule, Settings
+from blocklens.core.base.errors import PageError
+from blocklens.core.inputs.listing import Input, list_pages
 from blocklens.core.inputs.loading import Loading
 from blocklens.core.page.parsing import parse_input
 from blocklens.core.pipeline import engine_cache
-from blocklens.core.review import summary_cache
-from blocklens.core.review.reviewer import Reviewer
+from blocklens.core.pipeline.engine import Engine
+from blocklens.core.pipeline.engine_cache import EngineCache
+from blocklens.core.review.summary import summarise
+from blocklens.core.workspace.snapshots import SnapshotCache
 
-IN_THIS_PROCESS = SimpleNamespace(processes=[SimpleNamespace(call=lambda job, *arguments: job(*arguments))])
+CHANGES = [{}, {"auto.min_score": 0.9}, {"auto.min_score": 0.1}, {"auto.in_posts": 0.9}, {"keywords.min_items": 1}]
 
 
-class Crawl:
-    def __init__(self, folder):
-        self.path, self.page, self.cache = folder / "crawl.jsonl", folder / "a.html", folder / "cache" / "pages"
-        self.path.write_text(json.dumps({"url": "https://a.example/", "path": "a.html"}))
-        self.page.write_text("<title>Locks</title><h1>Locks</h1>")
-        self.measured = 0
+class Reader:
+    def __init__(self, measure=parse_input):
+        self.cache, self.measured, self._measure = EngineCache(), 0, measure
 
     def measure(self, page, loading):
         self.measured += 1
-        return parse_input(page, loading)
+        return self._measure(page, loading)
 
-    def title(self, method="expansion", **values):
-        done, settings = [], Settings({f"expansion.{name}": one for name, one in values.items()}, method=method)
-        tasks = [(one, [settings]) for one in list_pages(str(self.path))]
-        Reviewer(self.measure, Loading()).summarise_all(IN_THIS_PROCESS, tasks, (), QUIET, done.extend)
-        (summary,) = done[0][1]
-        return summary.error or summary.title
+    def summary(self, page, settings):
+        return self.cache.run(page, Loading(), settings, self.measure, summarise, 1)
 
 
 @pytest.fixture
-def crawl(tmp_path, monkeypatch):
-    monkeypatch.setattr(summary_cache, "user_cache_path", lambda _: tmp_path / "cache")
-    monkeypatch.setattr(engine_cache, "_kept", {})
-    # A time limit needs the main thread, and tasks are handed out from others.
-    monkeypatch.setattr("blocklens.core.review.reviewer.time_limit", lambda _: nullcontext())
-    return Crawl(tmp_path)
+def crawled(tmp_path):
+    (tmp_path / "crawl.jsonl").write_text(json.dumps({"url": "https://a.example/", "path": "a.html"}))
+    (tmp_path / "a.html").write_text("<title>Locks</title><h1>Locks</h1><p>The gates open at six.<p class=ad>Buy now.")
+    return next(list_pages(str(tmp_path / "crawl.jsonl")))
 
 
-def test_a_page_that_a_path_names_is_read_again_once_it_is_replaced(crawl):
-    assert crawl.title() == "Locks"
-    crawl.page.write_text("<title>Old weirs</title><h1>Old weirs</h1>")
-    assert crawl.title() == "Old weirs"
+@pytest.mark.parametrize("folder", sorted(PAGES.iterdir()), ids=lambda folder: folder.name)
+def test_a_threshold_needs_no_second_reading_and_gives_what_the_engine_gives(folder):
+    reader, page = Reader(), Input(str(folder / "page.html"))
+    snapshot = parse_input(page, Loading())
+    for values in CHANGES:
+        assert reader.summary(page, Settings(values)) == summarise(Engine(snapshot).run(Settings(values)))
+    assert reader.measured == 1
 
 
-def test_a_page_is_measured_once_even_where_its_engine_finds_no_room(crawl, monkeypatch):
-    monkeypatch.setattr(engine_cache, "MOST_NODES", 0)
-    assert [crawl.title(limit=limit) for limit in (3, 4, 3)] == ["Locks"] * 3
-    assert crawl.measured == 1
-    assert not engine_cache._kept
+@pytest.mark.parametrize(
+    ("method", "values"),
+    [("regions", {"regions.min_density": 0.9}), ("expansion", {"expansion.limit": 2}), ("sampling", {"vips.pdoc": 3})],
+)
+def test_a_patents_method_runs_on_a_kept_page_too(article, method, values):
+    reader, page = Reader(lambda *_: article), Input(article.source)
+    for settings in (Settings(method=method), Settings(values, method=method)):
+        assert reader.summary(page, settings) == summarise(Engine(article).run(settings))
+    assert reader.measured == 1
 
 
-def test_a_kept_engine_needs_nothing_from_the_disk(crawl, monkeypatch):
-    crawl.title(limit=3)
-    monkeypatch.setattr(summary_cache, "MOST_BYTES", 0)
-    summary_cache.trim_cache()
-    assert not list(crawl.cache.iterdir())
-    assert crawl.title(limit=4) == "Locks"
-    assert crawl.measured == 1
+def test_the_first_rule_reads_a_page_again_for_its_html_and_later_ones_do_not(crawled):
+    reader = Reader()
+    reader.summary(crawled, Settings())
+    bodies = [reader.summary(crawled, Settings(rules=[Rule("a.example", "only", one)])).body for one in (".ad", "p")]
+    assert bodies == ["Buy now.", "The gates open at six.\nBuy now."]
+    assert reader.measured == 2
 
 
-def test_the_disk_holds_only_json(crawl):
-    crawl.title()
-    assert [type(json.loads(gzip.decompress(file.read_bytes()))) for file in crawl.cache.iterdir()] == [dict, dict]
+def test_a_page_that_a_path_names_is_read_again_once_it_is_replaced(crawled, tmp_path):
+    reader = Reader()
+    assert reader.summary(crawled, Settings()).title == "Locks"
+    (tmp_path / "a.html").write_text("<title>Old weirs</title><h1>Old weirs</h1>")
+    assert reader.summary(crawled, Settings()).title == "Old weirs"
+
+
+def test_a_page_that_finds_no_room_is_read_each_time(crawled, monkeypatch):
+    monkeypatch.setattr(engine_cache, "MOST_BYTES", 0)
+    reader = Reader()
+    assert [reader.summary(crawled, Settings(values)).title for values in CHANGES[:2]] == ["Locks"] * 2
+    assert reader.measured == 2
+
+
+def test_a_page_that_does_not_load_is_tried_once(crawled):
+    def fail(*_):
+        raise PageError("It is damaged.")
+
+    reader = Reader(fail)
+    for values in CHANGES[:2]:
+        with pytest.raises(PageError, match="damaged"):
+            reader.summary(crawled, Settings(values))
+    assert reader.measured == 1
+
+
+def test_the_disk_holds_only_json(crawled, tmp_path):
+    SnapshotCache(tmp_path / "cache", parse_input).snapshot(crawled, Loading())
+    assert [type(json.loads(gzip.decompress(file.read_bytes()))) for file in (tmp_path / "cache").iterdir()] == [dict]
 
 
 @pytest.mark.parametrize("damage", [b"", b"\x80\x04N.", gzip.compress(b"[1]"), gzip.compress(b'{"a": {"b": 1}}')])
-def test_a_damaged_file_is_worked_out_again(crawl, damage):
-    crawl.title()
-    engine_cache._kept.clear()
-    for file in crawl.cache.iterdir():
+def test_a_damaged_snapshot_is_measured_again(crawled, tmp_path, damage):
+    cache = SnapshotCache(tmp_path / "cache", parse_input)
+    texts = cache.snapshot(crawled, Loading()).texts
+    for file in cache.folder.iterdir():
         file.write_bytes(damage)
-    assert crawl.title() == "Locks"
+    assert cache.snapshot(crawled, Loading()).texts == texts

@@ -6,7 +6,7 @@ import shlex
 import numpy as np
 import pytest
 from conftest import ARTICLE, PAGES, PATIENCE
-from driving import body, choose, click_link, click_text, menu_action, press
+from driving import body, choose, click_link, click_text, menu_action, press, score_of
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from test_annotating import go_on, saved, scored
@@ -142,13 +142,13 @@ def test_labels_made_with_no_browser_hold_with_one_and_score_as_the_command_does
     scored(qtbot, window)
     window.workspace_commands.copy_command_line()
     out = call(*shlex.split(QGuiApplication.clipboard().text())[1:], "--json")[1]
-    with_none = window.scoreboard.value("article")
+    with_none = score_of(window, "article")
     assert json.loads(out)["body"] == round(with_none, 3)
     choose(window, "Read with no browser")
     with qtbot.waitSignal(window.loader.opened, timeout=PATIENCE):
         window.session.show("article")
     scored(qtbot, window)
-    assert not window.inspection.scene.labelling.placed.lost and window.scoreboard.value("article") > with_none
+    assert not window.inspection.scene.labelling.placed.lost and score_of(window, "article") > with_none
 
 
 def test_a_crawl_shows_the_pages_that_the_switch_alters(make_window, qtbot, call, tmp_path):
@@ -157,12 +157,12 @@ def test_a_crawl_shows_the_pages_that_the_switch_alters(make_window, qtbot, call
     window = make_window(crawl)
     choose(window, "Read with no browser")
     settle(qtbot, window)
-    assert "alters 1 page" in window.crawl.effect.text() and UNSEEN[:20] in listed(window)[-1]
+    assert "alters 1 page" in window.pages.effect.text() and UNSEEN[:20] in listed(window)[-1]
     assert window.inspection.scene.change.amounts == (len(UNSEEN), 0)
-    press(qtbot, window.crawl.keep)
+    press(qtbot, window.pages.keep)
     settle(qtbot, window)
     records = map(json.loads, call("extract", crawl, "--no-render", "--method", "auto")[1].splitlines())
-    shown = {row.known.page.source: row.known.summary.body for group in window.review.groups for row in group.rows}
+    shown = {row.page.source: row.summary.body for group in window.review.overview.groups for row in group.rows}
     assert {record["source"]: record["body"] for record in records} == shown
 
 

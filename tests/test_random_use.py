@@ -55,8 +55,8 @@ def use_at_random(make_window, qtbot, monkeypatch):
         window.inspection.set("page.render", render)
         for _ in range(steps):
             print(user.act())
-            failures += [score.error for score in window.scoreboard.scores.values()]
-            failures += [one.reason for site in window.review.groups for row in site.rows for one in row.suspicions]
+            failures += [score.error for score in window.review.overview.scores.values()]
+            failures += [one.reason for row in window.review.overview.rows for one in row.suspicions]
             assert not list(filter(UNEXPECTED.search, failures))
             failures.clear()
         user.wait()

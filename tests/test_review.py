@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox
 from blocklens.core.review.summary import Summary, difference, disagreement
 from blocklens.core.review.suspects import suspect
 from blocklens.core.rules.counts import RuleCounts
-from blocklens.gui.review.session import View
+from blocklens.core.sets.overview import View
 
 PLEA = "If you enjoyed this story, please consider sending the harbour office a small donation today."
 
@@ -34,16 +34,16 @@ def crawl(tmp_path):
 
 def settle(qtbot, window):
     review = window.review
-    qtbot.waitUntil(lambda: bool(review.pages) and not (review.is_busy or window.loader.busy), timeout=4 * PATIENCE)
+    qtbot.waitUntil(lambda: review.is_open and not (review.is_busy or window.loader.busy), timeout=4 * PATIENCE)
 
 
 def listed(window):
-    model = window.crawl.model
+    model = window.pages.model
     return [model.data(model.index(number)) for number in range(model.rowCount())]
 
 
 def click_row(qtbot, window, words):
-    view, number = window.crawl.list, next(number for number, text in enumerate(listed(window)) if words in text)
+    view, number = window.pages.list, next(number for number, text in enumerate(listed(window)) if words in text)
     qtbot.mouseClick(
         view.viewport(), Qt.MouseButton.LeftButton, pos=view.visualRect(view.model().index(number)).center()
     )
@@ -53,7 +53,7 @@ def click_row(qtbot, window, words):
 def test_from_a_crawl_to_mended_output(make_window, crawl, qtbot, call, tmp_path, monkeypatch):
     window = make_window(crawl)
     settle(qtbot, window)
-    assert [group.site for group in window.review.groups] == ["", "begs.example", "fine.example"]
+    assert [group.site for group in window.review.overview.groups] == ["", "begs.example", "fine.example"]
     assert "Line 6" in listed(window)[0] and "3 of 3 Repeated on 3 pages: “If you enjoyed" in listed(window)[1]
 
     click_row(qtbot, window, "begs.example")
@@ -67,34 +67,34 @@ def test_from_a_crawl_to_mended_output(make_window, crawl, qtbot, call, tmp_path
     assert bar.outcome.text().endswith(f"on 2 of 2 other pages. This page: −{len(PLEA)} characters.")
     qtbot.keyClick(bar.field, Qt.Key.Key_Return)
     settle(qtbot, window)
-    assert window.review.view == View.CHANGES and "alters 3 pages" in window.crawl.effect.text()
+    assert window.review.view == View.CHANGES and "alters 3 pages" in window.pages.effect.text()
     assert len(listed(window)) == 4 and all(PLEA in text for text in listed(window))
 
-    press(qtbot, window.crawl.discard)
+    press(qtbot, window.pages.discard)
     assert PLEA in body(window)
     choose(window, "Undo")
-    press(qtbot, window.crawl.keep)
+    press(qtbot, window.pages.keep)
     settle(qtbot, window)
-    assert window.crawl.summary.text() == "1 of 6 pages suspect" and window.inspection.scene.change is None
+    assert window.pages.summary.text() == "1 of 6 pages suspect" and window.inspection.scene.change is None
 
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "mended.toml"), ""))
     monkeypatch.setattr(QMessageBox, "question", lambda *_: QMessageBox.StandardButton.Save)
     assert window.may_leave()
     call("extract", crawl, "--settings", tmp_path / "mended.toml", "-o", tmp_path / "out.jsonl")
     records = map(json.loads, (tmp_path / "out.jsonl").read_text().splitlines())
-    shown = {row.known.page.source: row.known.summary.body for group in window.review.groups for row in group.rows}
+    shown = {row.page.source: row.summary.body for group in window.review.overview.groups for row in group.rows}
     assert {record["source"]: record["body"] for record in records} == shown and PLEA not in "".join(shown.values())
 
     window.inspection.set_rival("sampling")
     window.inspection.set("trim.title", False)
     window.review.set_view(View.DISPUTES)
     settle(qtbot, window)
-    assert window.review.unread == 0 and window.crawl.rival.isVisible()
+    assert window.review.overview.unread == 0 and window.pages.rival.isVisible()
     window.loader.open(str(tmp_path / "out.jsonl"))
     window.review.pause()
-    press(qtbot, window.crawl.pause)
+    press(qtbot, window.pages.pause)
     settle(qtbot, window)
-    assert list(window.review.pages) == list(map(f"{crawl}#{{}}".format, range(1, 7)))
+    assert list(window.review.pages.crawl) == list(map(f"{crawl}#{{}}".format, range(1, 7)))
 
 
 def test_the_picker_widens_takes_a_typed_selector_and_names_a_bad_one(make_window, write_page, qtbot):

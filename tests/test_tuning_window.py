@@ -8,11 +8,12 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from blocklens.core import Settings
+from blocklens.core.sets.overview import View
 from blocklens.gui.shell.arrangements import Panel
 
 
 def scored(qtbot, window):
-    qtbot.waitUntil(lambda: window.scoreboard.is_current and window.pages.summary.isEnabled(), timeout=3 * PATIENCE)
+    qtbot.waitUntil(lambda: window.review.is_scored, timeout=3 * PATIENCE)
 
 
 def test_a_slider_rescores_the_set_against_the_baseline_as_evaluate_does(open_folder, captions, call, qtbot):
@@ -21,19 +22,24 @@ def test_a_slider_rescores_the_set_against_the_baseline_as_evaluate_does(open_fo
     assert "R 0.9" in window.labels.score.text()
     window.inspection.set("trim.captions", False)
     assert "R 1.000" in window.labels.score.text()
-    qtbot.waitUntil(lambda: "30 better, 0 worse" in window.pages.against.text(), timeout=PATIENCE)
-    press(qtbot, window.pages.pin)
+    qtbot.waitUntil(lambda: "30 better, 0 worse" in window.pages.effect.text(), timeout=PATIENCE)
+    assert window.pages.harm.isHidden()
+    press(qtbot, window.pages.keep)
     window.inspection.undo()
-    qtbot.waitUntil(lambda: "0 better, 30 worse" in window.pages.against.text(), timeout=PATIENCE)
+    qtbot.waitUntil(lambda: "0 better, 30 worse" in window.pages.effect.text(), timeout=PATIENCE)
+    assert window.pages.harm.text() == "The change harms 30 approved pages: the body of 30."
     figure = json.loads(call("evaluate", captions, "--method", "regions", "--json")[1])["body"]
-    assert window.pages.summary.text().startswith(f"{figure:.3f}")
-    window.pages.view.setCurrentText("Worst first")
-    values = [window.scoreboard.value(one.id) for one in window.pages.model.rows]
-    assert values == sorted(values) and values[0] < values[-1]
-    place = window.pages.table.visualRect(window.pages.model.index(2, 0)).center()
+    assert window.pages.score.text().startswith(f"{figure:.3f}")
+    window.review.set_view(View.WORST)
+    scored(qtbot, window)
+    rows = [group.rows[0] for group in window.pages.model.rows]
+    values = [row.score("body") for row in rows]
+    assert values == sorted(values)
+    assert values[0] < values[-1]
+    place = window.pages.list.visualRect(window.pages.model.index(2)).center()
     with qtbot.waitSignal(window.loader.opened, timeout=PATIENCE):
-        qtbot.mouseClick(window.pages.table.viewport(), Qt.MouseButton.LeftButton, pos=place)
-    assert window.session.entry.id == window.pages.model.rows[2].id
+        qtbot.mouseClick(window.pages.list.viewport(), Qt.MouseButton.LeftButton, pos=place)
+    assert window.session.entry.id == rows[2].entry.id
 
 
 def test_a_click_on_the_plot_sets_a_value_and_auto_tune_waits_for_review(open_folder, captions, qtbot):

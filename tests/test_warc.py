@@ -342,9 +342,7 @@ def test_a_command_counts_the_records_that_it_passes_over(call, with_an_error, m
 
 
 def test_the_window_counts_the_records_that_it_passes_over(make_window, qtbot, with_an_error):
-    from blocklens.gui.review.panel import CrawlPanel
-
     window = make_window(None)
-    label = window.findChild(CrawlPanel).passed_over
+    label = window.pages.notes
     window.loader.open(str(with_an_error))
     qtbot.waitUntil(lambda: label.isVisible() and "1 record with no page" in label.text(), timeout=PATIENCE)

@@ -1,6 +1,6 @@
 """What a stage found and how, as data. The window draws and explains it without knowing the method."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any, Protocol
@@ -10,6 +10,8 @@ from blocklens.core.base.setting import Setting
 
 Role = str
 """A role is the name of a field, such as "title"."""
+Leeway = Mapping[str, tuple[float, float]]
+"""An answer stays the same while each of these settings, by name, is strictly between its two limits."""
 
 
 class Subject(Protocol):
@@ -86,6 +88,8 @@ class Finding:
     confidence: float | None = None
     nearest_miss: Step | None = None
     """Where nothing was found, this is what came closest."""
+    leeway: Leeway = field(default_factory=dict)
+    """This may name only settings that no other stage reads. A set of pages reruns no page within its leeway."""
 
     @property
     def extent(self) -> Nodes:

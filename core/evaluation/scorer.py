@@ -1,132 +1,119 @@
-"""Scoring a workspace in worker processes. Each keeps its own pages' engines, so a changed threshold is quick."""
+"""Working out many pages' results and scores in worker processes. Each process keeps its own pages' engines."""
 
-import time
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from blocklens.core.base.batches import share_out, steady_number
-from blocklens.core.base.deadline import time_left, time_limit
 from blocklens.core.base.errors import PageError
 from blocklens.core.base.progress import QUIET, Progress
+from blocklens.core.base.trace import Leeway
 from blocklens.core.base.workers import WorkerDied, WorkerPool
 from blocklens.core.evaluation.scoring import Score, score
 from blocklens.core.inputs.listing import Input
 from blocklens.core.inputs.loading import Loading
+from blocklens.core.inputs.source import is_url
 from blocklens.core.methods import method_named
-from blocklens.core.pipeline.engine import Engine
-from blocklens.core.pipeline.engine_cache import kept_engine, page_version
+from blocklens.core.pipeline.analysis import Analysis
+from blocklens.core.pipeline.engine_cache import EngineCache, page_version
 from blocklens.core.pipeline.failures import guarded
 from blocklens.core.pipeline.settings import Settings
+from blocklens.core.review.summary import Summary, summarise
 from blocklens.core.vips.weights import PDOC
 from blocklens.core.workspace.entry import Entry, Truth, fingerprint
 from blocklens.core.workspace.snapshots import SnapshotCache
+
+# Each worker process has its own.
+_engines = EngineCache()
+
+
+class Task(NamedTuple):
+    page: Input
+    settings: Settings
+    truth: Truth
+    """This is empty for a page with no labels."""
+    worker: int | None = None
+    """With None, the page goes to the worker that it always goes to."""
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    summary: Summary
+    score: Score
+    leeway: Leeway = field(default_factory=dict)
+
+
+Done = tuple[Task, Outcome]
 
 
 class Scorer:
     def __init__(self, workers: WorkerPool, cache: SnapshotCache, loading: Loading) -> None:
         self.workers, self.cache, self.loading = workers, cache, loading
 
-    def scores(
-        self,
-        entries: Sequence[Entry],
-        settings: Settings,
-        progress: Progress = QUIET,
-        arrived: Callable[[dict[str, Score]], None] = lambda some: None,
-    ) -> dict[str, Score]:
-        """A page that fails scores as empty, with its error. `arrived` gets scores as they come, in any thread."""
-        loading, found = self.loading.under(settings), dict[str, Score]()
-        job = _ScoringJob(self.cache, loading, settings, len(self.workers.processes))
-        # With no browser there are no blocks to score.
-        truths = [entry.truth if loading.render else replace(entry.truth, segments=None) for entry in entries]
-        tasks = [_Task(entry.id, entry.input, truth) for entry, truth in zip(entries, truths, strict=True)]
+    def run(self, tasks: Sequence[Task], arrived: Callable[[list[Done]], None], progress: Progress = QUIET) -> None:
+        """`arrived` gets the outcomes as they come, in any thread. A page that fails is empty, with its error."""
+        job = partial(_outcome, self.cache, self.loading, len(self.workers.processes))
+        share_out(self.workers, job, tasks, _worker_for, _died, arrived, progress)
 
-        def take(done: list[tuple[_Task, Score]]) -> None:
-            some = {task.id: one for task, one in done}
-            found.update(some)
-            arrived(some)
-
-        share_out(self.workers, job, tasks, lambda task: steady_number(task.id), _died, take, progress)
-        return {entry.id: found[entry.id] for entry in entries}
+    def scores(self, entries: Sequence[Entry], settings: Settings, progress: Progress = QUIET) -> dict[str, Score]:
+        done: list[Done] = []
+        self.run([Task(entry.input, settings, entry.truth) for entry in entries], done.extend, progress)
+        by_source = {task.page.source: outcome.score for task, outcome in done}
+        return {entry.id: by_source[str(entry.path)] for entry in entries}
 
 
-def _died(task: "_Task", error: WorkerDied) -> Score:
-    return replace(score(task.truth, {}), error=f"{task.page.source}: {error}")
+def _worker_for(task: Task) -> int:
+    return steady_number(task.page.source) if task.worker is None else task.worker
 
 
-class _Task(NamedTuple):
-    id: str
-    page: Input
-    truth: Truth
+def _died(task: Task, error: WorkerDied) -> Outcome:
+    return _failed(task.truth, f"{task.page.source}: {error}")
 
 
-@dataclass
-class _Known:
-    """A worker knows this of a page, whether or not it has room for the engine."""
-
-    version: Hashable
-    fingerprint: str
-    error: str = ""
-    """A page that did not load is not tried again for each value of a setting."""
-    answer: int = 0
-    """This is a hash of the result and the truth. The score is worked out again only when it changes."""
-    score: Score | None = None
+def _failed(truth: Truth, error: str, site: str = "") -> Outcome:
+    return Outcome(Summary(site=site, error=error), replace(score(truth, {}), error=error, site=site))
 
 
-# Each worker process has its own.
-_known: dict[str, _Known] = {}
+def _outcome(cache: SnapshotCache, options: Loading, workers: int, task: Task) -> Outcome:
+    page, settings, loading = task.page, task.settings, options.under(task.settings)
+    # With no browser there are no blocks to score.
+    truth = task.truth if loading.render else replace(task.truth, segments=None)
+    if not (truth.segments or _needs_browser(page, settings, loading)):
+        loading = replace(loading, render=False)
+
+    def work() -> Outcome:
+        if page.error:
+            raise PageError(page.error)
+        return _engines.run(page, loading, settings, cache.snapshot, partial(_digest, page, truth), workers)
+
+    return guarded(work, partial(_failed, truth), page.source, loading.timeout)
 
 
-@dataclass(frozen=True)
-class _ScoringJob:
-    cache: SnapshotCache
-    loading: Loading
-    settings: Settings
-    workers: int
+def _needs_browser(page: Input, settings: Settings, loading: Loading) -> bool:
+    """An outside extractor reads only the HTML, so its result is the same with no browser, and comes sooner."""
+    is_outside = all(method_named(name).is_outside for name in settings.methods)
+    return not is_outside or bool(settings.rules) or loading.scripts or is_url(page.source)
 
-    def __call__(self, task: _Task) -> Score:
-        def failed(error: str) -> Score:
-            return replace(score(task.truth, {}), error=error)
 
-        return guarded(lambda: self._score_page(task), failed, task.page.source, self.loading.timeout)
+def _digest(page: Input, truth: Truth, result: Analysis) -> Outcome:
+    try:
+        result.checked()
+    except PageError as error:
+        return _failed(truth, str(error), result.page.site)
+    leaves = result.tree.leaves(result.settings[PDOC]) if result.tree and truth.segments else []
+    output = result.outside.run.output if result.outside else None
+    scored = replace(
+        score(truth, result.values, [leaf.text for leaf in leaves], result.page.snapshot.head.language),
+        confidence=result.confidence,
+        site=result.page.site,
+        fingerprint="" if is_url(page.source) else _fingerprint(page, page_version(page)),
+        line=output.line if output else None,
+    )
+    leeway = {name: limits for finding in result.by_stage.values() for name, limits in finding.leeway.items()}
+    return Outcome(summarise(result), scored, leeway)
 
-    def _score_page(self, task: _Task) -> Score:
-        started, loading = time.monotonic(), self.loading
-        if not (self._needs_browser or task.truth.segments):
-            loading = replace(loading, render=False)
-        version, known = (loading, page_version(task.page)), _known.get(task.page.source)
-        if known is None or known.version != version:
-            known = _known[task.page.source] = _Known(version, fingerprint(task.page))
-        if known.error:
-            raise PageError(known.error)
-        try:
-            with (
-                kept_engine(task.page, loading, self.settings.model, self.cache.snapshot, self.workers) as engine,
-                time_limit(time_left(loading.timeout, started)),
-            ):
-                return replace(self._score(known, engine, task.truth), fingerprint=known.fingerprint)
-        except PageError as error:
-            known.error = str(error)
-            raise
 
-    @property
-    def _needs_browser(self) -> bool:
-        """An outside extractor reads only the HTML, so its score is the same with no browser, and comes sooner."""
-        is_outside = all(method_named(name).is_outside for name in self.settings.methods)
-        return not is_outside or bool(self.settings.rules) or self.loading.scripts
-
-    def _score(self, page: _Known, engine: Engine, truth: Truth) -> Score:
-        site = engine.page.site
-        settings = self.settings.for_site(site)
-        try:
-            result = engine.run(settings).checked()
-        except PageError as error:
-            return replace(score(truth, {}), error=str(error), site=site)
-        output = result.outside.run.output if result.outside else None
-        leaves = engine.tree(settings).leaves(settings[PDOC]) if truth.segments else []
-        cuts = tuple(leaf.start for leaf in leaves)
-        answer = hash(repr((truth, result.values, cuts)))
-        if page.score is None or answer != page.answer:
-            segments = [leaf.text for leaf in leaves]
-            page.answer, page.score = answer, score(truth, result.values, segments, engine.page.snapshot.head.language)
-        return replace(page.score, confidence=result.confidence, site=site, line=output.line if output else None)
+@lru_cache(maxsize=2**16)
+def _fingerprint(page: Input, _version: Hashable) -> str:
+    return fingerprint(page)

@@ -51,6 +51,32 @@ def goals() -> list[str]:
     return found + [one.name for one in short_fields() if one.name not in found]
 
 
+def labelled_goals(entries: Iterable[Entry], *, has_blocks: bool = True) -> list[str]:
+    """With no browser there are no blocks to score."""
+    truths = [entry.truth for entry in entries]
+    return [goal for goal in goals() if (has_blocks or goal != "segments") and any(one.has(goal) for one in truths)]
+
+
+def lowest_first(scores: ScoresByPage, wanted: Sequence[str]) -> list[tuple[float, str]]:
+    """List each page's lowest figure among those wanted, with the page's name."""
+    known = {name: [value for value in map(one.of, wanted) if value is not None] for name, one in scores.items()}
+    return sorted((min(values), name) for name, values in known.items() if values)
+
+
+def shortfalls(found: Figures, scores: ScoresByPage, wanted: Sequence[str], least: float) -> list[str]:
+    """Return a sentence for each figure that is too low. A figure counts as printed, but is never rounded up to 1."""
+    sentences = []
+    for goal in wanted:
+        value = found.get(goal, 0)
+        shown = min(round(value, 3), 0.999) if value < 1 else 1
+        ranked = lowest_first(scores, [goal])
+        # A label such as the date "Yesterday" has nothing to score.
+        if shown < least and (ranked or len(wanted) == 1):
+            worst = f" The worst page is {ranked[0][1]}." if ranked else ""
+            sentences.append(f"{goal} is {shown}, which is under {least}.{worst}")
+    return sentences
+
+
 def score(truth: Truth, result: Mapping[Role, FieldValue], segments: Sequence[str] = (), language: str = "") -> Score:
     """`result` has fields by name, as a record does. It is empty for a page that failed."""
     body = str(result.get("body") or "")

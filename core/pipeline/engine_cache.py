@@ -1,49 +1,91 @@
 """The engines that a worker process keeps, so that a changed threshold costs milliseconds a page."""
 
 import time
-from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
+from blocklens.core.base.deadline import time_left, time_limit
+from blocklens.core.base.errors import PageError
 from blocklens.core.inputs import crawl
 from blocklens.core.inputs.listing import Input, file_of
 from blocklens.core.inputs.loading import Loading
 from blocklens.core.inputs.parts_folders import parts_folder
 from blocklens.core.inputs.source import file_version, is_url, without_endings
 from blocklens.core.page.snapshot import Snapshot
+from blocklens.core.pipeline.analysis import Analysis
 from blocklens.core.pipeline.engine import Engine
+from blocklens.core.pipeline.packing import NotPacked, packed, unpacked
+from blocklens.core.pipeline.settings import Settings
+from blocklens.core.vips.stage import BLOCKS
 
+R = TypeVar("R")
 Measure = Callable[[Input, Loading], Snapshot]
-MOST_NODES = 200_000
-"""All workers together keep the engines of so many nodes."""
-# The engine of an empty page takes as much memory as this many nodes add.
-_FEWEST_NODES = 50
+MOST_BYTES = 320 * 2**20
+"""All workers together keep so many bytes of packed engines."""
 _DAY = 24 * 3600
 
 
 class _Kept(NamedTuple):
     version: Hashable
-    engine: Engine
-    nodes: int
+    engine: bytes = b""
+    basis: Hashable = None
+    """The slow stages ran under these settings."""
+    error: str = ""
+    """A page that did not load is not tried again for each value of a setting."""
 
 
-_kept: dict[str, _Kept] = {}
+class EngineCache:
+    def __init__(self) -> None:
+        self._kept: dict[str, _Kept] = {}
+        self.size = 0
 
+    def run(
+        self,
+        page: Input,
+        loading: Loading,
+        settings: Settings,
+        measure: Measure,
+        digest: Callable[[Analysis], R],
+        workers: int,
+    ) -> R:
+        """Return what `digest` makes of the page's result. So many `workers` share the memory."""
+        started = time.monotonic()
+        version = page_version(page), page.url, loading, settings.model and file_version(settings.model)
 
-@contextmanager
-def kept_engine(page: Input, loading: Loading, model: str | None, measure: Measure, workers: int) -> Iterator[Engine]:
-    """An engine is dropped where the block raises an error, since one that was cut off may be in any state."""
-    version = page_version(page), page.url, loading, model and file_version(model)
-    kept = _kept.pop(page.source, None)
-    if kept is None or kept.version != version:
-        snapshot = measure(page, loading)
-        kept = _Kept(version, Engine(snapshot, remembered=2, timeout=loading.timeout), len(snapshot) + _FEWEST_NODES)
-    yield kept.engine
-    # Pages come round in a cycle, where dropping the oldest would leave none to be used again.
-    if sum(one.nodes for one in _kept.values()) < MOST_NODES / workers:
-        _kept[page.source] = kept
+        def run(engine: Engine, *, with_html: bool, old_basis: Hashable = None) -> R:
+            with time_limit(time_left(loading.timeout, started)):
+                result = engine.run(settings)
+                found = digest(result)
+            basis = result.settings.chosen_method, *map(result.settings.by_name.get, BLOCKS.defaults)
+            # Pages come round in a cycle, where dropping the oldest would leave none to be used again.
+            if basis != old_basis and self.size < MOST_BYTES / workers:
+                with_html = with_html or bool(result.settings.rules or result.outside)
+                self._keep(page, _Kept(version, packed(engine, with_html=with_html), basis))
+            return found
+
+        kept = self._kept.get(page.source)
+        if kept is None or kept.version != version:
+            self._keep(page, kept := _Kept(version))
+        if kept.error:
+            raise PageError(kept.error)
+        if kept.engine:
+            # A stage may need what packing has left out. Any other error comes again below.
+            with suppress(NotPacked, Exception):
+                return run(unpacked(kept.engine), with_html=False, old_basis=kept.basis)
+        try:
+            snapshot = measure(page, loading)
+        except PageError as error:
+            self._keep(page, _Kept(version, error=str(error)))
+            raise
+        return run(Engine(snapshot, remembered=2, timeout=loading.timeout), with_html=bool(kept.engine))
+
+    def _keep(self, page: Input, kept: _Kept) -> None:
+        old = self._kept.get(page.source)
+        self.size += len(kept.engine) - (len(old.engine) if old else 0)
+        self._kept[page.source] = kept
 
 
 def page_version(page: Input) -> Hashable:

@@ -72,6 +72,11 @@ class Settings:
         return method_named(self._method, self._revision)
 
     @property
+    def revision(self) -> int:
+        """This tells apart settings that differ only in that an outside extractor was loaded again."""
+        return self._revision
+
+    @property
     def model(self) -> str | None:
         """The model is a file from `blocklens train`, for `auto` to use in place of its own."""
         return self._model

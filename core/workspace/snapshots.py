@@ -1,19 +1,40 @@
 """The cache of rendered snapshots. Any of it may be deleted or damaged, and is then measured again."""
 
 import hashlib
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
+from platformdirs import user_cache_path
+
 from blocklens import resources
-from blocklens.core.base.errors import BlocklensError
+from blocklens.core.base.errors import BlocklensError, PageError
 from blocklens.core.inputs.listing import Input, file_of
 from blocklens.core.inputs.loading import Loading
 from blocklens.core.inputs.parts_folders import parts_folder
 from blocklens.core.inputs.source import is_url, without_endings
+from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import Snapshot
 from blocklens.core.pipeline.engine_cache import Measure, page_version
+
+MOST_BYTES = 4 * 2**30
+
+
+def crawl_cache() -> Path:
+    return user_cache_path("blocklens") / "pages"
+
+
+def trim_crawl_cache() -> None:
+    """Delete the oldest files, until the rest fit."""
+    with suppress(OSError):
+        files = [(file.stat(), file) for file in crawl_cache().rglob("*") if file.is_file()]
+        size = 0
+        for status, file in sorted(files, key=lambda pair: -pair[0].st_mtime):
+            size += status.st_size
+            if size > MOST_BYTES:
+                file.unlink()
 
 
 @dataclass(frozen=True)
@@ -28,6 +49,20 @@ class SnapshotCache:
             return self.measure(page, loading)
         snapshot = self._stored_or_measured(replace(page, url=""), loading)
         return replace(snapshot, url=page.url or snapshot.url)
+
+    def pages_at_hand(self, pages: Sequence[Input], loading: Loading) -> list[Page]:
+        """Read those of the pages that need neither a browser nor the network, as any thread can."""
+
+        def parse(page: Input, loading: Loading) -> Snapshot:
+            if loading.render or is_url(page.source):
+                raise PageError(f"{page.source} is not in the cache.")
+            return self.measure(page, loading)
+
+        found = []
+        for page in pages:
+            with suppress(PageError):
+                found.append(Page(replace(self, measure=parse).snapshot(page, loading)))
+        return found
 
     def _stored_or_measured(self, page: Input, loading: Loading) -> Snapshot:
         file = None

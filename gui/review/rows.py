@@ -1,8 +1,9 @@
-"""The rows of the Crawl panel: a row for each site, and under the open site a row for each of its pages."""
+"""The rows of the Pages panel: a row for each site, and under the open site a row for each of its pages."""
 
 from collections import Counter
 from html import escape
 from pathlib import Path
+from statistics import fmean
 from urllib.parse import unquote, urlsplit
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QPersistentModelIndex, QRect, QSize, Qt
@@ -10,7 +11,8 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from blocklens.core.base.wording import counted, quoted, signed
-from blocklens.core.review.overview import PageRow, SiteGroup
+from blocklens.core.sets.overview import Overview, SiteGroup
+from blocklens.core.sets.row import PageRow
 from blocklens.gui.layers.colours import GAINED, LOST
 from blocklens.gui.widgets.icons import SIZE, icon
 
@@ -24,13 +26,13 @@ _MOST_IN_TOOLTIP = 8
 class Rows(QAbstractListModel):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.groups: list[SiteGroup] = []
+        self.overview = Overview()
         self.rows: list[Row] = []
         self.open_site: str | None = None
 
-    def show_groups(self, groups: list[SiteGroup]) -> None:
+    def show_overview(self, overview: Overview) -> None:
         self.beginResetModel()
-        self.groups = groups
+        self.overview, groups = overview, overview.groups
         self.rows = [row for one in groups for row in (one, *(one.rows if one.site == self.open_site else ()))]
         self.endResetModel()
 
@@ -40,7 +42,7 @@ class Rows(QAbstractListModel):
     def data(self, index: _Index, role: int = _Role.DisplayRole) -> str | None:
         row = self.rows[index.row()]
         if role in (_Role.DisplayRole, _Role.AccessibleTextRole):
-            return " ".join([*heading_of(row), *(text for text, _ in details_of(row))])
+            return " ".join([*heading_of(row, self.overview.goal), *(text for text, _ in details_of(row))])
         if role == _Role.ToolTipRole and isinstance(row, PageRow):
             return f"<span>{'<br>'.join(map(escape, _whole_story(row)))}</span>"
         return None
@@ -68,9 +70,9 @@ class RowPainter(QStyledItemDelegate):
             arrow.paint(painter, rect.left() + 3, rect.top() + 3, SIZE, SIZE)
         else:
             line.adjust(10, 0, 0, 0)
-            if row.suspicions:
+            if row.suspicions or row.harmed:
                 icon("warning").paint(painter, rect.left() + 12, rect.top() + 3, SIZE, SIZE)
-        name, figure = heading_of(row)
+        name, figure = heading_of(row, self._rows.overview.goal)
         dim, width = palette.placeholderText().color(), option.fontMetrics.horizontalAdvance(figure) + 8
         painter.save()
         painter.setPen(dim)
@@ -87,33 +89,50 @@ class RowPainter(QStyledItemDelegate):
         painter.restore()
 
 
-def heading_of(row: Row) -> tuple[str, str]:
-    """Return the row's name and its figure."""
+def heading_of(row: Row, goal: str) -> tuple[str, str]:
+    """Return the row's name and its figures."""
     if isinstance(row, SiteGroup):
         count = len(row.flagged)
-        return row.site or "No site", f"{count:,} of {row.size:,}" if count else counted(row.size, "page")
-    known = row.known
-    address = urlsplit(known.summary.address if known.summary and known.summary.address else known.page.address)
-    name = (known.summary.title if known.summary else "") or unquote(address.path) or Path(known.page.source).name
-    if row.difference:
-        return name, signed(*row.difference.amounts)
-    return name, ""
+        size = f"{count:,} of {row.size:,}" if count else counted(row.size, "page")
+        return row.site or "No site", f"{_score_of(row.rows, goal)}  {size}".strip()
+    summary = row.summary
+    address = urlsplit(summary.address if summary and summary.address else row.page.address)
+    name = (summary.title if summary else "") or unquote(address.path) or Path(row.page.source).name
+    if row.entry and not row.is_crawled:
+        name = row.entry.id
+    return name, _score_of([row], goal) or (signed(*row.difference.amounts) if row.difference else "")
+
+
+def _score_of(rows: list[PageRow], goal: str) -> str:
+    """This is the mean score, after its gain over the baseline. It is empty where no page has labels."""
+    pairs = [(score, row.gain(goal)) for row in rows if (score := row.score(goal)) is not None]
+    if not pairs:
+        return ""
+    score, gain = map(fmean, zip(*pairs, strict=True))
+    return f"{'▲' if gain > 0 else '▼'} {abs(gain):.3f}  {score:.3f}" if gain else f"{score:.3f}"
 
 
 def details_of(row: Row) -> list[_Detail]:
     if isinstance(row, SiteGroup):
-        if row.flagged and row.flagged[0].difference:
-            return _commonest(row.flagged)
-        if row.flagged:
-            return details_of(row.flagged[0])
-        is_read = all(one.known.summary for one in row.rows)
+        flagged = row.flagged
+        if flagged and flagged[0].difference and not flagged[0].harmed:
+            return _commonest(flagged)
+        if flagged:
+            return details_of(flagged[0])
+        is_read = all(one.summary for one in row.rows)
         return [("Nothing looks wrong" if is_read else "Not read yet", None)]
+    if row.harmed:
+        return [(f"Harmed: {', '.join(row.harmed)}", None), *_commonest([row])[-1:]]
     if row.difference:
         return _commonest([row])
     if row.suspicions:
         return [(row.suspicions[0].reason, None)]
-    summary = row.known.summary
-    return [(counted(len(summary.body), "character") if summary else "Not read yet", None)]
+    size = counted(len(row.summary.body), "character") if row.summary else "Not read yet"
+    return [(" · ".join(filter(None, [_status(row), size, row.entry.labels.note if row.entry else ""])), None)]
+
+
+def _status(row: PageRow) -> str:
+    return "Approved" if row.is_approved else row.entry.status.value.capitalize() if row.entry else ""
 
 
 def telling_line(row: PageRow) -> str:
@@ -134,7 +153,8 @@ def _commonest(rows: list[PageRow]) -> list[_Detail]:
 
 
 def _whole_story(row: PageRow) -> list[str]:
-    lines = [row.known.page.address or row.known.page.source, *(one.reason for one in row.suspicions)]
+    lines = [row.page.address or row.page.source, *(one.reason for one in row.suspicions)]
+    lines += filter(None, [row.entry.labels.note, row.entry.problem] if row.entry else [])
     for sign, some in (("+", row.difference.gained), ("−", row.difference.lost)) if row.difference else ():
         lines += [f"{sign} {quoted(line, 90)}" for line in some[:_MOST_IN_TOOLTIP]]
         lines += [f"{sign} and {len(some) - _MOST_IN_TOOLTIP:,} more"] if len(some) > _MOST_IN_TOOLTIP else []

@@ -1,25 +1,24 @@
-"""The open crawl: its pages, their results as they come in, and the settings that a change is held against."""
+"""Keeping the set of pages up to date in the background, as pages are listed and the settings change."""
 
 import time
 from collections.abc import Callable, Sequence
-from enum import Enum
-from functools import cache, partial
+from functools import partial
 from itertools import islice
+from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from blocklens.browser.deferred import measure
 from blocklens.core.base.progress import Progress
-from blocklens.core.base.workers import WorkerPool
+from blocklens.core.evaluation.scorer import Done, Scorer
+from blocklens.core.evaluation.scoring import labelled_goals
 from blocklens.core.inputs.listing import Input, list_pages
 from blocklens.core.inputs.loading import RENDER
-from blocklens.core.inputs.source import site_of
 from blocklens.core.page.page import Page
-from blocklens.core.pipeline.settings import Settings
-from blocklens.core.review.overview import Known, SiteGroup, by_difference, by_suspicion
-from blocklens.core.review.reviewer import Done, Reviewer, Task
-from blocklens.core.review.summary import Summary, difference, disagreement
-from blocklens.core.review.summary_cache import trim_cache
+from blocklens.core.sets.overview import Overview, View
+from blocklens.core.sets.page_set import PageSet, Wanted
+from blocklens.core.workspace.folder import Workspace
+from blocklens.core.workspace.snapshots import SnapshotCache, crawl_cache, trim_crawl_cache
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.jobs import JobRunner, background_workers
 from blocklens.gui.models.loader import Loader
@@ -28,40 +27,32 @@ _MOST_OTHER_PAGES = 8
 _LISTED_EVERY, _ARRANGED_EVERY = 0.25, 0.4
 
 
-class View(Enum):
-    SUSPECTS = "Suspects first"
-    CHANGES = "Pages that change"
-    DISPUTES = "Disagreements"
-
-
 class ReviewSession(QObject):
-    crawl_changed = Signal()
+    opened = Signal()
+    """A crawl or a workspace has been opened or closed."""
     changed = Signal()
-    """The groups, the view or the kept settings have changed."""
 
     def __init__(self, inspection: Inspection, loader: Loader) -> None:
         super().__init__(inspection)
         self._inspection, self._loader = inspection, loader
-        self.name = ""
+        self.pages, self.overview = PageSet(), Overview()
+        self.crawl_name = ""
         """This is the crawl's path, and is empty while none is open."""
-        self.pages: dict[str, Input] = {}
+        self.workspace: Workspace | None = None
         self.passed_over: list[str] = []
         """There is a sentence for each archive that has records with no page."""
-        self.view = View.SUSPECTS
-        self.groups: list[SiteGroup] = []
-        self.unread = 0
-        """So many pages still lack a result that the view needs."""
-        self.is_listed = self.is_paused = self._has_failed = False
-        self._sites: dict[str, str] = {}
-        self._summaries: dict[str, dict[Settings, Summary]] = {}
-        """A page's summaries are under the settings that hold on its site, so one site's rule leaves the rest valid."""
-        self._rendered: set[str] = set()
-        """A browser has read these pages, so they are in the cache."""
-        self._workers: WorkerPool | None = None
+        self.view = self._view_before_change = View.SUSPECTS
+        self._goal = "body"
+        self.is_listed = True
+        self.is_paused = self._has_failed = self._may_drop_browser = False
+        self.is_current = True
+        """This is false from a change until the overview has been made again."""
+        self._wanted = self._settings_wanted()
+        self._workers = background_workers()
         self.listing, self.reading, self._arranging = JobRunner(self), JobRunner(self), JobRunner(self)
-        self._read_soon = QTimer(self, singleShot=True, interval=120)
+        self._read_soon = QTimer(self, singleShot=True, interval=40)
         self._read_soon.timeout.connect(self._read)
-        self._arrange_soon = QTimer(self, singleShot=True, interval=0)
+        self._arrange_soon = QTimer(self, singleShot=True)
         self._arrange_soon.timeout.connect(self._arrange)
         for runner in (self.listing, self.reading, self._arranging):
             runner.failed.connect(inspection.failed)
@@ -69,58 +60,84 @@ class ReviewSession(QObject):
         self.listing.changed.connect(self.changed)
         inspection.settings_changed.connect(self._follow_settings)
         inspection.rival_changed.connect(self._follow_settings)
-        self._wanted: list[Settings] = []
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self.crawl_name or self.workspace)
 
     @property
     def has_change(self) -> bool:
-        return bool(self.name) and self._inspection.all_settings != self._inspection.kept
+        return self._wanted.present != self._wanted.baseline
+
+    @property
+    def is_scored(self) -> bool:
+        return self.is_current and self.overview.is_scored
 
     @property
     def is_busy(self) -> bool:
         is_waiting = self._read_soon.isActive() or self._arrange_soon.isActive()
         return is_waiting or self.listing.busy or self.reading.busy or self._arranging.busy
 
-    def open(self, name: str) -> None:
-        self.close()
-        self.name, self.is_listed, self.passed_over = name, False, []
-        self._workers = background_workers()
-        self._inspection.hold_against(self._inspection.all_settings)
-        self._wanted = self._settings_wanted()
+    @property
+    def scorer(self) -> Scorer:
+        """A workspace keeps the snapshots of its own pages."""
+        return self._scorer_with(self.workspace.cache if self.workspace else crawl_cache())
+
+    @property
+    def goals(self) -> list[str]:
+        return labelled_goals(self.pages.entries.values(), has_blocks=self._inspection.settings[RENDER]) or ["body"]
+
+    @property
+    def goal(self) -> str:
+        """The list, the plot and auto-tune go by this figure."""
+        possible = self.goals
+        return self._goal if self._goal in possible else possible[0]
+
+    def open_crawl(self, name: str) -> None:
+        self.close_crawl()
+        self.crawl_name, self.is_listed, self._may_drop_browser = name, False, True
+        self._start_over()
         self.resume()
-        self.crawl_changed.emit()
 
-    def close(self) -> None:
-        if self._workers is None:
-            return
-        runners = self.listing, self.reading, self._arranging
-        for runner in runners:
-            runner.cancel()
-        # A job that waits for a worker process ends as soon as that does.
-        self._workers.close()
-        for runner in runners:
-            runner.close()
-        self._workers, self.name, self.view, self.unread = None, "", View.SUSPECTS, 0
-        self.pages, self._sites, self._summaries, self._rendered, self.groups = {}, {}, {}, set(), []
-        self._inspection.hold_against(None)
-        self.crawl_changed.emit()
-        self.changed.emit()
+    def close_crawl(self) -> None:
+        if self.crawl_name:
+            self.listing.cancel()
+            self.crawl_name, self.is_listed, self.passed_over = "", True, []
+            self.pages.close_crawl()
+            # A workspace's long jobs need the workers.
+            if not self.workspace:
+                self._replace_workers()
+            self._start_over()
 
-    def show(self, source: str) -> None:
-        self._loader.open_page(self.pages[source])
+    def set_workspace(self, workspace: Workspace | None) -> None:
+        if self.workspace:
+            self._replace_workers()
+        self.workspace = workspace
+        self.follow_entries()
+        if self.crawl_name:
+            self.opened.emit()
+        else:
+            self._start_over()
+
+    def follow_entries(self) -> None:
+        self.pages.set_entries(self.workspace.entries.values() if self.workspace else ())
+        self._read_again()
 
     def set_view(self, view: View) -> None:
-        self.view, self.groups = view, []
-        self._wanted = self._settings_wanted()
-        self._read()
-        self.changed.emit()
+        self.view = view
+        self._read_again()
+
+    def choose_goal(self, goal: str) -> None:
+        self._goal = goal
+        self._read_again()
 
     def keep(self) -> None:
+        """The present settings become the baseline."""
         self._inspection.hold_against(self._inspection.all_settings)
-        self.set_view(View.SUSPECTS if self.view == View.CHANGES else self.view)
+        self._follow_settings()
 
     def discard(self) -> None:
-        if self._inspection.kept:
-            self._inspection.replace(self._inspection.kept)
+        self._inspection.replace(self._wanted.baseline)
 
     def pause(self) -> None:
         self.is_paused = True
@@ -130,46 +147,69 @@ class ReviewSession(QObject):
 
     def resume(self) -> None:
         self.is_paused = False
-        if self.is_listed:
-            self._read()
-        else:
-            self.listing.start("Listing", partial(self._list, self.name), self._finish_listing)
-            self.changed.emit()
+        if not self.is_listed:
+            self.listing.start("Listing", partial(self._list, self.crawl_name), self._finish_listing)
+        self._read_again()
 
     def other_pages(self) -> Callable[[], Sequence[Page]]:
-        """The function reads some of the other pages of the site on show, where they are in the cache."""
+        """The function reads some of the other pages of the site on show, where that needs no browser."""
         site, shown = self._inspection.site, self._inspection.source
-        sources = [one for one, its_site in self._sites.items() if its_site == site and one in self._summaries]
-        spread = [self.pages[one] for one in sources[:: len(sources) // _MOST_OTHER_PAGES + 1] if one != shown]
-        return partial(self._reviewer.pages_at_hand, spread, self._inspection.all_settings)
+        pages = [row.page for row in self.overview.rows if row.site == site and row.present]
+        spread = [one for one in pages[:: len(pages) // _MOST_OTHER_PAGES + 1] if one.source != shown]
+        cache = (self._scorer_with(crawl_cache()) if self.crawl_name else self.scorer).cache
+        return partial(cache.pages_at_hand, spread, self._loader.options.under(self._inspection.all_settings))
 
-    @property
-    def _reviewer(self) -> Reviewer:
-        return Reviewer(measure, self._loader.options)
+    def _scorer_with(self, cache: Path) -> Scorer:
+        return Scorer(self._workers, SnapshotCache(cache, measure), self._loader.options)
 
-    def _settings_wanted(self) -> list[Settings]:
-        """The present settings come first, and then any that the view holds them against."""
-        present, kept = self._inspection.all_settings, self._inspection.kept
-        if self.view == View.DISPUTES:
-            return [present, present.updated_everywhere(method=self._inspection.rival)]
-        return [present, kept] if self.view == View.CHANGES and kept else [present]
+    def _replace_workers(self) -> None:
+        runners = self.reading, self._arranging
+        for runner in runners:
+            runner.cancel()
+        # A job that waits for a worker process ends as soon as that does.
+        self._workers.close()
+        for runner in runners:
+            runner.close()
+        self._workers = background_workers()
+
+    def _start_over(self) -> None:
+        self._inspection.hold_against(self._inspection.all_settings if self.is_open else None)
+        self.view = self._view_before_change = View.SUSPECTS if self.crawl_name else View.NAMES
+        self.overview, self.is_paused = Overview(view=self.view), False
+        self._read_again()
+        self.opened.emit()
+
+    def _settings_wanted(self) -> Wanted:
+        present = self._inspection.all_settings
+        rival = present.updated_everywhere(method=self._inspection.rival) if self.view == View.DISPUTES else None
+        return Wanted(present, self._inspection.kept or present, rival)
 
     def _follow_settings(self) -> None:
-        """A change brings up its effect, unless the user is comparing two methods."""
-        if not self.name or self._settings_wanted() == self._wanted:
+        """A change brings up the pages that it alters, unless the user has asked for some other order."""
+        wanted = self._settings_wanted()
+        if wanted == self._wanted:
             return
-        if self.view != View.DISPUTES:
-            view = View.CHANGES if self.has_change else View.SUSPECTS
-            self.view, self.groups = view, self.groups if view == self.view else []
+        has_change = wanted.present != wanted.baseline
+        if has_change and not self.has_change and self.view in (View.SUSPECTS, View.NAMES):
+            self._view_before_change, self.view = self.view, View.CHANGES
+        elif not has_change and self.view == View.CHANGES:
+            self.view = self._view_before_change
         # A change that made the reading fail may be over.
         self.is_paused = self.is_paused and not self._has_failed
         self._has_failed = False
-        self._wanted, self.unread = self._settings_wanted(), len(self.pages)
+        self._read_again()
+
+    def _read_again(self) -> None:
+        self._wanted, self.is_current = self._settings_wanted(), not self.is_open
         self.reading.cancel()
-        self._read_soon.start()
+        if self.is_open and not self._read_soon.isActive():
+            self._read_soon.start()
         self.changed.emit()
 
     def _list(self, name: str, progress: Progress) -> None:
+        # The workers may still be full of another crawl's engines.
+        for process in self._workers.processes:
+            process.release()
         tell = partial(self.listing.post, self.passed_over.append)
         pages, due = list_pages(name, progress, tell), time.monotonic()
         waiting: list[Input] = []
@@ -179,89 +219,71 @@ class ReviewSession(QObject):
                 self.listing.post(self._take_pages, name, waiting)
                 waiting, due = [], time.monotonic() + _LISTED_EVERY
         self.listing.post(self._take_pages, name, waiting)
-        trim_cache()
+        trim_crawl_cache()
+
+    def _take_pages(self, name: str, pages: list[Input]) -> None:
+        if name != self.crawl_name:
+            return
+        is_first = not self.pages.crawl
+        self.pages.add_crawled(pages)
+        if self._may_drop_browser and self.pages.is_better_without_browser(self._wanted.present):
+            self._drop_browser()
+        if is_first and pages:
+            self._loader.open_page(next((one for one in pages if not one.error), pages[0]))
+            self._arrange()
+        self._schedule_arranging()
+
+    def _drop_browser(self) -> None:
+        """A workspace's own settings decide, since its pages were approved under them."""
+        self._may_drop_browser = False
+        inspection, without = self._inspection, {RENDER.name: False}
+        if inspection.all_settings[RENDER] and not self.workspace and not self.has_change:
+            inspection.replace(inspection.all_settings.updated(without))
+            self.keep()
+            inspection.status_message.emit("“No browser” is on, since this crawl is large. Saved settings keep that.")
+
+    def _finish_listing(self, _: None) -> None:
+        self.is_listed = True
+        self._read_again()
 
     def _pause_on_failure(self) -> None:
         self._has_failed = True
         self.pause()
 
-    def _finish_listing(self, _: None) -> None:
-        self.is_listed = True
-        self._read()
-
-    def _take_pages(self, name: str, pages: list[Input]) -> None:
-        if name != self.name:
-            return
-        is_first = not self.pages
-        for page in pages:
-            self.pages.setdefault(page.source, page)
-            self._sites.setdefault(page.source, site_of(page.address))
-        if is_first and pages:
-            self.show(next((one for one in pages if not one.error), pages[0]).source)
-            self._arrange()
-        self._schedule_arranging()
-
     def _read(self) -> None:
-        """The pages of the site on show go first, and those that were never read go last."""
         self._arrange()
-        if self._workers is None or self.is_paused or not self.is_listed:
+        if self.is_paused or not self.is_listed or not self.is_open:
             return
-        on_site, tasks = _on_site(self._wanted), list[Task]()
-        kept = _on_site([self._inspection.kept or self._wanted[0]])
-        for source, page in self.pages.items():
-            site, known = self._sites[source], self._summaries.get(source, {})
-            # Results under settings that have come and gone are forgotten. The cache on disk has the latest.
-            for old in [one for one in known if one not in on_site(site) and one not in kept(site)]:
-                del known[old]
-            if missing := [whole for whole, own in zip(self._wanted, on_site(site), strict=True) if own not in known]:
-                tasks.append((page, missing))
-        shown = self._inspection.site
-        tasks.sort(key=lambda task: (self._sites[task[0].source] != shown, task[0].source not in self._summaries))
-        if tasks:
-            arrived = partial(self.reading.post, self._take_summaries, self.name)
-            job = partial(self._reviewer.summarise_all, self._workers, tasks, set(self._rendered), arrived=arrived)
-            self.reading.start("Reading", job, lambda _: self._arrange())
+        pages, wanted, site, scorer = self.pages, self._wanted, self._inspection.site, self.scorer
+        of_crawl = self._scorer_with(crawl_cache())
+        arrived = partial(self.reading.post, self._take_outcomes)
 
-    def _take_summaries(self, name: str, done: list[Done]) -> None:
-        for (page, wanted), summaries in done if name == self.name else ():
-            known = self._summaries.setdefault(page.source, {})
-            if any(settings[RENDER] for settings in wanted):
-                self._rendered.add(page.source)
-            site = self._sites[page.source] = next(
-                (one.site for one in summaries if one.site), self._sites[page.source]
-            )
-            for settings, summary in zip(wanted, summaries, strict=True):
-                known[settings.for_site(site)] = next((one for one in known.values() if one == summary), summary)
+        def job(progress: Progress) -> None:
+            tasks, entries = pages.tasks(wanted, site), pages.entries
+            scorer.run([task for task in tasks if task.page.source in entries], arrived, progress)
+            self.reading.post(self._arrange)
+            of_crawl.run([task for task in tasks if task.page.source not in entries], arrived, progress)
+
+        self.reading.start("Reading", job, lambda _: self._arrange())
+
+    def _take_outcomes(self, done: list[Done]) -> None:
+        self.pages.take(done, self._wanted)
         self._schedule_arranging()
 
     def _schedule_arranging(self) -> None:
         if not self._arrange_soon.isActive():
-            self._arrange_soon.start(round(1000 * _ARRANGED_EVERY + len(self.pages) / 5))
+            self._arrange_soon.start(round(1000 * _ARRANGED_EVERY + len(self.overview.rows) / 2))
 
     def _arrange(self) -> None:
         self._arrange_soon.stop()
-        view, wanted = self.view, self._wanted
-        pages, sites, summaries = list(self.pages.values()), self._sites, self._summaries
+        pages, wanted, view, goal = self.pages, self._wanted, self.view, self.goal
 
-        def work() -> tuple[list[SiteGroup], int]:
-            on_site, known, unread = _on_site(wanted), [], 0
-            for page in pages:
-                site, own = sites[page.source], summaries.get(page.source, {})
-                found = [own.get(settings) for settings in on_site(site)]
-                unread += not all(found)
-                known.append(Known(page, site, *found))
-            if view == View.SUSPECTS:
-                return by_suspicion(known), unread
-            return by_difference(known, difference if view == View.CHANGES else disagreement), unread
-
-        def take(done: tuple[list[SiteGroup], int]) -> None:
-            if (view, wanted) == (self.view, self._wanted):
-                self.groups, self.unread = done
+        def take(overview: Overview) -> None:
+            # Each change makes a new `_wanted`.
+            if wanted is self._wanted:
+                if overview.harm and overview.harm != self.overview.harm:
+                    self._inspection.status_message.emit(overview.harm)
+                self.overview, self.is_current = overview, True
                 self.changed.emit()
 
-        if self.name:
-            self._arranging.submit("arranging", work, take)
-
-
-def _on_site(all_settings: list[Settings]) -> Callable[[str], list[Settings]]:
-    return cache(lambda site: [settings.for_site(site) for settings in all_settings])
+        self._arranging.submit("arranging", lambda: Overview(pages.rows(wanted), view, goal), take)

@@ -13,7 +13,6 @@ class Panel(StrEnum):
     BLOCKS = "Blocks"
     STEPS = "Steps"
     COMPARE = "Compare"
-    CRAWL = "Crawl"
     PAGES = "Pages"
     TUNE = "Tune"
     LABELS = "Labels"
@@ -35,10 +34,9 @@ STACKS: dict[Arrangement, dict[tuple[Panel, ...], int]] = {
         (Panel.SETTINGS, Panel.RULES): 32,
     },
     Arrangement.REVIEW: {
-        (Panel.CRAWL, Panel.PAGES): 60,
+        (Panel.PAGES,): 60,
         (Panel.RESULT, Panel.WHY, Panel.SETTINGS, Panel.RULES, Panel.COMPARE, Panel.TUNE): 40,
     },
     Arrangement.LABEL: {(Panel.LABELS,): 60, (Panel.WHY, Panel.PAGES): 40},
 }
 """Each stack is a row of tabs, with its share of the height."""
-FOR_WORKSPACE = (Panel.PAGES, Panel.TUNE)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from PySide6.QtCore import QByteArray, QObject, QSize, Qt, Signal
 from PySide6.QtWidgets import QDockWidget, QLabel, QMainWindow, QTabBar, QTabWidget, QWidget
 
-from blocklens.gui.shell.arrangements import FOR_WORKSPACE, STACKS, WIDTH, Arrangement, Panel
+from blocklens.gui.shell.arrangements import STACKS, WIDTH, Arrangement, Panel
 from blocklens.gui.shell.preferences import Preferences
 from blocklens.gui.widgets.parts import column
 
@@ -151,9 +151,8 @@ class Docks(QObject):
 
     def _show_workspace_panels(self) -> None:
         wanted = [panel for stack in STACKS[self.arrangement] for panel in stack]
-        for panel in FOR_WORKSPACE:
-            self[panel].setVisible(self._has_workspace and panel in wanted)
-            self[panel].toggleViewAction().setEnabled(self._has_workspace)
+        self[Panel.TUNE].setVisible(self._has_workspace and Panel.TUNE in wanted)
+        self[Panel.TUNE].toggleViewAction().setEnabled(self._has_workspace)
 
     def _dress(self) -> None:
         """A panel says its name once: on its tab, or else in a heading."""

@@ -74,8 +74,8 @@ class Menus:
         add_action(menu, "&User agent and timeout…", partial(ask_network_options, window, loader))
         self.stop = add_action(menu, "S&top", loader.stop, "Esc", "close")
         keep(self.stop.setEnabled, lambda: loader.busy, loader.started, loader.ended)
-        close = add_action(menu, "Close the cra&wl", window.review.close)
-        keep(close.setEnabled, lambda: bool(window.review.name), window.review.crawl_changed)
+        close = add_action(menu, "Close the cra&wl", window.review.close_crawl)
+        keep(close.setEnabled, lambda: bool(window.review.crawl_name), window.review.opened)
         menu.addSeparator()
         export = menu.addMenu("&Export")
         for form in FORMATS.values():
@@ -100,6 +100,10 @@ class Menus:
         keep(self.reset_settings.setEnabled, lambda: window.commands.can_reset, inspection.settings_changed)
         kept = add_action(menu, "&Keep the change", window.review.keep, "Ctrl+Return")
         keep(kept.setEnabled, lambda: window.review.has_change, window.review.changed)
+        self.approve = add_action(menu, "A&pprove this page", window.approve, "Y")
+        self.approve.setAutoRepeat(False)
+        signals = inspection.result_changed, inspection.settings_changed, window.annotator.mode_changed
+        keep(self.approve.setEnabled, self._can_approve, *signals)
         menu.addSeparator()
         self._with_page(add_action(menu, "Copy &body", partial(window.result.copy, "body"), "Ctrl+Shift+C"))
         self._with_page(add_action(menu, "Copy command &line", window.commands.copy_command_line, "Ctrl+Shift+L"))
@@ -107,6 +111,13 @@ class Menus:
         add_action(menu, "&Find", partial(_focus, window.search.field), _Key.Find)
         add_action(menu, "Find &next", partial(window.search.advance, 1), _Key.FindNext)
         add_action(menu, "Find &previous", partial(window.search.advance, -1), _Key.FindPrevious)
+
+    def _can_approve(self) -> bool:
+        """The result on show must be that of the present settings. While the user labels, Enter accepts."""
+        scene, is_labelling = self._inspection.scene, self._window.annotator.mode != "inspect"
+        if scene is None or scene.result.error or is_labelling:
+            return False
+        return scene.result.settings == self._inspection.settings
 
     def _fill_view(self, menu: QMenu) -> None:
         inspection, window, view = self._inspection, self._window, self._window.page_view
@@ -153,9 +164,8 @@ class Menus:
     def _fill_go(self, menu: QMenu) -> None:
         window = self._window
         for text, step, key in (("Ne&xt page", 1, "Ctrl+PgDown"), ("Pre&vious page", -1, "Ctrl+PgUp")):
-            action = add_action(menu, text, partial(window.show_neighbour, step), key)
-            signals = window.review.crawl_changed, window.session.workspace_changed
-            keep(action.setEnabled, lambda: bool(window.review.name or window.session.workspace), *signals)
+            action = add_action(menu, text, partial(window.pages.show_neighbour, step), key)
+            keep(action.setEnabled, lambda: window.review.is_open, window.review.opened)
         menu.addSeparator()
         for direction, (text, key) in _MOVES.items():
             self._with_page(add_action(menu, text, partial(self._move, direction), key))

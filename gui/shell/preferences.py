@@ -1,6 +1,8 @@
 """What the window remembers between runs: its layout, theme, layers and recent pages."""
 
+import hashlib
 import os
+from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSettings
 
@@ -31,6 +33,14 @@ class Preferences:
 
     def forget_recent(self) -> None:
         self._store.remove("recent")
+
+    def approvals_of(self, crawl: str) -> Path | None:
+        """Return the workspace in which this crawl's pages were last approved."""
+        folder = self._store.value(_approvals_key(crawl))
+        return Path(str(folder)) if folder else None
+
+    def keep_approvals(self, crawl: str, folder: Path) -> None:
+        self._store.setValue(_approvals_key(crawl), str(folder))
 
     @property
     def theme(self) -> str:
@@ -89,3 +99,8 @@ class Preferences:
     def _bytes(self, name: str) -> QByteArray:
         found = self._store.value(name)
         return found if isinstance(found, QByteArray) else QByteArray()
+
+
+def _approvals_key(crawl: str) -> str:
+    """A key cannot have a path's slashes."""
+    return f"approvals/{hashlib.sha256(os.fsencode(crawl)).hexdigest()[:16]}"

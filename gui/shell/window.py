@@ -30,7 +30,7 @@ from blocklens.gui.panels.settings import SettingsPanel
 from blocklens.gui.panels.status import StatusBar
 from blocklens.gui.panels.steps import StepsPanel
 from blocklens.gui.panels.why import WhyPanel
-from blocklens.gui.review.panel import CrawlPanel
+from blocklens.gui.review.panel import PagesPanel
 from blocklens.gui.review.session import ReviewSession
 from blocklens.gui.shell.arrangements import Arrangement, Panel
 from blocklens.gui.shell.commands import Commands
@@ -47,8 +47,6 @@ from blocklens.gui.workspace.commands import WorkspaceCommands
 from blocklens.gui.workspace.job_bar import JobBar
 from blocklens.gui.workspace.labels_panel import LabelsPanel
 from blocklens.gui.workspace.offers import offer_learnt, offer_trained, offer_tuned
-from blocklens.gui.workspace.pages_panel import PagesPanel
-from blocklens.gui.workspace.scoreboard import Scoreboard
 from blocklens.gui.workspace.session import WorkspaceSession
 from blocklens.gui.workspace.tune_panel import TunePanel
 from blocklens.gui.workspace.tuner import Tuner
@@ -76,10 +74,10 @@ class Window(QMainWindow):
         self.tree, self.steps, self.why = BlockTree(inspection), StepsPanel(inspection), WhyPanel(inspection)
         self.result, self.settings = ResultPanel(inspection), SettingsPanel(inspection)
         self.compare, self.rules = ComparePanel(inspection), RulesPanel(inspection)
-        self.crawl = CrawlPanel(inspection, loader, self.review)
+        self.pages = PagesPanel(inspection, loader, self.review)
         panels: dict[Panel, QWidget] = {Panel.BLOCKS: self.tree, Panel.STEPS: self.steps, Panel.WHY: self.why}
         panels |= {Panel.RESULT: self.result, Panel.SETTINGS: self.settings, Panel.COMPARE: self.compare}
-        panels |= {Panel.RULES: self.rules, Panel.CRAWL: self.crawl}
+        panels |= {Panel.RULES: self.rules, Panel.PAGES: self.pages}
         self.docks = Docks(self, panels | self._add_workspace(), self.preferences)
         self.menus = Menus(self)
         self._add_buttons()
@@ -99,13 +97,6 @@ class Window(QMainWindow):
         if not self.preferences.has_seen_hints:
             self.hints.start(has_own_layout=not self.preferences.places(Arrangement.INSPECT).isEmpty())
             self.preferences.has_seen_hints = True
-
-    def show_neighbour(self, step: int) -> None:
-        """With both a crawl and a workspace open, the list in sight leads."""
-        if self.review.name and (self.crawl.isVisible() or self.session.entry is None):
-            self.crawl.show_neighbour(step)
-        else:
-            self.session.show_neighbour(step)
 
     def focus_next_panel(self) -> None:
         """The page counts as a panel, and one that is behind a tab comes to the front."""
@@ -157,8 +148,9 @@ class Window(QMainWindow):
         self.preferences.write()
         self.docks.close()
         stop_extractors()
-        self.review.close()
         self.session.close()
+        self.review.close_crawl()
+        self.review.listing.close()
         self.inspection.worker.close()
         self.loader.close()
 
@@ -179,15 +171,13 @@ class Window(QMainWindow):
 
     def _add_workspace(self) -> dict[Panel, QWidget]:
         inspection, loader = self.inspection, self.loader
-        session = self.session = WorkspaceSession(inspection, loader)
-        self.annotator, self.scoreboard = Annotator(inspection, session), Scoreboard(inspection, session)
-        self.tuner = Tuner(inspection, session, self.scoreboard)
+        session = self.session = WorkspaceSession(inspection, loader, self.review)
+        self.annotator, self.tuner = Annotator(inspection, session), Tuner(inspection, session, self.review)
         self.settings_commands = SettingsCommands(inspection, session, self)
-        commands = WorkspaceCommands(inspection, loader, session, self.scoreboard, self, self.may_leave)
+        commands = WorkspaceCommands(inspection, loader, session, self.review, self, self.may_leave)
         self.workspace_commands = commands
-        self.pages = PagesPanel(inspection, session, self.scoreboard)
         self.labels = LabelsPanel(inspection, session, self.annotator)
-        self.tuning, self.job_bar = TunePanel(inspection, session, self.scoreboard, self.tuner), JobBar(session.jobs)
+        self.tuning, self.job_bar = TunePanel(inspection, session, self.review, self.tuner), JobBar(session.jobs)
         self.status.insertPermanentWidget(1, self.job_bar)
         self.job_bar.hide()
         self.page_view.overlay.clicked.connect(self.annotator.click)
@@ -198,7 +188,7 @@ class Window(QMainWindow):
         self.tuner.tuned.connect(lambda tuned: offer_tuned(self, tuned, partial(inspection.replace, tuned.settings)))
         self.tuner.learnt.connect(lambda found: offer_learnt(self, found, partial(inspection.replace, found.settings)))
         self.tuner.trained.connect(lambda trained: offer_trained(self, trained, partial(commands.use_model, trained)))
-        return {Panel.PAGES: self.pages, Panel.LABELS: self.labels, Panel.TUNE: self.tuning}
+        return {Panel.LABELS: self.labels, Panel.TUNE: self.tuning}
 
     def _add_buttons(self) -> None:
         menus = self.menus
@@ -208,10 +198,11 @@ class Window(QMainWindow):
         for action, text in zip(menus.ways_to_label, ("New…", "Open…", "Add this page"), strict=True):
             self.labels.openers.addWidget(button_for(action, text, flat=False))
         for action, text in ((menus.open, "Open a file…"), (menus.open_folder, "Open a folder…")):
-            self.crawl.openers.addWidget(button_for(action, text, flat=False))
+            self.pages.openers.addWidget(button_for(action, text, flat=False))
         self.labels.openers.addStretch()
-        self.crawl.openers.addStretch()
-        self.crawl.buttons.addWidget(button_for(menus.save_settings))
+        self.pages.openers.addStretch()
+        self.pages.buttons.addWidget(button_for(menus.approve, "Approve", flat=False))
+        self.pages.buttons.addWidget(button_for(menus.save_settings))
         self.rules.buttons.addWidget(button_for(menus.save_settings))
         for action in (menus.reset_settings, menus.load_settings, menus.save_settings):
             self.settings.buttons.addWidget(button_for(action))
@@ -220,10 +211,22 @@ class Window(QMainWindow):
         if is_workspace(Path(name)):
             self.workspace_commands.open_folder(Path(name))
         else:
-            self.review.open(name)
+            self.review.open_crawl(name)
             self.preferences.remember(name)
             self.docks.switch_to(Arrangement.REVIEW)
-            self.docks.bring_up(Panel.CRAWL)
+            self._open_approvals(name)
+
+    def _open_approvals(self, crawl: str) -> None:
+        """The workspace's settings come too, unless the user has chosen others."""
+        folder = self.preferences.approvals_of(crawl)
+        if folder and is_workspace(folder) and not self.session.workspace:
+            self.session.open(folder, keep_settings=self.inspection.all_settings != Settings(), keep_page=True)
+
+    def approve(self) -> None:
+        if self.session.entry or self.workspace_commands.store_for_approval():
+            self.annotator.approve()
+        if self.session.workspace and self.review.crawl_name:
+            self.preferences.keep_approvals(self.review.crawl_name, self.session.workspace.folder)
 
     def _workspace_changed(self) -> None:
         workspace = self.session.workspace
@@ -232,8 +235,7 @@ class Window(QMainWindow):
             self.preferences.remember(str(workspace.folder))
             if self.annotator.mode == "inspect":
                 self.docks.switch_to(Arrangement.REVIEW)
-                self.docks.bring_up(Panel.PAGES)
-        elif not self.review.name:
+        elif not self.review.crawl_name:
             self.docks.switch_to(Arrangement.INSPECT)
 
     def _follow_arrangement(self) -> None:
@@ -241,7 +243,7 @@ class Window(QMainWindow):
         is_for_labels = self.docks.arrangement == Arrangement.LABEL
         if is_for_labels == (self.annotator.mode == "inspect"):
             self.annotator.set_mode("content" if is_for_labels else "inspect")
-        if self.docks.arrangement == Arrangement.REVIEW and self.session.workspace and not self.review.name:
+        if self.docks.arrangement == Arrangement.REVIEW:
             self.docks.bring_up(Panel.PAGES)
         self.page_view.setFocus()
 
@@ -256,8 +258,8 @@ class Window(QMainWindow):
         if self.session.entry and self.session.workspace:
             name = f"{name} – {self.session.workspace.folder.name}"
             self.page_view.setFocus()
-        elif source in self.review.pages:
-            name = Path(self.review.name).name
+        elif source in self.review.pages.crawl:
+            name = Path(self.review.crawl_name).name
         elif source not in (STANDARD_INPUT, PASTED) and Path(source) not in resources.SAMPLES.values():
             self.preferences.remember(source)
         self.setWindowTitle(f"{name} – Blocklens")

@@ -200,6 +200,19 @@ class Annotator(QObject):
             answer = editing.proposed(Labels(), self._places, scene.result)
             self._finish(replace(self.labels, status="accepted"), label_warnings.on_accepting(self.labels, answer))
 
+    def approve(self) -> None:
+        """The result on show becomes the page's labels, and the page stays on show."""
+        scene, saved = self._inspection.scene, self._saved
+        if not (scene and self._places):
+            return
+        labels = replace(editing.proposed(saved, self._places, scene.result), status="accepted")
+        warning = label_warnings.on_approving(saved, labels)
+        if warning and warning != self.warning:
+            self.warning = warning
+            self._inspection.status_message.emit(warning)
+        elif self._save(labels, None):
+            self._inspection.status_message.emit("Approved. A change that harms this page will say so.")
+
     def mark_no_content(self) -> None:
         self._finish(
             replace(self._saved, status="accepted", fields={"body": ()}), label_warnings.on_emptying(self._saved)
@@ -319,13 +332,14 @@ class Annotator(QObject):
         self._histories, self._pages_changed = {}, History("")
         entries = self._session.entries.values()
         has_work = not entries or any(entry.needs_labels for entry in entries)
+        has_work = has_work and not self._session.is_beside_crawl
         self.set_mode("content" if self._session.workspace and has_work else "inspect")
 
     def _refresh(self) -> None:
         if self._is_writing:
             return
         scene, entry = self._inspection.scene, self._session.entry
-        if not (scene and entry) or scene.result.source != str(entry.path):
+        if not (scene and entry) or not self._session.is_on_show(scene.result.source):
             self._places, self._pick, self.labels, self.warning = None, None, Labels(), ""
             self._inspection.show_labelling(None)
             self.changed.emit()

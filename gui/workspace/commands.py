@@ -25,8 +25,8 @@ from blocklens.core.workspace.own_settings import SETTINGS_FILE
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.loader import Loader
 from blocklens.gui.panels.address import source_of
+from blocklens.gui.review.session import ReviewSession
 from blocklens.gui.widgets.dialogs import PAGES, ask_where, reporting
-from blocklens.gui.workspace.scoreboard import Scoreboard
 from blocklens.gui.workspace.session import WorkspaceSession
 
 
@@ -36,13 +36,13 @@ class WorkspaceCommands:
         inspection: Inspection,
         loader: Loader,
         session: WorkspaceSession,
-        board: Scoreboard,
+        review: ReviewSession,
         window: QWidget,
         may_leave: Callable[[], bool],
     ) -> None:
         """`may_leave` asks the user about settings that are not saved."""
         self._inspection, self._loader, self._window = inspection, loader, window
-        self._session, self._board, self._may_leave = session, board, may_leave
+        self._session, self._review, self._may_leave = session, review, may_leave
 
     def create(self) -> None:
         """The present settings are saved in the new workspace, so only another workspace can miss them."""
@@ -50,12 +50,7 @@ class WorkspaceCommands:
         if folder and is_workspace(folder):
             self.open_folder(folder)
         elif folder and (self._session.workspace is None or self._may_leave()):
-            with reporting(self._inspection, ""):
-                create_workspace(folder)
-                settings = self._inspection.all_settings
-                notes = save_changes(folder / SETTINGS_FILE, Settings(), settings)
-                self._session.open(folder, keep_settings=True)
-                self._inspection.status_message.emit(" ".join(["The workspace starts from these settings.", *notes]))
+            self._start_in(folder)
 
     def open(self) -> None:
         if folder := self._ask_folder("Open a workspace, or a folder with pages/ and truth.jsonl"):
@@ -97,12 +92,20 @@ class WorkspaceCommands:
         self._session.jobs.start("Adding pages", job, self._show_added)
 
     def add_this_page(self) -> None:
-        """The page is frozen as it stands, with whatever the user has dismissed or logged in to."""
-        if (workspace := self._session.workspace) and (snapshot := self._loader.snapshot):
-            with reporting(self._inspection, ""):
-                with self._loader.borrowed() as (tab, _):
-                    frozen = freeze_tab(tab, snapshot)
-                self._show_added([store(workspace.folder, frozen)], show=True)
+        if added := self._store_this_page():
+            self._show_added([added], show=True)
+
+    def store_for_approval(self) -> bool:
+        """Copy the page on show into the workspace. With none open, ask for one. Return whether that was done."""
+        if self._session.workspace is None:
+            folder = self._ask_folder("Choose a folder to keep the approved pages in")
+            if folder and is_workspace(folder):
+                self._session.open(folder, keep_settings=True, keep_page=True)
+            elif folder:
+                self._start_in(folder)
+        if added := self._store_this_page():
+            self._session.take_copy(added.id)
+        return self._session.entry is not None
 
     def export(self, form: str) -> None:
         scorer, entries = self._session.scorer, list(self._session.entries.values())
@@ -115,7 +118,7 @@ class WorkspaceCommands:
     def export_scores(self) -> None:
         if path := ask_where(self._window, self._inspection, "Export the scores", "scores", "csv"):
             with reporting(self._inspection, f"Saved {path}."):
-                write_output(path, scores_csv(self._session.entries.values(), self._board.scores))
+                write_output(path, scores_csv(self._session.entries.values(), self._review.overview.scores))
 
     def ask_labeller(self) -> None:
         name, accepted = QInputDialog.getText(self._window, "Labels", "Sign labels as:", text=self._session.labeller)
@@ -140,6 +143,22 @@ class WorkspaceCommands:
             if (present.sites, present.rules) != (saved.sites, saved.rules):
                 message += " Save the settings, since it cannot give those of single sites."
             self._inspection.status_message.emit(message)
+
+    def _start_in(self, folder: Path) -> None:
+        with reporting(self._inspection, ""):
+            create_workspace(folder)
+            notes = save_changes(folder / SETTINGS_FILE, Settings(), self._inspection.all_settings)
+            self._session.open(folder, keep_settings=True, keep_page=True)
+            self._inspection.status_message.emit(" ".join(["The workspace starts from these settings.", *notes]))
+
+    def _store_this_page(self) -> Added | None:
+        """The page is frozen as it stands, with whatever the user has dismissed or logged in to."""
+        if (workspace := self._session.workspace) and (snapshot := self._loader.snapshot):
+            with reporting(self._inspection, ""):
+                with self._loader.borrowed() as (tab, _):
+                    frozen = freeze_tab(tab, snapshot)
+                return store(workspace.folder, frozen)
+        return None
 
     def _show_added(self, added: list[Added], *, show: bool = False) -> None:
         self._session.read()

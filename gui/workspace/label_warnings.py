@@ -14,6 +14,12 @@ def on_accepting(labels: Labels, answer: Labels) -> str:
     return ""
 
 
+def on_approving(saved: Labels, answer: Labels) -> str:
+    if differing := [name for name in saved.fields if saved.text(name) != answer.text(name)]:
+        return f"This page has other labels for its {', '.join(differing)}. Approve it again to replace them."
+    return ""
+
+
 def on_emptying(saved: Labels) -> str:
     if saved.status == "accepted" and saved.text("body"):
         return "This page has an accepted body. Choose No content again to discard its labels."

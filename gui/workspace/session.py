@@ -6,21 +6,21 @@ from pathlib import Path
 
 from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 
-from blocklens.browser.deferred import measure
 from blocklens.core.base.errors import BlocklensError
 from blocklens.core.evaluation.scorer import Scorer
 from blocklens.core.pipeline.merging import save_changes
 from blocklens.core.pipeline.no_browser import require_model_that_can_run
 from blocklens.core.pipeline.settings import Settings
-from blocklens.core.review.summary_cache import cache_folder
+from blocklens.core.sets.overview import View
 from blocklens.core.workspace.entry import Entry
 from blocklens.core.workspace.folder import ChangedElsewhere, Workspace
 from blocklens.core.workspace.labels import Labels
 from blocklens.core.workspace.own_settings import note_on_permissions
-from blocklens.core.workspace.snapshots import SnapshotCache
+from blocklens.core.workspace.snapshots import crawl_cache
 from blocklens.gui.models.inspection import Inspection
-from blocklens.gui.models.jobs import JobRunner, background_workers
+from blocklens.gui.models.jobs import JobRunner
 from blocklens.gui.models.loader import Loader
+from blocklens.gui.review.session import ReviewSession
 
 _MOST_SHOWN = 3
 
@@ -31,18 +31,15 @@ class WorkspaceSession(QObject):
     page_changed = Signal()
     settings_saved = Signal()
 
-    def __init__(self, inspection: Inspection, loader: Loader) -> None:
+    def __init__(self, inspection: Inspection, loader: Loader, review: ReviewSession) -> None:
         super().__init__(inspection)
-        self._inspection, self._loader = inspection, loader
+        self._inspection, self._loader, self._review = inspection, loader, review
         self.workspace: Workspace | None = None
-        self.scorer: Scorer | None = None
         self.saved_settings = Settings()
         """These were last saved in the workspace."""
         self._opening_settings = Settings()
-        self.order: list[str] = []
-        """The table lists the pages in this order."""
-        self.scoring, self.jobs = JobRunner(self), JobRunner(self)
-        """Rescoring follows the sliders. All other long jobs take turns."""
+        self.jobs = JobRunner(self)
+        """The long jobs, such as tuning, take turns."""
         self.labeller = ""
         """Labels are signed with this name."""
         self._id = self._next = ""
@@ -51,9 +48,14 @@ class WorkspaceSession(QObject):
         self._reread = QTimer(self, singleShot=True, interval=300)
         self._reread.timeout.connect(self.read)
         self._watcher.directoryChanged.connect(lambda: self._reread.start())
-        for runner in (self.scoring, self.jobs):
-            runner.failed.connect(inspection.failed)
+        self.jobs.failed.connect(inspection.failed)
+        self.entries_changed.connect(review.follow_entries)
+        review.changed.connect(self._find_entry)
         loader.opened.connect(self._page_opened)
+
+    @property
+    def scorer(self) -> Scorer | None:
+        return self._review.scorer if self.workspace else None
 
     @property
     def entries(self) -> dict[str, Entry]:
@@ -61,8 +63,12 @@ class WorkspaceSession(QObject):
 
     @property
     def entry(self) -> Entry | None:
-        """This is the page on show, where it is one of the workspace's."""
+        """This is the page on show, where the workspace has it or a copy of it."""
         return self.entries.get(self._id)
+
+    @property
+    def is_beside_crawl(self) -> bool:
+        return bool(self._review.crawl_name)
 
     @property
     def has_unsaved_settings(self) -> bool:
@@ -73,7 +79,7 @@ class WorkspaceSession(QObject):
         """Flags on the command line are unsaved too, but they are no change that leaving would lose."""
         return self.has_unsaved_settings and self._inspection.all_settings != self._opening_settings
 
-    def open(self, folder: Path, *, keep_settings: bool = False) -> None:
+    def open(self, folder: Path, *, keep_settings: bool = False, keep_page: bool = False) -> None:
         """The workspace's own settings take the place of the present ones. With no file, those are the defaults."""
         try:
             workspace = Workspace(folder.absolute())
@@ -93,24 +99,24 @@ class WorkspaceSession(QObject):
         if not keep_settings:
             self._inspection.replace(self.saved_settings)
         self.workspace, self._opening_settings = workspace, self._inspection.all_settings
-        self.scorer = Scorer(background_workers(), SnapshotCache(workspace.cache, measure), self._loader.options)
+        self._review.set_workspace(workspace)
+        if not keep_settings:
+            self._review.keep()
         self._watch()
         self.workspace_changed.emit()
         self.entries_changed.emit()
-        if self.entries:
-            self.show(self._following(1, to_label=True))
+        if self.entries and not keep_page:
+            self.show(self._next_to_label())
         self._show_problems()
 
     def close(self) -> None:
-        if self.scorer is None:
+        if self.workspace is None:
             return
-        self.scoring.cancel()
         self.jobs.cancel()
-        # A job that waits for a worker process ends as soon as that does.
-        self.scorer.workers.close()
-        self.scoring.close()
+        self.workspace = None
+        # This ends the workers, and with them a job that waits for one.
+        self._review.set_workspace(None)
         self.jobs.close()
-        self.workspace = self.scorer = None
         self._id = ""
         self._watch()
         for signal in (self.workspace_changed, self.entries_changed, self.page_changed):
@@ -122,7 +128,7 @@ class WorkspaceSession(QObject):
             opening_settings = self._opening_settings
             self.close()
             shutil.rmtree(workspace.cache, ignore_errors=True)
-            shutil.rmtree(cache_folder(), ignore_errors=True)
+            shutil.rmtree(crawl_cache(), ignore_errors=True)
             self.open(workspace.folder, keep_settings=True)
             self._opening_settings = opening_settings
 
@@ -144,9 +150,6 @@ class WorkspaceSession(QObject):
         if name in self.entries:
             self._loader.open_page(self.entries[name].input)
 
-    def show_neighbour(self, step: int) -> None:
-        self.show(self._following(step))
-
     def return_to(self, name: str) -> None:
         """Another page may be on its way, which this one then supersedes."""
         if name != self._id or self._loader.busy:
@@ -155,7 +158,7 @@ class WorkspaceSession(QObject):
     def show_next_to_label(self) -> bool:
         """Where no page needs labels, this shows simply the next. Return whether there is another page."""
         upcoming = self.entries.get(self._next)
-        name = upcoming.id if upcoming and upcoming.needs_labels else self._following(1, to_label=True)
+        name = upcoming.id if upcoming and upcoming.needs_labels else self._next_to_label()
         if not any(entry.needs_labels for entry in self.entries.values()):
             self._inspection.status_message.emit("Every page is labelled or skipped.")
         if name == self._id:
@@ -177,6 +180,17 @@ class WorkspaceSession(QObject):
         self.entries_changed.emit()
         return True
 
+    def take_copy(self, name: str) -> None:
+        """The page on show has just been stored under this name."""
+        self.read()
+        if name in self.entries:
+            self._review.pages.note_copy(self._loader.source, self.entries[name])
+            self._find_entry()
+
+    def is_on_show(self, source: str) -> bool:
+        entry = self._review.pages.entry_of(source)
+        return entry is not None and entry.id == self._id
+
     def save_settings(self) -> bool:
         if self.workspace is None:
             return False
@@ -195,20 +209,30 @@ class WorkspaceSession(QObject):
         self._problems += problems
         self._show_problems()
 
-    def _following(self, step: int, *, to_label: bool = False) -> str:
-        order = [name for name in self.order if name in self.entries] or list(self.entries)
-        at = order.index(self._id) + step if self._id in order else 0
-        ring = [order[(at + i) % len(order)] for i in range(len(order))]
-        wanted = (name for name in ring if to_label and name != self._id and self.entries[name].needs_labels)
+    def _next_to_label(self) -> str:
+        """The pages come by name, unless the list has them by confidence."""
+        overview, order = self._review.overview, list(self.entries)
+        if overview.view == View.TO_LABEL:
+            listed = [row.entry.id for group in overview.groups for row in group.rows if row.entry]
+            order = [name for name in listed if name in self.entries] or order
+        at = order.index(self._id) + 1 if self._id in order else 0
+        ring = order[at:] + order[:at]
+        wanted = (name for name in ring if name != self._id and self.entries[name].needs_labels)
         return next(wanted, ring[0] if ring else "")
 
     def _page_opened(self, source: str) -> None:
-        self._id = next((entry.id for entry in self.entries.values() if str(entry.path) == source), "")
-        self.page_changed.emit()
-        if self.entry:
-            self._next = self._following(1, to_label=True)
+        self._find_entry()
+        if self.entry and source == str(self.entry.path):
+            self._next = self._next_to_label()
             QTimer.singleShot(200, self, self._load_next)
         self._show_problems()
+
+    def _find_entry(self) -> None:
+        """A crawled page may turn out to have a copy in the workspace only once it has been read."""
+        entry = self._review.pages.entry_of(self._loader.source)
+        if (name := entry.id if entry else "") != self._id:
+            self._id = name
+            self.page_changed.emit()
 
     def _load_next(self) -> None:
         if self._next in self.entries and self._next != self._id:

@@ -9,8 +9,8 @@ from blocklens.core.inputs import loading
 from blocklens.core.pipeline.active_settings import inactive_settings
 from blocklens.core.pipeline.declared import DECLARED, settings_of
 from blocklens.gui.models.inspection import Inspection
+from blocklens.gui.review.session import ReviewSession
 from blocklens.gui.widgets.parts import button, column, named, plain_label, row
-from blocklens.gui.workspace.scoreboard import Scoreboard
 from blocklens.gui.workspace.session import WorkspaceSession
 from blocklens.gui.workspace.tuner import Tuner
 
@@ -19,9 +19,9 @@ if TYPE_CHECKING:
 
 
 class TunePanel(QWidget):
-    def __init__(self, inspection: Inspection, session: WorkspaceSession, board: Scoreboard, tuner: Tuner) -> None:
+    def __init__(self, inspection: Inspection, session: WorkspaceSession, review: ReviewSession, tuner: Tuner) -> None:
         super().__init__()
-        self._inspection, self._session, self._board, self._tuner = inspection, session, board, tuner
+        self._inspection, self._session, self._review, self._tuner = inspection, session, review, tuner
         self._plottable: list[str] = []
         self.plot: Plot | None = None
         self.setting = named(QComboBox(), "Setting to plot")
@@ -46,7 +46,7 @@ class TunePanel(QWidget):
         self._parts.setStretch(1, 1)
         self.setting.textActivated.connect(self.plot_button.click)
         signals = inspection.settings_changed, session.entries_changed, session.jobs.changed, session.settings_saved
-        for signal in (*signals, tuner.curve_changed, board.changed):
+        for signal in (*signals, tuner.curve_changed, review.changed):
             signal.connect(self._refresh)
 
     def _start_plot(self) -> None:
@@ -90,7 +90,7 @@ class TunePanel(QWidget):
             self.plot = Plot()
             self.plot.chosen.connect(self._set)
             self._parts.insertWidget(1, self.plot, 1)
-        setting, goal = self._tuner.plotted, self._board.goal
+        setting, goal = self._tuner.plotted, self._review.goal
         assert setting is not None
         self.plot.show_curve(setting, self._tuner.curve, goal, self._inspection.all_settings[setting])
         names = LINES if goal == "body" else {goal: LINES["F1"]}

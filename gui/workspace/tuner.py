@@ -15,7 +15,7 @@ from blocklens.core.evaluation.tuning import DEFAULT_TRIALS, tune
 from blocklens.core.pipeline.settings import Settings
 from blocklens.core.workspace.entry import Truth
 from blocklens.gui.models.inspection import Inspection
-from blocklens.gui.workspace.scoreboard import Scoreboard
+from blocklens.gui.review.session import ReviewSession
 from blocklens.gui.workspace.session import WorkspaceSession
 
 _PLOTTING = "Plotting"
@@ -27,9 +27,9 @@ class Tuner(QObject):
     trained = Signal(object)
     learnt = Signal(object)
 
-    def __init__(self, inspection: Inspection, session: WorkspaceSession, scoreboard: Scoreboard) -> None:
+    def __init__(self, inspection: Inspection, session: WorkspaceSession, review: ReviewSession) -> None:
         super().__init__(session)
-        self._inspection, self._session, self._scoreboard = inspection, session, scoreboard
+        self._inspection, self._session, self._review = inspection, session, review
         self.plotted: Setting[Any] | None = None
         self.curve: dict[Value, Figures] = {}
         self._basis: tuple[Settings, list[Truth]] | None = None
@@ -65,7 +65,7 @@ class Tuner(QObject):
 
     def tune(self) -> None:
         if scorer := self._session.scorer:
-            entries, goal = list(self._session.entries.values()), self._scoreboard.goal
+            entries, goal = list(self._session.entries.values()), self._review.goal
             job = partial(tune, scorer, entries, self._inspection.all_settings, goal, DEFAULT_TRIALS)
             self._session.jobs.start("Tuning", job, self.tuned.emit)
 

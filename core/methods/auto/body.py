@@ -1,5 +1,6 @@
 """From the paragraphs' scores to the body."""
 
+import math
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from blocklens.core.base.nodes import Nodes
 from blocklens.core.base.setting import Values
-from blocklens.core.base.trace import Finding, Span, Step, Test, Verdict
+from blocklens.core.base.trace import Finding, Leeway, Span, Step, Test, Verdict
 from blocklens.core.base.wording import percent
 from blocklens.core.methods.auto.outline import Column, ratio
 from blocklens.core.methods.auto.pictures import pictures_among
@@ -21,6 +22,8 @@ from blocklens.core.stage import Context, Stage
 
 # On a page with no content at all, best effort must not end up taking the menus.
 _LEAST_SURE = 0.2
+# A threshold this near to a score is left to the engine, so that rounding never decides.
+_MARGIN = 1e-6
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +82,8 @@ def _find_body(context: Context) -> Finding:
     texts = texts[decision.kept[np.searchsorted(outline.firsts, texts, "right") - 1]]
     nodes = np.union1d(texts, pictures_among(page, outline, decision.kept))
     confidence = _expected_f1(decision, outline.sizes)
-    return ScoredBody(nodes, _steps(page, decision), confidence=confidence, page=page, scored=scored, decision=decision)
+    steps, leeway = _steps(page, decision), _leeway(decision, is_thread=context.result(POSTS).is_thread)
+    return ScoredBody(nodes, steps, confidence=confidence, leeway=leeway, page=page, scored=scored, decision=decision)
 
 
 BODY = Stage(
@@ -97,6 +101,17 @@ def _decide(scored: ScoredPage, shifts: Column, settings: Values) -> Decision:
         needed *= max(_best_f1(scores, scored.description.outline.sizes), _LEAST_SURE)
     scores = np.clip(scores + shifts, 0, 1)
     return Decision(scores, shifts, settings[MIN_SCORE], needed, scores >= needed)
+
+
+def _leeway(decision: Decision, *, is_thread: bool) -> Leeway:
+    """The same paragraphs are kept until the score needed passes one of theirs. Only a thread has posts to favour."""
+    leeway = {} if is_thread else dict.fromkeys([IN_POSTS.name, AROUND_POSTS.name], (-math.inf, math.inf))
+    if decision.needed:
+        highest_refused = decision.scores[~decision.kept].max(initial=-math.inf)
+        lowest_kept = decision.scores[decision.kept].min(initial=math.inf)
+        scale = decision.asked / decision.needed
+        leeway[MIN_SCORE.name] = float(highest_refused * scale + _MARGIN), float(lowest_kept * scale - _MARGIN)
+    return leeway
 
 
 def _best_f1(scores: Column, sizes: Column) -> float:

@@ -1,0 +1,160 @@
+"""A set's pages in groups by site, with those that most need a look first, and the figures for the whole set."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum
+
+from blocklens.core.base.wording import counted, signed
+from blocklens.core.evaluation.scoring import figures, goals
+from blocklens.core.review.summary import difference, disagreement
+from blocklens.core.review.suspects import Suspicion, suspect
+from blocklens.core.rules.counts import RuleCounts
+from blocklens.core.sets.row import PageRow
+
+
+class View(Enum):
+    SUSPECTS = "Suspects first"
+    CHANGES = "Pages that change"
+    DISPUTES = "Disagreements"
+    WORST = "Lowest score first"
+    TO_LABEL = "Still to label"
+    NAMES = "All, by name"
+
+
+@dataclass(eq=False)
+class SiteGroup:
+    site: str
+    size: int
+    """The site has so many pages in all, listed or not."""
+    rows: list[PageRow]
+
+    @property
+    def flagged(self) -> list[PageRow]:
+        return [row for row in self.rows if row.suspicions or row.difference or row.harmed]
+
+
+class Overview:
+    def __init__(self, rows: Sequence[PageRow] = (), view: View = View.SUSPECTS, goal: str = "body") -> None:
+        """`goal` names the figure that scores go by."""
+        self.rows, self.view, self.goal = rows, view, goal
+        self.unread = sum(not _is_read(row, view) for row in rows)
+        """So many pages still lack an outcome."""
+        self.labelled = list({row.entry.id: row for row in rows if row.entry and row.entry.truth}.values())
+        self.is_scored = all(row.present and row.baseline for row in self.labelled)
+        self.entries = [row.entry for row in self.labelled if row.entry]
+        self.scores = {row.entry.id: row.present.score for row in rows if row.entry and row.present}
+        self.figures = figures(self.entries, self.scores)
+        self.rule_counts = RuleCounts(row.summary.rules for row in _judged(rows) if row.summary)
+        changes = [row for row in rows if row.summary and row.baseline and row.present is not row.baseline]
+        self._changes = {
+            row: found
+            for row in changes
+            if row.summary and row.baseline and (found := difference(row.baseline.summary, row.summary))
+        }
+        self.groups = self._grouped()
+
+    @property
+    def harm(self) -> str:
+        """This is empty unless the change from the baseline lowers the score of some approved page."""
+        harmed = [row.harmed for row in self.labelled if row.harmed]
+        fields = Counter(name for names in harmed for name in names)
+        where = ", ".join(f"the {name} of {count:,}" for name, count in fields.items())
+        return f"The change harms {counted(len(harmed), 'approved page')}: {where}." if harmed else ""
+
+    @property
+    def effect(self) -> str:
+        """This tells what the change from the baseline does to the text, and to the scores."""
+        so_far = " so far" if self.unread else ""
+        if self._changes:
+            gained, lost = map(sum, zip(*(one.amounts for one in self._changes.values()), strict=True))
+            altered = f"{counted(len(self._changes), 'page')}{so_far}: {signed(gained, lost)} characters"
+        else:
+            altered = f"no page{so_far}"
+        gains = [row.gain(self.goal) for row in self.labelled]
+        if not (self.is_scored and any(gains)):
+            return f"The change alters {altered}."
+        before = {row.entry.id: row.baseline.score for row in self.labelled if row.entry and row.baseline}
+        gain = self.figures.get(self.goal, 0) - figures(self.entries, before).get(self.goal, 0)
+        counts = f"{sum(one > 0 for one in gains):,} better, {sum(one < 0 for one in gains):,} worse"
+        return f"The change alters {altered}. The score moves by {gain:+.3f}: {counts}."
+
+    def _grouped(self) -> list[SiteGroup]:
+        sizes, groups = Counter(row.site for row in self.rows), []
+        for site, rows in _by_site(list(self._listed())).items():
+            rows.sort(key=lambda row: (not row.harmed, -row.weight))
+            groups.append(SiteGroup(site, sizes[site], rows))
+        if self.view == View.NAMES:
+            return sorted(groups, key=lambda group: group.site)
+        return sorted(groups, key=lambda group: (not group.rows[0].harmed, -self._weight(group), -group.size))
+
+    def _weight(self, group: SiteGroup) -> float:
+        """No rule can mend the pages with no site, so they weigh only as much as the worst of them."""
+        adds_up = group.site and self.view not in (View.WORST, View.TO_LABEL)
+        return sum(row.weight for row in group.rows) if adds_up else group.rows[0].weight
+
+    def _listed(self) -> Iterator[PageRow]:
+        """Yield the rows that the view lists, each with its weight and with what the view says of it."""
+        if self.view in (View.CHANGES, View.DISPUTES):
+            yield from filter(self._weigh_difference, self.rows)
+            return
+        _find_suspicions(self.rows, self.rule_counts)
+        for row in self.rows:
+            if self.view == View.SUSPECTS:
+                row.weight = min(sum(one.weight for one in row.suspicions), 1)
+            elif self.view == View.WORST:
+                row.weight = _lack(row.score(self.goal))
+            elif self.view == View.TO_LABEL:
+                row.weight = _lack(row.summary.confidence if row.summary else None)
+            if self.view != View.TO_LABEL or not row.entry or row.entry.needs_labels:
+                yield row
+
+    def _weigh_difference(self, row: PageRow) -> bool:
+        """A page weighs as much as the share of its text that differs. Return whether it differs at all."""
+        other = row.baseline if self.view == View.CHANGES else row.rival
+        if not (other and row.summary):
+            return False
+        found = self._changes.get(row) if self.view == View.CHANGES else disagreement(other.summary, row.summary)
+        if found:
+            whole = max(len(row.summary.body) + len(other.summary.body), sum(found.amounts))
+            row.difference, row.weight = found, sum(found.amounts) / whole
+        return bool(found or (self.view == View.CHANGES and row.gain(self.goal)))
+
+
+def _is_read(row: PageRow, view: View) -> bool:
+    return bool(row.present and row.baseline and (row.rival or view != View.DISPUTES))
+
+
+def _lack(share: float | None) -> float:
+    """A page with no figure comes last."""
+    return -1 if share is None else 1 - share
+
+
+def _by_site(rows: Sequence[PageRow]) -> dict[str, list[PageRow]]:
+    sites = defaultdict(list)
+    for row in rows:
+        sites[row.site].append(row)
+    return sites
+
+
+def _judged(rows: Sequence[PageRow]) -> Sequence[PageRow]:
+    """Where there is a crawl, it alone says what a site is like now. The workspace's pages may be from before."""
+    return [row for row in rows if row.is_crawled] or rows
+
+
+def _find_suspicions(rows: Sequence[PageRow], rules: RuleCounts) -> None:
+    for site, own in _by_site([row for row in _judged(rows) if row.summary]).items():
+        summaries = [row.summary for row in own if row.summary]
+        for row, found in zip(own, suspect(summaries, rules, is_one_site=bool(site)), strict=True):
+            row.suspicions = found
+    for row in rows:
+        if row.summary and row.summary.error:
+            row.suspicions = suspect([row.summary], rules)[0]
+        elif row.is_approved:
+            row.suspicions = _against_labels(row)
+
+
+def _against_labels(row: PageRow) -> list[Suspicion]:
+    """A page that has labels needs no guessing."""
+    lacks = {goal: lack for goal in goals() if (lack := _lack(row.score(goal))) > 0}
+    return [Suspicion(f"Differs from its labels: {', '.join(lacks)}", max(lacks.values()))] if lacks else []

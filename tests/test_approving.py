@@ -1,0 +1,113 @@
+"""Approving a crawl's pages in the window, and being told when a change harms them."""
+
+import json
+
+import pytest
+from conftest import PATIENCE
+from driving import choose
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog
+from test_review import PLEA, click_row, listed, settle, story
+
+from blocklens.core import Rule, Settings
+from blocklens.core.workspace.folder import Workspace
+
+BYLINE = "<meta name=author content='Ada Weir'><p class=other>Bo Sluice</p>"
+
+
+@pytest.fixture
+def crawl(tmp_path):
+    lines = [story("begs.example", number, f"<p>{PLEA}</p>") for number in range(3)]
+    (path := tmp_path / "crawl.jsonl").write_text(
+        "\n".join(json.dumps(line | {"html": BYLINE + line["html"]}) for line in lines)
+    )
+    return path
+
+
+@pytest.fixture
+def asked(tmp_path, monkeypatch):
+    titles = []
+    monkeypatch.setattr("blocklens.gui.models.jobs._MOST_WORKERS", 1)
+    monkeypatch.setattr(
+        QFileDialog, "getExistingDirectory", lambda _, title: titles.append(title) or str(tmp_path / "approved")
+    )
+    return titles
+
+
+@pytest.fixture
+def window(make_window, crawl, qtbot, asked):
+    """Its first page has been approved."""
+    window = make_window(crawl, "auto")
+    window.inspection.set("page.render", False)
+    window.review.keep()
+    settle(qtbot, window)
+    qtbot.waitUntil(window.isActiveWindow)
+    approve(qtbot, window)
+    return window
+
+
+def approve(qtbot, window):
+    qtbot.keyClick(window.page_view.overlay, Qt.Key.Key_Y)
+    settle(qtbot, window)
+
+
+def test_an_approved_page_is_no_suspect_and_only_the_first_approval_asks(window, qtbot, asked, tmp_path):
+    assert window.pages.summary.text() == "2 of 3 pages suspect"
+    assert "Lock 0 1.000 Approved" in listed(window)[-1]
+    click_row(qtbot, window, "Lock 1")
+    approve(qtbot, window)
+    assert window.pages.summary.text() == "1 of 3 pages suspect"
+    assert len(asked) == 1
+    assert [entry.truth.title for entry in Workspace(tmp_path / "approved").entries.values()] == ["Lock 0", "Lock 1"]
+
+
+def test_a_change_that_harms_any_field_is_told_by_the_window_and_by_evaluate(window, qtbot, call, tmp_path):
+    check = "evaluate", tmp_path / "approved", "--goal", "all", "--fail-under", "1"
+    assert call(*check)[0] == 0
+    window.inspection.replace(window.inspection.all_settings.with_rule(Rule("begs.example", "author", ".other")))
+    settle(qtbot, window)
+    assert window.pages.harm.text() == "The change harms 1 approved page: the author of 1."
+    assert "Harmed: author" in listed(window)[1]
+    window.review.keep()
+    settle(qtbot, window)
+    assert any("Differs from its labels: author" in text for text in listed(window))
+    choose(window, "Save settings")
+    status, _, said = call(*check)
+    assert status == 1
+    assert "author is 0.0, which is under 1.0." in said
+
+
+def test_other_labels_are_replaced_only_at_the_second_press_and_come_back_by_undo(window, qtbot):
+    window.inspection.replace(window.inspection.all_settings.with_rule(Rule("begs.example", "author", ".other")))
+    authors = []
+    for act in (lambda: approve(qtbot, window), lambda: approve(qtbot, window), lambda: choose(window, "Undo label")):
+        act()
+        authors.append(window.session.entry.truth.texts["author"])
+    assert authors == ["Ada Weir", "Bo Sluice", "Ada Weir"]
+
+
+def test_a_crawl_opens_again_with_its_approvals(window, make_window, crawl, qtbot):
+    window.close()
+    again = make_window(crawl, "auto")
+    settle(qtbot, again)
+    assert again.pages.summary.text() == "2 of 3 pages suspect"
+    assert again.inspection.all_settings == Settings({"page.render": False})
+
+
+def test_nothing_is_approved_where_the_user_chooses_no_folder(make_window, crawl, qtbot, monkeypatch):
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: "")
+    window = make_window(crawl, "auto")
+    choose(window, "Approve this page")
+    assert window.session.workspace is None
+
+
+def test_a_large_crawl_opens_with_no_browser_and_its_saved_settings_say_so(
+    make_window, crawl, qtbot, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("blocklens.core.sets.page_set.LARGE_CRAWL", 3)
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "saved.toml"), ""))
+    window = make_window(crawl, "auto")
+    qtbot.waitUntil(lambda: not window.inspection.settings["page.render"], timeout=PATIENCE)
+    assert not window.review.has_change
+    choose(window, "Save settings")
+    assert Settings.load(tmp_path / "saved.toml") == Settings({"page.render": False})

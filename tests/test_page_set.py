@@ -1,0 +1,133 @@
+"""A set of pages, with no window: what it reruns, and that it always gives what the engine gives."""
+
+import json
+import shutil
+
+import pytest
+from conftest import FORUM, PAGES
+
+from blocklens.core import Rule, Settings
+from blocklens.core.base.workers import WorkerPool
+from blocklens.core.evaluation.scorer import Scorer
+from blocklens.core.evaluation.scoring import score
+from blocklens.core.inputs.listing import Input, list_pages
+from blocklens.core.inputs.loading import Loading
+from blocklens.core.page.parsing import parse_input
+from blocklens.core.pipeline.engine import Engine
+from blocklens.core.review.summary import summarise
+from blocklens.core.sets.overview import Overview, View
+from blocklens.core.sets.page_set import LARGE_CRAWL, PageSet, Wanted
+from blocklens.core.workspace.folder import Workspace
+from blocklens.core.workspace.snapshots import SnapshotCache
+
+PLAIN = Settings({"page.render": False})
+TEXT = "The gates of lock {} open at six, and the keeper writes down each barge that passes through them. "
+
+
+@pytest.fixture(scope="module")
+def read(tmp_path_factory):
+    """Brings a set up to date, and returns how many pages had to be run."""
+    with WorkerPool(1) as workers:
+        scorer = Scorer(workers, SnapshotCache(tmp_path_factory.mktemp("cache"), parse_input), Loading())
+
+        def read(pages, present, baseline=PLAIN):
+            wanted = Wanted(present, baseline)
+            tasks = pages.tasks(wanted)
+            scorer.run(tasks, lambda done: pages.take(done, wanted))
+            return len(tasks)
+
+        yield read
+
+
+def html_of(number):
+    head = f"<title>Lock {number}</title><link rel=canonical href=https://site{number % 2}.example/{number}>"
+    return f"{head}<h1>Lock {number}</h1><div class=story><p>{TEXT.format(number) * 3}</div><h2>Elsewhere</h2>"
+
+
+@pytest.fixture
+def approved(tmp_path):
+    """A crawl of six pages on two sites, and a workspace with a labelled copy of the first."""
+    for folder in ("crawl", "kept/pages"):
+        (tmp_path / folder).mkdir(parents=True)
+    for number in range(6):
+        (tmp_path / "crawl" / f"{number}.html").write_text(html_of(number))
+    (tmp_path / "kept/pages/copy.html").write_text(html_of(0))
+    (tmp_path / "kept/truth.jsonl").write_text(
+        json.dumps({"id": "copy", "title": "Lock 0", "body": TEXT.format(0) * 3})
+    )
+    pages = PageSet()
+    pages.add_crawled(list_pages(str(tmp_path / "crawl")))
+    pages.set_entries(Workspace(tmp_path / "kept").entries.values())
+    return pages
+
+
+def test_each_page_has_the_engines_own_result_and_score_wherever_the_thresholds_stand(read, corpus):
+    shutil.copy(FORUM, corpus / "pages")
+    pages, entries = PageSet(), Workspace(corpus).entries.values()
+    pages.set_entries(entries)
+    pages.add_crawled(Input(str(folder / "page.html")) for folder in sorted(PAGES.iterdir())[12:])
+    engines = {row.page: Engine(parse_input(row.page, Loading())) for row in pages.rows(Wanted(PLAIN, PLAIN))}
+    moves = [{"auto.min_score": value} for value in (0.5, 0.51, 0.6, 0.95, 1, 0.3, 0.02, 0, 0.01)]
+    moves += [{"auto.in_posts": 0}, {"auto.around_posts": 0.9}, {"auto.best_effort": False, "auto.min_score": 0.9}]
+    moves += [{"auto.prefer_shown_title": value} for value in (0.05, 1)]
+    for settings in map(PLAIN.updated, moves):
+        read(pages, settings)
+        for row in pages.rows(Wanted(settings, PLAIN)):
+            result = engines[row.page].run(settings)
+            assert row.summary == summarise(result)
+            assert not row.entry or row.score("body") == score(row.entry.truth, result.values).body
+
+
+def test_a_threshold_reruns_only_the_pages_that_it_may_alter(read, approved):
+    read(approved, PLAIN)
+    assert read(approved, PLAIN.updated({"auto.min_score": 0.501, "auto.in_posts": 0.5})) == 0
+    assert read(approved, PLAIN.updated({"auto.min_score": 0})) == 6
+
+
+def test_a_rule_reruns_only_its_own_site(read, approved):
+    read(approved, PLAIN)
+    assert read(approved, PLAIN.with_rule(Rule("site1.example", "drop", "h2"))) == 3
+
+
+def test_running_an_extractor_again_reruns_every_page(read, approved):
+    read(approved, PLAIN)
+    assert read(approved, PLAIN.run_again()) == 6
+
+
+def test_a_crawled_page_and_its_copy_are_one_row(read, approved):
+    read(approved, PLAIN)
+    rows = approved.rows(Wanted(PLAIN, PLAIN))
+    assert [row.is_approved for row in rows] == [True, *[False] * 5]
+
+
+def test_a_harmed_page_is_listed_first_with_the_field(read, approved):
+    changed = PLAIN.with_rules([Rule("site0.example", "title", "h2"), Rule("site1.example", "only", "h2")])
+    read(approved, changed)
+    overview = Overview(approved.rows(Wanted(changed, PLAIN)), View.CHANGES)
+    assert overview.harm == "The change harms 1 approved page: the title of 1."
+    assert overview.groups[0].rows[0].entry.id == "copy"
+
+
+def test_an_approved_copy_does_not_hide_that_a_rule_has_stopped_matching(read, approved, tmp_path):
+    for path in (tmp_path / "crawl").iterdir():
+        path.write_text(path.read_text().replace("class=story", "class=redesigned"))
+    ruled = PLAIN.with_rule(Rule("site0.example", "only", ".story"))
+    read(approved, ruled, ruled)
+    worst = Overview(approved.rows(Wanted(ruled, ruled))).groups[0]
+    assert worst.rows[0].suspicions[0].reason == "Rule stopped matching: only “.story” matches 0 of 3 pages"
+
+
+@pytest.mark.parametrize(
+    ("count", "source", "settings", "is_better"),
+    [
+        (LARGE_CRAWL, "/{}.html", Settings(), True),
+        (LARGE_CRAWL - 1, "/{}.html", Settings(), False),
+        (LARGE_CRAWL, "https://a.example/{}", Settings(), False),
+        (LARGE_CRAWL, "/{}.html", Settings({"page.scripts": True}), False),
+        (LARGE_CRAWL, "/{}.html", Settings(sites={"a.example": {"method": "regions"}}), False),
+    ],
+)
+def test_only_a_large_crawl_of_saved_pages_under_auto_does_without_the_browser(count, source, settings, is_better):
+    pages = PageSet()
+    pages.add_crawled(Input(source.format(number)) for number in range(count))
+    assert pages.is_better_without_browser(settings) == is_better
