@@ -57,12 +57,8 @@ class Part:
 
 
 def union(boxes: list[Box]) -> Box:
-    # Most lists are of one or two, for which comparing is several times faster than `min` and `max`.
-    left, top, right, bottom = boxes[0]
-    for box in boxes[1:]:
-        left, top = box[0] if box[0] < left else left, box[1] if box[1] < top else top
-        right, bottom = box[2] if box[2] > right else right, box[3] if box[3] > bottom else bottom
-    return left, top, right, bottom
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)
 
 
 def area(box: Box) -> float:
