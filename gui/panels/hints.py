@@ -10,7 +10,6 @@ _HINTS = (
     "Right-click the page to mend a whole site with a rule: keep this, drop this, this is the title.",
     "Open a crawl or a folder to review its worst pages first. F1 lists the keys.",
 )
-_AFTER_AN_UPGRADE = "Your panels are where you left them. View > Reset panels puts them in one column."
 
 
 class Hints(QFrame):
@@ -18,7 +17,6 @@ class Hints(QFrame):
         super().__init__()
         self.setObjectName("message")
         self.setAccessibleName("Hints")
-        self._hints: tuple[str, ...] = ()
         self._shown = 0
         self.label = plain_label()
         self.next = button("", "Show the next hint", self._advance)
@@ -26,15 +24,15 @@ class Hints(QFrame):
         column(self, row(self.label, self.next, close, wide=self.label)).setContentsMargins(10, 4, 4, 4)
         self.hide()
 
-    def start(self, *, has_own_layout: bool = False) -> None:
-        self._hints, self._shown = (_AFTER_AN_UPGRADE, *_HINTS) if has_own_layout else _HINTS, 0
+    def start(self) -> None:
+        self._shown = 0
         self._advance()
         self.show()
 
     def _advance(self) -> None:
-        if self._shown == len(self._hints):
+        if self._shown == len(_HINTS):
             self.hide()
             return
         self._shown += 1
-        self.label.setText(f"{self._shown} of {len(self._hints)}.  {self._hints[self._shown - 1]}")
-        self.next.setText("Done" if self._shown == len(self._hints) else "Next")
+        self.label.setText(f"{self._shown} of {len(_HINTS)}.  {_HINTS[self._shown - 1]}")
+        self.next.setText("Done" if self._shown == len(_HINTS) else "Next")

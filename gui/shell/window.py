@@ -95,7 +95,7 @@ class Window(QMainWindow):
 
     def show_first_hints(self) -> None:
         if not self.preferences.has_seen_hints:
-            self.hints.start(has_own_layout=not self.preferences.places(Arrangement.INSPECT).isEmpty())
+            self.hints.start()
             self.preferences.has_seen_hints = True
 
     def focus_next_panel(self) -> None:
