@@ -1,8 +1,9 @@
-"""Learn rules from one page of each site, and score them on the site's other pages, as a Markdown table.
+"""Score rules that are made on one page of a site against the labels, as a Markdown table.
 
-    python benchmarks/rules.py CORPUS... --work FOLDER [--turns N]
+    python benchmarks/rules.py CORPUS... --work FOLDER [--turns N] [--proposals] [--no-render]
 
-With more turns, the second page of each site is learnt from too, and so on. Each turn starts with no rules.
+Rules are learnt from the first page's labels. With more turns, the second page is learnt from too, and so on.
+With --proposals, a simulated user points at what is wrong on each page, and accepts the first selector unseen.
 The method is `expansion`, since the model of `auto` may have been trained on the pages.
 """
 
@@ -10,24 +11,44 @@ import argparse
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
 
 from blocklens.browser.deferred import measure
-from blocklens.core import PageError, Settings
+from blocklens.core import PageError, Rule, Settings
 from blocklens.core.evaluation.held_out import figure
 from blocklens.core.evaluation.rule_learning import LabelledPage, rules_for_site
 from blocklens.core.evaluation.scoring import Score, score
 from blocklens.core.inputs.loading import Loading
 from blocklens.core.inputs.source import site_of
+from blocklens.core.page.alignment import Aligner
+from blocklens.core.page.page import Page
+from blocklens.core.pipeline.analysis import Analysis
 from blocklens.core.pipeline.engine import Engine
+from blocklens.core.rules.intent import Pointing
+from blocklens.core.rules.proposals import propose, rung_meant
 from blocklens.core.workspace.entry import Entry
 from blocklens.core.workspace.folder import Workspace
 from blocklens.core.workspace.snapshots import SnapshotCache
 
 MARKED = 0.05
+NOTICED = 0.01
+FAR_FROM_RIGHT = 0.9
+SHORTEST_FAULT = 20
 NO_RULES = Settings(method="expansion")
+Sites = Iterator[list[LabelledPage]]
 
 
-def sites_in(corpus: Path, cache: SnapshotCache) -> Iterator[list[LabelledPage]]:
+class Trial(NamedTuple):
+    rule: Rule
+    gain: float
+    """This is the change of body F1 on the page where the rule was made."""
+    gains_elsewhere: list[float]
+
+
+def sites_in(corpus: Path, cache: SnapshotCache, loading: Loading) -> Sites:
     """Gives the pages of each host that has several."""
     by_site: dict[str, list[Entry]] = {}
     for entry in Workspace(corpus).entries.values():
@@ -37,18 +58,18 @@ def sites_in(corpus: Path, cache: SnapshotCache) -> Iterator[list[LabelledPage]]
         pages = []
         for entry in entries if len(entries) > 1 else ():
             try:
-                pages.append((entry, Engine(cache.snapshot(entry.input, Loading()))))
+                pages.append((entry, Engine(cache.snapshot(entry.input, loading))))
             except PageError as error:
                 print(error)
         if len(pages) > 1:
             yield pages
 
 
-def row_for(corpus: Path, cache: SnapshotCache, turns: int) -> str:
+def learning_row(sites: Sites, turns: int) -> str:
     scored: list[Entry] = []
     before: dict[str, Score] = {}
     after: dict[str, Score] = {}
-    for pages in sites_in(corpus, cache):
+    for pages in sites:
         for teacher in pages[:turns]:
             settings = Settings(method=NO_RULES.method, rules=rules_for_site([teacher], NO_RULES))
             for entry, engine in (page for page in pages if page is not teacher):
@@ -59,7 +80,49 @@ def row_for(corpus: Path, cache: SnapshotCache, turns: int) -> str:
     gains = [(after[name].body or 0) - (before[name].body or 0) for name in before]
     better, worse = sum(gain >= MARKED for gain in gains), sum(gain <= -MARKED for gain in gains)
     old, new = figure("body", scored, before), figure("body", scored, after)
-    return f"| `{corpus.name}` | {len(scored)} | {old:.3f} | {new:.3f} | {better} | {worse} |"
+    return f"{len(scored)} | {old:.3f} | {new:.3f} | {better} | {worse}"
+
+
+def faults_of(entry: Entry, result: Analysis) -> Iterator[tuple[str, int]]:
+    """Give each kind of rule that the page calls for, and the longest text in question, to point at."""
+    page, lengths = result.page, result.page.flow.lengths
+    (alignment,) = Aligner(page).align_texts([entry.truth.body or ""])
+    true = np.unique([mark.node for mark in alignment.marks]).astype(np.intp)
+    body = result.findings["body"].nodes
+    sought = {"drop": np.setdiff1d(body, true), "keep": np.setdiff1d(true, body)}
+    if body_f1(entry, result) < FAR_FROM_RIGHT:
+        sought["only"] = true
+    for kind, nodes in sought.items():
+        if len(nodes) and lengths[nodes].max() >= SHORTEST_FAULT:
+            yield kind, int(nodes[lengths[nodes].argmax()])
+
+
+def first_proposal(result: Analysis, node: int, kind: str, others: list[Page]) -> str:
+    pointing = Pointing(result.page, node, kind, result.findings["body"].nodes, result.discussion)
+    return next(iter(propose(replace(pointing, node=rung_meant(pointing)), others)))
+
+
+def body_f1(entry: Entry, result: Analysis) -> float:
+    return score(entry.truth, result.values).body or 0
+
+
+def trials(pages: list[LabelledPage]) -> Iterator[Trial]:
+    before = {entry.id: body_f1(entry, engine.run(NO_RULES)) for entry, engine in pages}
+    for entry, engine in pages:
+        result, others = engine.run(NO_RULES), [other.page for _, other in pages if other is not engine]
+        for kind, node in faults_of(entry, result) if engine.page.site else ():
+            rule = Rule(engine.page.site, kind, first_proposal(result, node, kind, others))
+            gains = {one.id: body_f1(one, its.run(NO_RULES.with_rule(rule))) - before[one.id] for one, its in pages}
+            yield Trial(rule, gains.pop(entry.id), list(gains.values()))
+
+
+def proposals_row(sites: Sites) -> str:
+    found = [trial for pages in sites for trial in trials(pages)]
+    cells = [str(len(found))]
+    for gains in [one.gain for one in found], [gain for one in found for gain in one.gains_elsewhere]:
+        better, worse = sum(gain >= NOTICED for gain in gains), sum(gain <= -NOTICED for gain in gains)
+        cells += [f"{fmean(gains):+.3f}", str(better), str(worse)]
+    return " | ".join([*cells, str(sum("nth-of-type" in one.rule.selector for one in found))])
 
 
 def main() -> None:
@@ -67,12 +130,19 @@ def main() -> None:
     parser.add_argument("corpora", type=Path, nargs="+")
     parser.add_argument("--work", type=Path, required=True, help="Keeps the snapshots between runs.")
     parser.add_argument("--turns", type=int, default=1)
+    parser.add_argument("--proposals", action="store_true")
+    parser.add_argument("--no-render", action="store_true")
     arguments = parser.parse_args()
-    cache = SnapshotCache(arguments.work / "snapshots", measure)
-    print(f"| set | pages scored | no rules | learnt rules | better by {MARKED} | worse by {MARKED} |")
-    print("|---" * 6 + "|")
+    cache, loading = SnapshotCache(arguments.work / "snapshots", measure), Loading(render=not arguments.no_render)
+    if arguments.proposals:
+        heading = "set | rules | gain on the page | better | worse | gain on other pages | better | worse | by position"
+    else:
+        heading = f"set | pages scored | no rules | learnt rules | better by {MARKED} | worse by {MARKED}"
+    print(f"| {heading} |\n{'|---' * len(heading.split('|'))}|")
     for corpus in arguments.corpora:
-        print(row_for(corpus, cache, arguments.turns), flush=True)
+        sites = sites_in(corpus, cache, loading)
+        row = proposals_row(sites) if arguments.proposals else learning_row(sites, arguments.turns)
+        print(f"| `{corpus.name}` | {row} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -64,7 +64,7 @@ def test_from_a_crawl_to_mended_output(make_window, crawl, qtbot, call, tmp_path
     choose(window, "Drop this")
     bar = window.picker_bar
     assert ".plea" in bar.field.text() and "x9f" not in bar.field.text() and len(window.inspection.scene.matches) == 1
-    assert bar.outcome.text().endswith(f"on 2 of 2 other pages. This page: −{len(PLEA)} characters.")
+    assert bar.outcome.text().endswith(f"on 2 of 2 other pages tried. This page: −{len(PLEA)} characters.")
     qtbot.keyClick(bar.field, Qt.Key.Key_Return)
     settle(qtbot, window)
     assert window.review.view == View.CHANGES and "alters 3 pages" in window.pages.effect.text()
@@ -117,7 +117,7 @@ def test_the_picker_widens_takes_a_typed_selector_and_names_a_bad_one(make_windo
     click_text(qtbot, window, "If you enjoyed")
     assert PLEA not in body(window) and "p:not(.plea)" in window.why.toPlainText()
     choose(window, "This is the author")
-    assert "It gives “If you enjoyed" in bar.outcome.text()
+    assert "it gives “If you enjoyed" in bar.outcome.text()
     qtbot.keyClick(bar.field, Qt.Key.Key_Escape)
     assert bar.isHidden() and not inspection.scene.matches and len(inspection.all_settings.rules) == 1
 

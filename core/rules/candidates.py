@@ -1,20 +1,29 @@
-"""The selectors that could stand for an element, each with its risk of failing on another page."""
+"""The selectors that could stand for an element, each with its risk of failing on another page.
+
+The risk comes from the names that a selector relies on, and from the changes to the page that it does not survive.
+"""
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from turbohtml import Element, Text
 
 from blocklens.core.rules.names import NAMED, Candidate, own_selectors, tag_of
+from blocklens.core.rules.survival import risks_of_change
 
 _ANCHORS, _NAMES_EACH, _LONGEST_PATH, _CHILDREN = 3, 2, 4, 6
-_BY_WORDS, _BY_POSITION = 4.0, 6.2
-_OPENING_WORDS = re.compile(r"""[^\W\d][^\d"\xa0]{3,23}(?![a-zA-Z])""")
+_FARTHEST, _NARROWED = 15, 8
+_BY_WORDS, _BY_POSITION = 4.0, 3.0
+_OPENING_WORDS = re.compile(r"""[^"\xa0]{4}[^\d"\xa0]{0,20}(?![a-zA-Z])""")
 _LONGEST_LINE = 400
 
 
-def candidates_for(element: Element) -> list[Candidate]:
-    """Each one matches the element, and perhaps others. The steadiest come first."""
+def candidates_for(element: Element, *, narrow: bool = False) -> list[Candidate]:
+    """Each one matches the element, and perhaps others. The steadiest come first.
+
+    `narrow` adds many more, which tell the element from its like by the name of a distant ancestor.
+    """
     own = own_selectors(element)
     # With nothing to say where it is, a bare `p` or `a` will match something else on another page.
     found = [one for one in own if one.risk < NAMED or one.selector != tag_of(element)]
@@ -25,17 +34,28 @@ def candidates_for(element: Element) -> list[Candidate]:
         by_child = list(_by_child(element, own[0]))
         found += by_child
         ends += by_child[:1]
+    by_anchor = []
     for anchor, between in _anchors(element):
         for risk, selector in ends:
             risk += anchor.risk / 3
-            found.append(Candidate(risk + 0.1 * len(between), f"{anchor.selector} {selector}"))
+            by_anchor.append(Candidate(risk, f"{anchor.selector} {selector}"))
             if len(between) < _LONGEST_PATH:
-                path = " > ".join([anchor.selector, *between, selector])
-                found.append(Candidate(risk + 0.05 + 0.25 * len(between), path))
-    risks: dict[str, float] = {}
+                by_anchor.append(Candidate(risk, " > ".join([anchor.selector, *between, selector])))
+    found += by_anchor
+    if narrow:
+        found += _narrowed(element, [own[0], *by_anchor[:_NARROWED], *islice(_by_position(element), 1)])
+    of_names: dict[str, float] = {}
     for risk, selector in sorted(found, key=lambda one: one.risk):
-        risks.setdefault(selector, risk)
-    return [Candidate(risk, selector) for selector, risk in risks.items()]
+        of_names.setdefault(selector, risk)
+    of_change = risks_of_change(element, of_names)
+    ranked = (Candidate(risk + of_change[selector], selector) for selector, risk in of_names.items())
+    return sorted(ranked, key=lambda one: one.risk)
+
+
+def candidates_for_text(text: Text) -> list[Candidate]:
+    """A text with no element of its own is known only by its first words, and some texts have none that serve."""
+    test, tag = _test_of_opening(text.data), getattr(text.parent, "tag", "")
+    return [Candidate(_BY_WORDS, f"//{tag}/text()[{test}]")] if test and tag.isalnum() else []
 
 
 def is_by_words(selector: str) -> bool:
@@ -60,6 +80,13 @@ def _anchors(element: Element) -> Iterator[tuple[Candidate, list[str]]]:
         between = [tag_of(ancestor), *between]
 
 
+def _narrowed(element: Element, nearby: list[Candidate]) -> Iterator[Candidate]:
+    for ancestor in elements_above(element)[:-2][:_FARTHEST]:
+        for name in (one for one in own_selectors(ancestor) if one.risk < NAMED):
+            joined = (Candidate(risk + name.risk / 3, f"{name.selector} {selector}") for risk, selector in nearby)
+            yield from (one for one in joined if element.matches(one.selector))
+
+
 def _by_child(element: Element, own: Candidate) -> Iterator[Candidate]:
     children = [child for child in element.children if isinstance(child, Element)][:_CHILDREN]
     names = sorted({own_selectors(child)[0] for child in children})[:_NAMES_EACH]
@@ -69,13 +96,17 @@ def _by_child(element: Element, own: Candidate) -> Iterator[Candidate]:
 def _by_words(element: Element) -> Iterator[Candidate]:
     """A line such as "Read more: …" often has nothing but its first words to tell it from the article."""
     first = next((one.data for one in element.descendants if isinstance(one, Text) and one.data.strip()), "")
-    words = _OPENING_WORDS.match(re.sub(r"[ \t\r\n]+", " ", first).lstrip(" "))
-    if words and element.tag.isalnum() and len(element.text) <= _LONGEST_LINE:
-        opening = re.split("(?<=[:：])", words[0])[0].strip()
-        test = f'starts-with(normalize-space(), "{opening}")'
+    is_line = element.tag == "p" or (element.tag.isalnum() and len(element.text) <= _LONGEST_LINE)
+    if is_line and (test := _test_of_opening(first)):
         # An ancestor with the same tag may start with the same words, and hold the whole article.
         innermost = "" if element.tag == "p" else f"[not(.//{element.tag})]"
         yield Candidate(_BY_WORDS, f"//{element.tag}[{test}]{innermost}")
+
+
+def _test_of_opening(text: str) -> str:
+    words = _OPENING_WORDS.match(re.sub(r"[ \t\r\n]+", " ", text).lstrip(" "))
+    opening = re.split("(?<=[:：])", words[0])[0].strip() if words else ""
+    return f'starts-with(normalize-space(), "{opening}")' if opening else ""
 
 
 def _by_position(element: Element) -> Iterator[Candidate]:
@@ -84,7 +115,7 @@ def _by_position(element: Element) -> Iterator[Candidate]:
     for one in [element, *elements_above(element)]:
         name = Candidate(0, one.tag) if one.tag in ("body", "html") else own_selectors(one)[0]
         if steps and name.risk < NAMED:
-            yield Candidate(_BY_POSITION + 0.2 * len(steps), " > ".join([name.selector, *reversed(steps)]))
+            yield Candidate(_BY_POSITION + name.risk / 3, " > ".join([name.selector, *reversed(steps)]))
         before, after = (
             sum(isinstance(other, Element) and other.tag == one.tag for other in siblings)
             for siblings in (one.previous_siblings, one.next_siblings)

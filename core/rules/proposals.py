@@ -1,82 +1,87 @@
-"""Proposing selectors for what a user points at, with a ladder of ancestors to widen the choice or narrow it."""
+"""Proposing selectors for what a user points at.
+
+The first proposal is the narrowest that does what was meant. Of those that do, it is the one likeliest to last.
+"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import replace
+from functools import cache
 
-from turbohtml import Element, Node
+import numpy as np
+from turbohtml import Text
 
+from blocklens.core.base.nodes import Nodes
 from blocklens.core.fields import FIELDS
 from blocklens.core.page.page import Page
-from blocklens.core.page.snapshot import TEXT
-from blocklens.core.rules.candidates import candidates_for, elements_above, is_by_words
-from blocklens.core.rules.names import NAMED, class_selectors, own_selectors
-from blocklens.core.rules.selector import Matches, checked_selector, find_matches
+from blocklens.core.page.snapshot import HEADINGS, TEXT
+from blocklens.core.rules.candidates import candidates_for, candidates_for_text, is_by_words
+from blocklens.core.rules.intent import Pointing
+from blocklens.core.rules.names import Candidate, class_selectors
+from blocklens.core.rules.rule import BODY_KINDS
+from blocklens.core.rules.selector import Matches, find_matches
 
 _MOST_PROPOSALS, _MOST_CHECKED = 6, 5
-# These are added to a selector's risk. Matching the wrong thing is worse than counting positions.
-_WRONG_MATCH, _ON_NO_OTHER_PAGE, _INCOMPLETE = 8.0, 4.0, 1.0
-_LIST_ITEMS = frozenset({"p", "li", "a", "tr", "dd", "article"})
+# These are added to a selector's risk. Taking the wrong text is worse than counting positions.
+_TAKES_TOO_MUCH, _TAKES_TOO_LITTLE, _ON_NO_OTHER_PAGE, _IDLE_MATCH = 12.0, 6.0, 4.0, 1.0
+_PARAGRAPH_TAGS = HEADINGS | {"p", "li", "ul", "ol", "dd", "dt", "dl", "pre", "blockquote"}
 
 
-@dataclass(frozen=True, eq=False)
-class Proposal:
-    selector: str
-    matches: Matches
-    pages_matched: int
-    """It matches on so many of the site's other pages."""
-    pages_checked: int
+def ladder(page: Page, node: int, kind: str) -> list[int]:
+    """Return what the user can choose from: the node's element, and then each ancestor up to the body.
 
-
-@dataclass(frozen=True, eq=False)
-class Rung:
-    page: Page
-    node: int
-    kind: str
-    others: Sequence[Page]
-
-    @property
-    def name(self) -> str:
-        return short_name(self.page, self.node)
-
-    @cached_property
-    def proposals(self) -> list[Proposal]:
-        """The best comes first. The rest go from the fewest matches to the most."""
-        target, fitted = _Target(self.page, self.node, self.kind), []
-        for risk, selector in candidates_for(target.element):
-            # An article's own words are on no other page.
-            if self.kind in ("keep", "drop") or not is_by_words(selector):
-                matches = find_matches(self.page, selector)
-                fitted += [(risk + target.misfit(matches), selector, matches)] if self.node in matches.shown else []
-        fitted.sort(key=lambda one: one[0])
-        by_matches: dict[tuple[int, ...], list[tuple[float, Proposal]]] = {}
-        for risk, selector, matches in fitted:
-            alike = by_matches.setdefault(tuple(matches.shown), [])
-            if len(alike) < _MOST_CHECKED:
-                proposal = Proposal(selector, matches, _pages_matched(selector, self.others), len(self.others))
-                missed = 1 - proposal.pages_matched / len(self.others) if self.others else 0
-                alike.append((risk + _ON_NO_OTHER_PAGE * missed, proposal))
-        steadiest = [min(alike, key=lambda pair: pair[0]) for alike in by_matches.values()]
-        best, *rest = (proposal for _, proposal in sorted(steadiest, key=lambda pair: pair[0]))
-        narrowest = sorted(rest, key=_count)[:1]
-        return [best, *sorted(dict.fromkeys([*narrowest, *rest[: _MOST_PROPOSALS - 2]]), key=_count)]
-
-
-def ladder(page: Page, node: int, kind: str, others: Sequence[Page] = ()) -> list[Rung]:
-    """Returns the node's element, and then each ancestor up to the body. `kind` is the rule that it is for.
-
-    A rung works out its proposals when they are first asked for. They are checked against `others`, which are some of
-    the site's other pages. On a snapshot with no HTML, asking raises PageError.
+    A text that stands loose among other lines comes first itself, so that it can be dropped alone.
     """
     snapshot = page.snapshot
     elements = [one for one in (node, *snapshot.ancestors(node)) if snapshot.tags[one] not in (TEXT, "html")]
-    return [Rung(page, element, kind, _usable(page, others)) for element in elements]
+    is_loose = kind == "drop" and snapshot.tags[node] == TEXT and _has_several_lines(page, snapshot.parents[node])
+    return [node, *elements] if is_loose and _candidates(page, node) else elements
 
 
-def try_selector(page: Page, selector: str, others: Sequence[Page] = ()) -> Proposal:
-    """Gives a typed selector's matches. A bad one raises SettingsError."""
-    selector, others = checked_selector(selector), _usable(page, others)
-    return Proposal(selector, find_matches(page, selector), _pages_matched(selector, others), len(others))
+def rung_meant(pointing: Pointing) -> int:
+    """Return the node of the ladder that a user means by pointing at a word."""
+    page, kind = pointing.page, pointing.kind
+    rungs, container = ladder(page, pointing.node, kind), page.flow.containers[pointing.node]
+    if kind not in BODY_KINDS:
+        return rungs[0]
+    # A word stands for its paragraph, but a line to be dropped does not take its neighbours with it.
+    while container in rungs[1:] and not (kind == "drop" and _has_several_lines(page, rungs[1])):
+        rungs = rungs[1:]
+    while kind == "only" and len(rungs) > 1 and _is_only_part_of_body(pointing, rungs[0]):
+        rungs = rungs[1:]
+    sizes = [page.flow.lengths[one : page.snapshot.ends[one]].sum() for one in rungs]
+    # Of several elements around the very same text, one with a name makes the steadier selector.
+    named = (one for one, size in zip(rungs, sizes, strict=True) if size == sizes[0] and page.names[one].strip())
+    return next(named, rungs[0])
+
+
+def propose(pointing: Pointing, others: Sequence[Page] = ()) -> dict[str, Matches]:
+    """Return selectors with their matches: the best, and then the rest from the fewest matches to the most.
+
+    `others` are some of the site's other pages. A snapshot with no HTML raises PageError.
+    """
+    risks, matches = dict[str, float](), dict[str, Matches]()
+    for risk, selector in _candidates(pointing.page, pointing.node):
+        # An article's own words are on no other page.
+        if pointing.kind in ("keep", "drop") or not is_by_words(selector):
+            found = find_matches(pointing.page, selector)
+            if pointing.node in found.shown:
+                risks[selector], matches[selector] = risk, found
+    alike: dict[tuple[int, ...], list[str]] = {}
+    for selector, found in matches.items():
+        alike.setdefault(tuple(found.shown), []).append(selector)
+    costs: dict[str, float] = {}
+    for shown, misfit in _misfits(pointing, list(alike)).items():
+        missed = {one: _ON_NO_OTHER_PAGE * _share_missed(one, others) for one in alike[shown][:_MOST_CHECKED]}
+        steadiest = min(missed, key=lambda one: risks[one] + missed[one])
+        # A drop that finds nothing on other pages does no harm there, so that is no reason to take a wider one.
+        costs[steadiest] = risks[steadiest] + misfit + (0 if pointing.kind == "drop" else missed[steadiest])
+
+    def count(selector: str) -> int:
+        return len(matches[selector].shown)
+
+    best, *rest = sorted(costs, key=costs.__getitem__)
+    rest = [*sorted(rest, key=count)[:1], *rest[: _MOST_PROPOSALS - 2]]
+    return {selector: matches[selector] for selector in (best, *sorted(rest, key=count))}
 
 
 def short_name(page: Page, node: int) -> str:
@@ -88,73 +93,58 @@ def short_name(page: Page, node: int) -> str:
     return snapshot.tags[element] + (classes[0] if classes else f"#{identifier}" if identifier else "")[:40]
 
 
-def _count(proposal: Proposal) -> int:
-    return len(proposal.matches.shown)
+def _candidates(page: Page, node: int) -> list[Candidate]:
+    found = page.dom.counterpart(node)
+    if isinstance(found, Text):
+        return candidates_for_text(found)
+    return candidates_for(page.dom.element_of(node), narrow=True)
 
 
-def _usable(page: Page, others: Sequence[Page]) -> list[Page]:
-    return [other for other in others if other is not page and other.snapshot.has_html]
+def _has_several_lines(page: Page, element: int) -> bool:
+    texts = (node for node in range(element, page.snapshot.ends[element]) if page.flow.lengths[node])
+    return len({page.flow.paragraphs[node] for node in texts}) > 1
 
 
-def _pages_matched(selector: str, pages: Sequence[Page]) -> int:
-    return sum(bool(find_matches(page, selector)) for page in pages)
+def _is_only_part_of_body(pointing: Pointing, element: int) -> bool:
+    """What is under half as long as the present body, even with its like, is taken for one section of it."""
+    snapshot, lengths = pointing.page.snapshot, pointing.page.flow.lengths
+    if snapshot.tags[element] in _PARAGRAPH_TAGS:
+        return True
+    if snapshot.tags[element] in ("article", "main") or snapshot.tags[snapshot.parents[element]] == "body":
+        return False
+    best = next(iter(propose(replace(pointing, node=element)).values()))
+    return bool(2 * lengths[best.nodes].sum() < lengths[pointing.body].sum())
 
 
-class _Target:
-    """This is the element that was pointed at. It judges which other matches the user is likely to mean as well."""
-
-    def __init__(self, page: Page, node: int, kind: str) -> None:
-        self.element, self._node, self._kind = page.dom.element_of(node), node, kind
-        self._dom, self._ends = page.dom, page.snapshot.ends
-        self._lineage = [self.element, *elements_above(self.element)]
-        self._is_named = own_selectors(self.element)[0].risk < NAMED
-        self._verdicts: dict[int, bool] = {node: True}
-
-    def misfit(self, matches: Matches) -> float:
-        shown = matches.shown
-        if (field := FIELDS.get(self._kind)) and not field.type.is_list:
-            is_right = shown[0] == self._node and not field.type.takes_every_match
-            return 0 if len(shown) == 1 else _INCOMPLETE if is_right else _WRONG_MATCH
-        covered = 0
-        for node in shown:
-            if node >= covered:
-                if not self._is_meant(node):
-                    return _WRONG_MATCH
-                covered = self._ends[node]
-        return 0
-
-    def _is_meant(self, node: int) -> bool:
-        if node not in self._verdicts:
-            self._verdicts[node] = not node < self._node < self._ends[node] and self._is_alike(node)
-        return self._verdicts[node]
-
-    def _is_alike(self, node: int) -> bool:
-        other = self._dom.element_of(node)
-        is_list = self._kind != "drop" and other.tag in _LIST_ITEMS
-        if not _share_names(self.element, other) and not (is_list and other.parent == self.element.parent):
-            return False
-        # A sharing bar is as unwanted below the article as above it.
-        if self._kind == "drop" and self._is_named and _good_classes(other):
-            return True
-        if not self._is_named and not is_list and _has_twin(other):
-            return False
-        lineage = [other, *elements_above(other)]
-        is_in_like_place = [one.tag for one in lineage] == [one.tag for one in self._lineage]
-        return is_in_like_place and all(map(_share_names, lineage[1:3], self._lineage[1:3]))
+def _share_missed(selector: str, pages: Sequence[Page]) -> float:
+    return sum(not find_matches(page, selector) for page in pages) / len(pages) if pages else 0
 
 
-def _good_classes(element: Element) -> set[str]:
-    return {selector for risk, selector in class_selectors(element.attr("class") or "") if risk < NAMED}
+def _misfits(pointing: Pointing, choices: list[tuple[int, ...]]) -> dict[tuple[int, ...], float]:
+    """Say for each set of matched elements how far it is from what was meant."""
+    page, means = pointing.page, cache(pointing.means)
+    weights = page.flow.lengths.copy()
+    # Only the text whose fate the rule changes counts.
+    if pointing.kind in ("keep", "drop"):
+        weights[np.isin(np.arange(len(weights)), pointing.body) == (pointing.kind == "keep")] = 0
+    meant = _inside(page, [node for node in {node for shown in choices for node in shown} if means(node)])
+    whole, misfits = max(weights[meant].sum(), 1), {}
+    field = FIELDS.get(pointing.kind)
+    for shown in choices:
+        is_first_enough = field and not field.type.takes_every_match and shown[0] == pointing.node
+        taken = _inside(page, shown[:1] if is_first_enough else shown)
+        extra = weights[np.setdiff1d(taken, meant)].sum()
+        misfit = _TAKES_TOO_LITTLE * weights[np.setdiff1d(meant, taken)].sum() / whole
+        if extra:
+            misfit += _TAKES_TOO_MUCH * (1 + extra / (extra + whole))
+        elif not all(map(means, shown)):
+            misfit += _IDLE_MATCH
+        misfits[shown] = float(misfit)
+    return misfits
 
 
-def _share_names(first: Element, second: Element) -> bool:
-    ours, theirs = _good_classes(first), _good_classes(second)
-    if not ours and not theirs:
-        return own_selectors(first)[0] == own_selectors(second)[0]
-    return 2 * len(ours & theirs) >= len(ours | theirs)
-
-
-def _has_twin(element: Element) -> bool:
-    """Nameless siblings with one tag are seldom one kind of thing."""
-    siblings: list[Node] = [*element.previous_siblings, *element.next_siblings]
-    return any(isinstance(one, Element) and one.tag == element.tag and _share_names(one, element) for one in siblings)
+def _inside(page: Page, elements: Sequence[int]) -> Nodes:
+    is_inside = np.zeros(len(page.snapshot), dtype=bool)
+    for element in elements:
+        is_inside[element : page.snapshot.ends[element]] = True
+    return np.flatnonzero(is_inside)

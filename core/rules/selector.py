@@ -44,7 +44,7 @@ class Matches:
 
 def find_matches(page: Page, selector: str) -> Matches:
     """Raises PageError where the page's snapshot has no HTML."""
-    return Matches(page, _query(page.dom.document, selector))
+    return Matches(page, query(page.dom.document, selector))
 
 
 def checked_selector(selector: str) -> str:
@@ -54,7 +54,7 @@ def checked_selector(selector: str) -> str:
     if len(selector) > _LONGEST:
         raise SettingsError(f"A selector can have at most {_LONGEST:,} characters.")
     empty = parse_document("")
-    _query(empty, selector)
+    query(empty, selector)
     if _is_xpath(selector):
         # A wrong call inside a predicate would only fail on a page that reaches it.
         for call in _calls_in(selector):
@@ -77,7 +77,7 @@ def _is_xpath(selector: str) -> bool:
     return _XPATH_START.match(selector) is not None
 
 
-def _query(document: Document, selector: str) -> Sequence[Node | str]:
+def query(document: Document, selector: str) -> Sequence[Node | str]:
     if not _is_xpath(selector):
         try:
             return document.select(selector)

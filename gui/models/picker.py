@@ -1,31 +1,25 @@
 """Making a site's rule by pointing: the selector on trial, what it matches, and what it would do."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 from urllib.parse import urlsplit
 
-import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from blocklens.core.base.errors import BlocklensError
-from blocklens.core.base.nodes import Nodes
-from blocklens.core.base.wording import counted, quoted
-from blocklens.core.explain.comparison import Change
+from blocklens.core.explain.rule_preview import RulePreview, preview_rule
 from blocklens.core.fields import FIELDS
 from blocklens.core.page.page import Page
-from blocklens.core.page.snapshot import HEADINGS
 from blocklens.core.pipeline.engine import Engine
 from blocklens.core.pipeline.settings import Settings
-from blocklens.core.rules.fields import read_field
-from blocklens.core.rules.proposals import Proposal, ladder, try_selector
-from blocklens.core.rules.rule import BODY_KINDS, Rule
+from blocklens.core.rules.intent import Pointing
+from blocklens.core.rules.proposals import ladder, propose, rung_meant
+from blocklens.core.rules.rule import Rule
+from blocklens.core.rules.selector import Matches, checked_selector
 from blocklens.gui.models.inspection import Inspection
-from blocklens.gui.models.scene import Selection
 
 _BODY_RULES = {"only": "The body is only this", "keep": "Keep this", "drop": "Drop this"}
-_PARAGRAPH_TAGS = HEADINGS | {"p", "li", "ul", "ol", "dd", "dt", "dl", "pre", "blockquote"}
-_HEAD_START = 0.02
 OtherPages = Callable[[], Sequence[Page]]
 
 
@@ -38,9 +32,11 @@ def rule_title(kind: str) -> str:
 @dataclass(frozen=True)
 class Draft:
     kind: str
-    elements: Sequence[int]
-    """These run from the element that was pointed at out to the body."""
-    chosen: int
+    pointed: int
+    rungs: Sequence[int]
+    """These run from what was pointed at out to the body."""
+    chosen: int | None
+    """This is the number of a rung, or None until the first trial has found the one that was meant."""
     typed: str | None = None
     """This selector takes the place of the one that is proposed for the chosen element."""
     path: str = ""
@@ -48,12 +44,16 @@ class Draft:
 
 @dataclass(frozen=True)
 class Trial:
-    """A trial has a rule that can be added, or else a sentence that says why not."""
+    """A trial has the preview of a rule that can be added, or else an error."""
 
-    sentence: str
-    rule: Rule | None = None
-    proposals: Sequence[Proposal] = ()
-    matched: Sequence[int] = field(default_factory=list)
+    chosen: int
+    proposals: Mapping[str, Matches]
+    preview: RulePreview | None = None
+    error: str = ""
+
+    @property
+    def rule(self) -> Rule | None:
+        return self.preview.here.rule if self.preview else None
 
 
 class Picker(QObject):
@@ -67,7 +67,7 @@ class Picker(QObject):
         """This follows the draft a moment later."""
         self.find_others: Callable[[], OtherPages] = lambda: tuple
         """This gives a function that reads some of the site's other pages, and may be called in any thread."""
-        self._others: OtherPages = tuple
+        self._others: Callable[[], Sequence[Engine]] = tuple
         inspection.rule_wanted.connect(self.start)
         inspection.result_changed.connect(self._follow_result)
 
@@ -93,22 +93,24 @@ class Picker(QObject):
             return
         page, selection = scene.result.page, scene.selection
         node = selection.block.element if selection.node is None else selection.node
-        elements = [rung.node for rung in ladder(page, node, kind)]
-        if elements:
-            self._others = cache(self.find_others())
-            self._try(Draft(kind, elements, _first_choice(page, elements, kind, selection)))
+        if rungs := ladder(page, node, kind):
+            read_others = self.find_others()
+            self._others = cache(lambda: [Engine(other) for other in read_others() if other.snapshot.has_html])
+            self._try(Draft(kind, node, rungs, 0 if selection.node is None else None))
 
     def can_widen(self, step: int) -> bool:
-        return self.draft is not None and 0 <= self.draft.chosen + step < len(self.draft.elements)
+        draft = self.draft
+        return draft is not None and draft.chosen is not None and 0 <= draft.chosen + step < len(draft.rungs)
 
     def widen(self, step: int) -> None:
         if self.draft and self.can_widen(step):
-            self._try(replace(self.draft, chosen=self.draft.chosen + step, typed=None))
+            self._try(replace(self.draft, chosen=(self.draft.chosen or 0) + step, typed=None))
 
     def next_selector(self) -> None:
         """The selectors for the element come round in turn, from the fewest matches to the most."""
         if self.trial and self.trial.proposals:
-            selectors = [one.selector for one in sorted(self.trial.proposals, key=lambda one: len(one.matches.shown))]
+            proposals = self.trial.proposals
+            selectors = sorted(proposals, key=lambda one: len(proposals[one].shown))
             present = self.trial.rule.selector if self.trial.rule else ""
             self.type_in(selectors[(selectors.index(present) + 1) % len(selectors) if present in selectors else 0])
 
@@ -145,60 +147,25 @@ class Picker(QObject):
 
         def take(trial: Trial) -> None:
             if self.draft is draft and (scene := self._inspection.scene):
-                self.trial = trial
-                self._inspection.show_matches([scene.result.page.snapshot.subtree(one) for one in trial.matched])
+                self.draft, self.trial = replace(draft, chosen=trial.chosen), trial
+                matched = trial.preview.here.matches.shown if trial.preview else []
+                self._inspection.show_matches([scene.result.page.snapshot.subtree(one) for one in matched])
                 self.changed.emit()
 
         self.changed.emit()
         self._inspection.ask("rule", lambda engine: _trial(engine, settings, draft, others()), take)
 
 
-def _first_choice(page: Page, elements: list[int], kind: str, selection: Selection) -> int:
-    """A user who points at a word means its paragraph, and for the whole body the element around the paragraphs."""
-    snapshot, lengths = page.snapshot, page.flow.lengths
-    if selection.node is None or kind not in BODY_KINDS:
-        return 0
-    container = page.flow.containers[selection.node]
-    at = elements.index(container) if container in elements else 0
-    while kind == "only" and at + 1 < len(elements) and snapshot.tags[elements[at]] in _PARAGRAPH_TAGS:
-        at += 1
-    sizes = [lengths[one : snapshot.ends[one]].sum() for one in elements]
-    # Of several elements around the very same text, one with a name makes the steadier selector.
-    alike = [number for number in range(at, len(elements)) if sizes[number] == sizes[at]]
-    return next((number for number in alike if page.names[elements[number]].strip()), at)
-
-
-def _whole_body_first(page: Page, proposals: list[Proposal], body: Nodes) -> list[Proposal]:
-    """Pointing at one post means all of them, so a broader selector leads where it agrees better with the method."""
-    lengths, best = page.flow.lengths, proposals[0]
-
-    def agreement(proposal: Proposal) -> float:
-        nodes = proposal.matches.nodes
-        shared = lengths[np.intersect1d(nodes, body)].sum() / max(lengths[nodes].sum() + lengths[body].sum(), 1)
-        return float(2 * shared) + (_HEAD_START if proposal is best else 0)
-
-    first = max((one for one in proposals if set(best.matches.shown) <= set(one.matches.shown)), key=agreement)
-    return [first, *(one for one in proposals if one is not first)]
-
-
-def _trial(engine: Engine, settings: Settings, draft: Draft, others: Sequence[Page]) -> Trial:
-    page, proposals = engine.page, list[Proposal]()
+def _trial(engine: Engine, settings: Settings, draft: Draft, others: Sequence[Engine]) -> Trial:
+    result, proposals = engine.run(settings), dict[str, Matches]()
+    pointing = Pointing(engine.page, draft.pointed, draft.kind, result.findings["body"].nodes, result.discussion)
+    chosen = draft.chosen or 0
     try:
-        proposals = ladder(page, draft.elements[draft.chosen], draft.kind, others)[0].proposals
-        if draft.kind == "only":
-            proposals = _whole_body_first(page, proposals, engine.run(settings).findings["body"].nodes)
-        proposal = proposals[0] if draft.typed is None else try_selector(page, draft.typed, others)
-        rule = Rule(page.site, draft.kind, proposal.selector, draft.path)
+        if draft.chosen is None:
+            chosen = draft.rungs.index(rung_meant(pointing))
+        proposals = propose(replace(pointing, node=draft.rungs[chosen]), [other.page for other in others])
+        selector = next(iter(proposals)) if draft.typed is None else checked_selector(draft.typed)
+        rule = Rule(engine.page.site, draft.kind, selector, draft.path)
+        return Trial(chosen, proposals, preview_rule(rule, settings, engine, others))
     except BlocklensError as error:
-        return Trial(str(error), proposals=proposals)
-    count = len(proposal.matches.shown) or len(proposal.matches)
-    sentence = f"{count:,} {'match' if count == 1 else 'matches'} here" if count else "No match here"
-    if proposal.pages_checked:
-        sentence += f", and on {proposal.pages_matched} of {counted(proposal.pages_checked, 'other page')}"
-    if draft.kind in BODY_KINDS:
-        effect = Change(engine.run(settings), engine.run(settings.with_rule(rule))).in_brief
-        sentence += f". This page: {effect or 'no change'}."
-    else:
-        texts = read_field(FIELDS[draft.kind], proposal.matches).texts
-        sentence += f". It gives {quoted(', '.join(texts), 60) if texts else f'no {draft.kind}'}."
-    return Trial(sentence, rule, proposals, proposal.matches.shown)
+        return Trial(chosen, proposals, error=str(error))

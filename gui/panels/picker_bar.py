@@ -4,12 +4,40 @@ from html import escape
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QComboBox, QFrame, QLineEdit
+from PySide6.QtWidgets import QComboBox, QFrame, QLineEdit, QTreeWidget, QTreeWidgetItem
 
-from blocklens.core.base.wording import counted
+from blocklens.core.base.wording import counted, quoted
+from blocklens.core.explain.rule_preview import RulePreview
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.picker import Picker, rule_title
+from blocklens.gui.widgets.icons import icon
 from blocklens.gui.widgets.parts import Line, accented, button, column, named, plain_label, row, shrinking
+
+_LINES_IN_SIGHT = 6
+
+
+class TakenList(QTreeWidget):
+    """Each page that was tried, with every line that its body would lose or gain."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("What the rule would change on each page")
+        self.setHeaderHidden(True)
+        self.setUniformRowHeights(True)
+        self.setIndentation(14)
+        self.setFixedHeight(_LINES_IN_SIGHT * (self.fontMetrics().lineSpacing() + 4))
+
+    def show_preview(self, preview: RulePreview | None) -> None:
+        self.clear()
+        for page in (preview.here, *preview.others) if preview else ():
+            name = "This page" if preview and page is preview.here else quoted(page.name)
+            item = QTreeWidgetItem(self, [f"{name}: {page.outcome}"])
+            if page.removes_much:
+                item.setIcon(0, icon("warning"))
+            for sign, line in page.lines:
+                child = QTreeWidgetItem(item, [f"{sign} {' '.join(line.split())}"])
+                child.setToolTip(0, f"<span>{escape(line)}</span>")
+        self.expandAll()
 
 
 class PickerBar(QFrame):
@@ -38,7 +66,9 @@ class PickerBar(QFrame):
         self.add = accented(button("Add rule", "Add the rule (Enter)", picker.add))
         self.cancel = button("Cancel", "Make no rule (Esc)", picker.cancel)
         top = row(self.kind, self.selector, self.narrower, self.wider, self.more, wide=self.selector)
-        column(self, top, row(self.outcome, self.scope, self.cancel, self.add, wide=self.outcome), margin=6)
+        self.warning, self.taken = plain_label(bold=True), TakenList()
+        bottom = row(self.outcome, self.scope, self.cancel, self.add, wide=self.outcome)
+        column(self, top, self.taken, self.warning, bottom, margin=6)
         QShortcut(QKeySequence("Ctrl+Up"), self, self.wider.click)
         QShortcut(QKeySequence("Ctrl+Down"), self, self.narrower.click)
         self.field.textEdited.connect(picker.type_in)
@@ -63,22 +93,29 @@ class PickerBar(QFrame):
         self.add.setEnabled(bool(trial and trial.rule))
         if trial is None:
             return
-        self.outcome.setText(trial.sentence)
-        self.outcome.setToolTip(f"<span>{escape(trial.sentence)}</span>")
+        self._show_outcome(trial.preview.sentence if trial.preview else trial.error, trial.preview)
         self.more.setEnabled(len(trial.proposals) > 1)
         if draft.typed is not None and draft.typed != self.field.text():
             self.field.setText(draft.typed)
         if draft.typed is None:
             with QSignalBlocker(self.selector):
                 self.selector.clear()
-                for number, proposal in enumerate(trial.proposals):
-                    matches = counted(len(proposal.matches.shown), "element")
-                    self.selector.addItem(proposal.selector)
+                for number, (selector, found) in enumerate(trial.proposals.items()):
+                    matches = counted(len(found.shown), "element")
+                    self.selector.addItem(selector)
                     self.selector.setItemData(number, f"It matches {matches}.", Qt.ItemDataRole.ToolTipRole)
+
+    def _show_outcome(self, sentence: str, preview: RulePreview | None) -> None:
+        self.outcome.setText(sentence)
+        self.outcome.setToolTip(f"<span>{escape(sentence)}</span>")
+        self.taken.show_preview(preview)
+        self.warning.setText(preview.warning if preview else "")
+        self.warning.setVisible(bool(self.warning.text()))
+        self.add.setText("Add anyway" if self.warning.text() else "Add rule")
 
     def _open(self) -> None:
         self.selector.clear()
-        self.outcome.setText("Looking for a steady selector…")
+        self._show_outcome("Looking for a steady selector…", None)
         self.scope.clear()
         for path in self._picker.paths:
             self.scope.addItem(self._inspection.site + path, path)

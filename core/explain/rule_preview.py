@@ -1,0 +1,95 @@
+"""What a rule would do to some pages of its site, before it is added."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from blocklens.core.base.wording import counted, percent, quoted
+from blocklens.core.explain.comparison import Change
+from blocklens.core.fields import FIELDS
+from blocklens.core.methods.auto.scores import SCORES
+from blocklens.core.pipeline.engine import Engine
+from blocklens.core.pipeline.settings import Settings
+from blocklens.core.rules.fields import read_field
+from blocklens.core.rules.rule import BODY_KINDS, Rule
+from blocklens.core.rules.selector import Matches, find_matches
+
+_SURE_SCORE = 0.9
+_MUCH_CHARACTERS, _MUCH_SHARE = 100, 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class PagePreview:
+    rule: Rule
+    matches: Matches
+    change: Change
+    sure_lost: int
+    """The rule removes so many characters that the model is sure of."""
+    sure: int
+
+    @property
+    def name(self) -> str:
+        return self.change.before.title or self.matches.page.address
+
+    @property
+    def outcome(self) -> str:
+        if self.rule.kind in BODY_KINDS:
+            return self.change.in_brief or "no change"
+        texts = read_field(FIELDS[self.rule.kind], self.matches).texts
+        return f"it gives {quoted(', '.join(texts), 60) if texts else f'no {self.rule.kind}'}"
+
+    @property
+    def lines(self) -> list[tuple[str, str]]:
+        """This has every line that the body loses or gains, after its sign."""
+        sides, flow = {"−": self.change.lost["body"], "+": self.change.gained["body"]}, self.matches.page.flow
+        return [(sign, line) for sign, nodes in sides.items() for line in flow.text(nodes).splitlines() if line.strip()]
+
+    @property
+    def removes_much(self) -> bool:
+        return self.sure_lost >= max(_MUCH_CHARACTERS, _MUCH_SHARE * self.sure)
+
+
+@dataclass(frozen=True, eq=False)
+class RulePreview:
+    here: PagePreview
+    others: Sequence[PagePreview]
+
+    @property
+    def sentence(self) -> str:
+        count = len(self.here.matches.shown) or len(self.here.matches)
+        sentence = f"{count:,} {'match' if count == 1 else 'matches'} here" if count else "No match here"
+        if self.others:
+            matched = sum(bool(one.matches) for one in self.others)
+            sentence += f", and on {matched} of {counted(len(self.others), 'other page')} tried"
+        return f"{sentence}. This page: {self.here.outcome}."
+
+    @property
+    def warning(self) -> str:
+        """This is empty unless the rule removes much that the model is sure of, on any of the pages."""
+        harmed = [one for one in (self.here, *self.others) if one.removes_much]
+        if not harmed:
+            return ""
+        others = sum(one is not self.here for one in harmed)
+        places = ["this page"] * self.here.removes_much + [counted(others, "other page")] * bool(others)
+        share = sum(one.sure_lost for one in harmed) / sum(one.sure for one in harmed)
+        return f"On {' and '.join(places)}, this removes {percent(share)} of the text that the model is sure is body."
+
+
+def preview_rule(rule: Rule, settings: Settings, here: Engine, others: Sequence[Engine] = ()) -> RulePreview:
+    """Other pages that the rule does not cover are left out."""
+    covered = (engine for engine in others if rule.covers_path(engine.page.address))
+    return RulePreview(_on_page(rule, settings, here), [_on_page(rule, settings, engine) for engine in covered])
+
+
+def _on_page(rule: Rule, settings: Settings, engine: Engine) -> PagePreview:
+    page, change = engine.page, Change(engine.run(settings), engine.run(settings.with_rule(rule)))
+    sure_lengths = np.zeros_like(page.flow.lengths)
+    if len(change.lost["body"]):
+        for paragraph, score in zip(page.paragraphs, engine.result(SCORES, settings).scores, strict=True):
+            if score >= _SURE_SCORE:
+                sure_lengths[paragraph.nodes] = page.flow.lengths[paragraph.nodes]
+    lost, whole = (
+        int(sure_lengths[nodes].sum()) for nodes in (change.lost["body"], change.before.findings["body"].nodes)
+    )
+    return PagePreview(rule, find_matches(page, rule.selector), change, lost, whole)
