@@ -28,7 +28,7 @@ def test_the_mean_body_f1_holds_its_floor(captured, method, values, floor):
 
 def test_auto_holds_its_floor_where_the_markup_tells_nothing():
     """tests/test_pages.py holds it to the exact bodies of the pages as they are."""
-    assert mean_body_f1(lambda page: extract(parse(page, html=disguised(page.read_bytes())))) >= 0.85
+    assert mean_body_f1(lambda page: extract(parse(page, html=disguised(page.read_bytes())))) >= 0.89
 
 
 def disguised(html):

@@ -18,7 +18,7 @@ from blocklens.core.pipeline.engine import Engine
 def test_auto_is_the_default_and_its_model_is_small_plain_data(article):
     assert extract(article).method == "auto"
     assert resources.MODEL.stat().st_size < 5_000_000
-    assert json.loads(gzip.decompress(resources.MODEL.read_bytes()))["version"] == 2
+    assert json.loads(gzip.decompress(resources.MODEL.read_bytes()))["version"] == 3
 
 
 def test_no_setting_reruns_the_model(article, monkeypatch):

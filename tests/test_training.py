@@ -115,7 +115,7 @@ def test_a_network_scores_the_same_once_it_is_stored(fitted):
 )
 def test_a_damaged_network_is_refused(tmp_path, damage):
     data = json.loads(gzip.decompress(resources.MODEL.read_bytes()))
-    data["markup"]["first"]["network"] |= damage
+    data["first"]["network"] |= damage
     (tmp_path / "a.model").write_bytes(gzip.compress(json.dumps(data).encode(), 1))
     with pytest.raises(SettingsError, match="not a readable"):
         extract(parse(ARTICLE), "auto", Settings(model=tmp_path / "a.model"))

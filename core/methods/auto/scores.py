@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from blocklens.core.methods.auto import retired
 from blocklens.core.methods.auto.evidence import EVIDENCE, Evidence
 from blocklens.core.methods.auto.features import Description, describe
@@ -20,9 +18,6 @@ class ScoredPage:
     description: Description
     columns: Columns
     scores: Column
-
-    def paragraph_of(self, node: int) -> int:
-        return int(np.searchsorted(self.description.outline.firsts, node, "right")) - 1
 
 
 def model_in_use(context: Context) -> Model:

@@ -59,7 +59,7 @@ WHOLE_LISTS = SECTION.switch(
 IN_POSTS = SECTION.share(
     "in_posts",
     0.25,
-    "Added to the score of what the writers of a thread's posts wrote, and half of it to what they quote.",
+    "Added to the score of the text in a thread's posts.",
     title="Favour a thread's posts",
 )
 AROUND_POSTS = SECTION.share(

@@ -9,9 +9,6 @@ from blocklens.core.page.page import Page
 from blocklens.core.signals.posts import Discussion
 from blocklens.core.signals.posts.forum_signs import ForumSigns
 
-# What a post quotes gets this share of what its own words get.
-_QUOTED = 0.5
-
 
 def shifts_by_posts(page: Page, found: Discussion, settings: Values) -> Column:
     """Return what is added to each paragraph's score. What a post only links to is left as it scores."""
@@ -25,9 +22,8 @@ def shifts_by_posts(page: Page, found: Discussion, settings: Values) -> Column:
         around = np.concatenate([numbers[: signs.headline], numbers[found.posts[0].frame.start :]])
     shifts[around[around >= 0]] = -settings[AROUND_POSTS]
     shifts[numbers[found.nodes]] = 0
-    for nodes, share in ((found.nodes, _QUOTED), (np.setdiff1d(found.nodes, found.quoted), 1)):
-        paragraphs = {at: page.paragraphs[at] for at in numbers[nodes].tolist()}
-        shifts[[at for at, one in paragraphs.items() if 2 * one.prose > one.size]] = share * settings[IN_POSTS]
+    paragraphs = {at: page.paragraphs[at] for at in numbers[found.nodes].tolist()}
+    shifts[[at for at, one in paragraphs.items() if 2 * one.prose > one.size]] = settings[IN_POSTS]
     return shifts
 
 
