@@ -73,7 +73,7 @@ def test_a_page_past_two_megabytes_loads(measure):
         ("empty.html", b"", "is empty"),
         ("picture.html", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not an HTML page"),
         ("notes.txt", b"a <b> c", "not an HTML page"),
-        ("cut.html.gz", gzip.compress(b"<p>hello" * 99)[:20], "damaged"),
+        ("cut.html.gz", gzip.compress(b"<p>hello" * 99)[:20], "cut short"),
     ],
 )
 def test_a_file_that_is_no_page_is_named(tmp_path, name, content, message):

@@ -8,7 +8,7 @@ from conftest import PATIENCE
 from driving import choose, text
 
 from blocklens.browser import capture
-from blocklens.core import SettingsError, extract, parse
+from blocklens.core import SettingsError, parse
 from blocklens.core.inputs.decoding import decode, looks_damaged
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -59,10 +59,9 @@ def test_a_header_that_names_no_encoding_is_passed_over():
     assert decode(b"<meta charset=iso-8859-15>\xa4", served_as="none").endswith("€")
 
 
-@pytest.mark.parametrize("codec", ["gbk", "utf-8"])
-@pytest.mark.starts_browser
-def test_a_page_that_is_cut_inside_its_last_character_loses_only_that(codec):
-    data = f"<meta charset={codec}><p>{CHINESE * 4}".encode(codec)[:-1]
+@pytest.mark.parametrize(("declared", "codec"), [("gbk", "gbk"), ("utf-8", "utf-8"), ("gbk", "utf-8"), ("", "utf-8")])
+def test_a_page_that_is_cut_inside_its_last_character_loses_only_that(declared, codec):
+    data = f"<meta charset='{declared}'><p>{CHINESE * 4}".encode(codec)[:-1]
     assert text(parse("page", html=data)) == f"{(CHINESE * 4)[:-1]}\ufffd"
 
 
@@ -83,13 +82,9 @@ def test_a_stray_byte_in_utf_8_costs_only_itself(words):
         ("euc_jp", "水門の歩道橋は修理を終えて、土曜日に再び開通しました。"),
     ],
 )
-def test_an_encoding_that_is_not_declared_is_detected(codec, words):
-    assert decode(f"<p>{words * 3}".encode(codec)).endswith(words * 3)
-
-
-def test_a_page_that_wrongly_declares_utf_8_gets_a_note_that_names_the_flag():
-    page = parse("page", html=f"<meta charset=utf-8><p>{RUSSIAN * 9}".encode("cp1251"))
-    assert any("--encoding" in note for note in extract(page, "auto").notes)
+@pytest.mark.parametrize("head", ["", "<meta charset=utf-8>"])
+def test_an_encoding_is_detected_where_the_page_declares_none_or_utf_8(codec, words, head):
+    assert decode(f"{head}<p>{words * 3}".encode(codec)).endswith(words * 3)
 
 
 @pytest.mark.parametrize("read", [capture, parse])

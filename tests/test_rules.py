@@ -135,8 +135,8 @@ def test_the_account_and_why_name_the_rule():
     account = give_account(engine, engine.run(ruled(drop=[".plug"], keep=[".hours"], author=[".who"])))
     assert {chapter.title: chapter.outcome for chapter in account.chapters if chapter.kind == Kind.RULE} == {
         "author “.who”": "gives “Ann Reed”",
-        "keep “.hours”": "gains 10 characters",
-        "drop “.plug”": f"loses {len(STORY[2].strip())} characters",
+        "keep “.hours”": "gains 11 characters",
+        "drop “.plug”": f"loses {len(STORY[2].strip()) + 1} characters",
     }
     answer = explain(engine, account, node_with(engine, "Barge 2")).answers[0]
     assert str(answer) == f"Not body: the rule drop “.plug” for {SITE} matches it."
@@ -200,6 +200,6 @@ def test_the_command_line_applies_rules_and_will_not_resume_under_others(call, t
     file.write_text('[Sites."Canal.example".Rules]\r\nOnly = ".hours"\r\n')
     command = "extract", page, "--no-render", "--settings", file, "-o", output
     assert call(*command)[0] == 0 and json.loads(output.read_text())["body"] == "Six to six"
-    ruled(only=[".box"]).save(file)
+    file.write_text('[sites."canal.example".rules]\nonly = ".box"\n')
     status, _, errors = call(*command, "--resume")
     assert status == 2 and "rules" in errors

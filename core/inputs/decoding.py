@@ -30,9 +30,10 @@ def decode(data: bytes, encoding: str = "", *, served_as: str = "") -> str:
     """
     # ISO-2022-JP is all ASCII, and so would pass for UTF-8.
     if not encoding and not (_ISO_2022_JP_ESCAPE in data and data.isascii()):
-        with suppress(UnicodeDecodeError):
-            return data.decode("utf-8-sig")
-    codec = codec_named(encoding or _encoding_in_browser(data, served_as))
+        text = data.decode("utf-8-sig", "replace")
+        if _is_mostly_sound(text):
+            return text
+    codec = codec_named(encoding or _encoding_besides_utf_8(data, served_as))
     return data.decode(codec, "replace").removeprefix("\ufeff")
 
 
@@ -53,11 +54,20 @@ def looks_damaged(text: str) -> bool:
     return any(_DAMAGE.match(text, start.start()) for start in _START_OF_DAMAGE.finditer(text))
 
 
-def _encoding_in_browser(data: bytes, served_as: str) -> str:
+def _is_mostly_sound(text: str) -> bool:
+    """True UTF-8 may have a few damaged bytes. Any other encoding that is read as UTF-8 is mostly damage."""
+    damaged = text.count("\ufffd")
+    return not damaged or 2 * damaged <= len(text) - len(text.encode("ascii", "ignore"))
+
+
+def _encoding_besides_utf_8(data: bytes, served_as: str) -> str:
     """The parser weighs a byte order mark, the header, `meta` and the content. It does not read an XML declaration."""
     in_xml = _XML_DECLARATION.match(data)
     declared = next(filter(_is_web_encoding, [served_as, in_xml[1].decode() if in_xml else ""]), None)
     found = turbohtml.parse(data, encoding=declared, detect_encoding=True, positions=False).encoding or ""
+    if found == "UTF-8":
+        # An editor has saved it in another encoding, under its old declaration. With no tags, only the text decides.
+        found = turbohtml.detect.detect(data.replace(b"<", b" ")).encoding or ""
     return found if _is_web_encoding(found) else "windows-1252"
 
 
