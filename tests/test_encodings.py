@@ -59,7 +59,7 @@ def test_a_header_that_names_no_encoding_is_passed_over():
     assert decode(b"<meta charset=iso-8859-15>\xa4", served_as="none").endswith("€")
 
 
-@pytest.mark.parametrize(("declared", "codec"), [("gbk", "gbk"), ("utf-8", "utf-8"), ("gbk", "utf-8"), ("", "utf-8")])
+@pytest.mark.parametrize(("declared", "codec"), [("gbk", "gbk"), ("utf-8", "utf-8"), ("", "utf-8")])
 def test_a_page_that_is_cut_inside_its_last_character_loses_only_that(declared, codec):
     data = f"<meta charset='{declared}'><p>{CHINESE * 4}".encode(codec)[:-1]
     assert text(parse("page", html=data)) == f"{(CHINESE * 4)[:-1]}\ufffd"

@@ -30,10 +30,9 @@ def decode(data: bytes, encoding: str = "", *, served_as: str = "") -> str:
     """
     # ISO-2022-JP is all ASCII, and so would pass for UTF-8.
     if not encoding and not (_ISO_2022_JP_ESCAPE in data and data.isascii()):
-        text = data.decode("utf-8-sig", "replace")
-        if _is_mostly_sound(text):
-            return text
-    codec = codec_named(encoding or _encoding_besides_utf_8(data, served_as))
+        with suppress(UnicodeDecodeError):
+            return data.decode("utf-8-sig")
+    codec = codec_named(encoding or _encoding_of(data, served_as))
     return data.decode(codec, "replace").removeprefix("\ufeff")
 
 
@@ -54,21 +53,29 @@ def looks_damaged(text: str) -> bool:
     return any(_DAMAGE.match(text, start.start()) for start in _START_OF_DAMAGE.finditer(text))
 
 
-def _is_mostly_sound(text: str) -> bool:
-    """True UTF-8 may have a few damaged bytes. Any other encoding that is read as UTF-8 is mostly damage."""
-    damaged = text.count("\ufffd")
-    return not damaged or 2 * damaged <= len(text) - len(text.encode("ascii", "ignore"))
-
-
-def _encoding_besides_utf_8(data: bytes, served_as: str) -> str:
-    """The parser weighs a byte order mark, the header, `meta` and the content. It does not read an XML declaration."""
-    in_xml = _XML_DECLARATION.match(data)
-    declared = next(filter(_is_web_encoding, [served_as, in_xml[1].decode() if in_xml else ""]), None)
-    found = turbohtml.parse(data, encoding=declared, detect_encoding=True, positions=False).encoding or ""
-    if found == "UTF-8":
-        # An editor has saved it in another encoding, under its old declaration. With no tags, only the text decides.
-        found = turbohtml.detect.detect(data.replace(b"<", b" ")).encoding or ""
+def _encoding_of(data: bytes, served_as: str) -> str:
+    """The bytes are no sound UTF-8, so a declaration of UTF-8 may be an old one that an editor has left in."""
+    if (declared := _declared_encoding(data, served_as)) not in ("", "UTF-8"):
+        return declared
+    if _is_mostly_utf_8(data):
+        return "UTF-8"
+    # With no tags, the detector goes by the text alone.
+    found = turbohtml.detect.detect(data.replace(b"<", b" ")).encoding or ""
     return found if _is_web_encoding(found) else "windows-1252"
+
+
+def _declared_encoding(data: bytes, served_as: str) -> str:
+    """The parser weighs a byte order mark, the header and `meta`. It does not read an XML declaration."""
+    in_xml = _XML_DECLARATION.match(data)
+    given = next(filter(_is_web_encoding, [served_as, in_xml[1].decode() if in_xml else ""]), None)
+    document = turbohtml.parse(data, encoding=given, positions=False)
+    found = document.encoding if document.encoding_confidence == "certain" else None
+    return found if found and _is_web_encoding(found) else ""
+
+
+def _is_mostly_utf_8(data: bytes) -> bool:
+    text = data.decode(errors="replace")
+    return 2 * text.count("\ufffd") <= len(text) - len(text.encode("ascii", "ignore"))
 
 
 def _is_web_encoding(name: str) -> bool:
