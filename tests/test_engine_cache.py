@@ -29,7 +29,7 @@ class Reader:
         return self._measure(page, loading)
 
     def summary(self, page, settings):
-        return self.cache.run(page, Loading(), settings, self.measure, summarise, 1)
+        return self.cache.run(page, Loading(), settings, self.measure, lambda result, _: summarise(result), 1)
 
 
 @pytest.fixture

@@ -12,6 +12,8 @@ Role = str
 """A role is the name of a field, such as "title"."""
 Leeway = Mapping[str, tuple[float, float]]
 """An answer stays the same while each of these settings, by name, is strictly between its two limits."""
+MARGIN = 1e-6
+"""A leeway ends so far short of a score, so that rounding never decides."""
 
 
 class Subject(Protocol):

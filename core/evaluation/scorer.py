@@ -16,7 +16,7 @@ from blocklens.core.inputs.loading import Loading
 from blocklens.core.inputs.source import is_url
 from blocklens.core.methods import method_named
 from blocklens.core.pipeline.analysis import Analysis
-from blocklens.core.pipeline.engine_cache import EngineCache, page_version
+from blocklens.core.pipeline.engine_cache import EngineCache
 from blocklens.core.pipeline.failures import guarded
 from blocklens.core.pipeline.settings import Settings
 from blocklens.core.review.summary import Summary, summarise
@@ -96,7 +96,7 @@ def _needs_browser(page: Input, settings: Settings, loading: Loading) -> bool:
     return not is_outside or bool(settings.rules) or loading.scripts or is_url(page.source)
 
 
-def _digest(page: Input, truth: Truth, result: Analysis) -> Outcome:
+def _digest(page: Input, truth: Truth, result: Analysis, version: Hashable) -> Outcome:
     try:
         result.checked()
     except PageError as error:
@@ -107,7 +107,7 @@ def _digest(page: Input, truth: Truth, result: Analysis) -> Outcome:
         score(truth, result.values, [leaf.text for leaf in leaves], result.page.snapshot.head.language),
         confidence=result.confidence,
         site=result.page.site,
-        fingerprint="" if is_url(page.source) else _fingerprint(page, page_version(page)),
+        fingerprint="" if is_url(page.source) else _fingerprint(page, version),
         line=output.line if output else None,
     )
     leeway = {name: limits for finding in result.by_stage.values() for name, limits in finding.leeway.items()}

@@ -24,8 +24,9 @@ def has_parts_ending(name: str) -> bool:
 
 def parts_folder(folder: Path, page_stem: str) -> Path | None:
     """Find the folder of the page in `folder` that has this name before its endings."""
-    candidates = (folder / f"{page_stem}{ending}" for ending in ENDINGS)
-    return next((one for one in candidates if os.path.isdir(one)), None)  # noqa: PTH112, since Path raises on a long name.
+    candidates = (f"{folder}{os.sep}{page_stem}{ending}" for ending in ENDINGS)
+    # Path would raise an error on a long name.
+    return next(map(Path, filter(os.path.isdir, candidates)), None)
 
 
 def holds_parts(folder: Path, pages_beside: Mapping[str, Path]) -> bool:

@@ -48,17 +48,17 @@ class EngineCache:
         loading: Loading,
         settings: Settings,
         measure: Measure,
-        digest: Callable[[Analysis], R],
+        digest: Callable[[Analysis, Hashable], R],
         workers: int,
     ) -> R:
-        """Return what `digest` makes of the page's result. So many `workers` share the memory."""
+        """Return what `digest` makes of the page's result and its version. So many `workers` share the memory."""
         started = time.monotonic()
         version = page_version(page), page.url, loading, settings.model and file_version(settings.model)
 
         def run(engine: Engine, *, with_html: bool, old_basis: Hashable = None) -> R:
             with time_limit(time_left(loading.timeout, started)):
                 result = engine.run(settings)
-                found = digest(result)
+                found = digest(result, version[0])
             basis = result.settings.chosen_method, *map(result.settings.by_name.get, BLOCKS.defaults)
             # Pages come round in a cycle, where dropping the oldest would leave none to be used again.
             if basis != old_basis and self.size < MOST_BYTES / workers:

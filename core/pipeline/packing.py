@@ -1,4 +1,4 @@
-"""An engine as a few dozen kilobytes, which is a fiftieth of what it takes while it runs.
+"""An engine as a few dozen kilobytes.
 
 The bytes are a compressed pickle. They make sense only to the process that packed them, and never leave its memory.
 """
@@ -13,6 +13,7 @@ import zstandard
 from blocklens.core.base.setting import Setting
 from blocklens.core.methods.auto.features import Description
 from blocklens.core.methods.auto.model import Model
+from blocklens.core.methods.auto.outline import Outline
 from blocklens.core.methods.auto.scores import ScoredPage
 from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import Snapshot
@@ -22,8 +23,12 @@ from blocklens.core.stage import Stage
 # No threshold needs these parts, and they are most of an engine's size.
 _BULKY: dict[type, list[str]] = {Description: ["columns", "groups", "words"], ScoredPage: ["columns"]}
 _HTML: dict[type, list[str]] = {Snapshot: ["markup", "dom_rows", "texts"]}
-# These are cached properties, which are worked out again when they are needed.
-_CACHED: dict[type, list[str]] = {Page: ["dom", "prose"], Snapshot: ["_by_tag"]}
+# These are cached properties, which are as quick to work out again as to unpack.
+_CACHED: dict[type, list[str]] = {
+    Page: ["dom", "prose"],
+    Snapshot: ["_by_tag", "style_of"],
+    Outline: ["spans", "levels", "_jumps"],
+}
 _shared_by_id: dict[int, object] = {}
 
 
@@ -57,12 +62,17 @@ class _Packer(pickle.Pickler):
 
 def packed(engine: Engine, *, with_html: bool) -> bytes:
     """Rules and outside extractors read the page's HTML. The bytes are empty for a page that is nested too deeply."""
+    # Nearly every threshold bears on the body and the keywords, so those would only be unpacked to be replaced.
+    for stage in list(engine.runner.results):
+        if stage.role in ("body", "keywords") and not with_html:
+            del engine.runner.results[stage]
     file = io.BytesIO()
     try:
         _Packer(file, _BULKY if with_html else _BULKY | _HTML).dump(engine)
     except RecursionError:
         return b""
-    return zstandard.compress(file.getvalue())
+    # The library leaves its result in a buffer of the size of the input, which a copy frees.
+    return bytes(memoryview(zstandard.compress(file.getvalue(), level=6)))
 
 
 def unpacked(data: bytes) -> Engine:

@@ -6,6 +6,8 @@ from dataclasses import astuple, dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
+import zstandard
+
 from blocklens.core.fields import short_fields
 from blocklens.core.page.tokens import tokens
 from blocklens.core.pipeline.analysis import Analysis
@@ -17,11 +19,26 @@ from blocklens.core.rules.rule import Rule
 _rule = lru_cache(maxsize=4096)(Rule)
 
 
-@dataclass(frozen=True, slots=True)
+class _CompressedText:
+    """A field that reads as a string. Ten thousand bodies would otherwise take some hundred megabytes."""
+
+    def __get__(self, summary: "Summary | None", _owner: type) -> str:
+        return _decompressed(vars(summary)["body"]) if summary else ""
+
+    def __set__(self, summary: "Summary", text: str) -> None:
+        vars(summary)["body"] = zstandard.compress(text.encode(errors="surrogatepass"), level=1)
+
+
+@lru_cache(maxsize=8)
+def _decompressed(data: bytes) -> str:
+    return zstandard.decompress(data).decode(errors="surrogatepass")
+
+
+@dataclass(frozen=True)
 class Summary:
     site: str = ""
     address: str = ""
-    body: str = ""
+    body: _CompressedText = _CompressedText()
     fields: Mapping[str, str] = field(default_factory=dict)
     """This has the text of each other field."""
     confidence: float | None = None
@@ -35,7 +52,7 @@ class Summary:
         return self.fields.get("title", "")
 
     def to_json(self) -> dict[str, Any]:
-        values = {name: getattr(self, name) for name in self.__slots__}
+        values = {name: getattr(self, name) for name in vars(self)}
         return values | {"rules": [[*astuple(rule), is_matched] for rule, is_matched in self.rules.items()]}
 
     @classmethod

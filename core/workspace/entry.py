@@ -90,12 +90,12 @@ class Entry:
     def needs_labels(self) -> bool:
         return self.status in (PageStatus.NEW, PageStatus.DRAFT)
 
-    @property
+    @cached_property
     def input(self) -> Input:
         """This is the page with the address that its line in a corpus gives it."""
         return Input(str(self.path), url=self.record.get("url") or "")
 
-    @property
+    @cached_property
     def declared_site(self) -> str:
         return str(self.record.get("site") or "").strip().lower() or site_of(self.record.get("url") or "")
 

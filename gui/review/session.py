@@ -260,9 +260,12 @@ class ReviewSession(QObject):
 
         def job(progress: Progress) -> None:
             tasks, entries = pages.tasks(wanted, site), pages.entries
+            crawled = [task for task in tasks if task.page.source not in entries]
             scorer.run([task for task in tasks if task.page.source in entries], arrived, progress)
-            self.reading.post(self._arrange)
-            of_crawl.run([task for task in tasks if task.page.source not in entries], arrived, progress)
+            if crawled:
+                # Harm to an approved page is told without waiting for the others.
+                self.reading.post(self._arrange)
+                of_crawl.run(crawled, arrived, progress)
 
         self.reading.start("Reading", job, lambda _: self._arrange())
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from blocklens.core.base.nodes import Nodes
 from blocklens.core.base.setting import Values
-from blocklens.core.base.trace import Finding, Leeway, Span, Step, Test, Verdict
+from blocklens.core.base.trace import MARGIN, Finding, Leeway, Span, Step, Test, Verdict
 from blocklens.core.base.wording import percent
 from blocklens.core.methods.auto.outline import Column, ratio
 from blocklens.core.methods.auto.pictures import pictures_among
@@ -22,8 +22,6 @@ from blocklens.core.stage import Context, Stage
 
 # On a page with no content at all, best effort must not end up taking the menus.
 _LEAST_SURE = 0.2
-# A threshold this near to a score is left to the engine, so that rounding never decides.
-_MARGIN = 1e-6
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,7 +108,7 @@ def _leeway(decision: Decision, *, is_thread: bool) -> Leeway:
         highest_refused = decision.scores[~decision.kept].max(initial=-math.inf)
         lowest_kept = decision.scores[decision.kept].min(initial=math.inf)
         scale = decision.asked / decision.needed
-        leeway[MIN_SCORE.name] = float(highest_refused * scale + _MARGIN), float(lowest_kept * scale - _MARGIN)
+        leeway[MIN_SCORE.name] = float(highest_refused * scale + MARGIN), float(lowest_kept * scale - MARGIN)
     return leeway
 
 

@@ -1,9 +1,11 @@
 """The title: the best of the headlines that the page shows and declares."""
 
+import math
+
 import numpy as np
 
 from blocklens.core.base.nodes import no_nodes
-from blocklens.core.base.trace import Finding, Span, Step, Test, Verdict
+from blocklens.core.base.trace import MARGIN, Finding, Leeway, Span, Step, Test, Verdict
 from blocklens.core.base.wording import percent, quoted
 from blocklens.core.methods.auto.evidence import EVIDENCE, Evidence
 from blocklens.core.methods.auto.headlines import Candidate, find_candidates
@@ -48,7 +50,16 @@ def _find_title(context: Context) -> Finding:
         test = Test(PREFER_SHOWN, top - scores[on_page], bonus)
     span = on_page.shown.span if on_page and on_page.shown else _plainly_shown(context.result(EVIDENCE), best.text)
     steps.append(Step("result", Verdict.TAKEN if span else Verdict.NOTED, span, sentence, test))
-    return Finding(span.nodes if span else no_nodes(), steps, [best.text], origins=best.origins)
+    nodes = span.nodes if span else no_nodes()
+    return Finding(nodes, steps, [best.text], origins=best.origins, leeway=_leeway(scores, best))
+
+
+def _leeway(scores: dict[Candidate, float], best: Candidate) -> Leeway:
+    """The bonus only decides between the best headline that is shown and the best that is declared."""
+    shown = max((score for one, score in scores.items() if one.shown), default=-math.inf)
+    declared = max((score for one, score in scores.items() if not one.shown), default=-math.inf)
+    gap = declared - shown
+    return {PREFER_SHOWN.name: (gap + MARGIN, math.inf) if best.shown else (-math.inf, gap - MARGIN)}
 
 
 TITLE = Stage(

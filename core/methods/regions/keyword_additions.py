@@ -12,7 +12,7 @@ from blocklens.core.base.wording import counted
 from blocklens.core.methods.regions.keywords import SECTION, KeywordSearch
 from blocklens.core.methods.regions.lists import LABEL, Item, ItemList
 from blocklens.core.page import class_names
-from blocklens.core.page.page import Paragraph
+from blocklens.core.page.page import Page, Paragraph
 
 # In CSS pixels. Each paragraph is taken to be one line of this height.
 _LINE = 24
@@ -89,7 +89,7 @@ class KeywordSearchWithAdditions(KeywordSearch):
     def beside_text(self, first: int) -> Nodes:
         """Returns the nodes that a layout would put in another column than the body's first paragraph."""
         snapshot = self.page.snapshot
-        named = [node for node, names in enumerate(self.page.names) if "sidebar" in names or "cloud" in names]
+        named = self.page.once(_side_columns)
         return np.concatenate([no_nodes(), *(snapshot.subtree(one) for one in named if not snapshot.holds(one, first))])
 
     def tags_inside(self, paragraphs: list[Paragraph]) -> Nodes:
@@ -117,14 +117,20 @@ class KeywordSearchWithAdditions(KeywordSearch):
     def is_marked(self, item: Item) -> bool:
         if not self.settings[WIDER_MARKS] or item.link is None:
             return super().is_marked(item)
-        page, attributes = self.page, self.page.snapshot.attributes[item.link] or {}
+        judged = self.page.once(_links_judged)
+        if item.link not in judged:
+            judged[item.link] = self.looks_like_tag(item.link)
+        return judged[item.link]
+
+    def looks_like_tag(self, link: int) -> bool:
+        page, attributes = self.page, self.page.snapshot.attributes[link] or {}
         address = attributes.get("href", "")
         if _SHARING_ADDRESS.search(address):
             return False
         values = [value for name, value in attributes.items() if name not in ("href", "title", "aria-label")]
-        parents = islice(page.snapshot.ancestors(item.link), 3)
+        parents = islice(page.snapshot.ancestors(link), 3)
         around = " ".join(page.names[node] for node in parents if page.snapshot.ends[node] - node < 150)
-        words = [_SLUG.sub("/", address), *values, page.names[item.link], class_names.SUBJECT.sub("", around)]
+        words = [_SLUG.sub("/", address), *values, page.names[link], class_names.SUBJECT.sub("", around)]
         return bool(_TOPIC_ADDRESS.search(address) or _MARK.search(" ".join(words).lower()))
 
     def judge_length(self, found: ItemList) -> tuple[bool, Reason]:
@@ -145,3 +151,12 @@ class KeywordSearchWithAdditions(KeywordSearch):
         own = [paragraph for paragraph in page.paragraphs if in_body[paragraph.nodes[0]]]
         long = [one for one in own if one.prose >= _SENTENCE and not LABEL.match(page.flow.pieces[one.nodes[0]])]
         return long or own[:1]
+
+
+def _side_columns(page: Page) -> list[int]:
+    return [node for node, names in enumerate(page.names) if "sidebar" in names or "cloud" in names]
+
+
+def _links_judged(_page: Page) -> dict[int, bool]:
+    """This has whether each link looks like a tag, as far as a search has asked."""
+    return {}
