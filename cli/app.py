@@ -12,6 +12,7 @@ from blocklens.cli import page_commands, workspace_commands
 from blocklens.cli.flag_groups import with_groups_unpacked
 from blocklens.cli.output import drop_unwritable_output, print_messages, print_results
 from blocklens.cli.reference import list_settings
+from blocklens.cli.report import report
 from blocklens.core.base.errors import BlocklensError, PageError, SettingsError
 from blocklens.core.inputs.listing import is_missing
 
@@ -27,6 +28,7 @@ COMMANDS: dict[str, Callable[..., int]] = {
     "extract": page_commands.extract,
     "segment": page_commands.segment,
     "picture": page_commands.picture,
+    "report": report,
     "add": workspace_commands.add,
     "evaluate": workspace_commands.evaluate,
     "tune": workspace_commands.tune,

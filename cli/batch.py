@@ -56,7 +56,8 @@ class Batch:
                 stack.enter_context(locked(self.output))
             kept = self._read_kept(pages)
             retried = kept.failed if self.retry_failed else []
-            coming = stack.enter_context(closing(self._outcomes(chain((one.page for one in retried), pages))))
+            pages = chain((one.page for one in retried), pages)
+            coming = stack.enter_context(closing(outcomes_of(self.job, pages, self.processes, self.scheduler)))
             progress = stack.enter_context(progress_bar("Pages", quiet=is_quiet))
             outcomes = self._reported(coming, progress, kept.count - len(retried), total, kept.rules)
             if self.output is None:
@@ -85,22 +86,6 @@ class Batch:
             failed = counted(len(kept.failed), "failed page")
             print_messages([f"{self.output} keeps {failed}; use --retry-failed to try again."])
         return kept
-
-    def _outcomes(self, pages: Iterator[Input]) -> Generator[Outcome, None, None]:
-        job = self.job
-        first = list(islice(pages, max(self.processes, 2)))
-        pages = chain(first, pages)
-        # A second process takes as long to start as dozens of pages take to read without rendering.
-        needs_workers = len(first) > 1 and (job.loading.render or self.processes > 1)
-        if self.scheduler:
-            from blocklens.cli.cluster import on_cluster
-
-            yield from on_cluster(self.scheduler, job, pages)
-        elif needs_workers or (first and not has_alarm()):
-            with worker_pool(min(self.processes, len(first)), job.pages_per_process) as workers:
-                yield from workers.map(job, pages, job.died, job.timed_out)
-        else:
-            yield from map(job, pages)
 
     def _reported(
         self, outcomes: Iterator[Outcome], progress: Progress, done: int, total: int, rules: RuleCounts
@@ -140,6 +125,25 @@ class Batch:
                 separator = form.between.encode()
         file.write(form.tail.encode())
         file.flush()
+
+
+def outcomes_of(
+    job: Job, pages: Iterator[Input], processes: int, scheduler: str | None
+) -> Generator[Outcome, None, None]:
+    """Run the job here, in worker processes or on a cluster. The outcomes come in the order of the pages."""
+    first = list(islice(pages, max(processes, 2)))
+    pages = chain(first, pages)
+    # A second process takes as long to start as dozens of pages take to read without rendering.
+    needs_workers = len(first) > 1 and (job.loading.render or processes > 1)
+    if scheduler:
+        from blocklens.cli.cluster import on_cluster
+
+        yield from on_cluster(scheduler, job, pages)
+    elif needs_workers or (first and not has_alarm()):
+        with worker_pool(min(processes, len(first)), job.pages_per_process) as workers:
+            yield from workers.map(job, pages, job.died, job.timed_out)
+    else:
+        yield from map(job, pages)
 
 
 def _started(outcomes: Iterator[Outcome]) -> Iterator[Outcome]:

@@ -97,8 +97,9 @@ class Job(ABC):
     def _line(self, page: Input, record: dict[str, Any]) -> str:
         return json_line(page.line.added_to(record, self.loading.encoding) if page.line else record)
 
-    @abstractmethod
-    def could_write(self, record: Mapping[str, object]) -> bool: ...
+    def could_write(self, record: Mapping[str, object]) -> bool:
+        """Whether a batch may be resumed after this record."""
+        return False
 
     @abstractmethod
     def failure(self, page: Input, error: str) -> Outcome: ...

@@ -4,7 +4,7 @@ import codecs
 import json
 import shutil
 from array import array
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -18,9 +18,8 @@ from blocklens.core.base.files import replacing
 from blocklens.core.export import is_half_a_record
 from blocklens.core.inputs.listing import Input
 from blocklens.core.inputs.passwords import without_login
-from blocklens.core.inputs.source import site_of
-from blocklens.core.rules.counts import RuleCounts, RuleMatches
-from blocklens.core.rules.rule import Rule
+from blocklens.core.review.records import summary_of_record
+from blocklens.core.rules.counts import RuleCounts
 
 
 class FailedRecord(NamedTuple):
@@ -69,7 +68,7 @@ def read_kept(job: Job, output: Path, pages: Iterator[Input]) -> KeptRecords:
         elif earlier != present and NO_CHECKSUM not in (earlier, present):
             raise OutputError(f"{output} is from other inputs: {source} has changed since line {number} was written.")
         else:
-            kept.rules.add(_rule_matches(record, job.settings.rules))
+            kept.rules.add(summary_of_record(record, job.settings.rules).rules)
         kept.checksums.append(present or earlier)
     if kept.count and origins:
         _refuse_other_conditions(output, origins.conditions, job.conditions())
@@ -115,16 +114,6 @@ def _parse_record(line: bytes, place: str) -> dict[str, Any]:
     if not isinstance(record, dict) or not {"source", "error"} <= record.keys():
         raise OutputError(f"{place} is not a record that Blocklens wrote.")
     return record
-
-
-def _rule_matches(record: Mapping[str, Any], rules: Sequence[Rule]) -> RuleMatches:
-    """A record has a note that names each rule which did not match."""
-    address = next(filter(site_of, (str(record.get(name) or "") for name in ("url", "canonical"))), "")
-    site, notes = site_of(address), record.get("notes")
-    if not isinstance(notes, list):
-        return {}
-    covering = [rule for rule in rules if rule.covers_site(site) and rule.covers_path(address)]
-    return {rule: not any(f" {rule} " in str(note) for note in notes) for rule in covering}
 
 
 def _refuse_other_conditions(output: Path, earlier: Mapping[str, object], now: Mapping[str, object]) -> None:

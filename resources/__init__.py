@@ -5,6 +5,7 @@ from pathlib import Path
 FOLDER = Path(__file__).parent
 ICON = FOLDER / "icon.svg"
 MODEL = FOLDER / "auto.model"
+REPORT = FOLDER / "report.html"
 SAMPLES = {
     "English article": FOLDER / "samples" / "article.html",
     "Chinese news": FOLDER / "samples" / "news-zh.html",

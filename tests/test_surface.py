@@ -24,6 +24,8 @@ FLAGS = {
     "extract": f"{LOADING} {BATCH} --method --as-described --model --format --no-render {OUTPUT}",
     "segment": f"{LOADING} {BATCH}",
     "picture": f"{LOADING} --method --as-described --model --no-render --layers --output -o",
+    "report": f"{LOADING} --method --as-described --model --no-render --jobs --scheduler --output -o --csv --json"
+    " --since",
     "add": "--jobs --timeout --user-agent --encoding --url",
     "evaluate": "--method --as-described --settings --set --model --json --csv --worst --fail-under --goal"
     " --jobs --timeout --predictions --no-render",

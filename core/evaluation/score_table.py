@@ -5,6 +5,7 @@ import io
 from collections.abc import Iterable
 
 from blocklens.core.evaluation.scoring import Score, ScoresByPage, site_of_entry
+from blocklens.core.export.spreadsheet import inert
 from blocklens.core.fields import short_fields
 from blocklens.core.workspace.entry import Entry
 
@@ -20,16 +21,11 @@ def scores_csv(entries: Iterable[Entry], scores: ScoresByPage) -> bytes:
     writer.writerow(["id", "site", "status", *_FIGURES, "note", "error", *others])
     for entry in entries:
         if score := scores.get(entry.id):
-            names = map(_inert, (entry.id, site_of_entry(entry, scores), entry.status.value))
-            remarks = map(_inert, (entry.labels.note, score.error))
+            names = map(inert, (entry.id, site_of_entry(entry, scores), entry.status.value))
+            remarks = map(inert, (entry.labels.note, score.error))
             writer.writerow([*names, *_cells(score, _FIGURES), *remarks, *_cells(score, others)])
     return text.getvalue().encode("utf-8-sig", "replace")
 
 
 def _cells(score: Score, figures: Iterable[str]) -> list[str]:
     return ["" if (value := score.of(name)) is None else f"{value:.4f}" for name in figures]
-
-
-def _inert(text: str) -> str:
-    """A spreadsheet takes a cell that starts like this for a formula."""
-    return f"'{text}" if text.lstrip().startswith(tuple("=+-@＝＋－＠")) or text.startswith(("\t", "\r")) else text

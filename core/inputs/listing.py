@@ -79,7 +79,7 @@ def list_pages(name: str, progress: Progress = QUIET, tell: Tell = lambda _: Non
     """
     for page in list_inputs([name], progress, tell):
         if page.line:
-            yield _page_on(page.line)
+            yield page_on(page.line)
         else:
             yield replace(page, record=None, address=page.record.url if page.record else address_in(page.source))
 
@@ -171,7 +171,8 @@ def _pages_by_content(name: str) -> Iterator[Input]:
         yield Input(name, None if name != STANDARD_INPUT and Path(name).is_file() else data)
 
 
-def _page_on(line: CrawlLine) -> Input:
+def page_on(line: CrawlLine) -> Input:
+    """Return the line's page with its address. For a result, that is the page that it was made from."""
     try:
         return Input(line.source, address=line.url())
     except PageError as error:

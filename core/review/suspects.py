@@ -39,6 +39,10 @@ def suspicions_of(page: Summary, norm: "SiteNorm", rules: RuleCounts) -> list[Su
     return sorted(filter(None, found), key=lambda one: -one.weight)
 
 
+def weight_of(suspicions: Iterable[Suspicion]) -> float:
+    return min(sum(one.weight for one in suspicions), 1)
+
+
 def _unmatched_rules(page: Summary, rules: RuleCounts) -> Iterator[Suspicion]:
     served = {rule.kind for rule, is_matched in page.rules.items() if is_matched}
     for rule in page.rules:

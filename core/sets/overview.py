@@ -2,13 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 
 from blocklens.core.base.wording import counted, signed
 from blocklens.core.evaluation.scoring import figures, goals
-from blocklens.core.review.summary import difference, disagreement
-from blocklens.core.review.suspects import Suspicion, suspect
+from blocklens.core.review.report import ReportedPage
+from blocklens.core.review.summary import Summary, difference, disagreement
+from blocklens.core.review.suspects import Suspicion, suspect, weight_of
 from blocklens.core.rules.counts import RuleCounts
 from blocklens.core.sets.row import PageRow
 
@@ -79,6 +80,16 @@ class Overview:
         counts = f"{sum(one > 0 for one in gains):,} better, {sum(one < 0 for one in gains):,} worse"
         return f"The change alters {altered}. The score moves by {gain:+.3f}: {counts}."
 
+    def reported_pages(self) -> Iterator[ReportedPage]:
+        for row in _judged(self.rows):
+            if summary := row.summary:
+                verdict = _against_labels(row) if row.is_approved and not summary.error else None
+                yield ReportedPage(row.page.source, replace(summary, site=row.site), verdict)
+
+    def earlier_pages(self) -> Iterator[tuple[str, Summary]]:
+        """Give each page's source, with its summary under the baseline."""
+        return ((row.page.source, row.baseline.summary) for row in _judged(self.rows) if row.baseline)
+
     def _grouped(self) -> list[SiteGroup]:
         sizes, groups = Counter(row.site for row in self.rows), []
         for site, rows in _by_site(list(self._listed())).items():
@@ -101,7 +112,7 @@ class Overview:
         _find_suspicions(self.rows, self.rule_counts)
         for row in self.rows:
             if self.view == View.SUSPECTS:
-                row.weight = min(sum(one.weight for one in row.suspicions), 1)
+                row.weight = weight_of(row.suspicions)
             elif self.view == View.WORST:
                 row.weight = _lack(row.score(self.goal))
             elif self.view == View.TO_LABEL:

@@ -15,6 +15,7 @@ from blocklens.core.evaluation.scoring import labelled_goals
 from blocklens.core.inputs.listing import Input, list_pages
 from blocklens.core.inputs.loading import RENDER
 from blocklens.core.page.page import Page
+from blocklens.core.rules.counts import RuleCounts
 from blocklens.core.sets.overview import Overview, View
 from blocklens.core.sets.page_set import PageSet, Wanted
 from blocklens.core.workspace.folder import Workspace
@@ -72,6 +73,11 @@ class ReviewSession(QObject):
     @property
     def is_scored(self) -> bool:
         return self.is_current and self.overview.is_scored
+
+    @property
+    def rule_counts(self) -> RuleCounts | None:
+        """This is None with no set open, and until the counts are those of the present settings."""
+        return self.overview.rule_counts if self.is_open and self.is_current else None
 
     @property
     def is_busy(self) -> bool:

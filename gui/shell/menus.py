@@ -82,6 +82,10 @@ class Menus:
             add_action(export, f"{form.title}…", partial(commands.export, form.name))
         add_action(export, "Picture with overlay…", commands.export_picture)
         self._with_page(export.menuAction())
+        report = menu.addMenu("Export the re&port")
+        for ending in ("html", "csv"):
+            add_action(report, f"As {ending.upper()}…", partial(window.report.save, ending))
+        keep(report.setEnabled, lambda: window.review.is_open, window.review.opened)
         menu.addSeparator()
         settings = window.settings_commands
         self.load_settings = add_action(menu, "Load sett&ings…", settings.load, "Ctrl+Shift+O", "open")

@@ -30,6 +30,7 @@ from blocklens.gui.panels.settings import SettingsPanel
 from blocklens.gui.panels.status import StatusBar
 from blocklens.gui.panels.steps import StepsPanel
 from blocklens.gui.panels.why import WhyPanel
+from blocklens.gui.review.export import ReportExport
 from blocklens.gui.review.panel import PagesPanel
 from blocklens.gui.review.session import ReviewSession
 from blocklens.gui.shell.arrangements import Arrangement, Panel
@@ -68,12 +69,14 @@ class Window(QMainWindow):
         loader = self.loader = Loader(inspection, loading)
         self.commands, self.picker = Commands(inspection, loader, self), Picker(inspection)
         self.review = ReviewSession(inspection, loader)
+        self.report = ReportExport(inspection, self.review, self)
         self.picker.find_others = self.review.other_pages
         self._add_page()
 
         self.tree, self.steps, self.why = BlockTree(inspection), StepsPanel(inspection), WhyPanel(inspection)
         self.result, self.settings = ResultPanel(inspection), SettingsPanel(inspection)
         self.compare, self.rules = ComparePanel(inspection), RulesPanel(inspection)
+        self.review.changed.connect(lambda: self.rules.show_counts(self.review.rule_counts))
         self.pages = PagesPanel(inspection, loader, self.review)
         panels: dict[Panel, QWidget] = {Panel.BLOCKS: self.tree, Panel.STEPS: self.steps, Panel.WHY: self.why}
         panels |= {Panel.RESULT: self.result, Panel.SETTINGS: self.settings, Panel.COMPARE: self.compare}
@@ -151,6 +154,7 @@ class Window(QMainWindow):
         self.session.close()
         self.review.close_crawl()
         self.review.listing.close()
+        self.report.jobs.close()
         self.inspection.worker.close()
         self.loader.close()
 

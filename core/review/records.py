@@ -1,0 +1,54 @@
+"""Reading the records that `extract` wrote back as summaries."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+from blocklens.core.base.errors import PageError, SettingsError
+from blocklens.core.fields import short_fields
+from blocklens.core.inputs import crawl
+from blocklens.core.inputs.passwords import without_login
+from blocklens.core.inputs.source import site_of
+from blocklens.core.review.summary import Summary
+from blocklens.core.rules.rule import Rule
+
+
+def record_on(line: crawl.CrawlLine) -> dict[str, Any] | None:
+    """Return None for any line that `extract` did not write."""
+    with suppress(PageError):
+        if crawl.is_result(fields := line.fields()) and {"body", "error"} <= fields.keys():
+            return fields | {"source": without_login(fields["source"])}
+    return None
+
+
+def summary_of_record(record: Mapping[str, Any], rules: Sequence[Rule] = ()) -> Summary:
+    """`rules` are those that the record was made with. Its notes name each one that did not match."""
+    address = without_login(next(filter(site_of, (_text(record.get(name)) for name in ("url", "canonical"))), ""))
+    site, notes, error = site_of(address), _text(record.get("notes")), _text(record.get("error"))
+    if error:
+        return Summary(site, address, error=error)
+    covering = [rule for rule in rules if rule.covers_site(site) and rule.covers_path(address)]
+    confidence = record.get("confidence")
+    return Summary(
+        site=site,
+        address=address,
+        body=_text(record.get("body")),
+        fields={one.name: _text(record.get(one.name), one.type.separator) for one in short_fields()},
+        confidence=confidence if isinstance(confidence, int | float) else None,
+        rules={rule: f" {rule} " not in notes for rule in covering},
+    )
+
+
+def read_records(path: str) -> Iterator[tuple[str, Summary]]:
+    """Give each record's source and summary. Raises SettingsError for a file that `extract` did not write."""
+    try:
+        for line in crawl.lines_of(path):
+            if not (record := record_on(line)):
+                raise SettingsError(f"--since takes the output of `extract`, and {line.place} is no record of it.")
+            yield record["source"], summary_of_record(record)
+    except PageError as error:
+        raise SettingsError(str(error)) from None
+
+
+def _text(value: object, separator: str = " ") -> str:
+    return separator.join(map(str, value)) if isinstance(value, list) else str(value or "")
