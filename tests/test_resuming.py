@@ -3,6 +3,7 @@
 import codecs
 import json
 import shutil
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -53,6 +54,7 @@ def test_other_settings_are_refused(batch, out, flags, message):
 
 
 def test_a_stored_note_of_the_settings_is_read_and_a_newer_one_refused(batch, out):
+    batch = partial(batch, "--method", "expansion")
     batch()
     shutil.copy(Path(__file__).parent / "stored" / "2" / "batch.resume", resume_file.path_for(out))
     assert batch("--resume")[0] == 2
