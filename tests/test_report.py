@@ -126,6 +126,11 @@ def test_a_pages_text_stays_text(report, tmp_path):
     assert [(row["finding"], row["title"]) for row in rows_of(table)] == [("suspect", f"'{HOSTILE}")]
 
 
+def test_a_pages_control_characters_do_not_reach_the_terminal(report, tmp_path):
+    records = [{"source": "a", "body": "", "error": "Bad \x1b[2J page"}, {"source": "b", "body": "Text", "error": None}]
+    assert "Failed: Bad [2J page" in report(crawl_of(tmp_path / "out.jsonl", records))[1]
+
+
 def test_a_report_replaces_an_earlier_one(report, tmp_path):
     crawl = crawl_of(tmp_path / "crawl.jsonl", [*pages_of("a.example"), {"url": "https://a.example/gone"}])
     outputs = "-o", tmp_path / "report.html", "--csv", tmp_path / "report.csv"

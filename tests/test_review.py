@@ -8,6 +8,7 @@ from driving import body, choose, click_text, menu_action, press, spot
 from PySide6.QtCore import QCoreApplication, Qt
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QFileDialog, QMessageBox
+from stories import crawl_of
 
 from blocklens.core.review.summary import Summary, difference, disagreement
 from blocklens.core.review.suspects import suspect
@@ -120,6 +121,21 @@ def test_the_picker_widens_takes_a_typed_selector_and_names_a_bad_one(make_windo
     assert "it gives “If you enjoyed" in bar.outcome.text()
     qtbot.keyClick(bar.field, Qt.Key.Key_Escape)
     assert bar.isHidden() and not inspection.scene.matches and len(inspection.all_settings.rules) == 1
+
+
+def test_the_picker_lists_what_goes_on_every_page_and_warns(make_window, tmp_path, qtbot):
+    window = make_window(crawl_of(tmp_path / "crawl.jsonl", [story("a.example", at) for at in range(8)]), "auto")
+    window.inspection.set("page.render", False)
+    settle(qtbot, window)
+    click_text(qtbot, window, "Lock 0 of")
+    choose(window, "Drop this")
+    bar = window.picker_bar
+    window.picker.type_in(".story p:nth-child(odd)")
+    assert "on 7 of 7 other pages" in bar.outcome.text()
+    assert [bar.taken.topLevelItem(page).childCount() for page in range(8)] == [2] * 8
+    assert bar.warning.text().startswith("On this page and 7 other pages, this removes 50%")
+    window.picker.type_in(".absent")
+    assert bar.warning.isHidden()
 
 
 def test_pointing_at_the_opening_post_means_every_post(make_window, write_page, qtbot):

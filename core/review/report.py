@@ -126,9 +126,10 @@ class Report:
             return "new"
         run("INSERT OR IGNORE INTO compared VALUES (?)", (found[0],))
         before = Summary.from_json(_unpacked(found[1]))
-        if not (change := difference(before, page.summary)):
+        if not (fields := _changed_fields(before, page.summary)):
             return "unchanged"
-        details = {"fields": _changed_fields(before, page.summary), "gained": change.gained, "lost": change.lost}
+        change = difference(before, page.summary)
+        details = {"fields": fields, "gained": change.gained, "lost": change.lost}
         self._note(page.summary.site, "change", sum(change.amounts), _named(page) | details)
         return "changed"
 

@@ -70,7 +70,9 @@ def as_text(report: Report) -> Iterator[str]:
         counts = {"suspect": site.suspects, "duplicated page": site.duplicates, "changed page": site.changes}
         if found := ", ".join(counted(len(some), noun) for noun, some in counts.items() if some):
             worst = next((f" {page['reasons'][0]}" for page in site.suspects), "")
-            yield f"{site.site or 'No site'}, {counted(site.pages, 'page')}: {found}.{worst}\n"
+            line = f"{site.site or 'No site'}, {counted(site.pages, 'page')}: {found}.{worst}"
+            # A page's control characters would act on the terminal.
+            yield "".join(filter(str.isprintable, line)) + "\n"
     yield from (f"{sentence}\n" for sentence in report.sentences)
 
 

@@ -15,7 +15,10 @@ _CSS_MODULE = re.compile(r"[A-Z][A-Za-z]+_[a-zA-Z-]+__[\w-]{5}|[a-zA-Z-]+_[a-zA-
 _STYLED_COMPONENT = re.compile(r"[A-Z][A-Za-z]+-(?=[a-z]+[A-Z])[A-Za-z]{5,7}")
 _NUMBERED = re.compile(r"(\D{3,})\d.*")
 _CAMEL_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_VARIES = re.compile(r"^(is|has|no|not|with|tag|category|status|format|type|lang|js)[-_]|(\d|odd|even)$", re.IGNORECASE)
+_VARIES = re.compile(
+    r"^(is|has|no|not|with|tag|category|status|format|type|lang|js)[-_]|(\d|odd|even)$|^(true|false|null|undefined)$",
+    re.IGNORECASE,
+)
 _LOOKS = re.compile(
     r"^(u-)?(-?[mp][trblxyse]?|[whzd]|m(in|ax)-[wh]|col|gap|space|bg|font|border|rounded|shadow|flex|grid|items|justify"
     r"|align|order|pull|float|overflow|leading|tracking|small|medium|large)-|^text-(?!content|body|block|box)"

@@ -34,7 +34,9 @@ def ladder(page: Page, node: int, kind: str) -> list[int]:
     snapshot = page.snapshot
     elements = [one for one in (node, *snapshot.ancestors(node)) if snapshot.tags[one] not in (TEXT, "html")]
     is_loose = kind == "drop" and snapshot.tags[node] == TEXT and _has_several_lines(page, snapshot.parents[node])
-    return [node, *elements] if is_loose and _candidates(page, node) else elements
+    if is_loose and any(node in find_matches(page, one.selector).shown for one in _candidates(page, node)):
+        return [node, *elements]
+    return elements
 
 
 def rung_meant(pointing: Pointing) -> int:

@@ -160,8 +160,11 @@ class ReviewSession(QObject):
     def other_pages(self) -> Callable[[], Sequence[Page]]:
         """The function reads some of the other pages of the site on show, where that needs no browser."""
         site, shown = self._inspection.site, self._inspection.source
-        pages = [row.page for row in self.overview.rows if row.site == site and row.present]
-        spread = [one for one in pages[:: len(pages) // _MOST_OTHER_PAGES + 1] if one.source != shown]
+        pages = [
+            row.page for row in self.overview.rows if row.site == site and row.present and not row.has_source(shown)
+        ]
+        count = min(len(pages), _MOST_OTHER_PAGES)
+        spread = [pages[number * len(pages) // count] for number in range(count)]
         cache = (self._scorer_with(crawl_cache()) if self.crawl_name else self.scorer).cache
         return partial(cache.pages_at_hand, spread, self._loader.options.under(self._inspection.all_settings))
 
