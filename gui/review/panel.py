@@ -115,6 +115,8 @@ class PagesPanel(QWidget):
 
     def _page_opened(self, source: str) -> None:
         """Labelling goes from page to page by itself, and the list follows."""
+        if source == self._source:
+            return
         self._source = source
         shown = next((one for one in self.model.overview.rows if one.has_source(source)), None)
         if shown and shown.entry:
@@ -144,8 +146,9 @@ class PagesPanel(QWidget):
         self.rival.setVisible(session.view == View.DISPUTES)
         if overview is not self.model.overview:
             if overview.view != self.model.overview.view:
-                self.model.open_site = self._inspection.site if overview.view == View.CHANGES else None
                 self.list.scrollToTop()
+                if overview.view == View.CHANGES:
+                    self.model.open_site = self._inspection.site
             if len(overview.groups) == 1 and len(self.model.overview.groups) != 1:
                 self.model.open_site = overview.groups[0].site
             self._show_rows()
@@ -195,7 +198,7 @@ class PagesPanel(QWidget):
             notes.append(f"Records are also passed over in {counted(others, 'more archive')}.")
         if session.workspace and not (session.pages.entries or session.crawl_name):
             notes.append("There are no pages yet. Add some from the Workspace menu, or drop files here.")
-        if overview.labelled and overview.goal != "segments":
+        if overview.labelled and overview.goal != "segments" and not session.crawl_name:
             # A model that cannot be loaded has been reported by the scoring.
             with suppress(BlocklensError):
                 notes.append(seen_warning(overview.entries, overview.scores, self._inspection.all_settings))

@@ -94,7 +94,9 @@ def heading_of(row: Row, goal: str) -> tuple[str, str]:
     if isinstance(row, SiteGroup):
         count = len(row.flagged)
         size = f"{count:,} of {row.size:,}" if count else counted(row.size, "page")
-        return row.site or "No site", f"{_score_of(row.rows, goal)}  {size}".strip()
+        # One approved page says nothing of the others, so a site has a score only where all its pages do.
+        is_scored = sum(one.score(goal) is not None for one in row.rows) == row.size
+        return row.site or "No site", f"{_score_of(row.rows, goal)}  {size}" if is_scored else size
     summary = row.summary
     address = urlsplit(summary.address if summary and summary.address else row.page.address)
     name = (summary.title if summary else "") or unquote(address.path) or Path(row.page.source).name
