@@ -104,7 +104,7 @@ class RandomUser:
         if window.session.workspace is None:
             return None
         if not window.annotator.is_ready:
-            window.session.show_neighbour(1)
+            window.pages.show_neighbour(1)
         elif not window.annotator.is_labelling:
             self.random.choice([window.menus.label.label_content, window.menus.label.label_blocks]).trigger()
         self.wait()

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFileDialog
 from test_review import PLEA, click_row, listed, settle, story
 
 from blocklens.core import Rule, Settings
-from blocklens.core.workspace.folder import Workspace
+from blocklens.core.workspace.folder import Workspace, create_workspace
 
 BYLINE = "<meta name=author content='Ada Weir'><p class=other>Bo Sluice</p>"
 
@@ -92,6 +92,21 @@ def test_a_crawl_opens_again_with_its_approvals(window, make_window, crawl, qtbo
     settle(qtbot, again)
     assert again.pages.summary.text() == "2 of 3 pages suspect"
     assert again.inspection.all_settings == Settings({"page.render": False})
+
+
+def test_a_single_page_is_approved_without_going_into_labelling(make_window, asked, qtbot):
+    window = make_window(method="auto")
+    choose(window, "Approve this page")
+    assert window.annotator.mode == "inspect"
+    assert window.session.entry.truth.body == window.inspection.scene.result.body
+
+
+def test_rules_that_an_existing_workspace_lacks_count_as_unsaved(make_window, crawl, asked, tmp_path):
+    create_workspace(tmp_path / "approved")
+    window = make_window(crawl, "auto")
+    window.inspection.replace(Settings(rules=[Rule("begs.example", "author", ".other")]))
+    choose(window, "Approve this page")
+    assert window.session.has_unsaved_changes
 
 
 def test_nothing_is_approved_where_the_user_chooses_no_folder(make_window, crawl, qtbot, monkeypatch):

@@ -78,7 +78,7 @@ class Overview:
         before = {row.entry.id: row.baseline.score for row in self.labelled if row.entry and row.baseline}
         gain = self.figures.get(self.goal, 0) - figures(self.entries, before).get(self.goal, 0)
         counts = f"{sum(one > 0 for one in gains):,} better, {sum(one < 0 for one in gains):,} worse"
-        return f"The change alters {altered}. The score moves by {gain:+.3f}: {counts}."
+        return f"The change alters {altered}. The score for the {self.goal} moves by {gain:+.3f}: {counts}."
 
     def reported_pages(self) -> Iterator[ReportedPage]:
         for row in _judged(self.rows):

@@ -138,7 +138,8 @@ class _Lookup:
     """An outcome serves other settings too, where they differ only on other sites or within its leeway."""
 
     def __init__(self) -> None:
-        self._moves: dict[tuple[int, int, str], Mapping[str, Value] | None] = {}
+        self._moves: dict[tuple[int, int, str], tuple[Settings, Mapping[str, Value] | None]] = {}
+        """Settings are slow to hash, so they go by their ids. The old ones are held here, lest an id be used again."""
 
     def outcome(self, known: list[Done], truth: Truth, settings: Settings) -> Outcome | None:
         for task, outcome in known:
@@ -150,8 +151,8 @@ class _Lookup:
         site = outcome.summary.site if old.sites or new.sites or old.rules or new.rules else ""
         key = id(old), id(new), site
         if key not in self._moves:
-            self._moves[key] = _moved_values(old.for_site(site), new.for_site(site))
-        moved, leeway = self._moves[key], outcome.leeway
+            self._moves[key] = old, _moved_values(old.for_site(site), new.for_site(site))
+        moved, leeway = self._moves[key][1], outcome.leeway
         return moved is not None and all(
             name in leeway and leeway[name][0] < value < leeway[name][1] for name, value in moved.items()
         )

@@ -211,7 +211,10 @@ class ReviewSession(QObject):
     def _read_again(self) -> None:
         self._wanted, self.is_current = self._settings_wanted(), not self.is_open
         self.reading.cancel()
-        if self.is_open and not self._read_soon.isActive():
+        if not self.is_open:
+            self._read_soon.stop()
+            self._arrange_soon.stop()
+        elif not self._read_soon.isActive():
             self._read_soon.start()
         self.changed.emit()
 
@@ -261,7 +264,7 @@ class ReviewSession(QObject):
 
     def _read(self) -> None:
         self._arrange()
-        if self.is_paused or not self.is_listed or not self.is_open:
+        if self.is_paused or not self.is_listed:
             return
         pages, wanted, site, scorer = self.pages, self._wanted, self._inspection.site, self.scorer
         of_crawl = self._scorer_with(crawl_cache())

@@ -221,10 +221,14 @@ class Window(QMainWindow):
             self._open_approvals(name)
 
     def _open_approvals(self, crawl: str) -> None:
-        """The workspace's settings come too, unless the user has chosen others."""
-        folder = self.preferences.approvals_of(crawl)
-        if folder and is_workspace(folder) and not self.session.workspace:
-            self.session.open(folder, keep_settings=self.inspection.all_settings != Settings(), keep_page=True)
+        """The workspace's settings come too, unless the user has chosen others outside any workspace."""
+        folder, present = self.preferences.approvals_of(crawl), self.session.workspace
+        if not (folder and is_workspace(folder)):
+            return
+        if present is None:
+            self.session.open(folder, keep_settings=self.inspection.all_settings != Settings(), for_approvals=True)
+        elif present.folder != folder and self.may_leave():
+            self.session.open(folder, for_approvals=True)
 
     def approve(self) -> None:
         if self.session.entry or self.workspace_commands.store_for_approval():

@@ -332,7 +332,7 @@ class Annotator(QObject):
         self._histories, self._pages_changed = {}, History("")
         entries = self._session.entries.values()
         has_work = not entries or any(entry.needs_labels for entry in entries)
-        has_work = has_work and not self._session.is_beside_crawl
+        has_work = has_work and not self._session.is_for_approvals
         self.set_mode("content" if self._session.workspace and has_work else "inspect")
 
     def _refresh(self) -> None:

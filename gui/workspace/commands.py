@@ -100,9 +100,9 @@ class WorkspaceCommands:
         if self._session.workspace is None:
             folder = self._ask_folder("Choose a folder to keep the approved pages in")
             if folder and is_workspace(folder):
-                self._session.open(folder, keep_settings=True, keep_page=True)
+                self._session.open(folder, keep_settings=True, for_approvals=True)
             elif folder:
-                self._start_in(folder)
+                self._start_in(folder, for_approvals=True)
         if added := self._store_this_page():
             self._session.take_copy(added.id)
         return self._session.entry is not None
@@ -144,11 +144,11 @@ class WorkspaceCommands:
                 message += " Save the settings, since it cannot give those of single sites."
             self._inspection.status_message.emit(message)
 
-    def _start_in(self, folder: Path) -> None:
+    def _start_in(self, folder: Path, *, for_approvals: bool = False) -> None:
         with reporting(self._inspection, ""):
             create_workspace(folder)
             notes = save_changes(folder / SETTINGS_FILE, Settings(), self._inspection.all_settings)
-            self._session.open(folder, keep_settings=True, keep_page=True)
+            self._session.open(folder, keep_settings=True, for_approvals=for_approvals)
             self._inspection.status_message.emit(" ".join(["The workspace starts from these settings.", *notes]))
 
     def _store_this_page(self) -> Added | None:

@@ -40,6 +40,8 @@ class WorkspaceSession(QObject):
         self._opening_settings = Settings()
         self.jobs = JobRunner(self)
         """The long jobs, such as tuning, take turns."""
+        self.is_for_approvals = False
+        """The workspace was opened to keep approved pages, so the user stays with the page and the crawl on show."""
         self.labeller = ""
         """Labels are signed with this name."""
         self._id = self._next = ""
@@ -67,10 +69,6 @@ class WorkspaceSession(QObject):
         return self.entries.get(self._id)
 
     @property
-    def is_beside_crawl(self) -> bool:
-        return bool(self._review.crawl_name)
-
-    @property
     def has_unsaved_settings(self) -> bool:
         return self.workspace is not None and self._inspection.all_settings != self.saved_settings
 
@@ -79,7 +77,7 @@ class WorkspaceSession(QObject):
         """Flags on the command line are unsaved too, but they are no change that leaving would lose."""
         return self.has_unsaved_settings and self._inspection.all_settings != self._opening_settings
 
-    def open(self, folder: Path, *, keep_settings: bool = False, keep_page: bool = False) -> None:
+    def open(self, folder: Path, *, keep_settings: bool = False, for_approvals: bool = False) -> None:
         """The workspace's own settings take the place of the present ones. With no file, those are the defaults."""
         try:
             workspace = Workspace(folder.absolute())
@@ -98,14 +96,16 @@ class WorkspaceSession(QObject):
             self._problems.insert(0, str(error))
         if not keep_settings:
             self._inspection.replace(self.saved_settings)
-        self.workspace, self._opening_settings = workspace, self._inspection.all_settings
+        self.workspace, self.is_for_approvals = workspace, for_approvals
+        # Pages are approved under the present settings, so leaving without saving those would be a loss.
+        self._opening_settings = self.saved_settings if for_approvals else self._inspection.all_settings
         self._review.set_workspace(workspace)
         if not keep_settings:
             self._review.keep()
         self._watch()
         self.workspace_changed.emit()
         self.entries_changed.emit()
-        if self.entries and not keep_page:
+        if self.entries and not for_approvals:
             self.show(self._next_to_label())
         self._show_problems()
 
@@ -129,7 +129,7 @@ class WorkspaceSession(QObject):
             self.close()
             shutil.rmtree(workspace.cache, ignore_errors=True)
             shutil.rmtree(crawl_cache(), ignore_errors=True)
-            self.open(workspace.folder, keep_settings=True)
+            self.open(workspace.folder, keep_settings=True, for_approvals=self.is_for_approvals)
             self._opening_settings = opening_settings
 
     def read(self) -> None:
