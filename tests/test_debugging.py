@@ -105,7 +105,7 @@ def test_play_runs_until_it_is_paused(window, qtbot):
 def test_a_change_is_marked_and_can_be_undone(window, qtbot):
     row, inspection = window.settings.rows["trim.captions"], window.inspection
     row.label.click()
-    assert row.label.font().bold() and window.result.summary.text() == "The change: +79 characters."
+    assert row.label.font().bold() and window.result.summary.text() == "The change: +80 characters."
     assert "+ body" in [text for text, _ in painted(inspection.scene, inspection.layers)[1]]
     choose(window, "Undo")
     assert not row.label.font().bold() and CAPTION not in body(window)

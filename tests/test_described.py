@@ -12,6 +12,7 @@ from probes import PROBES
 from blocklens.core import Settings, extract
 from blocklens.core.evaluation.tuning import searched
 from blocklens.core.explain.account import Kind, give_account
+from blocklens.core.explain.comparison import Change
 from blocklens.core.explain.why import explain
 from blocklens.core.fields import FIELDS
 from blocklens.core.methods.regions.stages import RUNNING_TEXT
@@ -107,6 +108,12 @@ def test_the_account_of_the_body_adds_up_exactly(captured, measure, method):
     for page in (*pages, measure(*PROBES["what a method passes over"])):
         _, account = account_of(page, method)
         assert sum(map(characters_told, account.chapters_for("body"))) == len(account.result.body), page.source
+
+
+def test_a_change_tells_how_much_longer_the_body_is(article):
+    before, after = (analyse(article, "auto", {"auto.min_score": score}) for score in (0.9, 0.02))
+    gained, lost = Change(before, after).amounts
+    assert gained - lost == len(after.body) - len(before.body) > 0
 
 
 @pytest.mark.parametrize("method", PATENTS)

@@ -47,7 +47,7 @@ def copied_command(window):
 def test_the_switch_gives_the_result_of_the_parser_and_tells_what_changed(make_window, page, qtbot, inline):
     window = make_window(page, "auto", inline)
     tab, rendered = window.loader.tab, window.inspection.scene.result.record()
-    for record, change in ((extract(parse(page)).record(), (len(UNSEEN), 0)), (rendered, (0, len(UNSEEN)))):
+    for record, change in ((extract(parse(page)).record(), (len(UNSEEN) + 1, 0)), (rendered, (0, len(UNSEEN) + 1))):
         press(qtbot, window.tool_bar.no_browser)
         qtbot.waitUntil(lambda: window.inspection.explanation is not None, timeout=PATIENCE)
         scene = window.inspection.scene
@@ -158,7 +158,7 @@ def test_a_crawl_shows_the_pages_that_the_switch_alters(make_window, qtbot, call
     choose(window, "Read with no browser")
     settle(qtbot, window)
     assert "alters 1 page" in window.pages.effect.text() and UNSEEN[:20] in listed(window)[-1]
-    assert window.inspection.scene.change.amounts == (len(UNSEEN), 0)
+    assert window.inspection.scene.change.amounts == (len(UNSEEN) + 1, 0)
     press(qtbot, window.pages.keep)
     settle(qtbot, window)
     records = map(json.loads, call("extract", crawl, "--no-render", "--method", "auto")[1].splitlines())

@@ -65,7 +65,7 @@ def test_from_a_crawl_to_mended_output(make_window, crawl, qtbot, call, tmp_path
     choose(window, "Drop this")
     bar = window.picker_bar
     assert ".plea" in bar.field.text() and "x9f" not in bar.field.text() and len(window.inspection.scene.matches) == 1
-    assert bar.outcome.text().endswith(f"on 2 of 2 other pages tried. This page: −{len(PLEA)} characters.")
+    assert bar.outcome.text().endswith(f"on 2 of 2 other pages tried. This page: −{len(PLEA) + 1} characters.")
     qtbot.keyClick(bar.field, Qt.Key.Key_Return)
     settle(qtbot, window)
     assert window.review.view == View.CHANGES and "alters 3 pages" in window.pages.effect.text()

@@ -201,13 +201,15 @@ def _departures(
 def _clean_up(page: Page, stage: Stage[Finding], whole: Finding, finding: Finding) -> Iterator[Chapter]:
     """Each step has just the nodes that it added or cut, so replaying the steps in order leads to the result."""
     after = whole.nodes
-    for setting, run in groupby(finding.steps, lambda step: step.test.setting if step.test else None):
+    for cause, run in groupby(finding.steps, lambda step: step.test.setting if step.test else step.sentence):
         before, steps = after, list(run)
         for step in steps:
             after = np.setxor1d(after, step.subject.nodes) if step.subject else after
         if outcome := _difference(page, Finding(before), Finding(after)):
-            title = setting.title if setting else capitalised(stage.name)
-            words = f"{stage.name} applies {setting.name}. {setting.help}" if setting else "no setting turns this off."
+            if isinstance(cause, Setting):
+                setting, title, words = cause, cause.title, f"{stage.name} applies {cause.name}. {cause.help}"
+            else:
+                setting, title, words = None, capitalised(cause.rstrip(".")), f"{stage.name} always does this."
             yield Chapter(Kind.CLEAN_UP, stage, title, words, finding, steps, outcome, before, after, setting)
 
 
@@ -232,15 +234,14 @@ def _new_steps(before: Finding, after: Finding) -> list[Step]:
 def _difference(page: Page, before: Finding, after: Finding) -> str:
     if before.texts != after.texts and (before.texts or after.texts):
         return f"gives {quoted(', '.join(after.texts))}" if after.texts else "gives none"
-    both = np.union1d(before.nodes, after.nodes)
-    gained, lost = _amount(page, both, beyond=before.nodes), _amount(page, both, beyond=after.nodes)
+    gained, lost = _amount(page, after.nodes, beyond=before.nodes), _amount(page, before.nodes, beyond=after.nodes)
     return ", ".join(f"{verb} {amount}" for verb, amount in (("gains", gained), ("loses", lost)) if amount)
 
 
 def _amount(page: Page, nodes: Nodes, beyond: Nodes | None = None) -> str:
-    """Says how much more `nodes` hold than `beyond`. Spaces and line ends count, as they do in the body."""
+    """Says how much `nodes` hold that `beyond` lacks."""
     beyond = no_nodes() if beyond is None else beyond
-    characters = len(page.flow.text(nodes.tolist())) - len(page.flow.text(beyond.tolist()))
+    characters = page.flow.length_added(nodes, to=beyond)
     pictures = sum(page.snapshot.tags[node] in PICTURES for node in np.setdiff1d(nodes, beyond).tolist())
     parts = (characters, "character"), (pictures, "picture")
     return " and ".join(counted(number, noun) for number, noun in parts if number)

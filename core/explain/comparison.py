@@ -39,8 +39,9 @@ class Change:
     @cached_property
     def amounts(self) -> tuple[int, int]:
         """These are the characters that the body has gained and lost."""
-        lengths = self.after.page.flow.lengths
-        return int(lengths[self.gained["body"]].sum()), int(lengths[self.lost["body"]].sum()) + self.lost_elsewhere
+        before, after = self.before.findings["body"].nodes, self.after.findings["body"].nodes
+        flow = self.after.page.flow
+        return flow.length_added(after, to=before), flow.length_added(before, to=after) + self.lost_elsewhere
 
     @property
     def in_brief(self) -> str:

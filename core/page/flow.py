@@ -76,6 +76,10 @@ class Flow:
             last = node
         return "".join(parts)
 
+    def length_added(self, nodes: Nodes, to: Nodes) -> int:
+        """Return how much longer the text of `to` grows with these nodes. Spaces and line ends count."""
+        return len(self.text(np.union1d(nodes, to))) - len(self.text(to))
+
     def line(self, nodes: Nodes | Iterable[int]) -> str:
         """Return the same text on one line."""
         text = self.text(nodes)

@@ -39,6 +39,12 @@ class Extraction:
     )
     """This has every field by name, with or without an attribute of its own."""
 
+    def __getattr__(self, name: str) -> FieldValue:
+        """A field that is added to `FIELDS` needs no attribute above."""
+        if name not in FIELDS:
+            raise AttributeError(name)
+        return self.values[name]
+
     def __repr__(self) -> str:
         return f"<Extraction of {self.source} by {self.method}: {self.title!r}>"
 

@@ -51,7 +51,7 @@ class OpenPage:
             for role, finding in before.findings.items()
         }
         body = before.findings["body"].nodes
-        lost_elsewhere = int(before.page.flow.lengths[body[carried[body] < 0]].sum())
+        lost_elsewhere = before.page.flow.length_added(body, to=body[carried[body] >= 0])
         return Change(replace(before, page=after.page, findings=findings), after, lost_elsewhere)
 
     @cached_property

@@ -113,9 +113,9 @@ class WhyPanel(QTextBrowser):
         return f'<p>→ <a href="rule:{kind}"><b>{kind.capitalize()} it on {escape(site)}…</b></a></p>'
 
     def _ledger(self, account: Account | None, role: Role) -> str:
-        """The ledger has the patent's own answer, then what each addition made of it. Each line leads to its step."""
+        """The ledger has the method's own answer, then what each later step made of it. Each line leads to its step."""
         chapters = account.chapters_for(role) if account else []
-        if account is None or len(chapters) == 1 or not chapters[0].stage.is_patent:
+        if account is None or len(chapters) == 1:
             return ""
         lines = [
             f'<a href="step:{number}">{escape(moment.chapter.title)}</a>: {escape(moment.chapter.outcome)}'

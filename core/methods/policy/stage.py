@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from blocklens.core.base.nodes import no_nodes
+from blocklens.core.base.nodes import Nodes, no_nodes
 from blocklens.core.base.setting import Setting, Values
 from blocklens.core.base.trace import Finding, Span, Step, Test, Verdict
 from blocklens.core.methods.policy.mark import Landmarks, Marked
@@ -96,7 +96,12 @@ def _apply_row(row: Row, switch: Switch, landmarks: Landmarks, kept: Kept, value
         if test is None or test.setting.is_switch or test.value > test.threshold:
             kept[changed] = adds
             name, verdict = ("added", Verdict.TAKEN) if adds else ("cut", Verdict.REFUSED)
-            yield Step(name, verdict, Span(name, changed), place.reason, test)
+            yield Step(name, verdict, Span(_name_of(page, changed), changed), place.reason, test)
+
+
+def _name_of(page: Page, nodes: Nodes) -> str:
+    first_text = next((node for node in nodes.tolist() if page.flow.pieces[node]), None)
+    return "picture" if first_text is None else f"¶{page.flow.paragraphs[first_text]}"
 
 
 def _test(switch: Switch, place: Marked, values: Values) -> Test | None:
