@@ -28,10 +28,11 @@ from blocklens.gui.shell.window import Window
 
 
 def write_crawl(entries: list[Entry], count: int, folder: Path) -> str:
-    pages = [(entry.declared_site, json.dumps(entry.input.read().html)) for entry in entries]
+    """One page at a time is held, since this process is weighed afterwards."""
     with (path := folder / "crawl.jsonl").open("w", encoding="utf-8") as file:
-        for number, (site, html) in enumerate(islice(cycle(pages), count)):
-            file.write(f'{{"url": {json.dumps(f"https://{site}/{number}")}, "html": {html}}}\n')
+        for number, entry in enumerate(islice(cycle(entries), count)):
+            line = {"url": f"https://{entry.declared_site}/{number}", "html": entry.input.read().html}
+            file.write(json.dumps(line) + "\n")
     return str(path)
 
 

@@ -1,1 +1,1 @@
-"""The window shows a workspace with these. The session, annotator, scoreboard and tuner hold its state."""
+"""The window shows a workspace with these. The session, annotator and tuner hold its state."""
