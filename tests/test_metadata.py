@@ -174,6 +174,11 @@ def test_linked_data_about_another_story_is_not_the_pages_own(canonical):
     assert (result.author, result.date) == ("Ada Fenn", None)
 
 
+@pytest.mark.parametrize("item", [RELATED, {"@type": "ListItem", "item": RELATED}])
+def test_the_date_of_a_story_in_a_list_is_not_the_pages_own(item):
+    assert read(CANONICAL + linked(**{"@type": "ItemList", "itemListElement": [item]})).date is None
+
+
 @pytest.mark.parametrize("own", [{"url": "http://example.org/bridge/#story"}, {"headline": "At last, bridge reopens"}])
 def test_linked_data_with_the_pages_address_or_headline_is_its_own(own):
     assert read(CANONICAL + linked(**RELATED | own)).author == "News desk"

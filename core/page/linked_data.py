@@ -30,6 +30,7 @@ class LinkedData:
         self._path = _path_of(address) if address else None
         self._titles = [words for title in titles if (words := _words(title))]
         self._by_id: dict[str, Thing] = {}
+        self._dated: list[Thing] = []
         things = [thing for script in scripts for thing in _top_things(self._parse(script))]
         self.types = " ".join(map(_type_of, things))
         """This names every type, in lower case."""
@@ -40,7 +41,6 @@ class LinkedData:
         self._own = writings + reviews + _of_types(things, _OFFERS) + pages
         if not writings:
             self._own += _of_types(things, _MEDIA)
-        self._other_pages = list(filter(self._is_another_page, self._own))
         self._own = list(filterfalse(self._is_another_page, self._own))
         self.site_names = [
             name
@@ -55,8 +55,10 @@ class LinkedData:
                 return texts
         return []
 
-    def values_of_other_pages(self, key: str) -> list[str]:
-        return [text for thing in self._other_pages for text in self._texts(thing.get(key), key)]
+    def dates_of_other_pages(self) -> list[str]:
+        """Give the days on which related stories were published, however deep in a list they stand."""
+        others = filter(self._is_another_page, self._dated)
+        return [text for thing in others for text in self._texts(thing["datePublished"], "datePublished")]
 
     def is_by_organisation(self) -> bool:
         """Tell whether the only author that the page declares is an organisation."""
@@ -113,13 +115,15 @@ class LinkedData:
         return values
 
     def _register(self, written: Thing) -> Thing:
-        """Give each key its usual spelling, and note the thing where it has an identifier and a name."""
+        """Give each key its usual spelling, and note the thing where it has a date, or an identifier and a name."""
         thing = {_VOCABULARY.sub("", key) if ":" in key else key: value for key, value in written.items()}
         for alias in ("type", "id"):
             if alias in thing:
                 thing.setdefault(f"@{alias}", thing[alias])
         if isinstance(thing.get("@id"), str) and thing.keys() & {"name", "givenName", "familyName"}:
             self._by_id[thing["@id"]] = thing
+        if "datePublished" in thing:
+            self._dated.append(thing)
         return thing
 
 

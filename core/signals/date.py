@@ -130,7 +130,7 @@ class _DateSearch:
                 yield one.fact("it is the nearest day to the title that has a short line to itself.")
 
     def _day_in_markup(self) -> date | None:
-        of_other_pages = set(map(self._read, self._page.linked_data.values_of_other_pages("datePublished")))
+        of_other_pages = set(map(self._read, self._page.linked_data.dates_of_other_pages()))
         days = (self._read(match[1].decode()) for match in _IN_MARKUP.finditer(self._page.snapshot.markup))
         return next((day for day in days if day not in of_other_pages), None)
 
