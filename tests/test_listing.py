@@ -49,6 +49,9 @@ def test_a_list_of_addresses_is_read_however_it_was_saved(tmp_path, line_end, en
         ("list.txt", "{}\tnews\n{}\tsport"),
         ("list.txt", "url,topic\n{},news\n{},sport"),
         ("list.txt", "Number;Link\n1;{}\n;\n2;{}"),
+        ("list.txt", "url|topic\n{}|news\n{} | sport"),
+        ("list.csv", "1|{}\n2|{}"),
+        ("list.csv", "{},news|local|canals\n{},sport"),
         ("list.txt", "URL\n{}\n{}"),
         ("list.txt", '"{}"\n"{}"'),
         ("list.csv", "{},<b>news</b>\n{},sport"),
@@ -68,17 +71,18 @@ def test_a_title_above_a_table_is_named_and_does_not_join_its_columns(tmp_path, 
     assert page.source == ADDRESSES[0]
 
 
-@pytest.mark.parametrize("gap", [",", ";", " ", ", "])
+@pytest.mark.parametrize("gap", [",", ";", "|", " ", ", "])
 def test_what_may_be_a_second_column_is_not_fetched(tmp_path, gap):
     (path := tmp_path / "list.txt").write_text("".join(f"{one}{gap}news\n" for one in ADDRESSES))
     assert ["second column" in page.error for page in list_inputs([str(path)])] == [True, True]
 
 
 @pytest.mark.parametrize("text", ["{0}\n{0}\n{0},1,2", "url\n{0},1,2", '"{0},1,2"'])
-def test_an_address_may_hold_commas(tmp_path, text):
-    (path := tmp_path / "list.txt").write_text(text.format(ADDRESSES[0]))
+@pytest.mark.parametrize("mark", ",|")
+def test_an_address_may_hold_commas_and_bars(tmp_path, text, mark):
+    (path := tmp_path / "list.txt").write_text(text.format(ADDRESSES[0]).replace(",", mark))
     *_, last = list_inputs([str(path)])
-    assert (last.source, last.error) == (f"{ADDRESSES[0]},1,2", "")
+    assert (last.source, last.error) == (f"{ADDRESSES[0]}{mark}1{mark}2", "")
 
 
 def test_a_folder_from_wget_gives_its_pages_whatever_their_names(tmp_path):

@@ -7,11 +7,11 @@ from itertools import takewhile
 
 from blocklens.core.inputs.source import is_url
 
-_LISTED_URL = re.compile(r"""(?:(?:^|[\r\n])[^\S\r\n]*|[,;\t])["']?https?://""", re.IGNORECASE)
+_LISTED_URL = re.compile(r"""(?:(?:^|[\r\n])[^\S\r\n]*|[,;|\t])["']?https?://""", re.IGNORECASE)
 _MARKUP = re.compile(r"<[!a-z][^<>]*>", re.IGNORECASE)
 _HEADING = re.compile(r"url|uri|address|link|href", re.IGNORECASE)
 _TABLE_NAME = re.compile(r"\.[ct]sv(\.\w+)?$", re.IGNORECASE)
-_DELIMITERS = "\t;,"
+_DELIMITERS = "\t;,|"
 
 
 def is_url_list(name: str, text: str) -> bool:
@@ -28,20 +28,21 @@ def listed_urls(name: str, text: str) -> Iterator[tuple[str, str]]:
         return
     above = list(takewhile(lambda row: "://" not in row[1], rows[:-1]))
     heading = next((row for row in reversed(above) if _HEADING.search(row[1])), None)
-    # An address may hold commas and semicolons, so they part cells only where something else says so.
+    # An address may hold commas, semicolons and bars, so they part cells only where something else says so.
     sample = rows[len(above)][1] if _TABLE_NAME.search(name) else ""
     if heading:
         sample = heading[1]
         rows.remove(heading)
-    delimiter = max(_DELIMITERS, key=sample.count)
-    may_be_table = not sample and 2 * sum("," in row or ";" in row for _, row in rows) > len(rows)
+    has_other_delimiter = re.search("[\t;,]", sample)
+    delimiter = max("\t;," if has_other_delimiter else _DELIMITERS, key=sample.count)
+    may_be_table = not sample and 2 * sum(bool(re.search("[,;|]", row)) for _, row in rows) > len(rows)
     for number, row in rows:
         cells = [cell.strip() for cell in next(csv.reader([row[: csv.field_size_limit()]], delimiter=delimiter))]
         address = next((one for cell in cells if is_url(one := cell.strip("\"'"))), "")
         is_quoted = f'"{address}"' in row
         if not address:
             yield row, f"Line {number} of {name} is not an http(s) address."
-        elif not is_quoted and re.search("[ ,;]" if may_be_table and len(cells) == 1 else " ", address):
+        elif not is_quoted and re.search("[ ,;|]" if may_be_table and len(cells) == 1 else " ", address):
             advice = 'add a heading such as url,topic if so, or else put the address in "quotes"'
             yield address, f"Line {number} of {name} may have a second column; {advice}."
         else:
