@@ -45,6 +45,17 @@ def test_unsaved_rules_go_only_if_the_user_says_so(window, workspace, answer, pi
     assert window.inspection.all_settings.rules == rules
 
 
+@pytest.mark.parametrize("action", ["Open workspace", "Load settings"])
+@pytest.mark.parametrize("changed", [Settings(method="sampling"), Settings({"vips.pdoc": 8}, method="regions")])
+def test_an_unsaved_method_or_threshold_is_asked_about_too(window, workspace, answer, pick, action, changed):
+    window.inspection.replace(changed)
+    Settings(method="expansion").save(workspace.settings_path)
+    pick(workspace.settings_path if action == "Load settings" else workspace.folder)
+    answer(Button.Cancel)
+    choose(window, action)
+    assert window.inspection.all_settings == changed
+
+
 def test_rules_stay_if_saving_them_is_cancelled(window, workspace, answer, pick):
     pick("")
     answer(Button.Save)

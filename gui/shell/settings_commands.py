@@ -5,6 +5,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from blocklens.core.base.errors import BlocklensError
+from blocklens.core.inputs.loading import RENDER
 from blocklens.core.pipeline.merging import save_changes
 from blocklens.core.pipeline.settings import Settings
 from blocklens.gui.models.inspection import Inspection
@@ -18,20 +19,24 @@ class SettingsCommands:
     def __init__(self, inspection: Inspection, session: WorkspaceSession, window: QWidget) -> None:
         self._inspection, self._session, self._window = inspection, session, window
         self._path: Path | None = None
-        self._saved = inspection.all_settings
+        self._saved = self._opening = inspection.all_settings
         session.workspace_changed.connect(lambda: self.note_saved(None, inspection.all_settings))
 
     def note_saved(self, path: Path | None, settings: Settings) -> None:
         """Outside a workspace, Save writes to `path` whatever has changed from these settings."""
         self._path, self._saved = path and path.resolve(), settings
 
-    def may_discard(self) -> bool:
-        """Outside a workspace, only rules are worth a question. Thresholds are tried out freely there."""
+    def may_discard(self, *, is_quitting: bool = False) -> bool:
+        """Outside a workspace thresholds are tried out freely, so on quitting only rules are worth a question."""
+        present, question = self._inspection.all_settings, "Save the changed settings?"
         if self._session.workspace:
             is_unsaved, question = self._session.has_unsaved_changes, "Save the changed settings in the workspace?"
+        elif not set(present.rules) <= set(self._saved.rules):
+            is_unsaved, question = True, "Save the settings with their new rules?"
         else:
-            is_unsaved = not set(self._inspection.all_settings.rules) <= set(self._saved.rules)
-            question = "Save the settings with their new rules?"
+            # The command line's flags are no change, and a crawl may have switched the browser off by itself.
+            known = [one.with_default(RENDER.name) for one in (self._saved, self._opening)]
+            is_unsaved = not is_quitting and present.with_default(RENDER.name) not in known
         if not is_unsaved:
             return True
         buttons = _Button.Save | _Button.Discard | _Button.Cancel

@@ -112,7 +112,7 @@ class Window(QMainWindow):
             self.page_view.setFocus()
 
     def may_leave(self) -> bool:
-        return self.settings_commands.may_discard()
+        return self.settings_commands.may_discard(is_quitting=True)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """A key comes here when the panel with the focus has no use for it."""
@@ -178,7 +178,7 @@ class Window(QMainWindow):
         session = self.session = WorkspaceSession(inspection, loader, self.review)
         self.annotator, self.tuner = Annotator(inspection, session), Tuner(inspection, session, self.review)
         self.settings_commands = SettingsCommands(inspection, session, self)
-        commands = WorkspaceCommands(inspection, loader, session, self.review, self, self.may_leave)
+        commands = WorkspaceCommands(inspection, loader, session, self.review, self, self.settings_commands.may_discard)
         self.workspace_commands = commands
         self.labels = LabelsPanel(inspection, session, self.annotator)
         self.tuning, self.job_bar = TunePanel(inspection, session, self.review, self.tuner), JobBar(session.jobs)
