@@ -19,13 +19,13 @@ from blocklens.cli.output_lock import locked
 from blocklens.cli.pool import worker_pool
 from blocklens.cli.progress import progress_bar
 from blocklens.core.base.deadline import has_alarm
-from blocklens.core.base.errors import PageError, SettingsError
+from blocklens.core.base.errors import OutputError, PageError, SettingsError
+from blocklens.core.base.files import is_ordinary_file
 from blocklens.core.base.progress import Progress
 from blocklens.core.base.wording import counted
 from blocklens.core.export import FORMATS
 from blocklens.core.export.guard import check_not_an_input, check_output
 from blocklens.core.inputs.listing import Input, files_of, list_inputs
-from blocklens.core.inputs.source import is_archive_name
 from blocklens.core.rules.counts import RuleCounts
 
 
@@ -47,14 +47,14 @@ class Batch:
             skip_collection_at_exit()
         files = files_of(self.inputs)
         self._check_output(files)
-        pages, total = list_inputs(self.inputs, tell=lambda sentence: print_messages([sentence])), 0
-        if not any(map(is_archive_name, files)):
-            pages, total = _counted(pages)
+        pages, total = _counted(list_inputs(self.inputs, tell=lambda sentence: print_messages([sentence])))
         is_quiet = total == 1 or (self.output is None and standard_output().isatty())
         with write_errors_as_sentences(self.output), ExitStack() as stack:
             if self.output:
                 stack.enter_context(locked(self.output))
             kept = self._read_kept(pages)
+            if self.output and self.output.suffix.lower() == ".json" and total != 1 and not kept.count:
+                raise OutputError(f"{self.output} can hold only one page as JSON; end its name in .jsonl.")
             retried = kept.failed if self.retry_failed else []
             pages = chain((one.page for one in retried), pages)
             coming = stack.enter_context(closing(outcomes_of(self.job, pages, self.processes, self.scheduler)))
@@ -90,9 +90,10 @@ class Batch:
     def _reported(
         self, outcomes: Iterator[Outcome], progress: Progress, done: int, total: int, rules: RuleCounts
     ) -> Iterator[Outcome]:
+        last_error = ""
         for number, outcome in enumerate(outcomes, done + 1):
-            if outcome.error:
-                self._has_failures = True
+            if outcome.error and outcome.error != last_error:
+                self._has_failures, last_error = True, outcome.error
                 print_messages([outcome.error])
             rules.add(outcome.rules or {})
             progress(number, total)
@@ -106,7 +107,7 @@ class Batch:
             if output.is_file():
                 os.truncate(output, kept.size)
             checksums = None
-            if self.job.format == "jsonl" and (output.is_file() or not output.exists()):
+            if self.job.format == "jsonl" and is_ordinary_file(output):
                 checksums = stack.enter_context(resume_file.start(output, self.job.conditions(), kept.checksums))
             if self.retry_failed and kept.failed:
                 resuming.replace_failed(output, kept.failed, outcomes)
@@ -170,6 +171,6 @@ def _counted(pages: Iterator[Input]) -> tuple[Iterator[Input], int]:
     listed: list[Input] = []
     for page in pages:
         listed.append(page)
-        if page.line and len(listed) > 1:
+        if (page.line or page.record) and len(listed) > 1:
             return chain(listed, pages), 0
     return iter(listed), len(listed)

@@ -17,6 +17,7 @@ from blocklens.core.export import FORMATS, json_line
 from blocklens.core.export.segments import failed_segment_record, segment_record
 from blocklens.core.inputs.listing import Input
 from blocklens.core.inputs.loading import RENDER, Loading
+from blocklens.core.inputs.passwords import without_login
 from blocklens.core.pipeline.engine import Engine
 from blocklens.core.pipeline.extraction import failure_record
 from blocklens.core.pipeline.failures import guarded
@@ -95,6 +96,9 @@ class Job(ABC):
         return self.failure(page, past_timeout(page.source, self.loading.timeout))
 
     def _line(self, page: Input, record: dict[str, Any]) -> str:
+        if page.record and "url" in record:
+            # A page that failed has no address of its own.
+            record["url"] = record["url"] or without_login(page.record.url) or None
         return json_line(page.line.added_to(record, self.loading.encoding) if page.line else record)
 
     def could_write(self, record: Mapping[str, object]) -> bool:

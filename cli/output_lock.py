@@ -7,6 +7,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from blocklens.core.base.errors import OutputError
+from blocklens.core.base.files import is_ordinary_file
 
 
 @contextmanager
@@ -17,7 +18,7 @@ def locked(output: Path) -> Iterator[None]:
     with ExitStack() as stack:
         try:
             # Any number of batches may write to a device, such as /dev/null.
-            if output.is_file() or not output.exists():
+            if is_ordinary_file(output):
                 stack.enter_context(FileLock(lock_file, timeout=0))
                 stack.callback(_remove, lock_file)
         except Timeout:

@@ -14,7 +14,7 @@ from blocklens.cli.batch import Batch
 from blocklens.cli.output import print_messages
 from blocklens.core.base.errors import PageError, SettingsError
 from blocklens.core.export import FORMATS
-from blocklens.core.export.guard import check_output, format_named_by
+from blocklens.core.export.guard import check_not_other_text, check_output, format_named_by
 from blocklens.core.inputs.listing import file_of, list_inputs
 from blocklens.core.methods.outside.predictions import PredictionsFile
 from blocklens.core.pipeline.no_browser import require_browser
@@ -59,6 +59,8 @@ def extract(
     if format is None:
         named = batch.output and format_named_by(batch.output)
         format = named if named in FORMATS else "jsonl"
+        if batch.output and format == "text":
+            check_not_other_text(batch.output)
     if format.lower() not in FORMATS:
         raise SettingsError(f"There is no format {format!r}; choose from {', '.join(FORMATS)}.")
     job = jobs.Extract(chosen, pages.loading(inputs).under(chosen), format.lower())

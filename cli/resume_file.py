@@ -30,7 +30,9 @@ class Origins(NamedTuple):
 
 
 def path_for(output: Path) -> Path:
-    return output.with_name(f".{output.name}.resume")
+    """Where the output is a link, such as /dev/stdout, this is beside the file that it leads to."""
+    target = output.resolve()
+    return target.with_name(f".{target.name}.resume")
 
 
 def checksum_of(page: Input) -> int:

@@ -202,7 +202,34 @@ def test_a_folder_gives_its_crawls_and_the_pages_that_they_do_not_name(tmp_path)
     write(tmp_path / "truth.jsonl", '{"id": "a", "body": "<p> opens one."}')
     write(tmp_path / "routes.json", '[{"path": "/about"}]')
     write(tmp_path / "being-written.jsonl")
-    assert [one.source for one in list_inputs([str(tmp_path)])] == [f"{crawl}#1", f"{crawl}#2", stray]
+    told = []
+    assert [one.source for one in list_inputs([str(tmp_path)], tell=told.append)] == [f"{crawl}#1", f"{crawl}#2", stray]
+    assert not told
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("e.jsonl", '{"page_source": "<p>Text"}', "'page_source'"),
+        ("e.json", '[{"page_source": "<p>Text"}]', "'page_source'"),
+        ("e.jsonl", '{"text": "Plain"}', "no html and no path"),
+        ("e.jsonl", '{"path": "gone.html"}', "no file at"),
+    ],
+)
+def test_a_crawl_that_a_folder_skips_is_named(call, tmp_path, name, text, cause):
+    shutil.copy(ARTICLE, tmp_path)
+    skipped = write(tmp_path / name, text)
+    [message] = call("extract", "--no-render", tmp_path)[2].splitlines()
+    assert message.startswith(f"Skipped {skipped}")
+    assert cause in message
+
+
+def test_pages_under_an_unknown_field_get_one_message_and_a_record_each(call, tmp_path):
+    rows = (json.dumps({"teaser": "<b>New</b>", "Page_Source": page(number)}) for number in range(3))
+    _, out, error = call("extract", "--no-render", write(tmp_path / "c.jsonl", *rows))
+    [message] = error.splitlines()
+    assert "'Page_Source', which is not read; rename that field to html" in message
+    assert [one["error"] for one in records(out)] == [message] * 3
 
 
 def test_segment_picture_and_add_take_a_crawl(call, tmp_path):

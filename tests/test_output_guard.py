@@ -29,6 +29,9 @@ USERS_FILES = {
     "page.html": b"Words before any tag",
     "about": PAGE.encode(),
     "urls.txt": b"url\nhttps://canal.example/a\n\nhttps://canal.example/b\n",
+    "notes.txt": b"Ring the keeper\nBuy rope\n",
+    "diary.txt": b"Monday\n\nThe gates stuck.\n\nTuesday\n\nThey did not.\n",
+    "notes": b"Ring the keeper\n",
     "mine.conf": b"# Mine\n[vips]\npdoc = 8\n",
     "mine.toml": b"# Nothing yet\n",
     "truth.jsonl": b'{"source": "a.html", "error": null, "body": "Corrected by hand"}\n',
@@ -41,6 +44,33 @@ def test_a_file_that_is_no_output_is_never_replaced(call, tmp_path, name):
     (path := tmp_path / name).write_bytes(USERS_FILES[name])
     assert call("extract", ARTICLE, *FAST, "-o", path)[0] == 2
     assert path.read_bytes() == USERS_FILES[name]
+
+
+def test_a_list_of_urls_with_remarks_is_not_replaced_even_by_text(call, tmp_path):
+    (path := tmp_path / "list.txt").write_text("To read\nhttps://canal.example/a\nLater\nhttps://canal.example/b\n")
+    assert "holds a list of URLs" in call("extract", ARTICLE, *FAST, "--format", "text", "-o", path)[2]
+
+
+@pytest.mark.parametrize("pages", [[ARTICLE], [ARTICLE, ARTICLE]])
+def test_earlier_text_is_replaced_with_no_flag(call, tmp_path, pages):
+    call("extract", *pages, *FAST, "-o", tmp_path / "out.txt")
+    assert call("extract", ARTICLE, *FAST, "-o", tmp_path / "out.txt") == (0, "", "")
+
+
+def test_a_json_file_takes_one_page_and_refuses_more(call, tmp_path):
+    call("extract", ARTICLE, *FAST, "-o", out := tmp_path / "x.json")
+    assert "end its name in .jsonl" in call("extract", ARTICLE, ARTICLE, *FAST, "-o", out)[2]
+    assert json.loads(out.read_bytes())["source"] == str(ARTICLE)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Links need a privilege.")
+def test_the_resume_file_goes_beside_the_file_and_not_beside_a_link(call, tmp_path):
+    (tmp_path / "links").mkdir()
+    (out := tmp_path / "out.jsonl").touch()
+    (link := tmp_path / "links" / "stdout").symlink_to(out)
+    call("extract", ARTICLE, *FAST, "-o", link)
+    assert list(link.parent.iterdir()) == [link]
+    assert call("extract", ARTICLE, *FAST, "-o", out, "--resume") == (0, "", "")
 
 
 @pytest.mark.parametrize("command", ["segment", "picture", "evaluate", "tune", "rules", "train"])

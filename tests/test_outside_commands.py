@@ -144,6 +144,11 @@ def test_trafilaturas_own_json_is_read_as_predictions(folder):
     assert (output.body, output.title, output.keywords) == ("Gates.", "One", ["locks", "tides"])
 
 
+def test_trafilaturas_json_with_no_metadata_gets_a_hint(call, folder):
+    path = write_lines(folder / "out.json", [{"text": "Gates.", "comments": ""}])
+    assert "--with-metadata" in call("evaluate", "set", "--predictions", path)[2]
+
+
 @pytest.mark.starts_browser
 def test_exported_truth_is_read_as_predictions(call, folder):
     assert call("export", "set", "-o", "exported")[0] == 0

@@ -346,3 +346,10 @@ def test_the_window_counts_the_records_that_it_passes_over(make_window, qtbot, w
     label = window.pages.notes
     window.loader.open(str(with_an_error))
     qtbot.waitUntil(lambda: label.isVisible() and "1 record with no page" in label.text(), timeout=PATIENCE)
+
+
+def test_a_page_that_fails_has_its_address_in_its_record(call, tmp_path):
+    (path := tmp_path / "a.warc").write_bytes(record(URL.replace("//", "//ada:secret@"), b"%PDF-1.7\n\0\0"))
+    failed = json.loads(call("extract", path, "--no-render")[1])
+    assert failed["error"]
+    assert failed["url"] == URL

@@ -14,6 +14,11 @@ from blocklens.core.base.errors import OutputError
 _DRAFT_FOLDER = ".blocklens-unfinished-"
 
 
+def is_ordinary_file(path: Path) -> bool:
+    """Whether the path leads to a file in a folder, or will once it is written. A device or a pipe is none."""
+    return path.resolve().is_file() or not path.exists()
+
+
 def write_output(path: Path, data: bytes) -> None:
     with replacing(path) as file:
         file.write(data)

@@ -3,6 +3,7 @@
 import re
 
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+_MOST_LISTED = 10
 
 
 def percent(share: float) -> str:
@@ -16,6 +17,11 @@ def quoted(text: str, limit: int = 50) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def some_of(names: list[str]) -> str:
+    shown = ", ".join(names[:_MOST_LISTED])
+    return f"{shown} and {len(names) - _MOST_LISTED:,} more" if len(names) > _MOST_LISTED else shown
 
 
 def signed(gained: int, lost: int) -> str:

@@ -45,6 +45,8 @@ _OTHER_ENDINGS = re.compile(
 _BYTES_READ = 2**16
 _LINES_READ = 100
 _PNG_START = b"\x89PNG"
+# A title, a blank line and the body's lines, up to the end or to the next page.
+_TEXT_OUTPUT = re.compile(rb".+\n\n(?:.+\n)+(?:.*\Z|\n\f)")
 _TAG = re.compile(r"\s*<[!?a-z]", re.IGNORECASE)
 
 
@@ -66,6 +68,16 @@ def check_output(path: Path, form: str, inputs: Iterable[str | Path | None] = ()
     _check_ending(path, form)
 
 
+def check_not_other_text(path: Path) -> None:
+    """Text output bears no mark. So where only the name asks for text, the file must at least be laid out like it."""
+    with suppress(OSError):
+        if path.is_file() and not _content_to_keep(path, "text"):
+            with path.open("rb") as file:
+                start = file.read(_BYTES_READ)
+            if start.strip() and not _TEXT_OUTPUT.match(start):
+                raise OutputError(f"{path} holds text that may be your own. To replace it, add --format text.")
+
+
 def check_not_an_input(output: os.stat_result, name: str, inputs: Iterable[str | Path | None]) -> None:
     if stat.S_ISREG(output.st_mode) and output.st_size and any(_is_file(one, output) for one in inputs if one):
         raise OutputError(f"{name} is one of the inputs, and writing to it would destroy it.")
@@ -82,8 +94,8 @@ def _check_ending(path: Path, form: str) -> None:
     ending, named = path.suffix.lower(), format_named_by(path)
     is_true = named == form or (ending == ".txt" and form not in ("png", "model")) or (ending, form) == (".gz", "model")
     if not is_true and (named or _OTHER_ENDINGS.fullmatch(ending)):
-        own = " or .".join(ENDINGS[form][:2])
-        raise OutputError(f"{path} would hold {form}, not what {ending} says; end its name in .{own}.")
+        own = form if form in ENDINGS[form] else ENDINGS[form][0]
+        raise OutputError(f"{path} has the wrong ending for {form} output; end its name in .{own}.")
 
 
 def _content_to_keep(path: Path, form: str) -> str:
@@ -106,7 +118,11 @@ def _content_to_keep(path: Path, form: str) -> str:
         # Settings are saved into the file as it stands, so it has to be a sound one.
         Settings.load(path)
         return ""
-    return "settings" if _is_toml(text) else "a list of URLs" if _lists_only_urls(path.name, text) else ""
+    if _is_toml(text):
+        return "settings"
+    if _lists_mostly_urls(path.name, text):
+        return "a list of URLs"
+    return "" if form in ("text", "markdown", "csv") else "plain text"
 
 
 def _has_other_json(path: Path) -> bool:
@@ -135,7 +151,7 @@ def _is_toml(text: str) -> bool:
     return False
 
 
-def _lists_only_urls(name: str, text: str) -> bool:
-    """The first row may be a heading, and the last may be cut off here."""
+def _lists_mostly_urls(name: str, text: str) -> bool:
+    """A list may have headings and remarks among its addresses."""
     rows = [row for row in text.splitlines() if row.strip() and not row.startswith("#")]
-    return is_url_list(name, text) and all("://" in row for row in rows[1:-1] or rows[-1:])
+    return bool(rows) and 2 * sum(is_url_list(name, row) for row in rows) >= len(rows)

@@ -85,6 +85,10 @@ class CrawlLine:
         if not html.strip() and not path.strip():
             if is_result(fields):
                 raise self._fault("is a result with no page in it; the window opens such a file")
+            if not status and (field := _field_with_markup(self.fields(encoding))):
+                # No line is named, so that the sentence is the same for all of them.
+                advice = "which is not read; rename that field to html"
+                raise PageError(f"{shown_name(self.file)} seems to have its HTML in the field {field!r}, {advice}.")
             cause = f", and its status is {status}" if status else "; put the page's markup in the field html"
             raise self._fault(f"has no html and no path{cause}")
         name = "" if fields.get("id") is None else without_login(str(fields["id"]))
@@ -184,6 +188,22 @@ def is_crawl(path: Path) -> bool:
     return False
 
 
+def why_no_crawl(path: Path) -> str:
+    """For a file that `is_crawl` refuses. It is empty for results, labels and other files that nobody meant as one."""
+    if not is_crawl_name(path.name) or path.name == "truth.jsonl" or not path.stat().st_size:
+        return ""
+    is_meant = ".json" not in map(str.lower, path.suffixes)
+    try:
+        line = next(lines_of(str(path)))
+        if is_result(fields := line.fields()):
+            return ""
+        is_meant = is_meant or bool(_field_with_markup(fields))
+        reason = f"There is no file at {line.parse().path}, which {line.place} names."
+    except PageError as error:
+        reason = str(error)
+    return reason if is_meant else ""
+
+
 def is_result(fields: dict[str, Any]) -> bool:
     """Whether a line is one that `extract` or `segment` wrote."""
     plain = _by_plain_name(fields)
@@ -197,6 +217,12 @@ def _html_field(fields: dict[str, Any]) -> str:
         return "html"
     texts = (name for name in _OTHER_PAGE_FIELDS if isinstance(fields.get(name), str))
     return next((name for name in texts if _MARKUP_START.match(fields[name])), "html")
+
+
+def _field_with_markup(fields: dict[str, Any]) -> str:
+    """Of the fields that open with a tag, name the longest."""
+    sizes = {name: len(text) for name, text in fields.items() if isinstance(text, str) and _MARKUP_START.match(text)}
+    return max(sizes, key=sizes.__getitem__, default="")
 
 
 def _by_plain_name(fields: dict[str, Any]) -> dict[str, Any]:

@@ -1,11 +1,12 @@
 """Which files in a folder are pages, archives and crawls."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from blocklens.core.base.errors import PageError
-from blocklens.core.inputs.crawl import is_crawl
+from blocklens.core.base.wording import some_of
+from blocklens.core.inputs.crawl import is_crawl, why_no_crawl
 from blocklens.core.inputs.opening import opened
 from blocklens.core.inputs.parts_folders import holds_parts
 from blocklens.core.inputs.source import is_archive_name, is_page_name, starts_as_document, without_endings
@@ -14,9 +15,16 @@ from blocklens.core.inputs.source import is_archive_name, is_page_name, starts_a
 _NO_PAGE_ENDINGS = (".orig", ".bak", "~", ".md", ".tmp")
 
 
-def files_in(folder: str) -> list[str]:
-    """List them by name. Blocklens's own results and labels are none of them."""
-    paths = [str(path) for path in _files_below(Path(folder)) if _is_input(path)]
+def files_in(folder: str, tell: Callable[[str], None] = lambda _: None) -> list[str]:
+    """List them by name, and `tell` of crawls that give no page. Blocklens's own results and labels are neither."""
+    paths, skipped = [], {}
+    for path in _files_below(Path(folder)):
+        if _is_input(path):
+            paths.append(str(path))
+        elif path.is_file() and not path.name.startswith(".") and (reason := why_no_crawl(path)):
+            skipped[str(path)] = reason
+    if skipped:
+        tell(f"Skipped {some_of(list(skipped))}, where no page was found. {next(iter(skipped.values()))}")
     if not paths:
         raise PageError(f"{folder} is a folder with no pages in it.")
     return paths

@@ -24,7 +24,7 @@ from blocklens.core.inputs.url_lists import is_url_list, listed_urls
 from blocklens.core.inputs.warc import ArchivedPage
 
 Tell = Callable[[str], None]
-"""It takes the sentence that counts what an archive's listing has passed over."""
+"""It takes the sentence that says what was passed over in an archive or a folder."""
 
 
 @dataclass(frozen=True)
@@ -141,7 +141,7 @@ def _pages_of(name: str, progress: Progress, tell: Tell) -> Iterator[Input]:
 def _pages_in_folder(folder: str, progress: Progress, tell: Tell) -> Iterator[Input]:
     """The crawls come first, so that a page which one of them names by its `path` is not read a second time."""
     with errors_as_sentences(folder):
-        files = sorted(files_in(folder), key=lambda file: not is_crawl_name(file))
+        files = sorted(files_in(folder, tell), key=lambda file: not is_crawl_name(file))
     unnamed = {os.path.realpath(file) for file in files if not is_crawl_name(file)}
     for done, file in enumerate(files):
         progress(done, len(files))

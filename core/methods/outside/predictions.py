@@ -14,7 +14,7 @@ from urllib.parse import unquote
 
 from blocklens.core.base.errors import PageError, SettingsError
 from blocklens.core.base.setting import Values
-from blocklens.core.base.wording import counted
+from blocklens.core.base.wording import counted, some_of
 from blocklens.core.inputs.crawl import CrawlLine, lines_of
 from blocklens.core.inputs.passwords import without_login
 from blocklens.core.inputs.source import is_url, without_endings
@@ -22,7 +22,6 @@ from blocklens.core.methods.outside.output import Extractor, Failure, Output, ou
 from blocklens.core.page.page import Page
 
 PREFIX = "predictions in "
-_MOST_LISTED = 10
 _CORPUS_TEXTS = {"id", "url", "site", "title", "author", "date", "note", "kind", "language", "measure"}
 
 
@@ -76,10 +75,10 @@ class PredictionsFile:
         used, sentences = set(lines_by_page.values()), []
         unused = [one for one in self._lines if one.number not in used]
         if left := [f"{one.source or one.url or one.id} (line {one.number})" for one in unused]:
-            sentences.append(f"{self.path} has {counted(len(left), 'unmatched line')}: {_some_of(left)}.")
+            sentences.append(f"{self.path} has {counted(len(left), 'unmatched line')}: {some_of(left)}.")
         if empty := [page for page, line in lines_by_page.items() if line is None]:
             sentences.append(
-                f"{self.path} has no line for {counted(len(empty), 'page')}, scored as empty: {_some_of(empty)}."
+                f"{self.path} has no line for {counted(len(empty), 'page')}, scored as empty: {some_of(empty)}."
             )
         return sentences
 
@@ -139,7 +138,8 @@ def _understand(line: CrawlLine) -> _Line:
     names = ("" if fields.get(name) is None else str(fields[name]) for name in ("source", "url", "id"))
     source, url, page_id = (without_login(name.strip()) for name in names)
     if not (source or url or page_id) or "\0" in source:
-        raise ValueError("an object with `source`, `url` or `id` is needed")
+        hint = "; if trafilatura made the file, make it again with `--with-metadata`" if "text" in fields else ""
+        raise ValueError(f"an object with `source`, `url` or `id` is needed{hint}")
     if is_url(source):
         source, url = "", source
     if "body" not in fields and "text" in fields:
@@ -162,8 +162,3 @@ def _parts(source: str) -> list[str]:
 def _url_keys(url: str) -> tuple[str, str]:
     """The second key is the same for the usual ways of writing one address."""
     return url, re.sub(r"^(https?://)?(www\.)?|/?(#.*)?$", "", unquote(url).lower())
-
-
-def _some_of(names: list[str]) -> str:
-    shown = ", ".join(names[:_MOST_LISTED])
-    return f"{shown} and {len(names) - _MOST_LISTED:,} more" if len(names) > _MOST_LISTED else shown
