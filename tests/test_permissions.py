@@ -31,7 +31,9 @@ def test_no_command_takes_permissions_from_a_workspace(call, folder, server, tmp
 
 @pytest.mark.starts_browser
 def test_the_user_is_told_and_can_grant_them(call, folder, server):
-    assert "Ignored page.scripts and page.remote" in call("evaluate", folder)[2]
+    message = call("evaluate", folder)[2]
+    assert "Ignored page.scripts and page.remote" in message
+    assert "--set page.scripts=true --set page.remote=true" in message
     assert "Ignored page.scripts in" in call("evaluate", folder, "--set", "page.remote=true")[2]
     assert "/seen.png" in server.paths
 

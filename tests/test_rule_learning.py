@@ -125,6 +125,15 @@ def test_the_command_learns_by_a_lines_url_and_always_writes_settings(call, tmp_
     assert set(by_hand.splitlines()) <= set(second.read_text().splitlines())
 
 
+def test_pages_with_no_address_are_named_as_the_cause_of_no_rule(call, tmp_path):
+    html, body = article(1)
+    (tmp_path / "pages").mkdir()
+    (tmp_path / "pages" / "a.html").write_text(html)
+    (tmp_path / "truth.jsonl").write_text(json.dumps({"id": "a", "body": body}))
+    out = call("rules", tmp_path, "--no-render", "--method", "expansion", "-o", tmp_path / "m.toml")[1]
+    assert out.splitlines()[0].endswith("has an address.")
+
+
 def test_learning_can_be_cancelled():
     class Scorer:
         def scores(self, entries, settings, progress):

@@ -104,9 +104,9 @@ def test_an_accent_counts_the_same_composed_or_not(on_page, in_truth):
 
 def test_a_body_under_a_wrong_key_is_told(call, corpus):
     truth = corpus / "truth.jsonl"
-    truth.write_bytes(truth.read_bytes().replace(b'"body"', b'"text"'))
+    truth.write_bytes(truth.read_bytes().replace(b'"body"', b'"articleBody"'))
     messages = call("evaluate", corpus, "--fail-under", 0.5, "--no-render")[2]
-    assert "does not read: 'text'" in messages
+    assert "does not read: 'articleBody'" in messages
     assert "No page has a label for its body, so the figure to go by is title." in messages
 
 

@@ -51,6 +51,8 @@ class LearntRules:
             found = [
                 f"Learnt {counted(len(self.rules), 'rule')} for {len(changed):,} of {counted(len(sites), 'site')}."
             ]
+        elif not sites:
+            found = ["No rule was learnt: a rule belongs to a site, and no page that could be read has an address."]
         else:
             found = [f"No rule helps on {counted(len(sites), 'site')}, so the present settings are kept."]
         for goal in FIELDS:

@@ -56,7 +56,7 @@ def _note_on_kept(path: Path, saved: Settings, used: Settings) -> str:
         "rules": set(saved.rules) != set(used.rules),
     }
     kept = ", ".join(name for name, differs in parts.items() if differs)
-    return f"{path.name} keeps its own choice of these, which was not used here: {kept}." if kept else ""
+    return f"{path.name} has other values for {kept}. They stay in the file, but were not used here." if kept else ""
 
 
 def _merged(own: Mapping[str, object], before: Mapping[str, object], after: Mapping[str, object]) -> dict[str, object]:

@@ -61,8 +61,14 @@ def labels_of(record: Record) -> Labels:
     return labels
 
 
+def _usual_spelling(key: str) -> str:
+    """An unknown key stays as the file spells it."""
+    plain = key.strip().lower()
+    return plain if plain in _KEYS or plain in FIELDS else key
+
+
 def _checked(found: Any, pages: Collection[str]) -> Record:
-    record = {key.strip().lower(): value for key, value in found.items()} if isinstance(found, dict) else {}
+    record = {_usual_spelling(key): value for key, value in found.items()} if isinstance(found, dict) else {}
     if "id" not in record:
         raise ValueError("an object with an id is needed")
     if str(record["id"]) not in pages:

@@ -27,12 +27,13 @@ def own_settings(folder: Path) -> Settings:
 def note_on_permissions(folder: Path, used: Settings) -> str:
     """The note is empty unless the file asks for something that the user has not switched on."""
     asked = _as_written(folder)
-    ignored = " and ".join(one.name for one in _PERMISSIONS if asked[one] and not used[one])
+    ignored = [one.name for one in _PERMISSIONS if asked[one] and not used[one]]
     if not ignored:
         return ""
+    names, flags = " and ".join(ignored), " ".join(f"--set {name}=true" for name in ignored)
     return (
-        f"Ignored {ignored} in {folder / SETTINGS_FILE}: a file that comes with the pages cannot switch that on. "
-        "If you trust the pages, use --set, --settings or the window's Settings panel."
+        f"Ignored {names} in {folder / SETTINGS_FILE}: a file that comes with the pages cannot switch that on. "
+        f"If you trust the pages, use {flags}, or the window's Settings panel."
     )
 
 
