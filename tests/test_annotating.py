@@ -6,6 +6,7 @@ import pytest
 from conftest import FORUM, PATIENCE
 from driving import choose, click_text, score_of, scroll_to, spot
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QMessageBox
 
 from blocklens.core import Settings
 from blocklens.core.workspace.folder import Workspace
@@ -195,7 +196,8 @@ def test_undo_after_another_writer_loses_neither_side(window):
     assert saved(window).labels.text("title") == "mine"
 
 
-def test_a_workspace_with_no_settings_file_has_the_defaults(make_window, corpus):
+def test_a_workspace_with_no_settings_file_has_the_defaults(make_window, corpus, monkeypatch):
+    monkeypatch.setattr(QMessageBox, "question", lambda *_: QMessageBox.StandardButton.Discard)
     window = make_window(None)
     window.inspection.replace(Settings({"vips.pdoc": 9}, method="regions", sites={"example.org": {"vips.pdoc": 3}}))
     window.loader.open(str(corpus))
