@@ -1,6 +1,7 @@
 """One page of a workspace, and what counts as its truth."""
 
 import hashlib
+import string
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -110,7 +111,8 @@ class Entry:
 
 def fingerprint(page: Input) -> str:
     """A page keeps this under any name or address, in any encoding, and with or without a browser."""
-    return hashlib.sha256(b"".join(page.read().html.encode(errors="replace").split())).hexdigest()
+    html = page.read().html.encode(errors="replace")
+    return hashlib.sha256(html.translate(None, string.whitespace.encode())).hexdigest()
 
 
 def truth_of(labels: Labels, by_words: bool = False) -> Truth:
