@@ -23,7 +23,7 @@ from blocklens.core.vips.stage import BLOCKS
 
 R = TypeVar("R")
 Measure = Callable[[Input, Loading], Snapshot]
-MOST_BYTES = 240 * 2**20
+MOST_BYTES = 128 * 2**20
 """All workers together keep so many bytes of packed engines."""
 _DAY = 24 * 3600
 
