@@ -77,16 +77,19 @@ def test_a_wrong_model_is_refused(article, tmp_path, content, message):
         extract(article, settings=Settings(model=tmp_path / "a.model"))
 
 
+@pytest.mark.parametrize("item", ["<li class=entry>{}</li>", "<li><div><div class=entry>{}</div></div></li>"])
 @pytest.mark.parametrize(("kind", "is_listing"), [("NewsArticle", False), ("CollectionPage", True)])
-def test_teasers_are_left_out_below_an_article_and_kept_on_a_listing(measure, kind, is_listing):
+def test_teasers_are_left_out_below_an_article_and_kept_on_a_listing(measure, kind, is_listing, item):
     notice = (
         "The path along the weir is closed until Friday while a fallen willow is cut up and taken away. "
         "Walkers are asked to cross at the mill instead, which adds about ten minutes."
     )
     teasers = "".join(
-        f"<li class=entry><h4><a href=/news/{i}>The {trade} on Bridge Street has a new owner</a></h4>"
-        f"<p>The {trade} opened again on Monday, after a couple from the coast took over the lease and promised to "
-        f"keep the hours that its regulars had been asking about since the spring.</p></li>"
+        item.format(
+            f"<h4><a href=/news/{i}>The {trade} on Bridge Street has a new owner</a></h4>"
+            f"<p>The {trade} opened again on Monday, after a couple from the coast took over the lease and promised to "
+            f"keep the hours that its regulars had been asking about since the spring.</p>"
+        )
         for i, trade in enumerate(("bakery", "chandlery", "forge", "dairy", "laundry"))
     )
     html = f'<title>Weir path closed</title><script type=application/ld+json>{{"@type": "{kind}"}}</script>'

@@ -137,16 +137,16 @@ def box_of_links(on: Landmarks) -> Iterator[Marked]:
 
 
 def later_article(on: Landmarks) -> Iterator[Marked]:
-    """A page that scrolls on for ever has more articles below its own, each made like it and with its own `h1`."""
+    """A page that scrolls on for ever has more articles below its own. One with an `h1` is surely not a part of it."""
     page, snapshot = on.page, on.page.snapshot
-    heading, article = (_nearest(tag, page, int(on.title[0])) if len(on.title) else -1 for tag in ("h1", "article"))
-    if heading < 0 or article < 0:
+    own = _nearest("article", page, int(on.title[0])) if len(on.title) else -1
+    if own < 0 or on.discussion.is_thread:
         return
-    for node in snapshot.with_tag("h1"):
-        if node >= snapshot.ends[article] and snapshot.attribute(node, "class") == snapshot.attribute(heading, "class"):
-            other = _nearest("article", page, node)
-            if other > article and page.names[other].split()[:1] == page.names[article].split()[:1]:
-                yield Marked(inside(page, other), "it is another article, below the page's own.")
+    own_text = _sentences(page, inside(page, own))
+    for other in snapshot.with_tag("article"):
+        has_headline = "h1" in snapshot.tags[other : snapshot.ends[other]]
+        if other >= snapshot.ends[own] and (has_headline or _declares_article(page)):
+            yield Marked(inside(page, other), "it is another article, below the page's own.", [own_text])
 
 
 def teasers(on: Landmarks) -> Iterator[Marked]:
@@ -157,19 +157,32 @@ def teasers(on: Landmarks) -> Iterator[Marked]:
     page, snapshot = on.page, on.page.snapshot
     if not _declares_article(page) or not len(on.title):
         return
+    own = _nearest("article", page, int(on.title[0]))
+    end_of_article = snapshot.ends[own] if own >= 0 else len(snapshot)
     lists: dict[int, set[int]] = {}
     for heading in snapshot.with_tag(*HEADINGS):
         words = snapshot.subtree(heading)
         if heading > on.title[0] and page.sizes[words].sum() >= _SHORTEST_HEADLINE and not page.prose[words].any():
-            item = next((one for one in snapshot.ancestors(heading) if page.prose[one : snapshot.ends[one]].any()), 0)
-            if page.sizes[inside(page, item)].sum() < _LONGEST_TEASER:
+            item = _teaser_around(page, heading)
+            if item >= end_of_article or page.sizes[inside(page, item)].sum() < _LONGEST_TEASER:
                 lists.setdefault(snapshot.parents[item], set()).add(item)
     for items in lists.values():
         nodes = [node for item in sorted(items) for node in inside(page, item)]
-        is_last = not np.delete(on.running_text.sizes, nodes)[nodes[0] :].any()
-        if len(items) >= _FEWEST_TEASERS and is_last:
-            article = _sentences(page, range(on.title[0] + 1, nodes[0]))
+        is_below = nodes[0] >= end_of_article or not np.delete(on.running_text.sizes, nodes)[nodes[0] :].any()
+        if len(items) >= _FEWEST_TEASERS and is_below:
+            article = _sentences(page, range(on.title[0] + 1, min(nodes[0], end_of_article)))
             yield Marked(nodes, "it is a teaser for another page, below the article.", [article])
+
+
+def _teaser_around(page: Page, heading: int) -> int:
+    """Returns the nearest element that has a summary too, with any wrappers that add no more of it."""
+    item, summary = 0, 0
+    for node in page.snapshot.ancestors(heading):
+        prose = page.prose[node : page.snapshot.ends[node]].sum()
+        if summary and prose > summary:
+            break
+        item, summary = node, prose
+    return item
 
 
 def navigation_box(on: Landmarks) -> Iterator[Marked]:
