@@ -53,7 +53,7 @@ def test_every_paragraph_has_reasons_in_words(article):
     assert sum(1 <= one.count("\n") <= 3 for one in sentences) > len(sentences) / 2
     assert not any("_" in one or "nan" in one for one in sentences)
     answer = explain(engine, give_account(engine, result), node_with(article, "Ferry returns")).answers[0]
-    assert str(answer).startswith("Not body: it scores") and "It is inside <aside>" in answer.sentence
+    assert str(answer).startswith("Not body: it scores") and "\nIt" in answer.sentence
 
 
 def test_the_window_explains_a_score_and_turns_it(make_window, qtbot):

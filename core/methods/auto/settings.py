@@ -54,7 +54,7 @@ SKIP_KEYWORDS = SECTION.switch(
     "skip_keywords", True, "Leave the list of keywords out of the body.", title="Leave out the keyword list"
 )
 WHOLE_LISTS = SECTION.switch(
-    "whole_structures", True, "Take a plain list whole, where the body has most of it.", title="Take lists whole"
+    "whole_structures", True, "A plain list is taken or left as a whole.", title="Keep lists whole"
 )
 IN_POSTS = SECTION.share(
     "in_posts",

@@ -82,9 +82,12 @@ def _apply_row(row: Row, switch: Switch, landmarks: Landmarks, kept: Kept, value
     page, places = landmarks.page, landmarks.places_with(row.mark)
     if row.action == Action.CUT_FROM_ARTICLE and _size_without(page, kept, places) < _SHORTEST_ARTICLE:
         return
-    adds, body_size = row.action in (Action.ADD, Action.COMPLETE), page.sizes[kept].sum()
+    body_size = page.sizes[kept].sum()
     for place in places:
         nodes = np.array(place.nodes, dtype=np.intp)
+        adds = row.action in (Action.ADD, Action.COMPLETE)
+        if row.action == Action.MAJORITY:
+            adds = _has_most_of(page, kept, place)
         changed = nodes[~kept[nodes] & (page.sizes[nodes] > 0)] if adds else nodes[kept[nodes]]
         if not len(changed) or not all(any(node >= 0 and kept[node] for node in some) for some in place.needs):
             continue

@@ -18,6 +18,8 @@ class Action(Enum):
     ADD = auto()
     COMPLETE = auto()
     """Add it only where the body has most of it already."""
+    MAJORITY = auto()
+    """Add it where the body has most of it, and cut it elsewhere."""
 
 
 Switch = Setting[Any] | bool
@@ -44,7 +46,7 @@ TABLE = [
     Row(outside_body.navigation_box, Action.CUT_FROM_ARTICLE, of_auto.LINK_BOXES, NEVER),
     Row(outside_body.box_of_links, Action.CUT_IF_SMALL, NEVER, settings.MAX_LINKS),
     Row(outside_body.caption, Action.CUT_FROM_ARTICLE, of_auto.CAPTIONS, settings.CAPTIONS),
-    Row(with_body.plain_list, Action.COMPLETE, of_auto.WHOLE_LISTS, NEVER),
+    Row(with_body.plain_list, Action.MAJORITY, of_auto.WHOLE_LISTS, NEVER),
     Row(with_body.folded_text, Action.ADD, settings.FOLDS, settings.FOLDS),
     Row(outside_body.repeated_fold, Action.CUT, settings.FOLDS, settings.FOLDS),
     Row(outside_body.start_of_fold, Action.CUT, settings.FOLDS, settings.FOLDS),

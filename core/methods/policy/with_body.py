@@ -57,7 +57,7 @@ def plain_list(on: Landmarks) -> Iterator[Marked]:
     for node in snapshot.with_tag("ul", "ol"):
         lines = set(page.flow.paragraphs[node : snapshot.ends[node]]) - {0}
         if 1 < len(lines) <= sum(snapshot.tags[one] == "li" for one in snapshot.children(node)):
-            yield Marked(inside(page, node), "it is in a list that is mostly in the body.")
+            yield Marked(inside(page, node), "it goes with the greater part of its list.")
 
 
 def formula(on: Landmarks) -> Iterator[Marked]:
