@@ -43,7 +43,8 @@ def scored(qtbot, window):
 
 def test_a_page_costs_one_key_and_is_no_truth_before_it(window, qtbot):
     result = window.inspection.scene.result
-    assert window.annotator.labels.text("body") == result.body and not saved(window).truth
+    assert window.annotator.labels.text("body") == result.body
+    assert not saved(window).truth
     go_on(qtbot, window, "\n")
     assert (saved(window).truth.title, saved(window).truth.body) == (result.title, result.body)
     go_on(qtbot, window, "0")
@@ -92,7 +93,8 @@ def test_a_second_enter_does_not_accept_a_page_unseen(window, qtbot, monkeypatch
 
 def test_clicks_and_keys_edit_with_each_change_saved_and_undone(window, qtbot):
     click_text(qtbot, window, "A river mill")
-    assert "A river mill" not in saved(window).labels.text("body") and not saved(window).truth
+    assert "A river mill" not in saved(window).labels.text("body")
+    assert not saved(window).truth
     assert "P 0.9" in window.labels.score.text()
     click_text(qtbot, window, "Ferry returns")
     narrow = saved(window).labels.text("body")
@@ -118,7 +120,8 @@ def test_a_drag_labels_from_scratch_and_part_of_a_paragraph_gets_a_role(window, 
     qtbot.mouseMove(overlay, end)
     qtbot.mouseRelease(overlay, left, pos=end)
     lines = saved(window).labels.text("body").split("\n")
-    assert lines[0].startswith("Twice a day") and lines[-1].startswith("A river mill")
+    assert lines[0].startswith("Twice a day")
+    assert lines[-1].startswith("A river mill")
     select_words(window, "Twice a day")
     key(qtbot, window, "d")
     assert saved(window).labels.text("date") == "Twice a day"
@@ -152,7 +155,8 @@ def test_a_selection_that_is_blank_gives_no_role_and_a_new_pick_has_none(window,
 def test_clearing_spares_the_title_and_an_empty_body_takes_a_second_enter(window, qtbot):
     title = window.annotator.labels.text("title")
     key(qtbot, window, "c\n")
-    assert window.labels.warning.isVisible() and "The body is empty" in window.labels.warning.text()
+    assert window.labels.warning.isVisible()
+    assert "The body is empty" in window.labels.warning.text()
     assert not saved(window).truth
     go_on(qtbot, window, "\n")
     assert (saved(window).truth.title, saved(window).truth.body) == (title, "")
@@ -166,9 +170,11 @@ def test_no_stray_click_or_key_changes_an_accepted_truth(window, qtbot):
         choose(window, "Previous page")
     for stray in "0j":
         key(qtbot, window, stray)
-        assert saved(window).truth == truth and "accepted" in window.labels.warning.text()
+        assert saved(window).truth == truth
+        assert "accepted" in window.labels.warning.text()
     click_text(qtbot, window, "A river mill")
-    assert saved(window).status == "draft" and "draft again" in window.status.currentMessage()
+    assert saved(window).status == "draft"
+    assert "draft again" in window.status.currentMessage()
     choose(window, "Undo label")
     assert saved(window).truth == truth
 
@@ -178,7 +184,8 @@ def test_typing_is_saved_at_once_for_the_page_on_show(window, qtbot):
     qtbot.keyClicks(window.labels.fields["keywords"], "old mills, tides ")
     window.labels.note.setFocus()
     qtbot.keyClick(window.labels.note, Qt.Key.Key_Return)
-    assert window.page_view.overlay.hasFocus() and not saved(window).truth
+    assert window.page_view.overlay.hasFocus()
+    assert not saved(window).truth
     with qtbot.waitSignal(window.loader.opened, timeout=PATIENCE):
         choose(window, "Accept and go on")
     assert saved(window).truth.value("keywords") == ["old mills", "tides"]
@@ -213,11 +220,14 @@ def test_blocks_are_split_merged_and_scored(window, qtbot):
     assert len(saved(window).labels.blocks) > count
     click_text(qtbot, window, "Ferry returns")
     key(qtbot, window, "wwwwwwwwm")
-    assert len(saved(window).labels.blocks) == 1 and not saved(window).truth
+    assert len(saved(window).labels.blocks) == 1
+    assert not saved(window).truth
     go_on(qtbot, window, "\n")
-    assert len(saved(window).truth.segments) == 1 and saved(window).truth.body is None
+    assert len(saved(window).truth.segments) == 1
+    assert saved(window).truth.body is None
     qtbot.waitUntil(lambda: score_of(window, "article") is not None, timeout=PATIENCE)
-    assert window.review.goal == "segments" and score_of(window, "article") < 0.8
+    assert window.review.goal == "segments"
+    assert score_of(window, "article") < 0.8
 
 
 def test_a_change_that_cannot_be_saved_is_told_and_not_shown(window, qtbot, monkeypatch):
@@ -226,7 +236,8 @@ def test_a_change_that_cannot_be_saved_is_told_and_not_shown(window, qtbot, monk
 
     monkeypatch.setattr(os, "fsync", full)
     key(qtbot, window, "\n")
-    assert "was not saved" in window.banner.label.text() and "No space left" in window.banner.label.text()
+    assert "was not saved" in window.banner.label.text()
+    assert "No space left" in window.banner.label.text()
     assert (window.session.entry.id, window.session.entry.status) == ("article", "new")
 
 
@@ -234,7 +245,8 @@ def test_two_windows_see_each_others_labels_and_lose_none(window, open_folder, q
     other = open_folder(window.session.workspace.folder)
     window.annotator.type_in("title", "first")
     other.annotator.type_in("author", "second")
-    assert "changed by someone else" in other.banner.label.text() and other.annotator.labels.text("title") == "first"
+    assert "changed by someone else" in other.banner.label.text()
+    assert other.annotator.labels.text("title") == "first"
     other.annotator.type_in("author", "second")
     qtbot.waitUntil(lambda: window.annotator.labels.text("author") == "second", timeout=PATIENCE)
     assert saved(window).labels.text("title") == "first"
@@ -246,7 +258,8 @@ def test_the_page_on_show_is_added(window, server, qtbot):
     assert window.session.entry is None
     with qtbot.waitSignal(window.loader.opened, timeout=PATIENCE):
         choose(window, "Add this page")
-    assert window.session.entry.path.suffix == ".mhtml" and "My starter" in window.annotator.labels.text("body")
+    assert window.session.entry.path.suffix == ".mhtml"
+    assert "My starter" in window.annotator.labels.text("body")
 
 
 def test_widening_the_body_spares_the_title_and_tells_where_it_ends(window, qtbot):
@@ -257,7 +270,9 @@ def test_widening_the_body_spares_the_title_and_tells_where_it_ends(window, qtbo
     click_text(qtbot, window, "Twice a day")
     key(qtbot, window, "w" * 12)
     labels = saved(window).labels
-    assert labels.text("title") == title and title not in labels.text("body") and "Most read" in labels.text("body")
+    assert labels.text("title") == title
+    assert title not in labels.text("body")
+    assert "Most read" in labels.text("body")
     assert window.status.currentMessage().endswith(f"{labels.text('body')[-10:]}”")
 
 
@@ -271,7 +286,8 @@ def test_the_strip_shows_where_text_is_missed_and_extra(window, qtbot):
     key(qtbot, window, "w")
     assert LOST.name() in colours_in_strip()
     key(qtbot, window, "c")
-    assert GAINED.name() in colours_in_strip() and LOST.name() not in colours_in_strip()
+    assert GAINED.name() in colours_in_strip()
+    assert LOST.name() not in colours_in_strip()
 
 
 def test_all_like_this_drops_every_signature_and_is_undone_at_once(open_folder, workspace, qtbot):
@@ -286,7 +302,9 @@ def test_all_like_this_drops_every_signature_and_is_undone_at_once(open_folder, 
     click_text(qtbot, window, "Ahoy 1")
     key(qtbot, window, "l")
     body = saved(window, "a").labels.text("body")
-    assert body.count("barges") == 4 and "Ahoy" not in body and "4 items" in window.status.currentMessage()
+    assert body.count("barges") == 4
+    assert "Ahoy" not in body
+    assert "4 items" in window.status.currentMessage()
     choose(window, "Undo label")
     assert saved(window, "a").labels.text("body").count("Ahoy") == 4
 
@@ -295,7 +313,10 @@ def test_keys_alone_pick_and_label_and_the_label_is_signed(window, qtbot):
     window.session.labeller = "A model"
     key(qtbot, window, "..x")
     labels = saved(window).labels
-    assert "Twice a day" not in labels.text("body") and "whole trick" in labels.text("body")
-    assert labels.made_by == "A model" and labels.made_at.endswith("Z") and "A model" in window.labels.state.text()
+    assert "Twice a day" not in labels.text("body")
+    assert "whole trick" in labels.text("body")
+    assert labels.made_by == "A model"
+    assert labels.made_at.endswith("Z")
+    assert "A model" in window.labels.state.text()
     go_on(qtbot, window, "\n")
     assert window.labels.progress.text() == "1 of 3 pages done"

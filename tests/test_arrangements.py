@@ -61,12 +61,14 @@ def test_no_arrangement_clips_a_control_or_crowds_the_page(busy_window, qtbot):
     for arrangement in Arrangement:
         choose(window, arrangement.value)
         qtbot.wait(50)
-        assert window.size().toTuple() == (1366, 728) and window.page_view.viewport().width() >= 0.6 * 1366
+        assert window.size().toTuple() == (1366, 728)
+        assert window.page_view.viewport().width() >= 0.6 * 1366
         assert window.annotator.is_labelling == (arrangement == Arrangement.LABEL)
         assert window.labels.verticalScrollBar().maximum() == 0 or not window.labels.isVisible()
         for control in controls_in_sight(window):
             name = control.accessibleName() or control.text()
-            assert name and (control.focusPolicy() & Qt.FocusPolicy.TabFocus or not control.isEnabled())
+            assert name
+            assert control.focusPolicy() & Qt.FocusPolicy.TabFocus or not control.isEnabled()
             # The settings scroll, but their main ones are in sight.
             if not window.settings.area.isAncestorOf(control) or window.settings.main.isAncestorOf(control):
                 assert control.visibleRegion().boundingRect().size() == control.size(), name
@@ -79,7 +81,8 @@ def test_no_arrangement_clips_a_control_or_crowds_the_page(busy_window, qtbot):
 
 def test_no_two_commands_share_a_key(busy_window):
     keys = Counter(key.toString() for action in menu_actions(busy_window.menuBar()) for key in action.shortcuts())
-    assert len(keys) > 60 and [key for key, count in keys.items() if count > 1] == []
+    assert len(keys) > 60
+    assert [key for key, count in keys.items() if count > 1] == []
 
 
 def test_one_key_goes_through_every_panel_and_back_to_the_page(window):
@@ -95,30 +98,33 @@ def test_each_arrangement_keeps_its_own_places(make_window):
     window = make_window(None)
     window.docks[Panel.STEPS].close()
     choose(window, "Review")
-    assert (
-        tabs_of(window) == [["Result", "Why", "Settings", "Rules", "Compare"]] and window.pages.invitation.isVisible()
-    )
+    assert tabs_of(window) == [["Result", "Why", "Settings", "Rules", "Compare"]]
+    assert window.pages.invitation.isVisible()
     choose(window, "Inspect")
-    assert tabs_of(window) == [["Result", "Blocks", "Compare"], ["Settings", "Rules"]] and not window.pages.isVisible()
+    assert tabs_of(window) == [["Result", "Blocks", "Compare"], ["Settings", "Rules"]]
+    assert not window.pages.isVisible()
 
 
 def test_help_has_the_keys_and_a_glossary(window):
     choose(window, "Keys")
     choose(window, "Glossary")
     texts = {one.accessibleName(): one.toPlainText() for one in window.findChildren(QTextBrowser)}
-    assert "F8\nStep forward" in texts["Keys"] and "PDoC" in texts["Glossary"]
+    assert "F8\nStep forward" in texts["Keys"]
+    assert "PDoC" in texts["Glossary"]
 
 
 def test_the_hints_come_only_at_the_first_start(make_window, qtbot):
     first = make_window(None)
     first.show_first_hints()
     for number in range(1, 5):
-        assert first.hints.isVisible() and first.hints.label.text().startswith(f"{number} of 4")
+        assert first.hints.isVisible()
+        assert first.hints.label.text().startswith(f"{number} of 4")
         press(qtbot, first.hints.next)
     first.close()
     second = make_window(None)
     second.show_first_hints()
-    assert first.hints.isHidden() and second.hints.isHidden()
+    assert first.hints.isHidden()
+    assert second.hints.isHidden()
 
 
 def test_panels_theme_and_layers_are_remembered(make_window):
@@ -129,7 +135,8 @@ def test_panels_theme_and_layers_are_remembered(make_window):
     first.close()
     second = make_window(None)
     assert second.dockWidgetArea(second.docks[Panel.RESULT]) == Qt.DockWidgetArea.BottomDockWidgetArea
-    assert second.palette().window().color().lightness() < 100 and "separators" in second.inspection.layers
+    assert second.palette().window().color().lightness() < 100
+    assert "separators" in second.inspection.layers
     choose(second, "Reset panels")
     choose(second, "Light")
     assert second.dockWidgetArea(second.docks[Panel.RESULT]) == Qt.DockWidgetArea.RightDockWidgetArea
@@ -139,7 +146,8 @@ def test_panels_theme_and_layers_are_remembered(make_window):
 def test_an_empty_window_fits_a_small_screen(make_window):
     window = make_window(None)
     choose(window, "Compare methods")
-    assert window.minimumSizeHint().width() < 1366 and window.minimumSizeHint().height() < 700
+    assert window.minimumSizeHint().width() < 1366
+    assert window.minimumSizeHint().height() < 700
     assert not menu_action(window, "Copy command line").isEnabled()
     assert window.compare.text.placeholderText() == "No page is open."
 
@@ -148,9 +156,11 @@ def test_a_floating_panel_closes_with_the_window_and_floats_again_next_time(wind
     choose(window, "Compare methods")
     window.docks[Panel.COMPARE].setFloating(True)
     window.close()
-    assert window.docks[Panel.COMPARE].isHidden() and window.inspection.scene.comparison is None
+    assert window.docks[Panel.COMPARE].isHidden()
+    assert window.inspection.scene.comparison is None
     again = make_window(None).docks[Panel.COMPARE]
-    assert again.isFloating() and again.isVisible()
+    assert again.isFloating()
+    assert again.isVisible()
 
 
 def test_reset_brings_back_panels_that_float_or_are_closed(make_window):

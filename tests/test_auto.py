@@ -53,12 +53,14 @@ def test_every_paragraph_has_reasons_in_words(article):
     assert sum(1 <= one.count("\n") <= 3 for one in sentences) > len(sentences) / 2
     assert not any("_" in one or "nan" in one for one in sentences)
     answer = explain(engine, give_account(engine, result), node_with(article, "Ferry returns")).answers[0]
-    assert str(answer).startswith("Not body: it scores") and "\nIt" in answer.sentence
+    assert str(answer).startswith("Not body: it scores")
+    assert "\nIt" in answer.sentence
 
 
 def test_the_window_explains_a_score_and_turns_it(make_window, qtbot):
     window = make_window(method="auto")
-    assert "% sure" in window.result.size_line.text() and "Science desk" in window.result.fields["author"].text()
+    assert "% sure" in window.result.size_line.text()
+    assert "Science desk" in window.result.fields["author"].text()
     click_text(qtbot, window, "Correction: an earlier")
     was_body = "Correction: an earlier" in window.inspection.scene.result.body
     assert "that this page needs" in window.why.toPlainText()
@@ -96,4 +98,5 @@ def test_teasers_are_left_out_below_an_article_and_kept_on_a_listing(measure, ki
     html += f"<h1>Weir path closed</h1><div><p>{notice}</p></div><ul>{teasers}</ul>"
     for snapshot in (measure(html), parse("page.html", html=html)):
         body = extract(snapshot, "auto").body
-        assert body.startswith(notice) and ("chandlery opened" in body) == is_listing
+        assert body.startswith(notice)
+        assert ("chandlery opened" in body) == is_listing

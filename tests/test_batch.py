@@ -67,7 +67,8 @@ def test_a_stopped_batch_leaves_no_process_and_resumes(inputs, server, tmp_path,
 def test_a_worker_is_replaced_at_the_end_of_its_lifetime():
     with WorkerPool(1, most_jobs=2) as workers:
         first, second, third, fourth = (workers.processes[0].call(os.getpid) for _ in range(4))
-        assert first == second != third == fourth and not psutil.pid_exists(first)
+        assert first == second != third == fourth
+        assert not psutil.pid_exists(first)
 
 
 def die_while_sending_the_result():
@@ -89,19 +90,22 @@ def test_a_worker_that_dies_while_sending_does_not_hold_up_the_next_job():
 def test_resume_refuses_the_output_of_another_job(call, tmp_path, command):
     call("extract", ARTICLE, "--no-render", "-o", out := tmp_path / "out.jsonl")
     status, _, error = call(*command, ARTICLE, ARTICLE, "--resume", "-o", out)
-    assert (status, len(written(out))) == (2, 1) and "another command or method" in error
+    assert (status, len(written(out))) == (2, 1)
+    assert "another command or method" in error
 
 
 def test_a_mistyped_input_leaves_the_last_results(call, tmp_path):
     (out := tmp_path / "out.jsonl").write_text("results")
     status, _, error = call("extract", tmp_path / "pagse", "-o", out)
-    assert (status, out.read_text()) == (1, "results") and "no file at" in error
+    assert (status, out.read_text()) == (1, "results")
+    assert "no file at" in error
 
 
 def test_resume_refuses_the_output_of_other_inputs(call, tmp_path):
     (out := tmp_path / "out.jsonl").write_text('{"source": "other.html", "method": "auto", "error": null}\n')
     status, _, error = call("extract", ARTICLE, "--resume", "-o", out)
-    assert (status, len(written(out))) == (2, 1) and "is from other inputs" in error
+    assert (status, len(written(out))) == (2, 1)
+    assert "is from other inputs" in error
 
 
 @pytest.mark.starts_browser
@@ -120,7 +124,8 @@ def test_ctrl_c_closes_the_window_and_leaves_no_process(workspace, tmp_path):
         wait_until(lambda: len(list(workspace.cache.glob("*.gz"))) == 3)
         children = psutil.Process(window.pid).children(recursive=True)
         os.killpg(window.pid, signal.SIGINT)
-        assert window.wait(30) == 0 and b"Traceback" not in window.stderr.read()
+        assert window.wait(30) == 0
+        assert b"Traceback" not in window.stderr.read()
     wait_until(lambda: are_gone(children))
 
 
@@ -165,4 +170,5 @@ def test_a_scheduler_that_does_not_answer_is_told(call, monkeypatch):
     with socket.socket() as bound:
         bound.bind(("127.0.0.1", 0))
         status, _, error = call("extract", ARTICLE, "--scheduler", f"tcp://127.0.0.1:{bound.getsockname()[1]}")
-    assert status == 2 and error.startswith("No Dask scheduler answers")
+    assert status == 2
+    assert error.startswith("No Dask scheduler answers")

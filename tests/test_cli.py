@@ -110,7 +110,8 @@ def test_picture_is_the_whole_page_with_each_bar_once(write_page, tmp_path):
     done = run("picture", page, "-o", tmp_path / "out.png", "--layers", "groups")
     assert (done.returncode, done.stderr.count(b"nothing to draw")) == (0, 1)
     image = QImage(tmp_path / "out.png")
-    assert image.width() == 1366 and image.height() >= 40 + 3 * 768
+    assert image.width() == 1366
+    assert image.height() >= 40 + 3 * 768
     assert [image.pixelColor(900, y).name() for y in (806, 810, 1574, 1578, 2340)] == [
         "#ff0000",
         "#00ff00",
@@ -144,4 +145,5 @@ def test_a_picture_of_a_list_of_urls_is_of_its_first_page(call, server, tmp_path
     urls = [server.page(f"/{name}", f"<h1>{name}</h1>") for name in ("one", "two")]
     (tmp_path / "urls.txt").write_text("\n".join(urls))
     status, _, error = call("picture", tmp_path / "urls.txt", "-o", tmp_path / "a.png")
-    assert (status, server.paths) == (0, ["/one"]) and error.endswith(f"of the first: {urls[0]}\n")
+    assert (status, server.paths) == (0, ["/one"])
+    assert error.endswith(f"of the first: {urls[0]}\n")

@@ -57,9 +57,13 @@ def test_records_keep_the_order_the_fields_and_the_sites_settings(call, crawl, t
     assert (first["url"], first["body"], first["notes"], first["id"]) == ("https://example.com/1", STORY.strip(), [], 7)
     names = ("title", "input_input_title", "input_title", "input_source")
     assert [first[name] for name in names] == ["Lock 1", "Theirs", "Older", "spider"]
-    assert (by_path["method"], by_path["body"]) == ("expansion", STORY.strip()) and "404" in by_path["notes"][0]
-    assert not {"html", "path", "URL"} & {*first, *by_path} and last["id"] == "e"
-    assert status == 1 and bad["error"].startswith("Line 4 of") and error == f"{bad['error']}\n"
+    assert (by_path["method"], by_path["body"]) == ("expansion", STORY.strip())
+    assert "404" in by_path["notes"][0]
+    assert not {"html", "path", "URL"} & {*first, *by_path}
+    assert last["id"] == "e"
+    assert status == 1
+    assert bad["error"].startswith("Line 4 of")
+    assert error == f"{bad['error']}\n"
     assert records(call("extract", last["source"], "--settings", tmp_path / "s.toml", *flags)[1]) == [last]
 
 
@@ -82,7 +86,8 @@ def test_a_bad_line_is_named_and_the_rest_go_on(call, tmp_path, text, cause):
     status, out, _ = call("extract", "--no-render", write(tmp_path / "c.jsonl", line(1), text, line(3)))
     before, bad, after = records(out)
     assert (status, before["title"], after["title"]) == (1, "Lock 1", "Lock 3")
-    assert cause in bad["error"] and "ine 2 of" in bad["error"]
+    assert cause in bad["error"]
+    assert "ine 2 of" in bad["error"]
 
 
 def test_a_failed_line_keeps_its_fields_and_is_retried_once_mended(call, tmp_path):
@@ -115,7 +120,8 @@ def test_any_line_of_any_file_is_read_again_by_its_source(tmp_path_factory, enco
     numbers = [number for number, row in enumerate(rows, 1) if row.strip()]
     for number in chance.sample(numbers, len(numbers)):
         snapshot = parse(f"{path}#{number}")
-        assert snapshot.url == f"https://example.com/{number}" and STORY in snapshot.texts
+        assert snapshot.url == f"https://example.com/{number}"
+        assert STORY in snapshot.texts
     assert [one.source for one in list_inputs([str(path)])] == [f"{path}#{number}" for number in numbers]
     with pytest.raises(PageError, match="no page on line"):
         parse(f"{path}#{len(rows) + 1}")
@@ -251,7 +257,8 @@ def test_url_gives_one_saved_page_its_address(call, tmp_path):
     assert parse(tmp_path / "w" / "pages" / "article.mhtml").url == url
     for wrong in ([ARTICLE, ARTICLE, "--url", url], [tmp_path, "--url", url], [ARTICLE, "--url", "example.com"]):
         status, _, error = call("extract", *wrong)
-        assert status == 2 and error.startswith("--url")
+        assert status == 2
+        assert error.startswith("--url")
 
 
 def test_listing_gives_addresses_and_holds_no_page(crawl, tmp_path):
@@ -262,7 +269,8 @@ def test_listing_gives_addresses_and_holds_no_page(crawl, tmp_path):
         "",
         "https://example.com/5",
     ]
-    assert "Line 4" in listed[2].error and not any(one.line or one.data for one in listed)
+    assert "Line 4" in listed[2].error
+    assert not any(one.line or one.data for one in listed)
     (folder := tmp_path / "saved").mkdir()
     (folder / "a.html").write_text('<link href="https://a.example/?x=1&amp;y=2" rel="canonical"><p>A')
     (folder / "b.html.gz").write_bytes(gzip.compress(b"<!-- saved from url=(0018)https://b.example/ --><p>B"))
@@ -282,5 +290,6 @@ def test_results_list_as_the_pages_that_they_came_from(call, crawl, tmp_path, mo
     monkeypatch.chdir(tmp_path.parent)
     crawled, kept, gone = list_pages(str(tmp_path / "pages" / "out.jsonl"))
     assert (crawled.source, crawled.address) == (f"{crawl}#5", "https://example.com/5")
-    assert "Lock 5" in crawled.read().html and kept.source == str(tmp_path / "kept.html")
+    assert "Lock 5" in crawled.read().html
+    assert kept.source == str(tmp_path / "kept.html")
     assert "no file at gone.html" in gone.error

@@ -28,13 +28,16 @@ def test_a_click_gives_the_verdict_and_one_more_turns_it(window, qtbot):
     window.inspection.set("regions.min_density", 2)
     click_text(qtbot, window, "Steam did not need")
     why = window.why.toPlainText()
-    assert "Not body: its text density is" in why and "of the seed's, and 200% is needed" in why
+    assert "Not body: its text density is" in why
+    assert "of the seed's, and 200% is needed" in why
     assert all(fact in why for fact in ("Box", "DoC", "Rule", "separator", "18 px", "Links", "XPath", "CSS"))
     window.docks["Settings"].hide()
     promised = re.search(r"Set “Text density needed” to \d+%: (.+)", why)[1]
     click_link(qtbot, window.why, "Set “Text density needed”")
-    assert window.docks["Settings"].isVisible() and window.inspection.scene.change.in_brief == promised
-    assert "Steam did not need" in body(window) and "Body:" in window.why.toPlainText()
+    assert window.docks["Settings"].isVisible()
+    assert window.inspection.scene.change.in_brief == promised
+    assert "Steam did not need" in body(window)
+    assert "Body:" in window.why.toPlainText()
     click_link(qtbot, window.why, "XPath")
     assert QGuiApplication.clipboard().text().startswith("/html/body/div[1]/main[1]/article[1]")
 
@@ -55,7 +58,8 @@ def test_every_turn_that_is_offered_works(article, method):
 
 def test_missing_keywords_are_explained_with_their_nearest_miss(window, qtbot):
     window.inspection.change(Settings({"keywords.min_items": 6, "keywords.short_lists": False}, method="regions"))
-    assert "No keywords:" in window.why.toPlainText() and "4 like items, and 6 are needed" in window.why.toPlainText()
+    assert "No keywords:" in window.why.toPlainText()
+    assert "4 like items, and 6 are needed" in window.why.toPlainText()
     click_link(qtbot, window.why, "Set “Fewest items in a list” to 4")
     assert len(window.inspection.scene.result.keywords) == 4
 
@@ -66,7 +70,9 @@ def test_auto_gives_at_most_three_plain_reasons_and_accounts_for_the_byline(make
     for words, side in (("Twice a day", "above"), ("Ferry returns", "under")):
         click_text(qtbot, window, words)
         verdict, *reasons = window.inspection.explanation.answers[0].sentence.split("\n")
-        assert side in verdict and 1 <= len(reasons) <= 3 and all(one in window.why.toPlainText() for one in reasons)
+        assert side in verdict
+        assert 1 <= len(reasons) <= 3
+        assert all(one in window.why.toPlainText() for one in reasons)
 
 
 def test_a_missing_title_is_explained(make_window, write_page):
@@ -89,7 +95,8 @@ def test_stepping_shows_each_step(make_window, qtbot, method):
         if step.phase in ("divide", "seed", "growth", "draws", "widening", "counter", "cut"):
             pictures.append(bytes(painted(inspection.scene, inspection.layers)[0].copy().constBits()))
         press(qtbot, steps.forward)
-    assert inspection.scene.step is None and len(set(pictures)) == len(pictures) > 4
+    assert inspection.scene.step is None
+    assert len(set(pictures)) == len(pictures) > 4
     press(qtbot, steps.back)
     assert inspection.scene.step == len(trace) - 1
 
@@ -105,10 +112,12 @@ def test_play_runs_until_it_is_paused(window, qtbot):
 def test_a_change_is_marked_and_can_be_undone(window, qtbot):
     row, inspection = window.settings.rows["trim.captions"], window.inspection
     row.label.click()
-    assert row.label.font().bold() and window.result.summary.text() == "The change: +80 characters."
+    assert row.label.font().bold()
+    assert window.result.summary.text() == "The change: +80 characters."
     assert "+ body" in [text for text, _ in painted(inspection.scene, inspection.layers)[1]]
     choose(window, "Undo")
-    assert not row.label.font().bold() and CAPTION not in body(window)
+    assert not row.label.font().bold()
+    assert CAPTION not in body(window)
     assert window.result.body.document().find(CAPTION).charFormat().fontStrikeOut()
     assert "− body" in [text for text, _ in painted(inspection.scene, inspection.layers)[1]]
     window.result.body.selectAll()
@@ -127,7 +136,8 @@ def test_a_drag_is_one_step_to_undo(window):
     slider.setSliderDown(False)
     assert window.inspection.scene.change.before.settings.changed() == {}
     choose(window, "Undo")
-    assert slider.value() == 30 and not window.menus.undo.isEnabled()
+    assert slider.value() == 30
+    assert not window.menus.undo.isEnabled()
 
 
 def test_compare_shows_where_two_methods_disagree(make_window, qtbot):
@@ -135,13 +145,15 @@ def test_compare_shows_where_two_methods_disagree(make_window, qtbot):
     panel, inspection = window.compare, window.inspection
     inspection.set_rival("auto")
     choose(window, "Compare methods")
-    assert panel.own.text().startswith("Only regions") and panel.other.text().startswith("Only auto")
+    assert panel.own.text().startswith("Only regions")
+    assert panel.other.text().startswith("Only auto")
     change = inspection.scene.comparison.change
     press(qtbot, panel.next_dispute)
     assert inspection.scene.selection.node in [*change.gained["body"], *change.lost["body"]]
     assert any(text.startswith("only ") for text, _ in painted(inspection.scene, {"disputes"})[1])
     press(qtbot, panel.swap)
-    assert body(window) == change.before.body and panel.rival.currentText() == "regions"
+    assert body(window) == change.before.body
+    assert panel.rival.currentText() == "regions"
     choose(window, "Compare methods")
     assert inspection.scene.comparison is None
 
@@ -151,11 +163,14 @@ def test_a_users_extractor_fails_in_sight_and_runs_again_once_it_is_mended(windo
     code.write_text("def run(html, url):\n    raise ValueError('no luck')\n")
     monkeypatch.setattr(QInputDialog, "getText", lambda *_: (f"{code}:run", True))
     choose(window, "Your own function")
-    assert "no luck" in window.banner.label.text() and "mine.py" in window.banner.label.toolTip()
+    assert "no luck" in window.banner.label.text()
+    assert "mine.py" in window.banner.label.toolTip()
     text = "Twice a day the sea walks up the creek\nNothing like this sentence is shown anywhere at all."
     code.write_text(f"def run(html, url):\n    return {text!r}\n")
     choose(window, "Run it again")
-    assert body(window) == text and window.banner.isHidden() and "not found on the page" in window.result.remark.text()
+    assert body(window) == text
+    assert window.banner.isHidden()
+    assert "not found on the page" in window.result.remark.text()
     assert window.result.body.document().find("Nothing like this").charFormat().fontItalic()
 
 
@@ -164,7 +179,8 @@ def test_search_keys_and_breadcrumb(window, qtbot):
         return window.inspection.scene.selection.block
 
     qtbot.keyClicks(window.search.field, "ON THE DELAY")
-    assert "delay" in selected().text and window.search.count.text() == "1/1"
+    assert "delay" in selected().text
+    assert window.search.count.text() == "1/1"
     window.search.field.clear()
     qtbot.keyClicks(window.search.field, "creek")
     qtbot.keyClick(window.search.field, Qt.Key.Key_Return)
@@ -176,7 +192,8 @@ def test_search_keys_and_breadcrumb(window, qtbot):
         qtbot.keyClick(window.page_view.overlay, key, Qt.KeyboardModifier.AltModifier)
         names.append(selected().name)
     assert names == ["VB2_2_2", "VB2_2", "VB2_1", "VB2_1_1"]
-    assert '<a href="VB2"' in window.status.breadcrumb.text() and ">div.columns<" in window.status.breadcrumb.text()
+    assert '<a href="VB2"' in window.status.breadcrumb.text()
+    assert ">div.columns<" in window.status.breadcrumb.text()
     window.status.breadcrumb.linkActivated.emit("VB2")
     assert selected().name == "VB2"
 
@@ -218,7 +235,8 @@ def test_exports(window, qtbot, tmp_path, monkeypatch):
     assert body(window) in (tmp_path / "out.txt").read_text("utf-8")
     assert "<h2>Why they fell silent</h2>" in (tmp_path / "out.html").read_text("utf-8")
     image, result = QImage(tmp_path / "out.png"), window.inspection.scene.result
-    assert image.width() == 1366 and image.height() > result.page.snapshot.size[1]
+    assert image.width() == 1366
+    assert image.height() > result.page.snapshot.size[1]
     left, top, _, _ = result.chosen["title"][0].box
     assert image.pixelColor(round(left) - 3, round(top) + 20) == TITLE
     qtbot.waitUntil(lambda: abs(window.page_view.overlay.origin.y() - 300) < 4, timeout=PATIENCE)
@@ -245,7 +263,9 @@ def test_a_pages_text_never_becomes_rich_text(make_window, write_page, qtbot):
         next(i for i, one in enumerate(window.inspection.scene.account.moments) if "<b>" in one.step.sentence)
     )
     showing = [label for label in window.findChildren(QLabel) if "<b>bold" in label.text()]
-    assert len(showing) >= 2 and all(label.textFormat() == Qt.TextFormat.PlainText for label in showing)
-    assert window.why.toPlainText().count("<b>bold</b><img src=x>") >= 2 and "<img" not in window.why.toHtml()
+    assert len(showing) >= 2
+    assert all(label.textFormat() == Qt.TextFormat.PlainText for label in showing)
+    assert window.why.toPlainText().count("<b>bold</b><img src=x>") >= 2
+    assert "<img" not in window.why.toHtml()
     assert not any("bold" in row.toolTip(column) for row in window.tree.rows.values() for column in range(3))
     assert window.result.body.toPlainText().startswith("<b>bold")

@@ -62,7 +62,9 @@ def test_the_switch_and_what_was_set_over_it_survive_a_file_and_a_command_line(t
 def test_one_site_can_run_as_described():
     settings = Settings(method="regions", sites={"a.example": DESCRIBED}).updated_everywhere({"trim.title": True})
     there = settings.for_site("a.example")
-    assert there["trim.title"] and not there["regions.bridge"] and settings.for_site("b.example")["regions.bridge"]
+    assert there["trim.title"]
+    assert not there["regions.bridge"]
+    assert settings.for_site("b.example")["regions.bridge"]
 
 
 def test_settings_cannot_be_changed():
@@ -81,19 +83,23 @@ def test_the_flag(call):
         ]
 
     footer = "The Estuary Post is a sample"
-    assert footer in body() and footer not in body("--set", "trim.furniture=true")
+    assert footer in body()
+    assert footer not in body("--set", "trim.furniture=true")
 
 
 def test_auto_says_that_the_switch_does_not_apply(call, article):
     status, out, errors = call("extract", "--as-described", ARTICLE)
     record, ordinary = json.loads(out), extract(article)
-    assert status == 0 and "does not apply to auto" in errors and "does not apply to auto" in record["notes"][0]
+    assert status == 0
+    assert "does not apply to auto" in errors
+    assert "does not apply to auto" in record["notes"][0]
     assert (record["body"], record["keywords"]) == (ordinary.body, ordinary.keywords)
 
 
 def test_the_tuner_adds_nothing_to_a_method_as_described():
     found = searched(Settings(DESCRIBED, method="regions"), "body")
-    assert DECLARED["regions.min_area"] in found and not any(setting.is_addition for setting in found)
+    assert DECLARED["regions.min_area"] in found
+    assert not any(setting.is_addition for setting in found)
 
 
 def characters_told(chapter):
@@ -153,23 +159,23 @@ def test_why_names_what_decided(measure, probe, method, text, decider):
 def test_the_switch_in_the_window(make_window, qtbot):
     window = make_window(method="regions")
     inspection, rows = window.inspection, window.settings.rows
-    assert "The patent's body" in window.why.toPlainText() and rows["running.far"].isEnabled()
+    assert "The patent's body" in window.why.toPlainText()
+    assert rows["running.far"].isEnabled()
     click_text(qtbot, window, "How a tide mill")
     assert "Decided by" in window.why.toPlainText()
 
     rows["as_described"].label.click()
-    assert (
-        inspection.scene.result.title in inspection.scene.result.body and rows["regions.min_area"].number.value() == 50
-    )
-    assert not rows["running.far"].isEnabled() and "is off" in rows["running.far"].toolTip()
-    assert (
-        not rows["keywords.reach_below"].isEnabled()
-        and "keywords.by_distance" in rows["keywords.reach_below"].toolTip()
-    )
+    assert inspection.scene.result.title in inspection.scene.result.body
+    assert rows["regions.min_area"].number.value() == 50
+    assert not rows["running.far"].isEnabled()
+    assert "is off" in rows["running.far"].toolTip()
+    assert not rows["keywords.reach_below"].isEnabled()
+    assert "keywords.by_distance" in rows["keywords.reach_below"].toolTip()
     rows["trim.title"].label.click()
     assert inspection.scene.result.title not in inspection.scene.result.body
 
     choose(window, "As described")
     assert inspection.settings == Settings(method="regions")
     choose(window, "auto")
-    assert not rows["as_described"].isEnabled() and "does not apply" in rows["as_described"].toolTip()
+    assert not rows["as_described"].isEnabled()
+    assert "does not apply" in rows["as_described"].toolTip()

@@ -32,7 +32,8 @@ def assert_mapped(snapshot):
     dom = Page(snapshot).dom
     for node, tag in enumerate(snapshot.tags):
         counterpart = dom.counterpart(node)
-        assert dom.node_of(counterpart) == node and dom.document in counterpart.ancestors
+        assert dom.node_of(counterpart) == node
+        assert dom.document in counterpart.ancestors
         if node in snapshot.formulas:
             assert counterpart.tag == snapshot.tag_in_html(node)
         elif tag == TEXT:
@@ -70,7 +71,8 @@ def test_what_is_hidden_is_in_the_html_and_has_no_nodes(read):
     assert [page.dom.node_of(one) is not None for one in paragraphs] == [False, True, False]
     assert [selected(page, one) for one in ("p:nth-child(2)", "[hidden]", "div")] == ["shown", "", "shown"]
     assert page.dom.document.xpath("//meta/@content") == ["b"]
-    assert "draft" in page.dom.html and "<template><p>spare</p></template>" in page.dom.html
+    assert "draft" in page.dom.html
+    assert "<template><p>spare</p></template>" in page.dom.html
 
 
 @both_ways
@@ -87,7 +89,8 @@ def test_a_frames_document_is_in_the_tree_and_not_in_the_html(write_page):
     path = write_page("<p>outer</p><iframe src=inner.html></iframe>")
     path.with_name("inner.html").write_text("<p class=story>framed")
     page = Page(capture(path))
-    assert selected(page, "iframe .story") == "framed" and "framed" not in page.dom.html
+    assert selected(page, "iframe .story") == "framed"
+    assert "framed" not in page.dom.html
 
 
 def test_a_saved_page_keeps_its_own_markup_and_its_dom_only_where_that_differs():
@@ -133,7 +136,8 @@ def test_the_html_survives_storing_and_pickling(read, tmp_path):
     snapshot = read("page", html="<p hidden>draft<p lang=zh>水闸")
     snapshot.save(tmp_path / "page.snapshot")
     for copy in (Snapshot.load(tmp_path / "page.snapshot"), pickle.loads(pickle.dumps(snapshot))):
-        assert selected(Page(copy), "[lang=zh]") == "水闸" and Page(copy).dom.html == Page(snapshot).dom.html
+        assert selected(Page(copy), "[lang=zh]") == "水闸"
+        assert Page(copy).dom.html == Page(snapshot).dom.html
 
 
 @pytest.mark.parametrize("step", ["-n-2147483647", "-n+2147483649"])

@@ -103,7 +103,8 @@ def test_damage_is_told_from_sound_text():
     sound = [CHINESE, RUSSIAN, "SÃO PAULO, à l’été", "Þjóðvegur ·········· ½ ×××××××× ääääääääh", "pääsyäänestys"]
     damaged = [RUSSIAN.encode("cp1251").decode("latin-1"), CHINESE.encode("gbk").decode("latin-1"), "cafÃ©", "a\ufffd"]
     damaged.append("Шлюз открыт, баржа прошла.".encode("cp1251").decode("latin-1"))
-    assert not any(map(looks_damaged, sound)) and all(map(looks_damaged, damaged))
+    assert not any(map(looks_damaged, sound))
+    assert all(map(looks_damaged, damaged))
 
 
 def test_the_commands_take_an_encoding(call, tmp_path):
@@ -112,7 +113,8 @@ def test_the_commands_take_an_encoding(call, tmp_path):
         assert json.loads(call("extract", page, "--encoding", "cp1251", *flags)[1])["body"] == RUSSIAN * 4
     assert json.loads(call("segment", page, "--encoding", "cp1251")[1])["segments"] == [RUSSIAN * 4]
     status, out, error = call("extract", page, "--encoding", "klingon")
-    assert (status, out) == (2, "") and "no encoding" in error
+    assert (status, out) == (2, "")
+    assert "no encoding" in error
 
 
 @pytest.mark.starts_browser

@@ -25,7 +25,8 @@ def test_expansion_widens_until_the_title_and_counts_groups():
 
 def test_expansion_with_no_target_is_empty():
     result = analyse(parse_html("<div>only text</div>"), "expansion", DESCRIBED)
-    assert result.body == "" and finding_of(result, "body").steps[-1].verdict == Verdict.REFUSED
+    assert result.body == ""
+    assert finding_of(result, "body").steps[-1].verdict == Verdict.REFUSED
 
 
 @pytest.mark.parametrize("page", [ARTICLE, CHINESE])

@@ -34,7 +34,8 @@ def test_every_value_stays_in_its_column(measure):
         <tr><td><p>Lock</p><td><td><p>9</p></table>"""
     assert "| Mill | spring | 5 |\n|  | neap | 2 |\n| Lock |  | 9 |" in exported(measure, table, "markdown")
     text = exported(measure, table, "text")
-    assert "\n\tTide\tHours\nMill\tspring\t5\n" in text and "\nLock\t\t9\n" in text
+    assert "\n\tTide\tHours\nMill\tspring\t5\n" in text
+    assert "\nLock\t\t9\n" in text
 
 
 def test_a_power_stays_one_and_a_ruby_reads_without_its_reading(measure):

@@ -52,9 +52,8 @@ def test_numbers_and_names_that_are_code_stay(read):
 def test_verse_keeps_its_lines_and_stanzas(read):
     poem = "The boats lie down\non their sides like cattle.\n\nBy six the sea\nwill want it all back."
     result = read(f"<p style='white-space:pre-line'>{poem}</p>")
-    assert middle(result.body) == poem and middle(result.markdown) == poem.replace("\n", "  \n").replace(
-        "  \n  \n", "\n\n"
-    )
+    assert middle(result.body) == poem
+    assert middle(result.markdown) == poem.replace("\n", "  \n").replace("  \n  \n", "\n\n")
 
 
 def test_footnotes_are_carried_and_their_marks_stand_apart(read):
@@ -63,7 +62,8 @@ def test_footnotes_are_carried_and_their_marks_stand_apart(read):
     result = read(f"<p>The deck was first laid in 1811{marks}</p>", f"<footer>{notes}<a href=/>Home</a></footer>")
     assert middle(result.body) == "The deck was first laid in 1811[1] for 10^3 days by the 2nd mason.[2]"
     assert r"1811<sup>\[1\]</sup> for 10<sup>3</sup>" in result.markdown
-    assert result.body.endswith(f"{AFTER}\nOr later.\nSee the ledger.") and not result.notes
+    assert result.body.endswith(f"{AFTER}\nOr later.\nSee the ledger.")
+    assert not result.notes
 
 
 FOLDS = [
@@ -78,7 +78,9 @@ FOLDS = [
 @pytest.mark.parametrize("html", FOLDS, ids=range(len(FOLDS)))
 def test_folded_text_is_opened_once_with_a_note(read, html):
     opened, closed = read(html), read(html, page__unfold=False)
-    assert ANSWER in opened.body and opened.body.count(ANSWER[:50]) == 1 and "Read more" not in opened.body
+    assert ANSWER in opened.body
+    assert opened.body.count(ANSWER[:50]) == 1
+    assert "Read more" not in opened.body
     assert ANSWER not in closed.body
     assert (
         ["has been opened" in note for note in opened.notes] == ["left out" in note for note in closed.notes] == [True]
@@ -97,7 +99,8 @@ def test_other_hidden_text_stays_hidden(read):
     menu = f"<nav><button aria-expanded=false>Menu</button><div hidden><p>{ANSWER}</p></div></nav>"
     form = f"<div class=collapse hidden><p>{ANSWER}</p><input></div>"
     result = read(f"{menu}{form}<p>{AFTER}</p><p hidden>{ANSWER}</p>")
-    assert ANSWER not in result.page.flow.text(result.page.flow.texts) and not result.notes
+    assert ANSWER not in result.page.flow.text(result.page.flow.texts)
+    assert not result.notes
 
 
 def test_what_cannot_be_carried_is_counted(read):
@@ -137,7 +140,8 @@ def test_links_pictures_and_tables_can_each_be_dropped(read, name):
     result = read(RICH, **{f"output__{name}": False})
     signs = {"links": "[plan](", "pictures": "![](", "tables": "| Quay |"}
     assert [one for one, sign in signs.items() if sign not in result.markdown] == [name]
-    assert "plan" in result.markdown and ("Quay" in result.body) == (name != "tables")
+    assert "plan" in result.markdown
+    assert ("Quay" in result.body) == (name != "tables")
 
 
 def test_the_record_has_markdown_when_asked(call, tmp_path):
@@ -158,12 +162,15 @@ def test_front_matter_is_yaml_whatever_the_title(call, tmp_path):
     )
     values = yaml.safe_load(matter)
     assert (start, values["title"], values["source"]) == ("", title, str(page))
-    assert "1 video" in values["notes"][0] and "body" not in values and rest.startswith("\n# Bridge")
+    assert "1 video" in values["notes"][0]
+    assert "body" not in values
+    assert rest.startswith("\n# Bridge")
 
 
 def test_long_code_that_is_left_out_gets_a_note(qapp):
     result = extract(parse("page.html", html=story(f"<aside><pre>{CODE * 12}</pre></aside>")), "expansion")
-    assert "def span" not in result.body and "leaves out 1 block of code" in result.notes[0]
+    assert "def span" not in result.body
+    assert "leaves out 1 block of code" in result.notes[0]
 
 
 def test_the_tags_between_a_question_and_its_answers_are_its_keywords(qapp):

@@ -42,7 +42,8 @@ def test_a_displayed_formula_has_its_own_line_and_keeps_its_number(read):  # noq
 
 def test_a_formula_that_is_only_drawn_gets_a_note(read):  # noqa: F811
     result = read("<p>The load on a girder is <mjx-container><svg width=9 height=9></svg></mjx-container> at most.</p>")
-    assert "is [formula] at" in result.body and "1 formula" in result.notes[0]
+    assert "is [formula] at" in result.body
+    assert "1 formula" in result.notes[0]
 
 
 def drawn(name, *parts):
@@ -123,7 +124,9 @@ def test_labels_on_the_parts_of_a_formula_and_on_a_footnote_mark_are_found(qapp,
     passages = [Passage(f"/html/body/article[1]/p[4]/{path}text()[1]", 0, text) for path, text in texts.items()]
     labels = Labels("accepted").with_field("body", passages)
     placed = Places(page).place(labels)
-    assert not placed.lost and page.flow.text(placed.fields["body"].nodes) == r"$\frac{1}{2}$ [2]"
+    assert not placed.lost
+    assert page.flow.text(placed.fields["body"].nodes) == r"$\frac{1}{2}$ [2]"
     marked, unmarked = labelled_html(html, page, labels)
-    assert '<math data-label="body">' in marked and not unmarked
+    assert '<math data-label="body">' in marked
+    assert not unmarked
     assert page.flow.text(page.dom.nodes_in(page.dom.document.select("math"))) in extract(page.snapshot).body

@@ -97,7 +97,8 @@ def test_a_sheet_saved_beside_the_page_counts(tmp_path):
     links = "".join(f"<link rel=stylesheet href='{href}'>" for href in ("gone.css", "//[", "page_files/a%20b.css"))
     (tmp_path / "page.html").write_text(story(links + SUBJECT))
     texts = parse(tmp_path / "page.html").texts
-    assert BEFORE in texts and WORD not in texts
+    assert BEFORE in texts
+    assert WORD not in texts
 
 
 def test_a_saved_sheet_imports_others_by_their_addresses_from_it(tmp_path):

@@ -62,7 +62,9 @@ def test_a_list_of_urls_as_notepad_saves_it(call, server, tmp_path):
     status, out, _ = call("extract", tmp_path / "urls.txt", "--user-agent", "Heron/1")
     good, gone, wrong = records(out)
     assert (status, good["body"], gone["body"]) == (1, (SENTENCE * 4).strip(), "")
-    assert "status 404" in gone["error"] and "Line 5 of" in wrong["error"] and server.agents == {"Heron/1"}
+    assert "status 404" in gone["error"]
+    assert "Line 5 of" in wrong["error"]
+    assert server.agents == {"Heron/1"}
 
 
 def test_what_loads_on_scrolling_is_waited_for(server):
@@ -110,7 +112,8 @@ def test_a_user_logs_in_dismisses_a_dialog_and_measures_again(make_window, serve
     qtbot.wait(500)
     with qtbot.waitSignal(window.loader.opened, timeout=PATIENCE):
         click("Log in")
-    assert "The lock keeper" in body(window) and text(window.loader.snapshot).endswith("Agree")
+    assert "The lock keeper" in body(window)
+    assert text(window.loader.snapshot).endswith("Agree")
     qtbot.wait(500)
     click("Agree")
     with qtbot.waitSignal(window.loader.opened, timeout=PATIENCE):
@@ -182,8 +185,10 @@ def test_a_page_behind_a_password_says_so(server):
 def test_text_that_cannot_be_decoded_gets_a_note():
     whole = f"<p>{'船闸上的人行桥经过十一个月的维修，于上周六重新开放。' * 9}".encode("gbk")
     sound, cut = (extract(parse("page", html=data + b"<p>end"), "expansion") for data in (whole, whole[:-1]))
-    assert "船闸" in sound.body and not sound.notes
-    assert "could not be decoded" in cut.notes[0] and "--encoding" in cut.notes[0]
+    assert "船闸" in sound.body
+    assert not sound.notes
+    assert "could not be decoded" in cut.notes[0]
+    assert "--encoding" in cut.notes[0]
     twice_encoded = parse("page", html="<p>" + "The cafÃ© by the lock opens at six, as it always has. " * 5)
     assert "--encoding" in extract(twice_encoded, "expansion").notes[0]
 

@@ -162,7 +162,8 @@ class Labelling(RuleBasedStateMachine):
     def accept(self):
         self.annotator.accept()
         if self.state.status != "accepted" and not (self.state.words_of("body") and self.state.words_of("title")):
-            assert self.annotator.warning and not self.session.entry.truth
+            assert self.annotator.warning
+            assert not self.session.entry.truth
             self.annotator.accept()
         self.expect(replace(self.state, status="accepted"))
 
@@ -217,7 +218,8 @@ def test_labels_are_what_the_edits_say(folder, captured, monkeypatch):
     monkeypatch.setattr(annotator, "_GLANCE_SECONDS", 0)
     snapshot = captured(folder / "pages" / "page.html")
     result = extract(snapshot)
-    assert result.title and result.body
+    assert result.title
+    assert result.body
     run_state_machine_as_test(
         lambda: Labelling(folder, snapshot), settings=settings(max_examples=25, stateful_step_count=25)
     )

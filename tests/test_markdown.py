@@ -114,7 +114,8 @@ def test_every_letter_comes_back_inside_the_same_elements(html):
 )
 def test_a_table_keeps_its_columns(html, rows):
     again = rendered(f"<table>{html}</table>")
-    assert cells_of(again) == rows and ("Fares" in again.text_content()) == ("Fares" in html)
+    assert cells_of(again) == rows
+    assert ("Fares" in again.text_content()) == ("Fares" in html)
 
 
 @pytest.mark.parametrize(

@@ -65,5 +65,6 @@ def test_what_the_engine_remembers_never_changes_a_result(article, changes):
 def test_a_changed_threshold_reruns_only_its_own_stage(article):
     engine = Engine(article)
     one, other = (engine.run(Settings({"regions.min_density": value}, method="regions")) for value in (0.3, 1.5))
-    assert one.tree is other.tree and one.findings["title"] is other.findings["title"]
+    assert one.tree is other.tree
+    assert one.findings["title"] is other.findings["title"]
     assert one.body != other.body

@@ -46,7 +46,8 @@ def test_what_was_tuned_is_what_runs_and_none_of_it_imports_qt(captions, tmp_pat
     tuned = json.loads(
         output("tune", captions, "--no-render", "--method", METHOD, "--trials", "0", "--json", "-o", file)
     )
-    assert tuned["changes"] and Settings.load(file) == NO_BROWSER.updated(tuned["changes"])
+    assert tuned["changes"]
+    assert Settings.load(file) == NO_BROWSER.updated(tuned["changes"])
     assert json.loads(output("evaluate", captions, "--settings", file, "--json"))["body"] == 1
     records = map(json.loads, output("extract", captions / "pages", "--settings", file, "--jobs", "2").splitlines())
     truths = {name: entry.truth.body.split() for name, entry in Workspace(captions).entries.items()}
@@ -68,9 +69,12 @@ def test_rules_posts_and_markdown_come_out_in_a_program_with_no_qt(tmp_path, no_
     )
     command = [sys.executable, "-c", program, FORUM, tmp_path / "a.toml"]
     record = json.loads(subprocess.run(command, env=os.environ | no_qt, capture_output=True, check=True).stdout)
-    assert record["title"] == parse(FORUM).head.title and record["markdown"].startswith("# ")
-    assert len(record["posts"]) > 2 and all(post["author"] for post in record["posts"])
-    assert "Reporting back" in record["body"] and "Reporting back" in record["markdown"]
+    assert record["title"] == parse(FORUM).head.title
+    assert record["markdown"].startswith("# ")
+    assert len(record["posts"]) > 2
+    assert all(post["author"] for post in record["posts"])
+    assert "Reporting back" in record["body"]
+    assert "Reporting back" in record["markdown"]
     flags = "--no-render", "--method", "auto", "--settings", tmp_path / "a.toml", "--url", "https://a.example/t"
     assert json.loads(run("extract", FORUM, *flags, env=no_qt).stdout) | {"source": record["source"]} == record
 
@@ -80,7 +84,8 @@ def test_rules_are_learnt_with_no_browser_and_their_file_says_so(captions, tmp_p
     lines = [json.loads(line) for line in truth.read_text().splitlines()[:6]]
     truth.write_text("\n".join(json.dumps(line | {"site": "a.example", "url": "https://a.example/"}) for line in lines))
     assert run("rules", captions, "--no-render", "--method", METHOD, "-o", file, env=no_qt).returncode == 0
-    assert Settings.load(file).rules and Settings.load(file).with_rules([]) == NO_BROWSER
+    assert Settings.load(file).rules
+    assert Settings.load(file).with_rules([]) == NO_BROWSER
     assert json.loads(run("evaluate", captions, "--settings", file, "--json", env=no_qt).stdout)["body"] == 1
 
 
@@ -88,7 +93,9 @@ def test_a_model_of_format_1_needs_a_browser(call, corpus, tmp_path):
     out, flags = tmp_path / "out", ("--no-render", "--method", "auto", "--model")
     for command in (("extract", ARTICLE, "-o", out), ("evaluate", corpus), ("picture", ARTICLE, "-o", out)):
         status, _, error = call(*command, *flags, OLD_MODEL)
-        assert (status, error.count("\n")) == (2, 1) and "only rendered pages" in error and not out.exists()
+        assert (status, error.count("\n")) == (2, 1)
+        assert "only rendered pages" in error
+        assert not out.exists()
     with pytest.raises(SettingsError, match="only rendered pages"):
         extract(parse(ARTICLE), settings=Settings(model=OLD_MODEL))
     assert call("extract", ARTICLE, "--no-render", "--method", "expansion", "--model", OLD_MODEL)[0] == 0
@@ -104,7 +111,9 @@ def test_a_picture_shows_the_result_with_no_browser_and_names_a_layer_that_needs
     assert (status, error) == (0, "The layer blocks is off, since with no browser the page has no blocks.\n")
     assert QImage(str(out)).width() == 1366
     status, _, error = call("picture", server.url, "-o", out, *flags)
-    assert status == 1 and "only saved pages" in error and not server.connections
+    assert status == 1
+    assert "only saved pages" in error
+    assert not server.connections
 
 
 def test_python_gives_the_record_of_the_command(call):
@@ -134,16 +143,21 @@ def test_what_needs_a_layout_is_refused_before_any_work(call, corpus, tmp_path):
         ["rules", corpus, "--settings", file, "-o", out],
     ):
         status, _, error = call(*arguments)
-        assert (status, error.count("\n")) == (2, 1) and "needs a rendered page" in error and not out.exists()
+        assert (status, error.count("\n")) == (2, 1)
+        assert "needs a rendered page" in error
+        assert not out.exists()
 
 
 def test_labelled_blocks_are_left_out_of_the_figures(call, tmp_path):
     folder = shutil.copytree(Path(__file__).parent / "stored" / "1" / "workspace", tmp_path / "workspace")
     status, out, _ = call("evaluate", folder, "--no-render", "--method", METHOD, "--json")
-    assert status == 0 and "segments" not in json.loads(out) and json.loads(out)["recall"] == 1
+    assert status == 0
+    assert "segments" not in json.loads(out)
+    assert json.loads(out)["recall"] == 1
     (folder / "settings.toml").unlink()
     status, _, error = call("tune", folder, "--no-render", "--method", "vips", "-o", tmp_path / "out.toml")
-    assert status == 2 and "Scoring blocks needs a rendered page" in error
+    assert status == 2
+    assert "Scoring blocks needs a rendered page" in error
 
 
 def test_the_flag_and_the_setting_resume_each_other_but_not_a_rendered_batch(call, tmp_path):
@@ -178,4 +192,5 @@ def test_a_batch_keeps_no_page_once_its_record_is_written(call):
     gc.collect()
     before = pages()
     assert call("extract", *[ARTICLE] * 20, "--no-render", "--method", "auto")[0] == 0
-    assert gc.isenabled() and pages() <= before + 1
+    assert gc.isenabled()
+    assert pages() <= before + 1

@@ -53,16 +53,20 @@ def test_the_switch_gives_the_result_of_the_parser_and_tells_what_changed(make_w
         scene = window.inspection.scene
         assert (scene.result.record(), scene.change.amounts) == (record, change)
         assert ("no browser" in window.status.figures.text()) == window.tool_bar.no_browser.isChecked()
-    assert window.loader.tab is tab and tab.loading == window.loader.loading
+    assert window.loader.tab is tab
+    assert tab.loading == window.loader.loading
 
 
 def test_hidden_text_is_explained_and_dropped_by_a_rule_that_the_command_repeats(
     window, qtbot, call, tmp_path, monkeypatch
 ):
-    assert UNSEEN in body(window) and "hidden text" in window.layer_bar.legend.text()
+    assert UNSEEN in body(window)
+    assert "hidden text" in window.layer_bar.legend.text()
     click_text(qtbot, window, "lets 2 barges")
     why = window.why.toPlainText()
-    assert "Body:" in why and "Lock 1 of" in why and "VB" not in why + window.status.breadcrumb.text()
+    assert "Body:" in why
+    assert "Lock 1 of" in why
+    assert "VB" not in why + window.status.breadcrumb.text()
     click_text(qtbot, window, UNSEEN)
     assert "a browser does not show this text" in window.why.toPlainText()
     click_link(qtbot, window.why, "Drop it on a.example")
@@ -82,7 +86,8 @@ def test_the_copied_command_has_the_address_and_the_encoding_that_were_given(win
     with qtbot.waitSignal(window.loader.opened, timeout=PATIENCE):
         window.loader.open_page(page, "latin-1")
     record = window.inspection.scene.result.record()
-    assert record["url"] == page.url and "Ã" in record["title"]
+    assert record["url"] == page.url
+    assert "Ã" in record["title"]
     assert json.loads(call(*copied_command(window))[1]) == record
 
 
@@ -96,17 +101,22 @@ def test_what_needs_a_layout_is_off_and_says_why(make_window, qtbot):
     for name in ("regions", "Blocks layer", "Grid layer", "Label blocks"):
         assert not menu_action(window, f"{name} (needs a browser)").isEnabled()
     item = window.tool_bar.method.model().index(1, 0)
-    assert not item.flags() & Qt.ItemFlag.ItemIsEnabled and "browser" in item.data(Qt.ItemDataRole.ToolTipRole)
+    assert not item.flags() & Qt.ItemFlag.ItemIsEnabled
+    assert "browser" in item.data(Qt.ItemDataRole.ToolTipRole)
     for control in (window.layer_bar.switches["blocks"], window.settings.rows["vips.pdoc"]):
-        assert not control.isEnabled() and "browser" in control.toolTip()
+        assert not control.isEnabled()
+        assert "browser" in control.toolTip()
     assert {"result", "scores"} <= {one.name for one in visible_layers(inspection.scene, inspection.layers)}
     assert not any(one.needs_layout for one in visible_layers(inspection.scene, inspection.layers))
     window.docks.bring_up(Panel.BLOCKS)
-    assert window.tree.why_empty.isVisible() and not window.tree.rows
+    assert window.tree.why_empty.isVisible()
+    assert not window.tree.rows
     choose(window, "Undo")
     assert (inspection.scene.result.method, inspection.rival) == ("regions", "sampling")
     assert item.flags() & Qt.ItemFlag.ItemIsEnabled
-    assert window.tree.rows and not window.tree.why_empty.isVisible() and menu_action(window, "regions").isEnabled()
+    assert window.tree.rows
+    assert not window.tree.why_empty.isVisible()
+    assert menu_action(window, "regions").isEnabled()
 
 
 def test_a_model_of_format_1_keeps_the_browser_on(make_window, qtbot):
@@ -114,14 +124,17 @@ def test_a_model_of_format_1_keeps_the_browser_on(make_window, qtbot):
     window.inspection.replace(Settings(model=OLD_MODEL))
     press(qtbot, window.tool_bar.no_browser)
     window.settings.rows["page.render"].label.click()
-    assert "only rendered pages" in window.banner.label.text() and window.inspection.scene.is_rendered
-    assert window.settings.rows["page.render"].label.isChecked() and not window.tool_bar.no_browser.isChecked()
+    assert "only rendered pages" in window.banner.label.text()
+    assert window.inspection.scene.is_rendered
+    assert window.settings.rows["page.render"].label.isChecked()
+    assert not window.tool_bar.no_browser.isChecked()
 
 
 def test_a_live_page_is_read_with_the_browser_and_the_banner_says_so(window, server, qtbot):
     with qtbot.waitSignal(window.loader.opened, timeout=PATIENCE):
         window.loader.open(server.page("/a", ARTICLE.read_text("utf-8")))
-    assert "Twice a day" in body(window) and "this is the result with a browser" in window.banner.label.text()
+    assert "Twice a day" in body(window)
+    assert "this is the result with a browser" in window.banner.label.text()
     assert "--no-render" not in copied_command(window)
 
 
@@ -132,13 +145,16 @@ def test_labels_made_with_no_browser_hold_with_one_and_score_as_the_command_does
     window = open_folder(workspace.folder)
     choose(window, "Label blocks")
     choose(window, "Read with no browser")
-    assert window.annotator.mode == "content" and UNSEEN in window.annotator.labels.text("body")
+    assert window.annotator.mode == "content"
+    assert UNSEEN in window.annotator.labels.text("body")
     assert not window.labels.modes.isTabEnabled(1)
     for words in (UNSEEN, "lets 3 barges"):
         click_text(qtbot, window, words)
     go_on(qtbot, window, "\n")
     truth = saved(window).truth.body
-    assert "lets 2 barges" in truth and UNSEEN not in truth and "lets 3 barges" not in truth
+    assert "lets 2 barges" in truth
+    assert UNSEEN not in truth
+    assert "lets 3 barges" not in truth
     scored(qtbot, window)
     window.workspace_commands.copy_command_line()
     out = call(*shlex.split(QGuiApplication.clipboard().text())[1:], "--json")[1]
@@ -148,7 +164,8 @@ def test_labels_made_with_no_browser_hold_with_one_and_score_as_the_command_does
     with qtbot.waitSignal(window.loader.opened, timeout=PATIENCE):
         window.session.show("article")
     scored(qtbot, window)
-    assert not window.inspection.scene.labelling.placed.lost and score_of(window, "article") > with_none
+    assert not window.inspection.scene.labelling.placed.lost
+    assert score_of(window, "article") > with_none
 
 
 def test_a_crawl_shows_the_pages_that_the_switch_alters(make_window, qtbot, call, tmp_path):
@@ -157,7 +174,8 @@ def test_a_crawl_shows_the_pages_that_the_switch_alters(make_window, qtbot, call
     window = make_window(crawl)
     choose(window, "Read with no browser")
     settle(qtbot, window)
-    assert "alters 1 page" in window.pages.effect.text() and UNSEEN[:20] in listed(window)[-1]
+    assert "alters 1 page" in window.pages.effect.text()
+    assert UNSEEN[:20] in listed(window)[-1]
     assert window.inspection.scene.change.amounts == (len(UNSEEN) + 1, 0)
     press(qtbot, window.pages.keep)
     settle(qtbot, window)
@@ -174,7 +192,8 @@ def test_each_parsed_text_lies_on_the_same_words_or_has_a_marker(captured, name)
     for node in parsed.flow.texts:
         words = parsed.snapshot.texts[node].strip()
         if node in projection.hidden:
-            assert words not in shown_words and np.prod(boxes[node, 2:] - boxes[node, :2]) > 0
+            assert words not in shown_words
+            assert np.prod(boxes[node, 2:] - boxes[node, :2]) > 0
         else:
             assert boxes[node].tolist() in rendered.boxes[[text.strip() == words for text in rendered.texts]].tolist()
     assert (projection.tree.layout.positions[parsed.flow.texts] >= 0).all()

@@ -62,15 +62,18 @@ def giving(value, *rules):
 @pytest.mark.parametrize("page", [ARTICLE, CHINESE])
 def test_a_library_gives_the_same_with_and_without_a_browser(captured, page, method):
     result = analyse(captured(page), method)
-    assert len(result.body) > 400 and result.body == extract(parse(page), method).body
-    assert result.blocks["body"] and sum(map(len, result.outside.unlocated)) < len(result.body) / 10
+    assert len(result.body) > 400
+    assert result.body == extract(parse(page), method).body
+    assert result.blocks["body"]
+    assert sum(map(len, result.outside.unlocated)) < len(result.body) / 10
 
 
 def test_the_body_is_the_librarys_own_text(article):
     html = ARTICLE.read_text("utf-8")
     assert extract(article, "trafilatura").body == trafilatura.extract(html, include_comments=False)
     found = extract(article, "trafilatura", {"trafilatura.include_comments": True})
-    assert found.body == trafilatura.extract(html) and found.origins["title"] == ["the extractor"]
+    assert found.body == trafilatura.extract(html)
+    assert found.origins["title"] == ["the extractor"]
 
 
 def test_keywords_are_located_among_the_links(article):
@@ -178,14 +181,17 @@ def test_a_failed_page_keeps_its_blocks_and_runs_again_after_an_edit(folder, art
     (folder / "part.py").write_text("TEXT = 1 / 0")
     engine, settings = Engine(article), Settings(method="edited:run")
     failed = engine.run(settings)
-    assert failed.tree and "(part.py, line 1)" in failed.error and failed.error in failed.notes
+    assert failed.tree
+    assert "(part.py, line 1)" in failed.error
+    assert failed.error in failed.notes
     assert "TEXT = 1 / 0" in failed.outside.run.traceback
     assert failed.error in explain(engine, give_account(engine, failed), None).answers[1].sentence
     for text in ("one", "two"):
         (folder / "part.py").write_text(f"TEXT = '{text}'")
         assert engine.run(settings).body != text
         again = settings.run_again()
-        assert again != settings and engine.run(again).body == engine.run(settings).body == text
+        assert again != settings
+        assert engine.run(again).body == engine.run(settings).body == text
 
 
 @pytest.mark.parametrize("table", ["", '[sites."canal.example"]\n'])
@@ -202,7 +208,8 @@ def test_saved_settings_leave_a_users_method_out(tmp_path):
     settings.save(tmp_path / "settings.toml")
     expected = Settings({"vips.pdoc": 8}, sites=sites | {"a.example": {"vips.pdoc": 3}})
     assert Settings.load(tmp_path / "settings.toml") == expected
-    assert "mine:run" in settings.note_on_saving and not expected.note_on_saving
+    assert "mine:run" in settings.note_on_saving
+    assert not expected.note_on_saving
 
 
 def test_a_library_is_never_taken_from_the_current_folder(tmp_path, monkeypatch):
@@ -262,11 +269,14 @@ def test_why_names_the_extractor_and_tries_its_switches(article):
     account, left_out = give_account(engine, result), article.tags.index("nav")
     node = next(one for one in engine.page.flow.texts if one > left_out)
     answer = explain(engine, account, node).answers[0]
-    assert not answer.chosen and answer.decider == "Decided by the outside extractor resiliparse."
+    assert not answer.chosen
+    assert answer.decider == "Decided by the outside extractor resiliparse."
     assert str(answer.suggestion) == "Switch off “Only the main content”"
 
 
 def test_any_two_methods_are_compared(article):
     comparison = compare(Engine(article), Settings(method="trafilatura"), "mine:only_html", time_of=None)
     gained, lost = comparison.change.amounts
-    assert gained > 1000 and lost == 0 and comparison.seconds["trafilatura"] > 0
+    assert gained > 1000
+    assert lost == 0
+    assert comparison.seconds["trafilatura"] > 0

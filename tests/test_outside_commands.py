@@ -56,7 +56,9 @@ def test_a_batch_goes_on_past_an_extractors_failures(folder, jobs):
     flags = ["--method", "mine:run", "--no-render", "--timeout", "1.5", "--jobs", jobs]
     done = run("extract", *(f"{name}.html" for name in names), *flags)
     records = [json.loads(line) for line in done.stdout.splitlines()]
-    assert done.returncode == 1 and b"Traceback" not in done.stderr and b"noise" in done.stderr
+    assert done.returncode == 1
+    assert b"Traceback" not in done.stderr
+    assert b"noise" in done.stderr
     assert [one["body"] for one in records] == ["first", "", "", "", "last"]
     assert {one["method"] for one in records} == {"mine:run"}
     causes = ["crashed", "ValueError: no body here (mine.py, line 11)", "timeout of 1.5 seconds"]
@@ -66,19 +68,26 @@ def test_a_batch_goes_on_past_an_extractors_failures(folder, jobs):
 def test_a_module_that_is_not_found_stops_the_run_and_spares_the_output(call, folder):
     (folder / "out.jsonl").write_text("kept")
     status, _, errors = call("extract", ARTICLE, "--no-render", "--method", "absent:run", "-o", "out.jsonl")
-    assert status == 2 and "no module 'absent'" in errors and (folder / "out.jsonl").read_text() == "kept"
+    assert status == 2
+    assert "no module 'absent'" in errors
+    assert (folder / "out.jsonl").read_text() == "kept"
 
 
 def test_a_workspace_never_loads_a_module(call, folder):
     (folder / "set" / "settings.toml").write_text('method = "trap:run"')
     (folder / "trap.py").write_text("open('sprung', 'w')")
     status, _, errors = call("evaluate", "set")
-    assert status == 2 and "cannot choose the method 'trap:run'" in errors and not (folder / "sprung").exists()
+    assert status == 2
+    assert "cannot choose the method 'trap:run'" in errors
+    assert not (folder / "sprung").exists()
 
 
 def test_tuning_a_function_writes_settings_that_open(call):
     status, output, errors = call("tune", "set", "--method", "mine:run", "-o", "tuned.toml")
-    assert status == 0 and "body is 1.000" in output and "no settings" in errors and "leaves out the method" in errors
+    assert status == 0
+    assert "body is 1.000" in output
+    assert "no settings" in errors
+    assert "leaves out the method" in errors
     assert Settings.load("tuned.toml") == Settings()
 
 
@@ -86,9 +95,8 @@ def test_a_librarys_options_are_tuned(call, captions):
     for page in (captions / "pages").iterdir():
         page.write_text(page.read_text().replace("<figcaption>", "<img alt='").replace("</figcaption>", "'>"))
     status, _, _ = call("tune", captions, "--method", "resiliparse", "--trials", "0", "-o", "tuned.toml")
-    assert status == 0 and Settings.load("tuned.toml") == Settings(
-        {"resiliparse.alt_texts": True}, method="resiliparse"
-    )
+    assert status == 0
+    assert Settings.load("tuned.toml") == Settings({"resiliparse.alt_texts": True}, method="resiliparse")
 
 
 def test_predictions_are_scored_by_their_own_text(call, folder):
@@ -100,12 +108,14 @@ def test_predictions_are_scored_by_their_own_text(call, folder):
     write_lines(folder / "out.jsonl", lines, "utf-16", "\r\n\r\n")
     status, output, errors = call("evaluate", "set", "--predictions", "out.jsonl", "--json")
     assert (status, json.loads(output)) == (0, {"pages": 3, "body": 0.658, "precision": 0.65, "recall": 0.667})
-    assert "1 unmatched line: stray.html (line 5)" in errors and "1 page, scored as empty: my-page" in errors
+    assert "1 unmatched line: stray.html (line 5)" in errors
+    assert "1 page, scored as empty: my-page" in errors
 
 
 def test_predictions_take_the_place_of_a_method(call):
     status, _, errors = call("evaluate", "set", "--predictions", "out.jsonl", "--method", "auto")
-    assert status == 2 and "cannot go with --method" in errors
+    assert status == 2
+    assert "cannot go with --method" in errors
 
 
 @pytest.mark.parametrize(

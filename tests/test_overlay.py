@@ -43,9 +43,11 @@ def test_each_layer_draws_and_switches(make_window, qtbot, method, layer, label,
     inspection, bar = window.inspection, window.layer_bar
     inspection.show_layer(layer, True)
     on, labels = painted(inspection.scene, inspection.layers)
-    assert any(label in text for text, _ in labels) and key in bar.legend.text()
+    assert any(label in text for text, _ in labels)
+    assert key in bar.legend.text()
     press(qtbot, bar.switches[layer])
-    assert painted(inspection.scene, inspection.layers)[0] != on and key not in bar.legend.text()
+    assert painted(inspection.scene, inspection.layers)[0] != on
+    assert key not in bar.legend.text()
 
 
 def test_no_label_covers_text_or_another_label(make_window, write_page, qtbot):
@@ -63,7 +65,8 @@ def test_no_label_covers_text_or_another_label(make_window, write_page, qtbot):
             spots = [spot for _, spot in painted(scene, {layer.name for layer in SWITCHES})[1]]
             boxes = 0.5 * scene.geometry.boxes[scene.result.page.flow.texts]
             texts = [QRectF(QPointF(*box[:2]), QPointF(*box[2:])) for box in boxes.tolist()]
-            assert len(spots) > 5 and not any(one.intersects(other) for one, other in combinations(spots, 2))
+            assert len(spots) > 5
+            assert not any(one.intersects(other) for one, other in combinations(spots, 2))
             assert not any(spot.intersects(text) for spot in spots for text in texts)
 
 
@@ -78,7 +81,8 @@ def test_the_result_is_clear_and_the_rest_is_dimmed(window):
 
 def test_a_page_with_no_margin_gets_one_for_its_labels(make_window, window, write_page):
     bare = make_window(write_page("<p>" + "The gates open at six. " * 200))
-    assert window.page_view.web.x() == 0 and bare.page_view.web.x() > 90
+    assert window.page_view.web.x() == 0
+    assert bare.page_view.web.x() > 90
 
 
 def offset(window, words, colour):

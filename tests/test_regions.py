@@ -34,7 +34,8 @@ def test_the_keyword_search_divides_until_one_block_holds_the_list_alone(measure
     )
     result = analyse(page, "regions", values)
     (block,) = result.chosen["keywords"]
-    assert block.text == "river, steel, traffic" and result.tree.find(block.name) is block
+    assert block.text == "river, steel, traffic"
+    assert result.tree.find(block.name) is block
     assert subjects(result, "keywords", "result") == [block]
     assert subjects(result, "keywords", "divide") == [*block.ancestors()][-2::-1]
     assert [piece.text for piece in block.divide()][::2] == result.keywords
@@ -84,7 +85,8 @@ def test_growth_crosses_an_illustration(measure):
 
 def test_regions_as_described_finds_the_article(article):
     result = analyse(article, "regions", DESCRIBED | {"regions.min_area": 0.2})
-    assert "A working day" in result.body and "Most read" not in result.body
+    assert "A working day" in result.body
+    assert "Most read" not in result.body
     assert phases(result, "body").index("candidate") < phases(result, "body").index("seed")
 
 
@@ -131,7 +133,8 @@ def test_the_merged_block_is_the_new_seed(measure):
     sizes = ((0, 100, 40), (100, 200, 32), (300, 100, 10))
     page = measure("".join(box(0, top, 1366, height, f"at{top:03}word " * words) for top, height, words in sizes))
     result = analyse(page, "regions", DESCRIBED | {"regions.min_area": 0.9})
-    assert phases(result, "body").count("growth") == 2 and "at300" in result.body
+    assert phases(result, "body").count("growth") == 2
+    assert "at300" in result.body
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,8 @@ def test_other_settings_are_refused(batch, out, flags, message):
     batch("--set", "expansion.limit=5")
     whole = keep_lines(out, 2)
     status, _, error = batch("--resume", *flags)
-    assert (status, out.read_bytes().count(b"\n")) == (2, 2) and message in error
+    assert (status, out.read_bytes().count(b"\n")) == (2, 2)
+    assert message in error
     assert batch("--resume", "--set", "expansion.limit=5", "--timeout", "99") == (0, "", "")
     assert out.read_bytes() == whole
 
@@ -68,7 +69,8 @@ def test_an_output_with_no_note_of_its_settings_resumes_with_a_message(batch, ou
     whole = keep_lines(out, 2)
     resume_file.path_for(out).unlink()
     status, _, error = batch("--resume")
-    assert (status, out.read_bytes()) == (0, whole) and "are not known" in error
+    assert (status, out.read_bytes()) == (0, whole)
+    assert "are not known" in error
 
 
 def test_failed_pages_are_tried_again_in_their_places(batch, pages, out):
@@ -81,10 +83,12 @@ def test_failed_pages_are_tried_again_in_their_places(batch, pages, out):
     for page in (pages[0], pages[2]):
         shutil.copy(ARTICLE, page)
     status, _, error = batch("--resume")
-    assert status == 1 and "2 failed pages; use --retry-failed" in error
+    assert status == 1
+    assert "2 failed pages; use --retry-failed" in error
     keep_lines(out, 3)
     pages[1].unlink()
-    assert batch("--retry-failed") == (0, "", "") and out.read_bytes() == whole
+    assert batch("--retry-failed") == (0, "", "")
+    assert out.read_bytes() == whole
 
 
 def test_an_interrupted_retry_loses_nothing(out):
@@ -123,7 +127,8 @@ def test_an_output_in_another_encoding_is_refused_and_kept(batch, out):
     batch()
     out.write_bytes(resaved := out.read_text("utf-8").encode("utf-16"))
     status, _, error = batch("--resume")
-    assert (status, out.read_bytes()) == (2, resaved) and "not UTF-8" in error
+    assert (status, out.read_bytes()) == (2, resaved)
+    assert "not UTF-8" in error
 
 
 def write_crawl(path, *texts):

@@ -55,7 +55,8 @@ def test_from_a_crawl_to_mended_output(make_window, crawl, qtbot, call, tmp_path
     window = make_window(crawl)
     settle(qtbot, window)
     assert [group.site for group in window.review.overview.groups] == ["", "begs.example", "fine.example"]
-    assert "Line 6" in listed(window)[0] and "3 of 3 Repeated on 3 pages: “If you enjoyed" in listed(window)[1]
+    assert "Line 6" in listed(window)[0]
+    assert "3 of 3 Repeated on 3 pages: “If you enjoyed" in listed(window)[1]
 
     click_row(qtbot, window, "begs.example")
     overlay, place = window.page_view.overlay, spot(window, "If you enjoyed")
@@ -64,19 +65,24 @@ def test_from_a_crawl_to_mended_output(make_window, crawl, qtbot, call, tmp_path
     window.menus.rules.hide()
     choose(window, "Drop this")
     bar = window.picker_bar
-    assert ".plea" in bar.field.text() and "x9f" not in bar.field.text() and len(window.inspection.scene.matches) == 1
+    assert ".plea" in bar.field.text()
+    assert "x9f" not in bar.field.text()
+    assert len(window.inspection.scene.matches) == 1
     assert bar.outcome.text().endswith(f"on 2 of 2 other pages tried. This page: −{len(PLEA) + 1} characters.")
     qtbot.keyClick(bar.field, Qt.Key.Key_Return)
     settle(qtbot, window)
-    assert window.review.view == View.CHANGES and "alters 3 pages" in window.pages.effect.text()
-    assert len(listed(window)) == 4 and all(PLEA in text for text in listed(window))
+    assert window.review.view == View.CHANGES
+    assert "alters 3 pages" in window.pages.effect.text()
+    assert len(listed(window)) == 4
+    assert all(PLEA in text for text in listed(window))
 
     press(qtbot, window.pages.discard)
     assert PLEA in body(window)
     choose(window, "Undo")
     press(qtbot, window.pages.keep)
     settle(qtbot, window)
-    assert window.pages.summary.text() == "1 of 6 pages suspect" and window.inspection.scene.change is None
+    assert window.pages.summary.text() == "1 of 6 pages suspect"
+    assert window.inspection.scene.change is None
 
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "mended.toml"), ""))
     monkeypatch.setattr(QMessageBox, "question", lambda *_: QMessageBox.StandardButton.Save)
@@ -84,13 +90,15 @@ def test_from_a_crawl_to_mended_output(make_window, crawl, qtbot, call, tmp_path
     call("extract", crawl, "--settings", tmp_path / "mended.toml", "-o", tmp_path / "out.jsonl")
     records = map(json.loads, (tmp_path / "out.jsonl").read_text().splitlines())
     shown = {row.page.source: row.summary.body for group in window.review.overview.groups for row in group.rows}
-    assert {record["source"]: record["body"] for record in records} == shown and PLEA not in "".join(shown.values())
+    assert {record["source"]: record["body"] for record in records} == shown
+    assert PLEA not in "".join(shown.values())
 
     window.inspection.set_rival("sampling")
     window.inspection.set("trim.title", False)
     window.review.set_view(View.DISPUTES)
     settle(qtbot, window)
-    assert window.review.overview.unread == 0 and window.pages.rival.isVisible()
+    assert window.review.overview.unread == 0
+    assert window.pages.rival.isVisible()
     window.loader.open(str(tmp_path / "out.jsonl"))
     window.review.pause()
     press(qtbot, window.pages.pause)
@@ -109,18 +117,23 @@ def test_the_picker_widens_takes_a_typed_selector_and_names_a_bad_one(make_windo
     assert "article" in bar.field.text()
     bar.field.selectAll()
     qtbot.keyClicks(bar.field, "p:not(.plea")
-    assert "not a valid CSS selector" in bar.outcome.text() and not bar.add.isEnabled()
+    assert "not a valid CSS selector" in bar.outcome.text()
+    assert not bar.add.isEnabled()
     qtbot.keyClicks(bar.field, ")")
     qtbot.keyClick(bar.scope, Qt.Key.Key_Down)
-    assert len(inspection.scene.matches) == 4 and PLEA in body(window)
+    assert len(inspection.scene.matches) == 4
+    assert PLEA in body(window)
     press(qtbot, bar.add)
     assert list(map(str, inspection.all_settings.rules)) == ["only “p:not(.plea)” for a.example/locks/"]
     click_text(qtbot, window, "If you enjoyed")
-    assert PLEA not in body(window) and "p:not(.plea)" in window.why.toPlainText()
+    assert PLEA not in body(window)
+    assert "p:not(.plea)" in window.why.toPlainText()
     choose(window, "This is the author")
     assert "it gives “If you enjoyed" in bar.outcome.text()
     qtbot.keyClick(bar.field, Qt.Key.Key_Escape)
-    assert bar.isHidden() and not inspection.scene.matches and len(inspection.all_settings.rules) == 1
+    assert bar.isHidden()
+    assert not inspection.scene.matches
+    assert len(inspection.all_settings.rules) == 1
 
 
 def test_the_picker_lists_what_goes_on_every_page_and_warns(make_window, tmp_path, qtbot):
@@ -151,13 +164,15 @@ def test_pointing_at_the_opening_post_means_every_post(make_window, write_page, 
     for _ in window.picker.trial.proposals:
         press(qtbot, window.picker_bar.more)
         counts.append(len(window.inspection.scene.matches))
-    assert counts[0] == counts[-1] == 5 and 1 in counts
+    assert counts[0] == counts[-1] == 5
+    assert 1 in counts
 
 
 def test_a_page_with_no_address_says_why_it_can_have_no_rule(make_window, write_page, qtbot):
     window = make_window(write_page("<p>Some text."))
     click_text(qtbot, window, "Some text")
-    assert not menu_action(window, "Drop this").isEnabled() and "--url" in window.picker.obstacle
+    assert not menu_action(window, "Drop this").isEnabled()
+    assert "--url" in window.picker.obstacle
 
 
 def test_each_kind_of_suspect():

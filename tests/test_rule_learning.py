@@ -114,10 +114,14 @@ def test_the_command_learns_by_a_lines_url_and_always_writes_settings(call, tmp_
     (tmp_path / "truth.jsonl").write_text("\n".join(lines))
     first, second = tmp_path / "first.toml", tmp_path / "second.toml"
     status, out, _ = call("rules", tmp_path, "--method", "expansion", "-o", first)
-    assert status == 0 and "to 1.000" in out and "1 page with no address" in out
+    assert status == 0
+    assert "to 1.000" in out
+    assert "1 page with no address" in out
     assert Settings.load(first) == EXPANSION.with_rule(Rule("canal.example", "only", "div.said", "/t/"))
     status, out, _ = call("rules", tmp_path, "--settings", first, "-o", second)
-    assert status == 0 and "No rule helps" in out and Settings.load(second) == Settings.load(first)
+    assert status == 0
+    assert "No rule helps" in out
+    assert Settings.load(second) == Settings.load(first)
     by_hand = "# Mine\nvips.pdoc = 8\n[sites.'lock.example'.rules]\ndrop = ['.share']\n"
     second.write_text(by_hand)
     call("rules", tmp_path, "--method", "expansion", "-o", second)

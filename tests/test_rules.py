@@ -42,8 +42,11 @@ def node_with(engine, text):
 def test_rules_apply_after_every_method(method, captured, tmp_path):
     (tmp_path / "page.html").write_text(HTML)
     result = extract(captured(tmp_path / "page.html"), method, ruled(drop=[".plug"], keep=[".hours"], title=[".real"]))
-    assert "Barge 1" in result.body and "Barge 2" not in result.body and result.body.endswith("Six to six")
-    assert result.title == "A day at the lock" and result.blocks["body"]
+    assert "Barge 1" in result.body
+    assert "Barge 2" not in result.body
+    assert result.body.endswith("Six to six")
+    assert result.title == "A day at the lock"
+    assert result.blocks["body"]
 
 
 @pytest.mark.parametrize("selector", ["div.box", "//div[@class='box']", "(//div)[1]", "//div//text()"])
@@ -91,7 +94,8 @@ def test_a_rule_that_finds_nothing_leaves_the_answer_with_a_note(kind, selector)
     plain, result = extract(PAGE, "expansion"), result_of(**{kind: [selector]})
     assert result.record() | {"notes": [], "note_codes": []} == plain.record()
     assert result.note_codes == ["rule-unmatched"]
-    assert len(result.notes) == 1 and f"{kind} “{selector}”" in result.notes[0]
+    assert len(result.notes) == 1
+    assert f"{kind} “{selector}”" in result.notes[0]
 
 
 @pytest.mark.parametrize(
@@ -108,7 +112,8 @@ def test_a_rule_that_finds_nothing_leaves_the_answer_with_a_note(kind, selector)
 )
 def test_a_rule_covers_subdomains_and_its_path(site, path, holds):
     result = extract(PAGE, "expansion", Settings(rules=[Rule(site, "only", ".hours", path)]))
-    assert (result.body == "Six to six") == holds and not result.notes
+    assert (result.body == "Six to six") == holds
+    assert not result.notes
 
 
 def test_the_more_particular_only_wins_and_drops_add_up():
@@ -140,7 +145,8 @@ def test_the_account_and_why_name_the_rule():
     }
     answer = explain(engine, account, node_with(engine, "Barge 2")).answers[0]
     assert str(answer) == f"Not body: the rule drop “.plug” for {SITE} matches it."
-    assert answer.decider.endswith("expansion takes it.") and answer.suggestion is None
+    assert answer.decider.endswith("expansion takes it.")
+    assert answer.suggestion is None
 
 
 def test_every_change_of_the_settings_keeps_the_rules():
@@ -155,7 +161,8 @@ def test_every_change_of_the_settings_keeps_the_rules():
         pickle.loads(pickle.dumps(settings)),
     ]:
         assert changed.rules == (rule,)
-    assert settings.without_rule(rule) == Settings(method="expansion") != settings and not settings.sites
+    assert settings.without_rule(rule) == Settings(method="expansion") != settings
+    assert not settings.sites
     assert [one.kind for one in settings.with_rule(Rule(SITE, "keep", ".plug")).rules] == ["keep"]
     assert "--settings" in command_line("extract", "page.html", settings, Settings())
 
@@ -173,7 +180,8 @@ RULES = st.builds(
 def test_rules_come_back_from_a_file(rules, tmp_path_factory):
     settings, path = Settings(sites={SITE: {"method": "regions"}}, rules=rules), tmp_path_factory.mktemp("s") / "s.toml"
     settings.save(path)
-    assert Settings.load(path) == settings and hash(Settings.load(path)) == hash(settings)
+    assert Settings.load(path) == settings
+    assert hash(Settings.load(path)) == hash(settings)
 
 
 @pytest.mark.parametrize(
@@ -199,7 +207,9 @@ def test_the_command_line_applies_rules_and_will_not_resume_under_others(call, t
     page.write_text(HTML)
     file.write_text('[Sites."Canal.example".Rules]\r\nOnly = ".hours"\r\n')
     command = "extract", page, "--no-render", "--settings", file, "-o", output
-    assert call(*command)[0] == 0 and json.loads(output.read_text())["body"] == "Six to six"
+    assert call(*command)[0] == 0
+    assert json.loads(output.read_text())["body"] == "Six to six"
     file.write_text('[sites."canal.example".rules]\nonly = ".box"\n')
     status, _, errors = call(*command, "--resume")
-    assert status == 2 and "rules" in errors
+    assert status == 2
+    assert "rules" in errors

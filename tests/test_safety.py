@@ -88,7 +88,8 @@ def test_a_live_page_gets_no_window_dialog_download_permission_or_way_out(make_w
         qtbot.waitUntil(lambda: bool(downloads), timeout=PATIENCE)
         with qtbot.waitCallback(timeout=PATIENCE) as has_tried:
             page.runJavaScript("leave()", 0, has_tried)
-    assert page.url().toString() == url and "/other" not in server.paths
+    assert page.url().toString() == url
+    assert "/other" not in server.paths
     assert all(one.state() != one.DownloadState.DownloadInProgress for one in downloads)
     shown = [one for one in QApplication.topLevelWidgets() if one.isVisible() and one.windowHandle()]
     assert [one for one in shown if one.windowHandle().isVisible()] == [window]
@@ -166,9 +167,12 @@ def test_a_missing_openmp_is_not_blamed_on_the_model(monkeypatch, call):
     monkeypatch.setattr(predictor, "import_module", fail)
     model._read.cache_clear()
     status, out, err = call("extract", ARTICLE)
-    assert (status, out) == (2, "") and err.startswith("LightGBM cannot load OpenMP: ")
+    assert (status, out) == (2, "")
+    assert err.startswith("LightGBM cannot load OpenMP: ")
 
 
 def test_the_window_without_a_display_says_what_to_install():
     done = run(ARTICLE)
-    assert done.returncode == 2 and done.stderr.startswith(b"There is no display") and b"xvfb" in done.stderr
+    assert done.returncode == 2
+    assert done.stderr.startswith(b"There is no display")
+    assert b"xvfb" in done.stderr

@@ -64,7 +64,8 @@ def test_an_archived_font_from_another_host_applies_and_stays_when_frozen(tmp_pa
         tmp_path, f"{head}<p>shown</p><pre>{rules}", [sheet, ("https://fonts.invalid/a.ttf?v=1", font, "font/ttf")]
     )
     for snapshot in (capture(path), capture("frozen", html=freeze(Input(str(path)), Loading()).data)):
-        assert width_of(snapshot, "shown") > 200 and rules in text(snapshot)
+        assert width_of(snapshot, "shown") > 200
+        assert rules in text(snapshot)
 
 
 @pytest.mark.parametrize("name", ["load.php", "css", "style.js", "site.xml", "index.html"])
@@ -101,4 +102,5 @@ def test_a_frozen_url_keeps_its_cascade_and_its_fonts(server, font):
     frozen = freeze(Input(server.page("/", f"<!DOCTYPE html>{head}{body}<script>{script}</script>")), Loading())
     requests, snapshot = len(server.paths), capture("frozen", html=frozen.data)
     assert (text(snapshot).splitlines()[:-1], frozen.warning, len(server.paths)) == (["bbbbb"], "", requests)
-    assert width_of(snapshot, "bbbbb") > 200 and not snapshot.has_scripts
+    assert width_of(snapshot, "bbbbb") > 200
+    assert not snapshot.has_scripts

@@ -94,8 +94,10 @@ def test_a_new_method_needs_only_a_body(article, monkeypatch):
     monkeypatch.setitem(METHODS, "everything", Method("Takes the whole page.", around_body(everything)))
     engine = Engine(article)
     result = engine.run(Settings(method="everything"))
-    assert result.title == extract(article, "regions").title and len(result.keywords) == 4
-    assert "Twice a day" in result.body and result.title not in result.body
+    assert result.title == extract(article, "regions").title
+    assert len(result.keywords) == 4
+    assert "Twice a day" in result.body
+    assert result.title not in result.body
     assert explain(engine, give_account(engine, result), int(result.findings["title"].nodes[0])).answers[0].chosen
 
 

@@ -33,7 +33,8 @@ def test_the_workspace_opens_whole(stored, captured):
     assert (lock.truth.title, lock.truth.body) == ("The lock keeper's day", BODY)
     assert (lock.truth.value("keywords"), lock.truth.segments[0]) == (["locks", "water", "barges"], "Home Boats")
     assert (lock.labels.text("author"), lock.labels.text("date")) == ("Canal desk", "2025-05-02")
-    assert lock.labels.note == "Model-labelled." and not workspace.problems
+    assert lock.labels.note == "Model-labelled."
+    assert not workspace.problems
     for entry in workspace.entries.values():
         assert not Places(Page(captured(entry.path))).place(entry.labels).lost
 
@@ -44,7 +45,8 @@ def test_the_workspace_scores_under_its_own_settings(stored, call):
     assert (settings.method, settings["regions.min_density"]) == ("regions", 0.25)
     assert settings.sites == {"canal.example": {"method": "expansion", "expansion.limit": 4}}
     status, out, _ = call("evaluate", stored / "workspace", "--json")
-    assert status == 0 and json.loads(out).items() >= {"pages": 3, "recall": 1, "title": 1, "keywords": 1}.items()
+    assert status == 0
+    assert json.loads(out).items() >= {"pages": 3, "recall": 1, "title": 1, "keywords": 1}.items()
 
 
 def test_every_setting_keeps_its_name_and_its_value(stored):
@@ -86,25 +88,30 @@ def test_a_snapshot_of_format_2_has_its_html(name):
     snapshot = Snapshot.load(Path(__file__).parent / "stored" / "2" / f"{name}.snapshot")
     page = Page(snapshot)
     assert BODY in page.flow.text(page.dom.nodes_in(page.dom.document.select("article > p")))
-    assert "<article>" in page.dom.html and BODY in extract(snapshot, "expansion").body
+    assert "<article>" in page.dom.html
+    assert BODY in extract(snapshot, "expansion").body
 
 
 def test_a_rule_on_a_snapshot_of_format_1_leaves_the_answer_with_a_note(stored):
     settings = Settings(rules=[Rule("canal.example", "only", "h1")])
     snapshot = Snapshot.load(stored / "lock.snapshot")
     result = extract(snapshot, settings=settings)
-    assert result.body == extract(snapshot).body and "no HTML" in result.notes[-1]
+    assert result.body == extract(snapshot).body
+    assert "no HTML" in result.notes[-1]
 
 
 def test_settings_of_format_2_keep_their_meaning():
     folder = Path(__file__).parent / "stored" / "2"
     settings = Settings.load(folder / "settings.toml")
-    assert settings.is_as_described and settings["vips.pdoc"] == 8
+    assert settings.is_as_described
+    assert settings["vips.pdoc"] == 8
     assert settings["regions.bridge"] != settings.with_default("regions.bridge")["regions.bridge"]
     assert settings.sites == {"canal.example": {"method": "expansion", "expansion.limit": 4}}
-    assert len(settings.rules) == 4 and settings.rules[-1] == Rule("canal.example", "only", ".post", "/forum/")
+    assert len(settings.rules) == 4
+    assert settings.rules[-1] == Rule("canal.example", "only", ".post", "/forum/")
     result = extract(Snapshot.load(folder / "rendered.snapshot"), settings=settings)
-    assert "Each passage" in result.body and "first barge" not in result.body
+    assert "Each passage" in result.body
+    assert "first barge" not in result.body
     assert result.origins["title"] == ["rule h1"]
 
 
@@ -118,11 +125,13 @@ def test_a_snapshot_of_format_2_knows_its_formulas_and_folds():
 def test_the_window_takes_its_preferences(stored, make_window):
     window = make_window(None)
     assert (window.preferences.theme, window.preferences.recent) == ("Dark", ["https://canal.example/lock"])
-    assert "separators" in window.inspection.layers and window.docks["Steps"].isHidden()
+    assert "separators" in window.inspection.layers
+    assert window.docks["Steps"].isHidden()
 
 
 def test_labels_of_format_2_say_who_made_them_and_when(stored):
     old = Labels.from_bytes((stored / "workspace" / "labels" / "lock.json").read_bytes())
     new = Labels.from_bytes((Path(__file__).parent / "stored" / "2" / "labels.json").read_bytes())
     assert (old.made_by, old.made_at, new.made_by, new.made_at[:10]) == ("", "", "A model", "2026-12-27")
-    assert new == old and new.text("body") == BODY
+    assert new == old
+    assert new.text("body") == BODY

@@ -56,12 +56,14 @@ def documented(page):
 def test_flags(command):
     options = (one for one in typer.main.get_command(app).commands[command].params if one.param_type_name == "option")
     flags = {flag for option in options for flag in (*option.opts, *option.secondary_opts)}
-    assert flags == set(FLAGS[command].split()) and flags <= documented("command-line.md")
+    assert flags == set(FLAGS[command].split())
+    assert flags <= documented("command-line.md")
 
 
 def test_fields_of_a_page_and_of_a_failure(call):
     page, failure = map(json.loads, call("extract", "--no-render", ARTICLE, "missing.html")[1].splitlines())
-    assert list(page) == list(failure) == FIELDS.split() and set(page) <= documented("formats.md")
+    assert list(page) == list(failure) == FIELDS.split()
+    assert set(page) <= documented("formats.md")
     result = extract(parse(ARTICLE))
     assert page == {name: getattr(result, name) for name in page if name != "error"} | {"error": None}
 

@@ -38,14 +38,16 @@ def test_another_thread_is_refused_after_the_main_one_has_loaded_a_page(qapp):
 def test_a_forked_child_is_told_to_spawn_and_can_exit():
     done = subprocess.run([sys.executable, "-c", FORKING, ARTICLE], capture_output=True, text=True, timeout=90)
     message, endings = done.stdout.splitlines()
-    assert "`spawn`" in message and (endings, done.returncode) == ("0 True", 0)
+    assert "`spawn`" in message
+    assert (endings, done.returncode) == ("0 True", 0)
 
 
 @pytest.mark.starts_browser
 def test_an_application_without_widgets_is_refused():
     code = "from PySide6.QtCore import *; a = QCoreApplication(); from blocklens.browser import *; capture('a.html')"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=90)
-    assert done.returncode == 1 and "needs a QApplication" in done.stderr
+    assert done.returncode == 1
+    assert "needs a QApplication" in done.stderr
 
 
 @pytest.mark.parametrize("timeout", [0, -1, float("inf"), float("nan")])

@@ -41,7 +41,8 @@ def test_writing_a_page_is_cut_off(call, monkeypatch, flags):
 def test_a_page_that_is_cut_off_has_a_record(call, monkeypatch):
     monkeypatch.setattr("blocklens.cli.jobs.measure", never_end)
     status, out, _ = call("extract", ARTICLE, "--no-render", "--timeout", 0.1)
-    assert status == 1 and "timeout" in json.loads(out)["error"]
+    assert status == 1
+    assert "timeout" in json.loads(out)["error"]
 
 
 def test_reading_a_file_is_cut_off_and_a_programs_own_alarm_is_kept(qapp, monkeypatch):
@@ -53,7 +54,8 @@ def test_reading_a_file_is_cut_off_and_a_programs_own_alarm_is_kept(qapp, monkey
             capture(ARTICLE, timeout=0.1)
     finally:
         left, kept = signal.alarm(0), signal.signal(signal.SIGALRM, handler)
-    assert left > 400 and kept is never_end
+    assert left > 400
+    assert kept is never_end
 
 
 def add_up_in_c(count):
@@ -65,4 +67,6 @@ def test_a_worker_that_is_stuck_in_c_is_replaced():
     with WorkerPool(1) as workers:
         outcomes = workers.map(add_up_in_c, [2, 10**15, 2], lambda _: "died", lambda _: "timed out")
         before, stuck, after = outcomes
-    assert stuck == "timed out" and isinstance(after, int) and before != after
+    assert stuck == "timed out"
+    assert isinstance(after, int)
+    assert before != after

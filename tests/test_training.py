@@ -23,7 +23,8 @@ def test_train_repeats_itself_and_its_model_is_used(call, corpus, article):
         assert call("train", corpus, "-o", corpus / name)[0] == 0
     assert (corpus / "a.model").read_bytes() == (corpus / "b.model").read_bytes()
     record = json.loads(call("extract", ARTICLE, "--model", corpus / "a.model")[1])
-    assert "Twice a day" in record["body"] and record["confidence"] != extract(article).confidence
+    assert "Twice a day" in record["body"]
+    assert record["confidence"] != extract(article).confidence
     no_browser = json.loads(
         call("extract", ARTICLE, "--model", corpus / "a.model", "--no-render", "--method", "auto")[1]
     )
@@ -100,7 +101,8 @@ def test_a_network_gives_the_credit_to_the_columns_that_decide(fitted):
     network, rows, labels = fitted
     added = np.array([network.contributions(row[None]) for row in rows])
     first, second, noise, missing = np.abs(added).mean(axis=0)
-    assert min(first, second) > 5 * noise and missing == 0
+    assert min(first, second) > 5 * noise
+    assert missing == 0
     assert ((added.sum(axis=1) > 0) == labels).mean() > 0.8
 
 

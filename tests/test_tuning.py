@@ -37,7 +37,8 @@ def test_a_sets_figure_is_the_f1_of_mean_precision_and_mean_recall():
 @given(TEXTS, TEXTS)
 def test_precision_and_recall_swap_with_the_texts(one, other):
     forth, back = score(Truth({"body": one}), {"body": other}), score(Truth({"body": other}), {"body": one})
-    assert (forth.body, forth.precision) == (back.body, back.recall) and 0 <= forth.body <= 1
+    assert (forth.body, forth.precision) == (back.body, back.recall)
+    assert 0 <= forth.body <= 1
     assert score(Truth({"body": one}), {"body": one}).body == 1
 
 
@@ -48,10 +49,13 @@ def test_evaluate_fails_under_a_score_and_writes_inert_csv(call, captions, tmp_p
     (captions / "truth.jsonl").write_text(truth.replace('"id": "0"', '"id": "=1+1"'), "utf-8")
     flags = ["--method", "regions", "--fail-under", "0.99", "--json"]
     status, out, error = call("evaluate", captions, *flags, "--csv", tmp_path / "a.csv")
-    assert (status, json.loads(out)["pages"]) == (1, 30) and "under 0.99" in error
+    assert (status, json.loads(out)["pages"]) == (1, 30)
+    assert "under 0.99" in error
     with (tmp_path / "a.csv").open(encoding="utf-8-sig") as file:
         rows = list(csv.DictReader(file))
-    assert len(rows) == 30 and rows[-1]["id"] == "'=1+1" and float(rows[-1]["recall"]) < 0.99
+    assert len(rows) == 30
+    assert rows[-1]["id"] == "'=1+1"
+    assert float(rows[-1]["recall"]) < 0.99
     assert call("evaluate", captions, *flags, "--set", "trim.captions=false")[0] == 0
 
 
@@ -65,7 +69,8 @@ def test_tune_finds_the_one_setting_that_matters_and_then_keeps_it(call, caption
     lines = (captions / "truth.jsonl").read_text("utf-8").splitlines()
     (captions / "truth.jsonl").write_text("\n".join(lines[:3]), "utf-8")
     out = call("tune", captions, "--settings", tmp_path / "a.toml", *flags)[1]
-    assert "present settings are kept" in out and "too few pages" in out
+    assert "present settings are kept" in out
+    assert "too few pages" in out
     assert Settings.load(tmp_path / "a.toml").changed() == {"trim.captions": False}
 
 
@@ -75,7 +80,9 @@ def test_training_further_learns_what_the_labels_want(call, captions, captured, 
     lines = (json.dumps(one | {"body": "\n".join(one["body"].split("\n")[:2])}) for one in records)
     (captions / "truth.jsonl").write_text("\n".join(lines), "utf-8")
     status, out, _ = call("train", captions, "--further", "-o", tmp_path / "a.model")
-    assert status == 0 and "30 held-out sites" in out and "30 better, 0 worse" in out
+    assert status == 0
+    assert "30 held-out sites" in out
+    assert "30 better, 0 worse" in out
     page = captured(captions / "pages" / "0.html")
     assert len(extract(page, settings=Settings(model=tmp_path / "a.model")).body) < len(extract(page).body)
 
@@ -109,7 +116,8 @@ def test_an_edit_holds_on_its_site_and_comes_back_from_the_file(tmp_path_factory
     for site, value, for_site in edits:
         before = whole.for_site("d.org")
         whole = edited(whole, site, whole.for_site(site).updated({"vips.pdoc": value}), for_site=for_site)
-        assert whole.for_site(site)["vips.pdoc"] == value and not (for_site and whole.for_site("d.org") != before)
+        assert whole.for_site(site)["vips.pdoc"] == value
+        assert not (for_site and whole.for_site("d.org") != before)
     whole.save(path)
     assert Settings.load(path) == whole
 
@@ -119,4 +127,5 @@ def test_a_folder_with_nothing_to_go_by_gets_one_line(call, workspace, tmp_path,
     output = [] if command == "evaluate" else ["-o", tmp_path / "out"]
     for folder, message in ((ARTICLE.parent, "is not a workspace"), (workspace.folder, "No page in")):
         status, out, error = call(command, folder, *output)
-        assert (status, out, error.count("\n")) == (2, "", 1) and message in error
+        assert (status, out, error.count("\n")) == (2, "", 1)
+        assert message in error

@@ -56,15 +56,14 @@ def test_a_click_on_the_plot_sets_a_value_and_auto_tune_waits_for_review(open_fo
     choose(window, "Undo")
     press(qtbot, panel.tune_button)
     press(qtbot, window.job_bar.cancel)
-    assert panel.tune_button.isEnabled() and window.job_bar.isHidden()
+    assert panel.tune_button.isEnabled()
+    assert window.job_bar.isHidden()
     with qtbot.waitSignal(window.tuner.tuned, timeout=3 * PATIENCE):
         press(qtbot, panel.tune_button)
     (box,) = window.findChildren(QMessageBox)
-    assert (
-        "10 held-out sites" in box.text()
-        and "Leave out captions" in box.text()
-        and not window.inspection.all_settings.changed()
-    )
+    assert "10 held-out sites" in box.text()
+    assert "Leave out captions" in box.text()
+    assert not window.inspection.all_settings.changed()
     press(qtbot, next(one for one in box.buttons() if one.text() == "Apply"))
     press(qtbot, panel.save_button)
     assert Settings.load(captions / "settings.toml").changed() == {"trim.captions": False}
@@ -86,11 +85,10 @@ def test_a_change_for_one_site_is_marked_and_leaves_the_others(make_window, writ
     window = make_window(write_page("<p>text", "<link rel=canonical href=https://www.example.org/a>"))
     qtbot.keyClick(window.settings.scope, Qt.Key.Key_Down)
     window.settings.rows["vips.pdoc"].slider.setValue(9)
-    assert (
-        window.inspection.all_settings.sites == {"example.org": {"vips.pdoc": 9}}
-        and not window.inspection.all_settings.changed()
-    )
-    assert window.settings.rows["vips.pdoc"].label.text().startswith("◆") and window.inspection.scene.pdoc == 9
+    assert window.inspection.all_settings.sites == {"example.org": {"vips.pdoc": 9}}
+    assert not window.inspection.all_settings.changed()
+    assert window.settings.rows["vips.pdoc"].label.text().startswith("◆")
+    assert window.inspection.scene.pdoc == 9
     assert "◆" in window.settings.scope.itemText(0)
     window.docks.bring_up(Panel.RULES)
     window.rules.list.setCurrentItem(window.rules.list.topLevelItem(0))
@@ -105,6 +103,7 @@ def test_learnt_rules_wait_for_review(open_folder, captions, qtbot):
     with qtbot.waitSignal(window.tuner.learnt, timeout=3 * PATIENCE):
         window.tuning.rules_button.click()
     (box,) = window.findChildren(QMessageBox)
-    assert "a.example" in box.text() and not window.inspection.all_settings.rules
+    assert "a.example" in box.text()
+    assert not window.inspection.all_settings.rules
     press(qtbot, next(one for one in box.buttons() if one.text() == "Add the rules"))
     assert [rule.site for rule in window.inspection.all_settings.rules] == ["a.example"]

@@ -72,12 +72,15 @@ def test_names_do_not_depend_on_pdoc_or_on_what_was_opened_first(article):
         leaves = tree_of(article).leaves(pdoc)
         assert all(boxes[leaf.name] == leaf.box for leaf in leaves)
         counts.append(len(leaves))
-    assert counts == sorted(counts) and counts[0] == 1 and counts[-1] > 30
+    assert counts == sorted(counts)
+    assert counts[0] == 1
+    assert counts[-1] > 30
 
 
 def test_the_top_level_is_header_main_and_footer(article):
     header, main, footer = tree_of(article).root.children
-    assert header.text.startswith("The Estuary Post") and footer.text.startswith("About")
+    assert header.text.startswith("The Estuary Post")
+    assert footer.text.startswith("About")
     assert [child.text.split("\n")[0] for child in main.children] == [
         "How a tide mill stores the sea for later",
         "Most read",

@@ -164,8 +164,10 @@ def test_a_page_that_the_files_end_cuts_short_is_read_and_marked(tmp_path, pack,
     last = record(URL, gzip.compress(page) if coding == "gzip" else page, headers=f"Content-Encoding: {coding}\r\n")
     (path := tmp_path / "a.warc").write_bytes(pack(record(URL, PAGE)) + pack(last)[:-2000])
     whole, cut = (parse(page.source) for page in list_inputs([str(path)]))
-    assert (whole.is_cut_short, cut.is_cut_short) == (False, True) and text(cut).startswith("The gates")
-    assert not extract(whole, "expansion").notes and "cut short" in extract(cut, "expansion").notes[0]
+    assert (whole.is_cut_short, cut.is_cut_short) == (False, True)
+    assert text(cut).startswith("The gates")
+    assert not extract(whole, "expansion").notes
+    assert "cut short" in extract(cut, "expansion").notes[0]
 
 
 def test_a_page_that_is_longer_than_its_record_says_is_marked(tmp_path):
@@ -274,7 +276,8 @@ def test_a_page_that_its_crawler_cut_short_is_marked(tmp_path):
 def test_a_file_that_ends_inside_another_record_says_so_after_its_pages(tmp_path, pack, kept):
     (path := tmp_path / "a.warc").write_bytes(pack(record(URL, PAGE)) + pack(record(URL, NOISE, "image/png"))[:kept])
     page, error = texts_in(path)
-    assert page == "The gates open at six." and "cut short" in error
+    assert page == "The gates open at six."
+    assert "cut short" in error
 
 
 @pytest.mark.parametrize(
@@ -319,10 +322,12 @@ def test_the_window_shows_how_far_indexing_has_come_and_can_stop_it(window, qtbo
     assert (window.loader.busy, window.address.progress, window.loader.source) == (False, None, shown)
     with qtbot.waitSignal(window.loader.opened, timeout=PATIENCE):
         window.loader.open(f"{path}#0")
-    assert text(window.loader.snapshot) == "The gates open at six." and len(seen) < 41 + 25
+    assert text(window.loader.snapshot) == "The gates open at six."
+    assert len(seen) < 41 + 25
     with qtbot.waitSignal(window.inspection.failed, timeout=PATIENCE):
         window.loader.open(str(tmp_path / "missing.warc"))
-    assert not window.loader.busy and "no file" in window.banner.label.text()
+    assert not window.loader.busy
+    assert "no file" in window.banner.label.text()
 
 
 @pytest.fixture

@@ -27,7 +27,8 @@ def test_the_window_shows_what_the_engine_finds(window, article, qtbot):
     assert window.inspection.scene.result.record() == expected.record()
     assert window.result.fields["title"].text() == expected.title
     assert window.result.body.toPlainText() == expected.body
-    assert "nodes" in window.status.figures.text() and "engine" in window.status.figures.text()
+    assert "nodes" in window.status.figures.text()
+    assert "engine" in window.status.figures.text()
     assert window.result.fields["keywords"].text() == "tides, energy storage, mills, industrial history"
 
 
@@ -37,16 +38,20 @@ def test_the_result_is_shown_and_copied_as_text_markdown_or_json(window, qtbot):
         panel.forms.setCurrentIndex(form)
         press(qtbot, panel.copy_button)
         copies.append(QGuiApplication.clipboard().text())
-    assert copies[0] == body(window) and "## Why they fell silent" in copies[1]
+    assert copies[0] == body(window)
+    assert "## Why they fell silent" in copies[1]
     assert json.loads(copies[2]) == json.loads(panel.json.toPlainText()) == window.inspection.scene.result.record()
-    assert "Why they fell silent" in panel.markdown.toPlainText() and "##" not in panel.markdown.toPlainText()
+    assert "Why they fell silent" in panel.markdown.toPlainText()
+    assert "##" not in panel.markdown.toPlainText()
 
 
 def test_what_markdown_cannot_carry_is_told_under_it_and_not_above_the_page(make_window):
     window = make_window(method="auto")
-    assert not window.banner.isVisible() and not window.result.remark.isVisible()
+    assert not window.banner.isVisible()
+    assert not window.result.remark.isVisible()
     window.result.forms.setCurrentIndex(1)
-    assert window.result.remark.isVisible() and "It lacks 1 drawing." in window.result.remark.text()
+    assert window.result.remark.isVisible()
+    assert "It lacks 1 drawing." in window.result.remark.text()
 
 
 def test_rendered_markdown_reads_no_picture(window):
@@ -60,7 +65,8 @@ def test_a_typed_url_loads_with_progress_and_becomes_recent(window, server, qtbo
     with qtbot.waitSignal(window.loader.opened, timeout=PATIENCE):
         qtbot.keyClick(window.address, Qt.Key.Key_Return)
         assert window.address.progress is not None
-    assert window.address.progress is None and "老粮仓" in body(window)
+    assert window.address.progress is None
+    assert "老粮仓" in body(window)
     window.menus.recent.aboutToShow.emit()
     assert window.menus.recent.actions()[0].text() == url
 
@@ -90,11 +96,13 @@ def test_a_failed_load_says_why_and_keeps_the_page(window, server, qtbot):
     for source, message in (("missing.html", "There is no file"), (f"{server.url}/gone", "HTTP status 404")):
         with qtbot.waitSignal(window.inspection.failed, timeout=PATIENCE):
             window.loader.open(source)
-        assert window.banner.isVisible() and message in window.banner.label.text()
+        assert window.banner.isVisible()
+        assert message in window.banner.label.text()
     window.loader.open(f"{server.url}/slow")
     choose(window, "Stop")
     click_text(qtbot, window, "Twice a day")
-    assert not window.loader.busy and "Body:" in window.why.toPlainText()
+    assert not window.loader.busy
+    assert "Body:" in window.why.toPlainText()
 
 
 def test_tree_and_page_hover_and_select_together(window, qtbot):
@@ -103,7 +111,8 @@ def test_tree_and_page_hover_and_select_together(window, qtbot):
     qtbot.mouseMove(window.page_view.overlay, spot(window, "Ferry returns"))
     qtbot.waitUntil(lambda: inspection.scene.hovered is not None)
     assert tree.rows[inspection.scene.hovered.name].background(2).style() != Qt.BrushStyle.NoBrush
-    assert "section" in window.page_view.overlay.card.text() and "Left out" in window.page_view.overlay.card.text()
+    assert "section" in window.page_view.overlay.card.text()
+    assert "Left out" in window.page_view.overlay.card.text()
     click_text(qtbot, window, "Ferry returns")
     assert tree.currentItem().block.text.startswith("Most read")
 
@@ -132,7 +141,8 @@ def test_the_chooser_shows_each_methods_settings(window, qtbot, method):
     chooser.activated.emit(chooser.currentIndex())
     assert window.inspection.scene.result.method == method
     unfolded = [name for name, row in window.settings.rows.items() if row.isVisible() and name != "as_described"]
-    assert 2 <= len(unfolded) <= 3 and all(name.startswith(method) for name in unfolded)
+    assert 2 <= len(unfolded) <= 3
+    assert all(name.startswith(method) for name in unfolded)
     for setting in settings_of(method):
         window.inspection.setting_wanted.emit(setting.name)
     shown = {name for name, row in window.settings.rows.items() if row.isVisible()}
@@ -143,10 +153,12 @@ def test_a_slider_says_what_moving_it_would_do(make_window, qtbot):
     window = make_window(method="auto")
     row, before = window.settings.rows["auto.min_score"], len(body(window))
     qtbot.waitUntil(lambda: "characters" in row.below.text(), timeout=PATIENCE)
-    assert row.label.text() == "Score needed" and "auto.min_score" in row.toolTip()
+    assert row.label.text() == "Score needed"
+    assert "auto.min_score" in row.toolTip()
     value, promised = re.fullmatch(r"← (\d+)%: (.+)", row.below.text()).groups()
     row.number.setValue(int(value))
-    assert window.inspection.scene.change.in_brief == promised and len(body(window)) > before
+    assert window.inspection.scene.change.in_brief == promised
+    assert len(body(window)) > before
 
 
 def test_a_drag_updates_as_it_goes_and_keeps_scroll_and_selection(window, qtbot):
@@ -159,10 +171,12 @@ def test_a_drag_updates_as_it_goes_and_keeps_scroll_and_selection(window, qtbot)
         row.slider.setSliderDown(True)
         row.slider.setValue(value)
         assert window.inspection.scene.result.settings[name] == pytest.approx(value * row.setting.step)
-    assert len(window.tree.rows) > rows and body(window) != text
+    assert len(window.tree.rows) > rows
+    assert body(window) != text
     assert window.settings.rows["regions.min_density"].number.value() == 200
     assert window.page_view.verticalScrollBar().value() == 500
-    assert window.inspection.scene.selection.node == node and node in window.tree.currentItem().block.nodes
+    assert window.inspection.scene.selection.node == node
+    assert node in window.tree.currentItem().block.nodes
 
 
 def test_a_busy_engine_blocks_nothing_and_skips_what_was_overtaken(make_window, qtbot, monkeypatch):
@@ -180,7 +194,8 @@ def test_a_busy_engine_blocks_nothing_and_skips_what_was_overtaken(make_window, 
     assert window.inspection.scene.pdoc == 6
     gate.set()
     qtbot.waitUntil(lambda: window.inspection.scene.pdoc == 10, timeout=PATIENCE)
-    assert 10 in seen and not {8, 9} & set(seen)
+    assert 10 in seen
+    assert not {8, 9} & set(seen)
 
 
 def test_settings_save_reset_and_load(window, qtbot, tmp_path, monkeypatch):
@@ -199,7 +214,8 @@ def test_settings_save_reset_and_load(window, qtbot, tmp_path, monkeypatch):
     assert "The pond at high water" in body(window)
     path.write_text("vips.pdoc = 99")
     choose(window, "Load settings")
-    assert "from 1 to 10" in window.banner.label.text() and "The pond at high water" in body(window)
+    assert "from 1 to 10" in window.banner.label.text()
+    assert "The pond at high water" in body(window)
 
 
 def test_closing_in_the_middle_of_a_load_is_clean(make_window, qtbot):
@@ -225,7 +241,8 @@ def test_a_page_with_no_body_says_so(make_window, write_page, method):
 
 
 def test_the_empty_windows_hint_goes_once_there_is_a_page(make_window, window):
-    assert make_window(None).page_view.hint.isVisible() and not window.page_view.hint.isVisible()
+    assert make_window(None).page_view.hint.isVisible()
+    assert not window.page_view.hint.isVisible()
 
 
 def test_choosing_the_present_viewport_again_leaves_it_checked(window):

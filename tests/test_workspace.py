@@ -67,7 +67,8 @@ def test_after_any_edits_no_text_has_two_roles_and_none_is_lost(places, edits):
         labels = editing.assigned(labels, places, pick, role)
     placed = Places(places.page).place(Labels.from_bytes(labels.to_bytes()))
     characters = [(one.node, i) for field in placed.fields.values() for one in field.marks for i in range(*one[1:])]
-    assert len(characters) == len(set(characters)) and not placed.lost
+    assert len(characters) == len(set(characters))
+    assert not placed.lost
 
 
 def test_labels_survive_another_viewport_and_font(article, tmp_path):
@@ -75,7 +76,8 @@ def test_labels_survive_another_viewport_and_font(article, tmp_path):
     page.write_text(ARTICLE.read_text("utf-8").replace("</head>", "<style>* {font: 23px monospace}</style>"), "utf-8")
     places = Places(Page(capture(page, settings={"page.width": 390})))
     placed = places.place(labels)
-    assert not placed.lost and joined(places.passages(placed.fields["body"])) == labels.text("body")
+    assert not placed.lost
+    assert joined(places.passages(placed.fields["body"])) == labels.text("body")
 
 
 def test_a_label_that_is_not_found_is_reported_and_neither_moved_nor_dropped(measure):
@@ -121,7 +123,8 @@ def test_a_kill_at_any_moment_leaves_the_last_saved_labels_or_newer(workspace):
             writer.kill()
             said += writer.stdout.read()
         again = Workspace(workspace.folder)
-        assert not again.problems and int(again.entries["article"].labels.note) >= int(said.split()[-1])
+        assert not again.problems
+        assert int(again.entries["article"].labels.note) >= int(said.split()[-1])
     assert again.save(again.entries["article"], ACCEPTED).truth
 
 
@@ -161,10 +164,12 @@ def test_a_damaged_label_file_is_named_and_left_and_the_rest_open(workspace, con
     workspace.save(workspace.entries["chinese"], ACCEPTED)
     (path := workspace.folder / "labels" / "article.json").write_bytes(content)
     again = Workspace(workspace.folder)
-    assert len(again.problems) == 1 and f"article.json {message}" in again.problems[0]
+    assert len(again.problems) == 1
+    assert f"article.json {message}" in again.problems[0]
     with pytest.raises(WorkspaceError):
         again.save(again.entries["article"], ACCEPTED)
-    assert path.read_bytes() == content and again.entries["chinese"].truth
+    assert path.read_bytes() == content
+    assert again.entries["chinese"].truth
 
 
 def test_a_newer_workspace_is_refused(workspace):
@@ -180,7 +185,8 @@ def test_a_newer_workspace_is_refused(workspace):
 def test_a_wrong_line_of_truth_is_named_and_the_rest_count(corpus, line, message):
     (corpus / "truth.jsonl").write_text(f'{{"id": "hidden-text", "body": "a"}}\n{line}')
     workspace = Workspace(corpus)
-    assert "line 2: " in workspace.problems[0] and message in workspace.problems[0]
+    assert "line 2: " in workspace.problems[0]
+    assert message in workspace.problems[0]
     assert workspace.entries["hidden-text"].truth.body == "a"
 
 
@@ -188,7 +194,8 @@ def test_a_wrong_line_of_truth_is_named_and_the_rest_count(corpus, line, message
 def test_a_corpus_is_scored_without_a_write_to_its_folder(call, corpus):
     before = sorted(corpus.rglob("*"))
     status, out, _ = call("evaluate", corpus, "--json", "--method", "regions")
-    assert (status, json.loads(out)["pages"]) == (0, 12) and sorted(corpus.rglob("*")) == before
+    assert (status, json.loads(out)["pages"]) == (0, 12)
+    assert sorted(corpus.rglob("*")) == before
 
 
 def test_added_pages_open_offline_with_their_layout(call, server, tmp_path):
@@ -202,7 +209,9 @@ def test_added_pages_open_offline_with_their_layout(call, server, tmp_path):
     (tmp_path / "a.html").write_text("<link rel=stylesheet href=a_files/a.css><p>saved")
     live = capture(url)
     status, _, error = call("add", tmp_path / "w", url, tmp_path / "a.html", ARTICLE, ARTICLE, "missing.html")
-    assert status == 1 and "in the workspace already" in error and len(error.splitlines()) == 2
+    assert status == 1
+    assert "in the workspace already" in error
+    assert len(error.splitlines()) == 2
     shutil.rmtree(tmp_path / "a_files")
     connections = server.connections
     frozen, saved, _ = (capture(one.path) for one in Workspace(tmp_path / "w").entries.values())
@@ -238,20 +247,23 @@ def test_an_empty_title_is_exported_as_no_label(call, workspace, tmp_path):
 def test_short_lines_that_lie_apart_on_the_page_are_each_located(measure):
     page = Page(measure("<p>Flour<p>Buy flour now<p>Warm water<p>Share<p>Mix it all and let it rest."))
     placed = Places(page).find((Passage(SOMEWHERE, 0, "Flour\nWarm water\nMix it all and let it rest."),))
-    assert page.flow.text(placed.nodes) == "Flour\nWarm water\nMix it all and let it rest." and not placed.loose
+    assert page.flow.text(placed.nodes) == "Flour\nWarm water\nMix it all and let it rest."
+    assert not placed.loose
 
 
 def test_markup_splits_no_word_and_a_sign_in_a_node_of_its_own_joins_none(measure):
     page = Page(measure("<p><b>W</b>alking boots in brown<p><i>$</i>30<p><b>print</b><i>(</i>price<i>)</i>"))
     placed = Places(page).find((Passage(SOMEWHERE, 0, "Walking boots in brown\n$30\nprint(price)"),))
-    assert placed.nodes.tolist() == page.flow.texts and not placed.loose
+    assert placed.nodes.tolist() == page.flow.texts
+    assert not placed.loose
 
 
 def test_typed_labels_need_no_white_space_or_lower_case():
     typed = {"version": 1, "status": "Accepted", "keywords": [["Given", 0, "locks"], ["somewhere", 0, "city council"]]}
     labels = Labels.from_bytes(json.dumps(typed | {"note": None, "blocks_accepted": "True"}).encode("utf-16"))
     assert (labels.status, labels.text("keywords")) == ("accepted", "locks\ncity council")
-    assert labels.blocks_accepted and labels.fields["keywords"][0].at == "given"
+    assert labels.blocks_accepted
+    assert labels.fields["keywords"][0].at == "given"
 
 
 def test_a_corpus_as_people_save_it(corpus):
@@ -259,7 +271,8 @@ def test_a_corpus_as_people_save_it(corpus):
     (corpus / "labels").mkdir()
     (corpus / "labels" / "._hidden-text.json").write_bytes(b"\0")
     (corpus / "truth.jsonl").write_text(json.dumps(record))
-    assert Workspace(corpus).entries["hidden-text"].truth.by_words and not Workspace(corpus).problems
+    assert Workspace(corpus).entries["hidden-text"].truth.by_words
+    assert not Workspace(corpus).problems
     (corpus / "truth.jsonl").write_text(json.dumps([record], indent=1))
     (problem,) = Workspace(corpus).problems
     assert "is a JSON array" in problem

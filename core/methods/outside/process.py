@@ -120,7 +120,8 @@ class _Child:
             self._loaded.set()
 
     def _exchange(self, request: bytes) -> bytes:
-        assert self._process.stdin and self._process.stdout
+        assert self._process.stdin
+        assert self._process.stdout
         try:
             self._process.stdin.write(request)
             self._process.stdin.flush()
