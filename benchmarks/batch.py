@@ -30,7 +30,7 @@ for name in sys.argv[1:]:
         print(trafilatura.extract(file.read(), include_comments=False, with_metadata=True, output_format="json"))
 """
 PEER = "trafilatura with metadata"
-NO_RENDER = ["--no-render", "--method", "auto"]
+NO_RENDER = ["--no-render"]
 RENDERED = ["--jobs", "2"]
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 SECONDS_BETWEEN_SAMPLES = 0.5
@@ -60,7 +60,7 @@ def watch(command: list[str]) -> Run:
 
 def compare(pages: list[str], rounds: int, renders: bool) -> None:
     commands = {PEER: [sys.executable, "-c", PEER_SCRIPT]}
-    for flags in [NO_RENDER, ["--no-render"], *([RENDERED] if renders else [])]:
+    for flags in [NO_RENDER, [*NO_RENDER, "--method", "expansion"], *([RENDERED] if renders else [])]:
         commands[f"`extract {' '.join(flags)}`"] = [*BLOCKLENS, "extract", *flags]
     runs: dict[str, list[Run]] = {name: [] for name in commands}
     for _ in range(rounds):
