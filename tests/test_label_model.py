@@ -15,6 +15,7 @@ from blocklens.core.inputs.loading import Loading
 from blocklens.core.workspace.folder import Workspace, create_workspace
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.open_page import OpenPage
+from blocklens.gui.review.session import ReviewSession
 from blocklens.gui.workspace import annotator
 from blocklens.gui.workspace.pick_text import PickText
 from blocklens.gui.workspace.session import WorkspaceSession
@@ -63,13 +64,21 @@ class MeasuredLoader(QObject):
         self.opened.emit(page.source)
 
 
+class UnreadPages(ReviewSession):
+    """Labelling needs no scores, so no worker is started to read the pages."""
+
+    def _read(self):
+        pass
+
+
 class Labelling(RuleBasedStateMachine):
     def __init__(self, folder, snapshot):
         super().__init__()
         self.folder = folder
         (folder / "labels" / "page.json").unlink(missing_ok=True)
         self.inspection = Inspection(Settings(), frozenset(), inline=True)
-        self.session = WorkspaceSession(self.inspection, MeasuredLoader(self.inspection, snapshot))
+        loader = MeasuredLoader(self.inspection, snapshot)
+        self.session = WorkspaceSession(self.inspection, loader, UnreadPages(self.inspection, loader))
         self.annotator = annotator.Annotator(self.inspection, self.session)
         self.pick_text = PickText(self.inspection, self.annotator)
         result = extract(snapshot)

@@ -31,7 +31,7 @@ def test_writing_a_page_is_cut_off(call, monkeypatch, flags):
     def page(result):
         return never_end() if result.source == str(ARTICLE) else "done"
 
-    monkeypatch.setitem(FORMATS, "text", Format("text", "Text", ".txt", page))
+    monkeypatch.setitem(FORMATS, "text", Format("text", "Text", page))
     timeout = 1 if "--no-render" in flags else 4
     status, out, error = call("extract", ARTICLE, *flags, "--format", "text", "--timeout", timeout)
     assert (status, error) == (1, f"{ARTICLE} was not done within the timeout of {timeout} seconds.\n")
