@@ -26,8 +26,6 @@ from blocklens.core.review.records import read_records, record_on, summary_of_re
 from blocklens.core.review.report import ReportedPage, report_on
 from blocklens.core.review.summary import Summary, summarise
 
-_UNKNOWN_RULES = "Some records tell of a rule that did not match. To count its matches, name its file with --settings."
-
 
 def report(
     inputs: options.Inputs,
@@ -63,7 +61,7 @@ def report(
             pieces = report_formats.as_json(found) if as_json else report_formats.as_text(found)
             standard_output().writelines(piece.encode(errors="replace") for piece in pieces)
             standard_output().flush()
-        print_messages(found.rules.warnings())
+        print_messages(found.warnings)
         return int(found.has_broken_rule)
 
 
@@ -76,9 +74,7 @@ class Summarise(Job):
         if page.line and (record := record_on(page.line)):
             again = page_on(page.line) if self.reads_again else None
             if again is None or again.error or is_url(again.source):
-                summary = summary_of_record(record, self.settings.rules)
-                lacks_rules = "rule-unmatched" in str(record.get("note_codes")) and all(summary.rules.values())
-                return _outcome_for(record["source"], summary, _UNKNOWN_RULES if lacks_rules else "")
+                return _outcome_for(record["source"], summary_of_record(record, self.settings.rules))
             page = again
         return super().__call__(page)
 
@@ -91,21 +87,18 @@ class Summarise(Job):
         return _outcome_for(page.source, summarise(engine.run(self.settings).checked()))
 
 
-def _outcome_for(source: str, summary: Summary, message: str = "") -> Outcome:
-    return Outcome(json.dumps([source, summary.to_json(), message]), summary.error)
+def _outcome_for(source: str, summary: Summary) -> Outcome:
+    return Outcome(json.dumps([source, summary.to_json()]), summary.error)
 
 
 def _read(job: Summarise, inputs: list[str], processes: int, scheduler: str | None) -> Iterator[ReportedPage]:
     """A page that fails is a suspect. Where all of them fail, there is nothing to report on."""
     pages, error = list_inputs(inputs, tell=lambda sentence: print_messages([sentence])), "There are no pages."
-    messages = set[str]()
     with closing(outcomes_of(job, pages, processes, scheduler)) as outcomes, progress_bar("Pages") as progress:
         for done, outcome in enumerate(outcomes, 1):
-            source, summary, message = json.loads(outcome.text)
+            source, summary = json.loads(outcome.text)
             yield ReportedPage(source, Summary.from_json(summary))
-            messages.add(message)
             error = error and outcome.error
             progress(done, 0)
-    print_messages(messages)
     if error:
         raise PageError(f"No page could be read, so there is no report. {error}")

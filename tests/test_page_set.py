@@ -108,6 +108,19 @@ def test_a_harmed_page_is_listed_first_with_the_field(read, approved):
     assert overview.groups[0].rows[0].entry.id == "copy"
 
 
+def test_a_records_unmatched_rule_is_a_suspicion_until_the_page_has_rules(read, tmp_path):
+    (tmp_path / "0.html").write_text(html_of(0))
+    record = {"source": "0.html", "notes": ["The rule found nothing."], "note_codes": ["rule-unmatched"]}
+    (tmp_path / "out.jsonl").write_text(json.dumps(record))
+    pages, reasons = PageSet(), []
+    pages.add_crawled(list_pages(str(tmp_path / "out.jsonl")))
+    for settings in (PLAIN, PLAIN.with_rule(Rule("site0.example", "only", ".story"))):
+        read(pages, settings, settings)
+        (row,) = Overview(pages.rows(Wanted(settings, settings))).rows
+        reasons.append([one.reason for one in row.suspicions if one.reason.startswith("Rule")])
+    assert reasons == [["Rule unmatched when extracted: The rule found nothing."], []]
+
+
 def test_an_approved_copy_does_not_hide_that_a_rule_has_stopped_matching(read, approved, tmp_path):
     for path in (tmp_path / "crawl").iterdir():
         path.write_text(path.read_text().replace("class=story", "class=redesigned"))

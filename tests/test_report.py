@@ -110,6 +110,24 @@ def test_records_are_judged_as_they_stand_unless_there_are_settings_to_try(repor
     assert "--settings" in report(ruled)[2]
 
 
+def test_records_that_tell_of_an_unmatched_rule_are_suspects_with_no_settings(report, call, crawl, rules, tmp_path):
+    ruled, html = tmp_path / "ruled.jsonl", tmp_path / "report.html"
+    call("extract", "--no-render", crawl, "--settings", rules, "-o", ruled)
+    first, last = report(ruled, "-o", html)[1].splitlines()
+    assert first.startswith("redesigned.example, 3 pages: 3 suspects. Rule unmatched when extracted: The rule only")
+    assert last == "3 of 6 pages suspect, on 2 sites."
+    assert "could not be counted" in html.read_text("utf-8")
+    crawl.unlink()
+    assert "could not be counted" not in report(ruled, "--settings", rules)[2]
+
+
+def test_garbled_text_is_a_suspect_in_a_crawl_and_in_its_records(report, call, tmp_path):
+    crawl = crawl_of(tmp_path / "crawl.jsonl", [site_page("a.example", 0, ending="<p>The cafÃ© isnâ€™t open today.")])
+    call("extract", "--no-render", crawl, "-o", tmp_path / "out.jsonl")
+    assert "1 suspect. Garbled" in report(crawl)[1]
+    assert "1 suspect. Garbled" in report(tmp_path / "out.jsonl")[1]
+
+
 def test_a_pages_text_stays_text(report, tmp_path):
     record = {
         "source": HOSTILE,

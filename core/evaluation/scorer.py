@@ -111,7 +111,10 @@ def _digest(page: Input, truth: Truth, result: Analysis, version: Hashable) -> O
         line=output.line if output else None,
     )
     leeway = {name: limits for finding in result.by_stage.values() for name, limits in finding.leeway.items()}
-    return Outcome(summarise(result), scored, leeway)
+    summary = summarise(result)
+    if page.unmatched_rules and not summary.rules:
+        summary = replace(summary, uncounted_rules=page.unmatched_rules)
+    return Outcome(summary, scored, leeway)
 
 
 @lru_cache(maxsize=2**16)

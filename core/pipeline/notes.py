@@ -11,6 +11,10 @@ _SHELL_CHARACTERS = 200
 _SHELL_BODY_CHARACTERS = 20
 
 
+def has_damaged_text(title: str, body: str) -> bool:
+    return looks_damaged(title) or looks_damaged(body)
+
+
 def find_notes(page: Page, settings: Settings, title: str, body: str) -> Iterator[Note]:
     snapshot = page.snapshot
     if status := snapshot.status:
@@ -30,7 +34,7 @@ def find_notes(page: Page, settings: Settings, title: str, body: str) -> Iterato
         yield Note("empty", "The page is an empty shell: it has next to no text, and no scripts that could fill it in.")
     elif snapshot.lacks_styles:
         yield Note("styles-missing", "The page's style sheets are missing, so this layout is not the site's own.")
-    if looks_damaged(title) or looks_damaged(body):
+    if has_damaged_text(title, body):
         yield Note(
             "damaged-text",
             "Some text could not be decoded: it has damaged bytes, or is in another encoding, "

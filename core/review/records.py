@@ -9,6 +9,7 @@ from blocklens.core.fields import short_fields
 from blocklens.core.inputs import crawl
 from blocklens.core.inputs.passwords import without_login
 from blocklens.core.inputs.source import site_of
+from blocklens.core.pipeline.notes import has_damaged_text
 from blocklens.core.review.summary import Summary
 from blocklens.core.rules.rule import Rule
 
@@ -29,6 +30,7 @@ def summary_of_record(record: Mapping[str, Any], rules: Sequence[Rule] = ()) -> 
         return Summary(site, address, error=error)
     covering = [rule for rule in rules if rule.covers_site(site) and rule.covers_path(address)]
     confidence = record.get("confidence")
+    unmatched = crawl.notes_on_unmatched_rules(record)
     return Summary(
         site=site,
         address=address,
@@ -36,6 +38,8 @@ def summary_of_record(record: Mapping[str, Any], rules: Sequence[Rule] = ()) -> 
         fields={one.name: _text(record.get(one.name), one.type.separator) for one in short_fields()},
         confidence=confidence if isinstance(confidence, int | float) else None,
         rules={rule: f" {rule} " not in notes for rule in covering},
+        uncounted_rules=tuple(note for note in unmatched if not any(f" {rule} " in note for rule in covering)),
+        is_garbled=has_damaged_text(_text(record.get("title")), _text(record.get("body"))),
     )
 
 

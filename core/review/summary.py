@@ -11,6 +11,7 @@ import zstandard
 from blocklens.core.fields import short_fields
 from blocklens.core.page.tokens import tokens
 from blocklens.core.pipeline.analysis import Analysis
+from blocklens.core.pipeline.notes import has_damaged_text
 from blocklens.core.rules.counts import RuleMatches
 from blocklens.core.rules.proposals import short_name
 from blocklens.core.rules.rule import Rule
@@ -46,6 +47,9 @@ class Summary:
     """This names the smallest element that holds the whole body, as `div.post`."""
     error: str = ""
     rules: RuleMatches = field(default_factory=dict)
+    uncounted_rules: tuple[str, ...] = ()
+    """These notes of a record each tell of a rule that did not match, and that the present settings lack."""
+    is_garbled: bool = False
 
     @property
     def title(self) -> str:
@@ -58,7 +62,7 @@ class Summary:
     @classmethod
     def from_json(cls, values: dict[str, Any]) -> "Summary":
         rules = {_rule(*parts): is_matched for *parts, is_matched in values["rules"]}
-        return replace(cls(**values), rules=rules)
+        return replace(cls(**values), rules=rules, uncounted_rules=tuple(values["uncounted_rules"]))
 
 
 @dataclass(frozen=True)
@@ -88,6 +92,7 @@ def summarise(result: Analysis) -> Summary:
         container=container,
         error=result.error,
         rules=result.rule_matches,
+        is_garbled=has_damaged_text(result.title, result.body),
     )
 
 

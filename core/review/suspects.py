@@ -35,7 +35,7 @@ def suspect(pages: Sequence[Summary], rules: RuleCounts, *, is_one_site: bool = 
 
 def suspicions_of(page: Summary, norm: "SiteNorm", rules: RuleCounts) -> list[Suspicion]:
     """The heaviest comes first. `rules` is counted over all sites, since a rule covers subdomains too."""
-    found = [*_unmatched_rules(page, rules), _alone(page), norm.unlike(page), norm.repeated(page)]
+    found = [*_unmatched_rules(page, rules), _garbled(page), _alone(page), norm.unlike(page), norm.repeated(page)]
     return sorted(filter(None, found), key=lambda one: -one.weight)
 
 
@@ -52,6 +52,12 @@ def _unmatched_rules(page: Summary, rules: RuleCounts) -> Iterator[Suspicion]:
             yield Suspicion(reason, 1 if rule.gives_field else 0.3)
         elif rule.gives_field and rule.kind not in served:
             yield Suspicion(f"Rule unmatched: {name} finds nothing on this page", 0.3 if rule.kind == "only" else 0.1)
+    for note in page.uncounted_rules:
+        yield Suspicion(f"Rule unmatched when extracted: {note}", 0.3)
+
+
+def _garbled(page: Summary) -> Suspicion | None:
+    return Suspicion("Garbled: some text could not be decoded", 0.3) if page.is_garbled else None
 
 
 def _alone(page: Summary) -> Suspicion | None:
