@@ -101,12 +101,26 @@ def test_a_single_page_is_approved_without_going_into_labelling(make_window, ask
     assert window.session.entry.truth.body == window.inspection.scene.result.body
 
 
-def test_rules_that_an_existing_workspace_lacks_count_as_unsaved(make_window, crawl, asked, tmp_path):
+def test_a_later_approval_saves_the_rules_that_it_depends_on(window, qtbot, call, tmp_path):
+    window.inspection.replace(
+        window.inspection.all_settings.with_rule(Rule("begs.example", "author", ".other", "/*1$"))
+    )
+    window.review.keep()
+    settle(qtbot, window)
+    click_row(qtbot, window, "Lock 1")
+    approve(qtbot, window)
+    assert window.session.entry.truth.texts["author"] == "Bo Sluice"
+    assert call("evaluate", tmp_path / "approved", "--goal", "all", "--fail-under", "1")[0] == 0
+
+
+def test_approving_drops_no_rule_of_the_workspace_that_the_window_never_had(make_window, crawl, asked, tmp_path):
     create_workspace(tmp_path / "approved")
+    (theirs := Settings(rules=[Rule("other.example", "drop", ".share")])).save(tmp_path / "approved/settings.toml")
     window = make_window(crawl, "auto")
     window.inspection.replace(Settings(rules=[Rule("begs.example", "author", ".other")]))
     choose(window, "Approve this page")
     assert window.session.has_unsaved_changes
+    assert Workspace(tmp_path / "approved").settings() == theirs
 
 
 def test_nothing_is_approved_where_the_user_chooses_no_folder(make_window, crawl, qtbot, monkeypatch):

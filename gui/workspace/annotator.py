@@ -212,6 +212,7 @@ class Annotator(QObject):
             self._inspection.status_message.emit(warning)
         elif self._save(labels, None):
             self._inspection.status_message.emit("Approved. A change that harms this page will say so.")
+            self._session.save_settings_for_approval()
 
     def mark_no_content(self) -> None:
         self._finish(

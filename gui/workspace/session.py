@@ -38,6 +38,8 @@ class WorkspaceSession(QObject):
         self.saved_settings = Settings()
         """These were last saved in the workspace."""
         self._opening_settings = Settings()
+        self._has_unseen_settings = False
+        """The window kept settings of its own on opening, so saving them would drop some of the workspace's."""
         self.jobs = JobRunner(self)
         """The long jobs, such as tuning, take turns."""
         self.is_for_approvals = False
@@ -97,6 +99,7 @@ class WorkspaceSession(QObject):
         if not keep_settings:
             self._inspection.replace(self.saved_settings)
         self.workspace, self.is_for_approvals = workspace, for_approvals
+        self._has_unseen_settings = not _builds_on(self._inspection.all_settings, self.saved_settings)
         # Pages are approved under the present settings, so leaving without saving those would be a loss.
         self._opening_settings = self.saved_settings if for_approvals else self._inspection.all_settings
         self._review.set_workspace(workspace)
@@ -125,12 +128,12 @@ class WorkspaceSession(QObject):
     def measure_again(self) -> None:
         """This is for a change that the cache of snapshots cannot see, such as a new font."""
         if workspace := self.workspace:
-            opening_settings = self._opening_settings
+            before = self._opening_settings, self._has_unseen_settings
             self.close()
             shutil.rmtree(workspace.cache, ignore_errors=True)
             shutil.rmtree(crawl_cache(), ignore_errors=True)
             self.open(workspace.folder, keep_settings=True, for_approvals=self.is_for_approvals)
-            self._opening_settings = opening_settings
+            self._opening_settings, self._has_unseen_settings = before
 
     def read(self) -> None:
         """Take in what another window, or git, has done to the folder."""
@@ -191,7 +194,17 @@ class WorkspaceSession(QObject):
         entry = self._review.pages.entry_of(source)
         return entry is not None and entry.id == self._id
 
-    def save_settings(self) -> bool:
+    def save_settings_for_approval(self) -> None:
+        """`evaluate` holds an approved page to the saved settings, so they must be those that gave its result."""
+        if self.has_unsaved_settings and self._has_unseen_settings:
+            self._inspection.failed.emit(
+                "The page is approved, but the workspace has other settings, and `evaluate` uses those. "
+                "Save settings replaces them with the present ones."
+            )
+        elif self.has_unsaved_settings:
+            self.save_settings(occasion="Approved.")
+
+    def save_settings(self, *, occasion: str = "") -> bool:
         if self.workspace is None:
             return False
         path, settings = self.workspace.settings_path, self._inspection.all_settings
@@ -201,7 +214,8 @@ class WorkspaceSession(QObject):
             self._inspection.failed.emit(str(error))
             return False
         self.saved_settings = self._opening_settings = settings
-        self._inspection.status_message.emit(" ".join([f"Saved {path}.", *notes]))
+        self._has_unseen_settings = False
+        self._inspection.status_message.emit(" ".join([occasion, f"Saved {path}.", *notes]).strip())
         self.settings_saved.emit()
         return True
 
@@ -253,3 +267,9 @@ class WorkspaceSession(QObject):
         if self.workspace:
             folders = (self.workspace.folder / name for name in ("", "labels", "pages"))
             self._watcher.addPaths([str(folder) for folder in folders if folder.is_dir()])
+
+
+def _builds_on(present: Settings, saved: Settings) -> bool:
+    """Whether saving the present settings would only add to the saved ones."""
+    keeps_values = saved.with_rules([]) in (Settings(), present.with_rules([]))
+    return keeps_values and set(saved.rules) <= set(present.rules)
