@@ -6,7 +6,7 @@ import pytest
 from conftest import PATIENCE
 from driving import choose
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QFileDialog, QMessageBox
 from test_review import PLEA, click_row, listed, settle, story
 
 from blocklens.core import Rule, Settings
@@ -84,6 +84,25 @@ def test_other_labels_are_replaced_only_at_the_second_press_and_come_back_by_und
         act()
         authors.append(window.session.entry.truth.texts["author"])
     assert authors == ["Ada Weir", "Bo Sluice", "Ada Weir"]
+
+
+@pytest.mark.parametrize(
+    ("button", "are_new", "retired"), [("Yes", [True], 2), ("No", [False, True], 0), ("Cancel", [False], 0)]
+)
+def test_approving_an_address_again_offers_to_replace_its_copy(
+    window, make_window, crawl, qtbot, call, tmp_path, monkeypatch, button, are_new, retired
+):
+    window.close()
+    crawl.write_text(crawl.read_text().replace("barges", "yachts"))
+    monkeypatch.setattr(QMessageBox, "question", lambda *_: QMessageBox.StandardButton[button])
+    again, folder = make_window(crawl, "auto"), tmp_path / "approved"
+    settle(qtbot, again)
+    choose(again, "Approve this page")
+    settle(qtbot, again)
+    assert sorted("yachts" in entry.truth.body for entry in Workspace(folder).entries.values()) == are_new
+    assert len(list(folder.glob("retired/1/*/*"))) == retired
+    assert again.review.overview.figures["body"] == 1
+    assert call("evaluate", folder, "--goal", "all", "--fail-under", "1")[0] == 0
 
 
 def test_a_crawl_opens_again_with_its_approvals(window, make_window, crawl, qtbot):

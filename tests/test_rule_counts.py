@@ -43,7 +43,7 @@ def extract(call, tmp_path):
 def test_a_rule_is_counted_on_the_pages_that_it_covers():
     elsewhere = Rule(SITE, "drop", "p", "/weirs/")
     pages = [*pages_with("story", "text"), *pages_with("story", site=f"old.{SITE}"), *pages_with("story", site="b.org")]
-    assert RuleCounts(one.rules for one in summaries(pages, ONLY, elsewhere)).all() == [(ONLY, 3, 2)]
+    assert RuleCounts(one.rules for one in summaries(pages, ONLY, elsewhere)).all() == [(ONLY, 3, 2, 1)]
 
 
 @pytest.mark.parametrize("kind", ["only", "drop", "author"])
@@ -55,6 +55,18 @@ def test_a_page_that_an_only_rule_misses_is_a_suspect_unless_another_serves_it()
     pages = pages_with("story", "story", "text")
     assert reasons(pages, ONLY) == [[], [], ["Rule unmatched"]]
     assert reasons(pages, ONLY, Rule(SITE, "only", ".text")) == [[], [], []]
+
+
+@pytest.mark.parametrize(("kind", "stopped"), [("only", []), ("title", []), ("drop", [".story"])])
+def test_a_rule_has_not_stopped_where_another_gives_its_field(kind, stopped):
+    found = summaries(pages_with("text", "text", "text"), Rule(SITE, kind, ".story"), Rule(SITE, kind, ".text"))
+    assert [count.rule.selector for count in RuleCounts(one.rules for one in found).stopped()] == stopped
+
+
+def test_only_the_pages_that_no_rule_serves_are_suspects_of_a_stopped_one():
+    pages = pages_with("text", "other", "other", "other")
+    found = reasons(pages, ONLY, Rule(SITE, "only", ".text"))
+    assert ["Rule stopped matching" in one for one in found] == [False, True, True, True]
 
 
 def test_a_drop_rule_need_not_match_on_every_page():

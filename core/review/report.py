@@ -157,7 +157,7 @@ class Report:
         counts = [
             {"kind": rule.kind, "selector": rule.selector, "scope": rule.scope, "covered": covered, "matched": matched}
             | {"stopped": self.rules[rule].has_stopped}
-            for rule, covered, matched in rules.all()
+            for rule, covered, matched, _ in rules.all()
         ]
         # No rule can mend the pages with no site, so they weigh only as much as the worst of them.
         weight = sum(weights) if site else max(weights, default=0)

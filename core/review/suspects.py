@@ -7,7 +7,7 @@ from statistics import median
 
 from blocklens.core.base.wording import quoted
 from blocklens.core.review.summary import Summary
-from blocklens.core.rules.counts import RuleCounts
+from blocklens.core.rules.counts import RuleCounts, missed_rules
 
 _LOW_CONFIDENCE = 0.75
 _FEWEST_FOR_A_NORM = 4
@@ -44,13 +44,12 @@ def weight_of(suspicions: Iterable[Suspicion]) -> float:
 
 
 def _unmatched_rules(page: Summary, rules: RuleCounts) -> Iterator[Suspicion]:
-    served = {rule.kind for rule, is_matched in page.rules.items() if is_matched}
-    for rule in page.rules:
+    for rule in missed_rules(page.rules):
         name = f"{rule.kind} {quoted(rule.selector, 80)}"
         if (count := rules[rule]).has_stopped:
             reason = f"Rule stopped matching: {name} matches {count.in_brief}"
             yield Suspicion(reason, 1 if rule.gives_field else 0.3)
-        elif rule.gives_field and rule.kind not in served:
+        elif rule.gives_field:
             yield Suspicion(f"Rule unmatched: {name} finds nothing on this page", 0.3 if rule.kind == "only" else 0.1)
     for note in page.uncounted_rules:
         yield Suspicion(f"Rule unmatched when extracted: {note}", 0.3)

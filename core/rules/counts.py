@@ -13,14 +13,22 @@ RuleMatches = Mapping[Rule, bool]
 _FEWEST_PAGES = 3
 
 
+def missed_rules(page: RuleMatches) -> list[Rule]:
+    """An `only` rule or a field's rule is not missed where another of its kind matches."""
+    served = {rule.kind for rule, is_matched in page.items() if is_matched and rule.gives_field}
+    return [rule for rule, is_matched in page.items() if not is_matched and rule.kind not in served]
+
+
 class RuleCount(NamedTuple):
     rule: Rule
     covered: int
     matched: int
+    missed: int
+    """On so many pages it finds nothing, and no other rule stands in for it."""
 
     @property
     def has_stopped(self) -> bool:
-        return self.covered >= _FEWEST_PAGES and not self.matched
+        return self.missed >= _FEWEST_PAGES and not self.matched
 
     @property
     def in_brief(self) -> str:
@@ -29,7 +37,7 @@ class RuleCount(NamedTuple):
 
 class RuleCounts:
     def __init__(self, pages: Iterable[RuleMatches] = ()) -> None:
-        self._covered, self._matched = Counter[Rule](), Counter[Rule]()
+        self._covered, self._matched, self._missed = Counter[Rule](), Counter[Rule](), Counter[Rule]()
         for page in pages:
             self.add(page)
 
@@ -37,9 +45,10 @@ class RuleCounts:
         for rule, is_matched in page.items():
             self._covered[rule] += 1
             self._matched[rule] += is_matched
+        self._missed.update(missed_rules(page))
 
     def __getitem__(self, rule: Rule) -> RuleCount:
-        return RuleCount(rule, self._covered[rule], self._matched[rule])
+        return RuleCount(rule, self._covered[rule], self._matched[rule], self._missed[rule])
 
     def all(self) -> list[RuleCount]:
         return [self[rule] for rule in in_order(self._covered)]

@@ -131,6 +131,7 @@ class PageSet:
         sources = self.crawl.keys() | self.entries.keys()
         self._done = {source: known for source, known in self._done.items() if source in sources}
         self._alike = defaultdict(set, {key: own for key, alike in self._alike.items() if (own := alike & sources)})
+        self._copies = {source: copy for source, copy in self._copies.items() if copy in sources}
         self._rendered &= sources
 
 

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFileDialog, QInputDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QWidget
 
 from blocklens.browser.deferred import freeze
 from blocklens.browser.freezing import freeze_tab
@@ -19,15 +19,18 @@ from blocklens.core.pipeline.command_line import command_line
 from blocklens.core.pipeline.merging import save_changes
 from blocklens.core.pipeline.settings import Settings
 from blocklens.core.workspace import exports
-from blocklens.core.workspace.adding import Added, add_pages, store
+from blocklens.core.workspace.adding import Added, Frozen, add_pages, store
 from blocklens.core.workspace.folder import create_workspace, is_workspace
 from blocklens.core.workspace.own_settings import SETTINGS_FILE
+from blocklens.core.workspace.retiring import approved_copies, retire
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.loader import Loader
 from blocklens.gui.panels.address import source_of
 from blocklens.gui.review.session import ReviewSession
 from blocklens.gui.widgets.dialogs import PAGES, ask_where, reporting
 from blocklens.gui.workspace.session import WorkspaceSession
+
+_Button = QMessageBox.StandardButton
 
 
 class WorkspaceCommands:
@@ -103,7 +106,7 @@ class WorkspaceCommands:
                 self._session.open(folder, keep_settings=True, for_approvals=True)
             elif folder:
                 self._start_in(folder, for_approvals=True)
-        if added := self._store_this_page():
+        if added := self._store_this_page(for_approval=True):
             self._session.take_copy(added.id)
         return self._session.entry is not None
 
@@ -151,14 +154,31 @@ class WorkspaceCommands:
             self._session.open(folder, keep_settings=True, for_approvals=for_approvals)
             self._inspection.status_message.emit(" ".join(["The workspace starts from these settings.", *notes]))
 
-    def _store_this_page(self) -> Added | None:
+    def _store_this_page(self, *, for_approval: bool = False) -> Added | None:
         """The page is frozen as it stands, with whatever the user has dismissed or logged in to."""
         if (workspace := self._session.workspace) and (snapshot := self._loader.snapshot):
             with reporting(self._inspection, ""):
                 with self._loader.borrowed() as (tab, _):
                     frozen = freeze_tab(tab, snapshot)
-                return store(workspace.folder, frozen)
+                if not for_approval or self._settle_earlier_copies(workspace.folder, frozen):
+                    return store(workspace.folder, frozen)
         return None
+
+    def _settle_earlier_copies(self, folder: Path, frozen: Frozen) -> bool:
+        """Ask whether the page replaces the approved copies of its address. Return False if the user cancels."""
+        address = scene.result.page.address if (scene := self._inspection.scene) else ""
+        copies = approved_copies(self._session.entries.values(), address)
+        if not copies or any(entry.path.read_bytes() == frozen.data for entry in copies):
+            return True
+        question = (
+            "An earlier copy of this address is approved. Replace it?\n\n"
+            "Yes moves it and its labels to the workspace's folder “retired”. No keeps both."
+        )
+        answer = QMessageBox.question(self._window, "Approve", question, _Button.Yes | _Button.No | _Button.Cancel)
+        if answer == _Button.Yes:
+            retire(folder, copies)
+            self._session.read()
+        return answer != _Button.Cancel
 
     def _show_added(self, added: list[Added], *, show: bool = False) -> None:
         self._session.read()
