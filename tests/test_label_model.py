@@ -52,13 +52,14 @@ class MeasuredLoader(QObject):
     """This shows a page that was measured once, so that reopening costs no browser."""
 
     opened = Signal(str)
-    busy, options = False, Loading()
+    busy, options, source = False, Loading(), ""
 
     def __init__(self, inspection, snapshot):
         super().__init__(inspection)
         self.inspection, self.snapshot = inspection, snapshot
 
     def open_page(self, page):
+        self.source = page.source
         snapshot = replace(self.snapshot, source=page.source)
         self.inspection.show_page(OpenPage(snapshot, lambda: snapshot, 20))
         self.opened.emit(page.source)
