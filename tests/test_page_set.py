@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from itertools import permutations
 
 import pytest
 from conftest import FORUM, PAGES
@@ -14,7 +15,7 @@ from blocklens.core.inputs.listing import Input, list_pages
 from blocklens.core.inputs.loading import Loading
 from blocklens.core.page.parsing import parse_input
 from blocklens.core.pipeline.engine import Engine
-from blocklens.core.review.summary import summarise
+from blocklens.core.review.summary import Summary, difference, summarise
 from blocklens.core.sets.overview import Overview, View
 from blocklens.core.sets.page_set import LARGE_CRAWL, PageSet, Wanted
 from blocklens.core.workspace.folder import Workspace
@@ -106,6 +107,18 @@ def test_a_harmed_page_is_listed_first_with_the_field(read, approved):
     overview = Overview(approved.rows(Wanted(changed, PLAIN)), View.CHANGES)
     assert overview.harm == "The change harms 1 approved page: the title of 1."
     assert overview.groups[0].rows[0].entry.id == "copy"
+
+
+@pytest.mark.parametrize(("old", "new"), list(permutations(["", "One", "One\nTwo", "Two\n\nOne more\nTwo"], 2)))
+def test_gained_less_lost_is_the_change_in_the_bodys_length(old, new):
+    gained, lost = difference(Summary(body=old), Summary(body=new, fields={"title": "Locks"})).amounts
+    assert gained - lost == len(new) - len(old)
+
+
+def test_a_change_of_the_author_alone_counts_no_characters(read, approved):
+    changed = PLAIN.with_rule(Rule("site1.example", "author", "h1"))
+    read(approved, changed)
+    assert Overview(approved.rows(Wanted(changed, PLAIN)), View.CHANGES).effect == "The change alters 3 pages."
 
 
 def test_a_records_unmatched_rule_is_a_suspicion_until_the_page_has_rules(read, tmp_path):

@@ -140,7 +140,7 @@ class Report:
             return "unchanged"
         change = difference(before, page.summary)
         details = {"fields": fields, "gained": change.gained, "lost": change.lost}
-        self._note(page.summary.site, "change", sum(change.amounts), _named(page) | details)
+        self._note(page.summary.site, "change", change.size, _named(page) | details)
         return "changed"
 
     def _judge(self, site: str, count: int) -> None:

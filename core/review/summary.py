@@ -70,13 +70,16 @@ class Difference:
     gained: list[str]
     lost: list[str]
     """These are paragraphs of the body. A field that changed is in both lists, with its name before it."""
+    amounts: tuple[int, int]
+    """The body gains and loses so many characters, line ends included."""
 
     def __bool__(self) -> bool:
         return bool(self.gained or self.lost)
 
     @property
-    def amounts(self) -> tuple[int, int]:
-        return sum(map(len, self.gained)), sum(map(len, self.lost))
+    def size(self) -> int:
+        """This is the length of all the text that differs, in any field."""
+        return sum(map(len, [*self.gained, *self.lost]))
 
 
 def summarise(result: Analysis) -> Summary:
@@ -103,16 +106,23 @@ def difference(before: Summary, after: Summary) -> Difference:
         if old != new:
             gained += [f"{name.capitalize()}: {new}"] if new else []
             lost += [f"{name.capitalize()}: {old}"] if old else []
-    if before.body != after.body:
-        old_lines, new_lines = Counter(before.body.splitlines()), Counter(after.body.splitlines())
-        gained += filter(str.strip, (new_lines - old_lines).elements())
-        lost += filter(str.strip, (old_lines - new_lines).elements())
-    return Difference(gained, lost)
+    if before.body == after.body:
+        return Difference(gained, lost, (0, 0))
+    old_lines, new_lines = (Counter(body.split("\n") if body else ()) for body in (before.body, after.body))
+    added, removed = list((new_lines - old_lines).elements()), list((old_lines - new_lines).elements())
+    # A whole body has one line end fewer than it has lines.
+    amounts = (_length(added), _length(removed)) if before.body and after.body else (len(after.body), len(before.body))
+    return Difference([*gained, *filter(str.strip, added)], [*lost, *filter(str.strip, removed)], amounts)
 
 
 def disagreement(first: Summary, second: Summary) -> Difference:
     """Two extractors break lines and space words differently, so a line counts only where the other lacks its words."""
-    return Difference(_lines_only_in(second.body, first.body), _lines_only_in(first.body, second.body))
+    gained, lost = _lines_only_in(second.body, first.body), _lines_only_in(first.body, second.body)
+    return Difference(gained, lost, (_length(gained), _length(lost)))
+
+
+def _length(lines: list[str]) -> int:
+    return sum(len(line) + 1 for line in lines)
 
 
 def _lines_only_in(body: str, other: str) -> list[str]:

@@ -69,7 +69,8 @@ class Overview:
         so_far = " so far" if self.unread else ""
         if self._changes:
             gained, lost = map(sum, zip(*(one.amounts for one in self._changes.values()), strict=True))
-            altered = f"{counted(len(self._changes), 'page')}{so_far}: {signed(gained, lost)} characters"
+            amounts = f": {signed(gained, lost)} characters" if gained or lost else ""
+            altered = f"{counted(len(self._changes), 'page')}{so_far}{amounts}"
         else:
             altered = f"no page{so_far}"
         gains = [row.gain(self.goal) for row in self.labelled]
@@ -127,8 +128,8 @@ class Overview:
             return False
         found = self._changes.get(row) if self.view == View.CHANGES else disagreement(other.summary, row.summary)
         if found:
-            whole = max(len(row.summary.body) + len(other.summary.body), sum(found.amounts))
-            row.difference, row.weight = found, sum(found.amounts) / whole
+            whole = max(len(row.summary.body) + len(other.summary.body), found.size)
+            row.difference, row.weight = found, found.size / whole
         return bool(found or (self.view == View.CHANGES and row.gain(self.goal)))
 
 
