@@ -5,12 +5,13 @@ import json
 import pytest
 from conftest import PATIENCE
 from driving import choose
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 from test_review import PLEA, click_row, listed, settle, story
 
 from blocklens.core import Rule, Settings
 from blocklens.core.workspace.folder import Workspace, create_workspace
+from blocklens.gui.widgets.dialogs import NewFolderDialog
 
 BYLINE = "<meta name=author content='Ada Weir'><p class=other>Bo Sluice</p>"
 
@@ -28,9 +29,7 @@ def crawl(tmp_path):
 def asked(tmp_path, monkeypatch):
     titles = []
     monkeypatch.setattr("blocklens.gui.models.jobs._MOST_WORKERS", 1)
-    monkeypatch.setattr(
-        QFileDialog, "getExistingDirectory", lambda _, title: titles.append(title) or str(tmp_path / "approved")
-    )
+    monkeypatch.setattr(NewFolderDialog, "ask", lambda _, title: titles.append(title) or tmp_path / "approved")
     return titles
 
 
@@ -142,8 +141,25 @@ def test_approving_drops_no_rule_of_the_workspace_that_the_window_never_had(make
     assert Workspace(tmp_path / "approved").settings() == theirs
 
 
+@pytest.mark.parametrize("exists", [False, True])
+def test_the_folder_for_approvals_may_be_new_or_not(qtbot, tmp_path, exists):
+    folder = tmp_path / "approved"
+    if exists:
+        folder.mkdir()
+
+    def type_name():
+        field = QApplication.activeModalWidget().findChild(QLineEdit, "fileNameEdit")
+        # Qt rewrites the field from the list's selection unless it has the focus.
+        qtbot.waitUntil(field.hasFocus)
+        qtbot.keyClicks(field, str(folder))
+        qtbot.keyClick(field, Qt.Key.Key_Return)
+
+    QTimer.singleShot(0, type_name)
+    assert NewFolderDialog.ask(None, "Choose") == folder
+
+
 def test_nothing_is_approved_where_the_user_chooses_no_folder(make_window, crawl, qtbot, monkeypatch):
-    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: "")
+    monkeypatch.setattr(NewFolderDialog, "ask", lambda *_: None)
     window = make_window(crawl, "auto")
     choose(window, "Approve this page")
     assert window.session.workspace is None

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox
 from random_user import RandomUser
 
 from blocklens.core.workspace.folder import Workspace, create_workspace
+from blocklens.gui.widgets.dialogs import NewFolderDialog
 from blocklens.gui.workspace import annotator
 
 SENTENCE = "The keeper opens the lower gates at six, and the first barge is through by ten past. "
@@ -40,6 +41,7 @@ def use_at_random(make_window, qtbot, monkeypatch):
     for name in ("getOpenFileName", "getOpenFileNames", "getSaveFileName"):
         monkeypatch.setattr(QFileDialog, name, lambda *_: ("", ""))
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: "")
+    monkeypatch.setattr(NewFolderDialog, "ask", lambda *_: None)
     for name in ("getMultiLineText", "getText"):
         monkeypatch.setattr(QInputDialog, name, lambda *_, **__: ("", False))
     monkeypatch.setattr(QMessageBox, "question", lambda *_: QMessageBox.StandardButton.Discard)

@@ -5,6 +5,7 @@ from driving import choose
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from blocklens.core import Rule, Settings
+from blocklens.gui.widgets.dialogs import NewFolderDialog
 
 RULE = Rule("canal.example", "drop", ".share")
 Button = QMessageBox.StandardButton
@@ -29,6 +30,7 @@ def pick(monkeypatch):
 
     def pick(path):
         monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(path))
+        monkeypatch.setattr(NewFolderDialog, "ask", lambda *_: path)
         for name in ("getOpenFileName", "getSaveFileName"):
             monkeypatch.setattr(QFileDialog, name, lambda *_: (str(path), ""))
 

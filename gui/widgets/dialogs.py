@@ -1,10 +1,11 @@
 """Asking where to write, and reporting how it went."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLineEdit, QWidget
 
 from blocklens.core.base.errors import BlocklensError
 from blocklens.core.export.guard import ENDINGS, check_output
@@ -14,6 +15,35 @@ from blocklens.gui.models.inspection import Inspection
 _ENDINGS = (*PAGE_ENDINGS, *CRAWL_ENDINGS, *ARCHIVE_ENDINGS, *COMPRESSED_ENDINGS, "txt", "csv", "tsv")
 PAGES = f"Pages and crawls (*.{' *.'.join(_ENDINGS)});;All files (*)"
 PREDICTIONS = f"JSON (*.{' *.'.join((*CRAWL_ENDINGS, *COMPRESSED_ENDINGS))});;All files (*)"
+
+
+class NewFolderDialog(QFileDialog):
+    """Qt's own dialog for a folder refuses a name that does not exist yet."""
+
+    def __init__(self, window: QWidget | None, title: str) -> None:
+        super().__init__(window, title)
+        self.setOptions(QFileDialog.Option.DontUseNativeDialog | QFileDialog.Option.ShowDirsOnly)
+        self.setFileMode(QFileDialog.FileMode.Directory)
+        self.setLabelText(QFileDialog.DialogLabel.FileName, "Folder, new or existing:")
+        (self._name,) = self.findChildren(QLineEdit, "fileNameEdit")
+        (buttons,) = self.findChildren(QDialogButtonBox)
+        choose = buttons.button(QDialogButtonBox.StandardButton.Open)
+        self._name.textChanged.connect(lambda: choose.setEnabled(True))
+
+    @property
+    def folder(self) -> Path:
+        """`selectedFiles` may give a row that was selected while the name was still being typed."""
+        return Path(self.directory().absolutePath(), os.path.expanduser(self._name.text()))  # noqa: PTH111, which never raises.
+
+    def accept(self) -> None:
+        QDialog.accept(self)
+
+    @classmethod
+    def ask(cls, window: QWidget | None, title: str) -> Path | None:
+        dialog = cls(window, title)
+        folder = dialog.folder if dialog.exec() else None
+        dialog.deleteLater()
+        return folder
 
 
 def ask_where(window: QWidget, inspection: Inspection, title: str, stem: str, form: str) -> Path | None:

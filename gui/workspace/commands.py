@@ -27,7 +27,7 @@ from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.loader import Loader
 from blocklens.gui.panels.address import source_of
 from blocklens.gui.review.session import ReviewSession
-from blocklens.gui.widgets.dialogs import PAGES, ask_where, reporting
+from blocklens.gui.widgets.dialogs import PAGES, NewFolderDialog, ask_where, reporting
 from blocklens.gui.workspace.session import WorkspaceSession
 
 _Button = QMessageBox.StandardButton
@@ -49,7 +49,7 @@ class WorkspaceCommands:
 
     def create(self) -> None:
         """The present settings are saved in the new workspace, so only another workspace can miss them."""
-        folder = self._ask_folder("Choose a folder for the new workspace")
+        folder = NewFolderDialog.ask(self._window, "Choose a folder for the new workspace")
         if folder and is_workspace(folder):
             self.open_folder(folder)
         elif folder and (self._session.workspace is None or self._may_leave()):
@@ -101,7 +101,7 @@ class WorkspaceCommands:
     def store_for_approval(self) -> bool:
         """Copy the page on show into the workspace. With none open, ask for one. Return whether that was done."""
         if self._session.workspace is None:
-            folder = self._ask_folder("Choose a folder to keep the approved pages in")
+            folder = NewFolderDialog.ask(self._window, "Choose a folder to keep the approved pages in")
             if folder and is_workspace(folder):
                 self._session.open(folder, keep_settings=True, for_approvals=True)
             elif folder:
