@@ -6,6 +6,7 @@ from conftest import finding_of
 from driving import click_link, click_text, node_with
 from hypothesis import given
 from hypothesis import strategies as st
+from stories import BEFORE, story
 
 from blocklens import resources
 from blocklens.core import Settings, SettingsError, extract, parse
@@ -100,3 +101,16 @@ def test_teasers_are_left_out_below_an_article_and_kept_on_a_listing(measure, ki
         body = extract(snapshot, "auto").body
         assert body.startswith(notice)
         assert ("chandlery opened" in body) == is_listing
+
+
+@pytest.mark.parametrize(
+    ("html", "junk"),
+    [
+        ("<div class=promo><p>Join our readers, who get a story each morning.</p><input></div>", "Join our"),
+        (f"<p><a href=#share>Share this update</a></p><p>{BEFORE}</p>" * 3, "Share this"),
+    ],
+)
+def test_sign_up_boxes_and_rows_of_buttons_are_cut_whatever_they_score(html, junk):
+    page, lenient = parse("page.html", html=story(html)), {"auto.min_score": 0.01}
+    assert junk in extract(page, "auto", lenient | {"mend.controls": False}).body
+    assert junk not in extract(page, "auto", lenient).body

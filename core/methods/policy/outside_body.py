@@ -22,6 +22,7 @@ _BOXES = ("div", "section", "ul", "ol", "header", "article", "center")
 _ANCHOR_SIGN = re.compile(r"[#¶§🔗\ue000-\uf8ff]")
 _ARTICLE_TYPES, _LISTING_TYPES = re.compile("article|posting"), re.compile("collection|itemlist")
 _FEWEST_TEASERS, _LONGEST_TEASER = 3, 600
+_FEWEST_ROWS = 3
 _LINK_BACK = "it only links from a footnote back to the text."
 # These are in characters.
 _LONGEST_CONTROL = 19
@@ -234,6 +235,29 @@ def start_of_fold(on: Landmarks) -> Iterator[Marked]:
 def line_numbers(on: Landmarks) -> Iterator[Marked]:
     for listing in on.page.once(find_listings):
         yield Marked(listing.numbers, "it only numbers the lines of code.")
+
+
+def sign_up_box(on: Landmarks) -> Iterator[Marked]:
+    page = on.page
+    for node, kind in on.running_text.furniture.items():
+        if (
+            kind in (Furniture.SIGN_UP, Furniture.ADVERT)
+            and "input" in page.snapshot.tags[node : page.snapshot.ends[node]]
+        ):
+            yield Marked(inside(page, node), "it is a box that asks the reader to sign up.")
+
+
+def row_of_buttons(on: Landmarks) -> Iterator[Marked]:
+    """A line such as "Share, Copy link" stands under each item, and its links lead nowhere off the page."""
+    page, flow = on.page, on.page.flow
+    rows: dict[str, list[list[int]]] = {}
+    for paragraph in page.paragraphs:
+        addresses = (page.snapshot.attribute(flow.links[text], "href") for text in paragraph.nodes)
+        if not paragraph.prose and all(one.startswith(("#", "javascript")) for one in addresses):
+            rows.setdefault(flow.line(paragraph.nodes), []).append(paragraph.nodes)
+    for alike in rows.values():
+        for nodes in alike if len(alike) >= _FEWEST_ROWS else ():
+            yield Marked(nodes, "it is a row of buttons that the page repeats.")
 
 
 def control(on: Landmarks) -> Iterator[Marked]:

@@ -55,6 +55,6 @@ QUOTED_POSTS = MEND.addition(
 FOOTNOTES = MEND.addition("footnotes", "Take the footnotes whose marks are in the body.", title="Take footnotes")
 CONTROLS = MEND.addition(
     "controls",
-    'Leave out copy buttons, "read more", and the anchors and edit links of headings.',
+    'Leave out copy buttons, "read more", the anchors and edit links of headings, and under auto sign-up boxes.',
     title="Leave out buttons and anchors",
 )

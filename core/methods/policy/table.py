@@ -57,6 +57,8 @@ TABLE = [
     Row(with_body.quoted_post, Action.ADD, settings.QUOTED_POSTS, settings.QUOTED_POSTS),
     Row(with_body.footnote, Action.ADD, settings.FOOTNOTES, settings.FOOTNOTES),
     Row(outside_body.line_numbers, Action.CUT, settings.LINE_NUMBERS, settings.LINE_NUMBERS),
+    Row(outside_body.sign_up_box, Action.CUT_FROM_ARTICLE, settings.CONTROLS, NEVER),
+    Row(outside_body.row_of_buttons, Action.CUT, settings.CONTROLS, NEVER),
     Row(outside_body.control, Action.CUT, settings.CONTROLS, settings.CONTROLS),
     Row(outside_body.title, Action.CUT, ALWAYS, settings.TITLE),
 ]

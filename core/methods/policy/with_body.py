@@ -76,6 +76,9 @@ def heading(on: Landmarks) -> Iterator[Marked]:
         # A heading that is a link leads to another story.
         if min(before, after) < 0 or flow.link_lengths[node : snapshot.ends[node]].any():
             continue
+        # An edit link may share the heading's line.
+        if flow.paragraphs[after] == flow.paragraphs[flow.text_before(after)]:
+            after = flow.text_after(page.paragraphs[flow.paragraphs[after] - 1].nodes[-1])
         is_in_button = snapshot.tags[snapshot.parents[flow.text_before(after)]] == "button"
         needs = [[after]] if is_in_button else [[before], [after]]
         yield Marked(inside(page, node), "it heads a part of the body.", needs)
