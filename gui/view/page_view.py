@@ -16,6 +16,8 @@ from blocklens.gui.view.overlay import Overlay
 
 # Chromium's own range starts at the first.
 _ZOOMS = (0.25, 0.33, 0.5, 0.67, 0.8, 1.0, 1.25, 1.5, 2.0)
+# Rounding leaves the page and its bar fewer CSS pixels apart than this.
+_SLACK = 4
 # Scripts and inner scrolling move things with no signal to tell of it.
 _POLL_MS = 200
 # A page whose text runs from edge to edge gets a margin this wide, for the labels.
@@ -53,6 +55,7 @@ class PageView(QAbstractScrollArea):
         self.setMinimumSize(round(WIDTH.default * _ZOOMS[0]) + 40, 120)
         self._poll = QTimer(self, interval=_POLL_MS)
         self._poll.timeout.connect(self._refresh)
+        self._poll.timeout.connect(self._catch_up_with_bar)
         self.strip.pressed.connect(lambda y: self.verticalScrollBar().setValue(round(y - self._height / 2)))
         bar = self.verticalScrollBar()
         self.overlay.edge_passed.connect(lambda beyond: bar.setValue(bar.value() + round(beyond)))
@@ -180,6 +183,12 @@ class PageView(QAbstractScrollArea):
             bar.setPageStep(round(shown))
             bar.setSingleStep(round(24 / self.zoom))
         self._place()
+
+    def _catch_up_with_bar(self) -> None:
+        """A scroll that reaches Chromium before a new size or zoom does can end in the wrong place."""
+        has_wheel = not self.overlay.testAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        if has_wheel and abs(self.overlay.origin.y() - self.verticalScrollBar().value()) >= _SLACK:
+            self.scrollContentsBy(0, 0)
 
     def _page_scrolled(self) -> None:
         if not self._is_attached:
