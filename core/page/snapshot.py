@@ -177,6 +177,10 @@ class Snapshot:
         while (node := self.parents[node]) >= 0:
             yield node
 
+    def nearest(self, tag: str, node: int) -> int:
+        """Return the nearest element of that tag around the node, or -1."""
+        return next((one for one in self.ancestors(node) if self.tags[one] == tag), -1)
+
     def holds(self, ancestor: int, node: int) -> bool:
         return ancestor <= node < self.ends[ancestor]
 

@@ -67,8 +67,8 @@ def _with_links_joined(layout: Layout, children: list[list[int]]) -> list[list[i
 def _kind_of_link(layout: Layout, words: list[int]) -> Hashable:
     """Like links have one font, class and folder. Words that are not all in one link have no kind."""
     snapshot = layout.snapshot
-    link = next((node for node in snapshot.ancestors(words[0]) if snapshot.tags[node] == "a"), None)
-    if link is None or not snapshot.holds(link, words[-1]):
+    link = snapshot.nearest("a", words[0])
+    if link < 0 or not snapshot.holds(link, words[-1]):
         return None
     style, folder = snapshot.style_of[words[-1]], _FIRST_FOLDER.match(snapshot.attribute(link, "href"))
     first_class = class_names.first_class(snapshot.attribute(link, "class"))

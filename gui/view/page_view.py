@@ -115,6 +115,10 @@ class PageView(QAbstractScrollArea):
         return super().eventFilter(watched, event)
 
     @property
+    def _is_following_links(self) -> bool:
+        return self.overlay.testAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+
+    @property
     def _page_width(self) -> int:
         return self._loader.tab.loading.viewport[0] if self._loader.tab else WIDTH.default
 
@@ -186,15 +190,14 @@ class PageView(QAbstractScrollArea):
 
     def _catch_up_with_bar(self) -> None:
         """A scroll that reaches Chromium before a new size or zoom does can end in the wrong place."""
-        has_wheel = not self.overlay.testAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        if has_wheel and abs(self.overlay.origin.y() - self.verticalScrollBar().value()) >= _SLACK:
+        if not self._is_following_links and abs(self.overlay.origin.y() - self.verticalScrollBar().value()) >= _SLACK:
             self.scrollContentsBy(0, 0)
 
     def _page_scrolled(self) -> None:
         if not self._is_attached:
             return
         # While links are followed the page has the wheel, and the bar has to learn of it.
-        if self.overlay.testAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents):
+        if self._is_following_links:
             self._is_following_page = True
             if not self.verticalScrollBar().isSliderDown():
                 self.verticalScrollBar().setValue(round(self.web.page().scrollPosition().y() / self.zoom))

@@ -59,8 +59,7 @@ def furniture(on: Landmarks) -> Iterator[Marked]:
 def comments(on: Landmarks) -> Iterator[Marked]:
     """Only those on an article. On a page of discussion, what the markup calls comments is the content."""
     page = on.page
-    is_in_article = len(on.title) and _nearest("article", page, int(on.title[0])) >= 0
-    if (_declares_article(page) or is_in_article) and not on.discussion.is_thread:
+    if (_declares_article(page) or _article_with_title(on) >= 0) and not on.discussion.is_thread:
         for node, kind in on.running_text.furniture.items():
             if kind == Furniture.COMMENTS:
                 yield Marked(inside(page, node), kind.reason)
@@ -70,14 +69,14 @@ def footer(on: Landmarks) -> Iterator[Marked]:
     """An article may have a footer of its own. So may a post, with the replies to it inside."""
     page = on.page
     for node, kind in on.running_text.furniture.items():
-        if kind == Furniture.FOOTER and _nearest("article", page, node) < 0 and _nearest("main", page, node) < 0:
+        if kind == Furniture.FOOTER and all(page.snapshot.nearest(tag, node) < 0 for tag in ("article", "main")):
             nodes = np.setdiff1d(page.snapshot.subtree(node), on.discussion.nodes).tolist()
             yield Marked(nodes, kind.reason, [_sentences(page, range(node))])
 
 
-def _nearest(tag: str, page: Page, node: int) -> int:
-    """Returns -1 where no element of that tag is around the node."""
-    return next((one for one in page.snapshot.ancestors(node) if page.snapshot.tags[one] == tag), -1)
+def _article_with_title(on: Landmarks) -> int:
+    """Returns the `article` element around the title, or -1."""
+    return on.page.snapshot.nearest("article", int(on.title[0])) if len(on.title) else -1
 
 
 def _declares_article(page: Page) -> bool:
@@ -140,7 +139,7 @@ def box_of_links(on: Landmarks) -> Iterator[Marked]:
 def later_article(on: Landmarks) -> Iterator[Marked]:
     """A page that scrolls on for ever has more articles below its own. One with an `h1` is surely not a part of it."""
     page, snapshot = on.page, on.page.snapshot
-    own = _nearest("article", page, int(on.title[0])) if len(on.title) else -1
+    own = _article_with_title(on)
     if own < 0 or on.discussion.is_thread:
         return
     own_text = _sentences(page, inside(page, own))
@@ -158,7 +157,7 @@ def teasers(on: Landmarks) -> Iterator[Marked]:
     page, snapshot = on.page, on.page.snapshot
     if not _declares_article(page) or not len(on.title):
         return
-    own = _nearest("article", page, int(on.title[0]))
+    own = _article_with_title(on)
     end_of_article = snapshot.ends[own] if own >= 0 else len(snapshot)
     lists: dict[int, set[int]] = {}
     for heading in snapshot.with_tag(*HEADINGS):

@@ -59,9 +59,10 @@ class Policy:
             found, steps = context.result(body), list[Step]()
             kept = np.zeros(len(context.page.snapshot), dtype=bool)
             kept[found.nodes] = True
-            for row, switch in switched:
-                if _is_on(switch, context):
-                    steps += _apply_row(row, switch, context.result(landmarks), kept, context)
+            if rows_on := [(row, switch) for row, switch in switched if _is_on(switch, context)]:
+                on = context.result(landmarks)
+                for row, switch in rows_on:
+                    steps += _apply_row(row, switch, on, kept, context)
             return Finding(np.flatnonzero(kept), steps, confidence=found.confidence)
 
         if self.is_for_auto:
@@ -80,6 +81,8 @@ def _is_on(switch: Switch, values: Values) -> bool:
 def _apply_row(row: Row, switch: Switch, landmarks: Landmarks, kept: Kept, values: Values) -> Iterator[Step]:
     """Changes `kept`, and yields a step for each place that it changes. The step has just the nodes that changed."""
     page, places = landmarks.page, landmarks.places_with(row.mark)
+    if not places:
+        return
     if row.action == Action.CUT_FROM_ARTICLE and _size_without(page, kept, places) < _SHORTEST_ARTICLE:
         return
     body_size = page.sizes[kept].sum()
