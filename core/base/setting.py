@@ -1,11 +1,13 @@
 """How a setting is declared. The panel, `--set`, the TOML file and the reference page all read these."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Generic, Literal, Protocol, TypeVar
 
 T = TypeVar("T", bool, int, float)
 Value = bool | int | float
 Unit = Literal["", "share", "px"]
+_LOGARITHMIC_STOPS = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +44,18 @@ class Setting(Generic[T]):
         """Returns the nearest value that is in range and on a step."""
         on_step = round(round(value / self.step) * self.step, 6)
         return type(self.default)(min(max(on_step, self.low), self.high))
+
+    @cached_property
+    def stops(self) -> list[T]:
+        """The values that a slider offers. The scale is logarithmic where the default lies in the lowest eighth."""
+        span, usual = self.high - self.low, max(self.default, self.described) - self.low
+        # Weights stay on one scale, so that their sliders can be compared.
+        is_weight = isinstance(self.default, float) and not self.unit
+        if is_weight or not 0 < usual <= span / 8:
+            return [self.nearest(self.low + steps * self.step) for steps in range(round(span / self.step) + 1)]
+        growth = (self.high / self.step) ** (1 / _LOGARITHMIC_STOPS)
+        rounded = (float(f"{self.step * growth**power:.2g}") for power in range(_LOGARITHMIC_STOPS))
+        return sorted({self.low, self.default, self.described, self.high, *map(self.nearest, rounded)})
 
     def show(self, value: float) -> str:
         if self.is_switch:

@@ -1,5 +1,6 @@
 """One setting: a slider and a number, or a check box, with what moving it would do and a way back to its default."""
 
+from bisect import bisect_left
 from html import escape
 from typing import Any
 
@@ -49,11 +50,11 @@ class SettingRow(QWidget):
         if setting.is_switch:
             found = below or above
             self.above.setText(
-                f"{setting.show(found.value).capitalize()}: {found.effect}" if found else "no effect here"
+                f"{setting.show(found.value).capitalize()}: {found.effect}" if found else "No change here"
             )
             return
-        lower = f"← {setting.show(below.value)}: {below.effect}" if below else "← no effect here"
-        higher = f"{setting.show(above.value)}: {above.effect} →" if above else "no effect here →"
+        lower = f"← {setting.show(below.value)}: {below.effect}" if below else "← No change here"
+        higher = f"{setting.show(above.value)}: {above.effect} →" if above else "No change here →"
         self.below.setText(lower if value > setting.low else "")
         self.above.setText(higher if value < setting.high else "")
 
@@ -66,7 +67,7 @@ class SettingRow(QWidget):
         setting = self.setting
         if self._why_inactive:
             return f"{self._why_inactive} {setting.help}"
-        origin = "This is our addition to the patent. " if setting.is_addition else ""
+        origin = "This is an addition: the patent does not have it. " if setting.is_addition else ""
         return f"{origin}{setting.help} Default: {setting.show(self._inspection.settings.default_of(setting))}."
 
     def refresh(self, why_inactive: str, site: str) -> None:
@@ -88,7 +89,7 @@ class SettingRow(QWidget):
             self.label.setChecked(value)
             return
         with QSignalBlocker(self.slider), QSignalBlocker(self.number):
-            self.slider.setValue(round(value / setting.step))
+            self.slider.setValue(self.slider.minimum() + bisect_left(setting.stops, value))
             self.number.setValue(value * self._scale)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -100,11 +101,12 @@ class SettingRow(QWidget):
 
     def _make_slider(self) -> QSlider:
         setting, slider = self.setting, QSlider(Qt.Orientation.Horizontal)
-        slider.setRange(round(setting.low / setting.step), round(setting.high / setting.step))
+        first = round(setting.low / setting.step)
+        slider.setRange(first, first + len(setting.stops) - 1)
         slider.setPageStep(max(1, (slider.maximum() - slider.minimum()) // 10))
         slider.sliderPressed.connect(lambda: setattr(self, "_drag", object()))
         slider.sliderReleased.connect(lambda: setattr(self, "_drag", None))
-        slider.valueChanged.connect(lambda steps: self._set(round(steps * setting.step, 6)))
+        slider.valueChanged.connect(lambda position: self._set(setting.stops[position - first]))
         self._finish(slider)
         return slider
 

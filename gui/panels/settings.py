@@ -1,12 +1,12 @@
-"""The settings that the method reads. Its main ones come first, and the rest fold away."""
+"""The settings that the method reads. Its main ones come first, and the rest fold away or are searched."""
 
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QComboBox, QScrollArea, QWidget
+from PySide6.QtGui import QHideEvent, QIcon, QShowEvent
+from PySide6.QtWidgets import QComboBox, QLineEdit, QScrollArea, QWidget
 
 from blocklens.core.base.setting import Section, Setting
 from blocklens.core.explain.previews import Preview
@@ -31,6 +31,7 @@ class _Fold(QWidget):
     def __init__(self, section: Section, opened: Callable[[], None]) -> None:
         super().__init__()
         self._opened = opened
+        self.is_open = False
         self.heading = button(section.title, f"{section.title}: open or fold", self.toggle, flat=True, icon="forward")
         self.body = QWidget()
         self.rows = column(self.body, margin=0)
@@ -38,9 +39,12 @@ class _Fold(QWidget):
         self.body.hide()
 
     def toggle(self) -> None:
-        self.body.setVisible(self.body.isHidden())
-        set_icon(self.heading, "forward" if self.body.isHidden() else "down")
+        self.is_open = not self.is_open
         self._opened()
+
+    def show_rows(self, is_shown: bool) -> None:
+        self.body.setVisible(is_shown)
+        set_icon(self.heading, "down" if is_shown else "forward")
 
 
 class _Rows(dict[str, SettingRow]):
@@ -68,16 +72,21 @@ class SettingsPanel(QWidget):
         self._folds: dict[Section, _Fold] = {}
         self._content, self.main = QWidget(), QWidget()
         self._first = column(self.main, margin=0)
-        self.model = plain_label(dim=True)
-        self._list = column(self._content, self.main, self.model, margin=0)
+        self.remark = plain_label(dim=True)
+        self._list = column(self._content, self.main, self.remark, margin=0)
         self._list.setSpacing(2)
         self._list.addStretch()
         self.area = named(QScrollArea(widgetResizable=True), "Settings")
         self.area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.area.setWidget(self._content)
         self.scope = shrinking(named(QComboBox(), "Which sites a change is for"))
+        self.scope.setToolTip("Which sites a change is for. A setting marked ◆ has its own value on this site.")
         self.scope.activated.connect(self._choose_scope)
-        self.buttons = row(self.scope, wide=self.scope)
+        self.search = named(QLineEdit(placeholderText="Find a setting", clearButtonEnabled=True), "Find a setting")
+        set_icon(self.search.addAction(QIcon(), QLineEdit.ActionPosition.LeadingPosition), "search")
+        self.search.setObjectName("search")
+        self.search.textChanged.connect(self._show_found)
+        self.buttons = row(shrinking(self.search), self.scope)
         column(self, self.area, self.buttons).setContentsMargins(8, 6, 6, 4)
         self._previews.found.connect(self._show_previews)
         inspection.settings_changed.connect(self._refresh)
@@ -124,11 +133,10 @@ class SettingsPanel(QWidget):
         inspection, settings = self._inspection, self._inspection.settings
         if settings.method != self._method:
             self._show_method(settings)
-        self.model.setText(f"Model: {Path(settings.model or '').name}")
-        self.model.setVisible(bool(settings.model) and settings.chosen_method.reads_model)
+        self._show_remark()
         self._inactive = inactive_settings(settings)
         if is_url(inspection.source):
-            why = "This is for saved pages; a URL always has it on."
+            why = "This applies only to saved pages. For a URL it is always on."
             self._inactive |= dict.fromkeys((loading.SCRIPTS, loading.REMOTE), why)
         overrides = inspection.all_settings.sites
         sites = inspection.all_settings.sites_over(inspection.site)
@@ -142,16 +150,43 @@ class SettingsPanel(QWidget):
         self._show_scopes()
         self._want_previews()
 
+    def _show_remark(self) -> None:
+        settings, remark = self._inspection.settings, ""
+        if self._words and not self._found():
+            remark = f"No setting of {settings.method} matches “{self.search.text().strip()}”."
+        elif settings.model and settings.chosen_method.reads_model:
+            remark = f"Model: {Path(settings.model).name}"
+        self.remark.setText(remark)
+        self.remark.setVisible(bool(remark))
+
+    @property
+    def _words(self) -> list[str]:
+        return self.search.text().casefold().split()
+
+    def _found(self) -> list[Setting[Any]]:
+        """A setting is found where its title, name, help or group has every word of the search."""
+
+        def matches(setting: Setting[Any]) -> bool:
+            text = f"{setting.title} {setting.name} {setting.help} {setting.section.title}".casefold()
+            return all(word in text for word in self._words)
+
+        return list(filter(matches, dict.fromkeys([*self._main, *self.folded, AS_DESCRIBED])))
+
+    def _show_found(self) -> None:
+        self._place_rows()
+        self._show_remark()
+        self.area.verticalScrollBar().setValue(0)
+
     def _show_scopes(self) -> None:
         """A setting that the site overrides is changed there, whatever is chosen here."""
         inspection, site = self._inspection, self._inspection.site
         has_own = bool(inspection.all_settings.sites_over(site))
-        scopes = ["Changes are for all sites, but ◆ for this one" if has_own else "Changes are for all sites"]
-        scopes += [f"Changes are for {site} only"] if site else []
+        scopes = ["For all sites, except ◆" if has_own else "For all sites", f"For {site} only"]
         if scopes != [self.scope.itemText(number) for number in range(self.scope.count())]:
             self.scope.clear()
             self.scope.addItems(scopes)
         self.scope.setCurrentIndex(inspection.for_site)
+        self.scope.setVisible(bool(site))
 
     def _show_method(self, settings: Settings) -> None:
         self._method, method = settings.method, settings.chosen_method
@@ -162,26 +197,30 @@ class SettingsPanel(QWidget):
         self.folded = [setting for setting in shown if setting not in self._main]
         for fold in self._folds.values():
             self._list.removeWidget(fold)
-            fold.hide()
         for place, section in enumerate(dict.fromkeys(setting.section for setting in self.folded), 2):
             if section not in self._folds:
                 self._folds[section] = _Fold(section, self._place_rows)
             self._list.insertWidget(place, self._folds[section])
-            self._folds[section].show()
         self._place_rows()
 
     def _place_rows(self) -> None:
-        """Where as_described does not apply, it stands last and says so."""
+        """A search shows what it finds, folded or not. Where as_described does not apply, it stands last."""
         self._list.insertWidget(self._list.count() - 1, self.rows[AS_DESCRIBED.name])
-        unfolded = [setting for setting in self.folded if not self._folds[setting.section].body.isHidden()]
+        found = self._found()
+        folded = [setting for setting in self.folded if setting in found]
+        for section, fold in self._folds.items():
+            fold.setVisible(any(setting.section is section for setting in folded))
+            fold.show_rows(fold.is_open or bool(self._words))
+        unfolded = [setting for setting in folded if not self._folds[setting.section].body.isHidden()]
         for setting in self._main:
             self._first.addWidget(self.rows[setting.name])
         for setting in unfolded:
             self._folds[setting.section].rows.addWidget(self.rows[setting.name])
         for one in self.rows.values():
-            one.setVisible(one.setting in (*self._main, *unfolded, AS_DESCRIBED))
+            one.setVisible(one.setting in found and one.setting in (*self._main, *unfolded, AS_DESCRIBED))
 
     def _point_out(self, name: str) -> None:
+        self.search.clear()
         one = self.rows[name]
         if one.setting in self.folded and (fold := self._folds[one.setting.section]).body.isHidden():
             fold.toggle()
