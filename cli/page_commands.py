@@ -85,9 +85,15 @@ def picture(
     layers: Annotated[
         str | None, typer.Option(metavar="NAME,...", help="The overlay's layers. By default, as in the window.")
     ] = None,
+    depth: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, help="The level of blocks: 1 draws VB1 and VB2. By default, the leaves."),
+    ] = None,
 ) -> int:
     """Draw the whole page with its overlay."""
     chosen = settings.read(*pages.assignments())
+    if depth is not None:
+        require_browser(chosen, "Drawing blocks")
     loading = pages.loading([page]).under(chosen)
     check_output(output, "png", [file_of(page), settings.file])
     listed = list(islice(list_inputs([page]), 2))
@@ -96,7 +102,7 @@ def picture(
     require_qt()
     from blocklens.gui.view.picture import write_picture
 
-    print_messages(write_picture(listed[0], chosen, layers, output, loading))
+    print_messages(write_picture(listed[0], chosen, layers, depth, output, loading))
     if len(listed) > 1:
         print_messages([f"{page} has several pages, and the picture is of the first: {listed[0].source}"])
     return 0

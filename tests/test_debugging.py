@@ -267,5 +267,5 @@ def test_a_pages_text_never_becomes_rich_text(make_window, write_page, qtbot):
     assert all(label.textFormat() == Qt.TextFormat.PlainText for label in showing)
     assert window.why.toPlainText().count("<b>bold</b><img src=x>") >= 2
     assert "<img" not in window.why.toHtml()
-    assert not any("bold" in row.toolTip(column) for row in window.tree.rows.values() for column in range(3))
+    assert not any("bold" in row.toolTip(column) for row in window.blocks.tree.rows.values() for column in range(3))
     assert window.result.body.toPlainText().startswith("<b>bold")

@@ -109,13 +109,13 @@ def test_what_needs_a_layout_is_off_and_says_why(make_window, qtbot):
     assert {"result", "scores"} <= {one.name for one in visible_layers(inspection.scene, inspection.layers)}
     assert not any(one.needs_layout for one in visible_layers(inspection.scene, inspection.layers))
     window.docks.bring_up(Panel.BLOCKS)
-    assert window.tree.why_empty.isVisible()
-    assert not window.tree.rows
+    assert window.blocks.tree.why_empty.isVisible()
+    assert not window.blocks.tree.rows
     choose(window, "Undo")
     assert (inspection.scene.result.method, inspection.rival) == ("regions", "sampling")
     assert item.flags() & Qt.ItemFlag.ItemIsEnabled
-    assert window.tree.rows
-    assert not window.tree.why_empty.isVisible()
+    assert window.blocks.tree.rows
+    assert not window.blocks.tree.why_empty.isVisible()
     assert menu_action(window, "regions").isEnabled()
 
 

@@ -107,7 +107,8 @@ def test_a_failed_load_says_why_and_keeps_the_page(window, server, qtbot):
 
 def test_tree_and_page_hover_and_select_together(window, qtbot):
     window.docks.bring_up(Panel.BLOCKS)
-    inspection, tree = window.inspection, window.tree
+    inspection, tree = window.inspection, window.blocks.tree
+    inspection.show_depth(None)
     qtbot.mouseMove(window.page_view.overlay, spot(window, "Ferry returns"))
     qtbot.waitUntil(lambda: inspection.scene.hovered is not None)
     assert tree.rows[inspection.scene.hovered.name].background(2).style() != Qt.BrushStyle.NoBrush
@@ -125,17 +126,9 @@ def test_tree_and_page_hover_and_select_together(window, qtbot):
     assert window.page_view.verticalScrollBar().value() > 500
 
 
-def test_a_leaf_divides_when_it_is_opened(window):
-    window.docks.bring_up(Panel.BLOCKS)
-    leaf = next(row for row in window.tree.rows.values() if row.block.text.startswith("Tags:"))
-    assert leaf.childCount() == 0
-    leaf.setExpanded(True)
-    leaf.child(1).setExpanded(True)
-    assert (leaf.child(0).text(2), leaf.child(1).child(0).text(2)) == ("Tags:", "tides")
-
-
 @pytest.mark.parametrize("method", OWN_METHODS)
 def test_the_chooser_shows_each_methods_settings(window, qtbot, method):
+    window.docks.bring_up(Panel.SETTINGS)
     chooser = window.tool_bar.method
     chooser.setCurrentText(method)
     chooser.activated.emit(chooser.currentIndex())
@@ -151,6 +144,7 @@ def test_the_chooser_shows_each_methods_settings(window, qtbot, method):
 
 def test_a_slider_says_what_moving_it_would_do(make_window, qtbot):
     window = make_window(method="auto")
+    window.docks.bring_up(Panel.SETTINGS)
     row, before = window.settings.rows["auto.min_score"], len(body(window))
     qtbot.waitUntil(lambda: "characters" in row.below.text(), timeout=PATIENCE)
     assert row.label.text() == "Score needed"
@@ -165,18 +159,18 @@ def test_a_drag_updates_as_it_goes_and_keeps_scroll_and_selection(window, qtbot)
     window.docks.bring_up(Panel.BLOCKS)
     click_text(qtbot, window, "A river mill")
     scroll_to(qtbot, window, 500)
-    node, rows, text = window.inspection.scene.selection.node, len(window.tree.rows), body(window)
+    node, rows, text = window.inspection.scene.selection.node, len(window.blocks.tree.rows), body(window)
     for name, value in (("vips.pdoc", 9), ("vips.gap", 60), ("regions.min_density", 200)):
         row = window.settings.rows[name]
         row.slider.setSliderDown(True)
         row.slider.setValue(value)
         assert window.inspection.scene.result.settings[name] == pytest.approx(value * row.setting.step)
-    assert len(window.tree.rows) > rows
+    assert len(window.blocks.tree.rows) > rows
     assert body(window) != text
     assert window.settings.rows["regions.min_density"].number.value() == 200
     assert window.page_view.verticalScrollBar().value() == 500
     assert window.inspection.scene.selection.node == node
-    assert node in window.tree.currentItem().block.nodes
+    assert node in window.blocks.tree.currentItem().block.nodes
 
 
 def test_a_busy_engine_blocks_nothing_and_skips_what_was_overtaken(make_window, qtbot, monkeypatch):
@@ -251,7 +245,7 @@ def test_choosing_the_present_viewport_again_leaves_it_checked(window):
 
 
 def test_escape_clears_the_selection_from_any_panel(window, qtbot):
-    for widget in (window.page_view.overlay, window.tree, window.search.field):
+    for widget in (window.page_view.overlay, window.blocks.tree, window.search.field):
         choose(window, "Child block")
         assert window.inspection.scene.selection
         qtbot.keyClick(widget, Qt.Key.Key_Escape)

@@ -109,6 +109,11 @@ class Block:
     def _child_name(self, number: int) -> str:
         return f"{self.name}_{number}" if self.parent else f"{self.name}{number}"
 
+    @property
+    def depth(self) -> int:
+        """The page is at depth 0, VB2 at depth 1 and VB2_1 at depth 2."""
+        return self.name.count("_") + 1 if self.parent else 0
+
     def is_leaf(self, pdoc: int) -> bool:
         return self.doc >= pdoc or not self.span
 

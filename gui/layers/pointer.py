@@ -8,7 +8,7 @@ from blocklens.gui.models.scene import Scene
 
 def paint(canvas: Canvas, scene: Scene) -> None:
     if (block := scene.hovered) and not (scene.selection and scene.selection.block.name == block.name):
-        canvas.frame(scene.geometry.of(block), POINTED, fill=0.08)
+        canvas.frame(scene.geometry.of(block), POINTED, fill=0.08 if block.is_leaf(scene.pdoc) else 0)
     if selection := scene.selection:
         box = scene.geometry.of(selection.block)
         if selection.node is None:

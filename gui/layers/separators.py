@@ -10,7 +10,7 @@ from blocklens.gui.models.scene import Scene
 
 def paint(canvas: Canvas, scene: Scene) -> None:
     for block in blocks_in_sight(canvas, scene):
-        for separator in () if block.is_leaf(scene.pdoc) else block.separators:
+        for separator in block.separators if scene.children_shown(block) else ():
             if separator.axis == Axis.LAYER:
                 continue
             one, other = scene.geometry.of(separator.before), scene.geometry.of(separator.after)

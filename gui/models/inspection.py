@@ -28,6 +28,8 @@ from blocklens.core.pipeline.no_browser import (
 from blocklens.core.pipeline.settings import Settings
 from blocklens.core.pipeline.sites import edited
 from blocklens.core.vips.block import Block
+from blocklens.core.vips.level import Level
+from blocklens.core.vips.weights import PDOC
 from blocklens.gui.models.history import History
 from blocklens.gui.models.jobs import JobRunner
 from blocklens.gui.models.open_page import OpenPage
@@ -36,6 +38,8 @@ from blocklens.gui.models.scene import Labelling, Scene, Selection
 R = TypeVar("R")
 # The account runs each stage several times over, which can wait until a drag pauses.
 _PAUSE_MS = 50
+# At this depth the names are still short, such as VB2_1.
+_FIRST_DEPTH = 2
 
 
 class Inspection(QObject):
@@ -50,6 +54,7 @@ class Inspection(QObject):
     rival_changed = Signal()
     matches_changed = Signal()
     layers_changed = Signal()
+    level_changed = Signal()
     labelling_changed = Signal()
     scene_changed = Signal()
     """This follows any change that the overlay could show."""
@@ -74,6 +79,7 @@ class Inspection(QObject):
         """While a crawl is open, a change is held against these settings until the user keeps it."""
         self._rival = "trafilatura" if find_spec("trafilatura") else "regions"
         self.layers = layers
+        self._level = Level(_FIRST_DEPTH)
         self.scene: Scene | None = None
         self.explanation: Explanation | None = None
         self.seconds = 0.0
@@ -232,6 +238,17 @@ class Inspection(QObject):
         self.layers_changed.emit()
         self.scene_changed.emit()
 
+    def show_depth(self, depth: int | None) -> None:
+        self._show_level(Level(depth))
+
+    def open_block(self, block: Block, is_open: bool = True) -> None:
+        self._show_level(self._level.with_open(block, is_open))
+
+    def _show_level(self, level: Level) -> None:
+        self._level = level
+        self._update(level=level)
+        self.level_changed.emit()
+
     def set_comparing(self, comparing: bool) -> None:
         """The rival runs only while someone looks at it."""
         self.is_comparing = comparing
@@ -280,6 +297,11 @@ class Inspection(QObject):
         if selection and selection.block.tree is not tree:
             # Names move with the weights. The block that holds the same content takes its place.
             selection = replace(selection, block=tree.path_to(selection.block.start, selection.block.stop)[-1])
+        if old and old.pdoc != result.settings[PDOC]:
+            # PDoC moves only the leaves, so they have to be on show.
+            self._level = Level()
+        elif old is None or old.tree is not tree:
+            self._level = Level(self._level.depth)
         self.seconds = seconds
         self.scene = Scene(
             result,
@@ -290,6 +312,7 @@ class Inspection(QObject):
             selection=selection,
             labelling=old.labelling if old else None,
             matches=old.matches if old else (),
+            level=self._level,
         )
         self._announce_all()
         if self._is_new_page:

@@ -32,6 +32,15 @@ def at_node(scene: Scene, node: int) -> Selection:
     return Selection(next((block for block in path if block.is_leaf(scene.pdoc)), path[-1]), node)
 
 
+def drawn_at(scene: Scene, leaf: Block, node: int | None) -> Block:
+    """Return the smallest block on show that holds a node of a leaf, or the whole leaf."""
+    path = [*reversed(list(leaf.ancestors())), leaf]
+    if node is not None:
+        position = int(scene.tree.layout.positions[node])
+        path = scene.tree.path_to(position, position + 1)
+    return next((block for block in path if not scene.children_shown(block)), path[-1])
+
+
 def search(scene: Scene, query: str) -> list[int] | Block:
     """Return the block with that name, or else the text at which each paragraph's first match starts."""
     if scene.is_rendered and (block := scene.tree.find(query)):

@@ -1,7 +1,7 @@
 """All that the overlay draws from, as one value."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, TypeVar
 
 import numpy as np
@@ -14,6 +14,7 @@ from blocklens.core.page.snapshot import Box
 from blocklens.core.pipeline.analysis import Analysis
 from blocklens.core.rules.proposals import short_name
 from blocklens.core.vips.block import Block
+from blocklens.core.vips.level import Level
 from blocklens.core.vips.tree import Tree
 from blocklens.core.vips.weights import PDOC
 from blocklens.core.workspace.places import PlacedLabels
@@ -65,6 +66,7 @@ class Scene:
     """Only a page of the workspace has this."""
     matches: Sequence[Nodes] = ()
     """While the user makes a rule, this has the nodes of each element that its selector matches."""
+    level: Level = field(default_factory=Level)
 
     @property
     def is_labelling(self) -> bool:
@@ -80,6 +82,9 @@ class Scene:
     @property
     def pdoc(self) -> int:
         return self.result.settings[PDOC]
+
+    def children_shown(self, block: Block) -> list[Block]:
+        return self.level.children(block, self.pdoc)
 
     @property
     def finished(self) -> bool:

@@ -1,18 +1,30 @@
-"""The block tree. It stands open down to the leaves, and a leaf divides further when it is opened."""
+"""The block tree. A row is open where its block is open on the page. Above the tree is the slider for PDoC."""
 
 from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, QSignalBlocker, Qt
 from PySide6.QtGui import QBrush, QShowEvent
-from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QWidget,
+)
 
 from blocklens.core.base.trace import Role
+from blocklens.core.inputs.loading import RENDER
 from blocklens.core.vips.block import Block
+from blocklens.core.vips.level import Level
 from blocklens.core.vips.tree import Tree
+from blocklens.core.vips.weights import PDOC
 from blocklens.gui.layers.colours import POINTED, colour_of, faded
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.scene import Scene, Selection
+from blocklens.gui.panels.setting_row import SettingRow
 from blocklens.gui.widgets.parts import column, plain_label
 
 _NAME, _DOC, _TEXT = range(3)
+_NO_BLOCKS = "Blocks come from the page's layout, so with no browser there are none."
 
 
 class _Item(QTreeWidgetItem):
@@ -41,7 +53,8 @@ class BlockTree(QTreeWidget):
         self.setUniformRowHeights(True)
         self.setMouseTracking(True)
         self._inspection = inspection
-        self._shown: tuple[Tree, int] | None = None
+        self._shown: tuple[Tree, int, Level] | None = None
+        self._is_opening = False
         self._roles: dict[str, Role] = {}
         self._hovered: _Item | None = None
         self.rows: dict[str, _Item] = {}
@@ -50,12 +63,14 @@ class BlockTree(QTreeWidget):
         self.header().setSectionResizeMode(_DOC, QHeaderView.ResizeMode.Fixed)
         self.setColumnWidth(_DOC, 34)
         self.setItemDelegateForColumn(_NAME, _LeftElidingDelegate(self))
-        self.why_empty = plain_label("Blocks come from the page's layout, so with no browser there are none.", dim=True)
+        self.why_empty = plain_label(_NO_BLOCKS, dim=True)
         column(self.viewport(), self.why_empty).addStretch()
-        self.itemExpanded.connect(self._fill)
+        self.itemExpanded.connect(lambda item: self._open(item, True))
+        self.itemCollapsed.connect(lambda item: self._open(item, False))
         self.itemEntered.connect(lambda item: inspection.hover(item.block))
         self.currentItemChanged.connect(self._select)
         inspection.result_changed.connect(self._show_result)
+        inspection.level_changed.connect(self._show_level)
         inspection.selection_changed.connect(self._show_selection)
         inspection.hover_changed.connect(self._show_hover)
 
@@ -75,6 +90,20 @@ class BlockTree(QTreeWidget):
         if item:
             self._inspection.select(Selection(item.block), reveal=True)
 
+    def _open(self, item: _Item, is_open: bool) -> None:
+        self._fill(item)
+        self._is_opening = True
+        self._inspection.open_block(item.block, is_open)
+        self._is_opening = False
+
+    def _show_level(self) -> None:
+        """A row that the user has just opened is as it should be, and has to outlive its click."""
+        if not self._is_opening:
+            self._show_result()
+            self._show_selection()
+        elif scene := self._scene:
+            self._shown = scene.tree, scene.pdoc, scene.level
+
     def _show_result(self) -> None:
         """Behind another tab, the tree waits until it is looked at."""
         if not self.isVisible():
@@ -83,7 +112,7 @@ class BlockTree(QTreeWidget):
         self.why_empty.setVisible(scene is not self._inspection.scene)
         chosen = scene.result.chosen if scene else {}
         before, self._roles = self._roles, {block.name: role for role in chosen for block in chosen[role]}
-        shown = (scene.tree, scene.pdoc) if scene else None
+        shown = (scene.tree, scene.pdoc, scene.level) if scene else None
         if shown != self._shown:
             self._shown = shown
             self._rebuild(scene)
@@ -98,8 +127,8 @@ class BlockTree(QTreeWidget):
             if scene is None:
                 return
             self.addTopLevelItem(self.rows.setdefault(scene.tree.root.name, _Item(scene.tree.root)))
-            for block in scene.tree.shown(scene.pdoc):
-                if not block.is_leaf(scene.pdoc):
+            for block in scene.level.blocks(scene.tree.root, scene.pdoc):
+                if scene.children_shown(block):
                     self._fill(self.rows[block.name])
                     self.rows[block.name].setExpanded(True)
         self.doItemsLayout()
@@ -147,4 +176,21 @@ class BlockTree(QTreeWidget):
                 one.setBackground(_TEXT, brush)
         self._hovered = item
         if item and not self.underMouse():
-            self.scrollToItem(item)
+            with QSignalBlocker(self):
+                self.scrollToItem(item)
+
+
+class BlocksPanel(QWidget):
+    def __init__(self, inspection: Inspection) -> None:
+        super().__init__()
+        self._inspection = inspection
+        self.detail, self.tree = SettingRow(inspection, PDOC), BlockTree(inspection)
+        # These would say what moving the slider does to the result, and it does nothing to it.
+        self.detail.below.hide()
+        self.detail.above.hide()
+        column(self, self.detail, self.tree)
+        inspection.settings_changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        self.detail.refresh("" if self._inspection.settings[RENDER] else _NO_BLOCKS, "")

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame, QLabel
 
 from blocklens.gui.layers import SWITCHES, legend_html
 from blocklens.gui.models.inspection import Inspection
+from blocklens.gui.panels.level_chooser import LevelChooser
 from blocklens.gui.widgets.parts import button, column, named, row, shrinking
 
 _KEYS = {
@@ -28,7 +29,8 @@ class LayerBar(QFrame):
             switch.setCheckable(True)
             self.switches[layer.name] = switch
         self.legend = named(QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True), "Legend")
-        first = [self.switches[name] for name in ("result", "blocks", "grid")]
+        self.level = LevelChooser(inspection)
+        first = [self.switches["result"], self.switches["blocks"], self.level, self.switches["grid"]]
         self.keys = QLabel(textFormat=Qt.TextFormat.RichText)
         line = row(*dict.fromkeys([*first, *self.switches.values()]), self.keys, None)
         # A bar that grew and shrank with its switches would resize the page under a drag.
@@ -60,5 +62,7 @@ class LayerBar(QFrame):
             switch.setEnabled(not why_off)
             switch.setToolTip(why_off or layer.help)
             switch.setVisible(scene is not None and not scene.is_labelling and (bool(why_off) or layer.draws(scene)))
+        blocks = self.switches["blocks"]
+        self.level.setVisible(blocks.isChecked() and not blocks.isHidden())
         self.keys.setText(_KEYS.get(scene.labelling.mode, "") if scene and scene.labelling else "")
         self.legend.setText(legend_html(scene, layers) if scene else "")

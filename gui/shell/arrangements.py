@@ -27,11 +27,10 @@ class Arrangement(StrEnum):
 WIDTH = 400
 """The panels stand in one column of this width, so the page keeps its size from one arrangement to the next."""
 STACKS: dict[Arrangement, dict[tuple[Panel, ...], int]] = {
-    # Why, Settings and Result are all in sight at once, since mending a result takes all three.
+    # A laptop's screen has room for two panels. A slider or a verdict can be seen together with the result or a step.
     Arrangement.INSPECT: {
-        (Panel.RESULT, Panel.BLOCKS, Panel.STEPS, Panel.COMPARE): 36,
-        (Panel.WHY,): 32,
-        (Panel.SETTINGS, Panel.RULES): 32,
+        (Panel.RESULT, Panel.BLOCKS, Panel.STEPS, Panel.COMPARE): 55,
+        (Panel.WHY, Panel.SETTINGS, Panel.RULES): 45,
     },
     Arrangement.REVIEW: {
         (Panel.PAGES,): 60,

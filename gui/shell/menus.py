@@ -139,6 +139,8 @@ class Menus:
             if layer.needs_layout:
                 enable = partial(enable_or_ask_for_browser, action, action.text())
                 keep(enable, lambda: inspection.settings[RENDER], inspection.settings_changed)
+        for text, levels, key in (("Lar&ger blocks", -1, "["), ("&Smaller blocks", 1, "]")):
+            self._with_page(add_action(menu, text, partial(window.layer_bar.level.move_by, levels), key))
         themes, group = menu.addMenu("&Theme"), QActionGroup(menu)
         for name in THEMES:
             action = group.addAction(add_action(themes, name, partial(window.theme.choose, name)))

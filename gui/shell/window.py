@@ -18,7 +18,7 @@ from blocklens.gui.models.loader import Loader
 from blocklens.gui.models.picker import Picker
 from blocklens.gui.panels.address import AddressBar
 from blocklens.gui.panels.banner import Banner
-from blocklens.gui.panels.block_tree import BlockTree
+from blocklens.gui.panels.block_tree import BlocksPanel
 from blocklens.gui.panels.compare import ComparePanel
 from blocklens.gui.panels.hints import Hints
 from blocklens.gui.panels.layer_bar import LayerBar
@@ -73,12 +73,12 @@ class Window(QMainWindow):
         self.picker.find_others = self.review.other_pages
         self._add_page()
 
-        self.tree, self.steps, self.why = BlockTree(inspection), StepsPanel(inspection), WhyPanel(inspection)
+        self.blocks, self.steps, self.why = BlocksPanel(inspection), StepsPanel(inspection), WhyPanel(inspection)
         self.result, self.settings = ResultPanel(inspection), SettingsPanel(inspection)
         self.compare, self.rules = ComparePanel(inspection), RulesPanel(inspection)
         self.review.changed.connect(lambda: self.rules.show_counts(self.review.rule_counts))
         self.pages = PagesPanel(inspection, loader, self.review)
-        panels: dict[Panel, QWidget] = {Panel.BLOCKS: self.tree, Panel.STEPS: self.steps, Panel.WHY: self.why}
+        panels: dict[Panel, QWidget] = {Panel.BLOCKS: self.blocks, Panel.STEPS: self.steps, Panel.WHY: self.why}
         panels |= {Panel.RESULT: self.result, Panel.SETTINGS: self.settings, Panel.COMPARE: self.compare}
         panels |= {Panel.RULES: self.rules, Panel.PAGES: self.pages}
         self.docks = Docks(self, panels | self._add_workspace(), self.preferences)
@@ -90,6 +90,7 @@ class Window(QMainWindow):
             self.setWindowState(Qt.WindowState.WindowMaximized)
         self.docks.restore()
         self.page_view.overlay.menu_wanted.connect(lambda place: self.menus.rules.popup(place))
+        self.page_view.overlay.asked_why.connect(self._show_why)
         self.docks.arranged.connect(self._follow_arrangement)
         self.annotator.mode_changed.connect(self._follow_mode)
         inspection.setting_wanted.connect(lambda: self.docks.bring_up(Panel.SETTINGS))
@@ -254,6 +255,11 @@ class Window(QMainWindow):
         if self.docks.arrangement == Arrangement.REVIEW:
             self.docks.bring_up(Panel.PAGES)
         self.page_view.setFocus()
+
+    def _show_why(self) -> None:
+        """In Inspect, Why may be behind the settings. One that the user has closed stays closed."""
+        if self.docks.arrangement == Arrangement.INSPECT and not self.docks[Panel.WHY].isHidden():
+            self.docks.bring_up(Panel.WHY)
 
     def _follow_mode(self) -> None:
         if self.annotator.mode != "inspect":

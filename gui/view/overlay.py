@@ -5,11 +5,11 @@ from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from blocklens.core.page.snapshot import Box
-from blocklens.gui.layers import paint_scene
+from blocklens.gui.layers import blocks, paint_scene, visible_layers
 from blocklens.gui.layers.canvas import Canvas
 from blocklens.gui.layers.colours import POINTED
 from blocklens.gui.models.inspection import Inspection
-from blocklens.gui.models.navigation import relative
+from blocklens.gui.models.navigation import drawn_at
 from blocklens.gui.models.scene import Selection
 from blocklens.gui.view.hover_card import HoverCard
 
@@ -22,6 +22,7 @@ class Overlay(QWidget):
     """While labelling, this gives the clicked text or None, and whether Shift was held."""
     swept = Signal(object, object)
     """While labelling, this gives the box that was dragged out, and the text where the drag began."""
+    asked_why = Signal()
     edge_passed = Signal(float)
     menu_wanted = Signal(QPoint)
     """The menu is about the selection, and goes at this place on the screen."""
@@ -73,6 +74,7 @@ class Overlay(QWidget):
         if event.button() == Qt.MouseButton.LeftButton:
             self._inspection.select(self._under(event.position()))
             self._drag = (self._point(event), self._point(event)) if self._is_labelling else None
+            self.asked_why.emit()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         scene, drag, box = self._inspection.scene, self._drag, self._swept_box()
@@ -86,11 +88,16 @@ class Overlay(QWidget):
             self.update()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        """Divide the leaf, down to the atom under the pointer."""
-        while (scene := self._inspection.scene) and (was := scene.selection) and was.node is not None:
-            if not was.block.children:
-                return
-            self._inspection.select(relative(scene, "child"))
+        """Open the block under the pointer one level further. With Shift, close the block around it."""
+        scene, under = self._inspection.scene, self._under(event.position())
+        if not (scene and under and self._shows_levels) or event.button() != Qt.MouseButton.LeftButton:
+            return
+        if not event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self._inspection.open_block(under.block)
+        elif under.block.parent and under.block.depth > 1:
+            self._inspection.open_block(under.block.parent, False)
+        self._inspection.hover(None)
+        self._inspection.select(self._under(event.position()))
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if event.reason() == QContextMenuEvent.Reason.Mouse:
@@ -111,6 +118,11 @@ class Overlay(QWidget):
     def _is_labelling(self) -> bool:
         return self._inspection.scene is not None and self._inspection.scene.is_labelling
 
+    @property
+    def _shows_levels(self) -> bool:
+        scene = self._inspection.scene
+        return scene is not None and blocks.LAYER in visible_layers(scene, self._inspection.layers)
+
     def _swept_box(self) -> Box | None:
         if self._drag is None or (self._drag[1] - self._drag[0]).manhattanLength() * self.zoom < _SHORTEST_DRAG:
             return None
@@ -122,4 +134,7 @@ class Overlay(QWidget):
 
     def _under(self, position: QPointF) -> Selection | None:
         scene, point = self._inspection.scene, self.origin + position / self.zoom
-        return Selection(*scene.geometry.pick(scene.tree, scene.pdoc, point.x(), point.y())) if scene else None
+        if scene is None:
+            return None
+        block, node = scene.geometry.pick(scene.tree, scene.pdoc, point.x(), point.y())
+        return Selection(drawn_at(scene, block, node) if self._shows_levels else block, node)

@@ -18,13 +18,16 @@ from blocklens.core.explain.account import give_account
 from blocklens.core.inputs.listing import Input
 from blocklens.core.inputs.loading import Loading
 from blocklens.core.pipeline.settings import Settings
+from blocklens.core.vips.level import Level
 from blocklens.gui.layers import DEFAULT_LAYERS, SWITCHES, legend_html, paint_scene
 from blocklens.gui.layers.canvas import Canvas
 from blocklens.gui.models.open_page import OpenPage
 from blocklens.gui.models.scene import Scene
 
 
-def write_picture(page: Input, settings: Settings, layers: str | None, path: Path, loading: Loading) -> list[str]:
+def write_picture(
+    page: Input, settings: Settings, layers: str | None, depth: int | None, path: Path, loading: Loading
+) -> list[str]:
     """This serves the command line. It returns a sentence for each layer that was asked for and has nothing to draw."""
     known = {layer.name: layer for layer in SWITCHES}
     asked = [name for part in (layers or "").split(",") if (name := part.strip().lower())]
@@ -39,7 +42,7 @@ def write_picture(page: Input, settings: Settings, layers: str | None, path: Pat
         engine = opened.engine(settings)
         result = engine.run(settings).checked()
         geometry = opened.geometry(result, snapshot.boxes)
-        scene = Scene(result, opened.tree(result), geometry, give_account(engine, result))
+        scene = Scene(result, opened.tree(result), geometry, give_account(engine, result), level=Level(depth))
         save_picture(tab, Follower(tab.page, snapshot), scene, DEFAULT_LAYERS if layers is None else asked, path)
     finally:
         tab.close()
