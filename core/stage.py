@@ -70,7 +70,7 @@ class Context:
     """A stage reads the page, its settings and the other stages' results from here."""
 
     def __init__(self, runner: "Runner", stage: Stage[object], values: Mapping[str, Value], model: str | None) -> None:
-        self.page, self.timeout = runner.page, runner.timeout
+        self.page, self.timeout, self.is_traced = runner.page, runner.timeout, runner.is_traced
         self._runner, self._stage, self._values, self._model = runner, stage, values, model
         self._declared = frozenset(stage.settings)
 
@@ -108,7 +108,9 @@ class Runner:
 
     def __init__(self, page: Page, remembered: int, timeout: float = DEFAULT_TIMEOUT) -> None:
         """A stage that waits for another process gives up after `timeout` seconds."""
-        self.page, self._remembered, self.timeout = page, remembered, timeout
+        self.page, self.remembered, self.timeout = page, remembered, timeout
+        self.is_traced = True
+        """Where this is off nobody will read the steps, so a stage may leave them out. Its answer must be the same."""
         self.results: dict[Stage[object], dict[Hashable, object]] = defaultdict(dict)
 
     def result(self, stage: Stage[R], values: Mapping[str, Value], model: str | None) -> R:
@@ -116,6 +118,6 @@ class Runner:
         recent = self.results[stage]
         # A dictionary keeps its order, so putting a result back in makes it the last to be forgotten.
         recent[key] = recent.pop(key) if key in recent else stage.run(Context(self, stage, values, model))
-        if len(recent) > self._remembered:
+        if len(recent) > self.remembered:
             del recent[next(iter(recent))]
         return cast(R, recent[key])

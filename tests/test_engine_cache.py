@@ -1,5 +1,6 @@
 """What is kept of a page, in memory and on disk, gives exactly what a fresh engine gives, and is never stale."""
 
+import errno
 import gzip
 import json
 
@@ -79,6 +80,21 @@ def test_a_page_that_finds_no_room_is_read_each_time(crawled, monkeypatch):
     reader = Reader()
     assert [reader.summary(crawled, Settings(values)).title for values in CHANGES[:2]] == ["Locks"] * 2
     assert reader.measured == 2
+
+
+def test_a_page_is_read_each_time_where_the_disk_is_full(crawled, monkeypatch):
+    def fail(**_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(engine_cache, "TemporaryFile", fail)
+    reader = Reader()
+    assert [reader.summary(crawled, Settings(values)).title for values in CHANGES[:2]] == ["Locks"] * 2
+
+
+def test_a_kept_page_serves_one_method_after_another(article):
+    reader, page = Reader(lambda *_: article), Input(article.source)
+    for settings in (Settings(method=name) for name in ("regions", "expansion", "sampling", "regions")):
+        assert reader.summary(page, settings) == summarise(Engine(article).run(settings))
 
 
 def test_a_page_that_does_not_load_is_tried_once(crawled):

@@ -59,7 +59,9 @@ class Flow:
         self._columns: dict[int, dict[int, int]] = {}
         self._has_cells = any(style.display == "cell" for style in snapshot.styles)
         may_be_raised = self._read(snapshot)
-        self._previous = dict(zip(self.texts[1:], self.texts, strict=False))
+        self._previous = [-1] * count
+        for text, before in zip(self.texts[1:], self.texts, strict=False):
+            self._previous[text] = before
         self._part_raised_texts(snapshot, may_be_raised)
         self.lengths = np.fromiter(map(len, self.pieces), np.int64, count)
         self.link_lengths = np.where(np.array(self.links) >= 0, self.lengths, 0)
@@ -88,11 +90,11 @@ class Flow:
     def run_starts(self, texts: Nodes | Iterable[int]) -> list[int]:
         """Return the first of each run of these texts that follow one another on the page."""
         among = set(map(int, texts))
-        return sorted(node for node in among if self._previous.get(node) not in among)
+        return sorted(node for node in among if self._previous[node] not in among)
 
     def text_before(self, text: int) -> int:
         """Return -1 for the page's first text, as `text_after` does for its last."""
-        return self._previous.get(text, -1)
+        return self._previous[text] if text >= 0 else -1
 
     def text_after(self, text: int) -> int:
         at = bisect_right(self.texts, text)
@@ -105,7 +107,7 @@ class Flow:
 
     def gap_between(self, first: int, second: int) -> str:
         """Return the white space to put between two texts, whatever was left out between them."""
-        if self._previous.get(second) == first:
+        if self._previous[second] == first >= 0:
             return self.gaps[second]
         if self.code[second] >= 0:
             return self._gap_in_code(first, second)
@@ -242,7 +244,7 @@ class Flow:
             if self.code[element] >= 0 or (tag == "a" and not raised.is_note_mark(snapshot, pieces, element)):
                 continue
             texts = [node for node in range(element, snapshot.ends[element]) if pieces[node]]
-            before = self._previous.get(texts[0], -1) if texts else -1
+            before = self._previous[texts[0]] if texts else -1
             if before < 0 or self.containers[before] != self.containers[texts[0]]:
                 continue
             if tag == "a":

@@ -88,6 +88,19 @@ class Page:
         return list(map(Paragraph, runs, containers, sizes, prose))
 
     @cached_property
+    def text_nodes(self) -> Nodes:
+        return np.array(self.flow.texts, dtype=np.intp)
+
+    @cached_property
+    def paragraph_starts(self) -> Nodes:
+        """This is each paragraph's first text."""
+        return np.array([one.nodes[0] for one in self.paragraphs], dtype=np.intp)
+
+    def paragraph_of(self, texts: Nodes) -> Nodes:
+        """Return the place of each text's paragraph in `paragraphs`."""
+        return self.paragraph_starts.searchsorted(texts, "right") - 1
+
+    @cached_property
     def names(self) -> list[str]:
         """An element's names are its class, id and role, in lower case, with words kept apart."""
         return [

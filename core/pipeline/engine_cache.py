@@ -1,11 +1,16 @@
-"""The engines that a worker process keeps, so that a changed threshold costs milliseconds a page."""
+"""The engines that a worker process keeps, so that a changed threshold costs milliseconds a page.
 
+They wait in a temporary file that only this process has, and that goes when the process ends.
+"""
+
+import os
 import time
 from collections.abc import Callable, Hashable
 from contextlib import suppress
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from tempfile import TemporaryFile
+from typing import IO, NamedTuple, TypeVar
 
 from blocklens.core.base.deadline import time_left, time_limit
 from blocklens.core.base.errors import PageError
@@ -23,14 +28,16 @@ from blocklens.core.vips.stage import BLOCKS
 
 R = TypeVar("R")
 Measure = Callable[[Input, Loading], Snapshot]
-MOST_BYTES = 128 * 2**20
+MOST_BYTES = 2 * 2**30
 """All workers together keep so many bytes of packed engines."""
 _DAY = 24 * 3600
 
 
 class _Kept(NamedTuple):
     version: Hashable
-    engine: bytes = b""
+    start: int = 0
+    size: int = 0
+    """The packed engine is there in the file. With a size of 0 there is none."""
     basis: Hashable = None
     """The slow stages ran under these settings."""
     error: str = ""
@@ -51,7 +58,7 @@ class EngineCache:
         digest: Callable[[Analysis, Hashable], R],
         workers: int,
     ) -> R:
-        """Return what `digest` makes of the page's result and its version. So many `workers` share the memory."""
+        """Return what `digest` makes of the page's result and its version. So many `workers` share the room."""
         started = time.monotonic()
         version = page_version(page), page.url, loading, settings.model and file_version(settings.model)
 
@@ -63,29 +70,43 @@ class EngineCache:
             # Pages come round in a cycle, where dropping the oldest would leave none to be used again.
             if basis != old_basis and self.size < MOST_BYTES / workers:
                 with_html = with_html or bool(result.settings.rules or result.outside)
-                self._keep(page, _Kept(version, packed(engine, with_html=with_html), basis))
+                self._kept[page.source] = _Kept(version, *self._write(packed(engine, with_html=with_html)), basis)
             return found
 
         kept = self._kept.get(page.source)
         if kept is None or kept.version != version:
-            self._keep(page, kept := _Kept(version))
+            self._kept[page.source] = kept = _Kept(version)
         if kept.error:
             raise PageError(kept.error)
-        if kept.engine:
+        if kept.size:
             # A stage may need what packing has left out. Any other error comes again below.
-            with suppress(NotPacked, Exception):
-                return run(unpacked(kept.engine), with_html=False, old_basis=kept.basis)
+            with suppress(NotPacked, Exception), unpacked(self._read(kept)) as engine:
+                return run(engine, with_html=False, old_basis=kept.basis)
         try:
             snapshot = measure(page, loading)
         except PageError as error:
-            self._keep(page, _Kept(version, error=str(error)))
+            self._kept[page.source] = _Kept(version, error=str(error))
             raise
-        return run(Engine(snapshot, remembered=2, timeout=loading.timeout), with_html=bool(kept.engine))
+        engine = Engine(snapshot, remembered=2, timeout=loading.timeout)
+        engine.runner.is_traced = False
+        return run(engine, with_html=bool(kept.size))
 
-    def _keep(self, page: Input, kept: _Kept) -> None:
-        old = self._kept.get(page.source)
-        self.size += len(kept.engine) - (len(old.engine) if old else 0)
-        self._kept[page.source] = kept
+    @cached_property
+    def _file(self) -> IO[bytes]:
+        return TemporaryFile(buffering=0)
+
+    def _write(self, data: bytes) -> tuple[int, int]:
+        """Return where the data starts, and its size. On a full disk nothing is kept, and the page is read again."""
+        with suppress(OSError):
+            start = self._file.seek(0, os.SEEK_END)
+            if self._file.write(data) == len(data):
+                self.size = start + len(data)
+                return start, len(data)
+        return 0, 0
+
+    def _read(self, kept: _Kept) -> bytes:
+        self._file.seek(kept.start)
+        return self._file.read(kept.size)
 
 
 def page_version(page: Input) -> Hashable:
@@ -97,8 +118,13 @@ def page_version(page: Input) -> Hashable:
     saved = file if file == Path(page.source) else _file_named_on_line(page.source, version)
     if saved is None:
         return version
-    parts = parts_folder(saved.parent, without_endings(saved.name))
+    parts = _parts_of(saved, file_version(str(saved.parent)))
     return version, *(file_version(str(one)) for one in (saved, *(sorted(parts.glob("*")) if parts else ())))
+
+
+@lru_cache(maxsize=2**16)
+def _parts_of(page: Path, _version_of_its_folder: Hashable) -> Path | None:
+    return parts_folder(page.parent, without_endings(page.name))
 
 
 @lru_cache(maxsize=2**16)

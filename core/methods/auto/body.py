@@ -71,16 +71,16 @@ def _against_needed(score: float, needed: float) -> str:
 
 def _find_body(context: Context) -> Finding:
     page = context.page
-    if not page.paragraphs:
+    if not len(page.text_nodes):
         return Finding(steps=[Step("result", Verdict.REFUSED, None, "the page shows no text.")], confidence=0.0)
     scored = context.result(SCORES)
     outline = scored.description.outline
     decision = _decide(scored, shifts_by_posts(page, context.result(POSTS), context), context)
-    texts = np.array(page.flow.texts, dtype=np.intp)
-    texts = texts[decision.kept[np.searchsorted(outline.firsts, texts, "right") - 1]]
-    nodes = np.union1d(texts, pictures_among(page, outline, decision.kept))
+    texts = page.text_nodes[decision.kept[page.paragraph_of(page.text_nodes)]]
+    nodes = np.sort(np.concatenate([texts, pictures_among(page, outline, decision.kept)]))
     confidence = _expected_f1(decision, outline.sizes)
-    steps, leeway = _steps(page, decision), _leeway(decision, is_thread=context.result(POSTS).is_thread)
+    steps = _steps(page, decision) if context.is_traced else []
+    leeway = _leeway(decision, is_thread=context.result(POSTS).is_thread)
     return ScoredBody(nodes, steps, confidence=confidence, leeway=leeway, page=page, scored=scored, decision=decision)
 
 

@@ -9,6 +9,7 @@ from blocklens.core.methods.auto.settings import DECLARED_KEYWORDS, SECTION_AS_K
 from blocklens.core.methods.auto.title import TITLE
 from blocklens.core.methods.regions import keywords as regions
 from blocklens.core.methods.regions.keyword_additions import KeywordSearchWithAdditions
+from blocklens.core.page.page import Page
 from blocklens.core.signals.declared_keywords import declared_lists, declared_section
 from blocklens.core.signals.headline import Headline, fold
 from blocklens.core.stage import Context, Stage
@@ -22,8 +23,8 @@ _CODE = re.compile(r"[A-Z\d]{2,8}")
 def keywords_around(body: Stage[Finding]) -> Stage[regions.Keywords]:
     def find(context: Context) -> regions.Keywords:
         title = context.result(TITLE)
-        shown = KeywordSearchWithAdditions(context.page, None, context, title.nodes, context.result(body).nodes).run()
-        return _best_list(context, title, shown)
+        search = KeywordSearchWithAdditions(context.page, None, context, title.nodes, context.result(body).nodes)
+        return _best_list(context, title, search.run(is_traced=context.is_traced))
 
     of_search = [setting for setting in regions.SECTION.settings if setting is not regions.GAP_TOLERANCE]
     return Stage(
@@ -38,7 +39,7 @@ def keywords_around(body: Stage[Finding]) -> Stage[regions.Keywords]:
 def _best_list(context: Context, heading: Finding, shown: regions.Keywords) -> regions.Keywords:
     if not context[DECLARED_KEYWORDS]:
         return shown
-    lists, test = _without_names(context, declared_lists(context.page)), Test.switched_on(DECLARED_KEYWORDS)
+    lists, test = _without_names(context, context.page.once(declared_lists)), Test.switched_on(DECLARED_KEYWORDS)
     if not lists and not shown.texts and context[SECTION_AS_KEYWORD]:
         lists, test = _without_names(context, declared_section(context.page)), Test.switched_on(SECTION_AS_KEYWORD)
     if not lists:
@@ -85,9 +86,13 @@ def _worth(words: list[str], title: str) -> float:
     return 0.4 if len(words) == 1 else 1
 
 
+def _site_and_authors(page: Page) -> set[str]:
+    authors = page.linked_data.values("author") + page.snapshot.head.declared("author")
+    return {*page.once(Headline).sites, *map(fold, authors)}
+
+
 def _without_names(context: Context, lists: dict[str, list[str]]) -> dict[str, list[str]]:
     """The names of the site and the author, and the whole title, are no keywords."""
-    names = {fold("".join(context.result(TITLE).texts)), *context.page.once(Headline).sites}
-    names |= set(map(fold, context.page.linked_data.values("author") + context.page.snapshot.head.declared("author")))
+    names = {fold("".join(context.result(TITLE).texts)), *context.page.once(_site_and_authors)}
     lists = {origin: [word for word in words if fold(word) not in names] for origin, words in lists.items()}
     return {origin: words for origin, words in lists.items() if words}

@@ -1,9 +1,11 @@
 """The pictures that go with the paragraphs that the model has chosen."""
 
+from bisect import bisect_left
+
 import numpy as np
 
 from blocklens.core.base.nodes import Nodes, no_nodes
-from blocklens.core.methods.auto.outline import Column, Outline, ratio
+from blocklens.core.methods.auto.outline import Column, Outline, running_sum
 from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import PICTURES
 from blocklens.core.vips.layout import Layout
@@ -14,26 +16,37 @@ _SMALLEST_PICTURE = 60
 
 def pictures_among(page: Page, outline: Outline, kept: Column) -> Nodes:
     """Returns the pictures whose nearest surroundings with text, a caption aside, are mostly body."""
-    snapshot, chosen = page.snapshot, outline.firsts[kept]
-    if not len(chosen):
+    chosen = outline.firsts[kept]
+    if not len(chosen) or not len(pictures := page.once(_large_pictures)):
         return no_nodes()
-    everything = np.arange(len(snapshot))
-    sizes = outline.sum_of_paragraphs(outline.sizes, everything)
-    is_body = ratio(outline.sum_of_paragraphs(outline.sizes * kept, everything), sizes) > 0.5
-    found, first = [], snapshot.common_ancestor(chosen[0], chosen[-1])
-    for node in page.once(_large_pictures):
-        if node >= first:
-            around = [one for one in snapshot.ancestors(node) if sizes[one]]
-            in_figure = snapshot.tags[around[0]] == "figure"
-            is_near = chosen[0] < node < chosen[-1] or sizes[around[0]] < 1.2 * outline.sizes[kept].sum()
-            surroundings = around[1] if in_figure and len(around) > 1 else around[0]
-            if is_near and is_body[surroundings]:
-                found.append(node)
-    return np.array(found, dtype=np.intp)
+    nodes, nearest, surroundings = pictures.T
+    sizes, in_body = running_sum(outline.sizes), running_sum(outline.sizes * kept)
+
+    def within(elements: Nodes, sums: Column) -> Column:
+        start, stop = outline.firsts.searchsorted([elements, outline.ends[elements]])
+        return np.asarray(sums[stop] - sums[start])
+
+    is_near = ((chosen[0] < nodes) & (nodes < chosen[-1])) | (within(nearest, sizes) < 1.2 * in_body[-1])
+    is_in_body = 2 * within(surroundings, in_body) > within(surroundings, sizes)
+    first = chosen[0]
+    while first == chosen[0] or outline.ends[first] <= chosen[-1]:
+        first = outline.parents[first]
+    return np.extract((nodes >= first) & is_near & is_in_body, nodes)
 
 
-def _large_pictures(page: Page) -> list[int]:
-    return [node for node in page.snapshot.with_tag(*PICTURES) if _is_large_picture(page, node)]
+def _large_pictures(page: Page) -> Nodes:
+    """A row has a picture, the nearest element around it where a paragraph starts, and the same past any figure."""
+    snapshot, starts, rows = page.snapshot, page.paragraph_starts.tolist(), []
+
+    def has_paragraph(element: int) -> bool:
+        return bisect_left(starts, element) < bisect_left(starts, snapshot.ends[element])
+
+    for node in snapshot.with_tag(*PICTURES):
+        if _is_large_picture(page, node):
+            around = filter(has_paragraph, snapshot.ancestors(node))
+            nearest = next(around)
+            rows.append((node, nearest, next(around, nearest) if snapshot.tags[nearest] == "figure" else nearest))
+    return np.array(rows, dtype=np.intp)
 
 
 def _is_large_picture(page: Page, node: int) -> bool:

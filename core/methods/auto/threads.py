@@ -12,7 +12,7 @@ from blocklens.core.signals.posts.forum_signs import ForumSigns
 
 def shifts_by_posts(page: Page, found: Discussion, settings: Values) -> Column:
     """Return what is added to each paragraph's score. What a post only links to is left as it scores."""
-    shifts = np.zeros(len(page.paragraphs))
+    shifts = np.zeros(len(page.paragraph_starts))
     if not found.is_thread:
         return shifts
     numbers, signs = np.array(page.flow.paragraphs) - 1, page.once(ForumSigns)
@@ -21,9 +21,9 @@ def shifts_by_posts(page: Page, found: Discussion, settings: Values) -> Column:
         # An opening post that was not recognised would stand between the headline and the others.
         around = np.concatenate([numbers[: signs.headline], numbers[found.posts[0].frame.start :]])
     shifts[around[around >= 0]] = -settings[AROUND_POSTS]
-    shifts[numbers[found.nodes]] = 0
-    paragraphs = {at: page.paragraphs[at] for at in numbers[found.nodes].tolist()}
-    shifts[[at for at, one in paragraphs.items() if 2 * one.prose > one.size]] = settings[IN_POSTS]
+    is_prose = np.add.reduceat(2 * page.prose - page.sizes, page.paragraph_starts) > 0
+    in_posts = numbers[found.nodes]
+    shifts[in_posts] = np.where(is_prose[in_posts], settings[IN_POSTS], 0)
     return shifts
 
 

@@ -57,7 +57,7 @@ class Policy:
 
         def apply(context: Context) -> Finding:
             found, steps = context.result(body), list[Step]()
-            kept = np.zeros(len(context.page.snapshot), dtype=bool)
+            kept = np.zeros(len(context.page.sizes), dtype=bool)
             kept[found.nodes] = True
             if rows_on := [(row, switch) for row, switch in switched if _is_on(switch, context)]:
                 on = context.result(landmarks)
@@ -78,31 +78,48 @@ def _is_on(switch: Switch, values: Values) -> bool:
     return bool(values[switch] if switch.is_switch else values[switch] != switch.described)
 
 
-def _apply_row(row: Row, switch: Switch, landmarks: Landmarks, kept: Kept, values: Values) -> Iterator[Step]:
+def _apply_row(row: Row, switch: Switch, landmarks: Landmarks, kept: Kept, context: Context) -> Iterator[Step]:
     """Changes `kept`, and yields a step for each place that it changes. The step has just the nodes that changed."""
     page, places = landmarks.page, landmarks.places_with(row.mark)
-    if not places:
+    is_kept = kept.tobytes()
+    if not any(_may_act(row.action, place, is_kept) for place in places):
         return
     if row.action == Action.CUT_FROM_ARTICLE and _size_without(page, kept, places) < _SHORTEST_ARTICLE:
         return
     body_size = page.sizes[kept].sum()
     for place in places:
+        if not _may_act(row.action, place, is_kept):
+            continue
         nodes = np.array(place.nodes, dtype=np.intp)
         adds = row.action in (Action.ADD, Action.COMPLETE)
         if row.action == Action.MAJORITY:
             adds = _has_most_of(page, kept, place)
         changed = nodes[~kept[nodes] & (page.sizes[nodes] > 0)] if adds else nodes[kept[nodes]]
-        if not len(changed) or not all(any(node >= 0 and kept[node] for node in some) for some in place.needs):
+        if not len(changed):
             continue
         if row.action == Action.COMPLETE and not _has_most_of(page, kept, place):
             continue
         if row.action == Action.CUT_IF_SMALL and 2 * page.sizes[nodes].sum() >= body_size:
             continue
-        test = _test(switch, place, values)
+        test = _test(switch, place, context)
         if test is None or test.setting.is_switch or test.value > test.threshold:
             kept[changed] = adds
-            name, verdict = ("added", Verdict.TAKEN) if adds else ("cut", Verdict.REFUSED)
-            yield Step(name, verdict, Span(_name_of(page, changed), changed), place.reason, test)
+            is_kept = kept.tobytes()
+            if context.is_traced:
+                name, verdict = ("added", Verdict.TAKEN) if adds else ("cut", Verdict.REFUSED)
+                yield Step(name, verdict, Span(_name_of(page, changed), changed), place.reason, test)
+
+
+def _may_act(action: Action, place: Marked, is_kept: bytes) -> bool:
+    """Most places lie outside the body, so this test is quick. `is_kept` has a byte for each node."""
+    touches_body = action == Action.ADD or _has_any(is_kept, place.nodes)
+    return touches_body and all(_has_any(is_kept, some) for some in place.needs)
+
+
+def _has_any(is_kept: bytes, nodes: Sequence[int]) -> bool:
+    if isinstance(nodes, range):
+        return is_kept.find(1, nodes.start, nodes.stop) >= 0
+    return any(node >= 0 and is_kept[node] for node in nodes)
 
 
 def _name_of(page: Page, nodes: Nodes) -> str:

@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
+from numpy.typing import NDArray
 
 from blocklens.core.base.nodes import Nodes, no_nodes
 from blocklens.core.base.trace import Reason, Test
 from blocklens.core.base.wording import counted
-from blocklens.core.methods.regions.keywords import SECTION, KeywordSearch
-from blocklens.core.methods.regions.lists import LABEL, Item, ItemList
+from blocklens.core.methods.regions.keywords import LINK_CHECK, SECTION, KeywordSearch
+from blocklens.core.methods.regions.lists import LABEL, Item, ItemList, link_around
 from blocklens.core.page import class_names
-from blocklens.core.page.page import Page, Paragraph
+from blocklens.core.page.page import Page
 
 # In CSS pixels. Each paragraph is taken to be one line of this height.
 _LINE = 24
@@ -69,41 +70,59 @@ class KeywordSearchWithAdditions(KeywordSearch):
         if self.tree and not self.settings[BY_DISTANCE]:
             yield from super().zones()
             return
-        paragraphs, number_of = self.long_paragraphs(), self.page.flow.paragraphs
-        if not paragraphs:
+        page, long = self.page, self.long_paragraphs()
+        if not len(long):
             return
-        texts = np.setdiff1d(self.page.flow.texts, self.title, assume_unique=True)
-        texts = texts[~np.isin(texts, self.beside_text(paragraphs[0].nodes[0]))]
-        numbers = np.array(number_of)[texts]
-        first, last = number_of[paragraphs[0].nodes[0]], number_of[paragraphs[-1].nodes[0]]
+        first, last = int(long[0]), int(long[-1])
+        is_searched = self.in_main_column(page.paragraph_starts[first])
+        is_searched[self.title] = False
+        texts = page.text_nodes[is_searched[page.text_nodes]]
+        numbers = page.paragraph_of(texts)
+
+        def between(start: int, stop: int) -> Nodes:
+            return texts[numbers.searchsorted(start) : numbers.searchsorted(stop)]
+
         lines_above = self.settings[REACH_ABOVE] // _LINE
-        title = number_of[self.title[0]] if len(self.title) else first - lines_above
-        bottom = number_of[self.body[-1]] + self.settings[REACH_BELOW] // _LINE
-        yield "between the title and the body", texts[(title <= numbers) & (numbers < first)]
-        yield "below the body", texts[(last < numbers) & (numbers <= bottom)]
+        title = page.flow.paragraphs[self.title[0]] - 1 if len(self.title) else first - lines_above
+        bottom = page.flow.paragraphs[self.body[-1]] + self.settings[REACH_BELOW] // _LINE
+        yield "between the title and the body", between(title, first)
+        yield "below the body", between(last + 1, bottom)
         if self.settings[BY_DISTANCE]:
-            yield "above the title", texts[(title - lines_above <= numbers) & (numbers < title)]
+            yield "above the title", between(title - lines_above, title)
             if self.settings[SHORT_LISTS]:
-                yield "among the body's paragraphs, as tags", self.tags_inside(paragraphs)
+                yield "among the body's paragraphs, as tags", self.tags_between(first, last)
 
-    def beside_text(self, first: int) -> Nodes:
-        """Returns the nodes that a layout would put in another column than the body's first paragraph."""
-        snapshot = self.page.snapshot
-        named = self.page.once(_side_columns)
-        return np.concatenate([no_nodes(), *(snapshot.subtree(one) for one in named if not snapshot.holds(one, first))])
+    def in_main_column(self, first: int) -> NDArray[np.bool_]:
+        """Tell for each node whether a layout would put it in the same column as the body's first text."""
+        is_in = np.ones(len(self.page.sizes), dtype=bool)
+        for column in self.page.once(_side_columns):
+            if not column.start <= first < column.stop:
+                is_in[column] = False
+        return is_in
 
-    def tags_inside(self, paragraphs: list[Paragraph]) -> Nodes:
+    def tags_between(self, first: int, last: int) -> Nodes:
         """A question's tags stand between it and its answers, on a line of their own."""
-        snapshot, links = self.page.snapshot, self.page.flow.links
-        first, last = paragraphs[0].nodes[0], paragraphs[-1].nodes[0]
-        for paragraph in self.page.paragraphs:
-            is_only_links = first < paragraph.nodes[0] < last and not paragraph.prose
-            if is_only_links and all("tag" in snapshot.attribute(links[one], "rel").split() for one in paragraph.nodes):
-                box = snapshot.common_ancestor(paragraph.nodes[0], paragraph.nodes[-1])
-                # Each tag may be an item of a list.
-                box = next((one for one in islice(snapshot.ancestors(box), 2) if snapshot.tags[one] == "ul"), box)
-                return np.intersect1d(snapshot.subtree(box), self.page.flow.texts)
-        return no_nodes()
+        number = next((one for one in self.page.once(_lines_of_tags) if first < one < last), None)
+        if number is None:
+            return no_nodes()
+        snapshot, line = self.page.snapshot, self.page.paragraphs[number].nodes
+        box = snapshot.common_ancestor(line[0], line[-1])
+        # Each tag may be an item of a list.
+        box = next((one for one in islice(snapshot.ancestors(box), 2) if snapshot.tags[one] == "ul"), box)
+        return np.intersect1d(snapshot.subtree(box), self.page.text_nodes)
+
+    def may_hold_keywords(self, texts: Nodes) -> bool:
+        """A list passes only with a label, or with links that look like tags."""
+        if not (self.settings[LINK_CHECK] and self.settings[WIDER_MARKS]):
+            return True
+        page, judged = self.page, self.page.once(_texts_judged)
+        for text in texts.tolist():
+            if text not in judged:
+                link = link_around(page, text)
+                judged[text] = bool(LABEL.match(page.flow.pieces[text])) or (link is not None and self.is_tag(link))
+            if judged[text]:
+                return True
+        return False
 
     def are_alike(self, one: Item, other: Item) -> bool:
         if not self.settings[WIDER_MARKS]:
@@ -117,10 +136,13 @@ class KeywordSearchWithAdditions(KeywordSearch):
     def is_marked(self, item: Item) -> bool:
         if not self.settings[WIDER_MARKS] or item.link is None:
             return super().is_marked(item)
+        return self.is_tag(item.link)
+
+    def is_tag(self, link: int) -> bool:
         judged = self.page.once(_links_judged)
-        if item.link not in judged:
-            judged[item.link] = self.looks_like_tag(item.link)
-        return judged[item.link]
+        if link not in judged:
+            judged[link] = self.looks_like_tag(link)
+        return judged[link]
 
     def looks_like_tag(self, link: int) -> bool:
         page, attributes = self.page, self.page.snapshot.attributes[link] or {}
@@ -144,17 +166,35 @@ class KeywordSearchWithAdditions(KeywordSearch):
             return True, (sentence, Test.switched_on(SHORT_LISTS))
         return False, reason
 
-    def long_paragraphs(self) -> list[Paragraph]:
-        """Where the body has no long paragraph, its first one stands in."""
-        page = self.page
-        in_body = page.snapshot.mask(self.body)
-        own = [paragraph for paragraph in page.paragraphs if in_body[paragraph.nodes[0]]]
-        long = [one for one in own if one.prose >= _SENTENCE and not LABEL.match(page.flow.pieces[one.nodes[0]])]
-        return long or own[:1]
+    def long_paragraphs(self) -> Nodes:
+        """Return their places in `page.paragraphs`. Where the body has no long paragraph, its first one stands in."""
+        in_body = np.zeros(len(self.page.sizes), dtype=bool)
+        in_body[self.body] = True
+        own = np.flatnonzero(in_body[self.page.paragraph_starts])
+        long = np.extract(self.page.once(_are_long)[own], own)
+        return long if len(long) else own[:1]
 
 
-def _side_columns(page: Page) -> list[int]:
-    return [node for node, names in enumerate(page.names) if "sidebar" in names or "cloud" in names]
+def _are_long(page: Page) -> NDArray[np.bool_]:
+    pieces = page.flow.pieces
+    return np.array([one.prose >= _SENTENCE and not LABEL.match(pieces[one.nodes[0]]) for one in page.paragraphs], bool)
+
+
+def _lines_of_tags(page: Page) -> list[int]:
+    def is_rel_tag(text: int) -> bool:
+        return "tag" in page.snapshot.attribute(page.flow.links[text], "rel").split()
+
+    return [number for number, one in enumerate(page.paragraphs) if not one.prose and all(map(is_rel_tag, one.nodes))]
+
+
+def _side_columns(page: Page) -> list[slice]:
+    named = (node for node, names in enumerate(page.names) if "sidebar" in names or "cloud" in names)
+    return [slice(node, page.snapshot.ends[node]) for node in named]
+
+
+def _texts_judged(_page: Page) -> dict[int, bool]:
+    """This has whether each text is a label or in a link that looks like a tag, as far as a search has asked."""
+    return {}
 
 
 def _links_judged(_page: Page) -> dict[int, bool]:

@@ -75,10 +75,11 @@ class KeywordSearch:
         self.body = body[page.flow.lengths[body] > 0]
         self.steps: list[Step] = []
 
-    def run(self) -> Keywords:
+    def run(self, *, is_traced: bool = True) -> Keywords:
+        """With no trace wanted, a zone is passed over where every list in it would be refused."""
         tolerance = self.settings[GAP_TOLERANCE] if self.tree else math.inf
         for where, texts in self.zones():
-            if not len(texts):
+            if not len(texts) or not (is_traced or self.may_hold_keywords(texts)):
                 continue
             self.steps.append(
                 Step("search", Verdict.OPENED, Span(where, texts), f"the search covers what lies {where}.")
@@ -105,6 +106,9 @@ class KeywordSearch:
                 f"in {below.name}, right below the body",
                 np.sort(below.nodes[self.page.flow.lengths[below.nodes] > 0]),
             )
+
+    def may_hold_keywords(self, texts: Nodes) -> bool:
+        return True
 
     def texts_in(self, zone: Box) -> Nodes:
         left, top, right, bottom = zone

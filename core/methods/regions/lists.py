@@ -72,7 +72,7 @@ def find_lists(
         yield ItemList(run, label)
 
 
-def _link_around(page: Page, text: int) -> int | None:
+def link_around(page: Page, text: int) -> int | None:
     """Tags that a script handles are an `a` with no address."""
     if page.flow.links[text] >= 0:
         return page.flow.links[text]
@@ -81,7 +81,7 @@ def _link_around(page: Page, text: int) -> int | None:
 
 
 def _link_item(page: Page, text: int) -> Item | None:
-    link = _link_around(page, text)
+    link = link_around(page, text)
     if link is None:
         return None
     nodes = [node for node in range(link, page.snapshot.ends[link]) if page.flow.pieces[node]]
@@ -94,7 +94,7 @@ def _plain_words(page: Page, label: int, start: int) -> list[Item]:
     for node in flow.texts[flow.texts.index(label) + 1 :]:
         if flow.paragraphs[node] != flow.paragraphs[label]:
             break
-        if _link_around(page, node) is not None:
+        if link_around(page, node) is not None:
             return []
         nodes.append(node)
     with_words = nodes[1:] if start >= len(flow.pieces[label]) else nodes
