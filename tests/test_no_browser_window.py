@@ -197,3 +197,14 @@ def test_each_parsed_text_lies_on_the_same_words_or_has_a_marker(captured, name)
         else:
             assert boxes[node].tolist() in rendered.boxes[[text.strip() == words for text in rendered.texts]].tolist()
     assert (projection.tree.layout.positions[parsed.flow.texts] >= 0).all()
+
+
+def test_a_very_long_text_that_the_browser_cuts_up_is_neither_hidden_nor_changed(make_window, write_page):
+    log = "".join(f"line {number} of the log has some words\n" for number in range(4500))
+    window = make_window(write_page(f"<h1>Log</h1><p>{'Please look at this log. ' * 9}<pre>{log}</pre>"), "auto")
+    for render in (False, True):
+        window.inspection.set("page.render", render)
+        scene = window.inspection.scene
+        assert "line 4499 of" in scene.result.body
+        assert not scene.geometry.markers
+        assert scene.change.amounts == (0, 0)

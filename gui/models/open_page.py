@@ -4,8 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 
-import numpy as np
-
 from blocklens.core.base.errors import PageError
 from blocklens.core.explain.comparison import Change
 from blocklens.core.inputs.loading import RENDER
@@ -42,16 +40,11 @@ class OpenPage:
         """Where only one of the two had a browser, the earlier one's nodes are carried over to the later one's page."""
         if before.page is after.page:
             return Change(before, after)
-        carried = counterparts = self._projection.counterparts
+        there, back = self._projection.to_rendered, self._projection.to_parsed
         if before.tree:
-            carried = np.full(len(before.page.snapshot), -1)
-            carried[counterparts[counterparts >= 0]] = np.flatnonzero(counterparts >= 0)
-        findings = {
-            role: replace(finding, nodes=np.setdiff1d(carried[finding.nodes], -1))
-            for role, finding in before.findings.items()
-        }
-        body = before.findings["body"].nodes
-        lost_elsewhere = before.page.flow.length_added(body, to=body[carried[body] >= 0])
+            there, back = back, there
+        findings = {role: replace(finding, nodes=there(finding.nodes)) for role, finding in before.findings.items()}
+        lost_elsewhere = before.page.flow.length_added(before.findings["body"].nodes, to=back(findings["body"].nodes))
         return Change(replace(before, page=after.page, findings=findings), after, lost_elsewhere)
 
     @cached_property
