@@ -3,7 +3,7 @@
 from collections import Counter
 
 import pytest
-from conftest import PATIENCE
+from conftest import ARTICLE, PATIENCE
 from driving import choose, menu_action, menu_actions, press
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QGuiApplication
@@ -181,3 +181,18 @@ def test_no_spare_tab_bar_lies_over_a_window_that_was_opened_before(make_window)
     for window in (make_window(None), make_window(None)):
         assert list(map(len, tabs_of(window))) == [4, 3]
         window.close()
+
+
+def test_a_restart_opens_the_last_workspace_again(make_window, workspace, qtbot):
+    first = make_window(workspace.folder)
+    first.close()
+    again = make_window(None)
+    again.resume()
+    assert again.session.workspace.folder == workspace.folder
+    again.session.close()
+    again.close()
+    last = make_window(None)
+    with qtbot.waitSignal(last.loader.opened, timeout=PATIENCE):
+        last.resume()
+    assert last.session.workspace is None
+    assert last.loader.source == str(ARTICLE)

@@ -54,8 +54,8 @@ class Setting(Generic[T]):
         if is_weight or not 0 < usual <= span / 8:
             return [self.nearest(self.low + steps * self.step) for steps in range(round(span / self.step) + 1)]
         growth = (self.high / self.step) ** (1 / _LOGARITHMIC_STOPS)
-        rounded = (float(f"{self.step * growth**power:.2g}") for power in range(_LOGARITHMIC_STOPS))
-        return sorted({self.low, self.default, self.described, self.high, *map(self.nearest, rounded)})
+        between: list[T] = [self.nearest(float(f"{self.step * growth**n:.2g}")) for n in range(_LOGARITHMIC_STOPS)]
+        return sorted({self.low, self.default, self.described, self.high, *between})
 
     def show(self, value: float) -> str:
         if self.is_switch:

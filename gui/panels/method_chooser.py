@@ -8,6 +8,7 @@ from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt
 from PySide6.QtGui import QPainter, QPalette, QStandardItemModel
 from PySide6.QtWidgets import QComboBox, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
+from blocklens.core.inputs.loading import RENDER
 from blocklens.core.methods import METHODS, method_named
 from blocklens.core.methods.outside.predictions import PREFIX
 from blocklens.core.pipeline.no_browser import can_run
@@ -47,6 +48,7 @@ class MethodChooser(QComboBox):
         super().__init__()
         self.setAccessibleName(name)
         self._inspection, self._present = inspection, present
+        self._shown: object = None
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.setMaximumWidth(200)
         self._items = QStandardItemModel(self)
@@ -65,6 +67,10 @@ class MethodChooser(QComboBox):
 
     def _refresh(self) -> None:
         settings, present = self._inspection.settings, self._present()
+        # A drag of any slider comes here at each move.
+        if self._shown == (shown := (settings.method, present, settings[RENDER])):
+            return
+        self._shown = shown
         for name in (settings.method, present):
             if self.findData(name) < 0:
                 self.addItem(method_title(name), name)

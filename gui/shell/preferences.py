@@ -1,4 +1,4 @@
-"""What the window remembers between runs: its layout, theme, layers and recent pages."""
+"""What the window remembers between runs: its layout, theme, layers, workspace and recent pages."""
 
 import hashlib
 import os
@@ -41,6 +41,16 @@ class Preferences:
 
     def keep_approvals(self, crawl: str, folder: Path) -> None:
         self._store.setValue(_approvals_key(crawl), str(folder))
+
+    @property
+    def workspace(self) -> Path | None:
+        """This workspace was open when the window was last closed."""
+        folder = self._store.value("workspace")
+        return Path(str(folder)) if folder else None
+
+    @workspace.setter
+    def workspace(self, folder: Path | None) -> None:
+        self._store.setValue("workspace", str(folder or ""))
 
     @property
     def theme(self) -> str:

@@ -6,7 +6,6 @@ from pathlib import Path
 import shiboken6
 from PySide6.QtCore import QTimer
 
-from blocklens import resources
 from blocklens.browser.runtime import application
 from blocklens.core.inputs.loading import Loading
 from blocklens.core.methods.auto.model import load_model
@@ -26,12 +25,12 @@ def run_window(source: str | None, settings: Settings, loading: Loading, setting
         # The model is read while the browser loads the page.
         window.inspection.worker.submit("model", lambda: load_model(settings.model), lambda _: None)
     if source is None:
-        window.show_first_hints()
-    if source and is_workspace(Path(source)):
+        window.resume()
+    elif is_workspace(Path(source)):
         # The command line has read the workspace's settings, and put its flags over them.
         window.session.open(Path(source), keep_settings=True)
     else:
-        window.loader.open(source or str(resources.SAMPLES["English article"]), encoding=loading.encoding)
+        window.loader.open(source, encoding=loading.encoding)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: QTimer.singleShot(0, window.close))
     # Python sees a signal only while it runs, and Qt's loop may not call it for a long time.

@@ -97,6 +97,15 @@ class Window(QMainWindow):
         loader.opened.connect(self._opened)
         loader.many_wanted.connect(self._open_many)
 
+    def resume(self) -> None:
+        """With no page named, open the last workspace again, or else a sample. Settings from flags stay."""
+        folder = self.preferences.workspace
+        if folder and is_workspace(folder):
+            self.session.open(folder, keep_settings=self.inspection.all_settings != Settings())
+        if not self.session.entries:
+            self.loader.open(str(resources.SAMPLES["English article"]))
+        self.show_first_hints()
+
     def show_first_hints(self) -> None:
         if not self.preferences.has_seen_hints:
             self.hints.start()
@@ -148,6 +157,8 @@ class Window(QMainWindow):
             return
         self.preferences.layers, self.preferences.geometry = self.inspection.layers, self.saveGeometry()
         self.preferences.labeller = self.session.labeller
+        workspace = None if self.session.is_for_approvals else self.session.workspace
+        self.preferences.workspace = workspace.folder if workspace else None
         self.docks.remember()
         self.preferences.write()
         self.docks.close()
