@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from blocklens.core.base.errors import SettingsError
 from blocklens.core.base.nodes import Nodes
+from blocklens.core.base.trace import Finding
 from blocklens.core.explain.account import Account, give_account
 from blocklens.core.explain.comparison import Change, Comparison, compare, time_method
 from blocklens.core.explain.why import Explanation, explain
@@ -27,6 +28,7 @@ from blocklens.core.pipeline.no_browser import (
 )
 from blocklens.core.pipeline.settings import Settings
 from blocklens.core.pipeline.sites import edited
+from blocklens.core.signals.posts import Discussion
 from blocklens.core.vips.block import Block
 from blocklens.core.vips.level import Level
 from blocklens.core.vips.weights import PDOC
@@ -56,6 +58,7 @@ class Inspection(QObject):
     layers_changed = Signal()
     level_changed = Signal()
     labelling_changed = Signal()
+    blindness_changed = Signal()
     scene_changed = Signal()
     """This follows any change that the overlay could show."""
     box_wanted = Signal(object)
@@ -92,6 +95,8 @@ class Inspection(QObject):
         self._boxes: Boxes | None = None
         self._before: Analysis | None = None
         self.is_comparing = False
+        self.is_blind = False
+        """While the user labels blind, the engine's answer is dropped here, so that no panel or layer can show it."""
         self._is_inline = inline
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._give_account)
@@ -229,6 +234,14 @@ class Inspection(QObject):
         self._update(labelling=labelling)
         self.labelling_changed.emit()
 
+    def set_blind(self, is_blind: bool) -> None:
+        if is_blind == self.is_blind:
+            return
+        self.is_blind, self.scene, self.explanation, self._before = is_blind, None, None, None
+        self._announce_all()
+        self.blindness_changed.emit()
+        self._recompute()
+
     def show_matches(self, matches: list[Nodes]) -> None:
         self._update(matches=matches)
         self.matches_changed.emit()
@@ -292,6 +305,8 @@ class Inspection(QObject):
     def _take_result(self, result: Analysis, change: Change | None, seconds: float) -> None:
         if self._page is None or self._boxes is None:
             return
+        if self.is_blind:
+            result, change = _without_answer(result), None
         tree, old = self._page.tree(result), self.scene
         selection = old.selection if old else None
         if selection and selection.block.tree is not tree:
@@ -313,6 +328,7 @@ class Inspection(QObject):
             labelling=old.labelling if old else None,
             matches=old.matches if old else (),
             level=self._level,
+            is_blind=self.is_blind,
         )
         self._announce_all()
         if self._is_new_page:
@@ -320,8 +336,12 @@ class Inspection(QObject):
             if first := tree.cover(result.findings["title"].extent) or tree.cover(result.findings["body"].extent):
                 # Without its style sheets a page starts with screens of menus.
                 self.start_found.emit(self.scene.geometry.of(first[0]))
+            elif self.is_blind and (headings := result.page.snapshot.with_tag("h1")):
+                self.start_found.emit(self.scene.geometry.around(result.page.snapshot.subtree(headings[0])))
+        if self.is_blind:
+            self.account_changed.emit()
         # A result that a drag has already overtaken is worth showing, but not worth explaining.
-        if result.settings == self.settings:
+        elif result.settings == self.settings:
             self._compare()
             if self._is_inline or old is None:
                 self._give_account()
@@ -330,7 +350,7 @@ class Inspection(QObject):
 
     def _give_account(self) -> None:
         engine, scene = self._engine, self.scene
-        if engine is None or scene is None or scene.result.settings != self.settings:
+        if engine is None or scene is None or scene.is_blind or scene.result.settings != self.settings:
             return
 
         def take(account: Account) -> None:
@@ -356,12 +376,12 @@ class Inspection(QObject):
         self.worker.submit("why", lambda: explain(engine, account, node, lambda: self.settings != settings), take)
 
     def _compare(self) -> None:
-        if self._engine is None or not self.is_comparing:
+        if self._engine is None or not self.is_comparing or self.is_blind:
             return
         settings, rival, times = self.settings, self.rival, self._times
 
         def take(comparison: Comparison) -> None:
-            if self.is_comparing:
+            if self.is_comparing and not self.is_blind:
                 self._update(comparison=comparison)
                 self.comparison_changed.emit()
 
@@ -379,3 +399,7 @@ class Inspection(QObject):
             self.account_changed.emit()
             self.explanation_changed.emit()
             self.comparison_changed.emit()
+
+
+def _without_answer(result: Analysis) -> Analysis:
+    return replace(result, by_stage={}, findings={name: Finding() for name in result.findings}, discussion=Discussion())

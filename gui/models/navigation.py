@@ -43,7 +43,7 @@ def drawn_at(scene: Scene, leaf: Block, node: int | None) -> Block:
 
 def search(scene: Scene, query: str) -> list[int] | Block:
     """Return the block with that name, or else the text at which each paragraph's first match starts."""
-    if scene.is_rendered and (block := scene.tree.find(query)):
+    if scene.is_rendered and not scene.is_blind and (block := scene.tree.find(query)):
         return block
     if not query.strip():
         return []

@@ -21,7 +21,7 @@ from blocklens.core.workspace.places import PlacedLabels
 from blocklens.gui.models.geometry import Geometry
 
 F = TypeVar("F", bound=Finding)
-Mode = Literal["inspect", "content", "blocks"]
+Mode = Literal["inspect", "content", "blocks", "settle"]
 """The mode says what a click on the page does."""
 
 
@@ -42,10 +42,24 @@ class Selection:
 
 
 @dataclass(frozen=True)
+class Contested:
+    """Some annotators have these texts in a field, and others do not."""
+
+    field: str
+    nodes: Nodes
+    holders: str
+    is_taken: bool | None
+    """This is None until the user has picked a side."""
+
+
+@dataclass(frozen=True)
 class Labelling:
     mode: Mode
     placed: PlacedLabels
     pick: Nodes
+    contested: Sequence[Contested] = ()
+    asked: str = ""
+    """While the user labels from blank, the next click is for the field with this name."""
 
 
 @dataclass(frozen=True)
@@ -67,6 +81,8 @@ class Scene:
     matches: Sequence[Nodes] = ()
     """While the user makes a rule, this has the nodes of each element that its selector matches."""
     level: Level = field(default_factory=Level)
+    is_blind: bool = False
+    """The result is then empty, whatever the engine has found."""
 
     @property
     def is_labelling(self) -> bool:

@@ -36,7 +36,7 @@ class Breadcrumb(QLabel):
 
     def _refresh(self) -> None:
         scene = self._inspection.scene
-        if scene is None or scene.selection is None:
+        if scene is None or scene.selection is None or scene.is_blind:
             self.setText(_HINT if scene and not scene.is_labelling else " ")
             return
         block, page = scene.selection.block, scene.result.page

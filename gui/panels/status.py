@@ -33,6 +33,9 @@ class StatusBar(QStatusBar):
         if scene is None:
             self.figures.setText("Analysing…")
             return
+        if scene.is_blind:
+            self.figures.setText("labelling blind")
+            return
         blocks = counted(len(scene.tree.leaves(scene.pdoc)), "block") if scene.is_rendered else "no browser"
         self.figures.setText(
             f"{counted(len(scene.result.page.snapshot), 'node')} · {blocks} · "

@@ -1,6 +1,6 @@
 """Where the panels stand. Each arrangement remembers its own places."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import QByteArray, QObject, QSize, Qt, Signal
 from PySide6.QtWidgets import QDockWidget, QLabel, QMainWindow, QTabBar, QTabWidget, QWidget
@@ -35,6 +35,7 @@ class Docks(QObject):
         self.arrangement = Arrangement.INSPECT
         self.is_unlocked = False
         """Only then do the panels have title bars, by which they can be moved, floated and closed."""
+        self._only: Sequence[Panel] | None = None
         self._has_workspace = self._is_arranging = self._is_closed = False
         self.by_panel = {panel: QDockWidget(panel.value, window) for panel in Panel}
         self._headings = {panel: QLabel(panel.value, dock) for panel, dock in self.by_panel.items()}
@@ -59,10 +60,21 @@ class Docks(QObject):
             self.restore()
 
     def remember(self) -> None:
-        self._preferences.keep_places(self.arrangement, self._window.saveState())
+        if self._only is None:
+            self._preferences.keep_places(self.arrangement, self._window.saveState())
 
     def restore(self) -> None:
-        self._arrange(self._preferences.places(self.arrangement))
+        self._arrange()
+        self.arranged.emit()
+
+    def show_only(self, panels: Sequence[Panel] | None) -> None:
+        """No other panel can be opened, until None brings the arrangement back as it was."""
+        if not self._is_closed:
+            self.remember()
+            self._only = panels
+            for panel, dock in self.by_panel.items():
+                dock.toggleViewAction().setVisible(panels is None or panel in panels)
+            self._arrange()
 
     def reset(self) -> None:
         for arrangement in Arrangement:
@@ -86,13 +98,14 @@ class Docks(QObject):
                 dock.hide()
 
     def bring_up(self, panel: Panel) -> None:
-        self[panel].show()
-        self[panel].raise_()
-        self._dress()
+        if self._only is None or panel in self._only:
+            self[panel].show()
+            self[panel].raise_()
+            self._dress()
 
     def in_order(self) -> list[Panel]:
         """List the open panels, as the arrangement has them."""
-        usual = [panel for stack in STACKS[self.arrangement] for panel in stack]
+        usual = [panel for stack in self._stacks for panel in stack]
         return [panel for panel in dict.fromkeys([*usual, *Panel]) if not self[panel].isHidden()]
 
     def give_focus(self, panel: Panel) -> None:
@@ -104,13 +117,19 @@ class Docks(QObject):
                 widget.setFocus(Qt.FocusReason.TabFocusReason)
                 return
 
-    def _arrange(self, places: QByteArray) -> None:
+    @property
+    def _stacks(self) -> dict[tuple[Panel, ...], int]:
+        if self._only is None:
+            return STACKS[self.arrangement]
+        return {(panel,): 60 if panel == self._only[0] else 40 for panel in self._only}
+
+    def _arrange(self) -> None:
         window, self._is_arranging = self._window, True
         # Qt cannot stack a panel that floats, and takes apart a stack that is added again, so all start from outside.
         for dock in self.by_panel.values():
             dock.setFloating(False)
             window.removeDockWidget(dock)
-        is_restored = window.restoreState(places)
+        is_restored = self._only is None and window.restoreState(self._preferences.places(self.arrangement))
         if not is_restored:
             self._stack_by_default()
         # A panel that has no place yet waits behind the settings, until the user asks for it.
@@ -125,10 +144,9 @@ class Docks(QObject):
             self._size_by_default()
         self._is_arranging = False
         self._dress()
-        self.arranged.emit()
 
     def _stack_by_default(self) -> None:
-        stacks = STACKS[self.arrangement]
+        stacks = self._stacks
         for first, *_ in stacks:
             self._window.addDockWidget(_Area.RightDockWidgetArea, self[first])
         for first, *others in stacks:
@@ -138,7 +156,7 @@ class Docks(QObject):
                 self[panel].show()
 
     def _size_by_default(self) -> None:
-        stacks = STACKS[self.arrangement]
+        stacks = self._stacks
         firsts = [self[stack[0]] for stack in stacks]
         for dock in firsts:
             dock.raise_()
@@ -150,7 +168,7 @@ class Docks(QObject):
         return self._window.dockWidgetArea(self[panel]) != _Area.NoDockWidgetArea
 
     def _show_workspace_panels(self) -> None:
-        wanted = [panel for stack in STACKS[self.arrangement] for panel in stack]
+        wanted = [panel for stack in self._stacks for panel in stack]
         self[Panel.TUNE].setVisible(self._has_workspace and Panel.TUNE in wanted)
         self[Panel.TUNE].toggleViewAction().setEnabled(self._has_workspace)
 
