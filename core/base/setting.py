@@ -55,7 +55,7 @@ class Setting(Generic[T]):
             return [self.nearest(self.low + steps * self.step) for steps in range(round(span / self.step) + 1)]
         growth = (self.high / self.step) ** (1 / _LOGARITHMIC_STOPS)
         between: list[T] = [self.nearest(float(f"{self.step * growth**n:.2g}")) for n in range(_LOGARITHMIC_STOPS)]
-        return sorted({self.low, self.default, self.described, self.high, *between})
+        return sorted({self.low, self.default, self.described, self.high}.union(between))
 
     def show(self, value: float) -> str:
         if self.is_switch:
