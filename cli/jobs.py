@@ -74,6 +74,7 @@ class Job(ABC):
         found: dict[str, object] = {"method": settings.method, **settings.changed()}
         for site, overrides in settings.sites.items():
             found |= {f"{name} for {site}": value for name, value in overrides.items()}
+        found |= {f"the type of the field {name}": type_name for name, type_name in settings.field_types.items()}
         if settings.rules:
             rules = "\n".join(map(str, settings.rules)).encode(errors="replace")
             found["the rules' checksum"] = hashlib.sha256(rules).hexdigest()[:12]
@@ -117,7 +118,7 @@ class Extract(Job):
         return record.get("method") in self.settings.methods
 
     def failure(self, page: Input, error: str) -> Outcome:
-        record = self._line(page, failure_record(page.source, self.settings.method, error))
+        record = self._line(page, failure_record(page.source, self.settings, error))
         return Outcome(record if self.format == "jsonl" else "", error)
 
     def _outcome(self, page: Input, engine: Engine) -> Outcome:

@@ -89,7 +89,7 @@ def evaluate(
     chosen = settings.read(folder=folder)
     entries = _labelled_entries(workspace)
     is_for_all = (goal or "").lower() == "all"
-    wanted = labelled_goals(entries, has_blocks=chosen[RENDER]) if is_for_all else []
+    wanted = labelled_goals(entries, chosen.fields, has_blocks=chosen[RENDER]) if is_for_all else []
     wanted = wanted or [_chosen_goal(None if is_for_all else goal, entries, chosen)]
     if csv:
         check_output(csv, "csv", [settings.file, predictions])
@@ -232,9 +232,16 @@ def export(
         raise SettingsError(f"There is no format {format!r}; choose from {', '.join(exports.EXPORTS)}.")
     workspace = _open_workspace(folder)
     with _scorer(workspace, processes, timeout) as scorer, progress_bar("Pages") as progress:
-        loading = scorer.loading.under(workspace.settings())
+        settings, entries = workspace.settings(), _labelled_entries(workspace)
         _, problems = exports.export(
-            scorer.workers, scorer.cache, _labelled_entries(workspace), loading, format.lower(), output, progress
+            scorer.workers,
+            scorer.cache,
+            entries,
+            scorer.loading.under(settings),
+            settings,
+            format.lower(),
+            output,
+            progress,
         )
     print_messages(problems)
     return int(bool(problems or workspace.problems))
@@ -253,7 +260,7 @@ def _labelled_entries(workspace: Workspace, *, or_phrases: bool = False) -> list
 
 
 def _chosen_goal(given: str | None, entries: list[Entry], settings: Settings) -> str:
-    labelled = labelled_goals(entries)
+    labelled = labelled_goals(entries, settings.fields)
     if given and given.lower() not in labelled:
         raise WorkspaceError(f"No page has accepted labels for {given!r}; there are some for {', '.join(labelled)}.")
     goal = given.lower() if given else labelled[0]

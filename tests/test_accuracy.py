@@ -40,5 +40,5 @@ def mean_body_f1(extract_from):
     scores = []
     for folder in sorted(PAGES.iterdir()):
         expected = tomlkit.parse((folder / "expected.toml").read_text("utf-8")).unwrap()
-        scores.append(score(Truth({"body": expected["body"]}), extract_from(folder / "page.html").values).body)
+        scores.append(score(Truth({"body": expected["body"]}), extract_from(folder / "page.html").record()).body)
     return sum(scores) / len(scores)

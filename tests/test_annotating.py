@@ -9,6 +9,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMessageBox
 
 from blocklens.core import Settings
+from blocklens.core.fields import FIELDS
 from blocklens.core.workspace.folder import Workspace
 from blocklens.gui.layers.colours import GAINED, LOST
 from blocklens.gui.workspace import annotator
@@ -188,7 +189,7 @@ def test_typing_is_saved_at_once_for_the_page_on_show(window, qtbot):
     assert not saved(window).truth
     with qtbot.waitSignal(window.loader.opened, timeout=PATIENCE):
         choose(window, "Accept and go on")
-    assert saved(window).truth.value("keywords") == ["old mills", "tides"]
+    assert saved(window).truth.value(FIELDS["keywords"]) == ["old mills", "tides"]
     assert saved(window, "chinese").status == "new"
     assert "mills" not in window.labels.fields["keywords"].text()
 

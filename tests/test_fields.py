@@ -1,33 +1,19 @@
-"""Every field is treated alike, and a new one takes only its declaration and its stage."""
+"""Every built-in field is treated alike."""
 
 import csv
 import json
 
-import numpy as np
 import pytest
-from conftest import PATIENCE
-from driving import choose, click_text, node_with
+from driving import node_with
 
-from blocklens.core import Rule, Settings, extract, parse
-from blocklens.core.base.trace import Finding, Span, Step, Verdict
-from blocklens.core.evaluation.rule_learning import rules_for_site
-from blocklens.core.evaluation.scoring import figures, goals, score
+from blocklens.core import Rule, Settings
+from blocklens.core.evaluation.scoring import score
 from blocklens.core.explain.account import give_account
 from blocklens.core.explain.comparison import Change
 from blocklens.core.explain.why import explain
-from blocklens.core.export import FORMATS
-from blocklens.core.fields import FIELDS, Field
-from blocklens.core.fields.types import TEXT
 from blocklens.core.page.parsing import parse_html
 from blocklens.core.pipeline.engine import Engine
-from blocklens.core.pipeline.extraction import failure_record
-from blocklens.core.review.summary import difference, summarise
-from blocklens.core.stage import Stage
-from blocklens.core.workspace.corpus import labels_of
-from blocklens.core.workspace.entry import Entry, Truth
-from blocklens.core.workspace.folder import Workspace, create_workspace
-from blocklens.core.workspace.labelled_html import labelled_html
-from blocklens.gui.layers.canvas import Canvas
+from blocklens.core.workspace.entry import Truth
 
 STORY = "<p>The keeper opens the gates at six, and writes down every barge that passes through the lock.</p>" * 5
 HTML = (
@@ -104,65 +90,3 @@ def test_evaluate_scores_the_author_and_the_date(call, tmp_path):
     assert json.loads(output) == {"pages": 1, "author": 1, "date": 0}
     assert status == 1
     assert (row["author"], row["date"]) == ("1.0000", "0.0000")
-
-
-def find_section(context):
-    flow, title = context.page.flow, context.answer("title").nodes
-    above = [node for node in flow.texts if len(title) and node < title[0]]
-    if not above:
-        return Finding(steps=[Step("search", Verdict.NOTED, None, "no text stands above the title.")])
-    nodes = np.array(above[-1:])
-    step = Step("search", Verdict.TAKEN, Span("the line", nodes), "it stands just above the title.")
-    return Finding(nodes, [step], texts=[flow.line(nodes)], origins=["above the title"])
-
-
-@pytest.fixture
-def section(monkeypatch):
-    """This is the example in docs/code.md."""
-    stage = Stage("the search for the section", find_section, role="section", reads=["title"])
-    monkeypatch.setitem(FIELDS, "section", Field("section", TEXT, "#999933", "G", stage))
-
-
-def test_a_new_field_is_in_the_record_and_takes_rules(section, engine):
-    before, after = engine.run(PLAIN), engine.run(ruled("section", ".desk"))
-    assert extract(parse("page.html", html=HTML)).record()["section"] == "Waterways"
-    assert list(failure_record("page.html", "auto", "Damaged.")) == list(before.record())
-    assert after.record()["origins"]["section"] == ["rule .desk"]
-    assert Change(before, after).in_brief == "the section becomes “Canal desk”"
-    assert difference(summarise(before), summarise(after)).gained == ["Section: Canal desk"]
-    with_front_matter = engine.run(PLAIN.updated({"output.front_matter": True}))
-    assert 'section: "Waterways"' in FORMATS["markdown"].page(with_front_matter)
-
-
-def test_a_new_field_is_scored_exported_and_learnt(section, engine, tmp_path):
-    entry = Entry("a", tmp_path / "a.html", labels_of({"section": "Canal desk"}))
-    assert "section" in goals()
-    assert figures([entry], {"a": score(entry.truth, engine.run(PLAIN).values)}) == {"pages": 1, "section": 0}
-    assert 'data-label="section"' in labelled_html(HTML, engine.page, entry.labels)[0]
-    (rule,) = rules_for_site([(entry, engine)], PLAIN)
-    assert score(entry.truth, engine.run(PLAIN.with_rule(rule)).values).of("section") == 1
-
-
-def test_the_window_shows_explains_mends_and_labels_a_new_field(section, open_folder, qtbot, tmp_path, monkeypatch):
-    create_workspace(folder := tmp_path / "workspace")
-    (folder / "pages" / "a.html").write_text(HTML)
-    window = open_folder(folder)
-    assert window.labels.fields["section"].text() == "Waterways"
-    click_text(qtbot, window, "Canal desk")
-    qtbot.keyClick(window.page_view.overlay, "g")
-    assert Workspace(folder).entries["a"].labels.text("section").startswith("Canal desk")
-
-    choose(window, "Label content")
-    assert window.result.fields["section"].text() == "Waterways"
-    frames = []
-    monkeypatch.setattr(Canvas, "frame", lambda _, _box, colour, label="", **__: frames.append((colour.name(), label)))
-    window.page_view.overlay.grab()
-    assert ("#999933", "section") in frames
-
-    click_text(qtbot, window, "Waterways")
-    qtbot.waitUntil(lambda: "The section: it stands just above" in window.why.toPlainText(), timeout=PATIENCE)
-    click_text(qtbot, window, "Canal desk")
-    choose(window, "This is the section")
-    qtbot.waitUntil(lambda: window.picker.trial is not None, timeout=PATIENCE)
-    window.picker.add()
-    qtbot.waitUntil(lambda: "the section becomes “Canal desk”" in window.result.summary.text(), timeout=PATIENCE)

@@ -8,6 +8,7 @@ import pytest
 import tomlkit
 
 from blocklens.core import PageError, Rule, Settings, Snapshot, extract
+from blocklens.core.fields import FIELDS
 from blocklens.core.page.page import Page
 from blocklens.core.pipeline.declared import REMOVED
 from blocklens.core.workspace.folder import Workspace
@@ -31,7 +32,10 @@ def test_the_workspace_opens_whole(stored, captured):
     assert statuses == {"later": "skipped", "lock": "accepted", "sign-in": "no content", "潮汐": "accepted"}
     lock = workspace.entries["lock"]
     assert (lock.truth.title, lock.truth.body) == ("The lock keeper's day", BODY)
-    assert (lock.truth.value("keywords"), lock.truth.segments[0]) == (["locks", "water", "barges"], "Home Boats")
+    assert (lock.truth.value(FIELDS["keywords"]), lock.truth.segments[0]) == (
+        ["locks", "water", "barges"],
+        "Home Boats",
+    )
     assert (lock.labels.text("author"), lock.labels.text("date")) == ("Canal desk", "2025-05-02")
     assert lock.labels.note == "Model-labelled."
     assert not workspace.problems

@@ -76,7 +76,7 @@ def test_an_accepted_answer_scores_1_on_any_page(title, text, tags, declared, au
 def test_stored_tags_with_no_line_end_between_them_are_read_apart(first, second, text, keywords):
     rows = [[f"/html/body/p[1]/{first}", 0, "\nNew"], [f"/html/body/p[1]/{second}", 0, text]]
     stored = json.dumps({"version": 2, "status": "accepted", "keywords": rows}).encode()
-    assert truth_of(Labels.from_bytes(stored)).value("keywords") == list(keywords)
+    assert truth_of(Labels.from_bytes(stored)).value(FIELDS["keywords"]) == list(keywords)
 
 
 def test_tags_that_are_picked_together_stay_apart():

@@ -227,8 +227,8 @@ def test_exports_hold_the_accepted_labels_only(call, workspace, article, tmp_pat
     for form in ("corpus", "zyte", "html"):
         assert call("export", workspace.folder, "--format", form, "-o", tmp_path / form) == (0, "", "")
     (entry,) = Workspace(tmp_path / "corpus").entries.values()
-    for name in FIELDS:
-        assert entry.truth.value(name) == workspace.entries["article"].truth.value(name)
+    for field in FIELDS.values():
+        assert entry.truth.value(field) == workspace.entries["article"].truth.value(field)
     zyte = json.loads((tmp_path / "zyte" / "ground-truth.json").read_bytes())
     assert {name: one["articleBody"] for name, one in zyte.items()} == {"article": labels.text("body")}
     assert gzip.decompress((tmp_path / "zyte" / "html" / "article.html.gz").read_bytes()) == ARTICLE.read_bytes()

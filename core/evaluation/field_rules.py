@@ -57,7 +57,7 @@ def _elements_giving(field: Field, page: Page, true: FieldValue) -> list[Element
 def _likely(field: Field, page: Page, true: FieldValue) -> Iterator[Element]:
     """Gives the elements around each short text that has a word of the truth, and those that declare a value."""
     snapshot, pieces = page.snapshot, page.flow.pieces
-    true_words = tokens(" ".join(true) if isinstance(true, list) else true or "")
+    true_words = tokens(" ".join(true) if isinstance(true, list) else str(true))
     # A day can be written in many ways, but always has its year.
     words = set(true_words[:1] if field.type is DATE else true_words)
     nodes: dict[int, None] = {}

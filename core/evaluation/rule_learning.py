@@ -18,7 +18,7 @@ from blocklens.core.evaluation import body_rules, field_rules
 from blocklens.core.evaluation.held_out import figure
 from blocklens.core.evaluation.scorer import Scorer
 from blocklens.core.evaluation.scoring import ScoresByPage, score
-from blocklens.core.fields import FIELDS, short_fields
+from blocklens.core.fields import short_fields
 from blocklens.core.inputs.loading import Loading
 from blocklens.core.pipeline.analysis import Analysis
 from blocklens.core.pipeline.engine import Engine
@@ -55,7 +55,7 @@ class LearntRules:
             found = ["No rule was learnt: a rule belongs to a site, and no page that could be read has an address."]
         else:
             found = [f"No rule helps on {counted(len(sites), 'site')}, so the present settings are kept."]
-        for goal in FIELDS:
+        for goal in self.settings.fields:
             old, new = (figure(goal, self.entries, scores) for scores in (self.before, self.after))
             if old != new:
                 found.append(f"On the pages that were learnt from, {goal} goes from {old:.3f} to {new:.3f}.")
@@ -106,13 +106,13 @@ def learn_rules(
 def rules_for_site(pages: Sequence[LabelledPage], settings: Settings) -> list[Rule]:
     """The pages are of one site. The title and the keywords come first, since their rules bear on the body."""
     site, rules = pages[0][1].page.site, list[Rule]()
-    for field in short_fields():
+    for field in short_fields(settings.fields):
         name = field.name
         labelled = [(entry, engine) for entry, engine in pages if entry.truth.has(name)]
         # A rule that is there already would win over a new one.
         if labelled and not any((rule.site, rule.kind, rule.path) == (site, name, "") for rule in settings.rules):
             results = [engine.run(settings) for _, engine in labelled]
-            truths = [entry.truth.value(name, engine.page.snapshot.head.language) for entry, engine in labelled]
+            truths = [entry.truth.value(field, engine.page.snapshot.head.language) for entry, engine in labelled]
             if selector := field_rules.selector_for(field, results, truths):
                 rules.append(Rule(site, name, selector))
     with_bodies = [(entry, engine) for entry, engine in pages if entry.truth.body]

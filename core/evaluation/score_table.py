@@ -4,9 +4,8 @@ import csv
 import io
 from collections.abc import Iterable
 
-from blocklens.core.evaluation.scoring import Score, ScoresByPage, site_of_entry
+from blocklens.core.evaluation.scoring import Score, ScoresByPage, scored_fields, site_of_entry
 from blocklens.core.export.spreadsheet import inert
-from blocklens.core.fields import short_fields
 from blocklens.core.workspace.entry import Entry
 
 _FIGURES = ("body", "precision", "recall", "title", "keywords", "segments", "confidence")
@@ -17,7 +16,7 @@ def scores_csv(entries: Iterable[Entry], scores: ScoresByPage) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text)
     # Other fields come last, so that a column never moves.
-    others = [field.name for field in short_fields() if field.name not in _FIGURES]
+    others = [name for name in scored_fields(scores.values()) if name not in _FIGURES]
     writer.writerow(["id", "site", "status", *_FIGURES, "note", "error", *others])
     for entry in entries:
         if score := scores.get(entry.id):

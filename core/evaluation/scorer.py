@@ -68,11 +68,13 @@ def _worker_for(task: Task) -> int:
 
 
 def _died(task: Task, error: WorkerDied) -> Outcome:
-    return _failed(task.truth, f"{task.page.source}: {error}")
+    return _failed(task.truth, task.settings, f"{task.page.source}: {error}")
 
 
-def _failed(truth: Truth, error: str, site: str = "") -> Outcome:
-    return Outcome(Summary(site=site, error=error), replace(score(truth, {}), error=error, site=site))
+def _failed(truth: Truth, settings: Settings, error: str, site: str = "") -> Outcome:
+    return Outcome(
+        Summary(site=site, error=error), replace(score(truth, {}, fields=settings.fields), error=error, site=site)
+    )
 
 
 def _outcome(cache: SnapshotCache, options: Loading, workers: int, task: Task) -> Outcome:
@@ -87,7 +89,7 @@ def _outcome(cache: SnapshotCache, options: Loading, workers: int, task: Task) -
             raise PageError(page.error)
         return _engines.run(page, loading, settings, cache.snapshot, partial(_digest, page, truth), workers)
 
-    return guarded(work, partial(_failed, truth), page.source, loading.timeout)
+    return guarded(work, partial(_failed, truth, settings), page.source, loading.timeout)
 
 
 def _needs_browser(page: Input, settings: Settings, loading: Loading) -> bool:
@@ -100,11 +102,11 @@ def _digest(page: Input, truth: Truth, result: Analysis, version: Hashable) -> O
     try:
         result.checked()
     except PageError as error:
-        return _failed(truth, str(error), result.page.site)
+        return _failed(truth, result.settings, str(error), result.page.site)
     leaves = result.tree.leaves(result.settings[PDOC]) if result.tree and truth.segments else []
     output = result.outside.run.output if result.outside else None
     scored = replace(
-        score(truth, result.values, [leaf.text for leaf in leaves], result.page.snapshot.head.language),
+        score(truth, result.values, [leaf.text for leaf in leaves], result.page.snapshot.head.language, result.fields),
         confidence=result.confidence,
         site=result.page.site,
         fingerprint="" if is_url(page.source) else _fingerprint(page, version),

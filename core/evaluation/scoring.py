@@ -10,12 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from blocklens.core.base.trace import Role
-from blocklens.core.fields import short_fields
+from blocklens.core.fields import FIELDS, Fields, short_fields
 from blocklens.core.fields.types import FieldValue
 from blocklens.core.page.tokens import RUN, runs, tokens
 from blocklens.core.workspace.entry import Entry, Truth
 
 Figures = dict[str, float]
+_OWN_FIGURES = ("body", "precision", "recall", "segments", "covered", "confidence")
 
 
 @dataclass(frozen=True)
@@ -38,23 +39,30 @@ class Score:
     """Where predictions are scored, the page's own is on this line of their file."""
 
     def of(self, figure: str) -> float | None:
-        value: float | None = self.fields[figure] if figure in self.fields else getattr(self, figure)
+        value: float | None = getattr(self, figure) if figure in _OWN_FIGURES else self.fields.get(figure)
         return value
 
 
 ScoresByPage = Mapping[str, Score]
 
 
-def goals() -> list[str]:
+def goals(fields: Iterable[Role] = ()) -> list[str]:
     """A user can go by any of these figures. By default it is the first that has labels."""
-    found = ["body", "title", "keywords", "segments"]
-    return found + [one.name for one in short_fields() if one.name not in found]
+    return list(dict.fromkeys(["body", "title", "keywords", "segments", *FIELDS, *fields]))
 
 
-def labelled_goals(entries: Iterable[Entry], *, has_blocks: bool = True) -> list[str]:
+def labelled_goals(entries: Iterable[Entry], fields: Fields, *, has_blocks: bool = True) -> list[str]:
     """With no browser there are no blocks to score."""
     truths = [entry.truth for entry in entries]
-    return [goal for goal in goals() if (has_blocks or goal != "segments") and any(one.has(goal) for one in truths)]
+    possible = [goal for goal in goals(fields) if has_blocks or goal != "segments"]
+    return [goal for goal in possible if any(one.has(goal) for one in truths)]
+
+
+def scored_fields(scores: Iterable[Score]) -> list[Role]:
+    """Name each field but the body: the built-in ones, and the user's that these scores were made with."""
+    return list(
+        dict.fromkeys([*(one.name for one in short_fields()), *(name for one in scores for name in one.fields)])
+    )
 
 
 def lowest_first(scores: ScoresByPage, wanted: Sequence[str]) -> list[tuple[float, str]]:
@@ -77,21 +85,27 @@ def shortfalls(found: Figures, scores: ScoresByPage, wanted: Sequence[str], leas
     return sentences
 
 
-def score(truth: Truth, result: Mapping[Role, FieldValue], segments: Sequence[str] = (), language: str = "") -> Score:
-    """`result` has fields by name, as a record does. It is empty for a page that failed."""
+def score(
+    truth: Truth,
+    result: Mapping[Role, FieldValue],
+    segments: Sequence[str] = (),
+    language: str = "",
+    fields: Fields = FIELDS,
+) -> Score:
+    """`result` has every field's value by name. It is empty for a page that failed."""
     body = str(result.get("body") or "")
     f1, precision, recall = (None, None, None) if truth.body is None else _body(truth.body, body, truth.by_words)
     bcubed, covered = _segments(truth.segments, segments) if truth.segments else (None, None)
-    fields = {
-        one.name: one.type.agreement(truth.value(one.name, language), result.get(one.name)) for one in short_fields()
+    of_fields = {
+        one.name: one.type.agreement(truth.value(one, language), result.get(one.name)) for one in short_fields(fields)
     }
-    return Score(f1, precision, recall, fields, bcubed, covered)
+    return Score(f1, precision, recall, of_fields, bcubed, covered)
 
 
 def figures(entries: Iterable[Entry], scores: ScoresByPage) -> Figures:
     """Sum up the entries that have a truth and a score. A figure that no page is labelled for is left out."""
     pairs = [(entry, scores[entry.id]) for entry in entries if entry.id in scores and entry.truth]
-    names = ["body", "precision", "recall", *(one.name for one in short_fields())]
+    names = ["body", "precision", "recall", *scored_fields(scores.values())]
     lists = {name: [one.of(name) for _, one in pairs] for name in names}
     lists["shown"] = [one.of("keywords") for entry, one in pairs if entry.record.get("keywords_shown")]
     lists |= {name: [one.of(name) for _, one in pairs] for name in ("segments", "covered")}

@@ -8,9 +8,9 @@ from functools import cached_property
 import numpy as np
 
 from blocklens.core.base.nodes import Nodes
-from blocklens.core.base.trace import Role
+from blocklens.core.base.trace import Finding, Role
 from blocklens.core.base.wording import quoted, signed
-from blocklens.core.fields import FIELDS, Field, short_fields
+from blocklens.core.fields import Field, Fields, short_fields
 from blocklens.core.methods.auto.model import load_model
 from blocklens.core.page.snapshot import Snapshot
 from blocklens.core.pipeline.analysis import Analysis
@@ -29,12 +29,17 @@ class Change:
         return any(len(nodes) for nodes in (*self.gained.values(), *self.lost.values()))
 
     @cached_property
+    def fields(self) -> Fields:
+        """The change may have declared a field, or removed one."""
+        return {**self.before.fields, **self.after.fields}
+
+    @cached_property
     def gained(self) -> dict[Role, Nodes]:
-        return {role: _texts_only_in(self.after, self.before, role) for role in FIELDS}
+        return {role: _texts_only_in(self.after, self.before, role) for role in self.fields}
 
     @cached_property
     def lost(self) -> dict[Role, Nodes]:
-        return {role: _texts_only_in(self.before, self.after, role) for role in FIELDS}
+        return {role: _texts_only_in(self.before, self.after, role) for role in self.fields}
 
     @cached_property
     def amounts(self) -> tuple[int, int]:
@@ -47,9 +52,10 @@ class Change:
     def in_brief(self) -> str:
         """This is empty where every field is as it was."""
         parts = [f"{signed(*self.amounts)} characters"] if any(self.amounts) else []
-        for field in short_fields():
-            if list(self.before.findings[field.name].texts) != list(self.after.findings[field.name].texts):
-                parts.append(_becomes(field, self.after.text(field.name)))
+        for field in short_fields(self.fields):
+            old, new = (list(_finding(one, field.name).texts) for one in (self.before, self.after))
+            if old != new:
+                parts.append(_becomes(field, field.type.separator.join(new)))
         return ", ".join(parts)
 
 
@@ -80,10 +86,14 @@ def compare(engine: Engine, settings: Settings, rival: str, time_of: Callable[[s
 
 def _becomes(field: Field, text: str) -> str:
     if not text:
-        return f"no {field.name}"
-    return f"the {field.name} {'become' if field.type.is_list else 'becomes'} {quoted(text, 30)}"
+        return f"no {field.noun}"
+    return f"the {field.noun} {'become' if field.type.is_list else 'becomes'} {quoted(text, 30)}"
+
+
+def _finding(result: Analysis, role: Role) -> Finding:
+    return result.findings.get(role) or Finding()
 
 
 def _texts_only_in(one: Analysis, other: Analysis, role: Role) -> Nodes:
-    nodes = np.setdiff1d(one.findings[role].nodes, other.findings[role].nodes)
+    nodes = np.setdiff1d(_finding(one, role).nodes, _finding(other, role).nodes)
     return nodes[one.page.flow.lengths[nodes] > 0]

@@ -7,7 +7,6 @@ import numpy as np
 
 from blocklens.core.base.wording import counted, percent, quoted
 from blocklens.core.explain.comparison import Change
-from blocklens.core.fields import FIELDS
 from blocklens.core.methods.auto.scores import SCORES
 from blocklens.core.pipeline.engine import Engine
 from blocklens.core.pipeline.settings import Settings
@@ -36,8 +35,9 @@ class PagePreview:
     def outcome(self) -> str:
         if self.rule.kind in BODY_KINDS:
             return self.change.in_brief or "no change"
-        texts = read_field(FIELDS[self.rule.kind], self.matches).texts
-        return f"it gives {quoted(', '.join(texts), 60) if texts else f'no {self.rule.kind}'}"
+        field = self.change.after.fields[self.rule.kind]
+        texts = read_field(field, self.matches).texts
+        return f"it gives {quoted(', '.join(texts), 60) if texts else f'no {field.noun}'}"
 
     @property
     def lines(self) -> list[tuple[str, str]]:

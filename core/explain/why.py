@@ -11,7 +11,7 @@ from blocklens.core.explain.account import Account, Chapter, Kind
 from blocklens.core.explain.comparison import Change
 from blocklens.core.explain.remarks import Remark, remarks_on
 from blocklens.core.explain.suggestions import Suggestion, suggest
-from blocklens.core.fields import FIELDS
+from blocklens.core.fields import Field
 from blocklens.core.pipeline.analysis import Analysis
 from blocklens.core.pipeline.engine import Engine
 from blocklens.core.pipeline.settings import Settings
@@ -53,9 +53,9 @@ def explain(
     """
     result = account.result
     if node is None:
-        answers = [_about_page(result, role) for role in FIELDS]
+        answers = [_about_page(result, role) for role in result.fields]
     else:
-        answers = [_about_node(account, role, node) for role in FIELDS]
+        answers = [_about_node(account, role, node) for role in result.fields]
         answers.sort(key=lambda answer: (not answer.chosen, answer.role != "body"))
 
     def with_suggestion(answer: Answer) -> Answer:
@@ -78,10 +78,12 @@ def explain(
 def _about_node(account: Account, role: Role, node: int) -> Answer:
     result, first = account.result, account.chapters_for(role)[0]
     chosen = node in result.findings[role].nodes
-    heading = _noun(role).capitalize() if chosen else f"Not {_noun(role)}"
+    noun = _noun(result.fields[role])
+    heading = noun.capitalize() if chosen else f"Not {noun}"
     if (ruled := result.ruled.get(role)) and (step := ruled.step_about(node)):
         verdict = "takes it" if node in ruled.effects[0].before else "leaves it out"
         decider = f"Decided by the site's rules. Without them, {result.method} {verdict}."
+        decider = "" if result.fields[role].is_users else decider
         return Answer(role, chosen, heading, step.sentence, decider=decider, is_ruled=True)
     changer = account.last_to_change(role, node)
     finding = changer.finding if changer and changer.kind == Kind.CLEAN_UP else result.by_stage[first.stage]
@@ -106,10 +108,10 @@ def _about_node(account: Account, role: Role, node: int) -> Answer:
     return Answer(role, chosen, heading, sentence, test, f"Decided by {first.stage.name}{own_steps}.")
 
 
-def _noun(role: Role) -> str:
-    if role == "body":
-        return role
-    return f"one of the {role}" if FIELDS[role].type.is_list else f"the {role}"
+def _noun(field: Field) -> str:
+    if field.name == "body":
+        return field.noun
+    return f"one of the {field.noun}" if field.type.is_list else f"the {field.noun}"
 
 
 def _name_of(chapter: Chapter) -> str:
@@ -141,7 +143,7 @@ def _reason(finding: Finding, step: Step | None) -> tuple[str, Test | None]:
 
 
 def _about_page(result: Analysis, role: Role) -> Answer:
-    finding, name = result.findings[role], role.capitalize()
+    finding, name = result.findings[role], result.fields[role].title
     if role == "body" and result.outside and result.body:
         unlocated = sum(map(len, result.outside.unlocated))
         where = f"{unlocated:,} of its characters could not be located" if unlocated else "all of its text was located"
@@ -162,7 +164,7 @@ def _about_page(result: Analysis, role: Role) -> Answer:
     miss = finding.nearest_miss
     if len(finding.nodes):
         return Answer(role, True, name, last.sentence, last.test)
-    heading = f"{name}, not marked on the page" if finding.texts else f"No {role}"
+    heading = f"{name}, not marked on the page" if finding.texts else f"No {result.fields[role].noun}"
     if miss is None:
         return Answer(role, False, heading, last.sentence, last.test)
     return Answer(role, False, heading, f"{last.sentence} Nearest miss: {miss.sentence}", miss.test)

@@ -1,5 +1,10 @@
-"""The fields of a result. The record, rules, labels, scores, layers, menus and exports all follow from this list."""
+"""The fields of a result. The record, rules, labels, scores, layers, menus and exports all follow from their list.
 
+`FIELDS` has only the built-in ones. `Settings.fields` and `Analysis.fields` add those that the user has declared, so
+code that goes through every field asks one of them.
+"""
+
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from blocklens.core.base.trace import Finding
@@ -19,6 +24,20 @@ class Field:
     stage: Stage[Finding] | None = None
     """This finds the field, unless the method has a stage for it. With none here, every method must have one."""
 
+    @property
+    def is_users(self) -> bool:
+        return self.name not in FIELDS
+
+    @property
+    def noun(self) -> str:
+        return noun_of(self.name)
+
+    @property
+    def title(self) -> str:
+        return title_of(self.name)
+
+
+Fields = Mapping[str, Field]
 
 FIELDS = {
     field.name: field
@@ -32,9 +51,18 @@ FIELDS = {
 }
 
 
-def short_fields() -> list[Field]:
+def noun_of(name: str) -> str:
+    """Return a field's name as a sentence has it, such as "reading time"."""
+    return name.replace("_", " ")
+
+
+def title_of(name: str) -> str:
+    return noun_of(name).capitalize()
+
+
+def short_fields(fields: Fields = FIELDS) -> list[Field]:
     """These are all but the body, which has rules, a measure and a view of its own."""
-    return [field for field in FIELDS.values() if field.name != "body"]
+    return [field for field in fields.values() if field.name != "body"]
 
 
 def method_fields() -> list[Field]:

@@ -11,7 +11,7 @@ from blocklens.core.signals.declared_keywords import KEYWORD_DELIMITERS
 from blocklens.core.signals.names import LABEL as AUTHOR_LABEL
 from blocklens.core.signals.written_date import read_date
 
-FieldValue = str | list[str] | None
+FieldValue = str | list[str] | int | float | None
 """This is a field as a record has it."""
 _VALUE_ATTRIBUTES = ("content", "datetime")
 _LIST_CAPTION = re.compile(r"^[^,，、;；|:：]{1,20}(?::\s|：)\s*")
@@ -69,6 +69,15 @@ class _List(FieldType):
         return [line.strip() for line in label.split("\n") if line.strip()]
 
 
+class _Items(_List):
+    """A user's list, such as a recipe's steps. Unlike keywords, an item may have commas and links in it."""
+
+    separator = "; "
+
+    def read(self, page: Page, match: Node | str) -> list[str]:
+        return _readings(page, match)[:1]
+
+
 class _Names(FieldType):
     takes_every_match = True
 
@@ -97,11 +106,11 @@ class _Date(FieldType):
         return {day for text in _texts(value) if (day := _day(text, ""))}
 
 
-TEXT, LIST, NAMES, DATE = FieldType(), _List(), _Names(), _Date()
+TEXT, LIST, ITEMS, NAMES, DATE = FieldType(), _List(), _Items(), _Names(), _Date()
 
 
 def _texts(value: FieldValue) -> list[str]:
-    return [text for text in (value if isinstance(value, list) else [value]) if text]
+    return [str(one) for one in (value if isinstance(value, list) else [value]) if one not in (None, "")]
 
 
 def _day(text: str, language: str) -> str | None:

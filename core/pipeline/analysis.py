@@ -14,7 +14,7 @@ from blocklens.core.article.writing import article_tree
 from blocklens.core.base.errors import PageError, SettingsError
 from blocklens.core.base.notes import Note
 from blocklens.core.base.trace import Finding, Role
-from blocklens.core.fields import FIELDS, method_fields, short_fields
+from blocklens.core.fields import Fields, method_fields, short_fields
 from blocklens.core.fields.types import FieldValue
 from blocklens.core.methods.auto.body import ScoredBody
 from blocklens.core.methods.outside.location import are_alike
@@ -58,14 +58,18 @@ class Analysis:
     def method(self) -> str:
         return self.settings.method
 
+    @cached_property
+    def fields(self) -> Fields:
+        return self.settings.fields
+
     def text(self, name: Role) -> str:
         """Return a field as a person reads it. This is empty where nothing was found."""
-        return self.body if name == "body" else FIELDS[name].type.separator.join(self.findings[name].texts)
+        return self.body if name == "body" else self.fields[name].type.separator.join(self.findings[name].texts)
 
     @cached_property
     def values(self) -> dict[Role, FieldValue]:
         """This has each field as a record has it."""
-        found = {name: FIELDS[name].type.value(finding.texts) for name, finding in self.findings.items()}
+        found = {name: self.fields[name].type.value(finding.texts) for name, finding in self.findings.items()}
         return found | {"title": self.title, "body": self.body}
 
     @cached_property
@@ -141,7 +145,7 @@ class Analysis:
 
     @property
     def origins(self) -> dict[str, list[str]]:
-        return {field.name: list(self.findings[field.name].origins) for field in short_fields()}
+        return {field.name: list(self.findings[field.name].origins) for field in short_fields(self.fields)}
 
     @cached_property
     def chosen(self) -> dict[Role, list[Block]]:
@@ -183,7 +187,7 @@ class Analysis:
             keywords=self.keywords,
             author=self.author,
             date=self.date,
-            values=self.values,
+            fields={name: self.values[name] for name in self.settings.field_types},
             confidence=self.confidence,
             origins=self.origins,
             blocks=self.blocks,

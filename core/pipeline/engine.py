@@ -5,7 +5,6 @@ from typing import TypeVar
 
 from blocklens.core.base.errors import SettingsError
 from blocklens.core.base.limits import DEFAULT_TIMEOUT
-from blocklens.core.fields import FIELDS
 from blocklens.core.methods import OWN_METHODS
 from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import Snapshot
@@ -61,5 +60,5 @@ class Engine:
         tree = self.tree(settings) if self.page.snapshot.rendered or method.needs_layout else None
         plan = Plan(settings, tuple(rule for rule in settings.rules if rule.covers_path(self.page.address)))
         by_stage = {stage: self.result(stage, settings) for stage in plan.stages}
-        findings = {name: by_stage[plan.last[name]] for name in FIELDS}
+        findings = {name: by_stage[plan.last[name]] for name in settings.fields}
         return Analysis(self.page, settings, tree, by_stage, findings, self.result(plan.posts, settings))

@@ -1,9 +1,10 @@
 """A result as plain data, which can be kept or sent to another process."""
 
-from dataclasses import dataclass, field, fields
+import dataclasses
+from dataclasses import dataclass, field
 from typing import Any
 
-from blocklens.core.fields import FIELDS, method_fields, short_fields
+from blocklens.core.fields import method_fields, short_fields
 from blocklens.core.fields.types import FieldValue
 from blocklens.core.pipeline.settings import Settings
 
@@ -34,27 +35,22 @@ class Extraction:
     description: str | None = None
     canonical: str | None = None
     note_codes: list[str] = field(default_factory=list)
-    values: dict[str, FieldValue] = field(
-        default_factory=lambda: {one.name: one.type.value(()) for one in FIELDS.values()}
-    )
-    """This has every field by name, with or without an attribute of its own."""
-
-    def __getattr__(self, name: str) -> FieldValue:
-        """A field that is added to `FIELDS` needs no attribute above."""
-        if name not in FIELDS:
-            raise AttributeError(name)
-        return self.values[name]
+    fields: dict[str, FieldValue] = field(default_factory=dict)
+    """This has the user's own fields by name."""
 
     def __repr__(self) -> str:
         return f"<Extraction of {self.source} by {self.method}: {self.title!r}>"
 
     def record(self) -> dict[str, Any]:
         """Returns the object that `blocklens extract` writes for the page."""
-        record = {one.name: getattr(self, one.name) for one in fields(self) if one.name not in ("settings", "values")}
-        others = {name: value for name, value in self.values.items() if name not in record}
-        return record | others | {"error": None}
+        record = {one.name: getattr(self, one.name) for one in dataclasses.fields(self) if one.name != "settings"}
+        if not self.fields:
+            del record["fields"]
+        return record | {"error": None}
 
 
-def failure_record(source: str, method: str, error: str) -> dict[str, Any]:
+def failure_record(source: str, settings: Settings, error: str) -> dict[str, Any]:
     """A page that failed has a record with the same fields."""
-    return Extraction(source, method=method).record() | {"error": error}
+    empty = {name: settings.fields[name].type.value(()) for name in settings.field_types}
+    origins: dict[str, list[str]] = {one.name: [] for one in short_fields(settings.fields)}
+    return Extraction(source, method=settings.method, origins=origins, fields=empty).record() | {"error": error}

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from blocklens.core.inputs.loading import RENDER
 from blocklens.core.pipeline.declared import AS_DESCRIBED, DECLARED
-from blocklens.core.pipeline.settings import Settings
+from blocklens.core.pipeline.settings import Settings, as_tables
 
 
 def with_changes(own: Settings, before: Settings, after: Settings) -> Settings:
@@ -19,8 +19,12 @@ def with_changes(own: Settings, before: Settings, after: Settings) -> Settings:
     added = [rule for rule in after.rules if rule not in before.rules]
     kept = [rule for rule in own.rules if rule in after.rules or rule not in before.rules]
     kept = [rule for rule in kept if not any(map(rule.contradicts, added))]
+    types = _merged(own.field_types, before.field_types, after.field_types)
+    # A field stays for as long as one of its rules does.
+    known = own.field_types | after.field_types
+    types |= {rule.kind: known[rule.kind] for rule in kept + added if rule.kind in known.keys() - types.keys()}
     return Settings(
-        _merged(own.changed(), before.changed(), after.changed()),
+        _merged(own.changed(), before.changed(), after.changed()) | {"fields": as_tables(types)},
         method=own.method if after.method == before.method else after.method,
         model=own.model if after.model == before.model else after.model,
         sites=sites,
@@ -53,6 +57,7 @@ def _note_on_kept(path: Path, saved: Settings, used: Settings) -> str:
         "model": saved.model != used.model,
         **{name: saved.changed().get(name) != used.changed().get(name) for name in DECLARED},
         "site settings": saved.sites != used.sites,
+        "fields": saved.field_types != used.field_types,
         "rules": set(saved.rules) != set(used.rules),
     }
     kept = ", ".join(name for name, differs in parts.items() if differs)

@@ -8,7 +8,6 @@
 from blocklens.core.article.settings import TABLES
 from blocklens.core.article.tables import without_tables
 from blocklens.core.base.trace import Finding, Role
-from blocklens.core.fields import FIELDS
 from blocklens.core.pipeline.settings import Settings
 from blocklens.core.rules.rule import Rule
 from blocklens.core.rules.stages import posts_stage, rule_stage
@@ -28,7 +27,9 @@ class Plan:
         for stage in method.stages:
             if stage in in_use:
                 self._add(stage)
-        for field in sorted(FIELDS.values(), key=lambda field: (field.stage is not None, field.name == "body")):
+        for field in sorted(
+            settings.fields.values(), key=lambda field: (field.stage is not None, field.name == "body")
+        ):
             if field.stage and field.name not in self.last:
                 self._add(field.stage)
             if ruling := rule_stage(field, rules):

@@ -10,12 +10,24 @@ from typing import Any, cast
 
 from blocklens.core.base.errors import SettingsError
 from blocklens.core.base.setting import Setting, T, Value
+from blocklens.core.fields import Fields
+from blocklens.core.fields.users import checked_name, checked_type, with_users_fields
 from blocklens.core.inputs import loading
 from blocklens.core.methods import DEFAULT_METHOD, METHODS, is_users_method, method_named
 from blocklens.core.methods.method import Method
 from blocklens.core.pipeline import settings_file, settings_writing
 from blocklens.core.pipeline.declared import AS_DESCRIBED, DECLARED, checked_method, checked_value, setting_named
-from blocklens.core.rules.rule import Rule, checked_site, covers, in_order, rule_kinds, rules_in_table, site_rank
+from blocklens.core.rules.rule import (
+    Rule,
+    check_kinds,
+    checked_site,
+    covers,
+    field_tables,
+    in_order,
+    rule_kinds,
+    rules_in_table,
+    site_rank,
+)
 
 _ORDINARY = {name: setting.default for name, setting in DECLARED.items()}
 _DESCRIBED = {name: setting.described for name, setting in DECLARED.items()}
@@ -24,7 +36,7 @@ _DESCRIBED = {name: setting.described for name, setting in DECLARED.items()}
 class Settings:
     """Settings never change. `Settings({"vips.pdoc": 8}, method="sampling")` has all others at their defaults."""
 
-    __slots__ = ("_given", "_method", "_model", "_revision", "_rules", "_sites", "_values")
+    __slots__ = ("_given", "_method", "_model", "_revision", "_rules", "_sites", "_types", "_values")
 
     def __init__(
         self,
@@ -39,13 +51,17 @@ class Settings:
         """`run_again` raises this, so that settings differ once an outside extractor is to be loaded afresh."""
         self._method = checked_method(DEFAULT_METHOD if method is None else method)
         self._model = os.path.abspath(model) if model else None  # noqa: PTH100, which keeps a symbolic link's name.
+        types, for_every_site = field_tables((values or {}).get("fields", {}))
+        self._types = {checked_name(name): checked_type(name, type_name) for name, type_name in types.items()}
         checked: dict[str, dict[str, Value | str]] = {}
         for site, overrides in (sites or {}).items():
-            checked.setdefault(checked_site(site), {}).update(_checked_overrides(overrides))
+            checked.setdefault(checked_site(site), {}).update(_checked_overrides(overrides, self.fields))
         tables = {site: overrides["rules"] for site, overrides in (sites or {}).items() if "rules" in overrides}
-        self._rules = in_order([*rules, *(rule for site in tables for rule in rules_in_table(site, tables[site]))])
+        of_sites = (rule for site in tables for rule in rules_in_table(site, tables[site]))
+        self._rules = in_order([*rules, *for_every_site, *of_sites])
+        check_kinds(self._rules, self.fields)
         self._sites = {site: overrides for site, overrides in checked.items() if overrides}
-        given = _checked_values(values or {})
+        given = _checked_values(_without(values or {}, ["fields"]))
         may_be_described = given.get(AS_DESCRIBED.name) or any(
             one.get(AS_DESCRIBED.name) for one in self._sites.values()
         )
@@ -92,6 +108,16 @@ class Settings:
         return self._rules
 
     @property
+    def fields(self) -> Fields:
+        """This has the built-in fields, and then the user's."""
+        return with_users_fields(self._types)
+
+    @property
+    def field_types(self) -> dict[str, str]:
+        """This has the user's own fields alone, each with the name of its type."""
+        return dict(self._types)
+
+    @property
     def by_name(self) -> Mapping[str, Value]:
         return MappingProxyType(self._values)
 
@@ -112,8 +138,8 @@ class Settings:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Settings):
             return False
-        own = self._given, self._method, self._model, self._sites, self._rules
-        others = other._given, other._method, other._model, other._sites, other._rules
+        own = self._given, self._method, self._model, self._sites, self._rules, self._types
+        others = other._given, other._method, other._model, other._sites, other._rules, other._types
         return own == others and self._revision == other._revision
 
     def __hash__(self) -> int:
@@ -121,6 +147,7 @@ class Settings:
 
     def __repr__(self) -> str:
         named = f"method={self.method!r}, model={self.model!r}, sites={self.sites!r}"
+        named += f", fields={as_tables(self._types)!r}" if self._types else ""
         return f"Settings({self.changed()!r}, {named}{f', rules={list(self.rules)!r}' if self.rules else ''})"
 
     def default_of(self, setting: Setting[T]) -> T:
@@ -169,6 +196,15 @@ class Settings:
         """These rules replace all the others."""
         return self._with(rules=rules)
 
+    def with_field(self, name: str, type_name: str) -> "Settings":
+        """Declare a field of the user's, or give one another type."""
+        return self._with(fields=as_tables({**self._types, checked_name(name): type_name}))
+
+    def without_field(self, name: str) -> "Settings":
+        """The field's rules go with it."""
+        rules = [rule for rule in self._rules if rule.kind != name]
+        return self._with(fields=as_tables(_without(self._types, [name])), rules=rules)
+
     def for_site(self, site: str) -> "Settings":
         """Returns what holds on one host, with no `sites` of its own and no other host's rules."""
         rules = [rule for rule in self._rules if rule.covers_site(site)]
@@ -199,19 +235,28 @@ class Settings:
     def load(cls, path: str | PathLike[str]) -> "Settings":
         stored = settings_file.read(Path(path))
         try:
-            return cls(stored.values, method=stored.method, model=stored.model, sites=stored.sites, rules=stored.rules)
+            named: dict[str, Any] = {"sites": stored.sites, "rules": stored.rules}
+            return cls(
+                {**stored.values, "fields": as_tables(stored.types)}, method=stored.method, model=stored.model, **named
+            )
         except SettingsError as error:
             raise SettingsError(f"{path}: {error}") from None
 
     def _stored(self) -> settings_file.Stored:
-        return settings_file.Stored(self._method, self._model, self._given, self._sites, self._rules)
+        return settings_file.Stored(self._method, self._model, self._given, self._sites, self._rules, self._types)
 
     def _with(self, **changes: Any) -> "Settings":
         own: dict[str, Any] = {"values": self._given, "method": self._method, "model": self._model}
-        own |= {"sites": self._sites, "rules": self._rules}
-        changed = Settings(**own | changes)
+        own |= {"sites": self._sites, "rules": self._rules, "fields": as_tables(self._types)}
+        own |= changes
+        changed = Settings({**own.pop("values"), "fields": own.pop("fields")}, **own)
         changed._revision = self._revision
         return changed
+
+
+def as_tables(types: Mapping[str, object]) -> dict[str, dict[str, object]]:
+    """Return fields' types in the form that `fields=` takes."""
+    return {name: {"type": type_name} for name, type_name in types.items()}
 
 
 def _without(values: Mapping[str, object], names: Iterable[str]) -> dict[str, object]:
@@ -226,10 +271,10 @@ def _checked_values(values: Mapping[str, object]) -> dict[str, Value]:
     return checked
 
 
-def _checked_overrides(overrides: Mapping[str, object]) -> dict[str, Value | str]:
+def _checked_overrides(overrides: Mapping[str, object], fields: Fields) -> dict[str, Value | str]:
     checked: dict[str, Value | str] = {}
     for name, value in _without(overrides, ["rules"]).items():
-        if name in rule_kinds():
+        if name in rule_kinds(fields):
             raise SettingsError(f'{name} is a rule, and goes under a heading such as [sites."example.com".rules].')
         if name == "method":
             checked[name] = checked_method(str(value))

@@ -16,9 +16,9 @@ from blocklens.core.base.errors import SettingsError
 from blocklens.core.inputs.decoding import decode
 from blocklens.core.methods import is_users_method
 from blocklens.core.pipeline.declared import checked_value, is_removed, setting_named
-from blocklens.core.rules.rule import Rule, rules_in_table
+from blocklens.core.rules.rule import BODY_KINDS, EVERY_SITE, Rule, field_tables, rules_in_table
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,8 @@ class Stored:
     """These are the values that were given, by their dotted names."""
     sites: Mapping[str, Mapping[str, object]]
     rules: Sequence[Rule]
+    types: Mapping[str, object]
+    """This has the type of each of the user's fields."""
 
 
 def read(path: Path) -> Stored:
@@ -54,6 +56,9 @@ def _understand(document: dict[str, Any], folder: Path) -> Stored:
         raise SettingsError(f"it has format version {version}, and this Blocklens reads up to {FORMAT_VERSION}.")
     method, model = document.pop("method", None), document.pop("model", None)
     (sites, rules), pinned = _sites(document.pop("sites", {})), _pinned(document.pop("pinned", []))
+    types, for_every_site = field_tables(document.pop("fields", {}))
+    for rule in filter(is_listed_with_field, rules):
+        raise SettingsError(f"the {rule.kind} rules for every site go under [fields.{rule.kind}], as `rules`.")
     if "rules" in document:
         raise SettingsError('rules belong to a site, as in [sites."example.com".rules].')
     for name in map(str, [method, *(overrides.get("method") for overrides in sites.values())]):
@@ -68,7 +73,12 @@ def _understand(document: dict[str, Any], folder: Path) -> Stored:
         if checked_value(setting, value) != setting.default or setting.name in pinned:
             given[setting.name] = value
     model_path = str(folder / str(model)) if model else None
-    return Stored(None if method is None else str(method), model_path, given, sites, rules)
+    return Stored(None if method is None else str(method), model_path, given, sites, rules + for_every_site, types)
+
+
+def is_listed_with_field(rule: Rule) -> bool:
+    """A field's rules for every site stand under `[fields.NAME]`, and all other rules under their site."""
+    return rule.site == EVERY_SITE and not rule.path and rule.kind not in BODY_KINDS
 
 
 def _pinned(names: object) -> set[str]:
@@ -84,7 +94,11 @@ def _sites(sites: object) -> tuple[dict[str, dict[str, object]], list[Rule]]:
     for site, table in sites.items():
         for key in [key for key in table if key.lower() == "rules"]:
             rules += rules_in_table(site, table.pop(key))
-        if "." not in site and any(name.count(".") > 1 or name.endswith(".method") for name in _dotted(table)):
+        if (
+            "." not in site
+            and site != EVERY_SITE
+            and any(name.count(".") > 1 or name.endswith(".method") for name in _dotted(table))
+        ):
             raise SettingsError('a host name needs quotes, as in [sites."example.com"].')
     return {site: _dotted(table) for site, table in sites.items()}, rules
 

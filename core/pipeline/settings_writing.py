@@ -8,10 +8,11 @@ import tomlkit
 from tomlkit.items import InlineTable, Table
 
 from blocklens.core.base.files import write_output
+from blocklens.core.fields.users import plain_name
 from blocklens.core.inputs.decoding import decode
 from blocklens.core.methods import is_users_method
 from blocklens.core.pipeline.declared import DECLARED
-from blocklens.core.pipeline.settings_file import FORMAT_VERSION, Stored
+from blocklens.core.pipeline.settings_file import FORMAT_VERSION, Stored, is_listed_with_field
 from blocklens.core.rules.rule import checked_site
 
 Place = tuple[str, ...]
@@ -43,6 +44,9 @@ def write(path: Path, in_file: Stored, wanted: Stored) -> None:
         is_left_out = place[-1] == "method" and is_users_method(value or "")
         if value != old.get(place) and not is_left_out:
             text = _with_value(text, place, value)
+    for name in in_file.types.keys() - wanted.types.keys():
+        # Even an empty table would declare the field.
+        text = _with_value(text, ("fields", name), None)
     write_output(path, (text.replace("\n", "\r\n") if "\r\n" in original else text).encode())
 
 
@@ -59,8 +63,11 @@ def _by_place(stored: Stored, path: Path) -> dict[Place, Any]:
     for site, overrides in stored.sites.items():
         for name, value in overrides.items():
             found["sites", site, *name.split(".")] = value
+    for name, type_name in stored.types.items():
+        found["fields", name, "type"] = type_name
     for rule in stored.rules:
-        place = ("sites", rule.site, "rules", rule.path, rule.kind)
+        of_site = ("sites", rule.site, "rules", rule.path, rule.kind)
+        place = ("fields", rule.kind, "rules") if is_listed_with_field(rule) else of_site
         found.setdefault(tuple(filter(None, place)), []).append(rule.selector)
     return found
 
@@ -110,6 +117,8 @@ def _walk(table: Any, above: Place = (), keys: tuple[str, ...] = (), is_dotted: 
             place: Place = (*above, checked_site(key.key))
         elif above[2:] == ("rules",) and is_table:
             place = (*above, key.key.strip())
+        elif above == ("fields",) or above[2:3] == ("rules",):
+            place = (*above, plain_name(key.key))
         else:
             place = (*above, *key.key.strip().lower().replace("-", "_").split("."))
         has_dots = is_dotted or key.is_dotted()

@@ -6,6 +6,7 @@ from typing import Any
 
 from blocklens.core.base.errors import PageError, SettingsError
 from blocklens.core.fields import short_fields
+from blocklens.core.fields.types import ITEMS
 from blocklens.core.inputs import crawl
 from blocklens.core.inputs.passwords import without_login
 from blocklens.core.inputs.source import site_of
@@ -31,11 +32,16 @@ def summary_of_record(record: Mapping[str, Any], rules: Sequence[Rule] = ()) -> 
     covering = [rule for rule in rules if rule.covers_site(site) and rule.covers_path(address)]
     confidence = record.get("confidence")
     unmatched = crawl.notes_on_unmatched_rules(record)
+    fields = {one.name: _text(record.get(one.name), one.type.separator) for one in short_fields()}
+    # In an older record this key, if it is there, is the crawl's own.
+    own, origins = record.get("fields"), record.get("origins")
+    if isinstance(own, dict) and isinstance(origins, dict):
+        fields |= {name: _text(value, ITEMS.separator) for name, value in own.items() if name in origins}
     return Summary(
         site=site,
         address=address,
         body=_text(record.get("body")),
-        fields={one.name: _text(record.get(one.name), one.type.separator) for one in short_fields()},
+        fields=fields,
         confidence=confidence if isinstance(confidence, int | float) else None,
         rules={rule: f" {rule} " not in notes for rule in covering},
         uncounted_rules=tuple(note for note in unmatched if not any(f" {rule} " in note for rule in covering)),
@@ -55,4 +61,4 @@ def read_records(path: str) -> Iterator[tuple[str, Summary]]:
 
 
 def _text(value: object, separator: str = " ") -> str:
-    return separator.join(map(str, value)) if isinstance(value, list) else str(value or "")
+    return separator.join(map(str, value)) if isinstance(value, list) else "" if value is None else str(value)

@@ -205,7 +205,7 @@ def _named(page: ReportedPage) -> Finding:
 
 def _changed_fields(before: Summary, after: Summary) -> list[str]:
     old, new = ({"body": one.body, **one.fields} for one in (before, after))
-    return [name for name in FIELDS if old.get(name, "") != new.get(name, "")]
+    return [name for name in {**FIELDS, **old, **new} if old.get(name, "") != new.get(name, "")]
 
 
 def _key(source: str, summary: Summary) -> tuple[bytes, bytes]:

@@ -8,7 +8,7 @@ from typing import Any
 
 import zstandard
 
-from blocklens.core.fields import short_fields
+from blocklens.core.fields import short_fields, title_of
 from blocklens.core.page.tokens import tokens
 from blocklens.core.pipeline.analysis import Analysis
 from blocklens.core.pipeline.notes import has_damaged_text
@@ -90,7 +90,7 @@ def summarise(result: Analysis) -> Summary:
         site=page.site,
         address=page.address,
         body=result.body,
-        fields={one.name: result.text(one.name) for one in short_fields()},
+        fields={one.name: result.text(one.name) for one in short_fields(result.fields)},
         confidence=result.expected_f1,
         container=container,
         error=result.error,
@@ -104,8 +104,8 @@ def difference(before: Summary, after: Summary) -> Difference:
     for name in {**before.fields, **after.fields}:
         old, new = before.fields.get(name, ""), after.fields.get(name, "")
         if old != new:
-            gained += [f"{name.capitalize()}: {new}"] if new else []
-            lost += [f"{name.capitalize()}: {old}"] if old else []
+            gained += [f"{title_of(name)}: {new}"] if new else []
+            lost += [f"{title_of(name)}: {old}"] if old else []
     if before.body == after.body:
         return Difference(gained, lost, (0, 0))
     old_lines, new_lines = (Counter(body.split("\n") if body else ()) for body in (before.body, after.body))

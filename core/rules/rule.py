@@ -8,16 +8,19 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from blocklens.core.base.errors import SettingsError
-from blocklens.core.fields import short_fields
+from blocklens.core.fields import FIELDS, Fields, short_fields
+from blocklens.core.fields.users import plain_name
 from blocklens.core.inputs.source import is_public_suffix, site_of
 from blocklens.core.rules.selector import checked_selector
 
 BODY_KINDS = ("only", "keep", "drop")
+EVERY_SITE = "*"
+"""A rule with this for its site also holds on a page that names no site."""
 
 
-def rule_kinds() -> list[str]:
+def rule_kinds(fields: Fields = FIELDS) -> list[str]:
     """A rule for any field but the body has that field's name."""
-    return [*BODY_KINDS, *(field.name for field in short_fields())]
+    return [*BODY_KINDS, *(field.name for field in short_fields(fields))]
 
 
 @dataclass(frozen=True)
@@ -33,12 +36,8 @@ class Rule:
     def __post_init__(self) -> None:
         # The fields are tidied, so that two spellings of one rule are equal.
         object.__setattr__(self, "site", checked_site(self.site))
-        object.__setattr__(self, "kind", self.kind.strip().lower())
+        object.__setattr__(self, "kind", plain_name(self.kind))
         object.__setattr__(self, "path", self.path.strip())
-        if self.kind not in rule_kinds():
-            raise SettingsError(
-                f"There is no rule {self.kind!r} for {self.site}; choose from {', '.join(rule_kinds())}."
-            )
         if self.path and not self.path.startswith(("/", "*")):
             raise SettingsError(f'The path {self.path!r} in the rules for {self.site} must start with "/".')
         try:
@@ -51,6 +50,8 @@ class Rule:
 
     @property
     def scope(self) -> str:
+        if self.site == EVERY_SITE:
+            return f"every site under {self.path}" if self.path else "every site"
         return self.site + self.path
 
     @property
@@ -80,6 +81,8 @@ class Rule:
 
 
 def checked_site(name: str) -> str:
+    if name.strip() == EVERY_SITE:
+        return EVERY_SITE
     site = site_of(name if "//" in name else f"//{name.removeprefix('*.')}")
     if not re.fullmatch(r"[\w.:-]+", site):
         raise SettingsError(f"{name!r} is not a site's host name.")
@@ -88,18 +91,50 @@ def checked_site(name: str) -> str:
 
 def covers(name: str, site: str) -> bool:
     """A name covers its subdomains. A public suffix such as gov.uk does so only when written `*.gov.uk`."""
-    if name.startswith("*."):
+    if name.startswith("*"):
         return f".{site}".endswith(name[1:])
     return site == name or (site.endswith(f".{name}") and not is_public_suffix(name))
 
 
 def site_rank(name: str) -> int:
-    return len(name.removeprefix("*."))
+    return len(name.lstrip("*."))
 
 
 def in_order(rules: Iterable[Rule]) -> tuple[Rule, ...]:
     """Puts rules as a file has them. Those of one list keep their order, since the first title that matches wins."""
-    return tuple(sorted(dict.fromkeys(rules), key=lambda rule: (rule.site, rule.path, rule_kinds().index(rule.kind))))
+    built_in = {kind: number for number, kind in enumerate(rule_kinds())}
+
+    def place(rule: Rule) -> tuple[str, str, int, str]:
+        return rule.site, rule.path, built_in.get(rule.kind, len(built_in)), rule.kind
+
+    return tuple(sorted(dict.fromkeys(rules), key=place))
+
+
+def check_kinds(rules: Iterable[Rule], fields: Fields) -> None:
+    kinds = rule_kinds(fields)
+    for rule in rules:
+        if rule.kind not in kinds:
+            raise SettingsError(
+                f"There is no rule {rule.kind!r} for {rule.scope}; choose from {', '.join(kinds)}, "
+                f"or declare a field of your own as [fields.{rule.kind}]."
+            )
+
+
+def field_tables(tables: Any) -> tuple[dict[str, object], list[Rule]]:
+    """Read `[fields]`, and return the types of the user's fields and the rules for every site."""
+    if not isinstance(tables, Mapping) or not all(isinstance(table, Mapping) for table in tables.values()):
+        raise SettingsError('Each field needs a table, as in [fields.price] with `type = "number"` under it.')
+    types: dict[str, object] = {}
+    rules: list[Rule] = []
+    for name, written in tables.items():
+        table = {key.strip().lower(): value for key, value in written.items()}
+        if unknown := table.keys() - {"type", "rules"}:
+            raise SettingsError(f"The field {name} has {min(unknown)!r}, and a field takes only `type` and `rules`.")
+        # A built-in field may stand here too, for its rules.
+        if "type" in table or plain_name(name) not in (field.name for field in short_fields()):
+            types[name] = table.get("type", "text")
+        rules += rules_in_table(EVERY_SITE, {name: table.get("rules", [])})
+    return types, rules
 
 
 def rules_in_table(site: str, table: Any, path: str = "") -> Iterator[Rule]:

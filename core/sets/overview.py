@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from enum import Enum
 
 from blocklens.core.base.wording import counted, signed
-from blocklens.core.evaluation.scoring import figures, goals
+from blocklens.core.evaluation.scoring import figures
 from blocklens.core.review.report import ReportedPage
 from blocklens.core.review.summary import Summary, difference, disagreement
 from blocklens.core.review.suspects import Suspicion, suspect, weight_of
@@ -168,5 +168,5 @@ def _find_suspicions(rows: Sequence[PageRow], rules: RuleCounts) -> None:
 
 def _against_labels(row: PageRow) -> list[Suspicion]:
     """A page that has labels needs no guessing."""
-    lacks = {goal: lack for goal in goals() if (lack := _lack(row.score(goal))) > 0}
+    lacks = {goal: lack for goal in row.goals if (lack := _lack(row.score(goal))) > 0}
     return [Suspicion(f"Differs from its labels: {', '.join(lacks)}", max(lacks.values()))] if lacks else []

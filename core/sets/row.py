@@ -42,6 +42,10 @@ class PageRow:
     def has_source(self, source: str) -> bool:
         return source == self.page.source or (self.entry is not None and source == str(self.entry.path))
 
+    @property
+    def goals(self) -> list[str]:
+        return goals(self.present.score.fields if self.present else ())
+
     def score(self, goal: str) -> float | None:
         return self.present.score.of(goal) if self.present else None
 
@@ -53,7 +57,7 @@ class PageRow:
     @cached_property
     def harmed(self) -> list[str]:
         """These fields score less than under the baseline, by however little."""
-        return [goal for goal in goals() if self._gain(goal) < 0] if self.is_approved else []
+        return [goal for goal in self.goals if self._gain(goal) < 0] if self.is_approved else []
 
     def _gain(self, goal: str) -> float:
         new, old = self.score(goal), self.baseline.score.of(goal) if self.baseline else None

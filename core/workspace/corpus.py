@@ -6,8 +6,9 @@ from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from blocklens.core.base.errors import WorkspaceError
+from blocklens.core.base.errors import SettingsError, WorkspaceError
 from blocklens.core.fields import FIELDS
+from blocklens.core.fields.users import checked_name
 from blocklens.core.inputs.decoding import decode
 from blocklens.core.page.tokens import tokens
 from blocklens.core.workspace.labels import SOMEWHERE, Labels, Passage
@@ -15,7 +16,7 @@ from blocklens.core.workspace.labels import SOMEWHERE, Labels, Passage
 Record = Mapping[str, Any]
 _LISTS = ("segments", "with", "without", "in_comments")
 _TEXTS = ("site", "url", "kind")
-_KEYS = {"id", "measure", "keywords_shown", "note", *_TEXTS, *_LISTS}
+_KEYS = {"id", "fields", "measure", "keywords_shown", "note", *_TEXTS, *_LISTS}
 
 
 def read_records(path: Path, pages: Collection[str]) -> tuple[dict[str, Record], list[str]]:
@@ -51,13 +52,14 @@ def is_scored_by_words(record: Record) -> bool:
 
 def labels_of(record: Record) -> Labels:
     blocks = tuple((Passage(SOMEWHERE, 0, text),) for text in record.get("segments") or ())
-    has_fields = any(record.get(name) is not None for name in FIELDS)
-    labels = Labels("accepted" if has_fields else "draft", blocks=blocks, blocks_accepted=bool(blocks))
-    for name in FIELDS:
-        if (value := record.get(name)) is not None:
-            if isinstance(value, list):
-                value = ("\n" if FIELDS[name].type.is_list else "; ").join(" ".join(one.split()) for one in value)
-            labels = labels.with_text(name, value, SOMEWHERE)
+    values = {name: record.get(name) for name in FIELDS} | (record.get("fields") or {})
+    values = {name: value for name, value in values.items() if value is not None}
+    labels = Labels("accepted" if values else "draft", blocks=blocks, blocks_accepted=bool(blocks))
+    for name, value in values.items():
+        if isinstance(value, list):
+            separator = "; " if name in FIELDS and not FIELDS[name].type.is_list else "\n"
+            value = separator.join(" ".join(str(one).split()) for one in value)
+        labels = labels.with_text(name, str(value), SOMEWHERE)
     return labels
 
 
@@ -81,4 +83,19 @@ def _checked(found: Any, pages: Collection[str]) -> Record:
                 raise ValueError(f"{name} must be a list of texts")
         elif not (isinstance(value, str | None) or (is_list and field and field.type.takes_every_match)):
             raise ValueError(f"{name} must be text")
+    if record.get("fields") is not None:
+        record["fields"] = _checked_fields(record["fields"])
     return record
+
+
+def _checked_fields(fields: Any) -> dict[str, Any]:
+    if not isinstance(fields, dict):
+        raise ValueError('fields must be an object, as in "fields": {"price": 12.5}')
+    for name, value in fields.items():
+        parts = value if isinstance(value, list) else [value]
+        if value is not None and any(type(part) not in (str, int, float) for part in parts):
+            raise ValueError(f"the field {name} must be text, a number or a list of texts")
+    try:
+        return {checked_name(name): value for name, value in fields.items()}
+    except SettingsError as error:
+        raise ValueError(str(error).rstrip(".")) from None

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from blocklens.core.base.trace import Role
-from blocklens.core.fields import FIELDS, Field
+from blocklens.core.fields import FIELDS, Field, Fields
 from blocklens.core.page.alignment import Mark
 from blocklens.core.page.tokens import tokens
 from blocklens.core.pipeline.analysis import Analysis
@@ -17,8 +17,9 @@ _ITEM = re.compile(r"[^\s,，、;；|#＃](?:[^,，、;；|#＃]*[^\s,，、;；
 
 
 def proposed(labels: Labels, places: Places, result: Analysis) -> Labels:
-    """Put the engine's answer in place of the labels' fields."""
-    return replace(labels, fields={name: _proposed_field(places, result, field) for name, field in FIELDS.items()})
+    """Put the engine's answer in place of the labels' fields. A field that the settings do not declare stays."""
+    answers = {name: _proposed_field(places, result, field) for name, field in result.fields.items()}
+    return replace(labels, fields={**labels.fields, **answers})
 
 
 def _proposed_field(places: Places, result: Analysis, field: Field) -> Passages:
@@ -67,16 +68,18 @@ def _proposed_list(places: Places, nodes: Iterable[int], items: Sequence[str]) -
     return tuple(passages)
 
 
-def assigned(labels: Labels, places: Places, pick: Sequence[Mark], name: Role | None) -> Labels:
+def assigned(
+    labels: Labels, places: Places, pick: Sequence[Mark], name: Role | None, fields: Fields = FIELDS
+) -> Labels:
     """Give some text a role, or none. It has no other afterwards. Only the body and a list grow by it."""
     if name == "body" and len({places.page.flow.paragraphs[mark.node] for mark in pick}) > 1:
         # A sweep over the whole article is not meant to undo the title and the byline in it.
         for field in labels.fields.keys() - {"body"}:
             pick = _without(places, pick, places.find(labels.fields[field], by_lines=True).marks)
-    for field in FIELDS:
+    for field in fields:
         if field != name and field not in labels.fields:
             continue
-        is_list = FIELDS[field].type.is_list
+        is_list = fields[field].type.is_list
         old = places.find(labels.fields.get(field, ()), by_lines=field != "body")
         new = replace(old, marks=_without(places, old.marks, pick))
         if field == name == "body":
@@ -108,12 +111,12 @@ def as_draft(before: Labels, after: Labels) -> Labels:
     return after
 
 
-def without_lost(labels: Labels, places: Places) -> Labels:
+def without_lost(labels: Labels, places: Places, fields: Fields = FIELDS) -> Labels:
     for name, old in places.place(labels).fields.items():
         loose = tuple(one for one in old.loose if one.passage.at == GIVEN and name != "body")
-        if loose != old.loose:
+        if loose != old.loose and name in fields:
             labels = labels.with_field(
-                name, places.passages(Placed(old.marks, loose), is_list=FIELDS[name].type.is_list)
+                name, places.passages(Placed(old.marks, loose), is_list=fields[name].type.is_list)
             )
     return labels
 

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from blocklens.core.base.trace import Role
-from blocklens.core.fields import FIELDS
+from blocklens.core.fields import Field
 from blocklens.core.fields.types import FieldValue
 from blocklens.core.inputs.listing import Input
 from blocklens.core.inputs.source import site_of, without_endings
@@ -47,9 +47,9 @@ class Truth:
     def body(self) -> str | None:
         return self.texts.get("body")
 
-    def value(self, name: Role, language: str = "") -> FieldValue:
+    def value(self, field: Field, language: str = "") -> FieldValue:
         """Return a label as a record would have it. The page's language says how to read a date."""
-        return FIELDS[name].type.value_of_label(self.texts[name], language) if name in self.texts else None
+        return field.type.value_of_label(self.texts[field.name], language) if field.name in self.texts else None
 
     def has(self, figure: str) -> bool:
         """An empty body is a label. Another empty field is not: it does not prove that the page has none."""

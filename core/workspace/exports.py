@@ -13,13 +13,15 @@ from blocklens.core.base.files import filling_folder
 from blocklens.core.base.progress import Progress
 from blocklens.core.base.workers import WorkerPool
 from blocklens.core.export import json_line
-from blocklens.core.fields import FIELDS
+from blocklens.core.fields import FIELDS, Fields
 from blocklens.core.inputs.loading import Loading
 from blocklens.core.inputs.parts_folders import parts_folder
 from blocklens.core.inputs.reading import read_document
 from blocklens.core.inputs.source import without_endings
 from blocklens.core.page.page import Page
+from blocklens.core.pipeline.settings import Settings
 from blocklens.core.workspace.entry import Entry
+from blocklens.core.workspace.field_types import with_labelled_fields
 from blocklens.core.workspace.labelled_html import labelled_html
 from blocklens.core.workspace.snapshots import SnapshotCache
 
@@ -33,6 +35,7 @@ def export(
     cache: SnapshotCache,
     entries: Sequence[Entry],
     loading: Loading,
+    settings: Settings,
     form: str,
     folder: Path,
     progress: Progress,
@@ -42,7 +45,9 @@ def export(
     if not entries:
         raise WorkspaceError("No page has accepted labels, so there is nothing to export.")
     with filling_folder(folder) as draft:
-        return _write(workers, _Export(cache, loading, form, draft), entries, progress)
+        return _write(
+            workers, _Export(cache, loading, with_labelled_fields(settings, entries), form, draft), entries, progress
+        )
 
 
 def _write(workers: WorkerPool, job: "_Export", entries: Sequence[Entry], progress: Progress) -> tuple[int, list[str]]:
@@ -65,6 +70,7 @@ def _write(workers: WorkerPool, job: "_Export", entries: Sequence[Entry], progre
 class _Export:
     cache: SnapshotCache
     loading: Loading
+    settings: Settings
     form: str
     folder: Path
 
@@ -81,7 +87,7 @@ class _Export:
                 (self.folder / f"{entry.id}.html").write_bytes(text.encode(errors="replace"))
                 if lost:
                     message = f"{entry.id}: {lost:,} of the labelled texts could not be marked in the HTML."
-            return _record(entry, page), message
+            return _record(entry, page, self.settings.fields), message
         except PageError as error:
             return None, str(error)
 
@@ -92,11 +98,12 @@ def _copy(page: Path, folder: Path) -> None:
         shutil.copytree(parts, folder / parts.name, symlinks=True, copy_function=shutil.copyfile)
 
 
-def _record(entry: Entry, page: Page) -> dict[str, Any]:
+def _record(entry: Entry, page: Page, fields: Fields) -> dict[str, Any]:
     truth, labels = entry.truth, entry.labels
     # A label that is still as the corpus wrote it keeps its spelling.
+    written = {**entry.record, **(entry.record.get("fields") or {})}
     values = {
-        name: text if text == entry.record.get(name) else truth.value(name, page.snapshot.head.language)
+        name: text if text == written.get(name) else truth.value(fields[name], page.snapshot.head.language)
         for name, text in truth.texts.items()
     }
     found = {
@@ -106,6 +113,7 @@ def _record(entry: Entry, page: Page) -> dict[str, Any]:
         "site": entry.declared_site or page.site or None,
         **{name: values.get(name) for name in FIELDS},
         "body": truth.body,
+        "fields": {name: value for name, value in values.items() if name not in FIELDS and value is not None} or None,
         "segments": truth.segments,
         "note": labels.note or entry.record.get("note"),
     }

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from turbohtml import Element, Text
 
-from blocklens.core.fields import short_fields
+from blocklens.core.fields import FIELDS
 from blocklens.core.page.counterparts import counterparts_in_document
 from blocklens.core.page.dom import parse_document
 from blocklens.core.page.page import Page
@@ -54,9 +54,9 @@ def labelled_html(html: str, page: Page, labels: Labels) -> tuple[str, int]:
         else:
             unmarked += 1
     root, head = document.select("html")[0], document.select("head")[0]
-    for field in short_fields() if labels.status == "accepted" else ():
-        if label := labels.text(field.name):
-            root.attrs[f"data-{field.name}"] = label
+    for name in labels.fields if labels.status == "accepted" else ():
+        if name != "body" and (label := labels.text(name)):
+            root.attrs[f"data-{name}" if name in FIELDS else f"data-field-{name}"] = label
     document.remove("meta[charset], meta[http-equiv]")
     head.insert(0, Element("meta", {"charset": "utf-8"}))
     head.insert(1, Element("meta", {"http-equiv": "Content-Security-Policy", "content": _POLICY}))

@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple, cast, get_args
 
 from blocklens.core.base.trace import Role
 from blocklens.core.fields import FIELDS
+from blocklens.core.fields.users import plain_name
 from blocklens.core.inputs.decoding import decode
 
 FORMAT_VERSION = 2
@@ -96,6 +97,9 @@ class Labels:
         values = {"version": dumped(FORMAT_VERSION), "status": dumped(self.status), "note": dumped(self.note)}
         values |= {name: dumped(value) for name, value in (("by", self.made_by), ("at", self.made_at)) if value}
         values |= {name: listed(map(dumped, self.fields[name]), " ") for name in FIELDS if name in self.fields}
+        own = {name: listed(map(dumped, one), "  ") for name, one in self.fields.items() if name not in FIELDS}
+        if own:
+            values["fields"] = "{" + ",".join(f"\n  {dumped(name)}: {own[name]}" for name in sorted(own)) + "\n }"
         if self.blocks:
             values["blocks_accepted"] = dumped(self.blocks_accepted)
             values["blocks"] = listed((listed(map(dumped, block), "  ") for block in self.blocks), " ")
@@ -121,11 +125,16 @@ class Labels:
             raise ValueError(f"is damaged: its status is none of {', '.join(get_args(Status))}")
         if not isinstance(note, str) or not isinstance(blocks, list):
             raise ValueError("is damaged: its note must be text, and its blocks a list")
+        own = found.pop("fields", None) or {}
+        if not isinstance(own, dict):
+            raise ValueError("is damaged: its fields must be an object")
         if unknown := found.keys() - {"version", "status", "note", "by", "at", "blocks", "blocks_accepted", *FIELDS}:
             raise ValueError(f"is damaged: {min(unknown)!r} is no field of a label file")
         fields = {name: _passages(found[name]) for name in FIELDS if name in found}
         # A file may have only a space, or nothing, between two items of a list.
         fields |= {name: items_apart(passages) for name, passages in fields.items() if FIELDS[name].type.is_list}
+        # A user's field is kept whether or not the present settings declare it.
+        fields |= {plain_name(name): _passages(rows) for name, rows in own.items()}
         signature = (str(found.get(name) or "") for name in ("by", "at"))
         return cls(cast(Status, status), fields, tuple(map(_passages, blocks)), blocks_accepted, note, *signature)
 

@@ -73,6 +73,9 @@ def paint_scene(canvas: Canvas, scene: Scene, switched_on: Collection[str]) -> N
 
 
 def legend_html(scene: Scene, switched_on: Collection[str]) -> str:
-    keys = [key for layer in visible_layers(scene, switched_on) for key in layer.legend]
+    layers = visible_layers(scene, switched_on)
+    keys = [key for layer in layers for key in layer.legend]
+    if result.LAYER in layers and scene.result.settings.field_types:
+        keys.insert(keys.index(result.LAYER.legend[-1]), result.USERS_KEY)
     entries = (f"{swatch(key.colour, key.sign)} {key.meaning}" for key in keys)
     return " &nbsp; ".join(f"<nobr>{entry}</nobr>" for entry in dict.fromkeys(entries))

@@ -5,11 +5,11 @@ The hues are Okabe and Ito's, which colour-blind readers can tell apart. A label
 
 from PySide6.QtGui import QColor
 
-from blocklens.core.fields import FIELDS
+from blocklens.core.fields import FIELDS, users
 
 
 def colour_of(field: str) -> QColor:
-    return QColor(FIELDS[field].colour)
+    return QColor(FIELDS[field].colour if field in FIELDS else users.COLOUR)
 
 
 TITLE, BODY, KEYWORDS, BYLINE = map(colour_of, ("title", "body", "keywords", "author"))

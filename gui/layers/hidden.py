@@ -1,7 +1,6 @@
 """With no browser: the text that is read although the page, as drawn, does not show it."""
 
 from blocklens.core.base.wording import counted
-from blocklens.core.fields import FIELDS
 from blocklens.gui.layers.canvas import Canvas
 from blocklens.gui.layers.colours import STRUCTURE, colour_of, faded
 from blocklens.gui.layers.layer import Key, Layer
@@ -13,7 +12,7 @@ def paint(canvas: Canvas, scene: Scene) -> None:
     if scene.labelling and scene.is_labelling:
         fields = {name: snapshot.mask(placed.nodes) for name, placed in scene.labelling.placed.fields.items()}
     else:
-        fields = {role: snapshot.mask(scene.result.findings[role].nodes) for role in FIELDS}
+        fields = {role: snapshot.mask(scene.result.findings[role].nodes) for role in scene.result.fields}
     for nodes in geometry.markers:
         box = geometry.around(nodes[:1])
         if canvas.sees(box):

@@ -1,7 +1,9 @@
 """The fields, clear and framed, with the rest of the page dimmed."""
 
+from PySide6.QtGui import QColor
+
 from blocklens.core.base.nodes import Nodes
-from blocklens.core.fields import FIELDS
+from blocklens.core.fields import FIELDS, users
 from blocklens.gui.layers.colours import STRUCTURE, colour_of
 from blocklens.gui.layers.layer import Key, Layer
 from blocklens.gui.layers.spotlight import dim_around, frame_fields
@@ -9,9 +11,10 @@ from blocklens.gui.models.scene import Scene
 
 
 def _fields(scene: Scene) -> dict[str, Nodes]:
-    return {role: scene.result.findings[role].nodes for role in FIELDS}
+    return {role: scene.result.findings[role].nodes for role in scene.result.fields}
 
 
+USERS_KEY = Key("■", QColor(users.COLOUR), "your fields")
 LAYER = Layer(
     "result",
     "Result",

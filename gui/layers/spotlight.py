@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from blocklens.core.base.nodes import Nodes, no_nodes
+from blocklens.core.fields import noun_of
 from blocklens.gui.layers.canvas import Canvas
 from blocklens.gui.layers.colours import colour_of
 from blocklens.gui.layers.placing import overlaps
@@ -29,4 +30,4 @@ def frame_fields(canvas: Canvas, geometry: Geometry, fields: Mapping[str, Nodes]
         boxes = geometry.by_run(nodes, canvas.visible)
         tallest = max(boxes, key=lambda box: box[3] - box[1], default=None)
         for box in boxes:
-            canvas.frame(box, colour_of(name), name if box is tallest else "", width=2, margin=_MARGIN)
+            canvas.frame(box, colour_of(name), noun_of(name) if box is tallest else "", width=2, margin=_MARGIN)

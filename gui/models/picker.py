@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from blocklens.core.base.errors import BlocklensError
 from blocklens.core.explain.rule_preview import RulePreview, preview_rule
-from blocklens.core.fields import FIELDS
+from blocklens.core.fields import Fields
 from blocklens.core.page.page import Page
 from blocklens.core.pipeline.engine import Engine
 from blocklens.core.pipeline.settings import Settings
@@ -23,10 +23,11 @@ _BODY_RULES = {"only": "The body is only this", "keep": "Keep this", "drop": "Dr
 OtherPages = Callable[[], Sequence[Page]]
 
 
-def rule_title(kind: str) -> str:
+def rule_title(kind: str, fields: Fields) -> str:
     if kind in _BODY_RULES:
         return _BODY_RULES[kind]
-    return f"These are the {kind}" if FIELDS[kind].type.is_list else f"This is the {kind}"
+    field = fields[kind]
+    return f"These are the {field.noun}" if field.type.is_list else f"This is the {field.noun}"
 
 
 @dataclass(frozen=True)

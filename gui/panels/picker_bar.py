@@ -86,7 +86,7 @@ class PickerBar(QFrame):
             return
         if self.isHidden():
             self._open()
-        self.kind.setText(f"{rule_title(draft.kind)}: ")
+        self.kind.setText(f"{rule_title(draft.kind, self._inspection.settings.fields)}: ")
         self.scope.setCurrentIndex(self.scope.findData(draft.path))
         self.narrower.setEnabled(picker.can_widen(-1))
         self.wider.setEnabled(picker.can_widen(1))

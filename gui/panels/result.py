@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QPlainTextEdit, QStackedWidge
 
 from blocklens.core.article.losses import note_on_losses
 from blocklens.core.explain.comparison import Change
-from blocklens.core.fields import short_fields
+from blocklens.core.fields import Field, short_fields
 from blocklens.core.pipeline.analysis import Analysis
 from blocklens.gui.layers.colours import colour_of, swatch
 from blocklens.gui.models.inspection import Inspection
@@ -29,15 +29,15 @@ class ResultPanel(QWidget):
     def __init__(self, inspection: Inspection) -> None:
         super().__init__()
         self._inspection = inspection
-        self.fields = {field.name: named(Line(), field.name.capitalize()) for field in short_fields()}
-        set_bold(self.fields["title"], True)
-        grid = QGridLayout()
+        self.fields: dict[str, Line] = {}
+        self._titles: dict[str, QLabel] = {}
+        grid = self._grid = QGridLayout()
         grid.setVerticalSpacing(1)
         grid.setHorizontalSpacing(8)
         grid.setColumnStretch(1, 1)
-        for line, name in enumerate(self.fields):
-            grid.addWidget(QLabel(f"{swatch(colour_of(name))} {name.capitalize()}"), line, 0)
-            grid.addWidget(self.fields[name], line, 1)
+        for field in short_fields():
+            self._add_field(field)
+        set_bold(self.fields["title"], True)
         self.body = MarkedText(inspection, "Body text")
         self.markdown = named(QTextBrowser(openLinks=False), "Result as Markdown")
         self.markdown.setDocument(_OfflineDocument(self.markdown))
@@ -78,6 +78,13 @@ class ResultPanel(QWidget):
         scene = self._inspection.scene
         return scene.change if scene and "changes" in self._inspection.layers else None
 
+    def _add_field(self, field: Field) -> None:
+        number = len(self.fields)
+        self._titles[field.name] = QLabel(f"{swatch(colour_of(field.name))} {field.title}")
+        self.fields[field.name] = named(Line(), field.title)
+        self._grid.addWidget(self._titles[field.name], number, 0)
+        self._grid.addWidget(self.fields[field.name], number, 1)
+
     def _copy_form(self) -> None:
         if self._views.currentWidget() is self.body:
             self.copy("body")
@@ -92,10 +99,16 @@ class ResultPanel(QWidget):
 
     def _show_fields(self) -> None:
         result, change = self._inspection.scene.result if self._inspection.scene else None, self._change
-        for name, field in self.fields.items():
-            text = result.text(name)[:1000] if result else ""
-            field.setText(text or ("None found" if result else ""))
-            field.setToolTip(f"<span>{escape(text)}</span>" if text else "")
+        fields = result.fields if result else self._inspection.settings.fields
+        for field in short_fields(fields):
+            if field.name not in self.fields:
+                self._add_field(field)
+        for name, line in self.fields.items():
+            text = result.text(name)[:1000] if result and name in fields else ""
+            line.setText(text or ("None found" if result else ""))
+            line.setToolTip(f"<span>{escape(text)}</span>" if text else "")
+            line.setVisible(name in fields)
+            self._titles[name].setVisible(name in fields)
         size = "" if result is None else f"{len(result.body):,} characters" if result.body else "No body"
         if result and result.body and result.confidence is not None:
             size += f", {result.confidence:.0%} sure"

@@ -91,7 +91,8 @@ class ReviewSession(QObject):
 
     @property
     def goals(self) -> list[str]:
-        return labelled_goals(self.pages.entries.values(), has_blocks=self._inspection.settings[RENDER]) or ["body"]
+        settings = self._inspection.settings
+        return labelled_goals(self.pages.entries.values(), settings.fields, has_blocks=settings[RENDER]) or ["body"]
 
     @property
     def goal(self) -> str:

@@ -63,5 +63,7 @@ def fill_rules_menu(menu: QMenu, inspection: Inspection, picker: Picker) -> None
     for kind in rule_kinds():
         if kind == "title":
             menu.addSeparator()
-        action = add_action(menu, f"{rule_title(kind)}…", partial(picker.start, kind), _RULE_KEYS.get(kind))
+        action = add_action(
+            menu, f"{rule_title(kind, inspection.settings.fields)}…", partial(picker.start, kind), _RULE_KEYS.get(kind)
+        )
         keep(action.setEnabled, lambda: not picker.obstacle, inspection.selection_changed)

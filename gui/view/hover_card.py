@@ -6,7 +6,6 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
-from blocklens.core.fields import FIELDS
 from blocklens.core.rules.proposals import short_name
 from blocklens.core.vips.block import Block
 from blocklens.gui.layers.colours import colour_of, swatch
@@ -44,9 +43,9 @@ class HoverCard(QLabel):
 def _verdict(scene: Scene, block: Block) -> str:
     weights, leaves = scene.result.page.flow.lengths + 1, scene.tree.layout.leaves_among(block.nodes)
     parts = []
-    for role in FIELDS:
+    for role in scene.result.fields:
         share = weights[np.intersect1d(leaves, scene.result.findings[role].nodes)].sum() / max(weights[leaves].sum(), 1)
         if share:
             amount = "" if share > 0.995 else f", {max(share, 0.01):.0%} of it"
-            parts.append(f"{swatch(colour_of(role))} {role.capitalize()}{amount}")
+            parts.append(f"{swatch(colour_of(role))} {scene.result.fields[role].title}{amount}")
     return " &nbsp;".join(parts) or "Left out"

@@ -4,7 +4,6 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from blocklens.core.fields import FIELDS
 from blocklens.core.page.snapshot import Box
 from blocklens.gui.layers import colours
 from blocklens.gui.layers.labels import against_labels
@@ -45,7 +44,7 @@ class Strip(QWidget):
             if scene is None:
                 return
             painter.fillRect(self._band((0, self._in_sight[0], 0, self._in_sight[1]), 0), QColor(128, 128, 128, 60))
-            marks = [(scene.result.findings[role].nodes, colours.colour_of(role)) for role in FIELDS]
+            marks = [(scene.result.findings[role].nodes, colours.colour_of(role)) for role in scene.result.fields]
             marks += [(nodes, colour) for _, nodes, colour in against_labels(scene)]
             marks += [(nodes, colours.POINTED) for nodes in scene.matches[:200]]
             for nodes, colour in marks:

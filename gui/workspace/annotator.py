@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from blocklens.core.base.trace import Role
 from blocklens.core.base.wording import counted
+from blocklens.core.fields import Fields
 from blocklens.core.inputs.loading import RENDER
 from blocklens.core.page.alignment import Mark
 from blocklens.core.page.snapshot import Box
@@ -51,6 +52,10 @@ class Annotator(QObject):
         inspection.settings_changed.connect(self._leave_blocks_with_no_browser)
         for signal in (session.page_changed, session.entries_changed, inspection.result_changed):
             signal.connect(self._refresh)
+
+    @property
+    def fields(self) -> Fields:
+        return self._inspection.settings.fields
 
     @property
     def is_ready(self) -> bool:
@@ -151,14 +156,14 @@ class Annotator(QObject):
         if not (pick and places):
             return
         if pick.words is None:
-            pick.edit = pick.edit or Edit(self.labels, role)
+            pick.edit = pick.edit or Edit(self.labels, role, self.fields)
             pick.edit.change = role
             self._apply(pick.edit, self.picked)
         elif pick.words:
             # Whatever is done to the pick after this builds on it.
             edit, pick.edit = pick.edit, None
             if edit is None or not edit.was_only_to_reach(places, pick.words, role):
-                edit = Edit(self.labels, role)
+                edit = Edit(self.labels, role, self.fields)
             edit.change = role
             self._apply(edit, list(pick.words))
 
@@ -178,7 +183,12 @@ class Annotator(QObject):
         if self.mode == "blocks":
             self._edit(replace(self._saved, blocks=()), before=self._saved)
         else:
-            self._edit(replace(self._saved, fields={}), before=self._saved)
+            # The engine has no answer for a field that the settings do not declare.
+            others = {name: one for name, one in self._saved.fields.items() if name not in self.fields}
+            kept = replace(self._saved, fields=others)
+            if kept.fields and self._places and (scene := self._inspection.scene):
+                kept = editing.proposed(kept, self._places, scene.result)
+            self._edit(kept, before=self._saved)
 
     def type_in(self, name: Role, text: str) -> None:
         if self.is_ready and text.strip() != (self.labels.text(name) or ""):
@@ -188,9 +198,10 @@ class Annotator(QObject):
         self._edit(replace(self._saved, note=note), before=self._saved, gesture="note")
 
     def drop_lost(self) -> None:
-        if self._places:
-            drop = editing.without_lost_blocks if self.mode == "blocks" else editing.without_lost
-            self._edit(drop(self.labels, self._places))
+        if self._places and self.mode == "blocks":
+            self._edit(editing.without_lost_blocks(self.labels, self._places))
+        elif self._places:
+            self._edit(editing.without_lost(self.labels, self._places, self.fields))
 
     def accept(self) -> None:
         if self.mode == "blocks":
@@ -254,7 +265,9 @@ class Annotator(QObject):
         self._pick = pick
         if self.mode == "content":
             is_body = first in scene.labelling.placed.fields.get("body", Placed()).nodes
-            pick.edit = Edit(self.labels, Toggle.OUT_OF_BODY if is_body else Toggle.INTO_BODY, is_one_click)
+            pick.edit = Edit(
+                self.labels, Toggle.OUT_OF_BODY if is_body else Toggle.INTO_BODY, self.fields, is_one_click
+            )
             self._apply(pick.edit, self.picked)
         else:
             self._refresh()

@@ -113,7 +113,8 @@ class WorkspaceCommands:
     def export(self, form: str) -> None:
         scorer, entries = self._session.scorer, list(self._session.entries.values())
         if scorer and (folder := self._ask_folder("Choose an empty folder to export to")):
-            job = partial(exports.export, scorer.workers, scorer.cache, entries, self._loader.loading, form, folder)
+            loading, settings = self._loader.loading, self._inspection.all_settings
+            job = partial(exports.export, scorer.workers, scorer.cache, entries, loading, settings, form, folder)
             self._session.jobs.start(
                 "Exporting", job, lambda done: self._report(f"Exported {counted(done[0], 'page')}.", done[1])
             )

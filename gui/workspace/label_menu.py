@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QMenu, QWidget
 
 from blocklens.core.base.trace import Role
-from blocklens.core.fields import FIELDS
+from blocklens.core.fields import FIELDS, Field
 from blocklens.gui.models.scene import Mode
 from blocklens.gui.widgets.actions import add_action, enable_or_ask_for_browser, keep, keep_checked
 from blocklens.gui.workspace.annotator import Annotator
@@ -31,8 +31,10 @@ class LabelMenu:
         menu.addSeparator()
         self.roles: dict[Role | None, QAction] = {}
         for name, field in FIELDS.items():
-            self._add_role(name, name.capitalize().replace(field.key, f"&{field.key}", 1), field.key)
+            self._add_role(name, field.title.replace(field.key, f"&{field.key}", 1), field.key)
         self._add_role(None, "No &role", "X")
+        self._users_roles: dict[Role, QAction] = {}
+        annotator.changed.connect(self._follow_fields)
         self.merge = self._add("M&erge blocks", annotator.merge, "M", "blocks", needs_pick=True)
         self.split = self._add("S&plit block", annotator.split, "S", "blocks", needs_pick=True)
         self.widen = self._add("&Widen the pick", partial(annotator.widen, 1), "W", *_LABELLING, needs_pick=True)
@@ -48,6 +50,20 @@ class LabelMenu:
         keep(redo.setEnabled, lambda: annotator.can_redo, annotator.changed)
         keep(partial(_hand_over, _Key.Undo, undo_settings, undo), lambda: annotator.takes_undo_keys, annotator.changed)
         keep(partial(_hand_over, _Key.Redo, redo_settings, redo), lambda: annotator.takes_undo_keys, annotator.changed)
+
+    def users_role(self, field: Field) -> QAction:
+        """Return the action that gives the pick to a field of the user's. It is made when first needed."""
+        if field.name not in self._users_roles:
+            give = partial(self._annotator.give, field.name)
+            self._users_roles[field.name] = self._add(field.title, give, field.key, "content", needs_pick=True)
+            self._menu.insertAction(self.roles[None], self._users_roles[field.name])
+        self._users_roles[field.name].setShortcut(field.key)
+        return self._users_roles[field.name]
+
+    def _follow_fields(self) -> None:
+        in_use = [self.users_role(field) for field in self._annotator.fields.values() if field.is_users]
+        for action in self._users_roles.values():
+            action.setVisible(action in in_use)
 
     def _follow_browser(self) -> None:
         enable_or_ask_for_browser(self.label_blocks, "Label blocks", self._annotator.can_label_blocks)

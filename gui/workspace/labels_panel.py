@@ -9,6 +9,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QAction, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QFormLayout,
+    QGridLayout,
     QLineEdit,
     QProgressBar,
     QScrollArea,
@@ -21,7 +22,8 @@ from PySide6.QtWidgets import (
 from blocklens.core.base.trace import Role
 from blocklens.core.base.wording import counted, quoted
 from blocklens.core.evaluation.scoring import score
-from blocklens.core.fields import FIELDS, short_fields
+from blocklens.core.fields import Field, short_fields
+from blocklens.core.fields.types import ITEMS
 from blocklens.core.workspace.entry import PageStatus, truth_of
 from blocklens.core.workspace.labels import Labels
 from blocklens.gui.models.inspection import Inspection
@@ -40,6 +42,8 @@ _STATES = {
     PageStatus.SKIPPED: "Skipped.",
     PageStatus.ONLY_BLOCKS: "Only its blocks are accepted.",
 }
+# An item of a user's list may have commas in it.
+_BETWEEN_ITEMS = " | "
 _MODES: dict[Mode, str] = {"content": "Content", "blocks": "Blocks"}
 
 
@@ -63,16 +67,13 @@ class LabelsPanel(QScrollArea):
         self.drop = button("Drop", "Drop the labels that are not on the page", annotator.drop_lost)
         self.pick = PickText(inspection, annotator)
         self.pick.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
+        self._users_buttons, self._with_buttons = QGridLayout(), list[Field]()
         self._bars = {mode: QWidget() for mode in _MODES}
-        self.fields = {field.name: named(QLineEdit(), f"Labelled {field.name}") for field in short_fields()}
+        self.fields: dict[Role, QLineEdit] = {}
         self.note = named(QLineEdit(), "Note")
         self._form = QFormLayout(verticalSpacing=1, horizontalSpacing=6)
-        for name, field in self.fields.items():
-            field.textEdited.connect(partial(self._save_typed, name))
-            self._form.addRow(name.capitalize(), field)
         self._form.addRow("Note", self.note)
-        for field in (*self.fields.values(), self.note):
-            field.returnPressed.connect(self.typing_finished)
+        self.note.returnPressed.connect(self.typing_finished)
         self.note.textEdited.connect(annotator.set_note)
         self._invitation, self.openers, content = QWidget(), row(), QWidget()
         column(self._invitation, self.openers, margin=0)
@@ -84,6 +85,8 @@ class LabelsPanel(QScrollArea):
         parts.setSpacing(3)
         parts.setStretchFactor(self.pick, 100)
         parts.addStretch(1)
+        for field in short_fields():
+            self._add_field(field)
         self.setWidget(content)
         annotator.changed.connect(self._refresh)
         self._refresh()
@@ -102,10 +105,28 @@ class LabelsPanel(QScrollArea):
         }
         for mode, lines in buttons.items():
             rows = [row(*(_KeyButton(action, text, action is menu.accept) for action, text in line)) for line in lines]
-            column(self._bars[mode], *rows, margin=0).setSpacing(3)
+            own = [self._users_buttons] if mode == "content" else []
+            column(self._bars[mode], *rows[:-1], *own, rows[-1], margin=0).setSpacing(3)
+        self._annotator.changed.connect(partial(self._refresh_users_buttons, menu))
+
+    def _refresh_users_buttons(self, menu: LabelMenu) -> None:
+        fields = [field for field in self._annotator.fields.values() if field.is_users]
+        if fields == self._with_buttons:
+            return
+        self._with_buttons = fields
+        while (item := self._users_buttons.takeAt(0)) and (old := item.widget()):
+            old.deleteLater()
+        for number, field in enumerate(fields):
+            self._users_buttons.addWidget(_KeyButton(menu.users_role(field), field.title, False), *divmod(number, 3))
+
+    def _add_field(self, field: Field) -> None:
+        line = self.fields[field.name] = named(QLineEdit(), f"Labelled {field.noun}")
+        line.textEdited.connect(partial(self._save_typed, field.name))
+        line.returnPressed.connect(self.typing_finished)
+        self._form.insertRow(self._form.rowCount() - 1, field.title, line)
 
     def _save_typed(self, name: Role, text: str) -> None:
-        self._annotator.type_in(name, _as_label(name, text))
+        self._annotator.type_in(name, _as_label(self._annotator.fields[name], text))
 
     def _refresh(self) -> None:
         annotator = self._annotator
@@ -138,14 +159,15 @@ class LabelsPanel(QScrollArea):
     def _refresh_fields(self) -> None:
         """A field that already says what is saved is left alone, since the user may be typing in it."""
         labels, mode, is_ready = self._annotator.labels, self._annotator.mode, self._annotator.is_ready
-        for name, field in self.fields.items():
-            self._form.setRowVisible(field, is_ready and mode != "blocks")
-            field.setReadOnly(mode != "content")
-            label = labels.text(name) or ""
-            shown = label.replace("\n", ", " if FIELDS[name].type.is_list else " ")
-            if field.text() != shown and _as_label(name, field.text()) != label:
-                field.setText(shown)
-                field.setCursorPosition(0)
+        fields = self._annotator.fields
+        for field in short_fields(fields):
+            if field.name not in self.fields:
+                self._add_field(field)
+        for name, line in self.fields.items():
+            self._form.setRowVisible(line, is_ready and mode != "blocks" and name in fields)
+            line.setReadOnly(mode != "content")
+            if name in fields:
+                _show_label(line, fields[name], labels.text(name) or "")
         self._form.setRowVisible(self.note, is_ready)
         if self.note.text() != labels.note:
             self.note.setText(labels.note)
@@ -202,11 +224,19 @@ class LabelsPanel(QScrollArea):
         )
 
 
-def _as_label(name: Role, typed: str) -> str:
-    if not FIELDS[name].type.is_list:
+def _show_label(line: QLineEdit, field: Field, label: str) -> None:
+    between = _BETWEEN_ITEMS if field.type is ITEMS else ", " if field.type.is_list else " "
+    shown = label.replace("\n", between)
+    if line.text() != shown and _as_label(field, line.text()) != label:
+        line.setText(shown)
+        line.setCursorPosition(0)
+
+
+def _as_label(field: Field, typed: str) -> str:
+    if not field.type.is_list:
         return typed.strip()
-    items = (word.strip() for word in re.split("[,，、;；]", typed))
-    return "\n".join(filter(None, items))
+    items = typed.split(_BETWEEN_ITEMS.strip()) if field.type is ITEMS else re.split("[,，、;；]", typed)
+    return "\n".join(filter(None, map(str.strip, items)))
 
 
 class _KeyButton(QToolButton):
@@ -215,7 +245,7 @@ class _KeyButton(QToolButton):
     def __init__(self, action: QAction, text: str, is_main: bool) -> None:
         super().__init__()
         self.setAccessibleName(action.text().replace("&", ""))
-        self._key = action.shortcut().toString().replace("Return", "⏎") or "⏎"
+        self._key = action.shortcut().toString().replace("Return", "⏎") or ("⏎" if is_main else "")
         action.setIconText(text)
         self.setDefaultAction(action)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)

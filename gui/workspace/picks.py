@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from blocklens.core.base.trace import Role
+from blocklens.core.fields import Fields
 from blocklens.core.page.alignment import Mark
 from blocklens.core.page.page import Page
 from blocklens.core.signals.repeats import all_like
@@ -27,12 +28,14 @@ class Edit:
 
     before: Labels
     change: Toggle | Role | None
+    fields: Fields
     is_one_click: bool = False
 
     def applied(self, places: Places, marks: Sequence[Mark]) -> Labels:
         if self.change is Toggle.OUT_OF_BODY:
             return editing.out_of_body(self.before, places, marks)
-        return editing.assigned(self.before, places, marks, "body" if self.change is Toggle.INTO_BODY else self.change)
+        role = "body" if self.change is Toggle.INTO_BODY else self.change
+        return editing.assigned(self.before, places, marks, role, self.fields)
 
     def was_only_to_reach(self, places: Places, words: Sequence[Mark], role: Role | None) -> bool:
         """Words can be selected only in a pick, so the toggle that picking made may not have been meant.
@@ -45,7 +48,7 @@ class Edit:
         if role is None:
             return self.change is Toggle.OUT_OF_BODY
         if role == "body":
-            return editing.assigned(self.before, places, words, role) != self.before
+            return editing.assigned(self.before, places, words, role, self.fields) != self.before
         return self.is_one_click
 
 
