@@ -22,9 +22,12 @@ from blocklens.core.inputs.source import is_url, shown_name, site_of
 from blocklens.core.pipeline.engine import Engine
 from blocklens.core.pipeline.settings import Settings
 from blocklens.core.review import report_formats
-from blocklens.core.review.records import read_records, record_on, summary_of_record
+from blocklens.core.review.records import read_records, record_on, summary_of_page, summary_of_record
 from blocklens.core.review.report import ReportedPage, report_on
-from blocklens.core.review.summary import Summary, summarise
+from blocklens.core.review.summary import Summary
+from blocklens.core.sets.approvals import Answer, Approvals
+from blocklens.core.workspace.folder import Workspace, is_workspace
+from blocklens.core.workspace.own_settings import SETTINGS_FILE, note_on_permissions
 
 
 def report(
@@ -41,7 +44,10 @@ def report(
     scheduler: options.Scheduler = None,
 ) -> int:
     """List each site's suspect pages, its duplicates and its rules' matches."""
-    chosen = settings.read(*pages.assignments())
+    workspace = _workspace_of(None, inputs, settings.file)
+    chosen = settings.read(*pages.assignments(), folder=workspace.folder if workspace else None)
+    if workspace:
+        print_messages([*workspace.problems, *filter(None, [note_on_permissions(workspace.folder, chosen)])])
     if missing := next(filter(is_missing, inputs), None):
         raise SettingsError(f"There is no file at {missing}.")
     if output and csv and output.resolve() == csv.resolve():
@@ -49,12 +55,14 @@ def report(
     files = {form: path for form, path in {"html": output, "csv": csv}.items() if path}
     for form, path in files.items():
         check_output(path, form, [*files_of(inputs), settings.file, chosen.model, since])
-    reads_again = chosen.with_default(RENDER.name) != Settings()
-    job = Summarise(chosen, pages.loading(inputs).under(chosen), reads_again=reads_again)
+    approvals = Approvals(workspace.entries.values() if workspace else (), chosen.fields)
+    reads_again = bool(approvals) or chosen.with_default(RENDER.name) != Settings()
+    loading = pages.loading(inputs).under(chosen)
+    job = Summarise(chosen, loading, reads_again=reads_again, has_approvals=bool(approvals))
     first = Input(inputs[0]).source
     subject = shown_name(first) + (f" and {len(inputs) - 1:,} more" if len(inputs) > 1 else "")
     earlier = read_records(str(since)) if since else None
-    with report_on(subject, _read(job, inputs, processes, scheduler), earlier) as found:
+    with report_on(subject, _read(job, _pages_in(inputs), approvals, processes, scheduler), earlier) as found:
         for form, path in files.items():
             report_formats.save_report(found, path, form)
         with write_errors_as_sentences(None):
@@ -65,16 +73,35 @@ def report(
         return int(found.has_broken_rule)
 
 
+def _workspace_of(approved: Path | None, inputs: list[str], settings_file: Path | None) -> Workspace | None:
+    """A workspace needs no --approved where it is an input, or where the settings file is its own."""
+    folders = [Path(name) for name in inputs if not is_url(name)]
+    if settings_file and settings_file.name == SETTINGS_FILE:
+        folders.append(settings_file.parent)
+    folder = approved or next(filter(is_workspace, folders), None)
+    return Workspace(folder) if folder else None
+
+
+def _pages_in(inputs: list[str]) -> Iterator[Input]:
+    for name in inputs:
+        if not is_url(name) and is_workspace(Path(name)):
+            yield from (entry.input for entry in Workspace(Path(name)).entries.values())
+        else:
+            yield from list_inputs([name], tell=lambda sentence: print_messages([sentence]))
+
+
 @dataclass(frozen=True)
 class Summarise(Job):
     reads_again: bool = False
     """With settings to try, a record of `extract` is made anew from its page, where that is still on disk."""
+    has_approvals: bool = False
 
     def __call__(self, page: Input) -> Outcome:
         if page.line and (record := record_on(page.line)):
             again = page_on(page.line) if self.reads_again else None
             if again is None or again.error or is_url(again.source):
-                return _outcome_for(record["source"], summary_of_record(record, self.settings.rules))
+                answer = Answer.of_record(record) if self.has_approvals else None
+                return _outcome_for(record["source"], summary_of_record(record, self.settings.rules), answer)
             page = again
         return super().__call__(page)
 
@@ -84,20 +111,25 @@ class Summarise(Job):
         return _outcome_for(page.source, Summary(site_of(address), address, error=error))
 
     def _outcome(self, page: Input, engine: Engine) -> Outcome:
-        return _outcome_for(page.source, summarise(engine.run(self.settings).checked()))
+        result = engine.run(self.settings).checked()
+        answer = Answer.of_result(page, result) if self.has_approvals else None
+        return _outcome_for(page.source, summary_of_page(page, result), answer)
 
 
-def _outcome_for(source: str, summary: Summary) -> Outcome:
-    return Outcome(json.dumps([source, summary.to_json()]), summary.error)
+def _outcome_for(source: str, summary: Summary, answer: Answer | None = None) -> Outcome:
+    return Outcome(json.dumps([source, summary.to_json(), answer]), summary.error)
 
 
-def _read(job: Summarise, inputs: list[str], processes: int, scheduler: str | None) -> Iterator[ReportedPage]:
+def _read(
+    job: Summarise, pages: Iterator[Input], approvals: Approvals, processes: int, scheduler: str | None
+) -> Iterator[ReportedPage]:
     """A page that fails is a suspect. Where all of them fail, there is nothing to report on."""
-    pages, error = list_inputs(inputs, tell=lambda sentence: print_messages([sentence])), "There are no pages."
+    error = "There are no pages."
     with closing(outcomes_of(job, pages, processes, scheduler)) as outcomes, progress_bar("Pages") as progress:
         for done, outcome in enumerate(outcomes, 1):
-            source, summary = json.loads(outcome.text)
-            yield ReportedPage(source, Summary.from_json(summary))
+            source, values, answer = json.loads(outcome.text)
+            summary = Summary.from_json(values)
+            yield ReportedPage(source, summary, approvals.verdict(summary, Answer(*answer)) if answer else None)
             error = error and outcome.error
             progress(done, 0)
     if error:

@@ -104,6 +104,34 @@ def test_approving_an_address_again_offers_to_replace_its_copy(
     assert call("evaluate", folder, "--goal", "all", "--fail-under", "1")[0] == 0
 
 
+def suspects_in_report(call, *arguments):
+    (site,) = json.loads(call("report", "--json", *arguments)[1])["sites"]
+    return {page["title"]: page["reasons"] for page in site["suspects"]}
+
+
+def test_the_report_command_knows_of_approvals_as_the_list_does(window, qtbot, call, crawl, tmp_path):
+    folder, records = tmp_path / "approved", tmp_path / "out.jsonl"
+    call("extract", crawl, "--no-render", "-o", records)
+    assert suspects_in_report(call, crawl, "--settings", folder / "settings.toml").keys() == {"Lock 1", "Lock 2"}
+    assert suspects_in_report(call, folder) == {}
+    window.inspection.replace(window.inspection.all_settings.with_rule(Rule("begs.example", "author", ".other")))
+    window.review.keep()
+    choose(window, "Save settings")
+    settle(qtbot, window)
+    in_list = {row.summary.title: [one.reason for one in row.suspicions] for row in window.review.overview.rows}
+    assert in_list["Lock 0"] == ["Differs from its labels: author"]
+    assert suspects_in_report(call, crawl, "--settings", folder / "settings.toml") == in_list
+    window.close()
+    crawl.unlink()
+    assert suspects_in_report(call, records, "--settings", folder / "settings.toml").keys() == {"Lock 1", "Lock 2"}
+
+
+def test_an_approval_does_not_hide_a_page_that_has_changed_from_the_report(window, call, crawl, tmp_path):
+    window.close()
+    crawl.write_text(crawl.read_text().replace("barges", "yachts"))
+    assert len(suspects_in_report(call, crawl, "--settings", tmp_path / "approved/settings.toml")) == 3
+
+
 def test_a_crawl_opens_again_with_its_approvals(window, make_window, crawl, qtbot):
     window.close()
     again = make_window(crawl, "auto")

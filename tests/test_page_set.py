@@ -123,7 +123,8 @@ def test_a_change_of_the_author_alone_counts_no_characters(read, approved):
 
 def test_a_records_unmatched_rule_is_a_suspicion_until_the_page_has_rules(read, tmp_path):
     (tmp_path / "0.html").write_text(html_of(0))
-    record = {"source": "0.html", "notes": ["The rule found nothing."], "note_codes": ["rule-unmatched"]}
+    rule = {"site": "site0.example", "kind": "drop", "selector": ".ad", "path": "", "matched": False}
+    record = {"source": "0.html", "rule_matches": [rule]}
     (tmp_path / "out.jsonl").write_text(json.dumps(record))
     pages, reasons = PageSet(), []
     pages.add_crawled(list_pages(str(tmp_path / "out.jsonl")))
@@ -131,7 +132,7 @@ def test_a_records_unmatched_rule_is_a_suspicion_until_the_page_has_rules(read, 
         read(pages, settings, settings)
         (row,) = Overview(pages.rows(Wanted(settings, settings))).rows
         reasons.append([one.reason for one in row.suspicions if one.reason.startswith("Rule")])
-    assert reasons == [["Rule unmatched when extracted: The rule found nothing."], []]
+    assert reasons == [["Rule unmatched when extracted: drop “.ad” found nothing on this page"], []]
 
 
 def test_an_approved_copy_does_not_hide_that_a_rule_has_stopped_matching(read, approved, tmp_path):

@@ -14,6 +14,7 @@ from blocklens.core.review import suspects
 from blocklens.core.review.summary import Summary
 
 RULES = [Rule(site, "only", ".story") for site in ("same.example", "redesigned.example")]
+RULE_KEYS = "site", "kind", "selector", "path", "matched"
 HOSTILE = "=1+1 <script>alert(1)</script> <img src=x onerror=alert(1)>"
 
 
@@ -107,18 +108,25 @@ def test_records_are_judged_as_they_stand_unless_there_are_settings_to_try(repor
     crawl.unlink()
     assert report(plain) == (0, "0 of 6 pages suspect, on 2 sites.\n", "")
     assert report(ruled, "--settings", rules)[0] == 1
-    assert "--settings" in report(ruled)[2]
 
 
-def test_records_that_tell_of_an_unmatched_rule_are_suspects_with_no_settings(report, call, crawl, rules, tmp_path):
-    ruled, html = tmp_path / "ruled.jsonl", tmp_path / "report.html"
+def test_records_give_the_same_report_with_no_settings(report, call, crawl, rules, tmp_path):
+    ruled = tmp_path / "ruled.jsonl"
     call("extract", "--no-render", crawl, "--settings", rules, "-o", ruled)
-    first, last = report(ruled, "-o", html)[1].splitlines()
-    assert first.startswith("redesigned.example, 3 pages: 3 suspects. Rule unmatched when extracted: The rule only")
-    assert last == "3 of 6 pages suspect, on 2 sites."
-    assert "could not be counted" in html.read_text("utf-8")
-    crawl.unlink()
-    assert "could not be counted" not in report(ruled, "--settings", rules)[2]
+    assert report(ruled)[0] == 1
+    assert report(ruled, "--json") == report(crawl, "--settings", rules, "--json")
+
+
+def test_an_old_rule_beside_a_new_one_does_not_fail_a_report_on_records(report, call, crawl, rules, tmp_path):
+    Settings(rules=[*RULES, Rule("redesigned.example", "only", ".text")]).save(rules)
+    call("extract", "--no-render", crawl, "--settings", rules, "-o", tmp_path / "ruled.jsonl")
+    assert report(tmp_path / "ruled.jsonl") == (0, "0 of 6 pages suspect, on 2 sites.\n", "")
+
+
+@pytest.mark.parametrize("listed", [7, "rules", [{"site": "a.example"}], [dict.fromkeys(RULE_KEYS, "[")]])
+def test_a_records_damaged_list_of_rules_counts_for_nothing(report, tmp_path, listed):
+    record = {"source": "a.html", "method": "auto", "body": "Locks.", "error": None, "rule_matches": listed}
+    assert report(crawl_of(tmp_path / "out.jsonl", [record]))[0] == 0
 
 
 def test_garbled_text_is_a_suspect_in_a_crawl_and_in_its_records(report, call, tmp_path):

@@ -74,7 +74,32 @@ def test_a_drop_rule_need_not_match_on_every_page():
 
 
 def test_an_only_rule_that_takes_the_wrong_text_does_not_hide_the_page():
-    assert reasons(pages_with("story"), Rule(SITE, "only", "nav")) == [["Low confidence"]]
+    assert reasons(pages_with("story"), Rule(SITE, "only", "nav")) == [["Rule leaves out much"]]
+
+
+def test_the_models_doubt_about_a_body_that_a_rule_replaced_is_no_suspicion():
+    links = "".join(f"<li><a href=/{number}>The timetable of lock {number}</a>" for number in range(12))
+    page = {"url": f"https://{SITE}/", "html": f"<title>Locks</title><nav><ul class=story>{links}</ul></nav><p>Open."}
+    assert reasons([page]) != [[]]
+    assert reasons([page], ONLY) == [[]]
+
+
+def redesigned(number, name, of_plea):
+    words = f"Our other stories about lock {number} tell of the barges, the keeper and the gates in winter. "
+    return site_page(SITE, number, name, f"<p class={of_plea}>{words * 2}</p>")
+
+
+@pytest.mark.parametrize("changed", [1, 2, 5])
+@pytest.mark.parametrize("name", ["story", "text"])
+def test_just_the_redesigned_pages_are_suspects_of_a_drop_rule(changed, name):
+    pages = [redesigned(number, *((name, "ask") if number < changed else ("story", "plea"))) for number in range(6)]
+    found = reasons(pages, Rule(SITE, "drop", ".plea"))
+    assert [one[:1] for one in found] == [["Rule unmatched"]] * changed + [[]] * (6 - changed)
+
+
+def test_a_new_layout_is_a_suspect_of_a_drop_rule_where_its_words_are_new_too():
+    pages = [redesigned(0, "story", "plea"), redesigned(1, "story", "plea"), site_page(SITE, 2, "text")]
+    assert reasons(pages, Rule(SITE, "drop", ".plea")) == [[], [], ["Rule unmatched"]]
 
 
 def test_a_summary_keeps_its_rules_in_json():

@@ -1,5 +1,6 @@
 import json
 import pickle
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -92,7 +93,7 @@ def test_a_field_comes_from_its_rule(field, selector, value):
 )
 def test_a_rule_that_finds_nothing_leaves_the_answer_with_a_note(kind, selector):
     plain, result = extract(PAGE, "expansion"), result_of(**{kind: [selector]})
-    assert result.record() | {"notes": [], "note_codes": []} == plain.record()
+    assert replace(result, notes=[], note_codes=[], rule_matches=[]).record() == plain.record()
     assert result.note_codes == ["rule-unmatched"]
     assert len(result.notes) == 1
     assert f"{kind} “{selector}”" in result.notes[0]

@@ -19,7 +19,8 @@ from blocklens.core.pipeline.analysis import Analysis
 from blocklens.core.pipeline.engine_cache import EngineCache
 from blocklens.core.pipeline.failures import guarded
 from blocklens.core.pipeline.settings import Settings
-from blocklens.core.review.summary import Summary, summarise
+from blocklens.core.review.records import summary_of_page
+from blocklens.core.review.summary import Summary
 from blocklens.core.vips.weights import PDOC
 from blocklens.core.workspace.entry import Entry, Truth, fingerprint
 from blocklens.core.workspace.snapshots import SnapshotCache
@@ -113,10 +114,7 @@ def _digest(page: Input, truth: Truth, result: Analysis, version: Hashable) -> O
         line=output.line if output else None,
     )
     leeway = {name: limits for finding in result.by_stage.values() for name, limits in finding.leeway.items()}
-    summary = summarise(result)
-    if page.unmatched_rules and not summary.rules:
-        summary = replace(summary, uncounted_rules=page.unmatched_rules)
-    return Outcome(summary, scored, leeway)
+    return Outcome(summary_of_page(page, result), scored, leeway)
 
 
 @lru_cache(maxsize=2**16)

@@ -1,5 +1,6 @@
 """How near results are to the truth. docs/figures.md defines each figure."""
 
+from array import array
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -16,6 +17,7 @@ from blocklens.core.page.tokens import RUN, runs, tokens
 from blocklens.core.workspace.entry import Entry, Truth
 
 Figures = dict[str, float]
+_MULTIPLIER = 1_099_511_628_211
 _OWN_FIGURES = ("body", "precision", "recall", "segments", "covered", "confidence")
 
 
@@ -137,7 +139,19 @@ def _body(true: str, found: str, by_words: bool) -> tuple[float, float | None, f
 
 def _bag(text: str, length: int) -> tuple[NDArray[np.int64], NDArray[np.intp]]:
     """Count the runs by their 64-bit hashes, so that a thousand pages' truths take a few megabytes."""
-    return np.unique(np.fromiter(map(hash, runs(tokens(text), length)), np.int64), return_counts=True)
+    words = np.frombuffer(b"".join(map(_token_hashes, text.split("\n"))), np.int64)
+    # A shorter text is one run.
+    count = max(len(words) - length + 1, 1) if len(words) else 0
+    hashes = np.zeros(count, np.int64)
+    for start in range(min(length, len(words))):
+        hashes = hashes * _MULTIPLIER + words[start : start + count]
+    return np.unique(hashes, return_counts=True)
+
+
+@lru_cache(maxsize=2**16)
+def _token_hashes(line: str) -> bytes:
+    """A body has most of its lines again after a threshold has moved, and its labels have them too."""
+    return array("q", map(hash, tokens(line))).tobytes()
 
 
 _true_bag = lru_cache(maxsize=4096)(_bag)

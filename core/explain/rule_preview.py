@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from blocklens.core.base.wording import counted, percent, quoted
 from blocklens.core.explain.comparison import Change
 from blocklens.core.methods.auto.scores import SCORES
@@ -14,7 +12,6 @@ from blocklens.core.rules.fields import read_field
 from blocklens.core.rules.rule import BODY_KINDS, Rule
 from blocklens.core.rules.selector import Matches, find_matches
 
-_SURE_SCORE = 0.9
 _MUCH_CHARACTERS, _MUCH_SHARE = 100, 0.1
 
 
@@ -84,12 +81,9 @@ def preview_rule(rule: Rule, settings: Settings, here: Engine, others: Sequence[
 
 def _on_page(rule: Rule, settings: Settings, engine: Engine) -> PagePreview:
     page, change = engine.page, Change(engine.run(settings), engine.run(settings.with_rule(rule)))
-    sure_lengths = np.zeros_like(page.flow.lengths)
-    if len(change.lost["body"]):
-        for paragraph, score in zip(page.paragraphs, engine.result(SCORES, settings).scores, strict=True):
-            if score >= _SURE_SCORE:
-                sure_lengths[paragraph.nodes] = page.flow.lengths[paragraph.nodes]
-    lost, whole = (
-        int(sure_lengths[nodes].sum()) for nodes in (change.lost["body"], change.before.findings["body"].nodes)
-    )
+    lost = whole = 0
+    if page.flow.lengths[change.lost["body"]].any():
+        scored = engine.result(SCORES, settings)
+        lost = scored.sure_characters(page, change.lost["body"])
+        whole = scored.sure_characters(page, change.before.findings["body"].nodes)
     return PagePreview(rule, find_matches(page, rule.selector), change, lost, whole)

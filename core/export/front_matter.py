@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 _NOT_METADATA = frozenset(
     {"method", "body", "markdown", "posts", "comments", "confidence", "origins", "blocks", "note_codes", "error"}
+    | {"rule_matches"}
 )
 # YAML refuses these, or takes them for line ends.
 _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")

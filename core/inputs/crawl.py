@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -208,14 +208,6 @@ def is_result(fields: dict[str, Any]) -> bool:
     """Whether a line is one that `extract` or `segment` wrote."""
     plain = _by_plain_name(fields)
     return isinstance(fields.get("source"), str) and not {_html_field(plain), *_PAGE_FIELDS} & plain.keys()
-
-
-def notes_on_unmatched_rules(record: Mapping[str, Any]) -> tuple[str, ...]:
-    """Return the sentences in which a result says that a rule found nothing on its page."""
-    notes, codes = record.get("notes"), record.get("note_codes")
-    if not (isinstance(notes, list) and isinstance(codes, list)):
-        return ()
-    return tuple(str(note) for note, code in zip(notes, codes, strict=False) if code == "rule-unmatched")
 
 
 def _html_field(fields: dict[str, Any]) -> str:

@@ -44,8 +44,8 @@ class Input:
     """This is the `name:password` that has been taken out of the source."""
     address: str = field(default="", compare=False)
     """`list_pages` finds this by a glance, to sort the page under its site. A page that is read may know better."""
-    unmatched_rules: tuple[str, ...] = field(default=(), compare=False)
-    """For a page that a record of `extract` names, these are the record's notes on rules that found nothing."""
+    rule_matches: object = field(default=None, compare=False)
+    """For a page that a record of `extract` names, this is the record's field of that name."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "login", self.login or login_in(self.source))
@@ -183,7 +183,7 @@ def page_on(line: CrawlLine) -> Input:
         with suppress(PageError):
             if crawl.is_result(fields := line.fields()):
                 page = _page_of_result(line, fields["source"], url)
-                return replace(page, unmatched_rules=crawl.notes_on_unmatched_rules(fields))
+                return replace(page, rule_matches=fields.get("rule_matches"))
         return Input(line.source, error=str(error), address=url)
 
 

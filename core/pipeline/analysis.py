@@ -1,7 +1,7 @@
 """All that the engine worked out for a page: the result, and each stage's finding on the way to it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
 
@@ -137,13 +137,6 @@ class Analysis:
         return self.findings["body"].confidence
 
     @property
-    def expected_f1(self) -> float | None:
-        """This is the confidence, also for a body that an `only` rule gives, of which a record has none."""
-        if self.confidence is None and self.scored:
-            return self.scored.confidence_in(self.findings["body"].nodes)
-        return self.confidence
-
-    @property
     def origins(self) -> dict[str, list[str]]:
         return {field.name: list(self.findings[field.name].origins) for field in short_fields(self.fields)}
 
@@ -193,6 +186,7 @@ class Analysis:
             blocks=self.blocks,
             notes=self.notes,
             note_codes=[note.code for note in self.coded_notes],
+            rule_matches=[asdict(rule) | {"matched": is_matched} for rule, is_matched in self.rule_matches.items()],
             markdown=self.markdown if self.settings[MARKDOWN] else None,
             posts=posts if self.discussion.is_thread else [],
             comments=[] if self.discussion.is_thread else posts,

@@ -37,6 +37,8 @@ class Extraction:
     note_codes: list[str] = field(default_factory=list)
     fields: dict[str, FieldValue] = field(default_factory=dict)
     """This has the user's own fields by name."""
+    rule_matches: list[dict[str, Any]] = field(default_factory=list)
+    """This has each rule that covers the page, and whether it matched."""
 
     def __repr__(self) -> str:
         return f"<Extraction of {self.source} by {self.method}: {self.title!r}>"
@@ -44,8 +46,9 @@ class Extraction:
     def record(self) -> dict[str, Any]:
         """Returns the object that `blocklens extract` writes for the page."""
         record = {one.name: getattr(self, one.name) for one in dataclasses.fields(self) if one.name != "settings"}
-        if not self.fields:
-            del record["fields"]
+        for name in ("fields", "rule_matches"):
+            if not record[name]:
+                del record[name]
         return record | {"error": None}
 
 

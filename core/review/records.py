@@ -2,17 +2,23 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from blocklens.core.base.errors import PageError, SettingsError
 from blocklens.core.fields import short_fields
 from blocklens.core.fields.types import ITEMS
 from blocklens.core.inputs import crawl
+from blocklens.core.inputs.listing import Input
 from blocklens.core.inputs.passwords import without_login
 from blocklens.core.inputs.source import site_of
+from blocklens.core.pipeline.analysis import Analysis
 from blocklens.core.pipeline.notes import has_damaged_text
-from blocklens.core.review.summary import Summary
+from blocklens.core.review.summary import Summary, rule_from, summarise
+from blocklens.core.rules.counts import RuleMatches
 from blocklens.core.rules.rule import Rule
+
+_RULE_KEYS = "site", "kind", "selector", "path"
 
 
 def record_on(line: crawl.CrawlLine) -> dict[str, Any] | None:
@@ -24,14 +30,14 @@ def record_on(line: crawl.CrawlLine) -> dict[str, Any] | None:
 
 
 def summary_of_record(record: Mapping[str, Any], rules: Sequence[Rule] = ()) -> Summary:
-    """`rules` are those that the record was made with. Its notes name each one that did not match."""
+    """A record from before 0.3 lists no rules, so it is taken to have been made with `rules`."""
     address = without_login(next(filter(site_of, (_text(record.get(name)) for name in ("url", "canonical"))), ""))
     site, notes, error = site_of(address), _text(record.get("notes")), _text(record.get("error"))
     if error:
         return Summary(site, address, error=error)
     covering = [rule for rule in rules if rule.covers_site(site) and rule.covers_path(address)]
     confidence = record.get("confidence")
-    unmatched = crawl.notes_on_unmatched_rules(record)
+    by_notes = {} if "note_codes" in record else {rule: f" {rule} " not in notes for rule in covering}
     fields = {one.name: _text(record.get(one.name), one.type.separator) for one in short_fields()}
     # In an older record this key, if it is there, is the crawl's own.
     own, origins = record.get("fields"), record.get("origins")
@@ -43,10 +49,24 @@ def summary_of_record(record: Mapping[str, Any], rules: Sequence[Rule] = ()) -> 
         body=_text(record.get("body")),
         fields=fields,
         confidence=confidence if isinstance(confidence, int | float) else None,
-        rules={rule: f" {rule} " not in notes for rule in covering},
-        uncounted_rules=tuple(note for note in unmatched if not any(f" {rule} " in note for rule in covering)),
+        rules=_recorded_rules(record.get("rule_matches")) or by_notes,
+        is_from_record=True,
         is_garbled=has_damaged_text(_text(record.get("title")), _text(record.get("body"))),
     )
+
+
+def summary_of_page(page: Input, result: Analysis) -> Summary:
+    """A record's page may be read again without the rules that it was extracted with. Their matches still count."""
+    summary, recorded = summarise(result), _recorded_rules(page.rule_matches or ())
+    return replace(summary, rules=recorded, is_from_record=True) if recorded and not summary.rules else summary
+
+
+def _recorded_rules(listed: Any) -> RuleMatches:
+    """Read a record's `rule_matches`. Anything else under that name gives no rules."""
+    try:
+        return {rule_from(*(one[key] for key in _RULE_KEYS)): bool(one["matched"]) for one in listed}
+    except (TypeError, LookupError, AttributeError, SettingsError):
+        return {}
 
 
 def read_records(path: str) -> Iterator[tuple[str, Summary]]:

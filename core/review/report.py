@@ -29,10 +29,6 @@ _TABLES = """
     CREATE INDEX findings_by_site ON findings (site, kind, weight DESC);
     CREATE TABLE sites (site, pages, weight, rules);
 """
-_UNCOUNTED_RULES = (
-    "Some records tell of a rule that did not match, and its matches could not be counted. "
-    "To count them, name its file with --settings, or load it in the window."
-)
 Finding = dict[str, Any]
 """A finding is a suspect, a group of duplicates or a changed page, as docs/formats.md describes it."""
 
@@ -74,7 +70,6 @@ class Report:
     def __init__(self, subject: str, database: sqlite3.Connection) -> None:
         self.subject, self._database = subject, database
         self.rules = RuleCounts()
-        self._has_uncounted_rules = False
         self.pages = self.suspects = self.site_count = 0
         self.since: dict[str, int] | None = None
         """With earlier results, this counts the pages that are changed, unchanged, new and gone."""
@@ -85,7 +80,7 @@ class Report:
 
     @property
     def warnings(self) -> list[str]:
-        return self.rules.warnings() + ([_UNCOUNTED_RULES] if self._has_uncounted_rules else [])
+        return self.rules.warnings()
 
     @property
     def sentences(self) -> list[str]:
@@ -112,7 +107,6 @@ class Report:
         for page in pages:
             self.pages += 1
             self.rules.add(page.summary.rules)
-            self._has_uncounted_rules |= bool(page.summary.uncounted_rules)
             verdict = None if page.verdict is None else [(one.reason, one.weight) for one in page.verdict]
             stored = _packed([page.source, page.summary.to_json(), verdict])
             run("INSERT INTO pages VALUES (?, ?, ?)", (page.summary.site, hash(page.summary.body), stored))

@@ -1,11 +1,14 @@
 """A page's result in brief, and how two such results differ."""
 
+import re
+import threading
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import astuple, dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
 import zstandard
 
 from blocklens.core.fields import short_fields, title_of
@@ -17,7 +20,20 @@ from blocklens.core.rules.proposals import short_name
 from blocklens.core.rules.rule import Rule
 
 # Making a rule checks its selector, which is too slow to repeat for each page.
-_rule = lru_cache(maxsize=4096)(Rule)
+rule_from = lru_cache(maxsize=4096)(Rule)
+_OPENING_WORDS, _MOST_OPENINGS = 3, 8
+_NUMBER = re.compile(r"\d+")
+
+
+class _Codecs(threading.local):
+    """Making these takes longer than using them, and two threads may not share one."""
+
+    def __init__(self) -> None:
+        self.compress = zstandard.ZstdCompressor(level=1).compress
+        self.decompress = zstandard.ZstdDecompressor().decompress
+
+
+_codecs = _Codecs()
 
 
 class _CompressedText:
@@ -27,12 +43,13 @@ class _CompressedText:
         return _decompressed(vars(summary)["body"]) if summary else ""
 
     def __set__(self, summary: "Summary", text: str) -> None:
-        vars(summary)["body"] = zstandard.compress(text.encode(errors="surrogatepass"), level=1)
+        # The library leaves its result in a buffer of the size of the input, which a copy frees.
+        vars(summary)["body"] = bytes(memoryview(_codecs.compress(text.encode(errors="surrogatepass"))))
 
 
 @lru_cache(maxsize=8)
 def _decompressed(data: bytes) -> str:
-    return zstandard.decompress(data).decode(errors="surrogatepass")
+    return _codecs.decompress(data).decode(errors="surrogatepass")
 
 
 @dataclass(frozen=True)
@@ -47,8 +64,12 @@ class Summary:
     """This names the smallest element that holds the whole body, as `div.post`."""
     error: str = ""
     rules: RuleMatches = field(default_factory=dict)
-    uncounted_rules: tuple[str, ...] = ()
-    """These notes of a record each tell of a rule that did not match, and that the present settings lack."""
+    is_from_record: bool = False
+    """The rules' matches are those of an earlier run, which did not note what text they matched."""
+    dropped: Mapping[str, list[str]] = field(default_factory=dict)
+    """For each `drop` rule's selector, these are the openings of some lines that it matches."""
+    sure_left_out: int = 0
+    """An `only` rule leaves out so many characters of the method's body that the model is sure of."""
     is_garbled: bool = False
 
     @property
@@ -61,8 +82,8 @@ class Summary:
 
     @classmethod
     def from_json(cls, values: dict[str, Any]) -> "Summary":
-        rules = {_rule(*parts): is_matched for *parts, is_matched in values["rules"]}
-        return replace(cls(**values), rules=rules, uncounted_rules=tuple(values["uncounted_rules"]))
+        rules = {rule_from(*parts): is_matched for *parts, is_matched in values["rules"]}
+        return replace(cls(**values), rules=rules)
 
 
 @dataclass(frozen=True)
@@ -86,17 +107,33 @@ def summarise(result: Analysis) -> Summary:
     page, nodes = result.page, result.findings["body"].nodes
     texts = nodes[page.flow.lengths[nodes] > 0].tolist()
     container = short_name(page, page.snapshot.common_ancestor(texts[0], texts[-1])) if texts else ""
+    dropped, sure_left_out = {}, 0
+    for effect in result.ruled["body"].effects if "body" in result.ruled else ():
+        rule = effect.rules[0]
+        if rule.kind == "drop":
+            matched = (node for step in effect.steps if step.subject for node in step.subject.nodes.tolist())
+            openings = dict.fromkeys(map(opening_of, page.flow.text(matched).splitlines()))
+            dropped[rule.selector] = list(filter(None, openings))[:_MOST_OPENINGS]
+        elif rule.kind == "only" and result.scored:
+            sure_left_out = result.scored.scored.sure_characters(page, np.setdiff1d(effect.before, nodes))
     return Summary(
         site=page.site,
         address=page.address,
         body=result.body,
         fields={one.name: result.text(one.name) for one in short_fields(result.fields)},
-        confidence=result.expected_f1,
+        confidence=result.confidence,
         container=container,
         error=result.error,
         rules=result.rule_matches,
+        dropped=dropped,
+        sure_left_out=sure_left_out,
         is_garbled=has_damaged_text(result.title, result.body),
     )
+
+
+def opening_of(line: str) -> str:
+    """A template's line mostly starts with the same words on every page, but for its numbers."""
+    return _NUMBER.sub("0", " ".join(tokens(line[:80])[:_OPENING_WORDS]))
 
 
 def difference(before: Summary, after: Summary) -> Difference:
@@ -108,8 +145,8 @@ def difference(before: Summary, after: Summary) -> Difference:
             lost += [f"{title_of(name)}: {old}"] if old else []
     if before.body == after.body:
         return Difference(gained, lost, (0, 0))
-    old_lines, new_lines = (Counter(body.split("\n") if body else ()) for body in (before.body, after.body))
-    added, removed = list((new_lines - old_lines).elements()), list((old_lines - new_lines).elements())
+    old_lines, new_lines = (body.split("\n") if body else [] for body in (before.body, after.body))
+    added, removed = _lines_beyond(new_lines, old_lines), _lines_beyond(old_lines, new_lines)
     # A whole body has one line end fewer than it has lines.
     amounts = (_length(added), _length(removed)) if before.body and after.body else (len(after.body), len(before.body))
     return Difference([*gained, *filter(str.strip, added)], [*lost, *filter(str.strip, removed)], amounts)
@@ -119,6 +156,12 @@ def disagreement(first: Summary, second: Summary) -> Difference:
     """Two extractors break lines and space words differently, so a line counts only where the other lacks its words."""
     gained, lost = _lines_only_in(second.body, first.body), _lines_only_in(first.body, second.body)
     return Difference(gained, lost, (_length(gained), _length(lost)))
+
+
+def _lines_beyond(lines: list[str], others: list[str]) -> list[str]:
+    """A line that comes more often than among the others is listed so many times more."""
+    counts = Counter(others).get
+    return [line for line, count in Counter(lines).items() if (more := count - counts(line, 0)) for _ in range(more)]
 
 
 def _length(lines: list[str]) -> int:

@@ -1,12 +1,11 @@
 """From the paragraphs' scores to the body."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
-from blocklens.core.base.nodes import Nodes
 from blocklens.core.base.setting import Values
 from blocklens.core.base.trace import MARGIN, Finding, Leeway, Span, Step, Test, Verdict
 from blocklens.core.base.wording import percent
@@ -40,11 +39,6 @@ class ScoredBody(Finding):
     page: Page
     scored: ScoredPage
     decision: Decision
-
-    def confidence_in(self, body: Nodes) -> float:
-        """Return the F1 that the model expects of another body, such as one that a rule gives."""
-        outline = self.scored.description.outline
-        return _expected_f1(replace(self.decision, kept=np.isin(outline.firsts, body)), outline.sizes)
 
     def step_about(self, node: int) -> Step | None:
         """The steps tell of runs of paragraphs. This gives the reasons for one."""

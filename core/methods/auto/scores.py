@@ -2,13 +2,16 @@
 
 from dataclasses import dataclass
 
+from blocklens.core.base.nodes import Nodes
 from blocklens.core.methods.auto import retired
 from blocklens.core.methods.auto.evidence import EVIDENCE, Evidence
 from blocklens.core.methods.auto.features import Description, describe
 from blocklens.core.methods.auto.model import Model, load_model
 from blocklens.core.methods.auto.outline import Column, Columns
+from blocklens.core.page.page import Page
 from blocklens.core.stage import Context, Stage
 
+_SURE_SCORE = 0.9
 DESCRIPTION = Stage("the description", lambda context: describe(context.result(EVIDENCE)), uses=[EVIDENCE])
 
 
@@ -18,6 +21,11 @@ class ScoredPage:
     description: Description
     columns: Columns
     scores: Column
+
+    def sure_characters(self, page: Page, nodes: Nodes) -> int:
+        """Return the length of those of the nodes that the model is sure are body."""
+        texts = nodes[page.flow.lengths[nodes] > 0]
+        return int(page.flow.lengths[texts][self.scores[page.paragraph_of(texts)] >= _SURE_SCORE].sum())
 
 
 def model_in_use(context: Context) -> Model:
