@@ -51,9 +51,14 @@ def test_a_threshold_needs_no_second_reading_and_gives_what_the_engine_gives(fol
 
 @pytest.mark.parametrize(
     ("method", "values"),
-    [("regions", {"regions.min_density": 0.9}), ("expansion", {"expansion.limit": 2}), ("sampling", {"vips.pdoc": 3})],
+    [
+        ("auto", {"auto.min_score": 0.99}),
+        ("regions", {"regions.min_density": 0.9}),
+        ("expansion", {"expansion.limit": 2}),
+        ("sampling", {"vips.pdoc": 3}),
+    ],
 )
-def test_a_patents_method_runs_on_a_kept_page_too(article, method, values):
+def test_each_method_runs_on_a_kept_page_that_was_rendered(article, method, values):
     reader, page = Reader(lambda *_: article), Input(article.source)
     for settings in (Settings(method=method), Settings(values, method=method)):
         assert reader.summary(page, settings) == summarise(Engine(article).run(settings))

@@ -88,7 +88,8 @@ def _outcome(cache: SnapshotCache, options: Loading, workers: int, task: Task) -
     def work() -> Outcome:
         if page.error:
             raise PageError(page.error)
-        return _engines.run(page, loading, settings, cache.snapshot, partial(_digest, page, truth), workers)
+        digest = partial(_digest, page, truth)
+        return _engines.run(page, loading, settings, cache.snapshot, digest, workers, with_blocks=bool(truth.segments))
 
     return guarded(work, partial(_failed, truth, settings), page.source, loading.timeout)
 

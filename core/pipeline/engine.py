@@ -53,11 +53,14 @@ class Engine:
             raise SettingsError(f"{settings.method} needs a rendered page; without rendering, use {able}.")
         return self.result(BLOCKS, settings)
 
-    def run(self, settings: Settings) -> Analysis:
-        """Where an outside extractor fails, the result is empty and has an `error`."""
+    def run(self, settings: Settings, *, with_blocks: bool = True) -> Analysis:
+        """Where an outside extractor fails, the result is empty and has an `error`.
+
+        Without `with_blocks`, the result has a block tree only if the method needs one.
+        """
         settings = settings.for_site(self.page.site)
         method = settings.chosen_method
-        tree = self.tree(settings) if self.page.snapshot.rendered or method.needs_layout else None
+        tree = self.tree(settings) if (with_blocks and self.page.snapshot.rendered) or method.needs_layout else None
         plan = Plan(settings, tuple(rule for rule in settings.rules if rule.covers_path(self.page.address)))
         by_stage = {stage: self.result(stage, settings) for stage in plan.stages}
         findings = {name: by_stage[plan.last[name]] for name in settings.fields}

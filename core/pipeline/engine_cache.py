@@ -57,6 +57,8 @@ class EngineCache:
         measure: Measure,
         digest: Callable[[Analysis, Hashable], R],
         workers: int,
+        *,
+        with_blocks: bool = False,
     ) -> R:
         """Return what `digest` makes of the page's result and its version. So many `workers` share the room."""
         started = time.monotonic()
@@ -64,9 +66,9 @@ class EngineCache:
 
         def run(engine: Engine, *, with_html: bool, old_basis: Hashable = None) -> R:
             with time_limit(time_left(loading.timeout, started)):
-                result = engine.run(settings)
+                result = engine.run(settings, with_blocks=with_blocks)
                 found = digest(result, version[0])
-            basis = result.settings.chosen_method, *map(result.settings.by_name.get, BLOCKS.defaults)
+            basis = result.settings.chosen_method, with_blocks, *map(result.settings.by_name.get, BLOCKS.defaults)
             # Pages come round in a cycle, where dropping the oldest would leave none to be used again.
             if basis != old_basis and self.size < MOST_BYTES / workers:
                 with_html = with_html or bool(result.settings.rules or result.outside)

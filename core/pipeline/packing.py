@@ -16,6 +16,7 @@ from typing import Any, NoReturn
 import zstandard
 
 from blocklens.core.base.setting import Setting
+from blocklens.core.base.trace import Finding
 from blocklens.core.methods.auto.features import Description
 from blocklens.core.methods.auto.model import Model
 from blocklens.core.methods.auto.outline import Outline
@@ -152,6 +153,9 @@ class _PartPickler(pickle.Pickler):
             return address
         if isinstance(value, Stage | Setting | Model):
             return _shared, (_share(value),)
+        if isinstance(value, Finding):
+            # Nobody reads the trace of a packed engine.
+            return object.__new__, (kind,), vars(value) | {"steps": (), "nearest_miss": None}
         if kind not in self._left_out and kind not in _CACHED:
             return NotImplemented
         state = {name: part for name, part in vars(value).items() if name not in _CACHED.get(kind, ())}
