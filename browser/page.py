@@ -34,7 +34,7 @@ _KEY_LENGTH = 32
 @cache
 def _library() -> str:
     code = "\n".join((resources.FOLDER / "js" / f"{name}.js").read_text("utf-8") for name in _SCRIPTS)
-    exported = "isParsed, settle, measure, measuredDom, follow, scrollPage, holdBars"
+    exported = "isParsed, settle, measure, measuredDom, follow, scrollPage, holdBars, stampFrame"
     return f"globalThis.blocklens ??= (() => {{\n{code}\nreturn {{ {exported} }};\n}})();"
 
 

@@ -3,24 +3,28 @@
 One tall viewport would be simpler, but it stretches whatever is sized in `vh`.
 """
 
+import math
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import cycle
 
-from PySide6.QtCore import QRectF, QTimer
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtCore import QPoint, QRect, QRectF, QSize, QTimer
+from PySide6.QtGui import QColor, QImage, QPainter
 
 from blocklens.browser.follower import Follower
 from blocklens.browser.tab import Tab
 from blocklens.browser.waiting import wait_for
 from blocklens.core.base.errors import PageError
-from blocklens.core.page.snapshot import Boxes
+from blocklens.core.page.snapshot import Box, Boxes
 
 TALLEST = 30_000
 """Qt cannot paint many more pixels than this, so a taller page is scaled down."""
+_MOST_PIXELS = 80_000_000
 _TIMEOUT_SECONDS = 10
-# The browser reports a scroll position with the frame that shows it, a moment before Qt has that frame.
 _FRAME_MS = 60
-_MOST_FRAMES = 8
+_STAMP_SECONDS = 5
+_STAMP_GREYS = (83, 127, 171)
 
 
 @dataclass(frozen=True)
@@ -28,59 +32,82 @@ class Photograph:
     image: QImage
     scale: float
     boxes: Boxes
+    area: Box
+    """The image shows this part of the page."""
 
 
-def photograph(tab: Tab, follower: Follower) -> Photograph:
-    """The tab's page must be in the tab's own view."""
+def photograph(tab: Tab, follower: Follower, scale: float, crop: Callable[[Boxes], Box] | None) -> Photograph:
+    """The tab's page must be in the tab's own view. `crop` gives the part to take, from where the nodes are then."""
+    width, screen = tab.loading.viewport
+    # The page is drawn larger in a view that is as much larger, which leaves its layout as it is.
+    zoom = min(math.ceil(scale), max(int(math.sqrt(_MOST_PIXELS / (width * screen))), 1))
     try:
-        return _photograph(tab, follower)
+        tab.view.resize(width * zoom, screen * zoom)
+        tab.page.setZoomFactor(zoom)
+        return _photograph(tab, follower, scale, crop)
     except TimeoutError:
         raise PageError("The page stopped answering while its picture was taken.") from None
+    finally:
+        tab.page.call("holdBars", False)
+        tab.page.call("stampFrame")
+        tab.view.resize(width, screen)
+        tab.page.setZoomFactor(1)
 
 
-def _photograph(tab: Tab, follower: Follower) -> Photograph:
+def _photograph(tab: Tab, follower: Follower, scale: float, crop: Callable[[Boxes], Box] | None) -> Photograph:
     page, (width, screen) = tab.page, tab.loading.viewport
-    page.setZoomFactor(1)
-    page.call("scrollPage", 0, 0)
+    greys = cycle(_STAMP_GREYS)
+    _screen_at(tab, 0, next(greys))
     _pause(5 * _FRAME_MS)
     _wait(follower.ask)
-    boxes, height = follower.boxes, follower.size[1]
-    scale = min(1.0, TALLEST / height)
-    image = QImage(round(width * scale), round(height * scale), QImage.Format.Format_RGB32)
+    boxes, whole = follower.boxes, QRect(0, 0, width, max(round(follower.size[1]), 1))
+    area = whole
+    if crop:
+        left, top, right, bottom = crop(boxes)
+        area = whole & QRectF(left, top, right - left, bottom - top).toAlignedRect()
+    if area.isEmpty():
+        raise PageError("That part lies outside the page, so there is no picture of it.")
+    scale = min(scale, TALLEST / area.height(), math.sqrt(_MOST_PIXELS / (area.width() * area.height())))
+    image = QImage((area.size() * scale).expandedTo(QSize(1, 1)), QImage.Format.Format_RGB32)
     image.fill(0xFFFFFF)
-    shown = QImage()
-    try:
-        for top in range(0, round(height), screen):
-            page.call("holdBars", top > 0)
-            reached, shown = _scroll(tab, top), _next_screen(tab, shown)
-            with QPainter(image) as painter:
-                painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-                painter.scale(scale, scale)
-                # The last screen overlaps the one before, and has no bars.
-                painter.setClipRect(QRectF(0, top, width, screen))
-                painter.drawImage(QRectF(0, reached, width, screen), shown)
-    finally:
-        page.call("holdBars", False)
-    return Photograph(image, scale, boxes)
+    for start in range(area.y() // screen * screen, area.y() + area.height(), screen):
+        page.call("holdBars", start > 0)
+        reached, shown = _screen_at(tab, start, next(greys))
+        with QPainter(image) as painter:
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.scale(scale, scale)
+            painter.translate(-area.topLeft())
+            # The last screen overlaps the one before, and has no bars.
+            painter.setClipRect(QRectF(0, start, width, screen))
+            painter.drawImage(QRectF(0, reached, width, screen), shown)
+    return Photograph(image, scale, boxes, (area.x(), area.y(), area.x() + area.width(), area.y() + area.height()))
 
 
-def _next_screen(tab: Tab, last: QImage) -> QImage:
-    """On a busy machine the new frame comes late. Two screens can also be alike, so the wait has an end."""
-    for _ in range(_MOST_FRAMES):
-        if (screen := tab.view.grab().toImage()) != last:
-            break
-        _pause(_FRAME_MS)
-    return screen
+def _screen_at(tab: Tab, top: int, grey: int) -> tuple[float, QImage]:
+    """Scroll, and return how far the page went and what it shows there.
 
-
-def _scroll(tab: Tab, top: int) -> float:
+    Qt gets a frame some time after the browser has drawn it, so the frame is known by a stamp of the given grey.
+    """
     reached: float = wait_for(lambda done: tab.page.call("scrollPage", 0, top, then=done), _TIMEOUT_SECONDS) or 0
-    for _ in range(100):
-        if abs(tab.page.scrollPosition().y() - reached) < 2:
+    tab.page.call("stampFrame", grey)
+    # A page's filter can alter the stamp, so the wait has an end.
+    deadline = time.monotonic() + _STAMP_SECONDS
+    while True:
+        _pause(_FRAME_MS)
+        screen = tab.view.grab().toImage()
+        screen.setDevicePixelRatio(1)
+        pixel, corner = screen.width() / tab.loading.viewport[0], QPoint(screen.width(), screen.height())
+        inside = math.ceil(1.4 * pixel)
+        if (
+            screen.pixelColor(corner - QPoint(inside, inside)) == QColor(grey, grey, grey)
+            or time.monotonic() > deadline
+        ):
             break
-        _pause(10)
-    _pause(_FRAME_MS)
-    return reached
+    side = math.ceil(3 * pixel)
+    beside_stamp = screen.copy(QRect(corner - QPoint(2 * side, side), QSize(side, side)))
+    with QPainter(screen) as painter:
+        painter.drawImage(corner - QPoint(side, side), beside_stamp)
+    return reached, screen
 
 
 def _pause(milliseconds: int) -> None:

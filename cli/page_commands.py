@@ -14,7 +14,7 @@ from blocklens.cli.batch import Batch
 from blocklens.cli.output import print_messages
 from blocklens.core.base.errors import PageError, SettingsError
 from blocklens.core.export import FORMATS
-from blocklens.core.export.guard import check_not_other_text, check_output, format_named_by
+from blocklens.core.export.guard import check_not_other_text, checked_format, format_named_by
 from blocklens.core.inputs.listing import file_of, list_inputs
 from blocklens.core.methods.outside.predictions import PredictionsFile
 from blocklens.core.pipeline.no_browser import require_browser
@@ -79,7 +79,7 @@ def segment(
 
 def picture(
     page: Annotated[str, typer.Argument(metavar="INPUT", help="A saved page, a URL, or FILE#N in a crawl.")],
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE.png", help="Where to write.")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="A .png, .svg or .pdf.")],
     settings: options.MethodFlags,
     pages: options.PageFlags,
     layers: Annotated[
@@ -89,20 +89,45 @@ def picture(
         int | None,
         typer.Option(metavar="N", min=1, help="The level of blocks: 1 draws VB1 and VB2. By default, the leaves."),
     ] = None,
+    crop: Annotated[str | None, typer.Option(metavar="BLOCK", help="Draw only this block, such as VB2_1.")] = None,
+    scale: Annotated[
+        float, typer.Option(metavar="X", min=0.1, max=5, help="Pixels for each of the page's. 3 is sharp in print.")
+    ] = 1,
+    name_size: Annotated[
+        float | None,
+        typer.Option(
+            metavar="PX",
+            min=4,
+            max=100,
+            help="The names' height, in the page's pixels. By default 10, or with --crop what a column of print needs.",
+        ),
+    ] = None,
 ) -> int:
-    """Draw the whole page with its overlay."""
+    """Draw the page, or a block of it, with its overlay."""
     chosen = settings.read(*pages.assignments())
-    if depth is not None:
+    if depth is not None or crop is not None:
         require_browser(chosen, "Drawing blocks")
     loading = pages.loading([page]).under(chosen)
-    check_output(output, "png", [file_of(page), settings.file])
+    form = checked_format(output, ["png", "svg", "pdf"], [file_of(page), settings.file])
     listed = list(islice(list_inputs([page]), 2))
     if not listed:
         raise PageError(f"{page} has no pages in it.")
     require_qt()
     from blocklens.gui.view.picture import write_picture
 
-    print_messages(write_picture(listed[0], chosen, layers, depth, output, loading))
+    notes = write_picture(
+        listed[0],
+        chosen,
+        loading,
+        output,
+        form,
+        layers=layers,
+        depth=depth,
+        crop=crop,
+        scale=scale,
+        name_size=name_size,
+    )
+    print_messages(notes)
     if len(listed) > 1:
         print_messages([f"{page} has several pages, and the picture is of the first: {listed[0].source}"])
     return 0

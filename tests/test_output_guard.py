@@ -152,7 +152,7 @@ def test_errors_before_the_first_success_are_written_in_their_places(call, tmp_p
         ["extract", "-o", "x.jsonl.gz"],
         ["extract", "--format", "html", "-o", "x.jsonl"],
         ["segment", "-o", "x.md"],
-        ["picture", "-o", "x.pdf"],
+        ["picture", "-o", "x.jpg"],
     ],
 )
 def test_a_name_that_says_another_format_is_refused(call, tmp_path, arguments):

@@ -23,7 +23,8 @@ FLAGS = {
     "open": f"{LOADING} --method --predictions --as-described --model --no-render",
     "extract": f"{LOADING} {BATCH} --method --as-described --model --format --no-render {OUTPUT}",
     "segment": f"{LOADING} {BATCH}",
-    "picture": f"{LOADING} --method --as-described --model --no-render --layers --depth --output -o",
+    "picture": f"{LOADING} --method --as-described --model --no-render --layers --depth --output -o"
+    " --crop --scale --name-size",
     "report": f"{LOADING} --method --as-described --model --no-render --jobs --scheduler --output -o --csv --json"
     " --since",
     "add": "--jobs --timeout --user-agent --encoding --url",

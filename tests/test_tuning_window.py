@@ -4,10 +4,11 @@ import json
 
 from conftest import PATIENCE
 from driving import choose, press
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from blocklens.core import Settings
+from blocklens.core.pipeline.declared import DECLARED
 from blocklens.core.sets.overview import View
 from blocklens.gui.shell.arrangements import Panel
 
@@ -49,9 +50,11 @@ def test_a_click_on_the_plot_sets_a_value_and_auto_tune_waits_for_review(open_fo
     panel.setting.setCurrentIndex(panel.setting.findData("trim.captions"))
     press(qtbot, panel.plot_button)
     qtbot.waitUntil(lambda: len(window.tuner.curve) == 2 and not window.session.jobs.title, timeout=3 * PATIENCE)
-    canvas = panel.plot.canvas
-    place = canvas.mapFromScene(canvas.getViewBox().mapViewToScene(QPointF(0, 1)))
-    qtbot.mouseClick(canvas.viewport(), Qt.MouseButton.LeftButton, pos=place)
+    panel.plot.repaint()
+    place = QPoint(round(panel.plot.axis.pixel(0)), 40)
+    qtbot.mouseClick(panel.plot, Qt.MouseButton.RightButton, pos=place)
+    assert not window.inspection.all_settings.changed()
+    qtbot.mouseClick(panel.plot, Qt.MouseButton.LeftButton, pos=place)
     assert window.inspection.all_settings.changed() == {"trim.captions": False}
     choose(window, "Undo")
     press(qtbot, panel.tune_button)
@@ -67,6 +70,45 @@ def test_a_click_on_the_plot_sets_a_value_and_auto_tune_waits_for_review(open_fo
     press(qtbot, next(one for one in box.buttons() if one.text() == "Apply"))
     press(qtbot, panel.save_button)
     assert Settings.load(captions / "settings.toml").changed() == {"trim.captions": False}
+
+
+def test_the_plot_is_enlarged_and_exported(open_folder, captions, qtbot, monkeypatch, tmp_path):
+    window = open_folder(captions)
+    window.docks.bring_up(Panel.TUNE)
+    panel = window.tuning
+    window.tuner.plot(DECLARED["trim.captions"])
+    qtbot.waitUntil(panel.export_button.isEnabled, timeout=3 * PATIENCE)
+    small = panel.plot.width()
+    press(qtbot, panel.enlarge_button)
+    qtbot.waitUntil(lambda: panel.plot.width() > small + 200)
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "curve"), "*.svg"))
+    press(qtbot, panel.export_button)
+    assert "trim.captions" in (tmp_path / "curve.svg").read_text()
+    panel.enlarged.close()
+    assert panel.plot.window() is window
+    assert panel.plot.isVisible()
+
+
+def test_the_window_compares_the_ticked_methods_as_evaluate_does(
+    open_folder, captions, call, qtbot, monkeypatch, tmp_path
+):
+    window = open_folder(captions)
+    window.docks.bring_up(Panel.TUNE)
+    panel = window.tuning
+    panel.methods.aboutToShow.emit()
+    for action in panel.methods.actions():
+        action.setChecked(action.text() == "regions as described")
+    panel.compare_button.click()
+    qtbot.waitUntil(panel.table.isVisible, timeout=3 * PATIENCE)
+    assert "Difference from regions" in panel.table.toPlainText()
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "table.json"), ""))
+    press(qtbot, panel.export_button)
+    described = json.loads(call("evaluate", captions, "--method", "regions", "--as-described", "--json")[1])
+    exported = json.loads((tmp_path / "table.json").read_text())["methods"]
+    assert list(exported) == ["regions", "regions,as_described"]
+    assert exported["regions,as_described"]["body"] == described["body"]
+    window.inspection.set("trim.captions", False)
+    assert panel.state.text() == "Out of date"
 
 
 def test_a_trained_model_is_reviewed_saved_and_used(open_folder, captions, qtbot, monkeypatch):

@@ -19,6 +19,10 @@ class Progress:
             raise Cancelled
         self.report(done, total)
 
+    def part(self, number: int, parts: int) -> "Progress":
+        """Return a `Progress` for one of several equal parts of the job, counted from 0."""
+        return Progress(lambda done, total: self.report(number * total + done, parts * total), self.stop)
+
     @property
     def silent(self) -> "Progress":
         """Return a `Progress` for a part of the job. It reports nothing, but stops when the job does."""

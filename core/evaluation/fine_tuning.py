@@ -81,16 +81,24 @@ def train_further(scorer: Scorer, entries: Sequence[Entry], settings: Settings, 
     return Trained(model, len(examples), gain, seen_warning(entries, before, settings), errors)
 
 
+def seen_pages(entries: Sequence[Entry], scores: ScoresByPage, settings: Settings) -> int:
+    """Count the labelled pages that the model was trained on, or whose site it was trained on."""
+    labelled = [entry for entry in entries if entry.truth and entry.id in scores]
+    sites = {scores[entry.id].site for entry in labelled}
+    under_model = {site for site in sites if settings.for_site(site).chosen_method.reads_model}
+    by_model = [entry for entry in labelled if scores[entry.id].site in under_model]
+    if not by_model:
+        return 0
+    model = load_model(settings.model)
+    names = [(site_of_entry(entry, scores), scores[entry.id].site, scores[entry.id].fingerprint) for entry in by_model]
+    return sum(any(map(model.has_seen, filter(None, own))) for own in names)
+
+
 def seen_warning(entries: Sequence[Entry], scores: ScoresByPage, settings: Settings) -> str:
     """A model's score on sites that it learned from says little about other sites."""
-    if not settings.chosen_method.reads_model:
-        return ""
-    model, labelled = load_model(settings.model), [entry for entry in entries if entry.truth and entry.id in scores]
-    names = [(site_of_entry(entry, scores), scores[entry.id].site, scores[entry.id].fingerprint) for entry in labelled]
-    seen = sum(any(map(model.has_seen, filter(None, own))) for own in names)
-    if not seen:
-        return ""
-    return f"The model has learned from the sites of {seen:,} of these pages, so it scores too well there."
+    if seen := seen_pages(entries, scores, settings):
+        return f"The model has learned from the sites of {seen:,} of these pages, so it scores too well there."
+    return ""
 
 
 def _example(cache: SnapshotCache, loading: Loading, further: Settings | None, entry: Entry) -> Example | str:

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from blocklens.core.base.wording import counted
-from blocklens.core.evaluation.scoring import ScoresByPage, figures, site_of_entry
+from blocklens.core.evaluation.resampling import by_site, interval, resampled
+from blocklens.core.evaluation.scoring import ScoresByPage, figures
 from blocklens.core.workspace.entry import Entry
 
 FEWEST_PAGES, FEWEST_SITES = 10, 4
@@ -53,14 +52,8 @@ def figure(goal: str, entries: Sequence[Entry], scores: ScoresByPage) -> float:
 
 
 def measure_gain(goal: str, entries: Sequence[Entry], before: ScoresByPage, after: ScoresByPage) -> Gain:
-    by_site: dict[str, list[Entry]] = {}
-    for entry in entries:
-        by_site.setdefault(site_of_entry(entry, before), []).append(entry)
-    sites, random, gains = list(by_site.values()), np.random.RandomState(0), []
-    for _ in range(200):
-        drawn = [entry for i in random.randint(len(sites) or 1, size=len(sites)) for entry in sites[i]]
-        gains.append(figure(goal, drawn, after) - figure(goal, drawn, before))
-    low, high = np.percentile(gains, [5, 95]).tolist()
+    sites = by_site(entries, before)
+    low, high = interval(resampled(goal, sites, after) - resampled(goal, sites, before), 90)
     changes = [(after[one.id].of(goal) or 0) - (before[one.id].of(goal) or 0) for one in entries]
     better, worse = sum(one >= LEAST_GAIN for one in changes), sum(one <= -LEAST_GAIN for one in changes)
     old, new = figure(goal, entries, before), figure(goal, entries, after)

@@ -7,7 +7,7 @@ import os
 import re
 import stat
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -33,15 +33,28 @@ ENDINGS = {
     "text": ("txt",),
     "html": ("html", "htm"),
     "csv": ("csv",),
+    "json": ("json",),
+    "latex": ("tex",),
     "png": ("png",),
+    "svg": ("svg",),
+    "pdf": ("pdf",),
     "toml": ("toml",),
     "model": ("model",),
 }
 """These are the formats that Blocklens writes, and the endings that name them. A dialog offers the first."""
 _OTHER_ENDINGS = re.compile(
-    r"\.(parquet|arrow|feather|avro|orc|xlsx?|ods|tsv|xml|ya?ml|sqlite3?|db|pkl|pickle|pdf|docx?|odt|epub|rtf|svg|eps"
+    r"\.(parquet|arrow|feather|avro|orc|xlsx?|ods|tsv|xml|ya?ml|sqlite3?|db|pkl|pickle|docx?|odt|epub|rtf|eps"
     r"|jpe?g|gif|webp|avif|bmp|tiff?|zip|tar|7z|gz|bz2|xz|zst|warc|wacz|mhtml?|mht|xhtml)"
 )
+MADE_BY = "Made by Blocklens"
+"""A table or a drawing says this near its start, which tells it from a user's own paper or figure."""
+_MARKS = {
+    "json": re.compile(rb'\A{"version": "[^"]+", "pages": \d+, "sites": '),
+    "latex": re.compile(rb"\A% " + MADE_BY.encode()),
+    "svg": re.compile(f"<desc>{MADE_BY}".encode()),
+    "pdf": re.compile(rb"/Creator \(\xfe\xff" + MADE_BY.encode("utf-16-be")),
+}
+_NOT_TEXT = ("png", "svg", "pdf", "model")
 _BYTES_READ = 2**16
 _LINES_READ = 100
 _PNG_START = b"\x89PNG"
@@ -56,6 +69,12 @@ def format_named_by(path: Path) -> str | None:
 
 def check_output(path: Path, form: str, inputs: Iterable[str | Path | None] = ()) -> None:
     """Raise OutputError unless `path` may be written in that format. `inputs` are the files that the work reads."""
+    checked_format(path, [form], inputs)
+
+
+def checked_format(path: Path, forms: Sequence[str], inputs: Iterable[str | Path | None] = ()) -> str:
+    """Check an output that may have one of several formats. Return the one that its name says, or else the first."""
+    form = next((one for one in forms if path.suffix.lower()[1:] in ENDINGS[one]), forms[0])
     try:
         if path.is_dir() or not path.absolute().parent.is_dir():
             raise OutputError(f"{path} cannot be written: it is a folder, or its folder does not exist.")
@@ -65,7 +84,11 @@ def check_output(path: Path, form: str, inputs: Iterable[str | Path | None] = ()
                 raise OutputError(f"{path} holds {content}, and is left as it is. Name another output, or delete it.")
     except OSError as error:
         raise OutputError(f"{path} cannot be written: {error.strerror}.") from None
-    _check_ending(path, form)
+    if not _suits(path, form):
+        *others, last = map(_usual_ending, forms)
+        kind, endings = ("this", f"{', '.join(others)} or {last}") if others else (form, last)
+        raise OutputError(f"{path} has the wrong ending for {kind} output; end its name in {endings}.")
+    return form
 
 
 def check_not_other_text(path: Path) -> None:
@@ -89,13 +112,18 @@ def _is_file(name: str | Path, file: os.stat_result) -> bool:
     return False
 
 
-def _check_ending(path: Path, form: str) -> None:
+def _suits(path: Path, form: str) -> bool:
     """An ending that names no format, such as `.out`, suits them all."""
-    ending, named = path.suffix.lower(), format_named_by(path)
-    is_true = named == form or (ending == ".txt" and form not in ("png", "model")) or (ending, form) == (".gz", "model")
-    if not is_true and (named or _OTHER_ENDINGS.fullmatch(ending)):
-        own = form if form in ENDINGS[form] else ENDINGS[form][0]
-        raise OutputError(f"{path} has the wrong ending for {form} output; end its name in .{own}.")
+    ending = path.suffix.lower()
+    if ending[1:] in ENDINGS[form] or (ending, form) == (".gz", "model"):
+        return True
+    if ending == ".txt":
+        return form not in _NOT_TEXT
+    return not (format_named_by(path) or _OTHER_ENDINGS.fullmatch(ending))
+
+
+def _usual_ending(form: str) -> str:
+    return f".{form if form in ENDINGS[form] else ENDINGS[form][0]}"
 
 
 def _content_to_keep(path: Path, form: str) -> str:
@@ -105,6 +133,10 @@ def _content_to_keep(path: Path, form: str) -> str:
     text = decode(start).rstrip("\0")
     if not text.strip() or is_clean_html(text) or is_report_csv(text):
         return ""
+    if form in _MARKS and _MARKS[form].search(start):
+        return ""
+    if form in ("latex", "svg", "pdf") and format_named_by(path) == form:
+        return "a document or a drawing that Blocklens did not make"
     if path.name == "truth.jsonl":
         return "labels"
     if is_page_name(path.name) or is_mhtml(start) or (_TAG.match(text) and format_named_by(path) != "markdown"):

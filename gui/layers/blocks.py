@@ -24,7 +24,7 @@ def blocks_in_sight(canvas: Canvas, scene: Scene) -> Iterator[Block]:
 
 
 def paint(canvas: Canvas, scene: Scene) -> None:
-    margins = _margins(scene.tree.root, scene.level, scene.pdoc)
+    margins = frame_margins(scene.tree.root, scene.level, scene.pdoc)
     for block in blocks_in_sight(canvas, scene):
         is_parent = bool(scene.children_shown(block))
         if block.parent or not is_parent:
@@ -33,7 +33,7 @@ def paint(canvas: Canvas, scene: Scene) -> None:
 
 
 @lru_cache(maxsize=1)
-def _margins(root: Block, level: Level, pdoc: int) -> dict[Block, int]:
+def frame_margins(root: Block, level: Level, pdoc: int) -> dict[Block, int]:
     margins: dict[Block, int] = {}
     for block in reversed(level.blocks(root, pdoc)):
         around_children = [margins[child] + _SPACING for child in level.children(block, pdoc)]

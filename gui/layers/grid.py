@@ -4,7 +4,7 @@ from bisect import bisect
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QColor, QImage
 
 from blocklens.core.base.nodes import Nodes
 from blocklens.core.methods.sampling.patent import Grid, SampledBody
@@ -47,12 +47,19 @@ def _paint_lines(canvas: Canvas, grid: Grid, ys: list[float], rows: range) -> No
 
 
 def _paint_cells(canvas: Canvas, grid: Grid, drawn: Nodes, ys: list[float], rows: range, opacity: float) -> None:
-    """Each row is a picture with a pixel for each cell, which is far quicker to paint than its cells one by one."""
+    """In the window each row is a picture with a pixel for each cell, which is far quicker to paint."""
     cells = slice(rows.start * grid.columns, rows.stop * grid.columns)
     counts = np.bincount(drawn, minlength=grid.rows * grid.columns)[cells]
     colours = np.where(grid.owners[cells] < len(grid.blocks), WORKING.rgb(), STRUCTURE.rgb()) & 0xFFFFFF
     alphas = (255 * np.minimum(opacity * counts, max(opacity, min(3 * opacity, 0.45)))).astype(np.uint32)
-    pixels = (alphas << 24 | colours).astype(np.uint32).tobytes()
+    argb = (alphas << 24 | colours).astype(np.uint32)
+    if canvas.for_file:
+        for cell in np.flatnonzero(alphas).tolist():
+            row, left = rows[cell // grid.columns], cell % grid.columns * grid.cell_width
+            box = left, ys[row], left + grid.cell_width, ys[row + 1]
+            canvas.painter.fillRect(canvas.rect(box), QColor.fromRgba(int(argb[cell])))
+        return
+    pixels = argb.tobytes()
     picture = QImage(pixels, grid.columns, len(rows), QImage.Format.Format_ARGB32)
     for line, row in enumerate(rows):
         target = canvas.rect((0, ys[row], grid.columns * grid.cell_width, ys[row + 1]))

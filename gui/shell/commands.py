@@ -16,8 +16,8 @@ from blocklens.core.pipeline.command_line import command_line
 from blocklens.core.pipeline.settings import Settings
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.loader import Loader
-from blocklens.gui.view.picture import save_picture
-from blocklens.gui.widgets.dialogs import PAGES, PREDICTIONS, ask_where, reporting
+from blocklens.gui.view.figure import Framing, save_figure
+from blocklens.gui.widgets.dialogs import PAGES, PREDICTIONS, ask_file, ask_where, reporting
 
 
 class Commands:
@@ -79,13 +79,15 @@ class Commands:
                 write_output(path, form.document(scene.result).encode(errors="backslashreplace"))
 
     def export_picture(self) -> None:
-        path = ask_where(self._window, self._inspection, "Export the page with its overlay", self._stem(), "png")
-        if path and (scene := self._inspection.scene):
+        title = "Export the page with its overlay"
+        chosen = ask_file(self._window, self._inspection, title, self._stem(), ["png", "svg", "pdf"])
+        if chosen and (scene := self._inspection.scene):
+            path, form = chosen
             self._inspection.status_message.emit("Taking the picture…")
             QGuiApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
             try:
                 with reporting(self._inspection, f"Saved {path}."), self._loader.borrowed() as (tab, follower):
-                    save_picture(tab, follower, scene, self._inspection.layers, path)
+                    save_figure(tab, follower, scene, self._inspection.layers, Framing(), path, form)
             finally:
                 QGuiApplication.restoreOverrideCursor()
 

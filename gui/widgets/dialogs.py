@@ -1,14 +1,14 @@
 """Asking where to write, and reporting how it went."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLineEdit, QWidget
 
 from blocklens.core.base.errors import BlocklensError
-from blocklens.core.export.guard import ENDINGS, check_output
+from blocklens.core.export.guard import ENDINGS, checked_format
 from blocklens.core.inputs.source import ARCHIVE_ENDINGS, COMPRESSED_ENDINGS, CRAWL_ENDINGS, PAGE_ENDINGS
 from blocklens.gui.models.inspection import Inspection
 
@@ -48,15 +48,24 @@ class NewFolderDialog(QFileDialog):
 
 def ask_where(window: QWidget, inspection: Inspection, title: str, stem: str, form: str) -> Path | None:
     """Return a path that may be written in that format. The user is told of one that may not."""
-    suffix = f".{ENDINGS[form][0]}"
-    patterns = " ".join(f"*.{ending}" for ending in ENDINGS[form])
-    if name := QFileDialog.getSaveFileName(window, title, stem + suffix, patterns)[0]:
+    chosen = ask_file(window, inspection, title, stem, [form])
+    return chosen[0] if chosen else None
+
+
+def ask_file(
+    window: QWidget, inspection: Inspection, title: str, stem: str, forms: Sequence[str]
+) -> tuple[Path, str] | None:
+    """Return a path and its format. The name's ending chooses among the formats, or else the dialog's filter does."""
+    filters = {" ".join(f"*.{ending}" for ending in ENDINGS[form]): form for form in forms}
+    offered = stem if len(forms) > 1 else f"{stem}.{ENDINGS[forms[0]][0]}"
+    name, chosen_filter = QFileDialog.getSaveFileName(window, title, offered, ";;".join(filters))
+    if name:
+        preferred = filters.get(chosen_filter, forms[0])
         # The dialog has asked about overwriting the name as typed, and no other.
-        completed = Path(name + suffix)
+        completed = Path(f"{name}.{ENDINGS[preferred][0]}")
         path = Path(name) if Path(name).suffix or completed.exists() else completed
         with reporting(inspection, ""):
-            check_output(path, form)
-            return path
+            return path, checked_format(path, list(dict.fromkeys([preferred, *forms])))
     return None
 
 

@@ -1,4 +1,4 @@
-"""The long jobs that look for better settings or a better model. None changes anything until it is reviewed."""
+"""The long jobs that score the workspace, or look for better settings. None changes anything until it is reviewed."""
 
 from functools import partial
 from typing import Any
@@ -7,11 +7,13 @@ from PySide6.QtCore import QObject, Signal
 
 from blocklens.core.base.progress import Progress
 from blocklens.core.base.setting import Setting, Value
-from blocklens.core.evaluation.curve import sweep
+from blocklens.core.evaluation.curve import sweep, values_along
 from blocklens.core.evaluation.fine_tuning import train_further
+from blocklens.core.evaluation.method_table import MethodTable, compare_methods
 from blocklens.core.evaluation.rule_learning import learn_rules
-from blocklens.core.evaluation.scoring import Figures
+from blocklens.core.evaluation.scoring import Figures, figures
 from blocklens.core.evaluation.tuning import DEFAULT_TRIALS, tune
+from blocklens.core.pipeline.declared import AS_DESCRIBED
 from blocklens.core.pipeline.settings import Settings
 from blocklens.core.workspace.entry import Truth
 from blocklens.gui.models.inspection import Inspection
@@ -22,7 +24,8 @@ _PLOTTING = "Plotting"
 
 
 class Tuner(QObject):
-    curve_changed = Signal()
+    results_changed = Signal()
+    """The results are a curve or a table, whichever was asked for last."""
     tuned = Signal(object)
     trained = Signal(object)
     learnt = Signal(object)
@@ -32,36 +35,61 @@ class Tuner(QObject):
         self._inspection, self._session, self._review = inspection, session, review
         self.plotted: Setting[Any] | None = None
         self.curve: dict[Value, Figures] = {}
+        self.table: MethodTable | None = None
         self._basis: tuple[Settings, list[Truth]] | None = None
-        session.workspace_changed.connect(self._forget_curve)
+        session.workspace_changed.connect(self._forget_results)
+
+    @property
+    def is_plotting(self) -> bool:
+        return self._session.jobs.title == _PLOTTING
 
     @property
     def can_plot(self) -> bool:
-        """A new plot may take the place of one that is being drawn, but of no other job."""
-        return self._session.jobs.title in ("", _PLOTTING)
+        """A new plot or table may take the place of a plot that is being drawn, but of no other job."""
+        return self.is_plotting or not self._session.jobs.title
 
     @property
-    def is_curve_stale(self) -> bool:
-        """The curve is stale once another setting, or a label, has changed."""
-        return self.plotted is not None and self._basis != self._basis_now(self.plotted)
+    def is_stale(self) -> bool:
+        """The results are stale once a label has changed, or a setting other than the plotted one."""
+        return self._basis is not None and self._basis != self._basis_now()
 
     def plot(self, setting: Setting[Any]) -> None:
         scorer, runner, settings = self._session.scorer, self._session.jobs, self._inspection.all_settings
         if scorer is None:
             return
         entries, curve = list(self._session.entries.values()), dict[Value, Figures]()
-        self.plotted, self.curve, self._basis = setting, curve, self._basis_now(setting)
+        self.plotted, self.curve, self.table = setting, curve, None
+        self._basis, values = self._basis_now(), values_along(setting, settings[setting])
 
         def add(value: Value, found: Figures) -> None:
             curve[value] = found
-            self.curve_changed.emit()
+            self.results_changed.emit()
 
         def job(progress: Progress) -> None:
-            for value, found in sweep(scorer, entries, settings, setting, progress):
-                runner.post(add, value, found)
+            for value, scores in sweep(scorer, entries, settings, setting, values, progress):
+                runner.post(add, value, figures(entries, scores))
 
         runner.start(_PLOTTING, job, lambda _: None)
-        self.curve_changed.emit()
+        self.results_changed.emit()
+
+    def compare(self, names: list[str]) -> None:
+        """The names are from `all_methods`. The method in use comes first, so the others are held against it."""
+        scorer, present = self._session.scorer, self._inspection.all_settings
+        if scorer is None:
+            return
+        methods = {f"{present.method},{AS_DESCRIBED.name}" if present.is_as_described else present.method: present}
+        for name in names:
+            method, _, described = name.partition(",")
+            methods.setdefault(name, present.updated_everywhere({AS_DESCRIBED.name: bool(described)}, method=method))
+        self._forget_results()
+        basis = self._basis_now()
+
+        def show(table: MethodTable) -> None:
+            self.table, self._basis = table, basis
+            self.results_changed.emit()
+
+        job = partial(compare_methods, scorer, list(self._session.entries.values()), methods)
+        self._session.jobs.start("Comparing methods", job, show)
 
     def tune(self) -> None:
         if scorer := self._session.scorer:
@@ -79,10 +107,10 @@ class Tuner(QObject):
             job = partial(learn_rules, scorer, list(self._session.entries.values()), self._inspection.all_settings)
             self._session.jobs.start("Learning rules", job, self.learnt.emit)
 
-    def _basis_now(self, setting: Setting[Any]) -> tuple[Settings, list[Truth]]:
-        truths = [entry.truth for entry in self._session.entries.values()]
-        return self._inspection.all_settings.with_default(setting.name), truths
+    def _basis_now(self) -> tuple[Settings, list[Truth]]:
+        settings, truths = self._inspection.all_settings, [entry.truth for entry in self._session.entries.values()]
+        return settings.with_default(self.plotted.name) if self.plotted else settings, truths
 
-    def _forget_curve(self) -> None:
-        self.plotted, self.curve = None, {}
-        self.curve_changed.emit()
+    def _forget_results(self) -> None:
+        self.plotted, self.curve, self.table, self._basis = None, {}, None, None
+        self.results_changed.emit()

@@ -61,3 +61,16 @@ function holdBars(hold) {
     if (still) followed.held.push(element.animate([still, still], { duration: 0, fill: "both" }));
   }
 }
+
+/** A small square in the viewport's corner shows that a screenshot is up to date. With no grey, it is removed. */
+function stampFrame(grey) {
+  followed.stamp?.remove();
+  if (!grey) return;
+  const stamp = (followed.stamp = document.createElementNS("http://www.w3.org/1999/xhtml", "div"));
+  const place = ["all: initial", "position: fixed", "inset: auto 0 0 auto", "width: 2px", "height: 2px"];
+  stamp.style.cssText = [...place, `background: rgb(${grey} ${grey} ${grey})`, ""].join(" !important;");
+  // A popover lies over everything that the page has.
+  stamp.popover = "manual";
+  document.documentElement.append(stamp);
+  stamp.showPopover();
+}

@@ -1,5 +1,6 @@
 """The three libraries that are methods by name. Each setting has the name of the library's own option."""
 
+from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -70,12 +71,21 @@ _RESILIPARSE.switch(
 
 
 class Library(ProcessExtractor):
-    def __init__(self, section: Section, summary: str) -> None:
+    def __init__(self, section: Section, summary: str, package: str = "") -> None:
+        self._package = package or section.name
         self.name, self.summary, self.settings = section.name, summary, section.settings
         super().__init__(str(_CALLS), self.name, library=self.name)
 
+    @property
+    def is_installed(self) -> bool:
+        return find_spec(self.name) is not None
+
+    @property
+    def version(self) -> str | None:
+        return next((found.version for found in metadata.distributions(name=self._package)), None)
+
     def extract(self, page: Page, values: Values, timeout: float) -> Output:
-        if find_spec(self.name) is None:
+        if not self.is_installed:
             raise Failure(f"is not installed; {_HOW_TO_INSTALL}", is_setup=True)
         options = {setting.label: values[setting] for setting in self.settings}
         return output_of(*self.call(page, options, timeout))
@@ -83,6 +93,6 @@ class Library(ProcessExtractor):
 
 LIBRARIES = [
     Library(_TRAFILATURA, "Runs the trafilatura library on the page's HTML."),
-    Library(_READABILITY, "Runs readability-lxml, a port of Readability, on the page's HTML."),
+    Library(_READABILITY, "Runs readability-lxml, a port of Readability, on the page's HTML.", "readability-lxml"),
     Library(_RESILIPARSE, "Runs the main-content extraction of Resiliparse on the page's HTML."),
 ]
