@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMessageBox
 from blocklens.core import Settings
 from blocklens.core.fields import FIELDS
 from blocklens.core.workspace.folder import Workspace
-from blocklens.gui.layers.colours import GAINED, LOST
+from blocklens.gui.layers.colours import EXTRA, MISSED
 from blocklens.gui.workspace import annotator
 
 
@@ -282,13 +282,13 @@ def test_the_strip_shows_where_text_is_missed_and_extra(window, qtbot):
         image = window.page_view.strip.grab().toImage()
         return {image.pixelColor(image.width() // 2, y).name() for y in range(image.height())}
 
-    assert LOST.name() not in colours_in_strip()
+    assert MISSED.name() not in colours_in_strip()
     click_text(qtbot, window, "Ferry returns")
     key(qtbot, window, "w")
-    assert LOST.name() in colours_in_strip()
+    assert MISSED.name() in colours_in_strip()
     key(qtbot, window, "c")
-    assert GAINED.name() in colours_in_strip()
-    assert LOST.name() not in colours_in_strip()
+    assert EXTRA.name() in colours_in_strip()
+    assert MISSED.name() not in colours_in_strip()
 
 
 def test_all_like_this_drops_every_signature_and_is_undone_at_once(open_folder, workspace, qtbot):

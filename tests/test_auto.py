@@ -53,7 +53,7 @@ def test_every_paragraph_has_reasons_in_words(article):
     sentences = [body.step_about(one.nodes[0]).sentence for one in engine.page.paragraphs]
     assert sum(1 <= one.count("\n") <= 3 for one in sentences) > len(sentences) / 2
     assert not any("_" in one or "nan" in one for one in sentences)
-    answer = explain(engine, give_account(engine, result), node_with(article, "Ferry returns")).answers[0]
+    answer = explain(give_account(engine, result), node_with(article, "Ferry returns")).answers[0]
     assert str(answer).startswith("Not body: it scores")
     assert "\nIt" in answer.sentence
 

@@ -1,7 +1,6 @@
 """Why, steps, changes, comparison, finding one's way, and taking the result away."""
 
 import json
-import re
 import shlex
 import sys
 
@@ -15,72 +14,9 @@ from test_overlay import painted
 
 from blocklens.cli.app import main
 from blocklens.core import Settings
-from blocklens.core.explain.account import give_account
-from blocklens.core.explain.why import explain
-from blocklens.core.methods import OWN_METHODS
-from blocklens.core.pipeline.engine import Engine
 from blocklens.gui.layers.colours import TITLE
 
 CAPTION = "The pond at high water"
-
-
-def test_a_click_gives_the_verdict_and_one_more_turns_it(window, qtbot):
-    window.inspection.set("regions.min_density", 2)
-    click_text(qtbot, window, "Steam did not need")
-    why = window.why.toPlainText()
-    assert "Not body: its text density is" in why
-    assert "of the seed's, and 200% is needed" in why
-    assert all(fact in why for fact in ("Box", "DoC", "Rule", "separator", "18 px", "Links", "XPath", "CSS"))
-    window.docks["Settings"].hide()
-    promised = re.search(r"Set “Text density needed” to \d+%: (.+)", why)[1]
-    click_link(qtbot, window.why, "Set “Text density needed”")
-    assert window.docks["Settings"].isVisible()
-    assert window.inspection.scene.change.in_brief == promised
-    assert "Steam did not need" in body(window)
-    assert "Body:" in window.why.toPlainText()
-    click_link(qtbot, window.why, "XPath")
-    assert QGuiApplication.clipboard().text().startswith("/html/body/div[1]/main[1]/article[1]")
-
-
-@pytest.mark.parametrize("method", OWN_METHODS)
-def test_every_turn_that_is_offered_works(article, method):
-    engine = Engine(article)
-    result, turns = engine.run(Settings(method=method)), 0
-    for node in engine.page.flow.texts[::4]:
-        for answer in explain(engine, give_account(engine, result), node).answers:
-            assert answer.chosen == (node in result.findings[answer.role].nodes)
-            if answer.suggestion:
-                turned = engine.run(answer.suggestion.settings)
-                assert (node in turned.findings[answer.role].nodes) != answer.chosen
-                turns += 1
-    assert turns
-
-
-def test_missing_keywords_are_explained_with_their_nearest_miss(window, qtbot):
-    window.inspection.change(Settings({"keywords.min_items": 6, "keywords.short_lists": False}, method="regions"))
-    assert "No keywords:" in window.why.toPlainText()
-    assert "4 like items, and 6 are needed" in window.why.toPlainText()
-    click_link(qtbot, window.why, "Set “Fewest items in a list” to 4")
-    assert len(window.inspection.scene.result.keywords) == 4
-
-
-def test_auto_gives_at_most_three_plain_reasons_and_accounts_for_the_byline(make_window, qtbot):
-    window = make_window(method="auto")
-    assert re.search(r"Author: .*Science desk.*\n■ Date: .*2025-03-14", window.why.toPlainText())
-    for words, side in (("Twice a day", "above"), ("Ferry returns", "under")):
-        click_text(qtbot, window, words)
-        verdict, *reasons = window.inspection.explanation.answers[0].sentence.split("\n")
-        assert side in verdict
-        assert 1 <= len(reasons) <= 3
-        assert all(one in window.why.toPlainText() for one in reasons)
-
-
-def test_a_missing_title_is_explained(make_window, write_page):
-    window = make_window(
-        write_page("<h2 align=center>Lock opens</h2><p>Text.", "<title>The lock is open again</title>")
-    )
-    assert "Title, not marked on the page" in window.why.toPlainText()
-    assert "Set “Heading may differ by” to" in window.why.toPlainText()
 
 
 @pytest.mark.parametrize("method", ["regions", "sampling", "expansion"])
@@ -113,7 +49,7 @@ def test_a_change_is_marked_and_can_be_undone(window, qtbot):
     row, inspection = window.settings.rows["trim.captions"], window.inspection
     row.label.click()
     assert row.label.font().bold()
-    assert window.result.summary.text() == "The change: +80 characters."
+    assert window.result.summary.text() == "Last change: +80 characters"
     assert "+ body" in [text for text, _ in painted(inspection.scene, inspection.layers)[1]]
     choose(window, "Undo")
     assert not row.label.font().bold()
@@ -258,6 +194,7 @@ def test_a_pages_text_never_becomes_rich_text(make_window, write_page, qtbot):
     window = make_window(write_page(f'<h1 style="{style}">{markup}</h1><p>{markup * 9}', f"<title>{markup}</title>"))
     choose(window, "Compare methods")
     click_text(qtbot, window, "<b>bold")
+    click_link(qtbot, window.why, "More")
     window.docks.bring_up("Result")
     window.inspection.go_to_step(
         next(i for i, one in enumerate(window.inspection.scene.account.moments) if "<b>" in one.step.sentence)

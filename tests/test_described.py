@@ -6,7 +6,7 @@ import re
 import numpy as np
 import pytest
 from conftest import ARTICLE, CHINESE, DESCRIBED, FORUM, PAGES, analyse
-from driving import choose, click_text, node_with
+from driving import choose, click_link, click_text, node_with
 from probes import PROBES
 
 from blocklens.core import Settings, extract
@@ -144,24 +144,26 @@ def test_the_account_leads_from_the_patents_answer_to_the_result(captured, page,
     ("probe", "method", "text", "decider"),
     [
         ("neighbours unlike the seed", "regions", "The old bridge", "regions, in the patent's own steps"),
-        ("lines that end in br", "expansion", "Home", "our addition expansion.after_title. The patent alone takes it"),
+        ("lines that end in br", "expansion", "Home", "our addition “{}”. The patent alone takes it"),
         ("numbered code", "sampling", "1\n2", "the clean-up, after sampling had taken it"),
         ("declared keywords", "auto", "The old bridge", "the model's scores"),
     ],
 )
 def test_why_names_what_decided(measure, probe, method, text, decider):
     page = measure(*PROBES[probe])
-    engine, account = account_of(page, method)
-    (answer,) = (one for one in explain(engine, account, node_with(page, text)).answers if one.role == "body")
-    assert answer.decider.startswith(f"Decided by {decider}")
+    _, account = account_of(page, method)
+    (answer,) = (one for one in explain(account, node_with(page, text)).answers if one.role == "body")
+    assert answer.decider.startswith(f"Decided by {decider.format(DECLARED['expansion.after_title'].title)}")
 
 
 def test_the_switch_in_the_window(make_window, qtbot):
     window = make_window(method="regions")
     inspection, rows = window.inspection, window.settings.rows
+    click_link(qtbot, window.why, "Body:")
     assert "The patent's body" in window.why.toPlainText()
     assert rows["running.far"].isEnabled()
     click_text(qtbot, window, "How a tide mill")
+    click_link(qtbot, window.why, "More")
     assert "Decided by" in window.why.toPlainText()
 
     rows["as_described"].label.click()

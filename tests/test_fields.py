@@ -39,7 +39,7 @@ def engine():
 def test_the_author_and_the_date_have_a_trace(engine, name, shown, value):
     account = give_account(engine, engine.run(PLAIN))
     (chapter,) = account.chapters_for(name)
-    answer = explain(engine, account, node_with(engine.page.snapshot, shown)).answers[0]
+    answer = explain(account, node_with(engine.page.snapshot, shown)).answers[0]
     assert chapter.outcome == f"“{value}”"
     assert str(answer).startswith(f"The {name}: “{value}”.")
     assert answer.decider == f"Decided by the search for the {name}."
@@ -48,9 +48,9 @@ def test_the_author_and_the_date_have_a_trace(engine, name, shown, value):
 @pytest.mark.parametrize(
     ("kind", "selector", "line"),
     [
-        ("author", ".desk", "the author becomes “Canal desk”"),
-        ("date", ".day", "the date becomes “2025-05-04”"),
-        ("keywords", ".desk", "the keywords become “Canal desk”"),
+        ("author", ".desk", "author becomes: Canal desk"),
+        ("date", ".day", "date becomes: 2025-05-04"),
+        ("keywords", ".desk", "keywords become: Canal desk"),
     ],
 )
 def test_a_change_to_any_field_is_told(engine, kind, selector, line):

@@ -63,6 +63,7 @@ def test_hidden_text_is_explained_and_dropped_by_a_rule_that_the_command_repeats
     assert UNSEEN in body(window)
     assert "hidden text" in window.layer_bar.legend.text()
     click_text(qtbot, window, "lets 2 barges")
+    click_link(qtbot, window.why, "More")
     why = window.why.toPlainText()
     assert "Body:" in why
     assert "Lock 1 of" in why
@@ -102,7 +103,7 @@ def test_what_needs_a_layout_is_off_and_says_why(make_window, qtbot):
         assert not menu_action(window, f"{name} (needs a browser)").isEnabled()
     item = window.tool_bar.method.model().index(1, 0)
     assert not item.flags() & Qt.ItemFlag.ItemIsEnabled
-    assert "browser" in item.data(Qt.ItemDataRole.ToolTipRole)
+    assert "browser" in item.data(Qt.ItemDataRole.AccessibleDescriptionRole)
     for control in (window.layer_bar.switches["blocks"], window.settings.rows["vips.pdoc"]):
         assert not control.isEnabled()
         assert "browser" in control.toolTip()
@@ -134,7 +135,7 @@ def test_a_live_page_is_read_with_the_browser_and_the_banner_says_so(window, ser
     with qtbot.waitSignal(window.loader.opened, timeout=PATIENCE):
         window.loader.open(server.page("/a", ARTICLE.read_text("utf-8")))
     assert "Twice a day" in body(window)
-    assert "this is the result with a browser" in window.banner.label.text()
+    assert "found with a browser" in window.banner.label.text()
     assert "--no-render" not in copied_command(window)
 
 

@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 from blocklens.core import PageError, Settings, SettingsError, extract, parse
 from blocklens.core.explain.account import give_account
 from blocklens.core.explain.comparison import compare
+from blocklens.core.explain.fixes import find_fixes
 from blocklens.core.explain.why import explain
 from blocklens.core.methods import stop_extractors
 from blocklens.core.methods.outside import libraries
@@ -185,7 +186,7 @@ def test_a_failed_page_keeps_its_blocks_and_runs_again_after_an_edit(folder, art
     assert "(part.py, line 1)" in failed.error
     assert failed.error in failed.notes
     assert "TEXT = 1 / 0" in failed.outside.run.traceback
-    assert failed.error in explain(engine, give_account(engine, failed), None).answers[1].sentence
+    assert failed.error in explain(give_account(engine, failed), None).answers[1].sentence
     for text in ("one", "two"):
         (folder / "part.py").write_text(f"TEXT = '{text}'")
         assert engine.run(settings).body != text
@@ -268,10 +269,10 @@ def test_why_names_the_extractor_and_tries_its_switches(article):
     result = engine.run(Settings(method="resiliparse"))
     account, left_out = give_account(engine, result), article.tags.index("nav")
     node = next(one for one in engine.page.flow.texts if one > left_out)
-    answer = explain(engine, account, node).answers[0]
+    answer = explain(account, node).answers[0]
     assert not answer.chosen
     assert answer.decider == "Decided by the outside extractor resiliparse."
-    assert str(answer.suggestion) == "Switch off “Only the main content”"
+    assert str(find_fixes(engine, result, answer, node)[0]) == "Switch off “Only the main content”"
 
 
 def test_any_two_methods_are_compared(article):

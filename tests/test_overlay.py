@@ -9,12 +9,13 @@ import numpy as np
 import pytest
 from conftest import ARTICLE, CHINESE, FORUM, PATIENCE
 from driving import choose, node_with, press, scroll_to
-from PySide6.QtCore import QPointF, QRectF, QSize
+from PySide6.QtCore import QPointF, QRect, QRectF, QSize
 from PySide6.QtGui import QImage, QPainter
 
+from blocklens.core.fields import FIELDS
 from blocklens.gui.layers import SWITCHES, paint_scene
 from blocklens.gui.layers.canvas import Canvas
-from blocklens.gui.layers.colours import KEYWORDS, TITLE
+from blocklens.gui.layers.colours import EXTRA, GAINED, KEYWORDS, LOST, MISSED, TITLE, VEIL, colour_of
 
 
 def painted(scene, layers):
@@ -153,3 +154,33 @@ def test_the_strip_shows_where_results_lie_and_goes_there(window, qtbot):
     press(qtbot, view.strip)
     bar = view.verticalScrollBar()
     assert bar.value() + bar.pageStep() / 2 == pytest.approx(height / 2, abs=10)
+
+
+def test_a_title_that_was_cut_from_the_body_is_not_hatched(make_window, write_page):
+    story = "<p>" + "The keeper opens the lock gates at dawn, and the barges pass through. " * 5
+    window = make_window(
+        write_page(f"<h1 align=center>The lock opens</h1><div>{story * 6}</div>", "<title>The lock opens</title>")
+    )
+    window.inspection.use_method("sampling")
+    window.inspection.set("sampling.doc", 1)
+    scene = window.inspection.scene
+    title = scene.result.findings["title"].nodes
+    assert any(title[0] in chapter.lost for chapter in scene.account.chapters_for("body"))
+    left, top, right, bottom = (round(side / 2) for side in scene.geometry.around(title))
+    inside = QRect(left + 2, top + 2, right - left - 4, bottom - top - 4)
+    assert painted(scene, {"additions", "cleanup"})[0].copy(inside) == painted(scene, set())[0].copy(inside)
+
+
+def test_meanings_that_can_be_on_show_together_have_colours_of_their_own():
+    colours = [colour.name() for colour in (GAINED, LOST, EXTRA, MISSED, *map(colour_of, FIELDS))]
+    assert len(set(colours)) == len(colours)
+
+
+def test_dimmed_grey_text_keeps_most_of_its_contrast():
+    def luminance(grey):
+        return ((grey + 0.055) / 1.055) ** 2.4 + 0.05
+
+    def dimmed(grey):
+        return grey * (1 - VEIL.alphaF()) + VEIL.greenF() * VEIL.alphaF()
+
+    assert luminance(dimmed(1)) / luminance(dimmed(0.6)) > 0.95 * luminance(1) / luminance(0.6)

@@ -143,17 +143,18 @@ def test_every_method_has_the_same_posts_as_a_page_that_was_not_rendered(capture
     ("text", "remark"),
     [
         ("Thanks!", "Post: it is the message of post 3 by ada of 2024-03-08."),
-        ("bram", "Writer of post 2: “bram”. It is the name beside the message."),
+        ("bram", "Author of post 2: “bram”. It is the name beside the message."),
         ("ada", "The author: “ada”. It is that of the thread's first post."),
-        ("Reply", "Not in a post: it belongs to the template around the message of post 1."),
+        ("Reply", "Not in a post: it stands beside post 1, but is not part of its message."),
     ],
 )
 def test_why(measure, text, remark):
     engine = Engine(measure(TOP + items(USUAL)))
     account = give_account(engine, engine.run(Settings(method="expansion")))
-    told = explain(engine, account, engine.page.flow.pieces.index(text))
+    told = explain(account, engine.page.flow.pieces.index(text))
     assert remark in map(str, [*told.answers, *told.remarks])
-    assert account.chapters[-1].outcome == explain(engine, account, None).remarks[-1].heading == "3 posts"
+    assert account.chapters[-1].outcome == "3 posts"
+    assert explain(account, None).remarks[-1].sentence.startswith("3 posts, ")
 
 
 PARTS = [

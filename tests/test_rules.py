@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from blocklens.core import Settings, SettingsError, extract, parse
 from blocklens.core.explain.account import Kind, give_account
+from blocklens.core.explain.fixes import find_fixes
 from blocklens.core.explain.why import explain
 from blocklens.core.pipeline.command_line import command_line
 from blocklens.core.pipeline.engine import Engine
@@ -144,10 +145,10 @@ def test_the_account_and_why_name_the_rule():
         "keep “.hours”": "gains 11 characters",
         "drop “.plug”": f"loses {len(STORY[2].strip()) + 1} characters",
     }
-    answer = explain(engine, account, node_with(engine, "Barge 2")).answers[0]
+    answer = explain(account, node_with(engine, "Barge 2")).answers[0]
     assert str(answer) == f"Not body: the rule drop “.plug” for {SITE} matches it."
     assert answer.decider.endswith("expansion takes it.")
-    assert answer.suggestion is None
+    assert find_fixes(engine, account.result, answer, node_with(engine, "Barge 2")) == []
 
 
 def test_every_change_of_the_settings_keeps_the_rules():

@@ -98,7 +98,7 @@ def test_a_new_method_needs_only_a_body(article, monkeypatch):
     assert len(result.keywords) == 4
     assert "Twice a day" in result.body
     assert result.title not in result.body
-    assert explain(engine, give_account(engine, result), int(result.findings["title"].nodes[0])).answers[0].chosen
+    assert explain(give_account(engine, result), int(result.findings["title"].nodes[0])).answers[0].chosen
 
 
 @pytest.mark.parametrize("method", METHODS)

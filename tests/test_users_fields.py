@@ -70,7 +70,7 @@ def test_a_sites_rule_wins_over_one_for_every_site(engine):
 
 def test_a_change_is_told_in_plain_words(engine):
     before, after = engine.run(PLAIN), engine.run(OWN.without_field("gear"))
-    assert Change(before, after).in_brief == "the reading time becomes “4 minutes”"
+    assert Change(before, after).in_brief == "reading time becomes: 4 minutes"
     assert difference(summarise(before), summarise(after)).gained == ["Reading time: 4 minutes"]
 
 

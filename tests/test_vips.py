@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from blocklens.core import Settings, extract
 from blocklens.core.explain.account import give_account
+from blocklens.core.explain.fixes import find_fixes
 from blocklens.core.explain.why import explain
 from blocklens.core.export import FORMATS
 from blocklens.core.methods import OWN_METHODS
@@ -59,8 +60,10 @@ def test_every_method_explains_and_exports_any_page(measure, html, sought):
         assert all(form.page(result).endswith("\n") for form in FORMATS.values())
         account = give_account(engine, result)
         for turn, node in enumerate((None, *engine.page.flow.texts[:2])):
-            answers = explain(engine, account, node, is_stale=lambda turn=turn: turn != sought).answers
-            assert all(answer.sentence for answer in answers)
+            answers = explain(account, node).answers
+            for answer in answers if turn == sought else ():
+                assert all(fix.effect for fix in find_fixes(engine, result, answer, node))
+            assert all(answer.sentence or answer.summary for answer in answers)
 
 
 def test_names_do_not_depend_on_pdoc_or_on_what_was_opened_first(article):

@@ -46,7 +46,7 @@ def window(make_window):
 def open_folder(make_window, qtbot, monkeypatch):
     """These windows are for labelling and tuning. They do without the Why panel's fixes and a second browser."""
     monkeypatch.setattr(annotator, "_GLANCE_SECONDS", 0)
-    monkeypatch.setattr("blocklens.core.explain.why.suggest", lambda *_: None)
+    monkeypatch.setattr("blocklens.gui.models.fixes.find_fixes", lambda *_: [])
     monkeypatch.setattr("blocklens.gui.models.jobs._MOST_WORKERS", 1)
 
     def open_folder(folder):

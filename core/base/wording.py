@@ -10,9 +10,13 @@ def percent(share: float) -> str:
     return f"{share:.0%}" if share >= 0.1 or share == 0 else f"{share:.1%}"
 
 
-def quoted(text: str, limit: int = 50) -> str:
+def shortened(text: str, limit: int) -> str:
     text = " ".join(text[: limit * 2].split())
-    return f"“{text[:limit]}…”" if len(text) > limit else f"“{text}”"
+    return f"{text[:limit]}…" if len(text) > limit else text
+
+
+def quoted(text: str, limit: int = 50) -> str:
+    return f"“{shortened(text, limit)}”"
 
 
 def counted(number: int, noun: str) -> str:

@@ -16,7 +16,9 @@ import numpy as np
 from blocklens.core.base.nodes import Nodes, no_nodes
 from blocklens.core.base.setting import Setting, Value
 from blocklens.core.base.trace import Finding, Role, Step, Verdict
-from blocklens.core.base.wording import capitalised, counted, quoted
+from blocklens.core.base.wording import capitalised, counted, quoted, shortened
+from blocklens.core.explain.comparison import NO_CHANGE, becomes
+from blocklens.core.fields import Field
 from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import PICTURES
 from blocklens.core.pipeline.analysis import Analysis
@@ -53,8 +55,8 @@ class Chapter:
 
     @property
     def short_title(self) -> str:
-        """A title short enough for a label in the page's margin."""
-        return self.setting.label if self.setting else self.title[:24]
+        """This is for a label on the page. A setting has the name that its control has."""
+        return self.title if self.setting else shortened(self.title, 24)
 
     @cached_property
     def gained(self) -> Nodes:
@@ -142,7 +144,7 @@ def give_account(engine: Engine, result: Analysis) -> Account:
 
 def _posts(found: Discussion) -> Chapter:
     """Only a page with items that were put to the test has this chapter."""
-    introduction = "repeated items with a writer and a time are sought. They are a thread's posts, or comments."
+    introduction = "posts and comments are found as repeated items that each show an author and a date."
     outcome = counted(len(found.posts), found.noun) if found.posts else "none"
     title = "Posts and comments"
     return Chapter(Kind.SIGNAL, POSTS, title, introduction, found, found.steps, outcome, no_nodes(), found.nodes)
@@ -154,13 +156,14 @@ def _answer(page: Page, stage: Stage[Finding], finding: Finding, title: str, int
 
 
 def _signal(page: Page, stage: Stage[Finding], finding: Finding) -> Chapter:
-    introduction, outcome = f"{stage.name} is sought. No patent has this step.", _amount(page, finding.nodes) or "none"
+    introduction = f"Blocklens first finds {stage.name}. No patent has this step."
+    outcome = _amount(page, finding.nodes) or "none"
     title = capitalised(stage.name)
     return Chapter(Kind.SIGNAL, stage, title, introduction, finding, finding.steps, outcome, no_nodes(), finding.nodes)
 
 
 def _patent_then_additions(engine: Engine, settings: Settings, stage: Stage[Finding]) -> Iterator[Chapter]:
-    given = settings.changed()
+    given, field = settings.changed(), settings.fields[stage.role or ""]
     values = {name: DECLARED[name].described for name in stage.defaults}
     values |= {name: given[name] for name in values if name in given and not DECLARED[name].is_addition}
     last = engine.result(stage, Settings(values))
@@ -170,9 +173,9 @@ def _patent_then_additions(engine: Engine, settings: Settings, stage: Stage[Find
     for title, introduction, setting, changes in _departures(settings, stage, values):
         values |= changes
         finding = engine.result(stage, Settings(values))
-        details, outcome = _new_steps(last, finding), _difference(engine.page, last, finding)
+        details, outcome = _new_steps(last, finding), _difference(engine.page, field, last, finding)
         if details or outcome:
-            outcome = outcome or "the same answer, by other steps"
+            outcome = outcome or NO_CHANGE
             before, after = last.nodes, finding.nodes
             yield Chapter(Kind.ADDITION, stage, title, introduction, finding, details, outcome, before, after, setting)
         last = finding
@@ -185,15 +188,15 @@ def _departures(
     own = [setting for setting in stage.settings if settings[setting] != described[setting.name]]
     earlier = {name: settings.by_name[name] for name in described if DECLARED[name] not in stage.settings}
     departures: list[tuple[str, str, Setting[Any] | None, dict[str, Value]]] = [
-        ("Additions to earlier stages", "the stages before this one get their additions.", None, earlier)
+        ("Additions to earlier stages", "the earlier stages now run with our additions.", None, earlier)
     ]
     for setting in sorted(own, key=lambda setting: not setting.is_addition):
         value = settings[setting]
         if setting.is_addition:
-            introduction = f"{setting.name} is added. {setting.help}"
+            introduction = f"our addition “{setting.title}” is switched on. {setting.help}"
         else:
             was = setting.show(described[setting.name])
-            introduction = f"{setting.name} goes from {was} to {setting.show(value)}, which suits the additions."
+            introduction = f"“{setting.title}” goes from the patent's {was} to our default, {setting.show(value)}."
         departures.append((setting.title, introduction, setting, {setting.name: value}))
     return departures
 
@@ -205,9 +208,9 @@ def _clean_up(page: Page, stage: Stage[Finding], whole: Finding, finding: Findin
         before, steps = after, list(run)
         for step in steps:
             after = np.setxor1d(after, step.subject.nodes) if step.subject else after
-        if outcome := _difference(page, Finding(before), Finding(after)):
+        if outcome := _gains_and_losses(page, before, after):
             if isinstance(cause, Setting):
-                setting, title, words = cause, cause.title, f"{stage.name} applies {cause.name}. {cause.help}"
+                setting, title, words = cause, cause.title, f"{stage.name} applies “{cause.title}”. {cause.help}"
             else:
                 setting, title, words = None, capitalised(cause.rstrip(".")), f"{stage.name} always does this."
             yield Chapter(Kind.CLEAN_UP, stage, title, words, finding, steps, outcome, before, after, setting)
@@ -216,7 +219,9 @@ def _clean_up(page: Page, stage: Stage[Finding], whole: Finding, finding: Findin
 def _rules(page: Page, stage: Stage[Finding], finding: Ruled) -> Iterator[Chapter]:
     for effect in finding.effects:
         before, after = effect.before, effect.after
-        outcome = _difference(page, Finding(before), Finding(after, texts=finding.texts)) or "changes nothing"
+        outcome = _gains_and_losses(page, before, after) or NO_CHANGE
+        if finding.texts:
+            outcome = f"gives {quoted(', '.join(finding.texts))}"
         title, words = f"{effect.rules[0].kind} {effect.selectors}", f"{effect.name} is applied."
         yield Chapter(Kind.RULE, stage, title, words, finding, effect.steps, outcome, before, after)
 
@@ -231,10 +236,16 @@ def _new_steps(before: Finding, after: Finding) -> list[Step]:
     return [step for step in after.steps if key(step) not in known]
 
 
-def _difference(page: Page, before: Finding, after: Finding) -> str:
-    if before.texts != after.texts and (before.texts or after.texts):
-        return f"gives {quoted(', '.join(after.texts))}" if after.texts else "gives none"
-    gained, lost = _amount(page, after.nodes, beyond=before.nodes), _amount(page, before.nodes, beyond=after.nodes)
+def _difference(page: Page, field: Field, before: Finding, after: Finding) -> str:
+    if list(before.texts) != list(after.texts):
+        return becomes(field, after.texts)
+    if field.name != "body" and not np.array_equal(before.nodes, after.nodes):
+        return "the same words, from another place"
+    return _gains_and_losses(page, before.nodes, after.nodes)
+
+
+def _gains_and_losses(page: Page, before: Nodes, after: Nodes) -> str:
+    gained, lost = _amount(page, after, beyond=before), _amount(page, before, beyond=after)
     return ", ".join(f"{verb} {amount}" for verb, amount in (("gains", gained), ("loses", lost)) if amount)
 
 

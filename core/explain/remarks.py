@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from blocklens.core.base.trace import Verdict
 from blocklens.core.base.wording import capitalised, counted, quoted
 from blocklens.core.pipeline.analysis import Analysis
@@ -12,21 +14,32 @@ from blocklens.core.signals.posts import Discussion
 class Remark:
     heading: str
     sentence: str
+    working: str = ""
+    """This says how it was found. It is one click further."""
 
     def __str__(self) -> str:
         return f"{self.heading}: {self.sentence}"
 
 
 def remarks_on(result: Analysis, node: int | None) -> list[Remark]:
-    about_posts = _about_discussion(result.discussion) if node is None else _about_node(result.discussion, node)
+    about_posts = _about_discussion(result) if node is None else _about_node(result.discussion, node)
     return [about_posts] if about_posts else []
 
 
-def _about_discussion(found: Discussion) -> Remark:
+def _about_discussion(result: Analysis) -> Remark:
+    found = result.discussion
     told = [step for step in found.steps if step.subject is None]
-    sentence = " ".join([told[0].sentence, *(capitalised(step.sentence) for step in told[1:])])
-    heading = counted(len(found.posts), found.noun) if found.posts else "No posts or comments"
-    return Remark(heading, sentence)
+    if not found.posts:
+        # The items that were found may all have been empty, or dropped by a rule.
+        reason = told[0].sentence if told[0].verdict == Verdict.REFUSED else "no likely item has a message in it."
+        return Remark("Comments", "none found", capitalised(reason))
+    in_body = sum(bool(np.isin(post.nodes, result.findings["body"].nodes).any()) for post in found.posts)
+    if in_body == 0:
+        place = "kept out of the body"
+    else:
+        place = "in the body" if in_body == len(found.posts) else f"{in_body} of them in the body"
+    working = " ".join(capitalised(step.sentence) for step in told)
+    return Remark(f"{found.noun}s".capitalize(), f"{counted(len(found.posts), found.noun)}, {place}", working)
 
 
 def _about_node(found: Discussion, node: int) -> Remark | None:
@@ -37,7 +50,7 @@ def _about_node(found: Discussion, node: int) -> Remark | None:
         return Remark(f"Not in a {found.noun}", step.sentence)
     if post is None:
         return None
-    for name, fact in (("Writer", post.author), ("Day", post.date)):
+    for name, fact in (("Author", post.author), ("Date", post.date)):
         if fact and node in fact.nodes:
             return Remark(f"{name} of {post.name}", f"{quoted(fact.value)}. {capitalised(fact.reason)}")
-    return Remark(f"Not in a {found.noun}", f"it belongs to the template around the message of {post.name}.")
+    return Remark(f"Not in a {found.noun}", f"it stands beside {post.name}, but is not part of its message.")

@@ -1,20 +1,18 @@
 """Why a piece of the page belongs to a field or does not, and which stage decided that."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from blocklens.core.base.setting import Setting
 from blocklens.core.base.trace import Finding, Role, Span, Step, Test, Verdict
 from blocklens.core.base.wording import counted, quoted
 from blocklens.core.explain.account import Account, Chapter, Kind
-from blocklens.core.explain.comparison import Change
 from blocklens.core.explain.remarks import Remark, remarks_on
-from blocklens.core.explain.suggestions import Suggestion, suggest
 from blocklens.core.fields import Field
+from blocklens.core.page.page import Page
 from blocklens.core.pipeline.analysis import Analysis
-from blocklens.core.pipeline.engine import Engine
-from blocklens.core.pipeline.settings import Settings
+from blocklens.core.signals.headline import fold
 
 
 @dataclass(frozen=True)
@@ -28,56 +26,53 @@ class Answer:
     """This sentence names the stage that decided. It may be empty."""
     addition: Setting[Any] | None = None
     """This addition decided, if one did."""
-    suggestion: Suggestion | None = None
     is_ruled: bool = False
     """A site's rule decided, so no setting would change the verdict."""
+    summary: str = ""
+    """An answer about the whole page has this line, which says what was found and where."""
 
     def __str__(self) -> str:
         return f"{self.heading}: {self.sentence}"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Explanation:
+    result: Analysis
     node: int | None
     answers: list[Answer]
     remarks: Sequence[Remark] = ()
     """These tell of the posts or comments, where they bear on the node."""
 
 
-def explain(
-    engine: Engine, account: Account, node: int | None, is_stale: Callable[[], bool] = lambda: False
-) -> Explanation:
-    """Gives the verdicts on a node, with its own role's first. With no node, it gives those on the page.
-
-    Finding the suggestions runs the engine many times, so that ends early once `is_stale`.
-    """
+def explain(account: Account, node: int | None) -> Explanation:
+    """Gives the verdicts on a node, with its own role's first. With no node, it gives those on the page."""
     result = account.result
     if node is None:
-        answers = [_about_page(result, role) for role in result.fields]
+        answers = [_about_page(result, field) for field in result.fields.values()]
     else:
         answers = [_about_node(account, role, node) for role in result.fields]
         answers.sort(key=lambda answer: (not answer.chosen, answer.role != "body"))
+    return Explanation(result, node, answers, remarks_on(result, node))
 
-    def with_suggestion(answer: Answer) -> Answer:
-        def reverses_verdict(settings: Settings) -> bool:
-            if is_stale():
-                return False
-            nodes = engine.run(settings).findings[answer.role].nodes
-            return (len(nodes) > 0 if node is None else node in nodes) != answer.chosen
 
-        if answer.is_ruled or (node is None and answer.chosen):
-            return answer
-        found = suggest(result.settings, answer.role, answer.test, answer.addition, reverses_verdict)
-        if found is None:
-            return answer
-        return replace(answer, suggestion=replace(found, effect=Change(result, engine.run(found.settings)).in_brief))
+def has_node(page: Page, role: Role, finding: Finding, node: int) -> bool:
+    """A heading or a list stays marked on the page where a declared title or list has won, so the words must agree."""
+    if node not in finding.nodes or role not in ("title", "keywords"):
+        return node in finding.nodes
+    piece = fold(page.flow.pieces[node])
+    if role == "title":
+        return piece in fold("".join(finding.texts)) or len(finding.nodes) > 1
+    return any(word in piece or piece in word for word in map(fold, finding.texts))
 
-    return Explanation(node, list(map(with_suggestion, answers)), remarks_on(result, node))
+
+def deciding_step(page: Page, role: Role, finding: Finding, node: int) -> Step | None:
+    is_outvoted = node in finding.nodes and not has_node(page, role, finding, node)
+    return finding.steps[-1] if is_outvoted and finding.steps else finding.step_about(node)
 
 
 def _about_node(account: Account, role: Role, node: int) -> Answer:
     result, first = account.result, account.chapters_for(role)[0]
-    chosen = node in result.findings[role].nodes
+    chosen = has_node(result.page, role, result.findings[role], node)
     noun = _noun(result.fields[role])
     heading = noun.capitalize() if chosen else f"Not {noun}"
     if (ruled := result.ruled.get(role)) and (step := ruled.step_about(node)):
@@ -87,7 +82,7 @@ def _about_node(account: Account, role: Role, node: int) -> Answer:
         return Answer(role, chosen, heading, step.sentence, decider=decider, is_ruled=True)
     changer = account.last_to_change(role, node)
     finding = changer.finding if changer and changer.kind == Kind.CLEAN_UP else result.by_stage[first.stage]
-    step = finding.step_about(node)
+    step = deciding_step(result.page, role, finding, node)
     sentence, test = _reason(finding, step)
     if step is None and changer is None and finding.texts:
         return Answer(role, chosen, heading, sentence)
@@ -97,10 +92,10 @@ def _about_node(account: Account, role: Role, node: int) -> Answer:
         decider = f"Decided by {changer.stage.name}, after {first.stage.name} had {earlier}."
         return Answer(role, chosen, heading, sentence, test, decider, changer.setting)
     if changer:
-        decider = f"Decided by {_name_of(changer)}. {_patents_verdict(first, node, chosen)}"
+        decider = f"Decided by {_name_of(changer.setting)}. {_patents_verdict(first, node, chosen)}"
         return Answer(role, chosen, heading, sentence, test, decider, changer.setting)
     if first.stage.is_patent and test and test.setting.is_addition:
-        decider = f"Decided by our addition {test.setting.name}. {_patents_verdict(first, node, chosen)}"
+        decider = f"Decided by {_name_of(test.setting)}. {_patents_verdict(first, node, chosen)}"
         return Answer(role, chosen, heading, sentence, test, decider, test.setting)
     if not first.stage.is_patent and test and test.setting.is_switch:
         return Answer(role, chosen, heading, sentence, test, f"Decided by the setting “{test.setting.title}”.")
@@ -114,12 +109,10 @@ def _noun(field: Field) -> str:
     return f"one of the {field.noun}" if field.type.is_list else f"the {field.noun}"
 
 
-def _name_of(chapter: Chapter) -> str:
-    if chapter.setting is None:
-        return "our additions to the stages before this one"
-    if chapter.setting.is_addition:
-        return f"our addition {chapter.setting.name}"
-    return f"our default for {chapter.setting.name}"
+def _name_of(setting: Setting[Any] | None) -> str:
+    if setting is None:
+        return "our additions to earlier stages"
+    return f"our addition “{setting.title}”" if setting.is_addition else f"our default for “{setting.title}”"
 
 
 def _patents_verdict(patent: Chapter, node: int, chosen: bool) -> str:
@@ -131,40 +124,48 @@ def _patents_verdict(patent: Chapter, node: int, chosen: bool) -> str:
 
 def _reason(finding: Finding, step: Step | None) -> tuple[str, Test | None]:
     if step is None and finding.texts:
-        return f"the search ended with {quoted(', '.join(finding.texts), 30)}.", None
+        return f"the search chose {quoted(', '.join(finding.texts), 30)}.", None
     if step is None and finding.steps and not len(finding.nodes):
         return finding.steps[-1].sentence, finding.steps[-1].test
     if step is None:
-        return "no step reached it.", None
+        return "the search never reached this part of the page.", None
     if step.subject is None or isinstance(step.subject, Span):
         return step.sentence, step.test
     # A method judges blocks or groups that may be larger than what was clicked.
-    return f"{step.sentence} (Judged as {step.subject.name}.)", step.test
+    return f"{step.sentence} (This is about all of {step.subject.name}.)", step.test
 
 
-def _about_page(result: Analysis, role: Role) -> Answer:
-    finding, name = result.findings[role], result.fields[role].title
-    if role == "body" and result.outside and result.body:
-        unlocated = sum(map(len, result.outside.unlocated))
-        where = f"{unlocated:,} of its characters could not be located" if unlocated else "all of its text was located"
-        sentence = f"{len(result.body):,} characters. The outside extractor {result.method} decided, and {where}."
-        return Answer(role, True, name, sentence)
-    if role == "body" and len(finding.nodes):
-        if result.tree is None:
-            where = counted(len(result.page.flow.by_paragraph(finding.nodes.tolist())), "paragraph")
-        else:
-            blocks = result.blocks[role]
-            where = blocks[0] if len(blocks) == 1 else counted(len(blocks), "block")
-        sentence = f"{len(result.body):,} characters in {where}."
-        if result.confidence is not None:
-            sentence += f" The model is {result.confidence:.0%} sure of it."
-        return Answer(role, True, name, sentence)
+def _about_page(result: Analysis, field: Field) -> Answer:
+    role, finding = field.name, result.findings[field.name]
+    if role == "body" and (result.body or len(finding.nodes)):
+        return _about_body(result)
     steps = [step for stage, one in result.by_stage.items() if stage.role == role for step in one.steps]
     last = steps[-1] if steps else Step("result", Verdict.NOTED, None, "the method gives no reason.")
-    miss = finding.nearest_miss
-    if len(finding.nodes):
-        return Answer(role, True, name, last.sentence, last.test)
-    heading = f"{name}, not marked on the page" if finding.texts else f"No {result.fields[role].noun}"
-    if miss is None:
-        return Answer(role, False, heading, last.sentence, last.test)
-    return Answer(role, False, heading, f"{last.sentence} Nearest miss: {miss.sentence}", miss.test)
+    sentence, test, is_marked = last.sentence, last.test, len(finding.nodes) > 0
+    if not is_marked and (miss := finding.nearest_miss):
+        sentence, test = f"{sentence} The closest on the page: {miss.sentence}", miss.test
+    return Answer(role, is_marked, field.title, sentence, test, summary=_found(field, finding))
+
+
+def _found(field: Field, finding: Finding) -> str:
+    if not finding.texts:
+        return "none found"
+    origin = f", from {finding.origins[0]}" if finding.origins else ""
+    if field.type.is_list:
+        return f"{len(finding.texts)} found{origin}"
+    return quoted(field.type.separator.join(finding.texts), 24) + origin
+
+
+def _about_body(result: Analysis) -> Answer:
+    size, blocks = counted(len(result.body), "character"), result.blocks["body"]
+    if result.outside:
+        unlocated = sum(map(len, result.outside.unlocated))
+        missing = f"{unlocated:,} of its characters were not" if unlocated else "All of its text was"
+        sentence = f"the outside extractor {result.method} chose it. {missing} found on the page."
+        return Answer("body", True, "Body", sentence, summary=f"{size}, from {result.method}")
+    if result.tree is None:
+        where = counted(len(result.page.flow.by_paragraph(result.findings["body"].nodes.tolist())), "paragraph")
+    else:
+        where = blocks[0] if len(blocks) == 1 else counted(len(blocks), "block")
+    sentence = "" if result.confidence is None else f"the model is {result.confidence:.0%} sure of it."
+    return Answer("body", True, "Body", sentence, summary=f"{size} in {where}")

@@ -46,7 +46,7 @@ FIELDS = {
         Field("body", TEXT, "#009e73", "B"),
         Field("keywords", LIST, "#cc79a7", "K"),
         Field("author", NAMES, "#e3cf1c", "A", byline.AUTHOR),
-        Field("date", DATE, "#e3cf1c", "D", byline.DATE),
+        Field("date", DATE, "#999933", "D", byline.DATE),
     )
 }
 

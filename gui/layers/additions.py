@@ -14,6 +14,7 @@ from blocklens.gui.layers.canvas import Canvas
 from blocklens.gui.layers.changes import paint_gained, paint_lost
 from blocklens.gui.layers.colours import GAINED, LOST, STRUCTURE
 from blocklens.gui.layers.layer import Key, Layer
+from blocklens.gui.layers.spotlight import in_any_field
 from blocklens.gui.models.scene import Scene
 
 
@@ -36,6 +37,8 @@ def paint(canvas: Canvas, scene: Scene) -> None:
 @lru_cache(maxsize=1)
 def _work_out(account: Account) -> _Shown:
     shown = _Shown([], [])
+    # A title that an addition has taken out of the body is not lost.
+    in_result = in_any_field(account.result)
     for role in FIELDS:
         chapters = account.chapters_for(role)
         additions = _additions_among(chapters)
@@ -44,7 +47,7 @@ def _work_out(account: Account) -> _Shown:
         patent, final = chapters[0].after, account.result.findings[role].nodes
         shown.answers.append((role, patent))
         # What a later addition undid is left out, and a node counts for the last addition that changed it.
-        gained, lost = np.setdiff1d(final, patent), np.setdiff1d(patent, additions[-1].after)
+        gained, lost = np.setdiff1d(final, patent), np.setdiff1d(patent, np.union1d(additions[-1].after, in_result))
         for chapter in reversed(additions):
             own = np.intersect1d(gained, chapter.gained), np.intersect1d(lost, chapter.lost)
             shown.changes.append((chapter.short_title, *own))
@@ -59,7 +62,7 @@ def _additions_among(chapters: Sequence[Chapter]) -> list[Chapter]:
 LAYER = Layer(
     "additions",
     "Additions",
-    "The patent's own answer, and what each of our additions gained and lost against it.",
+    "What the patent's own steps find, and what each of our additions gains or loses.",
     paint,
     lambda scene: scene.finished and scene.account is not None and bool(_additions_among(scene.account.chapters)),
     (Key("┅", STRUCTURE, "the patent's answer"), Key("■", GAINED, "gained"), Key("▨", LOST, "lost")),

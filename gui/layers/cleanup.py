@@ -5,16 +5,18 @@ from blocklens.core.explain.account import Chapter, Kind
 from blocklens.gui.layers.canvas import Canvas
 from blocklens.gui.layers.colours import STRUCTURE
 from blocklens.gui.layers.layer import Key, Layer
+from blocklens.gui.layers.spotlight import in_any_field
 from blocklens.gui.models.scene import Scene
 
 
 def paint(canvas: Canvas, scene: Scene) -> None:
+    # A title or a keyword that was cut from the body is in its own field, and must not look struck out.
+    is_in_field = scene.result.page.snapshot.mask(in_any_field(scene.result))
     for chapter in _changes(scene):
         for step in chapter.details:
-            if step.subject:
-                is_cut = step.verdict == Verdict.REFUSED
-                label = f"{'−' if is_cut else '+'} {chapter.short_title}"
-                canvas.frame(scene.geometry.of(step.subject), STRUCTURE, label, hatched=is_cut)
+            is_cut = step.verdict == Verdict.REFUSED
+            if step.subject and not (is_cut and is_in_field[step.subject.nodes].any()):
+                canvas.frame(scene.geometry.of(step.subject), STRUCTURE, chapter.short_title, hatched=is_cut)
 
 
 def _changes(scene: Scene) -> list[Chapter]:
@@ -27,5 +29,5 @@ LAYER = Layer(
     "What the clean-up cut from the body or added to it, with the setting that did it.",
     paint,
     lambda scene: scene.finished and bool(_changes(scene)),
-    (Key("▨", STRUCTURE, "cleaned away"),),
+    (Key("▨", STRUCTURE, "cut by clean-up"),),
 )

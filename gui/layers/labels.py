@@ -1,11 +1,11 @@
-"""The page's labels, and where the result's body has too much or misses some."""
+"""The page's labels, with the text that the extracted body missed, and its extra text."""
 
 import numpy as np
 from PySide6.QtGui import QColor
 
 from blocklens.core.base.nodes import Nodes
 from blocklens.gui.layers.canvas import Canvas
-from blocklens.gui.layers.colours import BODY, GAINED, LOST
+from blocklens.gui.layers.colours import BODY, EXTRA, MISSED
 from blocklens.gui.layers.layer import Key, Layer
 from blocklens.gui.layers.spotlight import dim_around, frame_fields
 from blocklens.gui.models.scene import Scene
@@ -18,7 +18,7 @@ def against_labels(scene: Scene) -> list[tuple[str, Nodes, QColor]]:
         return []
     found = scene.result.findings["body"].nodes
     found = found[scene.result.page.flow.lengths[found] > 0]
-    return [("missed", np.setdiff1d(body.nodes, found), LOST), ("extra", np.setdiff1d(found, body.nodes), GAINED)]
+    return [("missed", np.setdiff1d(body.nodes, found), MISSED), ("extra", np.setdiff1d(found, body.nodes), EXTRA)]
 
 
 def _fields(scene: Scene) -> dict[str, Nodes]:
@@ -46,8 +46,8 @@ def paint(canvas: Canvas, scene: Scene) -> None:
             if scene.is_labelling:
                 canvas.frame(box, colour, "" if number else name, dashed=True, margin=0)
             else:
-                fill = 0.22 if colour is GAINED else 0
-                canvas.frame(box, colour, "" if number else name, width=2, fill=fill, hatched=colour is LOST)
+                fill = 0.22 if colour is EXTRA else 0
+                canvas.frame(box, colour, "" if number else name, width=2, fill=fill, hatched=colour is MISSED)
 
 
 def applies(scene: Scene) -> bool:
@@ -58,10 +58,10 @@ def applies(scene: Scene) -> bool:
 LAYER = Layer(
     "labels",
     "Labels",
-    "The page's labels, and where the result's body has too much or misses some.",
+    "The page's labels, with the text that the extracted body missed, and its extra text.",
     paint,
     applies,
-    (Key("▨", LOST, "missed"), Key("■", GAINED, "extra")),
+    (Key("▨", MISSED, "missed"), Key("■", EXTRA, "extra")),
     for_labelling=True,
     paint_ground=paint_ground,
 )

@@ -1,7 +1,7 @@
-"""The posts of a thread, or the comments on an article, each with its writer and its day."""
+"""The posts of a thread, or the comments on an article, each with its author and date."""
 
 from blocklens.gui.layers.canvas import Canvas
-from blocklens.gui.layers.colours import BYLINE, POSTS
+from blocklens.gui.layers.colours import POSTS, colour_of
 from blocklens.gui.layers.layer import Key, Layer
 from blocklens.gui.models.scene import Scene
 
@@ -11,9 +11,9 @@ def paint(canvas: Canvas, scene: Scene) -> None:
     is_body = scene.result.discussion.is_thread
     for post in scene.result.discussion.posts:
         canvas.frame(scene.geometry.of(post), POSTS, post.name, width=0 if is_body else 1, dashed=True, margin=2)
-        for fact in (post.author, post.date):
+        for name, fact in (("author", post.author), ("date", post.date)):
             if fact:
-                canvas.frame(scene.geometry.around(fact.nodes), BYLINE, width=0, fill=0.3, margin=0)
+                canvas.frame(scene.geometry.around(fact.nodes), colour_of(name), width=0, fill=0.3, margin=0)
 
 
 def _applies(scene: Scene) -> bool:
@@ -23,8 +23,8 @@ def _applies(scene: Scene) -> bool:
 LAYER = Layer(
     "posts",
     "Posts",
-    "Each post of a thread, or each comment on an article, with its writer and its day.",
+    "Each post of a thread, or each comment on an article, with its author and date.",
     paint,
     _applies,
-    (Key("┅", POSTS, "post or comment"), Key("■", BYLINE, "its writer and day")),
+    (Key("┅", POSTS, "post or comment"), *(Key("■", colour_of(name), name) for name in ("author", "date"))),
 )

@@ -6,12 +6,17 @@ import numpy as np
 
 from blocklens.core.base.nodes import Nodes, no_nodes
 from blocklens.core.fields import noun_of
+from blocklens.core.pipeline.analysis import Analysis
 from blocklens.gui.layers.canvas import Canvas
 from blocklens.gui.layers.colours import colour_of
 from blocklens.gui.layers.placing import overlaps
 from blocklens.gui.models.geometry import Geometry
 
 _MARGIN = 2
+
+
+def in_any_field(result: Analysis) -> Nodes:
+    return np.concatenate([finding.nodes for finding in result.findings.values()])
 
 
 def dim_around(canvas: Canvas, geometry: Geometry, fields: Mapping[str, Nodes]) -> None:

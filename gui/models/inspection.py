@@ -40,6 +40,8 @@ from blocklens.gui.models.scene import Labelling, Scene, Selection
 R = TypeVar("R")
 # The account runs each stage several times over, which can wait until a drag pauses.
 _PAUSE_MS = 50
+# A result that comes this soon is painted in the same frame as the slider that asked for it.
+_FRAME_SECONDS = 0.016
 # At this depth the names are still short, such as VB2_1.
 _FIRST_DEPTH = 2
 
@@ -131,7 +133,7 @@ class Inspection(QObject):
         result = self.scene.result
         notes = [note.sentence for note in result.coded_notes if note.code != "not-carried"]
         if self.scene.is_rendered and not result.settings[RENDER]:
-            notes.insert(0, f"{self._page.why_not_parsed} So this is the result with a browser.")
+            notes.insert(0, f"{self._page.why_not_parsed} This result was therefore found with a browser.")
         return notes
 
     def show_page(self, page: OpenPage) -> None:
@@ -282,6 +284,8 @@ class Inspection(QObject):
         if starts_over:
             self._announce_all()
         self._recompute()
+        if not starts_over:
+            self.worker.wait_for("result", _FRAME_SECONDS)
 
     def _recompute(self) -> None:
         page, settings, last = self._page, self.settings, self._before
@@ -362,8 +366,8 @@ class Inspection(QObject):
         self.worker.submit("account", lambda: give_account(engine, scene.result), take)
 
     def _explain(self) -> None:
-        engine, scene = self._engine, self.scene
-        if engine is None or scene is None or scene.account is None:
+        scene = self.scene
+        if scene is None or scene.account is None:
             return
 
         def take(explanation: Explanation) -> None:
@@ -372,8 +376,7 @@ class Inspection(QObject):
                 self.explanation_changed.emit()
 
         node = scene.selection.subject if scene.selection else None
-        settings, account = self.settings, scene.account
-        self.worker.submit("why", lambda: explain(engine, account, node, lambda: self.settings != settings), take)
+        self.worker.submit("why", partial(explain, scene.account, node), take)
 
     def _compare(self) -> None:
         if self._engine is None or not self.is_comparing or self.is_blind:

@@ -2,13 +2,14 @@
 
 import os
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, Signal
 
 from blocklens.core.base.errors import BlocklensError
 from blocklens.core.base.progress import Progress
@@ -69,6 +70,14 @@ class JobRunner(QObject):
         self._stop_all()
         self._show(title)
         self._enqueue(title, _Job(work, then, f"{title} failed"))
+
+    def wait_for(self, kind: str, seconds: float) -> None:
+        """Give a short job a moment to end, and if it does, hand over its result before the window paints again."""
+        job, end = self._waiting.get(kind) or (self._running and self._running[0]), time.monotonic() + seconds
+        while self._running and (job is self._running[0] or job is self._waiting.get(kind)):
+            if not wait([self._running[1]], max(end - time.monotonic(), 0)).done:
+                return
+            QCoreApplication.sendPostedEvents(self, QEvent.Type.MetaCall)
 
     def post(self, function: Callable[..., None], *arguments: object) -> None:
         """A job uses this to have a function called in the window's thread."""

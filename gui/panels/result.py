@@ -9,6 +9,7 @@ from PySide6.QtGui import QFontDatabase, QGuiApplication, QShowEvent, QTextDocum
 from PySide6.QtWidgets import QGridLayout, QLabel, QPlainTextEdit, QStackedWidget, QTabBar, QTextBrowser, QWidget
 
 from blocklens.core.article.losses import note_on_losses
+from blocklens.core.base.wording import counted
 from blocklens.core.explain.comparison import Change
 from blocklens.core.fields import Field, short_fields
 from blocklens.core.pipeline.analysis import Analysis
@@ -43,13 +44,13 @@ class ResultPanel(QWidget):
         self.markdown.setDocument(_OfflineDocument(self.markdown))
         self.json = named(QPlainTextEdit(readOnly=True), "Result as JSON")
         self.json.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-        self.forms, self._views = named(QTabBar(), "Form of the result"), QStackedWidget()
+        self.forms, self._views = named(QTabBar(), "Format of the result"), QStackedWidget()
         for title, view in (("Text", self.body), ("Markdown", self.markdown), ("JSON", self.json)):
             self.forms.addTab(title)
             self._views.addWidget(view)
         self.forms.setUsesScrollButtons(False)
         self.size_line = named(Line(dim=True), "Size of the body")
-        self.copy_button = button("", "Copy the result in this form", self._copy_form, flat=True, icon="copy")
+        self.copy_button = button("", "Copy the result in this format", self._copy_form, flat=True, icon="copy")
         self.summary, self.remark = Line(), plain_label()
         self.next_change = button("Show", "Go to the next change", self._show_next_change, flat=True)
         forms = row(self.forms, self.size_line, self.copy_button, wide=self.size_line)
@@ -115,6 +116,7 @@ class ResultPanel(QWidget):
         self.size_line.setText(size)
         self.copy_button.setEnabled(result is not None)
         self.summary.setText("" if change is None else _summary(change))
+        self.summary.setToolTip("" if change is None else f"<span>{escape(change.in_full)}</span>")
         self.summary.setVisible(change is not None)
         self.next_change.setVisible(bool(change))
 
@@ -141,7 +143,7 @@ class ResultPanel(QWidget):
         if self._views.currentWidget() is self.markdown:
             return note_on_losses(result.page, result.findings["body"].nodes)
         if self._views.currentWidget() is self.body and result.outside and (missing := result.outside.unlocated):
-            return f"The passages in italics, {len(missing)} in all, were not found on the page."
+            return f"The text in italics ({counted(len(missing), 'passage')}) was not found on the page."
         return ""
 
     def _show_next_change(self) -> None:
@@ -154,4 +156,4 @@ def _as_json(result: Analysis) -> str:
 
 
 def _summary(change: Change) -> str:
-    return f"The change: {change.in_brief}." if change.in_brief else "The change left this result as it was."
+    return f"Last change: {change.in_brief}" if change.in_brief else "No change on this page"
