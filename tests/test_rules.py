@@ -123,7 +123,9 @@ def test_the_more_particular_only_wins_and_drops_add_up():
     assert result_of(**rules).body == "Opening hours"
 
 
-@pytest.mark.parametrize("selector", ["p >", "", "//p[", "count(//p)", "//p[@id and nothing(.)]", "//p[$x]", "p::text"])
+@pytest.mark.parametrize(
+    "selector", ["p >", "", "//p[", "count(//p)", "//p[@id and nothing(.)]", "//p[$x]", "p::after"]
+)
 def test_a_bad_selector_is_refused_when_the_settings_are_made(selector):
     with pytest.raises(SettingsError, match=f"In the drop rule for {SITE}"):
         ruled(drop=[selector])

@@ -1,10 +1,14 @@
 """The types of field: how each is read from the page or from a label, and how it is scored."""
 
+import json
 import re
+from collections import Counter
 from collections.abc import Hashable, Sequence
 
 from turbohtml import Element, Node
 
+from blocklens.core.fields.numbers import read_number, unambiguous
+from blocklens.core.page.dom import Declared
 from blocklens.core.page.page import Page
 from blocklens.core.page.tokens import tokens
 from blocklens.core.signals.declared_keywords import KEYWORD_DELIMITERS
@@ -15,6 +19,8 @@ FieldValue = str | list[str] | int | float | None
 """This is a field as a record has it."""
 _VALUE_ATTRIBUTES = ("content", "datetime")
 _LIST_CAPTION = re.compile(r"^[^,，、;；|:：]{1,20}(?::\s|：)\s*")
+# Two texts that touch, of which the second is two digits, are a price and its cents.
+_BEFORE_CENTS = re.compile(r"(?<=\d)\s*\0(?=\d\d(?:\0|\s*[^\w\s.,]|$))")
 _LONGEST_DATE = 200
 
 
@@ -25,10 +31,20 @@ class FieldType:
     takes_every_match = False
     """Otherwise a rule takes the first match that gives a text."""
     separator = "; "
+    must_be = ""
+    """This names what a text has to be, for a type that cannot read every text."""
 
     def read(self, page: Page, match: Node | str) -> list[str]:
         """Return the texts that one match of a rule gives."""
         return _readings(page, match)[:1]
+
+    def read_lone(self, page: Page, match: Node | str) -> list[str]:
+        """Return the texts of a rule's only match."""
+        return self.read(page, match)
+
+    def label_of(self, text: str) -> str:
+        """Return a label that reads as this text of a result."""
+        return text
 
     def value(self, texts: Sequence[str]) -> FieldValue:
         return self.separator.join(texts) or None
@@ -75,7 +91,54 @@ class _Items(_List):
     separator = "; "
 
     def read(self, page: Page, match: Node | str) -> list[str]:
-        return _readings(page, match)[:1]
+        """A match is one item, unless it is itself a list."""
+        items: list[Node | str] = []
+        if isinstance(match, Element) and match.tag in ("ul", "ol"):
+            items += (one for one in match.children if isinstance(one, Element))
+        return [text for item in items or [match] for text in _readings(page, item)[:1]]
+
+    def read_lone(self, page: Page, match: Node | str) -> list[str]:
+        """An element that is the only match holds the whole list, with an item on each line."""
+        node = page.dom.node_of(match) if isinstance(match, Element) and match.tag not in ("ul", "ol", "li") else None
+        lines = [] if node is None else page.flow.text(page.snapshot.subtree(node)).split("\n")
+        items = [" ".join(line.split()) for line in lines if line.strip()]
+        return items if len(items) > 1 else self.read(page, match)
+
+    def parts(self, value: FieldValue) -> set[Hashable]:
+        """An item may be there twice."""
+        counts = Counter(map(tokens, _texts(value)))
+        return {(item, number) for item, count in counts.items() for number in range(count)}
+
+
+class _Number(FieldType):
+    must_be = "a number"
+
+    def read(self, page: Page, match: Node | str) -> list[str]:
+        language, is_declared = page.snapshot.head.language, isinstance(match, Declared)
+        readings = _readings(page, match)
+        if isinstance(match, Element) and match.attr("content"):
+            is_declared = True
+        elif isinstance(match, Element) and (node := page.dom.node_of(match)) is not None:
+            texts = "\0".join(filter(None, page.flow.pieces[node : page.snapshot.ends[node]]))
+            if _BEFORE_CENTS.search(texts):
+                readings = [_BEFORE_CENTS.sub("^", texts).replace("\0", "")]
+        numbers = (read_number(text, language, is_declared=is_declared) for text in readings)
+        return [str(number) for number in numbers if number is not None][:1]
+
+    def value(self, texts: Sequence[str]) -> FieldValue:
+        number: int | float | None = json.loads(texts[0]) if texts else None
+        return number
+
+    def label_of(self, text: str) -> str:
+        return unambiguous(json.loads(text))
+
+    def value_of_label(self, label: str, language: str) -> FieldValue:
+        number = read_number(label, language)
+        return label or None if number is None else number
+
+    def parts(self, value: FieldValue) -> set[Hashable]:
+        """A text that is no number, such as "On request", has no part to score."""
+        return {value} if isinstance(value, int | float) else set()
 
 
 class _Names(FieldType):
@@ -90,6 +153,8 @@ class _Names(FieldType):
 
 
 class _Date(FieldType):
+    must_be = "a date"
+
     def read(self, page: Page, match: Node | str) -> list[str]:
         readings = _readings(page, match)
         if isinstance(match, Element):
@@ -106,7 +171,7 @@ class _Date(FieldType):
         return {day for text in _texts(value) if (day := _day(text, ""))}
 
 
-TEXT, LIST, ITEMS, NAMES, DATE = FieldType(), _List(), _Items(), _Names(), _Date()
+TEXT, LIST, ITEMS, NUMBER, NAMES, DATE = FieldType(), _List(), _Items(), _Number(), _Names(), _Date()
 
 
 def _texts(value: FieldValue) -> list[str]:

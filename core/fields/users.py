@@ -7,10 +7,10 @@ from functools import cache
 from blocklens.core.base.errors import SettingsError
 from blocklens.core.base.trace import Finding, Step, Verdict
 from blocklens.core.fields import FIELDS, Field, Fields, noun_of
-from blocklens.core.fields.types import DATE, ITEMS, TEXT
+from blocklens.core.fields.types import DATE, ITEMS, NUMBER, TEXT
 from blocklens.core.stage import Stage
 
-TYPES = {"text": TEXT, "list": ITEMS, "date": DATE}
+TYPES = {"text": TEXT, "list": ITEMS, "number": NUMBER, "date": DATE}
 COLOUR = "#b0205e"
 """All of a user's fields share one colour, and their frames name them."""
 _KEYS = "123456789"

@@ -12,6 +12,7 @@ import json
 import re
 from collections.abc import Iterable
 from functools import cached_property
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 import turbohtml
@@ -24,10 +25,24 @@ from blocklens.core.page.counterparts import counterparts_in_document
 from blocklens.core.page.snapshot import TEXT, Snapshot
 from blocklens.core.page.streamed import place_streamed_parts
 
+if TYPE_CHECKING:
+    from blocklens.core.page.xpath import XPathTree
+
 # A browser's parser lets these into the name of a tag or an attribute, and the tree's builder does not.
 _BAD_IN_NAME = re.compile(r"""[\x00-\x20/<>="']""")
 _Counterparts = dict[int, Node]
 """This is the element or text of the tree that each of the snapshot's nodes stands for."""
+
+
+class Declared(str):
+    """This is a value that is written for machines: in an attribute of `element`, or in the page's linked data."""
+
+    element: Node | None
+
+    def __new__(cls, text: str, element: Node | None = None) -> Self:
+        value = super().__new__(cls, text)
+        value.element = element
+        return value
 
 
 def parse_document(html: str) -> Document:
@@ -51,6 +66,7 @@ class Dom:
         if not snapshot.has_html:
             raise PageError(f"The snapshot of {snapshot.source} is of an older format with no HTML; take it again.")
         self._snapshot = snapshot
+        self._xpath_trees: dict[bool, XPathTree] = {}
 
     @cached_property
     def html(self) -> str:
@@ -63,6 +79,14 @@ class Dom:
     @property
     def document(self) -> Document:
         return self._tree[0]
+
+    def xpath(self, expression: str, *, with_tbody: bool = True) -> list[Node | str]:
+        # lxml is loaded only where a rule needs it.
+        from blocklens.core.page.xpath import XPathTree
+
+        if with_tbody not in self._xpath_trees:
+            self._xpath_trees[with_tbody] = XPathTree(self.document, with_tbody=with_tbody)
+        return self._xpath_trees[with_tbody].find(expression)
 
     def counterpart(self, node: int) -> Node:
         """Return the element or the text that a node of the snapshot stands for."""

@@ -32,6 +32,8 @@ class LinkedData:
         self._by_id: dict[str, Thing] = {}
         self._dated: list[Thing] = []
         things = [thing for script in scripts for thing in _top_things(self._parse(script))]
+        self.things = things
+        """These stand at the top of the page's JSON-LD, whichever page they are about."""
         self.types = " ".join(map(_type_of, things))
         """This names every type, in lower case."""
         writings = _of_types(things, _WRITINGS)
@@ -65,6 +67,11 @@ class LinkedData:
         author = next(filter(None, (thing.get("author") for thing in self._own)), None)
         author = author[0] if isinstance(author, list) and len(author) == 1 else author
         return isinstance(author, dict) and "organization" in _type_of(author)
+
+    def likeness_to_title(self, thing: Thing) -> float:
+        """Return the share of the words in a thing's name that one of the page's titles has."""
+        name = _words(html.unescape(_plain(thing.get("name") or thing.get("headline"))))
+        return max((len(name & title) / len(name) for title in self._titles if name), default=0)
 
     def _is_another_page(self, thing: Thing) -> bool:
         """A wrong address alone proves nothing, since many templates write one."""

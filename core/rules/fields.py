@@ -1,13 +1,20 @@
 """Reading a field from what a selector matches."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+import numpy as np
 from turbohtml import Element, Node
 
-from blocklens.core.base.nodes import Nodes, no_nodes
+from blocklens.core.base.nodes import Nodes
 from blocklens.core.fields import Field
+from blocklens.core.fields.types import ITEMS
+from blocklens.core.page.page import Page
+from blocklens.core.page.tokens import tokens
 from blocklens.core.rules.selector import Matches
+
+# A number in a longer line is probably there by chance.
+_LONGEST_VALUE = 40
 
 
 class Reading(NamedTuple):
@@ -17,18 +24,43 @@ class Reading(NamedTuple):
 
 
 def read_field(field: Field, matches: Matches) -> Reading:
-    page = matches.page
+    """A user's list is every match as it stands, as in Scrapy. The other fields prefer what is shown."""
+    page, is_as_matched = matches.page, field.type is ITEMS
+    read = field.type.read_lone if len(matches) == 1 else field.type.read
     texts: list[str] = []
-    sources: list[Node] = []
-    for match in _shown_first(matches):
-        found = [text for text in field.type.read(page, match) if text]
-        texts += found
-        if found and not isinstance(match, str):
+    sources: list[Node | str] = []
+    for match in matches.found if is_as_matched else _shown_first(matches):
+        if found := [text for text in read(page, match) if text]:
+            texts += found
             sources.append(match)
         if texts and not field.type.takes_every_match:
             break
-    nodes = Matches(page, sources).nodes if sources else no_nodes()
+    used = Matches(page, sources)
+    # What a rule makes the title leaves the body, so there an attribute must not bring its element's text with it.
+    nodes = (used.with_owners if field.is_users else used).nodes
+    if field.is_users:
+        return Reading(texts, nodes)
     return Reading(without_repeats(texts), nodes[page.flow.lengths[nodes] > 0])
+
+
+def where_shown(field: Field, page: Page, texts: Sequence[str]) -> Nodes:
+    """Find the first line or text that shows each of these values."""
+    wanted, found = {_gist(field, text) for text in texts}, list[int]()
+    for paragraph in page.paragraphs:
+        for nodes in (*([node] for node in paragraph.nodes), paragraph.nodes):
+            line = page.flow.line(nodes)
+            if field.type.must_be:
+                line = "".join(field.type.read(page, line)) if len(line) <= _LONGEST_VALUE else ""
+            if (gist := _gist(field, line)) and gist in wanted:
+                wanted.remove(gist)
+                found += nodes
+        if not wanted:
+            break
+    return np.unique(np.array(found, dtype=np.intp))
+
+
+def _gist(field: Field, text: str) -> str:
+    return text if field.type.must_be else " ".join(tokens(text))
 
 
 def without_repeats(texts: Iterable[str]) -> list[str]:

@@ -1,23 +1,23 @@
-"""Checking a CSS or XPath selector, and finding what it matches on a page."""
+"""Checking a CSS, XPath or `ld:` selector, and finding what it matches on a page."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
-from turbohtml import Document, Node, Text, XPathString
+from turbohtml import Document, Node
 
 from blocklens.core.base.errors import SettingsError
 from blocklens.core.base.nodes import Nodes
-from blocklens.core.page.dom import parse_document
+from blocklens.core.page.declared import declared_values, is_ld, steps_of
+from blocklens.core.page.dom import Declared, parse_document
 from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import PICTURES
 
-_XPATH_START = re.compile(r"\.{0,2}/|\(|[a-z-]+\(|(descendant|descendant-or-self|child)::")
-_STRING = re.compile("\"[^\"]*\"|'[^']*'")
-_CALL_OR_VARIABLE = re.compile(r"(?<![\w-])(?!(?:and|or|div|mod)\b)(?:[\w-]+:)?[a-zA-Z][\w-]*\s*\(|\$")
+_XPATH_START = re.compile(r"\.{0,2}/|\(|(re:|set:)?[a-z-]+\(|(descendant|descendant-or-self|child)::(?!text$|attr\()")
+_STEP_TO_ROW = re.compile(r"[/>]\s*tr\b")
 _LONGEST = 2000
 
 
@@ -25,7 +25,7 @@ _LONGEST = 2000
 class Matches:
     page: Page
     found: Sequence[Node | str]
-    """This has all that the selector matches, shown or not. An XPath can also give an attribute's value."""
+    """This has all that the selector matches, shown or not. A value, such as an attribute's, is a string."""
 
     def __len__(self) -> int:
         return len(self.found)
@@ -37,6 +37,12 @@ class Matches:
         return [node for node in nodes if node is not None]
 
     @cached_property
+    def with_owners(self) -> "Matches":
+        """Here an attribute's element stands in for its value."""
+        owners = (one.element if isinstance(one, Declared) else one for one in self.found)
+        return Matches(self.page, [one for one in owners if one is not None])
+
+    @cached_property
     def nodes(self) -> Nodes:
         """These are the texts and pictures inside the matches."""
         return content_of(self.page, self.page.dom.nodes_in(one for one in self.found if not isinstance(one, str)))
@@ -44,7 +50,22 @@ class Matches:
 
 def find_matches(page: Page, selector: str) -> Matches:
     """Raises PageError where the page's snapshot has no HTML."""
-    return Matches(page, query(page.dom.document, selector))
+    if is_ld(selector):
+        return Matches(page, list(map(Declared, declared_values(page, selector))))
+    expression = _as_xpath(selector)
+    found = page.dom.xpath(expression) if expression else page.dom.document.select(selector)
+    if not found and _STEP_TO_ROW.search(selector):
+        found = _without_tbody(page, expression or selector)
+    return Matches(page, found)
+
+
+def query(document: Document, selector: str) -> Sequence[Node | str]:
+    """This is for a tree that is no page's, and may change between two calls."""
+    if expression := _as_xpath(selector):
+        from blocklens.core.page.xpath import XPathTree
+
+        return XPathTree(document).find(expression)
+    return document.select(selector)
 
 
 def checked_selector(selector: str) -> str:
@@ -53,12 +74,13 @@ def checked_selector(selector: str) -> str:
         raise SettingsError("A selector cannot be empty.")
     if len(selector) > _LONGEST:
         raise SettingsError(f"A selector can have at most {_LONGEST:,} characters.")
-    empty = parse_document("")
-    query(empty, selector)
-    if _is_xpath(selector):
-        # A wrong call inside a predicate would only fail on a page that reaches it.
-        for call in _calls_in(selector):
-            _run_xpath(empty, call, selector)
+    if is_ld(selector):
+        steps_of(selector)
+    elif expression := _as_xpath(selector):
+        from blocklens.core.page.xpath import check_calls
+
+        query(parse_document(""), selector)
+        check_calls(expression)
     return selector
 
 
@@ -73,47 +95,28 @@ def _is_content(page: Page) -> NDArray[np.bool_]:
     return is_content
 
 
-def _is_xpath(selector: str) -> bool:
-    return _XPATH_START.match(selector) is not None
-
-
-def query(document: Document, selector: str) -> Sequence[Node | str]:
-    if not _is_xpath(selector):
-        try:
-            return document.select(selector)
-        except (ValueError, RecursionError) as error:
-            reason = str(error).rpartition('": ')[2]
-            raise SettingsError(f"{selector!r} is not a valid CSS selector: {reason}.") from None
-    found = _run_xpath(document, selector, selector)
-    if isinstance(found, str):
-        return [found] if found else []
-    if not isinstance(found, list):
-        raise SettingsError(f"{selector!r} gives a number or a truth value, and a rule needs elements or text.")
-    return list(dict.fromkeys(one for match in found for one in _as_nodes(match)))
-
-
-def _run_xpath(document: Document, expression: str, selector: str) -> object:
+@lru_cache(maxsize=4096)
+def _as_xpath(selector: str) -> str:
+    """This is empty for the CSS that a browser takes, which the page's own tree answers."""
+    if _XPATH_START.match(selector):
+        return selector
     try:
-        return document.xpath(expression, smart_strings=True)
-    except (ValueError, TypeError, RecursionError, re.error) as error:
-        raise SettingsError(f"{selector!r} is not valid XPath: {str(error).removeprefix('xpath: ')}.") from None
+        if "::" not in selector:
+            parse_document("").select(selector)
+            return ""
+    except (ValueError, RecursionError):
+        pass
+    from blocklens.core.page.xpath import xpath_of_css
+
+    return xpath_of_css(selector)
 
 
-def _as_nodes(match: Node | str) -> list[Node | str]:
-    """XPath gives a text as a string, which has to be found again among its parent's children."""
-    if isinstance(match, XPathString) and match.is_text and (parent := match.getparent()) is not None:
-        return [child for child in parent.children if isinstance(child, Text) and child.data == match]
-    return [match]
+def _without_tbody(page: Page, selector: str) -> list[Node | str]:
+    """Scrapy's parser adds no `tbody` to a table, so a selector made for it may step from `table` to `tr`."""
+    from blocklens.core.page.xpath import xpath_of_css
 
-
-def _calls_in(expression: str) -> Iterator[str]:
-    masked = _STRING.sub(lambda string: " " * len(string[0]), expression)
-    for call in _CALL_OR_VARIABLE.finditer(masked):
-        if call[0] == "$":
-            yield "$variable"
-            continue
-        depth, end = 1, call.end()
-        while depth and end < len(masked):
-            depth += {"(": 1, ")": -1}.get(masked[end], 0)
-            end += 1
-        yield expression[call.start() : end]
+    try:
+        return page.dom.xpath(selector if _XPATH_START.match(selector) else xpath_of_css(selector), with_tbody=False)
+    except SettingsError:
+        # It is CSS that Scrapy does not take.
+        return []

@@ -17,9 +17,10 @@ from blocklens.core.base.notes import Note
 from blocklens.core.base.trace import Finding, Span, Step, Verdict
 from blocklens.core.base.wording import quoted
 from blocklens.core.fields import Field
+from blocklens.core.fields.types import LIST, TEXT
 from blocklens.core.page.page import Page
 from blocklens.core.page.tokens import tokens
-from blocklens.core.rules.fields import read_field, without_repeats
+from blocklens.core.rules.fields import Reading, read_field, where_shown, without_repeats
 from blocklens.core.rules.rule import BODY_KINDS, Rule
 from blocklens.core.rules.selector import Matches, content_of, find_matches
 from blocklens.core.signals.posts import POSTS, Discussion
@@ -110,12 +111,22 @@ def _apply_to_field(page: Page, field: Field, rules: Sequence[Rule], method: Fin
         if reading.texts:
             readings[rule] = reading
         else:
-            misses[rule] = _unmatched(rule, f"matches, but finds no {field.name} there")
+            misses[rule] = _note_on_no_value(field, rule, matches)
     if not readings:
-        return Ruled(method.nodes, texts=method.texts, origins=method.origins, misses=misses)
+        # Nothing else seeks a user's field, so the notes are the whole story.
+        told = [
+            Step("rules", Verdict.NOTED, None, f"t{note.sentence[1:]}") for note in misses.values() if field.is_users
+        ]
+        return Ruled(method.nodes, told, texts=method.texts, origins=method.origins, misses=misses)
     used = _most_particular(list(readings))
-    used = used if field.type.is_list else used[:1]
-    texts = without_repeats(text for rule in used for text in readings[rule].texts)
+    # The keywords are those of all the rules. For any other field, the later rules are fallbacks.
+    used = used if field.type is LIST else used[:1]
+    texts = [text for rule in used for text in readings[rule].texts]
+    texts = without_repeats(texts) if len(used) > 1 else texts
+    also = ""
+    if field.is_users and not len(readings[used[0]].nodes):
+        readings[used[0]] = Reading(texts, shown := where_shown(field, page, texts))
+        also = " The page shows the same here." if len(shown) else ""
     nodes = np.unique(np.concatenate([readings[rule].nodes for rule in used]))
     if field.name == "title" and not len(nodes) and _is_one_headline(texts[0], "".join(method.texts)):
         # A declared title is still shown where the method found it, and the author and date are sought there.
@@ -123,7 +134,7 @@ def _apply_to_field(page: Page, field: Field, rules: Sequence[Rule], method: Fin
     otherwise = Step("rules", Verdict.REFUSED, None, f"the rule {used[0]} matches something else.")
     steps = [_step(Verdict.REFUSED, np.setdiff1d(method.nodes, nodes), otherwise.sentence)]
     for rule in used:
-        sentence = f"the rule {rule} gives {quoted(', '.join(readings[rule].texts))}."
+        sentence = f"the rule {rule} gives {quoted(field.type.separator.join(readings[rule].texts))}.{also}"
         steps.append(Step("rules", Verdict.TAKEN, Span("the match", readings[rule].nodes), sentence))
     effect = Effect(used, list(filter(None, steps)), method.nodes, nodes)
     origins = [f"rule {rule.selector}" for rule in used]
@@ -200,6 +211,15 @@ def _matched(page: Page, rules: Sequence[Rule], misses: dict[Rule, Note]) -> Ite
 
 def _unmatched(rule: Rule, outcome: str) -> Note:
     return Note("rule-unmatched", f"The rule {rule} {outcome}.")
+
+
+def _note_on_no_value(field: Field, rule: Rule, matches: Matches) -> Note:
+    texts = (text for match in matches.found for text in TEXT.read(matches.page, match))
+    if field.is_users and field.type.must_be and (text := next(texts, "")):
+        return Note(
+            "unreadable", f"The rule {rule} matches {quoted(text)}, which cannot be read as {field.type.must_be}."
+        )
+    return _unmatched(rule, f"matches, but finds no {field.noun} there")
 
 
 def _is_one_headline(first: str, second: str) -> bool:
