@@ -15,7 +15,8 @@ HTML = """<html lang=en><head><title>Rope shop</title><meta property="og:type" c
 <h1 class="name big">Tarred <b>rope</b>, ten metres<!-- sale -- ends --> long</h1>
 <ul id=sizes><li class=item-1 data-mm=8>Thin</li><li class=item-2 hidden>Thick</li><li class=item-x>Thin</li></ul>
 <table><tr><th>Weight</th><td>2 kg</td></tr><tr><th>Colour</th><td>Brown</td></tr></table>
-<div class=pages @click=go :class=x><a href="?page=1">Back</a> <a rel=next href="/rope?page=3&amp;by=size">Next</a></div>
+<div class=pages @click=go :class=x>
+<a href="?page=1">Back</a> <a rel=next href="/rope?page=3&amp;by=size">Next</a></div>
 <p>First<br>second <o:p>part</o:p></p><script>var sku = "R-10";</script></body></html>"""
 CSS = [
     "h1::text",

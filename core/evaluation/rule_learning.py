@@ -14,11 +14,11 @@ from urllib.parse import urlsplit
 
 from blocklens.core.base.progress import QUIET, Progress
 from blocklens.core.base.wording import counted
-from blocklens.core.evaluation import body_rules, field_rules
+from blocklens.core.evaluation import body_rules, field_rules, value_rules
 from blocklens.core.evaluation.held_out import figure
 from blocklens.core.evaluation.scorer import Scorer
 from blocklens.core.evaluation.scoring import ScoresByPage, score
-from blocklens.core.fields import short_fields
+from blocklens.core.fields import FIELDS, short_fields
 from blocklens.core.inputs.loading import Loading
 from blocklens.core.pipeline.analysis import Analysis
 from blocklens.core.pipeline.engine import Engine
@@ -26,6 +26,7 @@ from blocklens.core.pipeline.failures import guarded
 from blocklens.core.pipeline.settings import Settings
 from blocklens.core.rules.rule import BODY_KINDS, Rule
 from blocklens.core.workspace.entry import Entry
+from blocklens.core.workspace.field_types import with_labelled_fields
 from blocklens.core.workspace.snapshots import SnapshotCache
 
 _PAGES_SEARCHED = 12
@@ -69,7 +70,7 @@ def learn_rules(
 ) -> LearntRules:
     """Raises Cancelled once `progress` is told to stop."""
     entries = [entry for entry in entries if entry.truth]
-    pages = len(entries)
+    pages, settings = len(entries), with_labelled_fields(settings, entries)
 
     def progress_of(part: int) -> Progress:
         return Progress(lambda done, _: progress(part * pages + done, 3 * pages), progress.stop)
@@ -113,7 +114,9 @@ def rules_for_site(pages: Sequence[LabelledPage], settings: Settings) -> list[Ru
         if labelled and not any((rule.site, rule.kind, rule.path) == (site, name, "") for rule in settings.rules):
             results = [engine.run(settings) for _, engine in labelled]
             truths = [entry.truth.value(field, engine.page.snapshot.head.language) for entry, engine in labelled]
-            if selector := field_rules.selector_for(field, results, truths):
+            if field.is_users:
+                rules += [Rule(site, name, one) for one in value_rules.selectors_for(field, results, truths)]
+            elif selector := field_rules.selector_for(field, results, truths):
                 rules.append(Rule(site, name, selector))
     with_bodies = [(entry, engine) for entry, engine in pages if entry.truth.body]
     return rules + (_body_rules(with_bodies, settings.with_rules([*settings.rules, *rules])) if with_bodies else [])
@@ -166,4 +169,6 @@ def _holds_up(rule: Rule, entries: Sequence[Entry], before: ScoresByPage, after:
     """The search saw only some of the site's pages, and none of its subdomains'."""
     goal = "body" if rule.kind in BODY_KINDS else rule.kind
     covered = [entry.id for entry in entries if rule.covers_site(before[entry.id].site)]
-    return sum((after[name].of(goal) or 0) - (before[name].of(goal) or 0) for name in covered) > 0
+    gain = sum((after[name].of(goal) or 0) - (before[name].of(goal) or 0) for name in covered)
+    # A user's field has no other answer, so a text that is only nearly its label is still worth having.
+    return gain > 0 or (gain == 0 and goal not in FIELDS)

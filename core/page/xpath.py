@@ -57,9 +57,10 @@ class XPathTree:
     def _originals(self, match: Any) -> list[Node | str]:
         if getattr(match, "is_attribute", False):
             return [Declared(match, self._elements.get(match.getparent()))]
+        if getattr(match, "is_text", False) or getattr(match, "is_tail", False):
+            return [*self._texts.get((match.getparent(), match.is_tail), [str(match)])]
         if isinstance(match, str):
-            place = (match.getparent(), match.is_tail) if hasattr(match, "getparent") else None
-            return [*self._texts[place]] if place in self._texts else [str(match)]
+            return [str(match)]
         # What is not of the page is a comment, or a group of `re:match`.
         return [self._elements[match] if match in self._elements else str(getattr(match, "text", None) or "")]
 
@@ -121,7 +122,7 @@ def _on_strings(function: Callable[..., object]) -> Callable[..., object]:
 
 
 def _as_string(value: Any) -> str:
-    first = value[0] if isinstance(value, list) and value else value or ""
+    first: Any = value[0] if isinstance(value, list) and value else value or ""
     return "".join(first.itertext()) if etree.iselement(first) else str(first)
 
 
