@@ -25,6 +25,7 @@ from blocklens.core.base.progress import Progress
 from blocklens.core.base.wording import counted
 from blocklens.core.export import FORMATS
 from blocklens.core.export.guard import check_not_an_input, check_output
+from blocklens.core.export.table import BYTE_ORDER_MARK
 from blocklens.core.inputs.listing import Input, files_of, list_inputs
 from blocklens.core.rules.counts import RuleCounts
 
@@ -115,7 +116,9 @@ class Batch:
 
     def _write(self, outcomes: Iterator[Outcome], file: BinaryIO, checksums: BinaryIO | None = None) -> None:
         form = FORMATS[self.job.format]
-        file.write(form.head.encode())
+        head = form.head(self.job.settings)
+        # A program that reads a pipe would take the mark for a part of the first column's name.
+        file.write((head if self.output else head.removeprefix(BYTE_ORDER_MARK)).encode())
         separator = b""
         for outcome in outcomes:
             if checksums:

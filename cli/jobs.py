@@ -15,6 +15,7 @@ from blocklens.cli.resume_file import NO_CHECKSUM, checksum_of
 from blocklens.core.base.deadline import past_timeout, time_left, time_limit
 from blocklens.core.export import FORMATS, json_line
 from blocklens.core.export.segments import failed_segment_record, segment_record
+from blocklens.core.export.table import csv_row
 from blocklens.core.inputs.listing import Input
 from blocklens.core.inputs.loading import RENDER, Loading
 from blocklens.core.inputs.passwords import without_login
@@ -24,6 +25,8 @@ from blocklens.core.pipeline.failures import guarded
 from blocklens.core.pipeline.settings import Settings
 from blocklens.core.rules.counts import RuleMatches
 from blocklens.core.vips.weights import PDOC
+
+_OF_RECORDS = ("jsonl", "csv")
 
 
 class Outcome(NamedTuple):
@@ -100,7 +103,8 @@ class Job(ABC):
         if page.record and "url" in record:
             # A page that failed has no address of its own.
             record["url"] = record["url"] or without_login(page.record.url) or None
-        return json_line(page.line.added_to(record, self.loading.encoding) if page.line else record)
+        whole = page.line.added_to(record, self.loading.encoding) if page.line else record
+        return csv_row(whole) if self.format == "csv" else json_line(whole)
 
     def could_write(self, record: Mapping[str, object]) -> bool:
         """Whether a batch may be resumed after this record."""
@@ -119,11 +123,11 @@ class Extract(Job):
 
     def failure(self, page: Input, error: str) -> Outcome:
         record = self._line(page, failure_record(page.source, self.settings, error))
-        return Outcome(record if self.format == "jsonl" else "", error)
+        return Outcome(record if self.format in _OF_RECORDS else "", error)
 
     def _outcome(self, page: Input, engine: Engine) -> Outcome:
         result = engine.run(self.settings).checked()
-        text = self._line(page, result.record()) if self.format == "jsonl" else FORMATS[self.format].page(result)
+        text = self._line(page, result.record()) if self.format in _OF_RECORDS else FORMATS[self.format].page(result)
         return Outcome(text, rules=result.rule_matches)
 
 

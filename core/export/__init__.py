@@ -1,4 +1,4 @@
-"""A result as a file: JSON Lines, Markdown, text or clean HTML."""
+"""A result as a file: JSON Lines, CSV, Markdown, text or clean HTML."""
 
 import codecs
 import html
@@ -11,7 +11,9 @@ from turbohtml import Text
 
 from blocklens.core.article.settings import FRONT_MATTER
 from blocklens.core.export.front_matter import front_matter
+from blocklens.core.export.table import csv_header, csv_row
 from blocklens.core.pipeline.analysis import Analysis
+from blocklens.core.pipeline.settings import Settings
 
 _RECORD_START = b'{"source"'
 _BATCH_TITLE = "Extracted pages"
@@ -25,11 +27,13 @@ class Format:
     page: Callable[[Analysis], str]
     between: str = ""
     """This separates two pages in one file."""
-    head: str = ""
+    head: Callable[[Settings], str] = lambda _: ""
     tail: str = ""
 
     def document(self, result: Analysis) -> str:
-        head = self.head.replace(f"<title>{_BATCH_TITLE}", f"{_GENERATOR}<title>{html.escape(result.title)}")
+        head = self.head(result.settings).replace(
+            f"<title>{_BATCH_TITLE}", f"{_GENERATOR}<title>{html.escape(result.title)}"
+        )
         return head + self.page(result) + self.tail
 
 
@@ -74,6 +78,7 @@ FORMATS = {
         Format("jsonl", "JSON", lambda result: json_line(result.record())),
         Format("markdown", "Markdown", _markdown_file, "\n---\n\n"),
         Format("text", "Text", _text, "\n\f\n"),
-        Format("html", "Clean HTML", _html, head=_HTML_HEAD, tail="</body>\n</html>\n"),
+        Format("html", "Clean HTML", _html, head=lambda _: _HTML_HEAD, tail="</body>\n</html>\n"),
+        Format("csv", "CSV", lambda result: csv_row(result.record()), head=csv_header),
     )
 }

@@ -24,6 +24,8 @@ from blocklens.core.pipeline.extraction import Extraction
 from blocklens.core.pipeline.notes import find_notes
 from blocklens.core.pipeline.settings import Settings
 from blocklens.core.rules.counts import RuleMatches
+from blocklens.core.rules.posts import RuledDiscussion
+from blocklens.core.rules.rule import Rule
 from blocklens.core.rules.stages import Ruled
 from blocklens.core.signals.metadata import read_metadata
 from blocklens.core.signals.posts import Discussion
@@ -151,8 +153,13 @@ class Analysis:
         return {role: [block.name for block in blocks] for role, blocks in self.chosen.items()}
 
     @property
+    def _misses(self) -> dict[Rule, Note]:
+        ruled = [one for one in (*self.ruled.values(), self.discussion) if isinstance(one, Ruled | RuledDiscussion)]
+        return {rule: note for one in ruled for rule, note in one.misses.items()}
+
+    @property
     def rule_matches(self) -> RuleMatches:
-        missed = {rule for ruled in self.ruled.values() for rule in ruled.misses}
+        missed = self._misses
         return {rule: rule not in missed for rule in self.settings.rules if rule.covers_path(self.page.address)}
 
     @cached_property
@@ -161,7 +168,7 @@ class Analysis:
             *(self.outside.notes if self.outside else ()),
             *find_notes(self.page, self.settings, self.title, self.body),
             *notes_on_body(self.page, self.findings["body"].nodes),
-            *(note for ruled in self.ruled.values() for note in ruled.misses.values()),
+            *self._misses.values(),
         ]
 
     @property

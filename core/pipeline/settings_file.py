@@ -16,7 +16,7 @@ from blocklens.core.base.errors import SettingsError
 from blocklens.core.inputs.decoding import decode
 from blocklens.core.methods import is_users_method
 from blocklens.core.pipeline.declared import checked_value, is_removed, setting_named
-from blocklens.core.rules.rule import BODY_KINDS, EVERY_SITE, Rule, field_tables, rules_in_table
+from blocklens.core.rules.rule import BODY_KINDS, EVERY_SITE, POST_KINDS, Rule, field_tables, rules_in_table
 
 FORMAT_VERSION = 3
 
@@ -78,7 +78,7 @@ def _understand(document: dict[str, Any], folder: Path) -> Stored:
 
 def is_listed_with_field(rule: Rule) -> bool:
     """A field's rules for every site stand under `[fields.NAME]`, and all other rules under their site."""
-    return rule.site == EVERY_SITE and not rule.path and rule.kind not in BODY_KINDS
+    return rule.site == EVERY_SITE and not rule.path and rule.kind not in (*BODY_KINDS, *POST_KINDS)
 
 
 def _pinned(names: object) -> set[str]:

@@ -7,7 +7,7 @@ import numpy as np
 from turbohtml import Element
 
 from blocklens.core.base.nodes import Nodes
-from blocklens.core.fields import FIELDS
+from blocklens.core.fields import Field
 from blocklens.core.page import class_names
 from blocklens.core.page.page import Page
 from blocklens.core.rules.candidates import elements_above
@@ -28,6 +28,8 @@ class Pointing:
     kind: str
     body: Nodes
     discussion: Discussion
+    field: Field | None = None
+    """The rule gives this field its value. A rule for the body or for posts has none."""
 
     @cached_property
     def element(self) -> Element:
@@ -38,7 +40,7 @@ class Pointing:
         snapshot = self.page.snapshot
         if other == self.node or snapshot.holds(self.node, other):
             return True
-        if snapshot.holds(other, self.node) or (self.kind in FIELDS and not FIELDS[self.kind].type.is_list):
+        if snapshot.holds(other, self.node) or (self.field and not self.field.type.is_list):
             return False
         return self._is_same_clutter(other) if self.kind == "drop" else self._is_next_in_series(other)
 

@@ -11,7 +11,6 @@ import numpy as np
 from turbohtml import Text
 
 from blocklens.core.base.nodes import Nodes
-from blocklens.core.fields import FIELDS
 from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import HEADINGS, TEXT
 from blocklens.core.rules.candidates import candidates_for, candidates_for_text, is_by_words
@@ -19,8 +18,9 @@ from blocklens.core.rules.intent import Pointing
 from blocklens.core.rules.names import Candidate, class_selectors
 from blocklens.core.rules.rule import BODY_KINDS
 from blocklens.core.rules.selector import Matches, find_matches
+from blocklens.core.rules.values import declared_alike, rung_of_value
 
-_MOST_PROPOSALS, _MOST_CHECKED = 6, 5
+_MOST_PROPOSALS, _MOST_DECLARED, _MOST_CHECKED = 6, 2, 5
 # These are added to a selector's risk. Taking the wrong text is worse than counting positions.
 _TAKES_TOO_MUCH, _TAKES_TOO_LITTLE, _ON_NO_OTHER_PAGE, _IDLE_MATCH = 12.0, 6.0, 4.0, 1.0
 _PARAGRAPH_TAGS = HEADINGS | {"p", "li", "ul", "ol", "dd", "dt", "dl", "pre", "blockquote"}
@@ -43,8 +43,10 @@ def rung_meant(pointing: Pointing) -> int:
     """Return the node of the ladder that a user means by pointing at a word."""
     page, kind = pointing.page, pointing.kind
     rungs, container = ladder(page, pointing.node, kind), page.flow.containers[pointing.node]
+    if kind == "posts":
+        return _message_meant(pointing, rungs)
     if kind not in BODY_KINDS:
-        return rungs[0]
+        return rung_of_value(pointing.field, page, rungs) if pointing.field else rungs[0]
     # A word stands for its paragraph, but a line to be dropped does not take its neighbours with it.
     while container in rungs[1:] and not (kind == "drop" and _has_several_lines(page, rungs[1])):
         rungs = rungs[1:]
@@ -54,6 +56,23 @@ def rung_meant(pointing: Pointing) -> int:
     # Of several elements around the very same text, one with a name makes the steadier selector.
     named = (one for one, size in zip(rungs, sizes, strict=True) if size == sizes[0] and page.names[one].strip())
     return next(named, rungs[0])
+
+
+def _message_meant(pointing: Pointing, rungs: list[int]) -> int:
+    """A word stands for the whole message of its post: the nearest box around it that is no mere paragraph."""
+    page, container = pointing.page, pointing.page.flow.containers[pointing.node]
+    boxes = rungs[rungs.index(container) :] if container in rungs else rungs
+    return next(
+        (one for one in boxes if page.snapshot.tags[one] not in _PARAGRAPH_TAGS or page.names[one].strip()), boxes[0]
+    )
+
+
+def propose_for_field(pointing: Pointing, others: Sequence[Page] = (), ending: str = "") -> dict[str, Matches]:
+    """A declared value comes first, since it outlives a redesign. `ending`, such as `::attr(href)`, ends the rest."""
+    selectors = [selector + ending for selector in propose(pointing, others)]
+    if pointing.field and selectors:
+        selectors[:0] = declared_alike(pointing.field, selectors[0], [pointing.page, *others])[:_MOST_DECLARED]
+    return {selector: find_matches(pointing.page, selector) for selector in selectors}
 
 
 def propose(pointing: Pointing, others: Sequence[Page] = ()) -> dict[str, Matches]:
@@ -131,7 +150,7 @@ def _misfits(pointing: Pointing, choices: list[tuple[int, ...]]) -> dict[tuple[i
         weights[np.isin(np.arange(len(weights)), pointing.body) == (pointing.kind == "keep")] = 0
     meant = _inside(page, [node for node in {node for shown in choices for node in shown} if means(node)])
     whole, misfits = max(weights[meant].sum(), 1), {}
-    field = FIELDS.get(pointing.kind)
+    field = pointing.field
     for shown in choices:
         is_first_enough = field and not field.type.takes_every_match and shown[0] == pointing.node
         taken = _inside(page, shown[:1] if is_first_enough else shown)

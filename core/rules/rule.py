@@ -14,13 +14,14 @@ from blocklens.core.inputs.source import is_public_suffix, site_of
 from blocklens.core.rules.selector import checked_selector
 
 BODY_KINDS = ("only", "keep", "drop")
+POST_KINDS = ("posts", "post_author", "post_date")
 EVERY_SITE = "*"
 """A rule with this for its site also holds on a page that names no site."""
 
 
 def rule_kinds(fields: Fields = FIELDS) -> list[str]:
     """A rule for any field but the body has that field's name."""
-    return [*BODY_KINDS, *(field.name for field in short_fields(fields))]
+    return [*BODY_KINDS, *(field.name for field in short_fields(fields)), *POST_KINDS]
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,11 @@
 1. A rule with a field's name, such as `title`, replaces that field's answer.
 2. `only` replaces the body with all that its matches show, but for the title and the list of keywords.
 3. `keep` adds to the body and `drop` takes from it. Where one's match lies inside the other's, the inner one wins.
+4. `posts` replaces a thread's posts, and `post_author` and `post_date` what is known of each.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import lru_cache
 
 import numpy as np
@@ -16,12 +17,14 @@ from blocklens.core.base.nodes import Nodes, no_nodes
 from blocklens.core.base.notes import Note
 from blocklens.core.base.trace import Finding, Span, Step, Verdict
 from blocklens.core.base.wording import quoted
-from blocklens.core.fields import Field
+from blocklens.core.fields import Field, noun_of
 from blocklens.core.fields.types import LIST, TEXT
+from blocklens.core.page.declared import is_ld
 from blocklens.core.page.page import Page
 from blocklens.core.page.tokens import tokens
 from blocklens.core.rules.fields import Reading, read_field, where_shown, without_repeats
-from blocklens.core.rules.rule import BODY_KINDS, Rule
+from blocklens.core.rules.posts import RuledDiscussion, with_credits, with_posts
+from blocklens.core.rules.rule import BODY_KINDS, POST_KINDS, Rule
 from blocklens.core.rules.selector import Matches, content_of, find_matches
 from blocklens.core.signals.posts import POSTS, Discussion
 from blocklens.core.stage import Context, Stage
@@ -78,12 +81,28 @@ def posts_stage(rules: tuple[Rule, ...]) -> Stage[Discussion] | None:
     """What a rule drops from the body goes from the posts and comments too."""
 
     def find(context: Context) -> Discussion:
-        shown = _shown(context.page, [rule for rule in rules if rule.kind in ("keep", "drop")], {})
-        dropped = {rule: nodes for rule, nodes in _decided_by(context.page, shown).items() if rule.kind == "drop"}
+        page, found, misses = context.page, context.result(POSTS), dict[Rule, Note]()
+        for kind in POST_KINDS:
+            found = _mend_posts(page, found, [rule for rule in rules if rule.kind == kind], misses)
+        shown = _shown(page, [rule for rule in rules if rule.kind in ("keep", "drop")], {})
+        dropped = {rule: nodes for rule, nodes in _decided_by(page, shown).items() if rule.kind == "drop"}
         cuts = (_step(Verdict.REFUSED, nodes, f"the rule {rule} matches it.") for rule, nodes in dropped.items())
-        return context.result(POSTS).without(list(filter(None, cuts)))
+        found = found.without(list(filter(None, cuts)))
+        return RuledDiscussion(**{one.name: getattr(found, one.name) for one in fields(found)}, misses=misses)
 
-    return Stage(_NAME, find, uses=[POSTS]) if any(rule.kind == "drop" for rule in rules) else None
+    return Stage(_NAME, find, uses=[POSTS]) if any(rule.kind in ("drop", *POST_KINDS) for rule in rules) else None
+
+
+def _mend_posts(page: Page, found: Discussion, rules: Sequence[Rule], misses: dict[Rule, Note]) -> Discussion:
+    """The rules are of one kind. Of those that give something, the first of the most particular is used."""
+    mended: dict[Rule, Discussion] = {}
+    for rule, matches in _matched(page, rules, misses):
+        changed = (with_posts if rule.kind == "posts" else with_credits)(found, rule, matches)
+        if changed and changed.posts:
+            mended[rule] = changed
+        else:
+            misses[rule] = _unmatched(rule, f"matches, but finds no {noun_of(rule.kind)} there")
+    return mended[_most_particular(list(mended))[0]] if mended else found
 
 
 @lru_cache(maxsize=4096)
@@ -124,11 +143,12 @@ def _apply_to_field(page: Page, field: Field, rules: Sequence[Rule], method: Fin
     texts = [text for rule in used for text in readings[rule].texts]
     texts = without_repeats(texts) if len(used) > 1 else texts
     also = ""
-    if field.is_users and not len(readings[used[0]].nodes):
-        readings[used[0]] = Reading(texts, shown := where_shown(field, page, texts))
+    is_methods_title = field.name == "title" and len(method.nodes) and _is_one_headline(texts[0], "".join(method.texts))
+    if (field.is_users or is_ld(used[0].selector)) and not len(readings[used[0]].nodes) and not is_methods_title:
+        readings[used[0]] = Reading(readings[used[0]].texts, shown := where_shown(field, page, texts))
         also = " The page shows the same here." if len(shown) else ""
     nodes = np.unique(np.concatenate([readings[rule].nodes for rule in used]))
-    if field.name == "title" and not len(nodes) and _is_one_headline(texts[0], "".join(method.texts)):
+    if is_methods_title and not len(nodes):
         # A declared title is still shown where the method found it, and the author and date are sought there.
         nodes = method.nodes
     otherwise = Step("rules", Verdict.REFUSED, None, f"the rule {used[0]} matches something else.")

@@ -5,27 +5,39 @@ from dataclasses import dataclass, replace
 from functools import cache
 from urllib.parse import urlsplit
 
+import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from blocklens.core.base.errors import BlocklensError
-from blocklens.core.explain.rule_preview import RulePreview, preview_rule
+from blocklens.core.base.nodes import Nodes
+from blocklens.core.explain.rule_preview import PagePreview, RulePreview, preview_rule, with_pointed_rule
 from blocklens.core.fields import Fields
+from blocklens.core.page.declared import is_ld
 from blocklens.core.page.page import Page
 from blocklens.core.pipeline.engine import Engine
 from blocklens.core.pipeline.settings import Settings
+from blocklens.core.rules import values
 from blocklens.core.rules.intent import Pointing
-from blocklens.core.rules.proposals import ladder, propose, rung_meant
-from blocklens.core.rules.rule import Rule
+from blocklens.core.rules.proposals import ladder, propose_for_field, rung_meant
+from blocklens.core.rules.rule import EVERY_SITE, Rule, rule_kinds
 from blocklens.core.rules.selector import Matches, checked_selector
 from blocklens.gui.models.inspection import Inspection
+from blocklens.gui.models.scene import Selection
 
-_BODY_RULES = {"only": "The body is only this", "keep": "Keep this", "drop": "Drop this"}
+_TITLES = {
+    "only": "The body is only this",
+    "keep": "Keep this",
+    "drop": "Drop this",
+    "posts": "This is a post",
+    "post_author": "This is a post’s author",
+    "post_date": "This is a post’s date",
+}
 OtherPages = Callable[[], Sequence[Page]]
 
 
 def rule_title(kind: str, fields: Fields) -> str:
-    if kind in _BODY_RULES:
-        return _BODY_RULES[kind]
+    if kind in _TITLES:
+        return _TITLES[kind]
     field = fields[kind]
     return f"These are the {field.noun}" if field.type.is_list else f"This is the {field.noun}"
 
@@ -40,7 +52,16 @@ class Draft:
     """This is the number of a rung, or None until the first trial has found the one that was meant."""
     typed: str | None = None
     """This selector takes the place of the one that is proposed for the chosen element."""
+    site: str = ""
     path: str = ""
+    new_type: str = ""
+    """The rule is for a new field of this type, which is declared when the rule is added."""
+    holder: int | None = None
+    """This link or picture has an address that a user's field could take."""
+    takes_address: bool = False
+
+    def declared_in(self, settings: Settings) -> Settings:
+        return settings.with_field(self.kind, self.new_type) if self.new_type else settings
 
 
 @dataclass(frozen=True)
@@ -81,27 +102,48 @@ class Picker(QObject):
         return "" if scene and scene.selection else "Select something on the page first."
 
     @property
-    def paths(self) -> list[str]:
-        """A rule can hold for the whole site, or under one of the folders in the page's address."""
+    def title(self) -> str:
+        return (
+            rule_title(self.draft.kind, self.draft.declared_in(self._inspection.settings).fields) if self.draft else ""
+        )
+
+    @property
+    def scopes(self) -> list[tuple[str, str]]:
+        """A rule can hold for the whole site, under one of the folders in the page's address, or for every site."""
         scene = self._inspection.scene
         folders = urlsplit(scene.result.page.address).path.split("/")[1:-1] if scene else []
-        return ["", *(f"/{'/'.join(folders[:count])}/" for count in range(1, min(len(folders), 3) + 1))]
+        paths = ["", *(f"/{'/'.join(folders[:count])}/" for count in range(1, min(len(folders), 3) + 1))]
+        return [*((self._inspection.site, path) for path in paths), (EVERY_SITE, "")]
 
-    def start(self, kind: str) -> None:
+    @property
+    def likely_type(self) -> str:
+        scene = self._inspection.scene
+        if scene and scene.selection and scene.result.page.snapshot.has_html:
+            return values.likely_type(scene.result.page, _pointed_in(scene.selection))
+        return "text"
+
+    def start(self, kind: str, new_type: str = "") -> None:
         scene = self._inspection.scene
         if self.obstacle or scene is None or scene.selection is None:
             self._inspection.status_message.emit(self.obstacle)
             return
-        page, selection = scene.result.page, scene.selection
-        node = selection.block.element if selection.node is None else selection.node
+        page, node = scene.result.page, _pointed_in(scene.selection)
         if rungs := ladder(page, node, kind):
             read_others = self.find_others()
             self._others = cache(lambda: [Engine(other) for other in read_others() if other.snapshot.has_html])
-            self._try(Draft(kind, node, rungs, 0 if selection.node is None else None))
+            chosen = 0 if scene.selection.node is None else None
+            draft = Draft(kind, node, rungs, chosen, site=page.site, new_type=new_type)
+            self._try(_with_holder(draft, page, self._inspection.settings))
+
+    def take_address(self, is_wanted: bool) -> None:
+        if self.draft:
+            self._try(replace(self.draft, takes_address=is_wanted, typed=None))
 
     def can_widen(self, step: int) -> bool:
         draft = self.draft
-        return draft is not None and draft.chosen is not None and 0 <= draft.chosen + step < len(draft.rungs)
+        if draft is None or draft.chosen is None or draft.takes_address:
+            return False
+        return 0 <= draft.chosen + step < len(draft.rungs)
 
     def widen(self, step: int) -> None:
         if self.draft and self.can_widen(step):
@@ -111,7 +153,7 @@ class Picker(QObject):
         """The selectors for the element come round in turn, from the fewest matches to the most."""
         if self.trial and self.trial.proposals:
             proposals = self.trial.proposals
-            selectors = sorted(proposals, key=lambda one: len(proposals[one].shown))
+            selectors = sorted(proposals, key=lambda one: len(proposals[one].with_owners.shown))
             present = self.trial.rule.selector if self.trial.rule else ""
             self.type_in(selectors[(selectors.index(present) + 1) % len(selectors) if present in selectors else 0])
 
@@ -119,15 +161,16 @@ class Picker(QObject):
         if self.draft:
             self._try(replace(self.draft, typed=selector))
 
-    def limit_to(self, path: str) -> None:
+    def limit_to(self, site: str, path: str) -> None:
         if self.draft:
-            self._try(replace(self.draft, path=path))
+            self._try(replace(self.draft, site=site, path=path))
 
     def add(self) -> None:
-        if self.trial and (rule := self.trial.rule):
+        if self.draft and self.trial and (rule := self.trial.rule):
+            settings = with_pointed_rule(self.draft.declared_in(self._inspection.all_settings), rule)
             self.cancel()
             self._inspection.select(None)
-            self._inspection.replace(self._inspection.all_settings.with_rule(rule))
+            self._inspection.replace(settings)
             self._inspection.status_message.emit(f"Added the rule {rule}.")
 
     def cancel(self) -> None:
@@ -137,36 +180,60 @@ class Picker(QObject):
             self.changed.emit()
 
     def _follow_result(self) -> None:
-        if self._inspection.scene is None:
+        # Undo may have taken the rule's field away.
+        kinds = rule_kinds(self.draft.declared_in(self._inspection.settings).fields) if self.draft else []
+        if self._inspection.scene is None or (self.draft and self.draft.kind not in kinds):
             self.cancel()
         elif self.draft:
             self._try(self.draft)
 
     def _try(self, draft: Draft) -> None:
         self.draft, self.trial = draft, None
-        settings, others = self._inspection.settings, self._others
+        settings, others = draft.declared_in(self._inspection.settings), self._others
 
         def take(trial: Trial) -> None:
-            if self.draft is draft and (scene := self._inspection.scene):
+            if self.draft is draft and self._inspection.scene:
                 self.draft, self.trial = replace(draft, chosen=trial.chosen), trial
-                matched = trial.preview.here.matches.shown if trial.preview else []
-                self._inspection.show_matches([scene.result.page.snapshot.subtree(one) for one in matched])
+                self._inspection.show_matches(_marked(trial.preview.here) if trial.preview else [])
                 self.changed.emit()
 
         self.changed.emit()
         self._inspection.ask("rule", lambda engine: _trial(engine, settings, draft, others()), take)
 
 
+def _pointed_in(selection: Selection) -> int:
+    return selection.block.element if selection.node is None else selection.node
+
+
+def _with_holder(draft: Draft, page: Page, settings: Settings) -> Draft:
+    field = draft.declared_in(settings).fields.get(draft.kind)
+    if not (field and field.is_users and not field.type.must_be and page.snapshot.has_html):
+        return draft
+    holder = values.address_holder(page, draft.pointed)
+    return replace(draft, holder=holder, takes_address=holder is not None and values.wants_address(field, page, holder))
+
+
+def _marked(preview: PagePreview) -> list[Nodes]:
+    """A declared value has no element, and is marked where the page shows the same."""
+    if is_ld(preview.rule.selector) and (finding := preview.change.after.findings.get(preview.rule.kind)):
+        return [np.array(line) for line in preview.matches.page.flow.by_paragraph(finding.nodes.tolist())]
+    return [preview.matches.page.snapshot.subtree(one) for one in preview.matches.with_owners.shown]
+
+
 def _trial(engine: Engine, settings: Settings, draft: Draft, others: Sequence[Engine]) -> Trial:
-    result, proposals = engine.run(settings), dict[str, Matches]()
-    pointing = Pointing(engine.page, draft.pointed, draft.kind, result.findings["body"].nodes, result.discussion)
+    page, result, proposals = engine.page, engine.run(settings), dict[str, Matches]()
+    body, field = result.findings["body"].nodes, settings.fields.get(draft.kind)
+    pointing = Pointing(page, draft.pointed, draft.kind, body, result.discussion, field)
     chosen = draft.chosen or 0
     try:
         if draft.chosen is None:
             chosen = draft.rungs.index(rung_meant(pointing))
-        proposals = propose(replace(pointing, node=draft.rungs[chosen]), [other.page for other in others])
+        node, ending = draft.rungs[chosen], ""
+        if draft.takes_address and draft.holder is not None:
+            node, ending = draft.holder, values.address_ending(page, draft.holder)
+        proposals = propose_for_field(replace(pointing, node=node), [other.page for other in others], ending)
         selector = next(iter(proposals)) if draft.typed is None else checked_selector(draft.typed)
-        rule = Rule(engine.page.site, draft.kind, selector, draft.path)
+        rule = Rule(draft.site, draft.kind, selector, draft.path)
         return Trial(chosen, proposals, preview_rule(rule, settings, engine, others))
     except BlocklensError as error:
         return Trial(chosen, proposals, error=str(error))

@@ -4,12 +4,13 @@ from html import escape
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QComboBox, QFrame, QLineEdit, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFrame, QLineEdit, QTreeWidget, QTreeWidgetItem
 
 from blocklens.core.base.wording import counted, quoted
 from blocklens.core.explain.rule_preview import RulePreview
+from blocklens.core.rules.rule import EVERY_SITE
 from blocklens.gui.models.inspection import Inspection
-from blocklens.gui.models.picker import Picker, rule_title
+from blocklens.gui.models.picker import Picker
 from blocklens.gui.widgets.icons import icon
 from blocklens.gui.widgets.parts import Line, accented, button, column, named, plain_label, row, shrinking
 
@@ -54,18 +55,21 @@ class PickerBar(QFrame):
         self.selector.setLineEdit(self.field)
         self.selector.setCompleter(None)  # type: ignore[arg-type]  # Qt takes None for no completion.
         self.selector.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
-        self.selector.setToolTip("Type CSS or XPath, or choose another selector for the same element")
+        self.selector.setToolTip("Type CSS, XPath or ld:Type.property, or choose another selector for the same element")
         self.narrower = button("Narrower", "Narrower (Ctrl+Down)", lambda: picker.widen(-1), icon="narrower")
         self.wider = button("Wider", "Wider (Ctrl+Up)", lambda: picker.widen(1), icon="wider")
         self.more = button(
             "More like it", "Try a selector with more matches, and at last the fewest", picker.next_selector
         )
+        self.address = QCheckBox("Its address")
+        self.address.setToolTip("Take where the link or the picture leads, in place of its words")
+        self.address.clicked.connect(picker.take_address)
         self.scope = named(QComboBox(), "Which pages the rule is for")
         self.scope.setMaximumWidth(170)
         self.scope.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.add = accented(button("Add rule", "Add the rule (Enter)", picker.add))
         self.cancel = button("Cancel", "Make no rule (Esc)", picker.cancel)
-        top = row(self.kind, self.selector, self.narrower, self.wider, self.more, wide=self.selector)
+        top = row(self.kind, self.selector, self.address, self.narrower, self.wider, self.more, wide=self.selector)
         self.warning, self.taken = plain_label(bold=True), TakenList()
         bottom = row(self.outcome, self.scope, self.cancel, self.add, wide=self.outcome)
         column(self, top, self.taken, self.warning, bottom, margin=6)
@@ -74,7 +78,7 @@ class PickerBar(QFrame):
         self.field.textEdited.connect(picker.type_in)
         self.field.returnPressed.connect(picker.add)
         self.selector.textActivated.connect(picker.type_in)
-        self.scope.activated.connect(lambda: picker.limit_to(self.scope.currentData()))
+        self.scope.activated.connect(lambda index: picker.limit_to(*picker.scopes[index]))
         picker.changed.connect(self._refresh)
         self.hide()
 
@@ -86,8 +90,10 @@ class PickerBar(QFrame):
             return
         if self.isHidden():
             self._open()
-        self.kind.setText(f"{rule_title(draft.kind, self._inspection.settings.fields)}: ")
-        self.scope.setCurrentIndex(self.scope.findData(draft.path))
+        self.kind.setText(f"{picker.title}: ")
+        self.scope.setCurrentIndex(self.scope.findData(draft.site + draft.path))
+        self.address.setVisible(draft.holder is not None)
+        self.address.setChecked(draft.takes_address)
         self.narrower.setEnabled(picker.can_widen(-1))
         self.wider.setEnabled(picker.can_widen(1))
         self.add.setEnabled(bool(trial and trial.rule))
@@ -101,9 +107,10 @@ class PickerBar(QFrame):
             with QSignalBlocker(self.selector):
                 self.selector.clear()
                 for number, (selector, found) in enumerate(trial.proposals.items()):
-                    matches = counted(len(found.shown), "element")
+                    shown = found.with_owners.shown
+                    tip = f"It matches {counted(len(shown), 'element')}." if shown else "The page declares this value."
                     self.selector.addItem(selector)
-                    self.selector.setItemData(number, f"It matches {matches}.", Qt.ItemDataRole.ToolTipRole)
+                    self.selector.setItemData(number, tip, Qt.ItemDataRole.ToolTipRole)
 
     def _show_outcome(self, sentence: str, preview: RulePreview | None) -> None:
         self.outcome.setText(sentence)
@@ -117,7 +124,7 @@ class PickerBar(QFrame):
         self.selector.clear()
         self._show_outcome("Looking for a steady selector…", None)
         self.scope.clear()
-        for path in self._picker.paths:
-            self.scope.addItem(self._inspection.site + path, path)
+        for site, path in self._picker.scopes:
+            self.scope.addItem("Every site" if site == EVERY_SITE else site + path, site + path)
         self.show()
         self.selector.setFocus()

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 from blocklens.core.pipeline.declared import DECLARED
 from blocklens.core.pipeline.settings import Settings
 from blocklens.core.rules.counts import RuleCounts
-from blocklens.core.rules.rule import Rule, covers
+from blocklens.core.rules.rule import EVERY_SITE, Rule, covers
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.widgets.icons import icon
 from blocklens.gui.widgets.parts import button, column, named, plain_label, row
@@ -67,10 +67,12 @@ class RulesPanel(QWidget):
         self.remove.setEnabled(False)
         sites = {*settings.sites, *(rule.site for rule in settings.rules)}
         for name in sorted(sites, key=lambda name: (not covers(name, site), name)):
-            item = _Item(name, partial(_without_site, settings, name))
+            item = _Item("Every site" if name == EVERY_SITE else name, partial(_without_site, settings, name))
             item.addChildren(entries := _entries(settings, name))
             self._rule_items += [entry for entry in entries if entry.rule]
             self.list.addTopLevelItem(item)
+        for name, type_name in settings.field_types.items():
+            self.list.addTopLevelItem(_Item(f"Your field {name}: {type_name}", partial(settings.without_field, name)))
         self.list.expandAll()
         self.show_counts(self._counts)
 

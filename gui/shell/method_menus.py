@@ -1,17 +1,20 @@
 """The menus that change what is extracted: Method and Rules."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QMenu
 
+from blocklens.core.fields import FIELDS, Field, short_fields
 from blocklens.core.inputs.loading import RENDER
 from blocklens.core.methods import METHODS
 from blocklens.core.pipeline.no_browser import can_run
-from blocklens.core.rules.rule import rule_kinds
+from blocklens.core.rules.rule import BODY_KINDS, POST_KINDS
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.picker import Picker, rule_title
 from blocklens.gui.shell.commands import Commands
+from blocklens.gui.shell.field_dialog import FieldDialog
 from blocklens.gui.widgets.actions import add_action, enable_or_ask_for_browser, keep, keep_checked
 
 _RULE_KEYS = {"only": "Ctrl+Shift+B", "keep": "Ctrl+Shift+K", "drop": "Ctrl+Shift+X"}
@@ -60,10 +63,40 @@ def fill_rules_menu(menu: QMenu, inspection: Inspection, picker: Picker) -> None
         reason.setText(picker.obstacle or f"On {inspection.site}")
 
     menu.aboutToShow.connect(explain)
-    for kind in rule_kinds():
-        if kind == "title":
-            menu.addSeparator()
-        action = add_action(
-            menu, f"{rule_title(kind, inspection.settings.fields)}…", partial(picker.start, kind), _RULE_KEYS.get(kind)
-        )
+
+    def add(where: QMenu, text: str, run: Callable[[], object], key: str | None = None) -> QAction:
+        action = add_action(where, f"{text}…", run, key)
         keep(action.setEnabled, lambda: not picker.obstacle, inspection.selection_changed)
+        return action
+
+    def add_rule(kind: str) -> QAction:
+        return add(
+            menu, rule_title(kind, inspection.settings.fields), partial(picker.start, kind), _RULE_KEYS.get(kind)
+        )
+
+    def ask_for_field() -> None:
+        FieldDialog(menu.parentWidget(), inspection.settings.fields, picker.likely_type, picker.start).open()
+
+    for kind in BODY_KINDS:
+        add_rule(kind)
+    menu.addSeparator()
+    for field in short_fields():
+        add_rule(field.name)
+    others = menu.addMenu("This is…")
+    add(others, "New field", ask_for_field)
+    others.addSeparator()
+    for kind in POST_KINDS:
+        add(others, rule_title(kind, FIELDS).removeprefix("This is ").capitalize(), partial(picker.start, kind))
+    users_fields: dict[Field, QAction] = {}
+
+    def follow_fields() -> None:
+        declared = [field for field in inspection.settings.fields.values() if field.is_users]
+        for field in declared:
+            if field not in users_fields:
+                users_fields[field] = add_rule(field.name)
+                menu.insertAction(others.menuAction(), users_fields[field])
+        for field, action in users_fields.items():
+            action.setVisible(field in declared)
+
+    inspection.settings_changed.connect(follow_fields)
+    follow_fields()
