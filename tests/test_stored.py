@@ -139,3 +139,15 @@ def test_labels_of_format_2_say_who_made_them_and_when(stored):
     assert (old.made_by, old.made_at, new.made_by, new.made_at[:10]) == ("", "", "A model", "2026-12-27")
     assert new == old
     assert new.text("body") == BODY
+
+
+def test_settings_of_version_3_keep_their_fields_and_rules():
+    settings = Settings.load(Path(__file__).parent / "stored" / "3" / "settings.toml")
+    assert settings.field_types == {"price": "number", "sizes": "list", "next_page": "text"}
+    assert [(rule.site, rule.kind) for rule in settings.rules] == [
+        ("*", "drop"),
+        ("*", "price"),
+        ("canal.example", "posts"),
+        ("canal.example", "next_page"),
+        ("canal.example", "sizes"),
+    ]

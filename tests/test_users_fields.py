@@ -28,8 +28,8 @@ HTML = (
 )
 PLAIN = Settings(method="expansion")
 OWN = Settings(
-    {"fields": {"reading_time": {}, "gear": {"type": "list", "rules": ["footer li"]}}},
     method="expansion",
+    fields={"reading_time": {}, "gear": {"type": "list", "rules": ["footer li"]}},
     sites={"canal.example": {"rules": {"reading_time": [".time"]}}},
 )
 VALUES = {"reading_time": "4 minutes", "gear": ["Rope, tarred", "A windlass"]}
@@ -44,11 +44,12 @@ def test_the_record_has_them_under_fields(engine):
     record = engine.run(OWN).record()
     assert record["fields"] == VALUES
     assert record["origins"]["reading_time"] == ["rule .time"]
+    assert VALUES.keys().isdisjoint(record)
 
 
 def test_other_settings_in_the_same_process_know_nothing_of_them(engine):
     engine.run(OWN)
-    assert engine.run(PLAIN).extraction.fields == {}
+    assert engine.run(PLAIN).record()["fields"] == {}
 
 
 def test_they_travel_to_another_process_with_the_settings(engine):

@@ -21,7 +21,7 @@ def csv_header(settings: Settings) -> str:
 
 
 def csv_row(record: Mapping[str, Any]) -> str:
-    return _line([*map(record.get, _FIRST), *record.get("fields", {}).values(), *map(record.get, _LAST)])
+    return _line([*map(record.get, _FIRST), *record["fields"].values(), *map(record.get, _LAST)])
 
 
 def is_records_csv(text: str) -> bool:

@@ -46,9 +46,8 @@ class Extraction:
     def record(self) -> dict[str, Any]:
         """Returns the object that `blocklens extract` writes for the page."""
         record = {one.name: getattr(self, one.name) for one in dataclasses.fields(self) if one.name != "settings"}
-        for name in ("fields", "rule_matches"):
-            if not record[name]:
-                del record[name]
+        if not self.rule_matches:
+            del record["rule_matches"]
         return record | {"error": None}
 
 

@@ -24,11 +24,12 @@ def with_changes(own: Settings, before: Settings, after: Settings) -> Settings:
     known = own.field_types | after.field_types
     types |= {rule.kind: known[rule.kind] for rule in kept + added if rule.kind in known.keys() - types.keys()}
     return Settings(
-        _merged(own.changed(), before.changed(), after.changed()) | {"fields": as_tables(types)},
+        _merged(own.changed(), before.changed(), after.changed()),
         method=own.method if after.method == before.method else after.method,
         model=own.model if after.model == before.model else after.model,
         sites=sites,
         rules=kept + added,
+        fields=as_tables(types),
     )
 
 

@@ -46,12 +46,13 @@ class Settings:
         model: str | PathLike[str] | None = None,
         sites: Mapping[str, Mapping[str, object]] | None = None,
         rules: Iterable[Rule] = (),
+        fields: Mapping[str, Mapping[str, object]] | None = None,
     ) -> None:
         self._revision = 0
         """`run_again` raises this, so that settings differ once an outside extractor is to be loaded afresh."""
         self._method = checked_method(DEFAULT_METHOD if method is None else method)
         self._model = os.path.abspath(model) if model else None  # noqa: PTH100, which keeps a symbolic link's name.
-        types, for_every_site = field_tables((values or {}).get("fields", {}))
+        types, for_every_site = field_tables(fields or {})
         self._types = {checked_name(name): checked_type(name, type_name) for name, type_name in types.items()}
         checked: dict[str, dict[str, Value | str]] = {}
         for site, overrides in (sites or {}).items():
@@ -61,7 +62,7 @@ class Settings:
         self._rules = in_order([*rules, *for_every_site, *of_sites])
         check_kinds(self._rules, self.fields)
         self._sites = {site: overrides for site, overrides in checked.items() if overrides}
-        given = _checked_values(_without(values or {}, ["fields"]))
+        given = _checked_values(values or {})
         may_be_described = given.get(AS_DESCRIBED.name) or any(
             one.get(AS_DESCRIBED.name) for one in self._sites.values()
         )
@@ -235,10 +236,8 @@ class Settings:
     def load(cls, path: str | PathLike[str]) -> "Settings":
         stored = settings_file.read(Path(path))
         try:
-            named: dict[str, Any] = {"sites": stored.sites, "rules": stored.rules}
-            return cls(
-                {**stored.values, "fields": as_tables(stored.types)}, method=stored.method, model=stored.model, **named
-            )
+            named: dict[str, Any] = {"sites": stored.sites, "rules": stored.rules, "fields": as_tables(stored.types)}
+            return cls(stored.values, method=stored.method, model=stored.model, **named)
         except SettingsError as error:
             raise SettingsError(f"{path}: {error}") from None
 
@@ -248,8 +247,7 @@ class Settings:
     def _with(self, **changes: Any) -> "Settings":
         own: dict[str, Any] = {"values": self._given, "method": self._method, "model": self._model}
         own |= {"sites": self._sites, "rules": self._rules, "fields": as_tables(self._types)}
-        own |= changes
-        changed = Settings({**own.pop("values"), "fields": own.pop("fields")}, **own)
+        changed = Settings(**own | changes)
         changed._revision = self._revision
         return changed
 

@@ -1,5 +1,6 @@
 """What else a user is likely to mean, on pointing at one element to make a rule."""
 
+import dataclasses
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,7 +8,7 @@ import numpy as np
 from turbohtml import Element
 
 from blocklens.core.base.nodes import Nodes
-from blocklens.core.fields import Field
+from blocklens.core.fields import FIELDS, Field, Fields
 from blocklens.core.page import class_names
 from blocklens.core.page.page import Page
 from blocklens.core.rules.candidates import elements_above
@@ -28,8 +29,12 @@ class Pointing:
     kind: str
     body: Nodes
     discussion: Discussion
-    field: Field | None = None
-    """The rule gives this field its value. A rule for the body or for posts has none."""
+    fields: Fields = dataclasses.field(default_factory=lambda: FIELDS)
+
+    @property
+    def field(self) -> Field | None:
+        """The rule gives this field its value. A rule for the body or for posts has none."""
+        return self.fields.get(self.kind)
 
     @cached_property
     def element(self) -> Element:

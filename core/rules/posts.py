@@ -39,7 +39,8 @@ def with_posts(found: Discussion, rule: Rule, matches: Matches) -> Discussion:
         if len(texts):
             old = found.post_around(int(texts[0]))
             frame = _frame(page, node, messages[max(number - 1, 0) : number + 2])
-            posts.append(Post(f"post {len(posts) + 1}", texts, frame, old and old.author, old and old.date))
+            author, date = (old.author, old.date) if old else (None, None)
+            posts.append(Post(f"post {len(posts) + 1}", texts, frame, author, date))
     steps = [Step("rules", Verdict.NOTED, None, f"the rule {rule} gives {counted(len(posts), 'post')}.")]
     steps += [Step("rules", Verdict.TAKEN, post, f"it is {post.name}, by the rule {rule}.") for post in posts]
     nodes = np.concatenate([no_nodes(), *(post.nodes for post in posts)])

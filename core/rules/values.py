@@ -1,4 +1,4 @@
-"""What a user means by pointing at a field's value, and the selectors that read the same from what the page declares."""
+"""What a user means by pointing at a field's value, and the selectors of declared values that give the same."""
 
 import re
 from collections.abc import Iterator, Sequence

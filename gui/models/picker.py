@@ -222,8 +222,9 @@ def _marked(preview: PagePreview) -> list[Nodes]:
 
 def _trial(engine: Engine, settings: Settings, draft: Draft, others: Sequence[Engine]) -> Trial:
     page, result, proposals = engine.page, engine.run(settings), dict[str, Matches]()
-    body, field = result.findings["body"].nodes, settings.fields.get(draft.kind)
-    pointing = Pointing(page, draft.pointed, draft.kind, body, result.discussion, field)
+    pointing = Pointing(
+        page, draft.pointed, draft.kind, result.findings["body"].nodes, result.discussion, result.fields
+    )
     chosen = draft.chosen or 0
     try:
         if draft.chosen is None:
