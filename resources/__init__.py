@@ -4,6 +4,7 @@ from pathlib import Path
 
 FOLDER = Path(__file__).parent
 ICON = FOLDER / "icon.svg"
+KINDS_MODEL = FOLDER / "kinds.model"
 MODEL = FOLDER / "auto.model"
 REPORT = FOLDER / "report.html"
 SAMPLES = {

@@ -1,0 +1,68 @@
+"""The chance of each kind of page. It follows from the page alone, so a method's own model may read it."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from blocklens import resources
+from blocklens.core.kinds.clues import Clues, read_clues
+from blocklens.core.kinds.message import LONGEST_FAILURE, own_prose, read_message
+from blocklens.core.kinds.model import KindModel, Numbers, load_kind_model
+from blocklens.core.page.page import Page
+
+CONTENT_KINDS = ("article", "thread", "product", "listing", "other")
+FAILURE_KINDS = ("error", "wall")
+KINDS = (*CONTENT_KINDS, *FAILURE_KINDS)
+
+_WALL_STATUS = re.compile(r"(?:40[1237]|429|451)\b")
+_ERROR_STATUS = re.compile(r"[45]\d\d\b")
+# Some servers send a whole article with an error's status. So a status only adds this much to the log-odds.
+_WEIGHT_OF_STATUS = 8
+
+
+@dataclass(frozen=True)
+class Guess:
+    chances: dict[str, float]
+    """Each of KINDS has one, and they add up to 1."""
+
+    @property
+    def kind(self) -> str:
+        """A page is an error or a wall only where the two together are likelier than not."""
+        is_failure = sum(self.chances[kind] for kind in FAILURE_KINDS) > 0.5
+        return max(FAILURE_KINDS if is_failure else CONTENT_KINDS, key=self.chances.__getitem__)
+
+
+def kind_chances(page: Page) -> dict[str, float]:
+    """Return the chance of each of KINDS. It is worked out once for a page."""
+    return page.once(guess_kind).chances
+
+
+def guess_kind(page: Page) -> Guess:
+    return guess_from(load_kind_model(resources.KINDS_MODEL), read_clues(page), message_of(page), page.snapshot.status)
+
+
+def message_of(page: Page) -> Clues | None:
+    """Return None for a page that is too long to be an error page or a wall, and has no status to say that it is."""
+    return read_message(page) if own_prose(page) <= LONGEST_FAILURE or kind_of_status(page.snapshot.status) else None
+
+
+def guess_from(model: KindModel, clues: Clues, message: Clues | None, status: str = "") -> Guess:
+    has_content, *failures = 1.0, 0.0, 0.0
+    if message:
+        odds = model.failure.log_odds(message)
+        if by_status := kind_of_status(status):
+            odds[0] -= _WEIGHT_OF_STATUS / 2
+            odds[1 + FAILURE_KINDS.index(by_status)] += _WEIGHT_OF_STATUS / 2
+        has_content, *failures = _chances(odds).tolist()
+    contents = (has_content * _chances(model.content.log_odds(clues))).tolist()
+    return Guess(dict(zip(KINDS, [*contents, *failures], strict=True)))
+
+
+def kind_of_status(status: str) -> str:
+    return "wall" if _WALL_STATUS.match(status) else "error" if _ERROR_STATUS.match(status) else ""
+
+
+def _chances(log_odds: Numbers) -> Numbers:
+    odds = np.exp(log_odds - log_odds.max())
+    return np.asarray(odds / odds.sum())

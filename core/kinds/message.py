@@ -1,0 +1,93 @@
+"""What a short page says first. Error pages and walls are known by this, in whatever frame they stand."""
+
+import re
+from itertools import pairwise
+
+import numpy as np
+
+from blocklens.core.kinds.clues import Clues, own_nodes
+from blocklens.core.page.page import Page, Paragraph
+from blocklens.core.page.snapshot import HEADINGS
+from blocklens.core.page.tokens import folded
+
+LONGEST_FAILURE = 4000
+"""No error page or wall has more bytes of its own outside links."""
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_WORD_OR_PAIR = re.compile(f"(?=([{_UNSPACED}]{{2}}))|((?:[^\\W{_UNSPACED}]|[\u0900-\u0963])+)")
+_YEAR = re.compile(r"(?<!© )(?<!\d)20[012]\d(?!\d)")
+_BANNER = re.compile("cookie|consent|gdpr|onetrust|dialog|modal|popup|(?<![a-z])cmp")
+_STEM = 5
+_SENTENCE_BYTES, _START_BYTES, _OPENING_BYTES = 60, 120, 600
+_LONGEST_HEADING, _MOST_LINES_ABOVE, _MOST_LINES = 200, 5, 20
+
+
+def own_prose(page: Page) -> int:
+    return int(page.prose[page.once(own_nodes)].sum())
+
+
+def read_message(page: Page) -> Clues:
+    snapshot, flow, paragraphs = page.snapshot, page.flow, own_paragraphs(page)
+    heading = _heading(page, paragraphs)
+    headline = flow.line(heading.nodes)[:_LONGEST_HEADING] if heading else ""
+    following = [one for one in paragraphs if not heading or one.nodes[0] > heading.nodes[0]]
+    section = _first_section(page, following)
+    opening = _opening(page, section, _OPENING_BYTES)
+    words = {
+        "heading": _terms(f"{snapshot.head.title[:_LONGEST_HEADING]}\n{headline}"),
+        "start": _terms(f"{headline}\n{_opening(page, section, _START_BYTES)}"),
+        "message": _terms(f"{headline}\n{opening}"),
+    }
+    measures = {
+        "prose": sum(one.prose for one in paragraphs),
+        "section_prose": sum(one.prose for one in section),
+        "sentences": sum(one.prose >= _SENTENCE_BYTES for one in section),
+        "fields": page.once(own_nodes)[snapshot.with_tag("input")].sum(),
+        "early_dates": len(_YEAR.findall(opening)),
+        "published": bool(snapshot.head.declared("article:published_time") or page.linked_data.values("datePublished")),
+    }
+    return Clues(words, measures)
+
+
+def own_paragraphs(page: Page) -> list[Paragraph]:
+    """A cookie banner makes no wall of the page under it. It counts only where the page says nothing else."""
+    is_own, in_banner = page.once(own_nodes), np.zeros(len(page.snapshot), dtype=bool)
+    banner_names = set(filter(_BANNER.search, set(page.names)))
+    for node, names in enumerate(page.names):
+        if names in banner_names and page.snapshot.tags[node] not in ("html", "body"):
+            in_banner[node : page.snapshot.ends[node]] = True
+    paragraphs = [one for one in page.paragraphs if one.prose and is_own[one.nodes[0]]]
+    outside = [one for one in paragraphs if not in_banner[one.nodes[0]]]
+    has_content = page.sizes[is_own & ~in_banner].sum() > _OPENING_BYTES
+    return outside if has_content or sum(one.prose for one in outside) >= _SENTENCE_BYTES / 2 else paragraphs
+
+
+def _heading(page: Page, paragraphs: list[Paragraph]) -> Paragraph | None:
+    """Return the first of the highest headings. A low one that stands far down heads something else."""
+    tags = page.snapshot.tags
+    headings = [one for one in paragraphs if tags[one.container] == "h1"]
+    headings += [one for one in paragraphs[:_MOST_LINES_ABOVE] if tags[one.container] in HEADINGS]
+    return min(headings, key=lambda one: tags[one.container], default=None)
+
+
+def _first_section(page: Page, paragraphs: list[Paragraph]) -> list[Paragraph]:
+    """Teasers may follow a notice. They begin with a heading that is a link."""
+    snapshot, start = page.snapshot, paragraphs[0].nodes[0] if paragraphs else 0
+    teasers = (node for node in snapshot.with_tag(*HEADINGS) if page.flow.links[snapshot.ends[node] - 1] >= 0)
+    end = next((node for node in teasers if node > start), len(snapshot))
+    return [one for one in paragraphs if one.nodes[0] < end]
+
+
+def _opening(page: Page, paragraphs: list[Paragraph], size: int) -> str:
+    text = "\n".join(page.flow.line(one.nodes) for one in paragraphs[:_MOST_LINES])
+    return text.encode(errors="replace")[:size].decode(errors="ignore")
+
+
+def _terms(text: str) -> set[str]:
+    """These are words, their stems and pairs of stems. In a script without spaces, any two characters are a word."""
+    words = [pair or word for pair, word in _WORD_OR_PAIR.findall(folded(text))]
+    stems = [word[:_STEM] for word in words]
+    return {
+        *words,
+        *(f"{stem}-" for stem in stems if len(stem) == _STEM),
+        *map("+".join, pairwise(stems)),
+    }

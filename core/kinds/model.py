@@ -1,0 +1,84 @@
+"""The two learned classifiers, and their file: numpy arrays in a zip archive. Words are known only by their hashes."""
+
+import io
+import zlib
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+from functools import cache
+from itertools import repeat
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from blocklens.core.base.files import write_output
+from blocklens.core.kinds.clues import Clues
+
+Numbers = NDArray[np.float64]
+Hashes = NDArray[np.uint32]
+
+
+def hashes_of(group: str, words: Iterable[str]) -> Hashes:
+    """A word has another hash in each group, since it means one thing in an address and another in a heading."""
+    encoded = "\0".join(words).encode(errors="replace").split(b"\0")
+    return np.fromiter(map(zlib.crc32, filter(None, encoded), repeat(zlib.crc32(group.encode()))), np.uint32)
+
+
+def word_value(count: int) -> float:
+    """Each word counts for less where its group has many."""
+    return float((count + 5) ** -0.5)
+
+
+def places_in(vocabulary: Hashes, hashes: Hashes) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
+    """Return where each hash is in the sorted vocabulary, and whether it is there at all."""
+    places = np.searchsorted(vocabulary, hashes) % len(vocabulary)
+    return places, vocabulary[places] == hashes
+
+
+@dataclass(frozen=True, eq=False)
+class Classifier:
+    """This is a logistic regression. The last axis of each array of weights has one entry for each class."""
+
+    vocabulary: Hashes
+    word_weights: NDArray[np.float16]
+    measures: NDArray[np.str_]
+    steps: Numbers
+    """Each measure has a row of rising thresholds."""
+    measure_weights: Numbers
+    """A measure has a weight for each number of its thresholds that a page may pass."""
+    bias: Numbers
+
+    def log_odds(self, clues: Clues) -> Numbers:
+        of_words = sum(self.of_words(group, words).sum(axis=0) for group, words in clues.words.items())
+        return np.asarray(self.bias + of_words + self.of_measures(clues).sum(axis=0))
+
+    def of_words(self, group: str, words: Iterable[str]) -> Numbers:
+        """Return what each word adds to each class's log-odds."""
+        places, is_known = places_in(self.vocabulary, hashes_of(group, words))
+        return np.asarray(self.word_weights[places] * (is_known * word_value(len(places)))[:, None])
+
+    def of_measures(self, clues: Clues) -> Numbers:
+        """Return what each measure adds to each class's log-odds, beyond what it adds on an average page."""
+        values = np.array([clues.measures[name] for name in self.measures.tolist()])
+        return np.asarray(self.measure_weights[np.arange(len(values)), (values[:, None] > self.steps).sum(axis=1)])
+
+
+@dataclass(frozen=True, eq=False)
+class KindModel:
+    content: Classifier
+    """This tells apart the kinds of page that have content."""
+    failure: Classifier
+    """This tells a page with content from an error page and a wall."""
+
+    def save(self, path: Path) -> None:
+        arrays = {f"{part}.{name}": array for part, one in vars(self).items() for name, array in vars(one).items()}
+        file = io.BytesIO()
+        np.savez_compressed(file, **arrays)
+        write_output(path, file.getvalue())
+
+
+@cache
+def load_kind_model(path: Path) -> KindModel:
+    with np.load(path) as arrays:
+        parts = ([arrays[f"{part.name}.{one.name}"] for one in fields(Classifier)] for part in fields(KindModel))
+        return KindModel(*(Classifier(*part) for part in parts))
