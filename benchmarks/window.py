@@ -24,6 +24,7 @@ from blocklens.browser import capture
 from blocklens.core import Settings, extract
 from blocklens.core.inputs.folders import pages_in
 from blocklens.gui.layers import SWITCHES
+from blocklens.gui.shell.arrangements import Panel
 from blocklens.gui.shell.window import Window
 
 DRAGS = (
@@ -83,6 +84,7 @@ def show(window: Window, painted: Painted, page: Path, method: str) -> None:
     window.inspection.replace(Settings(method=method))
     if window.loader.source != str(page):
         window.loader.open(str(page))
+    window.docks.bring_up(Panel.SETTINGS)
     painted.wait(page)
     until(lambda: not window.inspection.is_busy)
     pause(0.1)
