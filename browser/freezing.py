@@ -42,7 +42,7 @@ def freeze_tab(tab: Tab, snapshot: Snapshot) -> Frozen:
     source, saved = snapshot.source, tab.saved
     if saved is None or tab.scripts or tab.loading.remote:
         if saved is not None:
-            raise PageError(f"{source} is frozen only with page.scripts and page.remote off.")
+            raise PageError(f"{source} cannot be added while page.scripts or page.remote is on. Switch them off first.")
         return _freeze_live(tab, snapshot)
     path = Path(source)
     is_file = os.path.isfile(source)  # noqa: PTH113, since Path raises on a name that is too long.
@@ -70,7 +70,7 @@ def _freeze_live(tab: Tab, live: Snapshot) -> Frozen:
         difference = _difference(live, load_and_wait(again, Input(live.source, data)))
     finally:
         again.close()
-    warning = f"The frozen copy of {live.source} {difference}." if difference else ""
+    warning = f"The saved copy of {live.source} {difference}." if difference else ""
     return Frozen(live.url, ".mhtml", data, warning)
 
 
@@ -97,7 +97,7 @@ def _saved_by_browser(tab: Tab, source: str) -> bytes:
 def _difference(live: Snapshot, frozen: Snapshot) -> str:
     live_flow, frozen_flow = Flow(live), Flow(frozen)
     if live_flow.text(live_flow.texts) != frozen_flow.text(frozen_flow.texts):
-        return "has other text than the live page"
+        return "does not have the same text as the live page"
     live_tops, frozen_tops = _paragraph_tops(live, live_flow), _paragraph_tops(frozen, frozen_flow)
     moved = np.abs(live_tops - frozen_tops).max(initial=0) if len(live_tops) == len(frozen_tops) else 0
     return f"has its text up to {moved:.0f} px from where the live page has it" if moved > _TOLERANCE_PX else ""

@@ -30,7 +30,7 @@ def require_display() -> None:
         return
     if not os.environ.get("DISPLAY"):
         raise SetupError(
-            "There is no display for the window: use a desktop, or install xvfb and start it with xvfb-run."
+            "There is no display for the window. Use a desktop, or install xvfb and run Blocklens under xvfb-run."
         )
     from PySide6.QtCore import QLibraryInfo
 

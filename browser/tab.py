@@ -217,7 +217,7 @@ class Tab(QObject):
         elif "past_limit" in data:
             self._fail(past_limit(self._source, data["past_limit"]))
         elif not data or (self.online and not is_url(self._address)):
-            self._fail(f"{self._source} gave no page to measure.")
+            self._fail(f"{self._source} did not load as a page that can be read.")
         else:
             self._add_html(load, data)
 
@@ -232,7 +232,7 @@ class Tab(QObject):
             data["status"] = document.status
         snapshot = from_json(data)
         if self.online and is_binary(next(filter(None, snapshot.texts), "")):
-            self._fail(f"{self._source} is not an HTML page, though its server says so.")
+            self._fail(f"{self._source} is not an HTML page, although its server labels it as HTML.")
         elif follows_markup and fits_markup(snapshot):
             self._succeed(snapshot)
         else:
@@ -244,7 +244,7 @@ class Tab(QObject):
         if rows.startswith("["):
             self._succeed(replace(snapshot, dom_rows=rows.encode()))
         else:
-            self._fail(f"{self._source} gave no page to measure.")
+            self._fail(f"{self._source} did not load as a page that can be read.")
 
     def _succeed(self, snapshot: Snapshot) -> None:
         self._waiting = False

@@ -163,7 +163,7 @@ def _held_until_a_success(outcomes: Iterator[Outcome], output: Path) -> Iterator
             if not outcome.error:
                 break
         else:
-            raise PageError(f"No page could be read, so {output} is left as it is.")
+            raise PageError(f"No page could be read, so {output} was not changed.")
         held.seek(0)
         yield from (Outcome(*json.loads(line)) for line in held)
     yield from outcomes

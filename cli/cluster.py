@@ -56,7 +56,7 @@ def on_cluster(address: str, job: Job, pages: Iterable[Input]) -> Iterator[Outco
             yield from in_order(submit, pages, PAGES_AHEAD * max(threads, 16))
         except (CancelledError, OSError, RuntimeError, ImportError) as error:
             cause = str(error).partition("\n")[0].rstrip(".") or "the connection is lost"
-            raise SetupError(f"The cluster at {address} failed ({cause}); --resume goes on from here.") from None
+            raise SetupError(f"The cluster at {address} failed ({cause}). Run again with --resume to go on.") from None
 
 
 @dataclass(frozen=True)

@@ -73,7 +73,7 @@ def read_kept(job: Job, output: Path, pages: Iterator[Input]) -> KeptRecords:
     if kept.count and origins:
         _refuse_other_conditions(output, origins.conditions, job.conditions())
     elif kept.count:
-        print_messages([f"The settings and pages that wrote {output} are not known, and are taken to be the same."])
+        print_messages([f"It is not known which settings and pages wrote {output}. Resuming as if they were the same."])
     return kept
 
 

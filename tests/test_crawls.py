@@ -77,7 +77,7 @@ def test_records_keep_the_order_the_fields_and_the_sites_settings(call, crawl, t
         ('{"html": 5}', "html that is not text"),
         ('{"html": "No markup"}', "not an HTML page"),
         ('{"path": "gone.html"}', "There is no file at"),
-        ('{"path": "a\\u0000"}', "no file can have"),
+        ('{"path": "a\\u0000"}', "not a valid file name"),
         ('{"source": "a.html", "body": ""}', "is a result"),
     ],
     ids=lambda value: value[:20],

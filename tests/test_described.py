@@ -172,7 +172,7 @@ def test_the_switch_in_the_window(make_window, qtbot):
     assert not rows["running.far"].isEnabled()
     assert "is off" in rows["running.far"].toolTip()
     assert not rows["keywords.reach_below"].isEnabled()
-    assert "keywords.by_distance" in rows["keywords.reach_below"].toolTip()
+    assert DECLARED["keywords.by_distance"].title in rows["keywords.reach_below"].toolTip()
     rows["trim.title"].label.click()
     assert inspection.scene.result.title not in inspection.scene.result.body
 

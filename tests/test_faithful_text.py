@@ -106,9 +106,7 @@ def test_other_hidden_text_stays_hidden(read):
 def test_what_cannot_be_carried_is_counted(read):
     missing = "<p>The keeper has filmed the work,<sup><a href=#gone>1</a></sup> and shows it on request.</p>"
     result = read(f"{missing}<video></video><iframe width=400 height=300></iframe><svg width=9 height=9></svg>")
-    assert result.notes == [
-        "The output cannot carry all that the body has. It lacks 1 video, 1 embedded frame, 1 footnote."
-    ]
+    assert result.notes == ["The output lacks 1 video, 1 embedded frame, 1 footnote, which it cannot carry."]
 
 
 def test_each_picture_has_its_real_address_once(read):

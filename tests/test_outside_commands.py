@@ -87,7 +87,7 @@ def test_tuning_a_function_writes_settings_that_open(call):
     assert status == 0
     assert "body is 1.000" in output
     assert "no settings" in errors
-    assert "leaves out the method" in errors
+    assert "was not saved" in errors
     assert Settings.load("tuned.toml") == Settings()
 
 

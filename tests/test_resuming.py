@@ -70,7 +70,7 @@ def test_an_output_with_no_note_of_its_settings_resumes_with_a_message(batch, ou
     resume_file.path_for(out).unlink()
     status, _, error = batch("--resume")
     assert (status, out.read_bytes()) == (0, whole)
-    assert "are not known" in error
+    assert "It is not known" in error
 
 
 def test_failed_pages_are_tried_again_in_their_places(batch, pages, out):

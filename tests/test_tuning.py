@@ -94,7 +94,7 @@ def test_the_warning_counts_every_page_that_was_trained_on(call, captions, tmp_p
         del record["site"]
     (captions / "truth.jsonl").write_text("\n".join(map(json.dumps, records)), "utf-8")
     assert "on 12 pages" in call("train", captions, "--further", "-o", tmp_path / "a.model")[1]
-    assert "sites of 12 of these pages" in call("evaluate", captions, "--model", tmp_path / "a.model")[2]
+    assert "12 of these pages are from sites" in call("evaluate", captions, "--model", tmp_path / "a.model")[2]
 
 
 @pytest.mark.starts_browser

@@ -37,7 +37,9 @@ def notes_on_body(page: Page, body: Nodes) -> Iterator[Note]:
         return
     chosen = snapshot.mask(body)
     if any(_has_chosen(page, chosen, fold) for fold in snapshot.unfolded):
-        yield Note("unfolded", "Some of the body was folded away, and has been opened; page.unfold turns that off.")
+        yield Note(
+            "unfolded", "Some of the body was folded away, and has been opened. Switch page.unfold off to leave it out."
+        )
     if any(_has_chosen(page, chosen, holder) for holder in snapshot.left_folded):
         yield Note("left-folded", "Text that is folded away in the body was left out, since page.unfold is off.")
     if lacking := note_on_losses(page, body):
@@ -47,14 +49,14 @@ def notes_on_body(page: Page, body: Nodes) -> Iterator[Note]:
         one.before >= 0 and chosen[one.before] and not chosen[one.code].any() for one in listings if one.code
     ):
         blocks = counted(int(count), "block")
-        yield Note("code-left-out", f"The body leaves out {blocks} of code that its text leads up to.")
+        yield Note("code-left-out", f"The body leaves out {blocks} of code, although its text introduces that code.")
 
 
 def note_on_losses(page: Page, body: Nodes) -> str:
     """This is empty where the output carries all of the body."""
     chosen = page.snapshot.mask(body)
     amounts = ", ".join(f"{count} {names[count > 1]}" for names, count in _losses(page, chosen).items())
-    return f"The output cannot carry all that the body has. It lacks {amounts}." if amounts else ""
+    return f"The output lacks {amounts}, which it cannot carry." if amounts else ""
 
 
 def _has_chosen(page: Page, chosen: NDArray[np.bool_], element: int) -> bool:

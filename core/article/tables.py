@@ -21,7 +21,9 @@ def without_tables(body: Stage[Finding]) -> Stage[Finding]:
             if len(cut) and nesting.is_data_table(table):
                 kept[cut] = False
                 test = Test(TABLES, False, False)
-                steps.append(Step("cut", Verdict.REFUSED, Span("cut", cut), "it is a table.", test))
+                steps.append(
+                    Step("cut", Verdict.REFUSED, Span("cut", cut), "it is a table, and “Keep tables” is off.", test)
+                )
         return Finding(np.flatnonzero(kept), steps, confidence=found.confidence)
 
-    return Stage("the choice of output", cut_out, role="body", settings=[TABLES], uses=[body])
+    return Stage("the output settings", cut_out, role="body", settings=[TABLES], uses=[body])

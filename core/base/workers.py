@@ -32,7 +32,9 @@ class WorkerDied(BlocklensError):
     """A worker process ended in the middle of a job."""
 
     def __init__(self, *, timed_out: bool = False) -> None:
-        super().__init__("it ran past --timeout." if timed_out else "its process died, perhaps for lack of memory.")
+        super().__init__(
+            "it took longer than --timeout allows." if timed_out else "its process died, perhaps for lack of memory."
+        )
         self.timed_out = timed_out
 
 

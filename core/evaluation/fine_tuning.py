@@ -35,7 +35,9 @@ class Trained:
 
     def sentences(self) -> list[str]:
         gain = self.held_out
-        verdict = ["It does not beat the present model there."] if gain.pages and gain.gain < LEAST_GAIN else []
+        verdict = (
+            ["On those pages it is no better than the present model."] if gain.pages and gain.gain < LEAST_GAIN else []
+        )
         return [
             f"Trained further on {counted(self.pages, 'page')}.",
             str(gain),
@@ -49,7 +51,7 @@ def examples_of(
 ) -> list[Example | str]:
     """A page that failed has a sentence in place of its example. `further` names a model to train further."""
     job, found = partial(_example, scorer.cache, loading, further), list[Example | str]()
-    for one in scorer.workers.map(job, entries, lambda entry: f"{entry.path} ended the process that read it."):
+    for one in scorer.workers.map(job, entries, lambda entry: f"{entry.path} crashed the process that read it."):
         found.append(one)
         progress(len(found), len(entries))
     return found
@@ -97,7 +99,7 @@ def seen_pages(entries: Sequence[Entry], scores: ScoresByPage, settings: Setting
 def seen_warning(entries: Sequence[Entry], scores: ScoresByPage, settings: Settings) -> str:
     """A model's score on sites that it learned from says little about other sites."""
     if seen := seen_pages(entries, scores, settings):
-        return f"The model has learned from the sites of {seen:,} of these pages, so it scores too well there."
+        return f"The score is too high: {seen:,} of these pages are from sites that the model was trained on."
     return ""
 
 

@@ -36,13 +36,15 @@ class Gain:
 
     def __str__(self) -> str:
         if not self.pages:
-            return "There are too few sites to hold any out, so there is no telling whether this helps on others."
+            return "This was not checked on other sites, since there are too few sites to hold any out."
         found = (
             f"On {counted(self.pages, 'page')} from {counted(self.sites, 'held-out site')}, {self.goal} goes from "
             f"{self.before:.3f} to {self.after:.3f}: {self.better} better, {self.worse} worse."
         )
         if not self.is_telling:
-            return f"{found} That is too few pages to tell; it takes {FEWEST_PAGES} from {FEWEST_SITES} sites."
+            return (
+                f"{found} That is too few pages to tell. A fair check needs {FEWEST_PAGES} from {FEWEST_SITES} sites."
+            )
         doubt = ", so it may be chance" if self.low <= 0 < self.gain else ""
         return f"{found} The gain's 90% interval is {self.low:+.3f} to {self.high:+.3f}{doubt}."
 

@@ -59,7 +59,7 @@ class LearntRules:
         for goal in self.settings.fields:
             old, new = (figure(goal, self.entries, scores) for scores in (self.before, self.after))
             if old != new:
-                found.append(f"On the pages that were learnt from, {goal} goes from {old:.3f} to {new:.3f}.")
+                found.append(f"On the pages that the rules were learnt from, {goal} goes from {old:.3f} to {new:.3f}.")
         if unknown := sum(not one.site and not one.error for one in self.before.values()):
             found.append(f"No rule can cover {counted(unknown, 'page')} with no address; a corpus gives it as `url`.")
         return found
@@ -84,7 +84,7 @@ def learn_rules(
 
     job = partial(_search_site, scorer.cache, scorer.loading.under(settings), settings)
     samples = [_sample(own, before) for own in by_site.values()]
-    outcomes = scorer.workers.map(job, samples, lambda some: f"The site of {some[0].path} ended a worker process.")
+    outcomes = scorer.workers.map(job, samples, lambda some: f"The site of {some[0].path} crashed a worker process.")
     rules, done = list[Rule](), 0
     for own, outcome in zip(by_site.values(), outcomes, strict=True):
         if isinstance(outcome, str):

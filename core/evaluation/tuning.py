@@ -53,8 +53,13 @@ class Tuned:
         tuned = f"On the {counted(self.pages, 'page')} tuned on, {self.held_out.goal}"
         if not self.changes:
             few = [] if self.held_out.is_telling else ["There are too few pages to tell how they do on other sites."]
-            return [f"{tuned} is {self.before:.3f}, and nothing beat that. The present settings are kept.", *few]
-        kept = [] if self.is_better else ["The gain did not hold, so the present settings are kept."]
+            return [
+                f"{tuned} is {self.before:.3f}, and no other settings scored higher. The present settings are kept.",
+                *few,
+            ]
+        kept = (
+            [] if self.is_better else ["The gain did not hold on the held-out sites, so the present settings are kept."]
+        )
         return [f"{tuned} goes from {self.before:.3f} to {self.after:.3f}.", str(self.held_out), *kept]
 
 
@@ -92,7 +97,7 @@ def tune(
     after = scorer.scores(held, present.updated(changes), progress.silent)
     gain, warnings = measure_gain(goal, held, before, after), [one.error for one in before.values()]
     if not probes:
-        warnings.append(f"The method {present.method} has no settings that bear on the {goal}.")
+        warnings.append(f"The method {present.method} has no settings that affect the {goal}.")
     if goal != "segments":
         warnings.append(seen_warning(entries, before, present))
     return Tuned(present, changes, len(own), value({}), value(changes), gain, list(filter(None, warnings)))

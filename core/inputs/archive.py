@@ -126,7 +126,9 @@ class Archive:
         try:
             yield reader
         except ArchiveLoadFailed:
-            raise stream.damage or PageError(f"{self.path} cannot be read: it is damaged or is no WARC.") from None
+            raise stream.damage or PageError(
+                f"{self.path} cannot be read: it is damaged, or is not a WARC file."
+            ) from None
 
     @cached_property
     def _is_gzipped_by_record(self) -> bool:

@@ -138,7 +138,7 @@ class CrawlLine:
 
     def _path_to(self, path: str) -> Path:
         if "\0" in path:
-            raise self._fault("has a path that no file can have")
+            raise self._fault("has a path that is not a valid file name")
         folder = Path(self.file).absolute().parent
         # A crawl that was made on Windows parts its folders by backslashes.
         return folder / (path if os.path.exists(folder / path) else path.strip().replace("\\", "/"))  # noqa: PTH110

@@ -107,7 +107,9 @@ def _items(name: str, stream: BufferedReader, encoding: str) -> Iterator[bytes]:
             yield json.dumps(item, ensure_ascii=False, default=float).encode(errors="replace")
             number += 1
     except (ijson.JSONError, ValueError, RecursionError):
-        cause = "it is cut short, is not in Unicode, or has what JSON does not allow, such as NaN or a last comma"
+        cause = (
+            "it is cut short, is not in Unicode, or has something that JSON forbids, such as NaN or a trailing comma"
+        )
         raise PageError(f"{shown_name(name)} cannot be read after item {number}: {cause}.") from None
 
 

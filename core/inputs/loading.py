@@ -14,7 +14,7 @@ SECTION = Section("page", "Loading")
 RENDER = SECTION.switch(
     "render",
     True,
-    "Lay the page out in a browser. Without one, its markup alone is read, which is many times faster.",
+    "Lay the page out in a browser. When this is off, only the HTML is read, which is many times faster.",
     title="Use a browser",
 )
 WIDTH = SECTION.count(
@@ -30,7 +30,10 @@ SCRIPTS = SECTION.switch(
     title="Run a saved page's scripts",
 )
 REMOTE = SECTION.switch(
-    "remote", False, "Let a saved page fetch what it lacks from the network.", title="Let a saved page use the network"
+    "remote",
+    False,
+    "Let a saved page fetch missing styles and pictures from the network.",
+    title="Let a saved page use the network",
 )
 UNFOLD = SECTION.switch(
     "unfold", True, 'Open text that is folded away: closed details, tabs and "read more".', title="Open folded text"

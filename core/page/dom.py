@@ -64,7 +64,9 @@ class Dom:
 
     def __init__(self, snapshot: Snapshot) -> None:
         if not snapshot.has_html:
-            raise PageError(f"The snapshot of {snapshot.source} is of an older format with no HTML; take it again.")
+            raise PageError(
+                f"The snapshot of {snapshot.source} is of an older format with no HTML. Capture the page again."
+            )
         self._snapshot = snapshot
         self._xpath_trees: dict[bool, XPathTree] = {}
 
@@ -165,7 +167,9 @@ def _build_from_markup(snapshot: Snapshot) -> tuple[Document, _Counterparts]:
                 content.extract()
     counterparts = counterparts_in_document(snapshot, document)
     if len(counterparts) < len(snapshot) or not all(_is_same(snapshot, *pair) for pair in counterparts.items()):
-        raise PageError(f"The HTML in the snapshot of {snapshot.source} does not fit its nodes; take it again.")
+        raise PageError(
+            f"The HTML in the snapshot of {snapshot.source} does not match its nodes. Capture the page again."
+        )
     for template in templates:
         if "shadowrootmode" in template.attrs and isinstance(host := template.parent, Element):
             host.append(template)

@@ -16,9 +16,9 @@ def inactive_settings(settings: Settings) -> dict[Setting[Any], str]:
     reasons: dict[Setting[Any], str] = {}
     for setting in method.settings:
         if setting not in in_use:
-            reasons[setting] = "Every addition that uses this is off."
+            reasons[setting] = "This has no effect, since every addition that uses it is off."
         elif setting.needs and not settings[setting.needs]:
-            reasons[setting] = f"This acts only while {setting.needs.name} is on."
+            reasons[setting] = f"This has no effect until “{setting.needs.title}” is switched on."
     if not settings[RENDER]:
         reasons |= dict.fromkeys(weights.SECTION.settings, "With no browser there are no blocks.")
         reasons |= dict.fromkeys((SCRIPTS, REMOTE), "With no browser no script runs, and nothing is fetched.")

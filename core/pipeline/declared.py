@@ -15,7 +15,7 @@ _GENERAL = Section("", "The patents")
 AS_DESCRIBED = _GENERAL.switch(
     "as_described",
     False,
-    "Run regions, sampling or expansion as its patent has it: with none of our additions, and its own defaults.",
+    "Run regions, sampling or expansion exactly as its patent describes it, without our additions or defaults.",
     title="As the patent describes it",
 )
 _FOR_EVERY_METHOD = [*weights.SECTION.settings, *loading.SECTION.settings, *output.SECTION.settings]

@@ -225,7 +225,9 @@ class Settings:
     def note_on_saving(self) -> str:
         """This tells the user of a method that a file cannot keep. It is empty where there is none."""
         left_out = ", ".join(filter(is_users_method, self.methods))
-        return f"The file leaves out the method {left_out}, which only you can choose." if left_out else ""
+        return (
+            f"The method {left_out} was not saved, since a file may not load code or predictions." if left_out else ""
+        )
 
     def save(self, path: str | PathLike[str]) -> None:
         """A file that is there is changed only where it differs from these settings."""
@@ -277,7 +279,9 @@ def _checked_overrides(overrides: Mapping[str, object], fields: Fields) -> dict[
         if name == "method":
             checked[name] = checked_method(str(value))
         elif (setting := setting_named(name)).section is loading.SECTION:
-            raise SettingsError(f"{name} cannot be set for one site, which is known only once the page is loaded.")
+            raise SettingsError(
+                f"{name} cannot be set for one site, since it is needed before the page's site is known."
+            )
         else:
             checked[setting.name] = checked_value(setting, value)
     return checked

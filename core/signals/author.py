@@ -128,7 +128,7 @@ def _name_beside_day(page: Page, near: list[int]) -> Fact | None:
         beside = (flow.pieces[one] for one in texts[max(at - 2, 0) : at + 3])
         if name.startswith(("Dr. ", "Prof. ")) or any(read_date(text, snapshot.head.language) for text in beside):
             return Fact(
-                name, "byline", "it has the shape of a name, and stands by the day and the title.", np.array([node])
+                name, "byline", "it looks like a name, and is next to the date and the title.", np.array([node])
             )
     return None
 

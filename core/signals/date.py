@@ -103,31 +103,31 @@ class _DateSearch:
         yield from map(self._against_byline, self._declared(("datePublished", "dateCreated"), _META))
         near = list(self._shown(self._near_texts))
         for event, reason in (
-            (_Event.PUBLISHED, "it is labelled as the day of publication, near the title."),
-            (_Event.UNLABELLED, "it is the nearest day to the title, and the page declares none."),
+            (_Event.PUBLISHED, "it is labelled as the publication date, near the title."),
+            (_Event.UNLABELLED, "it is the date nearest to the title, and the page declares none."),
         ):
             yield from (
                 one.fact(reason) for one in near if one.event is event and self._is_within(one, _LONGEST_BYLINE)
             )
         if day := self._read(self._page.address):
-            yield Fact(day.isoformat(), "address", "it is in the page's address, and no byline has a day.")
+            yield Fact(day.isoformat(), "address", "it is in the page's address, and no byline has a date.")
         if day := self._day_in_markup():
-            yield Fact(day.isoformat(), "markup", "a script or an attribute gives it as the day of publication.")
+            yield Fact(day.isoformat(), "markup", "a script or an attribute gives it as the publication date.")
         for one in near:
             if one.event is _Event.UPDATED:
-                yield one.fact("the byline has only the day of an update.")
+                yield one.fact("the byline has only the date of an update.")
         for one in self._elsewhere:
             is_named = one.origin == "time element" or class_names.DATE.search(names_around(self._page, one.node))
             if one.event is _Event.PUBLISHED or (one.event is _Event.UNLABELLED and is_named):
-                yield one.fact("it is the nearest day to the title that a label or the markup calls a date.")
+                yield one.fact("it is marked as a date, and no other such date is nearer to the title.")
         # A video in a page may be older than the page.
         for fact in self._declared(("dateModified", "uploadDate"), _META_OF_UPDATE):
             yield Fact(
-                fact.value, fact.origin, f"the page gives no day of publication, and declares this as {fact.origin}."
+                fact.value, fact.origin, f"the page gives no publication date, but declares this as {fact.origin}."
             )
         for one in self._elsewhere:
             if one.event is not _Event.OTHER and self._is_within(one, _LONGEST_BARE_LINE):
-                yield one.fact("it is the nearest day to the title that has a short line to itself.")
+                yield one.fact("it is on a short line of its own, near the title.")
 
     def _day_in_markup(self) -> date | None:
         of_other_pages = set(map(self._read, self._page.linked_data.dates_of_other_pages()))
@@ -162,7 +162,7 @@ class _DateSearch:
                 shown.append(one)
         own = next((one for event in _PUBLICATION for one in shown if one.event is event), None)
         if own and abs((own.day - day).days) == 1:
-            return own.fact(f"the byline shows it. The page declares {day}, as it would in another time zone.")
+            return own.fact(f"the byline shows it. The page declares {day}, probably in another time zone.")
         updates = [fact.value for fact in self._declared(("dateModified",), _META_OF_UPDATE)]
         if own and own.day.isoformat() not in updates:
             return own.fact(f"the byline shows it, and nothing calls it an update. The page declares {day}.")

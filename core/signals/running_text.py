@@ -24,24 +24,24 @@ SHORT_TEXT = SECTION.count(
     30,
     0,
     300,
-    "So many bytes of each paragraph count for little, or a long menu would beat a short article.",
-    title="Length that counts for little",
+    "The first bytes of each paragraph get little weight, so that a long menu cannot beat a short article.",
+    title="Bytes with little weight",
 )
 IN_FURNITURE = SECTION.share(
     "in_furniture",
     0.35,
-    "What text counts for inside a menu, comments, a footer or the like.",
+    "The weight of text in a menu, comments or a footer. Other text has 100%.",
     title="Weight in menus and comments",
 )
 BEFORE_TITLE = SECTION.share(
-    "before_title", 0.2, "What text counts for before the title.", title="Weight before the title"
+    "before_title", 0.2, "The weight of text before the title. Other text has 100%.", title="Weight before the title"
 )
 FAR = SECTION.count(
     "far",
     2500,
     1,
     20000,
-    "Paragraphs that start after so many bytes of other text under the title count for half.",
+    "Paragraphs get half their weight if they start more than this many bytes below the title.",
     title="Distance that halves the weight",
 )
 
@@ -153,8 +153,8 @@ def _furniture_outside(page: Page, sizes: NDArray[np.int64]) -> dict[int, Furnit
 
 def _steps(page: Page, ranked: list[_Kind], chosen: Nodes, title_at: int, settings: Values) -> list[Step]:
     if not ranked:
-        return [Step("kinds", Verdict.NOTED, None, "the page has no paragraph that is mostly outside links.")]
-    sentence = f"the paragraphs are of {counted(len(ranked), 'kind')}, by the tags and classes that lead to them."
+        return [Step("kinds", Verdict.NOTED, None, "the page has no paragraphs other than links.")]
+    sentence = f"the paragraphs are of {counted(len(ranked), 'kind')}, judging by their tags and classes."
     steps = [Step("kinds", Verdict.NOTED, None, sentence)]
     best = ranked[0]
     for place, kind in reversed(list(enumerate(ranked[:_KINDS_TRACED], 1))):

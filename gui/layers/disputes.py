@@ -17,8 +17,8 @@ def paint(canvas: Canvas, scene: Scene) -> None:
 LAYER = Layer(
     "disputes",
     "Disputes",
-    "While the Compare panel is open: the text that only one of the two methods takes for body.",
+    "The text that only one of the two compared methods takes as body.",
     paint,
     lambda scene: scene.finished and scene.comparison is not None,
-    (Key("■", GAINED, "only this method"), Key("▨", LOST, "only the other")),
+    (Key("■", GAINED, "only this method"), Key("▨", LOST, "only the other method")),
 )

@@ -34,7 +34,7 @@ def paint(canvas: Canvas, scene: Scene) -> None:
 LAYER = Layer(
     "scores",
     "Scores",
-    "For auto: each paragraph's score as a bar in its margin, with the figure for a close call.",
+    "Each paragraph's score under auto, as a bar beside it. A score near the threshold has its number too.",
     paint,
     lambda scene: scene.finding(ScoredBody) is not None,
     (Key("▌", WORKING, "score"),),

@@ -27,7 +27,7 @@ def paint(canvas: Canvas, scene: Scene) -> None:
 LAYER = Layer(
     "hidden",
     "",
-    "A square stands for text that is read with no browser, and that the browser does not show.",
+    "A square marks hidden text. A browser does not show it, but it is read when there is no browser.",
     paint,
     lambda scene: scene.finished and bool(scene.geometry.markers),
     (Key("▫", STRUCTURE, "hidden text"),),

@@ -15,7 +15,7 @@ def paint(canvas: Canvas, scene: Scene) -> None:
 LAYER = Layer(
     "matches",
     "",
-    "All that the selector matches.",
+    "Everything that the selector matches.",
     paint,
     lambda scene: bool(scene.matches),
     (Key("■", POINTED, "matched"),),

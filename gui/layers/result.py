@@ -18,7 +18,7 @@ USERS_KEY = Key("■", QColor(users.COLOUR), "your fields")
 LAYER = Layer(
     "result",
     "Result",
-    "The title, the body and the other fields are clear and framed, and what was left out is dimmed.",
+    "Frames the title, the body and the other fields, and dims what was left out.",
     lambda canvas, scene: frame_fields(canvas, scene.geometry, _fields(scene)),
     lambda scene: scene.finished,
     (*(Key("■", colour_of(role), role) for role in FIELDS), Key("▒", STRUCTURE, "left out")),

@@ -19,7 +19,7 @@ def paint(canvas: Canvas, scene: Scene) -> None:
 LAYER = Layer(
     "running",
     "Running text",
-    "The paragraphs of the one kind that most looks like an article. Several additions anchor on them.",
+    "The series of similar paragraphs that looks most like an article. Several additions start from it.",
     paint,
     lambda scene: scene.finished and scene.finding(RunningText) is not None,
     (Key("▐", WORKING, "running text"),),

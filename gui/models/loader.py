@@ -243,7 +243,7 @@ class Loader(QObject):
             self.open_page(load.page, load.tab.loading.encoding)
 
     def _report_crash(self) -> None:
-        self._inspection.failed.emit(f"The browser crashed while it showed {self.source}; Reload brings it back.")
+        self._inspection.failed.emit(f"The browser crashed while it showed {self.source}. Press F5 to load it again.")
 
     def _follow_link(self, url: QUrl) -> None:
         address = self.tab.saved.original(url) if self.tab and self.tab.saved else url
@@ -252,7 +252,7 @@ class Loader(QObject):
         elif is_url(address.toString()):
             self.open(address.toString())
         else:
-            self._inspection.status_message.emit("That link leads to no web page.")
+            self._inspection.status_message.emit("That link does not lead to a web page.")
 
     def _retire(self, load: _Load | None) -> None:
         """A tab may be in the middle of a signal, so it is closed a moment later."""

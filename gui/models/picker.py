@@ -98,7 +98,7 @@ class Picker(QObject):
         """This says why no rule can be made at present, and is empty where one can."""
         scene = self._inspection.scene
         if scene and not scene.result.page.site:
-            return "This page names no site to make a rule for. Open it with --url, or from a crawl."
+            return "A rule needs a site, and this page names no site. Open it with --url, or from a crawl."
         return "" if scene and scene.selection else "Select something on the page first."
 
     @property

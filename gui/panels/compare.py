@@ -20,7 +20,9 @@ class ComparePanel(QWidget):
         self._inspection = inspection
         self.rival = MethodChooser(inspection, "Method to compare with", lambda: inspection.rival, inspection.set_rival)
         self.swap = button("Swap", "Use the other method, and compare it with this one", inspection.swap_methods)
-        self.next_dispute = button("Next", "Go to the next text in dispute", self._show_next, icon="down")
+        self.next_dispute = button(
+            "Next", "Go to the next text that only one method takes", self._show_next, icon="down"
+        )
         self.own, self.other, self.remark = Line(), Line(), plain_label(dim=True)
         self.text = MarkedText(inspection, "Both bodies")
         keys = [
@@ -75,7 +77,13 @@ def _remark(comparison: Comparison) -> str:
         return other.error
     sentences = []
     if other.title != own.title:
-        sentences.append(f"Its title is {quoted(other.title, 40)}." if other.title else "It finds no title.")
+        sentences.append(
+            f"The other method's title is {quoted(other.title, 40)}."
+            if other.title
+            else "The other method finds no title."
+        )
     if other.outside and (missing := other.outside.unlocated):
-        sentences.append(f"{sum(map(len, missing)):,} of its characters are not on the page; Swap lists them.")
+        sentences.append(
+            f"{sum(map(len, missing)):,} of its characters were not found on the page. Press Swap to see them."
+        )
     return " ".join(sentences)

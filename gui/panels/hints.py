@@ -5,10 +5,10 @@ from PySide6.QtWidgets import QFrame
 from blocklens.gui.widgets.parts import button, column, plain_label, row
 
 _HINTS = (
-    "What is clear and framed was extracted, and the rest is dimmed. Click any text to see why.",
-    "Move a slider under Settings, and the result follows. Ctrl+Z takes a change back.",
-    "Right-click the page to mend a whole site with a rule: keep this, drop this, this is the title.",
-    "Open a crawl or a folder to review its worst pages first. F1 lists the keys.",
+    "The framed text was extracted, and the dimmed text was left out. Click any text to see why.",
+    "Open Settings and move a slider to change the result. Ctrl+Z undoes a change.",
+    "Right-click any text to make a rule that keeps or drops it on every page of its site.",
+    "Open a folder or a crawl to review many pages, the worst first. F1 lists the keys.",
 )
 
 

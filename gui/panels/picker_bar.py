@@ -59,7 +59,9 @@ class PickerBar(QFrame):
         self.narrower = button("Narrower", "Narrower (Ctrl+Down)", lambda: picker.widen(-1), icon="narrower")
         self.wider = button("Wider", "Wider (Ctrl+Up)", lambda: picker.widen(1), icon="wider")
         self.more = button(
-            "More like it", "Try a selector with more matches, and at last the fewest", picker.next_selector
+            "More like it",
+            "Try the next broader selector. After the broadest comes the narrowest again",
+            picker.next_selector,
         )
         self.address = QCheckBox("Its address")
         self.address.setToolTip("Take where the link or the picture leads, in place of its words")
@@ -68,7 +70,7 @@ class PickerBar(QFrame):
         self.scope.setMaximumWidth(170)
         self.scope.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.add = accented(button("Add rule", "Add the rule (Enter)", picker.add))
-        self.cancel = button("Cancel", "Make no rule (Esc)", picker.cancel)
+        self.cancel = button("Cancel", "Cancel the rule (Esc)", picker.cancel)
         top = row(self.kind, self.selector, self.address, self.narrower, self.wider, self.more, wide=self.selector)
         self.warning, self.taken = plain_label(bold=True), TakenList()
         bottom = row(self.outcome, self.scope, self.cancel, self.add, wide=self.outcome)
@@ -122,7 +124,7 @@ class PickerBar(QFrame):
 
     def _open(self) -> None:
         self.selector.clear()
-        self._show_outcome("Looking for a steady selector…", None)
+        self._show_outcome("Looking for a selector that also works on other pages…", None)
         self.scope.clear()
         for site, path in self._picker.scopes:
             self.scope.addItem("Every site" if site == EVERY_SITE else site + path, site + path)

@@ -54,7 +54,7 @@ class RulesPanel(QWidget):
         for item in self._rule_items:
             count = counts[item.rule] if counts and item.rule else None
             has_stopped = bool(count and count.has_stopped)
-            item.setText(1, "" if count is None else count.in_brief if count.covered else "covers no page")
+            item.setText(1, "" if count is None else count.in_brief if count.covered else "applies to no page")
             item.setIcon(1, icon("warning") if has_stopped else QIcon())
             item.setToolTip(1, "This rule has stopped matching." if has_stopped else "")
 

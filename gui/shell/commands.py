@@ -49,7 +49,7 @@ class Commands:
                 self._inspection.replace(self._inspection.all_settings.with_model(path).updated(method="auto"))
 
     def choose_function(self) -> None:
-        label = "MODULE:FUNCTION, or FILE.py:FUNCTION. It takes the HTML and the address."
+        label = "MODULE:FUNCTION, or FILE.py:FUNCTION. The function is given the page's HTML and URL."
         name, accepted = QInputDialog.getText(self._window, "Use your own extractor", label)
         if accepted and name.strip():
             with reporting(self._inspection, "F4 runs it again after you have edited its code."):
@@ -96,7 +96,7 @@ class Commands:
         settings, loader = self._inspection.settings, self._loader
         if is_url(source):
             settings = settings.with_default(RENDER.name)
-        advice = " Save the settings as settings.toml, for their rules." if settings.rules else ""
+        advice = " It needs your rules: save the settings as settings.toml." if settings.rules else ""
         words = command_line("extract", source, settings, Settings(), url=loader.given_url, encoding=loader.encoding)
         QGuiApplication.clipboard().setText(words)
         self._inspection.status_message.emit(f"Copied the command line.{advice}")

@@ -12,26 +12,26 @@ from blocklens.gui.widgets.actions import add_action
 from blocklens.gui.widgets.parts import column, named
 
 GLOSSARY = {
-    "Addition": "Something that Blocklens does beyond a patent. “As described” takes all of them away.",
+    "Addition": "A step that Blocklens adds to a patent's method. “As described” switches them all off.",
     "Atom": "A block that cannot be divided: a paragraph, a picture or a control.",
-    "Baseline": "The settings that a workspace's scores are held against.",
+    "Baseline": "The settings that a change is compared with.",
     "Block": "A part of the page that looks like a unit. VB2_1 is the first part of the page's second block.",
     "Body": "The page's main text, without its title, menus, adverts and comments.",
     "Cell, draw": "The method sampling lays a grid of cells over the page, and draws some of them at random.",
-    "Confidence": "The F1 that auto expects of its own body.",
+    "Confidence": "How good auto expects the body that it found to be, as an F1 score.",
     "Crawl": "Many pages with no labels: a JSON Lines file, a folder, a WARC file or the output of extract.",
     "DoC": "Degree of coherence, from 1 to 10: how much a block looks like one thing.",
     "F1": "A score from 0 to 1, which is high where little is missed and little is extra.",
     "Furniture": "What surrounds an article: menus, sharing bars, adverts, comments and footers.",
-    "Group, target": "The method expansion grows the body by groups of elements. A target is a sign of prose.",
+    "Group, target": "The method expansion builds the body from groups of elements. A target is a tag like <p>.",
     "Label": "What a person says is a page's title, body and so on. Accepted labels are the truth.",
-    "Post": "One message of a thread, or one comment, with its writer and its day.",
+    "Post": "One message of a thread, or one comment, with its author and date.",
     "PDoC": "The DoC at which a block is no longer divided. Raise it for smaller blocks.",
     "Pick": "The text that the next labelling key acts on.",
     "Rule": "A CSS or XPath selector that mends the results of one site, after any method.",
-    "Running text": "The paragraphs of the one kind that most looks like an article.",
+    "Running text": "The series of similar paragraphs that looks most like an article.",
     "Separator": "The gap, line or change of look that keeps two blocks apart.",
-    "Suspect": "A page whose result is empty, doubtful, unlike its site's others, or has text that they repeat.",
+    "Suspect": "A page whose result looks wrong: empty, unsure, unusual for its site, or full of repeated text.",
     "Workspace": "A folder with pages, their labels and the settings.",
 }
 _ON_THE_PAGE = {
@@ -39,7 +39,7 @@ _ON_THE_PAGE = {
     "Double click": "Select the smallest block there",
     "Right click, Menu": "Make a rule for the site",
     "Drag, Shift+click": "While labelling, pick several paragraphs",
-    "Esc": "Clear the selection, or leave a rule unmade",
+    "Esc": "Clear the selection, or cancel a new rule",
     "Home, End": "Scroll to the top or the bottom",
 }
 

@@ -150,7 +150,7 @@ class TunePanel(QWidget):
         self.state.setText("Out of date" if tuner.is_stale else "Click to set" if setting else "")
         self.hint.setVisible(is_enlarged or not has_results)
         if not has_truth:
-            self.hint.setText("Accept some pages first. They are what is tuned against.")
+            self.hint.setText("Accept the labels of some pages first. Tuning needs them to score against.")
         elif is_enlarged:
             self.hint.setText("The scores are in a window of their own.")
         else:

@@ -16,19 +16,19 @@ _TRAFILATURA = Section("trafilatura", "Options of trafilatura")
 _TRAFILATURA.switch(
     "favor_precision",
     False,
-    "Prefer less text, with less that does not belong.",
+    "Leave doubtful text out, even if some of the body is lost.",
     title="Favour precision",
     is_main=True,
 )
 _TRAFILATURA.switch(
-    "favor_recall", False, "Prefer more text, even where it is doubtful.", title="Favour recall", is_main=True
+    "favor_recall", False, "Keep doubtful text, even if some of it is not body.", title="Favour recall", is_main=True
 )
 _TRAFILATURA.switch(
     "include_comments", False, "Add the readers' comments to the body.", title="Take comments", is_main=True
 )
 _TRAFILATURA.switch("include_tables", True, "Keep the text of tables.", title="Take tables")
 _TRAFILATURA.switch(
-    "fast", False, "Do without the two other extractors that it falls back on.", title="Skip the fallbacks"
+    "fast", False, "Skip the two other extractors that trafilatura falls back on.", title="Skip the fallbacks"
 )
 
 _READABILITY = Section("readability", "Options of readability")
@@ -47,7 +47,7 @@ _READABILITY.count(
     0,
     5000,
     "Try again, more leniently, if the HTML found has fewer characters.",
-    title="Try again below",
+    title="Retry if shorter than",
 )
 
 _RESILIPARSE = Section("resiliparse", "Options of resiliparse")
@@ -64,7 +64,7 @@ _RESILIPARSE.switch(
 _RESILIPARSE.switch(
     "post_meta", True, "Count an article's byline and the like as main content.", title="Take the byline"
 )
-_RESILIPARSE.switch("alt_texts", False, "Add the alternative texts of pictures.", title="Take the pictures' texts")
+_RESILIPARSE.switch("alt_texts", False, "Add the alternative texts of pictures.", title="Take pictures' alt text")
 _RESILIPARSE.switch(
     "list_bullets", False, "Put a bullet or a number before each item of a list.", title="Mark the items of lists"
 )

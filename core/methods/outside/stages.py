@@ -81,8 +81,8 @@ def _body(page: Page, run: Run) -> OutsideBody:
     nodes, missing = location.nodes, location.unlocated
     others = np.setdiff1d(np.arange(len(page.snapshot)), nodes)
     steps = [
-        Step("output", Verdict.REFUSED, Span("left out", others), "the extractor's output does not have this."),
-        Step("output", Verdict.TAKEN, Span("located", nodes), "the extractor's output has this text."),
+        Step("output", Verdict.REFUSED, Span("left out", others), "the extractor left this text out."),
+        Step("output", Verdict.TAKEN, Span("located", nodes), "the extractor took this text."),
     ]
     if missing:
         amount = counted(sum(map(len, missing)), "character")
