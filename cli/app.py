@@ -9,6 +9,7 @@ from importlib.metadata import version
 import typer
 
 from blocklens.cli import page_commands, workspace_commands
+from blocklens.cli.agreement import agreement
 from blocklens.cli.flag_groups import with_groups_unpacked
 from blocklens.cli.output import drop_unwritable_output, print_messages, print_results
 from blocklens.cli.reference import list_settings
@@ -31,6 +32,7 @@ COMMANDS: dict[str, Callable[..., int]] = {
     "report": report,
     "add": workspace_commands.add,
     "evaluate": workspace_commands.evaluate,
+    "agreement": agreement,
     "tune": workspace_commands.tune,
     "rules": workspace_commands.rules,
     "train": workspace_commands.train,

@@ -84,6 +84,7 @@ Output = Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", h
 Resume = Annotated[bool, typer.Option("--resume", help="Keep the records that the -o file has, and do the rest.")]
 RetryFailed = Annotated[bool, typer.Option("--retry-failed", help="Resume, and also try the failed pages again.")]
 Scheduler = Annotated[str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster.")]
+Annotator = Annotated[str | None, typer.Option("--annotator", metavar="NAME", help="Use this person's labels.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Write one JSON object.")]
 
 

@@ -18,6 +18,7 @@ from blocklens.core.export.guard import check_not_other_text, checked_format, fo
 from blocklens.core.inputs.listing import file_of, list_inputs
 from blocklens.core.methods.outside.predictions import PredictionsFile
 from blocklens.core.pipeline.no_browser import require_browser
+from blocklens.core.workspace.annotators import tidy_name
 from blocklens.core.workspace.own_settings import SETTINGS_FILE
 
 
@@ -25,10 +26,13 @@ def open_window(
     page: Annotated[str | None, typer.Argument(metavar="[PAGE | URL | CRAWL | WORKSPACE]", show_default=False)] = None,
     *,
     predictions: options.Predictions = None,
+    annotator: options.Annotator = None,
     settings: options.MethodFlags,
     pages: options.PageFlags,
 ) -> int:
     """Open the window. The word `open` may be left out."""
+    if annotator is not None and not annotator.strip():
+        raise SettingsError("--annotator needs a name.")
     folder = Path(page) if page and os.path.isdir(page) else None  # noqa: PTH112, since Path raises on a long name.
     chosen = settings.with_predictions(predictions).read(*pages.assignments(), folder=folder)
     if predictions:
@@ -41,7 +45,7 @@ def open_window(
     from blocklens.gui.shell.start import run_window
 
     own_file = folder / SETTINGS_FILE if folder and (folder / SETTINGS_FILE).is_file() else None
-    return run_window(page, chosen, loading, settings.file or own_file)
+    return run_window(page, chosen, loading, settings.file or own_file, tidy_name(annotator or ""))
 
 
 def extract(

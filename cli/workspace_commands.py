@@ -36,8 +36,8 @@ from blocklens.core.pipeline.no_browser import require_browser
 from blocklens.core.pipeline.settings import Settings
 from blocklens.core.workspace import exports
 from blocklens.core.workspace.adding import add_pages
-from blocklens.core.workspace.entry import Entry
-from blocklens.core.workspace.folder import Workspace, create_workspace
+from blocklens.core.workspace.entry import Entry, annotators_of, note_on_disputes
+from blocklens.core.workspace.folder import Workspace, create_workspace, is_workspace
 from blocklens.core.workspace.snapshots import SnapshotCache
 
 Goal = Annotated[
@@ -51,16 +51,24 @@ SettingsOutput = Annotated[Path, typer.Option("--output", "-o", metavar="FILE.to
 
 
 def add(
-    folder: options.Folder, inputs: options.Inputs, reading: options.InputFlags, processes: options.Jobs = 1
+    folder: options.Folder,
+    inputs: options.Inputs,
+    reading: options.InputFlags,
+    blind: Annotated[bool, typer.Option("--blind", help="Show annotators nothing but their own labels.")] = False,
+    processes: options.Jobs = 1,
 ) -> int:
     """Freeze pages into a workspace, which is made if need be."""
     loading = reading.loading(inputs)
+    is_new = not is_workspace(folder)
     create_workspace(folder)
-    loading = loading.under(Workspace(folder).settings())
+    workspace = Workspace(folder)
+    loading = loading.under(workspace.settings())
+    if blind:
+        workspace.set_blind(True)
     failed = False
     with worker_pool(processes) as workers, progress_bar("Pages") as progress:
         pages = list_inputs(inputs, tell=lambda sentence: print_messages([sentence]))
-        outcomes = add_pages(folder, pages, partial(freeze, loading=loading), workers)
+        outcomes = add_pages(folder, pages, partial(freeze, loading=loading), workers, is_new=is_new)
         for done, added in enumerate(outcomes, 1):
             print_messages([added.message])
             failed |= not added.id
@@ -79,11 +87,12 @@ def evaluate(
         float | None, typer.Option(min=0, max=1, metavar="SCORE", help="Exit with 1 where the goal's figure is lower.")
     ] = None,
     goal: GoalOrAll = None,
+    annotator: options.Annotator = None,
     processes: options.Jobs = 1,
     timeout: options.Timeout = DEFAULT_TIMEOUT,
 ) -> int:
     """Score a method against a workspace's accepted labels."""
-    workspace = _open_workspace(folder)
+    workspace = open_workspace(folder, annotator)
     settings = settings.with_predictions(predictions)
     stored = PredictionsFile(predictions) if predictions else None
     chosen = settings.read(folder=folder)
@@ -93,7 +102,7 @@ def evaluate(
     wanted = wanted or [_chosen_goal(None if is_for_all else goal, entries, chosen)]
     if csv:
         check_output(csv, "csv", [settings.file, predictions])
-    with _scorer(workspace, processes, timeout) as scorer, progress_bar("Pages") as progress:
+    with open_scorer(workspace, processes, timeout) as scorer, progress_bar("Pages") as progress:
         scores = scorer.scores(entries, chosen, progress)
     errors = [one.error for one in scores.values() if one.error] + (stored.problems if stored else [])
     print_messages(errors)
@@ -101,13 +110,16 @@ def evaluate(
         print_messages(stored.mismatches({name: one.line for name, one in scores.items()}))
     if wanted != ["segments"]:
         print_messages([fine_tuning.seen_warning(entries, scores, chosen)])
-    if not is_for_all and (unlabelled := sum(one.of(wanted[0]) is None for one in scores.values())):
+    unlabelled = sum(scores[one.id].of(wanted[0]) is None and wanted[0] not in one.disputed for one in entries)
+    if unlabelled and not is_for_all:
         print_messages([f"The figure for {wanted[0]} leaves out {counted(unlabelled, 'page')} with no label for it."])
     exact = figures(entries, scores)
     found = {name: round(value, 3) for name, value in exact.items()}
     ranked = lowest_first(scores, wanted)[:worst]
     if as_json:
         report: dict[str, object] = dict(found)
+        if len(annotators_of(workspace.entries.values())) > 1:
+            report["disputed"] = sum(bool(entry.disputed) for entry in workspace.entries.values())
         if worst:
             report["worst"] = {name: round(value, 3) for value, name in ranked}
         print_results(json.dumps(report))
@@ -134,14 +146,14 @@ def tune(
     timeout: options.Timeout = DEFAULT_TIMEOUT,
 ) -> int:
     """Search for better settings, and check them on sites that were held out. `--method vips` tunes the blocks."""
-    workspace = _open_workspace(folder)
+    workspace = open_workspace(folder)
     if settings.method and settings.method.lower() == "vips":
         settings, goal = replace(settings, method=None), "segments"
     present = settings.read(folder=folder)
     check_output(output, "toml")
     entries = _labelled_entries(workspace)
     goal = _chosen_goal(goal, entries, present)
-    with _scorer(workspace, processes, timeout) as scorer, progress_bar("Tuning") as progress:
+    with open_scorer(workspace, processes, timeout) as scorer, progress_bar("Tuning") as progress:
         tuned = tuning.tune(scorer, entries, present, goal, trials, progress)
     print_messages(tuned.warnings)
     print_messages(save_changes(output, None, tuned.settings))
@@ -164,11 +176,11 @@ def rules(
     timeout: options.Timeout = DEFAULT_TIMEOUT,
 ) -> int:
     """Learn site rules from accepted labels, and write them with the present settings."""
-    workspace = _open_workspace(folder)
+    workspace = open_workspace(folder)
     present = settings.read(folder=folder)
     check_output(output, "toml")
     entries = _labelled_entries(workspace)
-    with _scorer(workspace, processes, timeout) as scorer, progress_bar("Learning") as progress:
+    with open_scorer(workspace, processes, timeout) as scorer, progress_bar("Learning") as progress:
         learnt = learn_rules(scorer, entries, present, progress)
     print_messages([*learnt.errors, *save_changes(output, Settings(), learnt.settings)])
     print_results(*learnt.sentences(), *map(str, learnt.rules))
@@ -187,7 +199,7 @@ def train(
     timeout: options.Timeout = DEFAULT_TIMEOUT,
 ) -> int:
     """Train auto on accepted labels."""
-    workspaces = [_open_workspace(folder) for folder in sorted(set(folders))]
+    workspaces = [open_workspace(folder) for folder in sorted(set(folders))]
     check_output(output, "model")
     settings = workspaces[0].settings().updated_everywhere(method="auto")
     settings = settings.with_model(model or settings.model)
@@ -196,8 +208,8 @@ def train(
         settings = settings.with_default(RENDER.name)
     entries = [entry for workspace in workspaces for entry in _labelled_entries(workspace, or_phrases=True)]
     if is_further is None:
-        is_further = bool(model) or any(entry.stored for entry in entries)
-    with _scorer(workspaces[0], processes, timeout) as scorer, progress_bar("Pages") as progress:
+        is_further = bool(model) or any(entry.files for entry in entries)
+    with open_scorer(workspaces[0], processes, timeout) as scorer, progress_bar("Pages") as progress:
         if is_further:
             trained = fine_tuning.train_further(scorer, entries, settings, progress)
             trained.model.save(output)
@@ -224,15 +236,20 @@ def export(
     folder: options.Folder,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FOLDER", help="A new or empty folder.")],
     format: Annotated[str, typer.Option(metavar="|".join(exports.EXPORTS), help="What to write.")] = "corpus",
+    annotator: options.Annotator = None,
+    every_annotator: Annotated[
+        bool, typer.Option("--every-annotator", help="Also write each annotator's own labels, under annotators/.")
+    ] = False,
     processes: options.Jobs = 1,
     timeout: options.Timeout = DEFAULT_TIMEOUT,
 ) -> int:
     """Write a workspace's accepted labels in another form."""
     if format.lower() not in exports.EXPORTS:
         raise SettingsError(f"There is no format {format!r}; choose from {', '.join(exports.EXPORTS)}.")
-    workspace = _open_workspace(folder)
-    with _scorer(workspace, processes, timeout) as scorer, progress_bar("Pages") as progress:
-        settings, entries = workspace.settings(), _labelled_entries(workspace)
+    workspace = open_workspace(folder, annotator)
+    with open_scorer(workspace, processes, timeout) as scorer, progress_bar("Pages") as progress:
+        settings = workspace.settings()
+        entries = list(workspace.entries.values()) if every_annotator else _labelled_entries(workspace)
         _, problems = exports.export(
             scorer.workers,
             scorer.cache,
@@ -242,21 +259,27 @@ def export(
             format.lower(),
             output,
             progress,
+            every_annotator=every_annotator,
         )
     print_messages(problems)
     return int(bool(problems or workspace.problems))
 
 
-def _open_workspace(folder: Path) -> Workspace:
+def open_workspace(folder: Path, annotator: str | None = None) -> Workspace:
+    """With an annotator's name, that person's labels alone are the truth."""
     workspace = Workspace(folder)
     print_messages([*workspace.problems, workspace.note_on_unknown_keys])
+    if annotator is not None:
+        workspace.keep_only(annotator)
+    print_messages([note_on_disputes(workspace.entries.values())])
     return workspace
 
 
 def _labelled_entries(workspace: Workspace, *, or_phrases: bool = False) -> list[Entry]:
     if entries := [one for one in workspace.entries.values() if one.truth or (or_phrases and has_phrases(one))]:
         return entries
-    raise WorkspaceError(f"No page in {workspace.folder} has accepted labels.")
+    undisputed = " that are not in dispute" if any(one.disputed for one in workspace.entries.values()) else ""
+    raise WorkspaceError(f"No page in {workspace.folder} has accepted labels{undisputed}.")
 
 
 def _chosen_goal(given: str | None, entries: list[Entry], settings: Settings) -> str:
@@ -272,6 +295,6 @@ def _chosen_goal(given: str | None, entries: list[Entry], settings: Settings) ->
 
 
 @contextmanager
-def _scorer(workspace: Workspace, processes: int, timeout: float) -> Iterator[Scorer]:
+def open_scorer(workspace: Workspace, processes: int, timeout: float) -> Iterator[Scorer]:
     with worker_pool(processes) as workers:
         yield Scorer(workers, SnapshotCache(workspace.cache, measure), Loading(timeout))

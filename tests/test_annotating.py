@@ -311,7 +311,7 @@ def test_all_like_this_drops_every_signature_and_is_undone_at_once(open_folder, 
 
 
 def test_keys_alone_pick_and_label_and_the_label_is_signed(window, qtbot):
-    window.session.labeller = "A model"
+    window.session.label_as("A model")
     key(qtbot, window, "..x")
     labels = saved(window).labels
     assert "Twice a day" not in labels.text("body")

@@ -1,5 +1,6 @@
 """Random edits, undos and reopenings, against a model that knows only which role each word has."""
 
+import shutil
 from dataclasses import dataclass, replace
 
 import pytest
@@ -76,7 +77,7 @@ class Labelling(RuleBasedStateMachine):
     def __init__(self, folder, snapshot):
         super().__init__()
         self.folder = folder
-        (folder / "labels" / "page.json").unlink(missing_ok=True)
+        shutil.rmtree(folder / "labels", ignore_errors=True)
         self.inspection = Inspection(Settings(), frozenset(), inline=True)
         loader = MeasuredLoader(self.inspection, snapshot)
         self.session = WorkspaceSession(self.inspection, loader, UnreadPages(self.inspection, loader))

@@ -79,7 +79,7 @@ def test_what_follows_a_cut_body_teaches_nothing_unless_a_user_ended_it_there(tm
     entry = entry_with(tmp_path, [BEFORE, *[AFTER] * 20], body=BEFORE)
     snapshot = parse(entry.path)
     assert (make_example(entry, snapshot).weights > 0).tolist() == [True, True, *[False] * 20, True]
-    assert make_example(replace(entry, stored=b"labels"), snapshot).weights.all()
+    assert make_example(replace(entry, files=("a label file",)), snapshot).weights.all()
 
 
 @pytest.fixture(scope="module")

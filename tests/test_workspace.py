@@ -157,7 +157,7 @@ def test_a_second_writer_never_writes_over_what_it_has_not_seen(workspace):
         (b"<<<<<<< HEAD", "is damaged"),
         (b"", "is damaged"),
         (b'{"version": 1, "status": "accepted", "body": ["a"]}', "is damaged"),
-        (b'{"version": 3}', "has format version 3"),
+        (b'{"version": 4}', "has format version 4"),
     ],
 )
 def test_a_damaged_label_file_is_named_and_left_and_the_rest_open(workspace, content, message):
@@ -173,8 +173,8 @@ def test_a_damaged_label_file_is_named_and_left_and_the_rest_open(workspace, con
 
 
 def test_a_newer_workspace_is_refused(workspace):
-    (workspace.folder / "workspace.json").write_text('{"version": 2}')
-    with pytest.raises(WorkspaceError, match="format version 2, and this Blocklens reads up to 1"):
+    (workspace.folder / "workspace.json").write_text('{"version": 3}')
+    with pytest.raises(WorkspaceError, match="format version 3, and this Blocklens reads up to 2"):
         Workspace(workspace.folder)
 
 

@@ -20,8 +20,8 @@ def scores_csv(entries: Iterable[Entry], scores: ScoresByPage) -> bytes:
     writer.writerow(["id", "site", "status", *_FIGURES, "note", "error", *others])
     for entry in entries:
         if score := scores.get(entry.id):
-            names = map(inert, (entry.id, site_of_entry(entry, scores), entry.status.value))
-            remarks = map(inert, (entry.labels.note, score.error))
+            names = map(inert, (entry.id, site_of_entry(entry, scores), entry.overall_status.value))
+            remarks = map(inert, (entry.agreed.note, score.error))
             writer.writerow([*names, *_cells(score, _FIGURES), *remarks, *_cells(score, others)])
     return text.getvalue().encode("utf-8-sig", "replace")
 

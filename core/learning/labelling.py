@@ -35,7 +35,7 @@ def labels_and_weights(entry: Entry, page: Page, description: Description) -> tu
     # The two added tokens keep headings and table cells from counting for nothing.
     weights = np.minimum((counts + 2) / max(true, 100), 0.3) * (labels @ counts >= _LEAST_FOUND * true)
     # Where a user has ended the body, it is meant to end there.
-    if entry.stored is None:
+    if not entry.files:
         weights[_rest_of_cut_body(labels, counts, description.groups["kind"])] = 0
     return labels, weights
 

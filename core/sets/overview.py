@@ -6,12 +6,16 @@ from dataclasses import dataclass, replace
 from enum import Enum
 
 from blocklens.core.base.wording import counted, signed
+from blocklens.core.evaluation.agreement import Agreement
 from blocklens.core.evaluation.scoring import figures
 from blocklens.core.review.report import ReportedPage
 from blocklens.core.review.summary import Summary, difference, disagreement
 from blocklens.core.review.suspects import Suspicion, suspect, weight_of
 from blocklens.core.rules.counts import RuleCounts
 from blocklens.core.sets.row import PageRow
+
+ALL_SITES = "Labelled by two or more"
+"""This stands in place of a site, for a list that has only one group."""
 
 
 class View(Enum):
@@ -21,6 +25,7 @@ class View(Enum):
     WORST = "Lowest score first"
     TO_LABEL = "Still to label"
     NAMES = "All, by name"
+    ANNOTATORS = "Annotators differ most"
 
 
 @dataclass(eq=False)
@@ -36,8 +41,15 @@ class SiteGroup:
 
 
 class Overview:
-    def __init__(self, rows: Sequence[PageRow] = (), view: View = View.SUSPECTS, goal: str = "body") -> None:
+    def __init__(
+        self,
+        rows: Sequence[PageRow] = (),
+        view: View = View.SUSPECTS,
+        goal: str = "body",
+        agreement: Agreement | None = None,
+    ) -> None:
         """`goal` names the figure that scores go by."""
+        self.agreement = agreement
         self.rows, self.view, self.goal = rows, view, goal
         self.unread = sum(not _is_read(row, view) for row in rows)
         """So many pages still lack an outcome."""
@@ -92,6 +104,8 @@ class Overview:
         return ((row.page.source, row.baseline.summary) for row in _judged(self.rows) if row.baseline)
 
     def _grouped(self) -> list[SiteGroup]:
+        if self.view == View.ANNOTATORS:
+            return self._by_agreement()
         sizes, groups = Counter(row.site for row in self.rows), []
         for site, rows in _by_site(list(self._listed())).items():
             rows.sort(key=lambda row: (not row.harmed, -row.weight))
@@ -99,6 +113,15 @@ class Overview:
         if self.view == View.NAMES:
             return sorted(groups, key=lambda group: group.site)
         return sorted(groups, key=lambda group: (not group.rows[0].harmed, -self._weight(group), -group.size))
+
+    def _by_agreement(self) -> list[SiteGroup]:
+        """These pages are not grouped by site, so that those that differ most come first of all."""
+        pages = self.agreement.pages if self.agreement else {}
+        by_id = {row.entry.id: row for row in self.rows if row.entry}
+        for name in pages.keys() & by_id.keys():
+            by_id[name].agreement = pages[name]
+        rows = [by_id[name] for name in pages if name in by_id]
+        return [SiteGroup(ALL_SITES, len(rows), rows)] if rows else []
 
     def _weight(self, group: SiteGroup) -> float:
         """No rule can mend the pages with no site, so they weigh only as much as the worst of them."""
@@ -134,7 +157,7 @@ class Overview:
 
 
 def _is_read(row: PageRow, view: View) -> bool:
-    return bool(row.present and row.baseline and (row.rival or view != View.DISPUTES))
+    return row.is_blind or bool(row.present and row.baseline and (row.rival or view != View.DISPUTES))
 
 
 def _lack(share: float | None) -> float:

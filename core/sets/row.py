@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from blocklens.core.evaluation.agreement import PageAgreement
 from blocklens.core.evaluation.held_out import LEAST_GAIN
 from blocklens.core.evaluation.scorer import Outcome
 from blocklens.core.evaluation.scoring import goals
@@ -29,6 +30,15 @@ class PageRow:
     difference: Difference | None = None
     weight: float = 0
     """The heaviest rows are listed first."""
+    agreement: PageAgreement | None = None
+    is_blind: bool = False
+
+    def blinded(self) -> "PageRow":
+        """Return the row with nothing of the engine's, and with no labels but the user's own."""
+        entry = self.entry and self.entry.without_others()
+        return PageRow(
+            self.page, entry.declared_site if entry else "", self.is_crawled, entry, None, None, None, is_blind=True
+        )
 
     @property
     def summary(self) -> Summary | None:

@@ -16,6 +16,7 @@ from blocklens.core.base.workers import WorkerPool
 from blocklens.core.inputs.folders import pages_in
 from blocklens.core.inputs.listing import Input
 from blocklens.core.inputs.source import is_url, without_endings
+from blocklens.core.workspace.label_files import paths_of_page
 
 # This counts UTF-8 bytes, and is well short of what a file's name may have.
 _LONGEST_ID = 100
@@ -38,9 +39,15 @@ class Added:
 
 
 def add_pages(
-    folder: Path, pages: Iterable[Input], freeze: Callable[[Input], Frozen], workers: WorkerPool
+    folder: Path,
+    pages: Iterable[Input],
+    freeze: Callable[[Input], Frozen],
+    workers: WorkerPool,
+    *,
+    is_new: bool = False,
 ) -> Iterator[Added]:
-    stored, job = _StoredPages(folder), partial(_frozen_or_error, freeze)
+    """`is_new` says that the workspace has only just been made, so that nobody else has a copy of it."""
+    stored, job = _StoredPages(folder, may_be_shared=not is_new), partial(_frozen_or_error, freeze)
     for found in workers.map(job, pages, lambda page: f"{page.source} ended the process that read it."):
         yield Added(message=found) if isinstance(found, str) else stored.add(found)
 
@@ -52,19 +59,26 @@ def store(folder: Path, frozen: Frozen) -> Added:
 class _StoredPages:
     """The folder is listed once, and each page in it is read at most once, however many are added."""
 
-    def __init__(self, folder: Path) -> None:
-        self._pages, self._labels = folder / "pages", folder / "labels"
+    def __init__(self, folder: Path, *, may_be_shared: bool = True) -> None:
+        self._folder, self._pages = folder, folder / "pages"
+        self._is_in_git = may_be_shared and any((one / ".git").exists() for one in self._pages.resolve().parents)
         self._ids_by_content: dict[tuple[str, bytes], str] = {}
         self._numbers_taken: Counter[str] = Counter()
 
     def add(self, frozen: Frozen) -> Added:
         """A page is never written over another, and the same page is not stored twice."""
-        stem = _stem(frozen.name)
+        stem, content = _stem(frozen.name), sha256(frozen.data).digest()
         try:
             self._pages.mkdir(exist_ok=True)
             with FileLock(self._pages / ".lock"):
                 free = self._free_id(stem, frozen.ending)
-                if same := self._ids_by_content.get((stem.casefold(), sha256(frozen.data).digest())):
+                same = self._ids_by_content.get((stem.casefold(), content))
+                if self._is_in_git and not same:
+                    # Someone may add another page of this name to their own clone, and git could not merge the two.
+                    stem = f"{stem}-{content.hex()[:6]}"
+                    free = self._free_id(stem, frozen.ending)
+                    same = self._ids_by_content.get((stem.casefold(), content))
+                if same:
                     return Added(same, f"{frozen.name} is in the workspace already.")
                 write_output(path := self._pages / f"{free}{frozen.ending}", frozen.data)
         except OSError as error:
@@ -86,7 +100,7 @@ class _StoredPages:
             if other := self._by_id.get(wanted.casefold()) or next(filter(Path.exists, newer), None):
                 content = stem.casefold(), sha256(other.read_bytes()).digest()
                 self._ids_by_content.setdefault(content, without_endings(other.name))
-            elif not (self._labels / f"{wanted}.json").exists():
+            elif not paths_of_page(self._folder, wanted):
                 return wanted
             self._numbers_taken[stem.casefold()] = number
 

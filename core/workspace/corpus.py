@@ -16,7 +16,7 @@ from blocklens.core.workspace.labels import SOMEWHERE, Labels, Passage
 Record = Mapping[str, Any]
 _LISTS = ("segments", "with", "without", "in_comments")
 _TEXTS = ("site", "url", "kind")
-_KEYS = {"id", "fields", "measure", "keywords_shown", "note", *_TEXTS, *_LISTS}
+_KEYS = {"id", "fields", "measure", "keywords_shown", "note", "annotator", "from_engine", *_TEXTS, *_LISTS}
 
 
 def read_records(path: Path, pages: Collection[str]) -> tuple[dict[str, Record], list[str]]:

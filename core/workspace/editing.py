@@ -111,6 +111,14 @@ def as_draft(before: Labels, after: Labels) -> Labels:
     return after
 
 
+def with_origin(labels: Labels, before: Labels, *, is_blind: bool) -> Labels:
+    """Note whether the labels began from the engine's answer, as new fields or blocks do unless the user is blind."""
+    if is_blind:
+        return labels if before.fields or before.blocks else replace(labels, from_engine=False)
+    is_begun = (labels.fields and not before.fields) or (labels.blocks and not before.blocks)
+    return replace(labels, from_engine=True) if is_begun else labels
+
+
 def without_lost(labels: Labels, places: Places, fields: Fields = FIELDS) -> Labels:
     for name, old in places.place(labels).fields.items():
         loose = tuple(one for one in old.loose if one.passage.at == GIVEN and name != "body")

@@ -2,8 +2,8 @@
 
 import hashlib
 import string
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
@@ -13,7 +13,10 @@ from blocklens.core.fields import Field
 from blocklens.core.fields.types import FieldValue
 from blocklens.core.inputs.listing import Input
 from blocklens.core.inputs.source import site_of, without_endings
+from blocklens.core.workspace.annotators import folder_of
+from blocklens.core.workspace.consensus import Consensus, accepted_fields, find_consensus, overruling
 from blocklens.core.workspace.corpus import Record
+from blocklens.core.workspace.label_files import LabelFile
 from blocklens.core.workspace.labels import Labels, joined
 
 
@@ -27,6 +30,8 @@ class PageStatus(StrEnum):
     ONLY_BLOCKS = "blocks"
     SKIPPED = "skipped"
     DAMAGED = "damaged"
+    DISPUTED = "in dispute"
+    SETTLED = "settled"
 
 
 @dataclass(frozen=True)
@@ -66,26 +71,78 @@ class Entry:
     id: str
     path: Path
     labels: Labels
+    """These are the user's own, to edit. Whatever needs the page's truth asks `truth` or `agreed`."""
     record: Record = field(default_factory=dict)
     """This is the page's line of `truth.jsonl`, where it has one."""
-    stored: bytes | None = None
-    """The label file held this when it was last read or written. A difference reveals another writer."""
     problem: str = ""
-    """This says why the label file cannot be used, where it cannot."""
+    """This says why the user's own label file cannot be used, where it cannot."""
     by_words: bool = False
+    others: tuple[Labels, ...] = ()
+    """These are the other annotators' labels."""
+    settlements: tuple[Labels, ...] = ()
+    files: tuple[LabelFile, ...] = ()
+
+    def is_like(self, other: "Entry") -> bool:
+        parts = ("path", "labels", "record", "problem", "by_words", "others", "settlements", "files")
+        return all(getattr(self, name) == getattr(other, name) for name in parts)
+
+    @cached_property
+    def annotated(self) -> list[Labels]:
+        """List every annotator's labels, in the same order whoever the user is."""
+        everyone = (one for one in (self.labels, *self.others) if one != Labels())
+        return sorted(everyone, key=lambda one: folder_of(one.annotator))
+
+    @property
+    def annotators(self) -> list[str]:
+        return [one.annotator for one in self.annotated]
+
+    @cached_property
+    def is_labelled_by_others(self) -> bool:
+        return bool(accepted_fields(*self.others, *self.settlements))
+
+    @cached_property
+    def _consensus(self) -> Consensus:
+        return find_consensus(self.annotated, self.settlements)
+
+    @property
+    def agreed(self) -> Labels:
+        """These labels are the page's truth, as far as they are accepted."""
+        return self._consensus.labels
+
+    @property
+    def disputed(self) -> tuple[str, ...]:
+        """The annotators differ on these fields, and nobody has settled that."""
+        return self._consensus.disputed
+
+    def of_annotator(self, name: str) -> "Entry":
+        """Return the page as it would be if only this annotator had labelled it."""
+        own = (one for one in self.annotated if folder_of(one.annotator) == folder_of(name))
+        return replace(self.without_others(), labels=next(own, Labels()))
+
+    def without_others(self) -> "Entry":
+        return replace(self, others=(), settlements=())
+
+    def settlement_by(self, settler: str) -> Labels:
+        return next((one for one in self.settlements if folder_of(one.annotator) == folder_of(settler)), Labels())
+
+    def settlement(self, labels: Labels, settler: str) -> Labels:
+        """Make these labels overrule all that the page has now."""
+        earlier = [one for one in self.settlements if folder_of(one.annotator) != folder_of(settler)]
+        return overruling(labels, [*self.annotated, *earlier])
 
     @property
     def status(self) -> PageStatus:
-        labels = self.labels
+        """This is how far the user is with the page."""
+        return PageStatus.DAMAGED if self.problem else _status_of(self.labels)
+
+    @property
+    def overall_status(self) -> PageStatus:
+        """This is how far all the annotators together are with it."""
         if self.problem:
             return PageStatus.DAMAGED
-        if labels.status == "accepted":
-            return PageStatus.NO_CONTENT if labels.fields.get("body") == () else PageStatus.ACCEPTED
-        if labels.status == "skipped":
-            return PageStatus.SKIPPED
-        if labels.blocks and labels.blocks_accepted and not labels.fields:
-            return PageStatus.ONLY_BLOCKS
-        return PageStatus.DRAFT if labels.fields or labels.blocks else PageStatus.NEW
+        if self.disputed:
+            return PageStatus.DISPUTED
+        return PageStatus.SETTLED if self.settlements else _status_of(self.agreed)
 
     @property
     def needs_labels(self) -> bool:
@@ -106,7 +163,28 @@ class Entry:
 
     @cached_property
     def truth(self) -> Truth:
-        return truth_of(self.labels, self.by_words)
+        return truth_of(self.agreed, self.by_words)
+
+
+def annotators_of(entries: Iterable[Entry]) -> list[str]:
+    names = {folder_of(name): name for entry in entries for name in entry.annotators}
+    return [names[folder] for folder in sorted(names)]
+
+
+def note_on_disputes(entries: Iterable[Entry]) -> str:
+    count = sum(bool(entry.disputed) for entry in entries)
+    pages = "1 page is" if count == 1 else f"{count:,} pages are"
+    return f"{pages} still in dispute. The fields where the annotators differ are left out." if count else ""
+
+
+def _status_of(labels: Labels) -> PageStatus:
+    if labels.status == "accepted":
+        return PageStatus.NO_CONTENT if labels.fields.get("body") == () else PageStatus.ACCEPTED
+    if labels.status == "skipped":
+        return PageStatus.SKIPPED
+    if labels.blocks and labels.blocks_accepted and not labels.fields:
+        return PageStatus.ONLY_BLOCKS
+    return PageStatus.DRAFT if labels.fields or labels.blocks else PageStatus.NEW
 
 
 def fingerprint(page: Input) -> str:

@@ -3,8 +3,8 @@
 import gzip
 import json
 import shutil
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +20,8 @@ from blocklens.core.inputs.reading import read_document
 from blocklens.core.inputs.source import without_endings
 from blocklens.core.page.page import Page
 from blocklens.core.pipeline.settings import Settings
-from blocklens.core.workspace.entry import Entry
+from blocklens.core.workspace.annotators import folder_of
+from blocklens.core.workspace.entry import Entry, annotators_of
 from blocklens.core.workspace.field_types import with_labelled_fields
 from blocklens.core.workspace.labelled_html import labelled_html
 from blocklens.core.workspace.snapshots import SnapshotCache
@@ -39,20 +40,34 @@ def export(
     form: str,
     folder: Path,
     progress: Progress,
+    *,
+    every_annotator: bool = False,
 ) -> tuple[int, list[str]]:
-    """The folder must be new or empty. Return how many pages were written, and a sentence for each problem."""
-    entries = [entry for entry in entries if entry.truth and (form != "zyte" or entry.truth.body is not None)]
-    if not entries:
+    """The folder must be new or empty. Return how many pages were written, and a sentence for each problem.
+
+    With `every_annotator`, each one's own labels go in the same form into a folder under `annotators/`.
+    """
+
+    def labelled(some: Iterable[Entry]) -> list[Entry]:
+        return [entry for entry in some if entry.truth and (form != "zyte" or entry.truth.body is not None)]
+
+    names = annotators_of(entries) if every_annotator else []
+    by_annotator = {name: own for name in names if (own := labelled(one.of_annotator(name) for one in entries))}
+    everything = [*labelled(entries), *(entry for own in by_annotator.values() for entry in own)]
+    if not everything:
         raise WorkspaceError("No page has accepted labels, so there is nothing to export.")
     with filling_folder(folder) as draft:
-        return _write(
-            workers, _Export(cache, loading, with_labelled_fields(settings, entries), form, draft), entries, progress
-        )
+        job = _Export(cache, loading, with_labelled_fields(settings, everything), form, draft)
+        count, problems = _write(workers, job, labelled(entries), progress)
+        for name, own in by_annotator.items():
+            own_job = replace(job, folder=draft / "annotators" / folder_of(name), is_signed=True)
+            problems += _write(workers, own_job, own, progress)[1]
+    return count, list(dict.fromkeys(problems))
 
 
 def _write(workers: WorkerPool, job: "_Export", entries: Sequence[Entry], progress: Progress) -> tuple[int, list[str]]:
     form, folder = job.form, job.folder
-    (folder / {"corpus": "pages", "zyte": "html", "html": ""}[form]).mkdir(exist_ok=True)
+    (folder / {"corpus": "pages", "zyte": "html", "html": ""}[form]).mkdir(parents=True, exist_ok=True)
     outcomes: list[_Outcome] = []
     for outcome in workers.map(job, entries, lambda one: (None, f"{one.path} ended the process that read it.")):
         outcomes.append(outcome)
@@ -73,6 +88,7 @@ class _Export:
     settings: Settings
     form: str
     folder: Path
+    is_signed: bool = False
 
     def __call__(self, entry: Entry) -> _Outcome:
         try:
@@ -83,11 +99,14 @@ class _Export:
                 html = read_document(str(entry.path)).html.encode(errors="replace")
                 (self.folder / "html" / f"{entry.id}.html.gz").write_bytes(gzip.compress(html, mtime=0))
             else:
-                text, lost = labelled_html(read_document(str(entry.path)).html, page, entry.labels)
+                text, lost = labelled_html(read_document(str(entry.path)).html, page, entry.agreed)
                 (self.folder / f"{entry.id}.html").write_bytes(text.encode(errors="replace"))
                 if lost:
                     message = f"{entry.id}: {lost:,} of the labelled texts could not be marked in the HTML."
-            return _record(entry, page, self.settings.fields), message
+            record = _record(entry, page, self.settings.fields)
+            if self.is_signed:
+                record |= {"annotator": entry.agreed.annotator, "from_engine": entry.agreed.from_engine}
+            return record, message
         except PageError as error:
             return None, str(error)
 
@@ -99,7 +118,7 @@ def _copy(page: Path, folder: Path) -> None:
 
 
 def _record(entry: Entry, page: Page, fields: Fields) -> dict[str, Any]:
-    truth, labels = entry.truth, entry.labels
+    truth, labels = entry.truth, entry.agreed
     # A label that is still as the corpus wrote it keeps its spelling.
     written = {**entry.record, **(entry.record.get("fields") or {})}
     values = {
@@ -109,6 +128,8 @@ def _record(entry: Entry, page: Page, fields: Fields) -> dict[str, Any]:
     found = {
         **entry.record,
         "id": entry.id,
+        "annotator": None,
+        "from_engine": None,
         "url": page.snapshot.url or page.snapshot.head.canonical or None,
         "site": entry.declared_site or page.site or None,
         **{name: values.get(name) for name in FIELDS},

@@ -11,8 +11,10 @@ from blocklens.core.base.trace import Role
 from blocklens.core.fields import FIELDS
 from blocklens.core.fields.users import plain_name
 from blocklens.core.inputs.decoding import decode
+from blocklens.core.workspace.annotators import UNSIGNED
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
+_KEYS = {"version", "status", "note", "by", "at", "from_engine", "settles", "blocks", "blocks_accepted"}
 Status = Literal["draft", "accepted", "skipped"]
 GIVEN, SOMEWHERE = "given", "somewhere"
 """These stand in place of an XPath, for text that the page does not show and for a corpus's text yet to be found."""
@@ -70,6 +72,14 @@ class Labels:
     made_by: str = field(default="", compare=False)
     made_at: str = field(default="", compare=False)
     """These tell who last changed the labels, and when. Labels of format 1 have neither."""
+    from_engine: bool | None = field(default=None, compare=False)
+    """This tells whether the labels began from the engine's answer, or from blank. Earlier formats do not say."""
+    settles: tuple[str, ...] = ()
+    """A settlement has a checksum here for each label that it overrules."""
+
+    @property
+    def annotator(self) -> str:
+        return self.made_by.strip() or UNSIGNED
 
     def signed(self, name: str) -> "Labels":
         return replace(self, made_by=name, made_at=datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"))
@@ -96,6 +106,10 @@ class Labels:
 
         values = {"version": dumped(FORMAT_VERSION), "status": dumped(self.status), "note": dumped(self.note)}
         values |= {name: dumped(value) for name, value in (("by", self.made_by), ("at", self.made_at)) if value}
+        if self.from_engine is not None:
+            values["from_engine"] = dumped(self.from_engine)
+        if self.settles:
+            values["settles"] = dumped(self.settles)
         values |= {name: listed(map(dumped, self.fields[name]), " ") for name in FIELDS if name in self.fields}
         own = {name: listed(map(dumped, one), "  ") for name, one in self.fields.items() if name not in FIELDS}
         if own:
@@ -128,15 +142,27 @@ class Labels:
         own = found.pop("fields", None) or {}
         if not isinstance(own, dict):
             raise ValueError("is damaged: its fields must be an object")
-        if unknown := found.keys() - {"version", "status", "note", "by", "at", "blocks", "blocks_accepted", *FIELDS}:
+        if unknown := found.keys() - {*_KEYS, *FIELDS}:
             raise ValueError(f"is damaged: {min(unknown)!r} is no field of a label file")
         fields = {name: _passages(found[name]) for name in FIELDS if name in found}
         # A file may have only a space, or nothing, between two items of a list.
         fields |= {name: items_apart(passages) for name, passages in fields.items() if FIELDS[name].type.is_list}
         # A user's field is kept whether or not the present settings declare it.
         fields |= {plain_name(name): _passages(rows) for name, rows in own.items()}
-        signature = (str(found.get(name) or "") for name in ("by", "at"))
-        return cls(cast(Status, status), fields, tuple(map(_passages, blocks)), blocks_accepted, note, *signature)
+        settles = found.get("settles") or []
+        if not isinstance(settles, list):
+            raise ValueError("is damaged: settles must be a list")
+        return cls(
+            cast(Status, status),
+            fields,
+            tuple(map(_passages, blocks)),
+            blocks_accepted,
+            note,
+            made_by=str(found.get("by") or ""),
+            made_at=str(found.get("at") or ""),
+            from_engine={"true": True, "false": False}.get(str(found.get("from_engine")).strip().lower()),
+            settles=tuple(map(str, settles)),
+        )
 
 
 def _passages(rows: Any) -> Passages:

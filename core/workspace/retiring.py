@@ -16,12 +16,12 @@ def approved_copies(entries: Iterable[Entry], address: str) -> list[Entry]:
 
 
 def retire(folder: Path, entries: Iterable[Entry]) -> None:
-    """The pages and their labels move to a new, numbered folder in `retired/`, where nothing reads them."""
+    """The pages and everyone's labels move to a new, numbered folder in `retired/`, where nothing reads them."""
     places = (folder / "retired" / str(number) for number in count(1))
     try:
         place = next(one for one in places if not one.exists())
         for entry in entries:
-            for path in (entry.path, folder / "labels" / f"{entry.id}.json"):
+            for path in (entry.path, *(one.path for one in entry.files)):
                 moved = place / path.relative_to(folder)
                 moved.parent.mkdir(parents=True, exist_ok=True)
                 path.rename(moved)

@@ -7,6 +7,7 @@ from blocklens.gui.layers import (
     blocks,
     changes,
     cleanup,
+    differences,
     disputes,
     grid,
     groups,
@@ -40,6 +41,7 @@ _ALL = (
     changes,
     labels,
     labelled_blocks,
+    differences,
     additions,
     cleanup,
     hidden,
@@ -74,7 +76,8 @@ def paint_scene(canvas: Canvas, scene: Scene, switched_on: Collection[str]) -> N
 
 def legend_html(scene: Scene, switched_on: Collection[str]) -> str:
     layers = visible_layers(scene, switched_on)
-    keys = [key for layer in layers for key in layer.legend]
+    # The labels' keys are for where the engine differs from them.
+    keys = [key for layer in layers if not (scene.is_blind and layer is labels.LAYER) for key in layer.legend]
     if result.LAYER in layers and scene.result.settings.field_types:
         keys.insert(keys.index(result.LAYER.legend[-1]), result.USERS_KEY)
     entries = (f"{swatch(key.colour, key.sign)} {key.meaning}" for key in keys)

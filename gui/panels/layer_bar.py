@@ -1,12 +1,14 @@
 """Under the page: a switch for each layer that applies, and the legend. While labelling, some keys."""
 
 from functools import partial
+from html import escape
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QLabel
 
 from blocklens.gui.layers import SWITCHES, legend_html
 from blocklens.gui.models.inspection import Inspection
+from blocklens.gui.models.scene import Scene
 from blocklens.gui.panels.level_chooser import LevelChooser
 from blocklens.gui.widgets.parts import button, column, named, row, shrinking
 
@@ -14,6 +16,11 @@ _KEYS = {
     "content": "Click or drag: in or out · <b>, .</b> pick the paragraph before or after · <b>C</b> clear the body"
     " · <b>E</b> the engine’s answer",
     "blocks": "Click a block, Shift+click more, or drag · <b>E</b> the engine’s blocks",
+    "settle": "<b>1</b>, <b>2</b> … take that side · <b>, .</b> the difference before or after · <b>Enter</b> settle",
+}
+_BLIND_KEYS = {
+    "content": "Click or drag: in or out · <b>W N</b> wider, narrower · <b>E</b> start again · <b>Enter</b> accept",
+    "blocks": "Click or drag, widen with <b>W</b>, and make a block with <b>M</b>",
 }
 
 
@@ -64,5 +71,13 @@ class LayerBar(QFrame):
             switch.setVisible(scene is not None and not scene.is_labelling and (bool(why_off) or layer.draws(scene)))
         blocks = self.switches["blocks"]
         self.level.setVisible(blocks.isChecked() and not blocks.isHidden())
-        self.keys.setText(_KEYS.get(scene.labelling.mode, "") if scene and scene.labelling else "")
+        self.keys.setText(_keys(scene) if scene else "")
         self.legend.setText(legend_html(scene, layers) if scene else "")
+
+
+def _keys(scene: Scene) -> str:
+    if scene.labelling is None:
+        return ""
+    if asked := scene.labelling.asked:
+        return f"Click the <b>{escape(asked)}</b> · <b>Space</b> there is none · <b>Enter</b> accept"
+    return (_BLIND_KEYS if scene.is_blind else _KEYS).get(scene.labelling.mode, "")

@@ -10,11 +10,12 @@ from blocklens.core.base.wording import counted
 from blocklens.core.evaluation.fine_tuning import seen_warning
 from blocklens.core.sets.overview import SiteGroup, View
 from blocklens.core.sets.row import PageRow
+from blocklens.core.workspace.entry import annotators_of, note_on_disputes
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.loader import Loader
 from blocklens.gui.models.navigation import at_node, search
 from blocklens.gui.panels.method_chooser import MethodChooser
-from blocklens.gui.review.rows import RowPainter, Rows, telling_line
+from blocklens.gui.review.rows import RowPainter, Rows, agreement_line, telling_line
 from blocklens.gui.review.session import ReviewSession
 from blocklens.gui.widgets.parts import Line, accented, button, column, named, plain_label, row, shrinking
 
@@ -29,7 +30,7 @@ class PagesPanel(QWidget):
         self._sought = ""
         """This text of the page that is opening is why it was listed."""
         self.view = shrinking(named(QComboBox(), "Which pages, in what order"))
-        self.view.addItems([view.value for view in View])
+        self.view.addItems([view.value for view in View if view != View.ANNOTATORS])
         self.rival = MethodChooser(inspection, "Method to compare with", lambda: inspection.rival, inspection.set_rival)
         self.model = Rows(self)
         self.list = named(QListView(uniformItemSizes=True), "Pages")
@@ -142,8 +143,7 @@ class PagesPanel(QWidget):
         session, overview = self._session, self._session.overview
         self._set.setVisible(session.is_open)
         self.invitation.setVisible(not session.is_open)
-        self.view.setCurrentText(session.view.value)
-        self.rival.setVisible(session.view == View.DISPUTES)
+        self._show_views()
         if overview is not self.model.overview:
             if overview.view != self.model.overview.view:
                 self.list.scrollToTop()
@@ -152,7 +152,7 @@ class PagesPanel(QWidget):
             if len(overview.groups) == 1 and len(self.model.overview.groups) != 1:
                 self.model.open_site = overview.groups[0].site
             self._show_rows()
-        self.notice.setVisible(session.has_change)
+        self.notice.setVisible(session.has_change and not self._inspection.is_blind)
         self.harm.setText(overview.harm)
         self.harm.setVisible(bool(overview.harm))
         self.effect.setText(overview.effect if session.is_current else "The change is being tried.")
@@ -160,11 +160,27 @@ class PagesPanel(QWidget):
         self._show_score()
         self._show_notes()
 
+    def _show_views(self) -> None:
+        """The annotators' view is there only where there are several."""
+        session, is_blind = self._session, self._inspection.is_blind
+        is_wanted = session.view == View.ANNOTATORS or len(annotators_of(session.pages.entries.values())) > 1
+        at = self.view.findText(View.ANNOTATORS.value)
+        if is_wanted and at < 0:
+            self.view.addItem(View.ANNOTATORS.value)
+        elif not is_wanted:
+            self.view.removeItem(at)
+        self.view.setCurrentText(session.view.value)
+        self.view.setVisible(not is_blind)
+        self.rival.setVisible(session.view == View.DISPUTES and not is_blind)
+
     def _show_progress(self) -> None:
         session, overview = self._session, self._session.overview
         total, flagged = len(overview.rows), sum(len(group.flagged) for group in overview.groups)
         verb = {View.CHANGES: "changed", View.DISPUTES: "in dispute"}.get(overview.view, "suspect")
-        self.summary.setText(f"{flagged:,} of {counted(total, 'page')} {verb}")
+        if overview.view == View.ANNOTATORS:
+            flagged, verb = sum(bool(one.entry and one.entry.disputed) for one in overview.rows), "in dispute"
+        pages = counted(total, "page")
+        self.summary.setText(pages if self._inspection.is_blind else f"{flagged:,} of {pages} {verb}")
         for widget in (self.progress, self.pause):
             widget.setVisible(not session.is_listed or overview.unread > 0)
         done, whole = (total - overview.unread, total) if session.is_listed else session.listing.progress
@@ -176,8 +192,9 @@ class PagesPanel(QWidget):
     def _show_score(self) -> None:
         """The last figure stays, greyed out, so that the line does not flicker during a drag."""
         session, overview = self._session, self._session.overview
+        is_wanted = bool(overview.labelled) and overview.view != View.ANNOTATORS and not self._inspection.is_blind
         for widget in (self.goal, self.score):
-            widget.setVisible(bool(overview.labelled))
+            widget.setVisible(is_wanted)
         if (possible := session.goals) != [self.goal.itemText(i) for i in range(self.goal.count())]:
             self.goal.clear()
             self.goal.addItems(possible)
@@ -192,15 +209,27 @@ class PagesPanel(QWidget):
             self.score.setText(f"{found[goal]:.3f}{parts} on {counted(count, 'page')}")
 
     def _show_notes(self) -> None:
-        session, overview = self._session, self._session.overview
+        session = self._session
         notes, others = session.passed_over[:1], len(session.passed_over) - 1
         if others > 0:
             notes.append(f"Records are also passed over in {counted(others, 'more archive')}.")
         if session.workspace and not (session.pages.entries or session.crawl_name):
             notes.append("There are no pages yet. Add some from the Workspace menu, or drop files here.")
+        if not self._inspection.is_blind:
+            notes += self._notes_on_labels()
+        self.notes.setText(" ".join(notes).strip())
+        self.notes.setVisible(bool(self.notes.text()))
+
+    def _notes_on_labels(self) -> list[str]:
+        session, overview = self._session, self._session.overview
+        if overview.view == View.ANNOTATORS:
+            if (found := overview.agreement) is None:
+                return ["The agreement is being worked out…"]
+            line = agreement_line(found.figures, found.alpha)
+            return [f"Agreement: {line}." if line else "No page has been labelled by two people.", *found.errors[:1]]
+        notes = [note_on_disputes(session.pages.entries.values())]
         if overview.labelled and overview.goal != "segments" and not session.crawl_name:
             # A model that cannot be loaded has been reported by the scoring.
             with suppress(BlocklensError):
                 notes.append(seen_warning(overview.entries, overview.scores, self._inspection.all_settings))
-        self.notes.setText(" ".join(notes).strip())
-        self.notes.setVisible(bool(self.notes.text()))
+        return notes

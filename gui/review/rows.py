@@ -1,6 +1,7 @@
 """The rows of the Pages panel: a row for each site, and under the open site a row for each of its pages."""
 
 from collections import Counter
+from collections.abc import Mapping
 from html import escape
 from pathlib import Path
 from statistics import fmean
@@ -11,8 +12,10 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from blocklens.core.base.wording import counted, quoted, signed
-from blocklens.core.sets.overview import Overview, SiteGroup
+from blocklens.core.fields import noun_of
+from blocklens.core.sets.overview import ALL_SITES, Overview, SiteGroup
 from blocklens.core.sets.row import PageRow
+from blocklens.core.workspace.entry import annotators_of
 from blocklens.gui.layers.colours import GAINED, LOST
 from blocklens.gui.widgets.icons import SIZE, icon
 
@@ -33,7 +36,9 @@ class Rows(QAbstractListModel):
     def show_overview(self, overview: Overview) -> None:
         self.beginResetModel()
         self.overview, groups = overview, overview.groups
-        self.rows = [row for one in groups for row in (one, *(one.rows if one.site == self.open_site else ()))]
+        self.rows = [
+            row for one in groups for row in (one, *(one.rows if one.site in (self.open_site, ALL_SITES) else ()))
+        ]
         self.endResetModel()
 
     def rowCount(self, parent: _Index | None = None) -> int:
@@ -66,7 +71,7 @@ class RowPainter(QStyledItemDelegate):
         line = QRect(rect.left() + SIZE + 6, rect.top() + 4, rect.width() - SIZE - 12, height)
         if isinstance(row, SiteGroup):
             font.setBold(True)
-            arrow = icon("down" if row.site == self._rows.open_site else "forward")
+            arrow = icon("down" if row.site in (self._rows.open_site, ALL_SITES) else "forward")
             arrow.paint(painter, rect.left() + 3, rect.top() + 3, SIZE, SIZE)
         else:
             line.adjust(10, 0, 0, 0)
@@ -92,6 +97,8 @@ class RowPainter(QStyledItemDelegate):
 def heading_of(row: Row, goal: str) -> tuple[str, str]:
     """Return the row's name and its figures."""
     if isinstance(row, SiteGroup):
+        if row.site == ALL_SITES:
+            return row.site, counted(row.size, "page")
         count = len(row.flagged)
         size = f"{count:,} of {row.size:,}" if count else counted(row.size, "page")
         # One approved page says nothing of the others, so a site has a score only where all its pages do.
@@ -102,6 +109,8 @@ def heading_of(row: Row, goal: str) -> tuple[str, str]:
     name = (summary.title if summary else "") or unquote(address.path) or Path(row.page.source).name
     if row.entry and not row.is_crawled:
         name = row.entry.id
+    if row.agreement:
+        return name, _standing(row)
     return name, _score_of([row], goal) or (signed(*row.difference.amounts) if row.difference else "")
 
 
@@ -116,25 +125,45 @@ def _score_of(rows: list[PageRow], goal: str) -> str:
 
 def details_of(row: Row) -> list[_Detail]:
     if isinstance(row, SiteGroup):
-        flagged = row.flagged
+        flagged, entries = row.flagged, [one.entry for one in row.rows if one.entry]
+        if row.site == ALL_SITES:
+            return [(", ".join(annotators_of(entries)), None)]
+        if row.rows[0].is_blind:
+            return [(f"{sum(one.needs_labels for one in entries):,} still to label", None)]
         if flagged and flagged[0].difference and not flagged[0].harmed:
             return _commonest(flagged)
         if flagged:
             return details_of(flagged[0])
         is_read = all(one.summary for one in row.rows)
         return [("Nothing looks wrong" if is_read else "Not read yet", None)]
+    if row.agreement:
+        differing = {name: value for name, value in row.agreement.figures.items() if value < 1}
+        return [(agreement_line(differing, row.agreement.alpha if "body" in differing else None) or "They agree", None)]
     if row.harmed:
         return [(f"Harmed: {', '.join(row.harmed)}", None), *_commonest([row])[-1:]]
     if row.difference:
         return _commonest([row])
     if row.suspicions:
         return [(row.suspicions[0].reason, None)]
-    size = counted(len(row.summary.body), "character") if row.summary else "Not read yet"
-    return [(" · ".join(filter(None, [_status(row), size, row.entry.labels.note if row.entry else ""])), None)]
+    size = counted(len(row.summary.body), "character") if row.summary else "" if row.is_blind else "Not read yet"
+    return [(" · ".join(filter(None, [_status(row), size, row.entry.agreed.note if row.entry else ""])), None)]
+
+
+def agreement_line(figures: Mapping[str, float], alpha: float | None) -> str:
+    parts = [f"{noun_of(name)} {value:.3f}" for name, value in figures.items()]
+    return " · ".join(parts if alpha is None else [*parts, f"alpha {alpha:.3f}"])
+
+
+def _standing(row: PageRow) -> str:
+    entry = row.entry
+    return entry.overall_status.value if entry and (entry.disputed or entry.settlements) else ""
 
 
 def _status(row: PageRow) -> str:
-    return "Approved" if row.is_approved else row.entry.status.value.capitalize() if row.entry else ""
+    if row.entry is None:
+        return ""
+    is_approved = row.is_approved and not (row.entry.disputed or row.is_blind)
+    return "Approved" if is_approved else row.entry.overall_status.value.capitalize()
 
 
 def telling_line(row: PageRow) -> str:
@@ -156,7 +185,8 @@ def _commonest(rows: list[PageRow]) -> list[_Detail]:
 
 def _whole_story(row: PageRow) -> list[str]:
     lines = [row.page.address or row.page.source, *(one.reason for one in row.suspicions)]
-    lines += filter(None, [row.entry.labels.note, row.entry.problem] if row.entry else [])
+    lines += filter(None, [row.entry.agreed.note, row.entry.problem] if row.entry else [])
+    lines += [agreement_line(row.agreement.figures, row.agreement.alpha)] if row.agreement else []
     for sign, some in (("+", row.difference.gained), ("−", row.difference.lost)) if row.difference else ():
         lines += [f"{sign} {quoted(line, 90)}" for line in some[:_MOST_IN_TOOLTIP]]
         lines += [f"{sign} and {len(some) - _MOST_IN_TOOLTIP:,} more"] if len(some) > _MOST_IN_TOOLTIP else []

@@ -23,6 +23,7 @@ from blocklens.core.workspace.snapshots import SnapshotCache, crawl_cache, trim_
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.jobs import JobRunner, background_workers
 from blocklens.gui.models.loader import Loader
+from blocklens.gui.review.agreement import AgreementJob
 
 _MOST_OTHER_PAGES = 8
 _LISTED_EVERY, _ARRANGED_EVERY = 0.25, 0.4
@@ -51,16 +52,19 @@ class ReviewSession(QObject):
         self._wanted = self._settings_wanted()
         self._workers = background_workers()
         self.listing, self.reading, self._arranging = JobRunner(self), JobRunner(self), JobRunner(self)
+        self.agreement = AgreementJob(self)
+        self.agreement.finished.connect(self._arrange)
         self._read_soon = QTimer(self, singleShot=True, interval=40)
         self._read_soon.timeout.connect(self._read)
         self._arrange_soon = QTimer(self, singleShot=True)
         self._arrange_soon.timeout.connect(self._arrange)
-        for runner in (self.listing, self.reading, self._arranging):
+        for runner in (self.listing, self.reading, self._arranging, self.agreement.jobs):
             runner.failed.connect(inspection.failed)
         self.reading.failed.connect(self._pause_on_failure)
         self.listing.changed.connect(self.changed)
         inspection.settings_changed.connect(self._follow_settings)
         inspection.rival_changed.connect(self._follow_settings)
+        inspection.blindness_changed.connect(self._follow_blindness)
 
     @property
     def is_open(self) -> bool:
@@ -82,7 +86,7 @@ class ReviewSession(QObject):
     @property
     def is_busy(self) -> bool:
         is_waiting = self._read_soon.isActive() or self._arrange_soon.isActive()
-        return is_waiting or self.listing.busy or self.reading.busy or self._arranging.busy
+        return is_waiting or self.listing.busy or self.reading.busy or self._arranging.busy or self.agreement.jobs.busy
 
     @property
     def scorer(self) -> Scorer:
@@ -173,7 +177,8 @@ class ReviewSession(QObject):
         return Scorer(self._workers, SnapshotCache(cache, measure), self._loader.options)
 
     def _replace_workers(self) -> None:
-        runners = self.reading, self._arranging
+        runners = self.reading, self._arranging, self.agreement.jobs
+        self.agreement.forget()
         for runner in runners:
             runner.cancel()
         # A job that waits for a worker process ends as soon as that does.
@@ -207,6 +212,10 @@ class ReviewSession(QObject):
         # A change that made the reading fail may be over.
         self.is_paused = self.is_paused and not self._has_failed
         self._has_failed = False
+        self._read_again()
+
+    def _follow_blindness(self) -> None:
+        self.overview = Overview(view=View.NAMES if self._inspection.is_blind else self.view)
         self._read_again()
 
     def _read_again(self) -> None:
@@ -264,8 +273,10 @@ class ReviewSession(QObject):
         self.pause()
 
     def _read(self) -> None:
+        if self.view == View.ANNOTATORS and not self._inspection.is_blind:
+            self.agreement.measure(self.scorer, list(self.pages.entries.values()), self._wanted.present)
         self._arrange()
-        if self.is_paused or not self.is_listed:
+        if self.is_paused or not self.is_listed or self._inspection.is_blind:
             return
         pages, wanted, site, scorer = self.pages, self._wanted, self._inspection.site, self.scorer
         of_crawl = self._scorer_with(crawl_cache())
@@ -293,6 +304,7 @@ class ReviewSession(QObject):
     def _arrange(self) -> None:
         self._arrange_soon.stop()
         pages, wanted, view, goal = self.pages, self._wanted, self.view, self.goal
+        is_blind, agreement = self._inspection.is_blind, self.agreement.found
 
         def take(overview: Overview) -> None:
             # Each change makes a new `_wanted`.
@@ -302,4 +314,9 @@ class ReviewSession(QObject):
                 self.overview, self.is_current = overview, True
                 self.changed.emit()
 
-        self._arranging.submit("arranging", lambda: Overview(pages.rows(wanted), view, goal), take)
+        def arrange() -> Overview:
+            if is_blind:
+                return Overview([row.blinded() for row in pages.rows(wanted)], View.NAMES)
+            return Overview(pages.rows(wanted), view, goal, agreement)
+
+        self._arranging.submit("arranging", arrange, take)

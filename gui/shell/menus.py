@@ -45,16 +45,22 @@ class Menus:
 
     def __init__(self, window: "Window") -> None:
         self._window, self._inspection = window, window.inspection
+        self.about_the_engine: list[QAction | QMenu] = []
+        """These are hidden while the user labels blind."""
         bar = window.menuBar()
         self._fill_file(bar.addMenu("&File"))
         self._fill_edit(bar.addMenu("&Edit"))
         self._fill_view(bar.addMenu("&View"))
-        self.no_browser = fill_method_menu(bar.addMenu("&Method"), window.inspection, window.commands)
+        self.no_browser = fill_method_menu(methods := bar.addMenu("&Method"), window.inspection, window.commands)
         self.rules = bar.addMenu("&Rules")
         fill_rules_menu(self.rules, window.inspection, window.picker)
         self._fill_go(bar.addMenu("&Go"))
-        self.ways_to_label = fill_workspace_menu(bar.addMenu("&Workspace"), window.session, window.workspace_commands)
-        self.label = LabelMenu(bar.addMenu("&Label"), window.annotator, self.undo, self.redo)
+        workspace = fill_workspace_menu(bar.addMenu("&Workspace"), window.session, window.workspace_commands)
+        self.ways_to_label = workspace.ways_to_label
+        self.label = LabelMenu(
+            bar.addMenu("&Label"), window.session, window.annotator, window.settler, self.undo, self.redo
+        )
+        self.about_the_engine += [methods, self.rules, *workspace.about_the_engine, *self.label.about_the_engine]
         fill_help_menu(bar.addMenu("&Help"), window, window.hints.start)
 
     def _fill_file(self, menu: QMenu) -> None:
@@ -86,6 +92,7 @@ class Menus:
         for ending in ("html", "csv"):
             add_action(report, f"As {ending.upper()}…", partial(window.report.save, ending))
         keep(report.setEnabled, lambda: window.review.is_open, window.review.opened)
+        self.about_the_engine += [export, report]
         menu.addSeparator()
         settings = window.settings_commands
         self.load_settings = add_action(menu, "Load sett&ings…", settings.load, "Ctrl+Shift+O", "open")
@@ -109,7 +116,8 @@ class Menus:
         signals = inspection.result_changed, inspection.settings_changed, window.annotator.mode_changed
         keep(self.approve.setEnabled, self._can_approve, *signals)
         menu.addSeparator()
-        self._with_page(add_action(menu, "Copy &body", partial(window.result.copy, "body"), "Ctrl+Shift+C"))
+        copy = self._with_page(add_action(menu, "Copy &body", partial(window.result.copy, "body"), "Ctrl+Shift+C"))
+        self.about_the_engine += [kept, self.approve, copy]
         self._with_page(add_action(menu, "Copy command &line", window.commands.copy_command_line, "Ctrl+Shift+L"))
         menu.addSeparator()
         add_action(menu, "&Find", partial(_focus, window.search.field), _Key.Find)
@@ -140,7 +148,8 @@ class Menus:
                 enable = partial(enable_or_ask_for_browser, action, action.text())
                 keep(enable, lambda: inspection.settings[RENDER], inspection.settings_changed)
         for text, levels, key in (("Lar&ger blocks", -1, "["), ("&Smaller blocks", 1, "]")):
-            self._with_page(add_action(menu, text, partial(window.layer_bar.level.move_by, levels), key))
+            action = self._with_page(add_action(menu, text, partial(window.layer_bar.level.move_by, levels), key))
+            self.about_the_engine.append(action)
         themes, group = menu.addMenu("&Theme"), QActionGroup(menu)
         for name in THEMES:
             action = group.addAction(add_action(themes, name, partial(window.theme.choose, name)))
@@ -159,6 +168,7 @@ class Menus:
         menu.addSeparator()
         self.compare = add_action(menu, "&Compare methods", self._toggle_compare, "Ctrl+Shift+M", "compare")
         keep_checked(self.compare, lambda: inspection.is_comparing, inspection.comparison_changed)
+        self.about_the_engine += [layers, self.compare]
         panels = menu.addMenu("&Panels")
         panels.addActions([dock.toggleViewAction() for dock in window.docks.by_panel.values()])
         add_action(menu, "Go to the &next panel", window.focus_next_panel, "Ctrl+Tab")
@@ -174,7 +184,7 @@ class Menus:
             keep(action.setEnabled, lambda: window.review.is_open, window.review.opened)
         menu.addSeparator()
         for direction, (text, key) in _MOVES.items():
-            self._with_page(add_action(menu, text, partial(self._move, direction), key))
+            self.about_the_engine.append(self._with_page(add_action(menu, text, partial(self._move, direction), key)))
         menu.addSeparator()
         steps = self._window.steps
         for text, run, key in (
@@ -182,7 +192,8 @@ class Menus:
             ("Step &forward", partial(steps.advance, 1), "F8"),
             ("Pla&y steps", steps.toggle_play, "F9"),
         ):
-            self._with_page(add_action(menu, text, partial(self._in_steps, run), key))
+            action = self._with_page(add_action(menu, text, partial(self._in_steps, run), key))
+            self.about_the_engine.append(action)
         menu.addSeparator()
         links = self.follow_links = menu.addAction("Follow &links")
         links.setShortcut("Ctrl+K")

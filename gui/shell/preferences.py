@@ -96,8 +96,8 @@ class Preferences:
     @property
     def labeller(self) -> str:
         """Labels are signed with this name, which at first is that of the user's account."""
-        account = os.environ.get("USER") or os.environ.get("USERNAME") or ""
-        return str(self._store.value("labeller", account))
+        account = os.environ.get("USER") or os.environ.get("USERNAME") or "anonymous"
+        return str(self._store.value("labeller") or "").strip() or account
 
     @labeller.setter
     def labeller(self, name: str) -> None:

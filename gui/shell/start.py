@@ -14,12 +14,16 @@ from blocklens.core.workspace.folder import is_workspace
 from blocklens.gui.shell.window import Window
 
 
-def run_window(source: str | None, settings: Settings, loading: Loading, settings_file: Path | None) -> int:
+def run_window(
+    source: str | None, settings: Settings, loading: Loading, settings_file: Path | None, annotator: str
+) -> int:
     app = application(headless=False)
     app.setApplicationName("Blocklens")
     window = Window(settings, loading)
     if settings_file:
         window.settings_commands.note_saved(settings_file, Settings.load(settings_file))
+    if annotator:
+        window.session.labeller, window.session.is_labeller_chosen = annotator, True
     window.show()
     if settings.method == "auto":
         # The model is read while the browser loads the page.

@@ -26,10 +26,11 @@ class ToolBar(QToolBar):
         self.addWidget(search)
         self.addSeparator()
         self.method = MethodChooser(inspection, "Method", lambda: inspection.settings.method, inspection.use_method)
-        self.addWidget(self.method)
         self.no_browser = button_for(menus.no_browser, "No browser")
-        self.addWidget(self.no_browser)
-        for action in (menus.compare, menus.undo, menus.redo):
+        self.about_the_engine = [
+            self.addWidget(one) for one in (self.method, self.no_browser, button_for(menus.compare))
+        ]
+        for action in (menus.undo, menus.redo):
             self.addWidget(button_for(action))
         self.addSeparator()
         for arrangement, action in menus.arrangements.items():

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QSize, Qt
+from PySide6.QtCore import QMimeData, QPoint, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QWidget
 
@@ -34,6 +34,7 @@ from blocklens.gui.review.export import ReportExport
 from blocklens.gui.review.panel import PagesPanel
 from blocklens.gui.review.session import ReviewSession
 from blocklens.gui.shell.arrangements import Arrangement, Panel
+from blocklens.gui.shell.blindfold import Blindfold
 from blocklens.gui.shell.commands import Commands
 from blocklens.gui.shell.docks import Docks
 from blocklens.gui.shell.menus import Menus
@@ -49,6 +50,7 @@ from blocklens.gui.workspace.job_bar import JobBar
 from blocklens.gui.workspace.labels_panel import LabelsPanel
 from blocklens.gui.workspace.offers import offer_learnt, offer_trained, offer_tuned
 from blocklens.gui.workspace.session import WorkspaceSession
+from blocklens.gui.workspace.settler import Settler
 from blocklens.gui.workspace.tune_panel import TunePanel
 from blocklens.gui.workspace.tuner import Tuner
 
@@ -84,12 +86,13 @@ class Window(QMainWindow):
         self.docks = Docks(self, panels | self._add_workspace(), self.preferences)
         self.menus = Menus(self)
         self._add_buttons()
+        self._blindfold = Blindfold(self)
 
         self.resize(self.screen().availableSize().boundedTo(_ROOMY))
         if not self.restoreGeometry(self.preferences.geometry) and self.size() != _ROOMY:
             self.setWindowState(Qt.WindowState.WindowMaximized)
         self.docks.restore()
-        self.page_view.overlay.menu_wanted.connect(lambda place: self.menus.rules.popup(place))
+        self.page_view.overlay.menu_wanted.connect(self._show_rules_menu)
         self.page_view.overlay.asked_why.connect(self._show_why)
         self.docks.arranged.connect(self._follow_arrangement)
         self.annotator.mode_changed.connect(self._follow_mode)
@@ -156,7 +159,6 @@ class Window(QMainWindow):
             event.ignore()
             return
         self.preferences.layers, self.preferences.geometry = self.inspection.layers, self.saveGeometry()
-        self.preferences.labeller = self.session.labeller
         workspace = None if self.session.is_for_approvals else self.session.workspace
         self.preferences.workspace = workspace.folder if workspace else None
         self.docks.remember()
@@ -189,6 +191,7 @@ class Window(QMainWindow):
         inspection, loader = self.inspection, self.loader
         session = self.session = WorkspaceSession(inspection, loader, self.review)
         self.annotator, self.tuner = Annotator(inspection, session), Tuner(inspection, session, self.review)
+        self.settler = Settler(inspection, session, self.annotator)
         self.settings_commands = SettingsCommands(inspection, session, self)
         commands = WorkspaceCommands(inspection, loader, session, self.review, self, self.settings_commands.may_discard)
         self.workspace_commands = commands
@@ -197,9 +200,11 @@ class Window(QMainWindow):
         self.status.insertPermanentWidget(1, self.job_bar)
         self.job_bar.hide()
         self.page_view.overlay.clicked.connect(self.annotator.click)
+        self.page_view.overlay.clicked.connect(lambda node, _: self.settler.click(node))
         self.labels.typing_finished.connect(self.page_view.setFocus)
         self.page_view.overlay.swept.connect(self.annotator.sweep)
         session.labeller = self.preferences.labeller
+        session.labeller_changed.connect(self._remember_labeller)
         session.workspace_changed.connect(self._workspace_changed)
         self.tuner.tuned.connect(lambda tuned: offer_tuned(self, tuned, partial(inspection.replace, tuned.settings)))
         self.tuner.learnt.connect(lambda found: offer_learnt(self, found, partial(inspection.replace, found.settings)))
@@ -267,6 +272,13 @@ class Window(QMainWindow):
             self.docks.bring_up(Panel.PAGES)
         self.page_view.setFocus()
 
+    def _remember_labeller(self) -> None:
+        self.preferences.labeller = self.session.labeller
+
+    def _show_rules_menu(self, place: QPoint) -> None:
+        if not self.inspection.is_blind:
+            self.menus.rules.popup(place)
+
     def _show_why(self) -> None:
         """In Inspect, Why may be behind the settings. One that the user has closed stays closed."""
         if self.docks.arrangement == Arrangement.INSPECT and not self.docks[Panel.WHY].isHidden():
@@ -275,6 +287,8 @@ class Window(QMainWindow):
     def _follow_mode(self) -> None:
         if self.annotator.mode != "inspect":
             self.docks.switch_to(Arrangement.LABEL)
+            if self.annotator.mode == "settle":
+                self.docks.bring_up(Panel.PAGES)
         elif self.docks.arrangement == Arrangement.LABEL:
             self.docks.switch_to(Arrangement.REVIEW if self.session.workspace else Arrangement.INSPECT)
 

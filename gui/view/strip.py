@@ -4,6 +4,7 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from blocklens.core.base.nodes import Nodes
 from blocklens.core.page.snapshot import Box
 from blocklens.gui.layers import colours
 from blocklens.gui.layers.labels import against_labels
@@ -44,8 +45,7 @@ class Strip(QWidget):
             if scene is None:
                 return
             painter.fillRect(self._band((0, self._in_sight[0], 0, self._in_sight[1]), 0), QColor(128, 128, 128, 60))
-            marks = [(scene.result.findings[role].nodes, colours.colour_of(role)) for role in scene.result.fields]
-            marks += [(nodes, colour) for _, nodes, colour in against_labels(scene)]
+            marks = _marks(scene)
             marks += [(nodes, colours.POINTED) for nodes in scene.matches[:200]]
             for nodes, colour in marks:
                 for box in scene.geometry.by_run(nodes, (0, 0, 0, self._page_height)):
@@ -63,6 +63,16 @@ class Strip(QWidget):
     def _band(self, box: Box, inset: int) -> QRectF:
         scale = self.height() / self._page_height
         return QRectF(inset, box[1] * scale, WIDTH - 2 * inset, max((box[3] - box[1]) * scale, 3))
+
+
+def _marks(scene: Scene) -> list[tuple[Nodes, QColor]]:
+    labelling = scene.labelling
+    if labelling and labelling.mode == "settle":
+        return [(one.nodes, colours.colour_of(one.field)) for one in labelling.contested]
+    if labelling and scene.is_blind:
+        return [(placed.nodes, colours.colour_of(name)) for name, placed in labelling.placed.fields.items()]
+    marks = [(scene.result.findings[role].nodes, colours.colour_of(role)) for role in scene.result.fields]
+    return marks + [(nodes, colour) for _, nodes, colour in against_labels(scene)]
 
 
 def _picked(scene: Scene) -> Box | None:

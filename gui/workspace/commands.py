@@ -46,6 +46,8 @@ class WorkspaceCommands:
         """`may_leave` asks the user about settings that are not saved."""
         self._inspection, self._loader, self._window = inspection, loader, window
         self._session, self._review, self._may_leave = session, review, may_leave
+        self.may_stop_being_blind: Callable[[], bool] = lambda: True
+        self._with_every_annotator = False
 
     def create(self) -> None:
         """The present settings are saved in the new workspace, so only another workspace can miss them."""
@@ -115,9 +117,17 @@ class WorkspaceCommands:
         if scorer and (folder := self._ask_folder("Choose an empty folder to export to")):
             loading, settings = self._loader.loading, self._inspection.all_settings
             job = partial(exports.export, scorer.workers, scorer.cache, entries, loading, settings, form, folder)
+            job = partial(job, every_annotator=self._with_every_annotator and self._session.has_several_annotators)
             self._session.jobs.start(
                 "Exporting", job, lambda done: self._report(f"Exported {counted(done[0], 'page')}.", done[1])
             )
+
+    def export_every_annotator(self, is_wanted: bool) -> None:
+        self._with_every_annotator = is_wanted
+
+    def toggle_blind(self) -> None:
+        if not self._inspection.is_blind or self.may_stop_being_blind():
+            self._session.set_blind(not self._session.is_blind)
 
     def export_scores(self) -> None:
         if path := ask_where(self._window, self._inspection, "Export the scores", "scores", "csv"):
@@ -125,9 +135,10 @@ class WorkspaceCommands:
                 write_output(path, scores_csv(self._session.entries.values(), self._review.overview.scores))
 
     def ask_labeller(self) -> None:
-        name, accepted = QInputDialog.getText(self._window, "Labels", "Sign labels as:", text=self._session.labeller)
-        if accepted:
-            self._session.labeller = name.strip()
+        question = "Each name has labels of its own. Sign labels as:"
+        name, accepted = QInputDialog.getText(self._window, "Labels", question, text=self._session.labeller)
+        if accepted and name.strip():
+            self._session.label_as(name)
 
     def use_model(self, trained: Trained) -> None:
         folder = self._session.workspace.folder if self._session.workspace else Path()

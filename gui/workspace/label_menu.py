@@ -11,23 +11,37 @@ from blocklens.core.base.trace import Role
 from blocklens.core.fields import FIELDS, Field
 from blocklens.gui.models.scene import Mode
 from blocklens.gui.widgets.actions import add_action, enable_or_ask_for_browser, keep, keep_checked
-from blocklens.gui.workspace.annotator import Annotator
+from blocklens.gui.workspace.annotator import LABELLING, Annotator
+from blocklens.gui.workspace.session import WorkspaceSession
+from blocklens.gui.workspace.settler import MOST_SIDES, Settler
 
 _Key = QKeySequence.StandardKey
-_LABELLING: tuple[Mode, ...] = ("content", "blocks")
 
 
 class LabelMenu:
-    def __init__(self, menu: QMenu, annotator: Annotator, undo_settings: QAction, redo_settings: QAction) -> None:
-        self._menu, self._annotator = menu, annotator
+    def __init__(
+        self,
+        menu: QMenu,
+        session: WorkspaceSession,
+        annotator: Annotator,
+        settler: Settler,
+        undo_settings: QAction,
+        redo_settings: QAction,
+    ) -> None:
+        self._menu, self._annotator, self.settler = menu, annotator, settler
         self.label_content = self._add_mode("Label content", "content", "Ctrl+E")
         self.label_blocks = self._add_mode("Label blocks", "blocks", "Ctrl+Shift+E")
+        settle = self._add_mode("Settle differences", "settle", "Ctrl+Shift+T")
+        keep(settle.setVisible, lambda: annotator.mode == "settle" or session.has_several_annotators, annotator.changed)
         annotator.changed.connect(self._follow_browser)
         menu.addSeparator()
-        self.accept = self._add("Accept and &go on", annotator.accept, "Return", *_LABELLING)
+        self.accept = self._add("Accept and &go on", annotator.accept, "Return", *LABELLING)
         _leave_enter_to_fields(self.accept)
         self.no_content = self._add("No &main content", annotator.mark_no_content, "0", "content")
-        self.skip = self._add("&Skip this page", annotator.skip, "J", *_LABELLING)
+        self.skip = self._add("&Skip this page", annotator.skip, "J", *LABELLING)
+        passing = self._add("The page has none of this", annotator.pass_field, "Space", "content")
+        keep(passing.setVisible, lambda: annotator.asked is not None, annotator.changed)
+        self._add_settling()
         menu.addSeparator()
         self.roles: dict[Role | None, QAction] = {}
         for name, field in FIELDS.items():
@@ -37,17 +51,23 @@ class LabelMenu:
         annotator.changed.connect(self._follow_fields)
         self.merge = self._add("M&erge blocks", annotator.merge, "M", "blocks", needs_pick=True)
         self.split = self._add("S&plit block", annotator.split, "S", "blocks", needs_pick=True)
-        self.widen = self._add("&Widen the pick", partial(annotator.widen, 1), "W", *_LABELLING, needs_pick=True)
-        self.narrow = self._add("&Narrow the pick", partial(annotator.widen, -1), "N", *_LABELLING, needs_pick=True)
+        self.widen = self._add("&Widen the pick", partial(annotator.widen, 1), "W", *LABELLING, needs_pick=True)
+        self.narrow = self._add("&Narrow the pick", partial(annotator.widen, -1), "N", *LABELLING, needs_pick=True)
         self.all_alike = self._add("All &like this", annotator.pick_all_alike, "L", "content", needs_pick=True)
         for text, step, key in (("Pick the next paragraph", 1, "."), ("Pick the previous paragraph", -1, ",")):
-            self._add(text, partial(annotator.pick_neighbour, step), key, *_LABELLING).setAutoRepeat(True)
+            self._add(text, partial(annotator.pick_neighbour, step), key, *LABELLING).setAutoRepeat(True)
         menu.addSeparator()
         self._add("&Clear the body", annotator.clear_body, "C", "content")
-        self._add("Back to the eng&ine’s answer", annotator.take_answer, "E", *_LABELLING)
-        undo, redo = add_action(menu, "Undo label", annotator.undo), add_action(menu, "Redo label", annotator.redo)
-        keep(undo.setEnabled, lambda: annotator.can_undo, annotator.changed)
-        keep(redo.setEnabled, lambda: annotator.can_redo, annotator.changed)
+        answer = self._add("Back to the eng&ine’s answer", annotator.take_answer, "E", *LABELLING)
+        blank = self._add("Start aga&in from blank", annotator.take_answer, "E", *LABELLING)
+        keep(blank.setVisible, lambda: annotator.is_blind, annotator.changed)
+        self.about_the_engine = [answer, self.split]
+        """A block splits where the engine would divide it."""
+        # While a page is being settled, its picks are undone before anything that was saved.
+        undo = add_action(menu, "Undo label", lambda: (settler if settler.can_undo else annotator).undo())
+        redo = add_action(menu, "Redo label", lambda: (settler if settler.can_redo else annotator).redo())
+        keep(undo.setEnabled, lambda: annotator.can_undo or settler.can_undo, settler.changed)
+        keep(redo.setEnabled, lambda: annotator.can_redo or settler.can_redo, settler.changed)
         keep(partial(_hand_over, _Key.Undo, undo_settings, undo), lambda: annotator.takes_undo_keys, annotator.changed)
         keep(partial(_hand_over, _Key.Redo, redo_settings, redo), lambda: annotator.takes_undo_keys, annotator.changed)
 
@@ -59,6 +79,33 @@ class LabelMenu:
             self._menu.insertAction(self.roles[None], self._users_roles[field.name])
         self._users_roles[field.name].setShortcut(field.key)
         return self._users_roles[field.name]
+
+    def _add_settling(self) -> None:
+        settler = self.settler
+
+        def add(text: str, run: Callable[[], object], key: str, can_act: Callable[[], object]) -> QAction:
+            action = add_action(self._menu, text, run, key)
+            action.setAutoRepeat(False)
+            keep(action.setVisible, lambda: self._annotator.mode == "settle", settler.changed)
+            keep(action.setEnabled, lambda: bool(can_act()), settler.changed)
+            return action
+
+        self.settle_page = add("Settle and go on", settler.accept, "Return", lambda: settler.differences)
+        _leave_enter_to_fields(self.settle_page)
+        self.sides = [
+            add(
+                f"Take side {side + 1}",
+                partial(settler.pick_side, side),
+                str(side + 1),
+                partial(settler.has_side, side),
+            )
+            for side in range(MOST_SIDES)
+        ]
+        self.next_difference = add("Next difference", partial(settler.step, 1), ".", lambda: settler.current)
+        self.previous_difference = add("Previous difference", partial(settler.step, -1), ",", lambda: settler.current)
+        self.split_difference = add(
+            "Split into paragraphs", settler.split, "S", lambda: settler.current and settler.current.paragraphs[1:]
+        )
 
     def _follow_fields(self) -> None:
         in_use = [self.users_role(field) for field in self._annotator.fields.values() if field.is_users]
@@ -89,7 +136,7 @@ class LabelMenu:
         def switch() -> None:
             annotator.set_mode("inspect" if annotator.mode == mode else mode)
 
-        action = self._add(text, switch, key, "inspect", *_LABELLING)
+        action = self._add(text, switch, key, "inspect", "settle", *LABELLING)
         keep_checked(action, lambda: annotator.mode == mode, annotator.changed)
         return action
 

@@ -1,22 +1,28 @@
 """Warnings about a key that looks like a mistake. The user presses the key again to go through with it."""
 
+from blocklens.core.workspace.entry import Entry
 from blocklens.core.workspace.labels import Labels
 
 
-def on_accepting(labels: Labels, answer: Labels) -> str:
-    """`answer` is the engine's. A field may well be empty where the engine has found nothing either."""
+def on_accepting(labels: Labels, answer: Labels | None) -> str:
+    """`answer` is the engine's, or None for blind labels. A field may well be empty where the engine's is too."""
     if labels.status == "accepted":
         return ""
-    if labels.text("body") == "" and answer.text("body"):
+    if labels.text("body") == "" and (answer is None or answer.text("body")):
         return "The body is empty, which says that the page has no main content. Accept again if that is so."
-    if labels.text("title") == "" and answer.text("title"):
-        return "The title is empty, though the engine finds one. Accept again to leave the page without one."
+    if labels.text("title") == "" and (answer is None or answer.text("title")):
+        found = ", though the engine finds one" if answer else ""
+        return f"The title is empty{found}. Accept again to leave the page without one."
     return ""
 
 
-def on_approving(saved: Labels, answer: Labels) -> str:
+def on_approving(entry: Entry, answer: Labels) -> str:
+    if entry.disputed:
+        return "The annotators differ on this page. Approve it again to settle it with this result."
+    saved = entry.agreed
     if differing := [name for name in saved.fields if saved.text(name) != answer.text(name)]:
-        return f"This page has other labels for its {', '.join(differing)}. Approve it again to replace them."
+        outcome = "overrule" if entry.is_labelled_by_others else "replace"
+        return f"This page has other labels for its {', '.join(differing)}. Approve it again to {outcome} them."
     return ""
 
 

@@ -6,7 +6,7 @@ from functools import partial
 from html import escape
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QAction, QPainter, QPaintEvent
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QFormLayout,
     QGridLayout,
@@ -15,7 +15,6 @@ from PySide6.QtWidgets import (
     QScrollArea,
     QSizePolicy,
     QTabBar,
-    QToolButton,
     QWidget,
 )
 
@@ -24,27 +23,21 @@ from blocklens.core.base.wording import counted, quoted
 from blocklens.core.evaluation.scoring import score
 from blocklens.core.fields import Field, short_fields
 from blocklens.core.fields.types import ITEMS
-from blocklens.core.workspace.entry import PageStatus, truth_of
-from blocklens.core.workspace.labels import Labels
+from blocklens.core.workspace.entry import truth_of
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.scene import Mode
-from blocklens.gui.widgets.parts import accented, button, column, named, plain_label, row, shrinking
-from blocklens.gui.workspace.annotator import Annotator
+from blocklens.gui.widgets.parts import button, column, named, plain_label, row
+from blocklens.gui.workspace.annotator import LABELLING, Annotator
+from blocklens.gui.workspace.key_button import KeyButton
 from blocklens.gui.workspace.label_menu import LabelMenu
+from blocklens.gui.workspace.label_state import state_line
 from blocklens.gui.workspace.pick_text import PickText
 from blocklens.gui.workspace.session import WorkspaceSession
+from blocklens.gui.workspace.settle_box import SettleBox
 
-_STATES = {
-    PageStatus.NEW: "The engine’s answer, not yet accepted.",
-    PageStatus.DRAFT: "A draft, not yet accepted.",
-    PageStatus.ACCEPTED: "Accepted.",
-    PageStatus.NO_CONTENT: "Accepted as having no main content.",
-    PageStatus.SKIPPED: "Skipped.",
-    PageStatus.ONLY_BLOCKS: "Only its blocks are accepted.",
-}
 # An item of a user's list may have commas in it.
 _BETWEEN_ITEMS = " | "
-_MODES: dict[Mode, str] = {"content": "Content", "blocks": "Blocks"}
+_MODES: dict[Mode, str] = {"content": "Content", "blocks": "Blocks", "settle": "Settle"}
 
 
 class LabelsPanel(QScrollArea):
@@ -63,7 +56,7 @@ class LabelsPanel(QScrollArea):
         self.modes.currentChanged.connect(lambda index: annotator.set_mode(list(_MODES)[index]))
         self.progress.setFixedHeight(self.fontMetrics().lineSpacing() + 2)
         self.state, self.score, self.lost = plain_label(), plain_label(dim=True), plain_label()
-        self.warning = plain_label(bold=True)
+        self.asked, self.warning = plain_label(bold=True), plain_label(bold=True)
         self.drop = button("Drop", "Drop the labels that are not on the page", annotator.drop_lost)
         self.pick = PickText(inspection, annotator)
         self.pick.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
@@ -79,7 +72,7 @@ class LabelsPanel(QScrollArea):
         column(self._invitation, self.openers, margin=0)
         top, lost = row(self.modes, self.progress, wide=self.progress), row(self.lost, self.drop, wide=self.lost)
         # The fields come before the buttons, since Enter accepts what they hold.
-        lines = top, self.state, self._invitation, self.warning, self._form, self.score, lost
+        lines = top, self.state, self._invitation, self.asked, self.warning, self._form, self.score, lost
         parts = column(content, *lines, *self._bars.values(), self.pick)
         parts.setContentsMargins(8, 0, 8, 4)
         parts.setSpacing(3)
@@ -104,9 +97,13 @@ class LabelsPanel(QScrollArea):
             "blocks": [[accept, skip], [(menu.merge, "Merge"), (menu.split, "Split")], sizes],
         }
         for mode, lines in buttons.items():
-            rows = [row(*(_KeyButton(action, text, action is menu.accept) for action, text in line)) for line in lines]
+            rows = [row(*(KeyButton(action, text, action is menu.accept) for action, text in line)) for line in lines]
             own = [self._users_buttons] if mode == "content" else []
             column(self._bars[mode], *rows[:-1], *own, rows[-1], margin=0).setSpacing(3)
+        self.settling = SettleBox(menu.settler, menu.sides)
+        moves = (menu.previous_difference, "Previous"), (menu.next_difference, "Next"), (menu.split_difference, "Split")
+        keys = row(*(KeyButton(action, text) for action, text in moves))
+        column(self._bars["settle"], self.settling, keys, KeyButton(menu.settle_page, "Settle", True), margin=0)
         self._annotator.changed.connect(partial(self._refresh_users_buttons, menu))
 
     def _refresh_users_buttons(self, menu: LabelMenu) -> None:
@@ -117,7 +114,7 @@ class LabelsPanel(QScrollArea):
         while (item := self._users_buttons.takeAt(0)) and (old := item.widget()):
             old.deleteLater()
         for number, field in enumerate(fields):
-            self._users_buttons.addWidget(_KeyButton(menu.users_role(field), field.title, False), *divmod(number, 3))
+            self._users_buttons.addWidget(KeyButton(menu.users_role(field), field.title, False), *divmod(number, 3))
 
     def _add_field(self, field: Field) -> None:
         line = self.fields[field.name] = named(QLineEdit(), f"Labelled {field.noun}")
@@ -132,11 +129,15 @@ class LabelsPanel(QScrollArea):
         annotator = self._annotator
         for mode, bar in self._bars.items():
             bar.setVisible(annotator.is_ready and mode == annotator.mode)
-        self.pick.setVisible(annotator.is_labelling)
+        self.pick.setVisible(annotator.is_ready and annotator.mode in LABELLING)
         self._refresh_progress()
         self._refresh_fields()
         self._refresh_lost()
-        self.state.setText(f"{self._state_line()} {self._signature()}".strip())
+        self.state.setText(state_line(self._session, annotator))
+        self.asked.setText(
+            f"Click the {annotator.asked.noun}, or press Space if there is none." if annotator.asked else ""
+        )
+        self.asked.setVisible(annotator.asked is not None)
         self.warning.setText(f"⚠ {annotator.warning}")
         self.warning.setVisible(bool(annotator.warning))
         self.score.setText(self._score_line())
@@ -145,11 +146,16 @@ class LabelsPanel(QScrollArea):
     def _refresh_progress(self) -> None:
         entries, mode = self._session.entries.values(), self._annotator.mode
         done = sum(one.labels.blocks_accepted if mode == "blocks" else not one.needs_labels for one in entries)
+        text = f"{done:,} of {counted(len(entries), 'page')} done"
+        if mode == "settle":
+            done = sum(not one.disputed for one in entries)
+            text = f"{len(entries) - done:,} in dispute"
         self.progress.setRange(0, max(len(entries), 1))
         self.progress.setValue(done)
-        self.progress.setFormat(f"{done:,} of {counted(len(entries), 'page')} done")
+        self.progress.setFormat(text)
         with QSignalBlocker(self.modes):
-            self.modes.setCurrentIndex(1 if mode == "blocks" else 0)
+            self.modes.setTabVisible(2, mode == "settle" or self._session.has_several_annotators)
+            self.modes.setCurrentIndex(list(_MODES).index(mode) if mode in _MODES else 0)
             self.modes.setTabEnabled(1, self._annotator.can_label_blocks)
         self.modes.setTabToolTip(1, "" if self._annotator.can_label_blocks else "With no browser there are no blocks.")
         for widget in (self.modes, self.progress):
@@ -164,11 +170,11 @@ class LabelsPanel(QScrollArea):
             if field.name not in self.fields:
                 self._add_field(field)
         for name, line in self.fields.items():
-            self._form.setRowVisible(line, is_ready and mode != "blocks" and name in fields)
+            self._form.setRowVisible(line, is_ready and mode in ("inspect", "content") and name in fields)
             line.setReadOnly(mode != "content")
             if name in fields:
                 _show_label(line, fields[name], labels.text(name) or "")
-        self._form.setRowVisible(self.note, is_ready)
+        self._form.setRowVisible(self.note, is_ready and mode != "settle")
         if self.note.text() != labels.note:
             self.note.setText(labels.note)
 
@@ -185,33 +191,13 @@ class LabelsPanel(QScrollArea):
         self.lost.setVisible(bool(lost))
         self.drop.setVisible(bool(lost) and self._annotator.is_labelling)
 
-    def _state_line(self) -> str:
-        entry = self._session.entry
-        if self._session.workspace is None:
-            return "Labels are kept in a workspace, which is a folder of pages."
-        if entry is None:
-            return "The page on show is not in the workspace."
-        if entry.problem:
-            return entry.problem
-        if self._annotator.mode == "blocks" and entry.status != PageStatus.SKIPPED:
-            if not entry.labels.blocks:
-                return _STATES[PageStatus.NEW]
-            return _STATES[PageStatus.ACCEPTED if entry.labels.blocks_accepted else PageStatus.DRAFT]
-        if entry.status == PageStatus.NEW and not self._annotator.labels.fields:
-            return "Not labelled."
-        return _STATES[entry.status]
-
-    def _signature(self) -> str:
-        labels = self._session.entry.labels if self._session.entry else Labels()
-        by = f" by {labels.made_by[:40]}" if labels.made_by else ""
-        return f"Changed{by} on {labels.made_at[:10]}." if labels.made_at else ""
-
     def _score_line(self) -> str:
         """A draft is scored too, for the user's sake. It counts in no figure of the workspace."""
         scene, entry = self._inspection.scene, self._session.entry
-        if not (scene and entry and self._annotator.is_ready):
+        if not (scene and entry and self._annotator.is_ready) or scene.is_blind or self._annotator.mode == "settle":
             return ""
-        truth = truth_of(replace(entry.labels, status="accepted", blocks_accepted=True), entry.by_words)
+        labels = entry.labels if self._annotator.is_labelling else entry.agreed
+        truth = truth_of(replace(labels, status="accepted", blocks_accepted=True), entry.by_words)
         if truth.segments and scene.is_rendered and (self._annotator.mode == "blocks" or truth.body is None):
             found = score(truth, {}, [leaf.text for leaf in scene.tree.leaves(scene.pdoc)])
             return f"Blocks: F1 {found.segments:.3f}"
@@ -237,24 +223,3 @@ def _as_label(field: Field, typed: str) -> str:
         return typed.strip()
     items = typed.split(_BETWEEN_ITEMS.strip()) if field.type is ITEMS else re.split("[,，、;；]", typed)
     return "\n".join(filter(None, map(str.strip, items)))
-
-
-class _KeyButton(QToolButton):
-    """The button shows its action's key at its right end."""
-
-    def __init__(self, action: QAction, text: str, is_main: bool) -> None:
-        super().__init__()
-        self.setAccessibleName(action.text().replace("&", ""))
-        self._key = action.shortcut().toString().replace("Return", "⏎") or ("⏎" if is_main else "")
-        action.setIconText(text)
-        self.setDefaultAction(action)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        shrinking(accented(self) if is_main else self)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
-        with QPainter(self) as painter:
-            is_on_accent = self.property("accented") and self.isEnabled()
-            painter.setPen((self.palette().highlightedText() if is_on_accent else self.palette().link()).color())
-            flags = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-            painter.drawText(self.rect().adjusted(0, 0, -7, 0), flags, self._key)

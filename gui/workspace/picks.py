@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from blocklens.core.base.trace import Role
-from blocklens.core.fields import Fields
+from blocklens.core.fields import Field, Fields
 from blocklens.core.page.alignment import Mark
 from blocklens.core.page.page import Page
 from blocklens.core.signals.repeats import all_like
 from blocklens.core.vips.tree import Tree
-from blocklens.core.workspace import editing
+from blocklens.core.workspace import editing, one_click
 from blocklens.core.workspace.labels import Labels
 from blocklens.core.workspace.places import Places
+from blocklens.gui.models.scene import Scene
 
 
 class Toggle(Enum):
@@ -90,14 +91,32 @@ def all_alike(page: Page, nodes: list[int]) -> tuple[list[int], int]:
     return sorted({*nodes, *(node for node in alike if page.flow.pieces[node])}), max(count, 1)
 
 
-def pick_of(tree: Tree, nodes: list[int], clicked: int | None = None) -> Pick:
-    """The pick narrows to the clicked text, and widens through the blocks around it to the whole page."""
-    layout = tree.layout
-    choices = [[clicked], nodes] if clicked is not None and len(nodes) > 1 else [nodes]
-    chosen = len(choices) - 1
-    positions = layout.positions[nodes]
-    for block in reversed(tree.path_to(int(positions.min()), int(positions.max()) + 1)):
-        texts = sorted({*nodes, *(node for node in block.nodes.tolist() if layout.flow.pieces[node])})
+def pick_of(scene: Scene, nodes: list[int], narrowest: list[int] | None = None) -> Pick:
+    """The pick widens through the blocks around it to the whole page.
+
+    Those blocks are the engine's, so a blind pick widens through the elements around it.
+    """
+    choices = [narrowest, nodes] if narrowest and len(nodes) > len(narrowest) else [nodes]
+    chosen, layout = len(choices) - 1, scene.tree.layout
+    if scene.is_blind:
+        element = layout.snapshot.common_ancestor(nodes[0], nodes[-1])
+        around = [layout.snapshot.subtree(one) for one in (element, *layout.snapshot.ancestors(element))]
+    else:
+        positions = layout.positions[nodes]
+        around = [one.nodes for one in reversed(scene.tree.path_to(int(positions.min()), int(positions.max()) + 1))]
+    for wider in around:
+        texts = sorted({*nodes, *(node for node in wider.tolist() if layout.flow.pieces[node])})
         if len(texts) > len(choices[-1]):
             choices.append(texts)
     return Pick(choices, chosen)
+
+
+def pick_for_field(scene: Scene, places: Places, field: Field, clicked: int) -> tuple[Pick, list[Mark]]:
+    """Return what one click picks for the field that is asked for, and the words of it that the field gets."""
+    page, nodes = places.page, one_click.texts_for(places.page, field, clicked)
+    if scene.labelling and len(nodes) > 1:
+        taken = {node for placed in scene.labelling.placed.fields.values() for node in placed.nodes.tolist()}
+        nodes = [node for node in nodes if node == clicked or node not in taken]
+    narrowest = paragraphs_of(scene.tree, [clicked]) if field.name == "body" else [clicked]
+    words = one_click.words_for(page, field, clicked)
+    return pick_of(scene, nodes or [clicked], narrowest), [words] if words else places.marks_of(nodes or [clicked])

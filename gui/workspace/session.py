@@ -12,8 +12,10 @@ from blocklens.core.pipeline.merging import save_changes
 from blocklens.core.pipeline.no_browser import require_model_that_can_run
 from blocklens.core.pipeline.settings import Settings
 from blocklens.core.sets.overview import View
-from blocklens.core.workspace.entry import Entry
+from blocklens.core.workspace.annotators import tidy_name
+from blocklens.core.workspace.entry import Entry, annotators_of
 from blocklens.core.workspace.folder import ChangedElsewhere, Workspace
+from blocklens.core.workspace.label_files import SETTLED, label_folders
 from blocklens.core.workspace.labels import Labels
 from blocklens.core.workspace.own_settings import note_on_permissions
 from blocklens.core.workspace.snapshots import crawl_cache
@@ -27,6 +29,7 @@ _MOST_SHOWN = 3
 
 class WorkspaceSession(QObject):
     workspace_changed = Signal()
+    labeller_changed = Signal()
     entries_changed = Signal()
     page_changed = Signal()
     settings_saved = Signal()
@@ -45,7 +48,9 @@ class WorkspaceSession(QObject):
         self.is_for_approvals = False
         """The workspace was opened to keep approved pages, so the user stays with the page and the crawl on show."""
         self.labeller = ""
-        """Labels are signed with this name."""
+        """The user's labels are kept and signed under this name."""
+        self.is_labeller_chosen = False
+        """The name was given for this run, so the user has come to label pages, even those that others have."""
         self._id = self._next = ""
         self._problems: list[str] = []
         self._watcher = QFileSystemWatcher(self)
@@ -71,6 +76,22 @@ class WorkspaceSession(QObject):
         return self.entries.get(self._id)
 
     @property
+    def is_blind(self) -> bool:
+        return self.workspace is not None and self.workspace.is_blind
+
+    @property
+    def has_several_annotators(self) -> bool:
+        return len(annotators_of(self.entries.values())) > 1
+
+    @property
+    def has_work(self) -> bool:
+        """Whether the workspace should open for labelling."""
+        waiting = [entry for entry in self.entries.values() if entry.needs_labels]
+        if not (self.is_blind or self.is_labeller_chosen):
+            waiting = [entry for entry in waiting if not entry.is_labelled_by_others]
+        return self.workspace is not None and not self.is_for_approvals and bool(waiting or not self.entries)
+
+    @property
     def has_unsaved_settings(self) -> bool:
         return self.workspace is not None and self._inspection.all_settings != self.saved_settings
 
@@ -82,7 +103,7 @@ class WorkspaceSession(QObject):
     def open(self, folder: Path, *, keep_settings: bool = False, for_approvals: bool = False) -> None:
         """The workspace's own settings take the place of the present ones. With no file, those are the defaults."""
         try:
-            workspace = Workspace(folder.absolute())
+            workspace = Workspace(folder.absolute(), self.labeller)
         except BlocklensError as error:
             self._inspection.failed.emit(str(error))
             return
@@ -125,6 +146,24 @@ class WorkspaceSession(QObject):
         for signal in (self.workspace_changed, self.entries_changed, self.page_changed):
             signal.emit()
 
+    def label_as(self, name: str) -> None:
+        """From now on the labels on show are those of this annotator."""
+        self.labeller, self.is_labeller_chosen = tidy_name(name), True
+        if self.workspace:
+            self.workspace.annotator = self.labeller
+            self.read()
+        self.labeller_changed.emit()
+        if self.has_work and self.entry and not self.entry.needs_labels:
+            self.show(self._next_to_label())
+
+    def set_blind(self, is_blind: bool) -> None:
+        if self.workspace:
+            try:
+                self.workspace.set_blind(is_blind)
+            except BlocklensError as error:
+                self._inspection.failed.emit(str(error))
+            self.entries_changed.emit()
+
     def measure_again(self) -> None:
         """This is for a change that the cache of snapshots cannot see, such as a new font."""
         if workspace := self.workspace:
@@ -139,14 +178,14 @@ class WorkspaceSession(QObject):
         """Take in what another window, or git, has done to the folder."""
         if self.workspace is None:
             return
-        before, known = dict(self.entries), self.workspace.problems
+        before, known = (dict(self.entries), self.is_blind), self.workspace.problems
         try:
             self.workspace.read()
         except BlocklensError as error:
             self._inspection.failed.emit(str(error))
         self._watch()
         self.report(one for one in self.workspace.problems if one not in known)
-        if self.entries != before:
+        if (self.entries, self.is_blind) != before:
             self.entries_changed.emit()
 
     def show(self, name: str) -> None:
@@ -169,12 +208,23 @@ class WorkspaceSession(QObject):
         self.show(name)
         return True
 
-    def save(self, entry: Entry, labels: Labels) -> bool:
+    def list_by_agreement(self) -> None:
+        self._review.set_view(View.ANNOTATORS)
+
+    def show_next_in_dispute(self) -> None:
+        """The pages come as the list has them, which puts those that differ most first."""
+        ring = self._ring(self._review.overview.view == View.ANNOTATORS)
+        if disputed := [name for name in ring if self.entries[name].disputed]:
+            self.return_to(disputed[0])
+        else:
+            self._inspection.status_message.emit("No page is in dispute.")
+
+    def save(self, entry: Entry, labels: Labels, *, is_settlement: bool = False) -> bool:
         """Where it fails the labels stay as they are on disk, and the user is told."""
         if self.workspace is None:
             return False
         try:
-            self.workspace.save(entry, labels.signed(self.labeller))
+            (self.workspace.save_settlement if is_settlement else self.workspace.save)(entry, labels)
         except BlocklensError as error:
             self._inspection.failed.emit(f"That change was not saved. {error}")
             if isinstance(error, ChangedElsewhere):
@@ -224,15 +274,20 @@ class WorkspaceSession(QObject):
         self._show_problems()
 
     def _next_to_label(self) -> str:
-        """The pages come by name, unless the list has them by confidence."""
-        overview, order = self._review.overview, list(self.entries)
-        if overview.view == View.TO_LABEL:
-            listed = [row.entry.id for group in overview.groups for row in group.rows if row.entry]
-            order = [name for name in listed if name in self.entries] or order
+        """The pages come by name, unless the list has them by confidence. Those that nobody has labelled come first."""
+        ring = self._ring(self._review.overview.view == View.TO_LABEL)
+        wanted = [name for name in ring if name != self._id and self.entries[name].needs_labels]
+        if not self.is_blind:
+            wanted.sort(key=lambda name: self.entries[name].is_labelled_by_others)
+        return (wanted or ring or [""])[0]
+
+    def _ring(self, as_listed: bool) -> list[str]:
+        """List the pages from the one after that on show, by name or as the Pages panel has them."""
+        rows = [row for group in self._review.overview.groups for row in group.rows] if as_listed else []
+        listed = [row.entry.id for row in rows if row.entry and row.entry.id in self.entries]
+        order = list(dict.fromkeys([*listed, *self.entries]))
         at = order.index(self._id) + 1 if self._id in order else 0
-        ring = order[at:] + order[:at]
-        wanted = (name for name in ring if name != self._id and self.entries[name].needs_labels)
-        return next(wanted, ring[0] if ring else "")
+        return order[at:] + order[:at]
 
     def _page_opened(self, source: str) -> None:
         self._find_entry()
@@ -265,7 +320,8 @@ class WorkspaceSession(QObject):
         if watched := self._watcher.directories():
             self._watcher.removePaths(watched)
         if self.workspace:
-            folders = (self.workspace.folder / name for name in ("", "labels", "pages"))
+            top = self.workspace.folder
+            folders = [top, top / "pages", top / SETTLED, *label_folders(top)]
             self._watcher.addPaths([str(folder) for folder in folders if folder.is_dir()])
 
 
