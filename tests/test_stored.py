@@ -151,3 +151,26 @@ def test_settings_of_version_3_keep_their_fields_and_rules():
         ("canal.example", "next_page"),
         ("canal.example", "sizes"),
     ]
+
+
+def test_a_workspace_of_format_2_has_its_annotators_and_its_settlement():
+    workspace = Workspace(Path(__file__).parent / "stored" / "3" / "workspace", "模型/B")
+    settled, disputed = workspace.entries["settled"], workspace.entries["disputed"]
+    assert not workspace.problems
+    assert workspace.is_blind
+    assert settled.annotators == ["Model A", "模型/B"]
+    assert settled.labels.from_engine is False
+    assert settled.labels.text("body").endswith("4.50")
+    assert settled.truth.body.endswith("six pools.")
+    assert (settled.truth.texts["price"], len(settled.truth.segments)) == ("4.50", 2)
+    assert (settled.disputed, disputed.disputed) == ((), ("body",))
+
+
+def test_opening_writes_nothing_and_an_edit_leaves_the_old_label_files(stored):
+    folder = stored / "workspace"
+    before = {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    workspace = Workspace(folder, "Ann")
+    assert {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()} == before
+    lock = workspace.save(workspace.entries["lock"], workspace.entries["lock"].labels.with_text("title", "Locks"))
+    assert (lock.truth.title, lock.truth.body, lock.annotators) == ("Locks", BODY, ["Ann"])
+    assert [path.name for path, data in before.items() if path.read_bytes() != data] == ["workspace.json"]
