@@ -20,21 +20,22 @@ LOADING = "--settings --set --viewport --scripts --remote --timeout --user-agent
 BATCH = "--jobs --scheduler --resume --retry-failed --output -o"
 OUTPUT = "--markdown --front-matter --no-links --no-pictures --no-tables"
 FLAGS = {
-    "open": f"{LOADING} --method --predictions --as-described --model --no-render",
+    "open": f"{LOADING} --annotator --method --predictions --as-described --model --no-render",
     "extract": f"{LOADING} {BATCH} --method --as-described --model --format --no-render {OUTPUT}",
     "segment": f"{LOADING} {BATCH}",
     "picture": f"{LOADING} --method --as-described --model --no-render --layers --depth --output -o"
     " --crop --scale --name-size",
     "report": f"{LOADING} --method --as-described --model --no-render --jobs --scheduler --output -o --csv --json"
     " --since",
-    "add": "--jobs --timeout --user-agent --encoding --url",
+    "add": "--blind --jobs --timeout --user-agent --encoding --url",
     "evaluate": "--method --as-described --settings --set --model --json --csv --worst --fail-under --goal"
-    " --jobs --timeout --predictions --no-render",
+    " --jobs --timeout --predictions --no-render --annotator",
+    "agreement": "--json --worst --no-render --jobs --timeout",
     "tune": "--method --as-described --settings --set --model --json --goal --trials --jobs --timeout --output -o"
     " --no-render",
     "rules": "--method --as-described --settings --set --model --no-render --jobs --timeout --output -o",
     "train": "--further --from-scratch --model --jobs --timeout --output -o",
-    "export": "--format --jobs --timeout --output -o",
+    "export": "--annotator --every-annotator --format --jobs --timeout --output -o",
     "settings": "",
 }
 FIELDS = """source url method title body keywords author date confidence origins blocks notes markdown

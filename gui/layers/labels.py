@@ -14,7 +14,7 @@ from blocklens.gui.models.scene import Scene
 def against_labels(scene: Scene) -> list[tuple[str, Nodes, QColor]]:
     """Returns the texts that the result has missed, and its extra ones. A body with no label has neither."""
     body = scene.labelling.placed.fields.get("body") if scene.labelling else None
-    if body is None:
+    if body is None or scene.is_blind:
         return []
     found = scene.result.findings["body"].nodes
     found = found[scene.result.page.flow.lengths[found] > 0]
