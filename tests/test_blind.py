@@ -151,7 +151,7 @@ def test_nothing_that_would_fetch_an_answer_can_be_reached(window):
     assert [panel for panel in Panel if not window.docks[panel].isHidden()] == [Panel.PAGES, Panel.LABELS]
     window.docks.bring_up(Panel.TUNE)
     assert window.docks[Panel.TUNE].isHidden()
-    for name in ("Copy body", "Compare methods", "Export scores", "As HTML", "regions", "Back to the engine’s answer"):
+    for name in ("Copy body", "Compare methods", "Export scores", "As HTML", "regions"):
         assert not menu_action(window, name).isEnabled(), name
 
 

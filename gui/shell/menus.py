@@ -60,7 +60,7 @@ class Menus:
         self.label = LabelMenu(
             bar.addMenu("&Label"), window.session, window.annotator, window.settler, self.undo, self.redo
         )
-        self.about_the_engine += [methods, self.rules, *workspace.about_the_engine, *self.label.about_the_engine]
+        self.about_the_engine += [methods, self.rules, *workspace.about_the_engine]
         fill_help_menu(bar.addMenu("&Help"), window, window.hints.start)
 
     def _fill_file(self, menu: QMenu) -> None:

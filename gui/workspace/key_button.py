@@ -10,10 +10,10 @@ from blocklens.gui.widgets.parts import accented, shrinking
 class KeyButton(QToolButton):
     """The button shows its action's key at its right end."""
 
-    def __init__(self, action: QAction, text: str, is_main: bool = False) -> None:
+    def __init__(self, action: QAction, text: str, is_main: bool = False, key: str = "") -> None:
         super().__init__()
         self.setAccessibleName(action.text().replace("&", ""))
-        self._key = action.shortcut().toString().replace("Return", "⏎") or ("⏎" if is_main else "")
+        self._key = key or action.shortcut().toString().replace("Return", "⏎") or ("⏎" if is_main else "")
         action.setIconText(text)
         self.setDefaultAction(action)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)

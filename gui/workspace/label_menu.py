@@ -16,6 +16,7 @@ from blocklens.gui.workspace.session import WorkspaceSession
 from blocklens.gui.workspace.settler import MOST_SIDES, Settler
 
 _Key = QKeySequence.StandardKey
+_AT_WORK: tuple[Mode, ...] = (*LABELLING, "settle")
 
 
 class LabelMenu:
@@ -35,13 +36,15 @@ class LabelMenu:
         keep(settle.setVisible, lambda: annotator.mode == "settle" or session.has_several_annotators, annotator.changed)
         annotator.changed.connect(self._follow_browser)
         menu.addSeparator()
-        self.accept = self._add("Accept and &go on", annotator.accept, "Return", *LABELLING)
+        self.accept = self._add(
+            "Accept and &go on", self._either(annotator.accept, settler.accept), "Return", *_AT_WORK
+        )
         _leave_enter_to_fields(self.accept)
         self.no_content = self._add("No &main content", annotator.mark_no_content, "0", "content")
         self.skip = self._add("&Skip this page", annotator.skip, "J", *LABELLING)
         passing = self._add("The page has none of this", annotator.pass_field, "Space", "content")
         keep(passing.setVisible, lambda: annotator.asked is not None, annotator.changed)
-        self._add_settling()
+        self.sides = [self._add_side(side) for side in range(MOST_SIDES)]
         menu.addSeparator()
         self.roles: dict[Role | None, QAction] = {}
         for name, field in FIELDS.items():
@@ -50,19 +53,17 @@ class LabelMenu:
         self._users_roles: dict[Role, QAction] = {}
         annotator.changed.connect(self._follow_fields)
         self.merge = self._add("M&erge blocks", annotator.merge, "M", "blocks", needs_pick=True)
-        self.split = self._add("S&plit block", annotator.split, "S", "blocks", needs_pick=True)
+        self.split = add_action(menu, "", self._either(annotator.split, settler.split), "S")
+        self.split.setAutoRepeat(False)
         self.widen = self._add("&Widen the pick", partial(annotator.widen, 1), "W", *LABELLING, needs_pick=True)
         self.narrow = self._add("&Narrow the pick", partial(annotator.widen, -1), "N", *LABELLING, needs_pick=True)
         self.all_alike = self._add("All &like this", annotator.pick_all_alike, "L", "content", needs_pick=True)
-        for text, step, key in (("Pick the next paragraph", 1, "."), ("Pick the previous paragraph", -1, ",")):
-            self._add(text, partial(annotator.pick_neighbour, step), key, *LABELLING).setAutoRepeat(True)
+        self.next, self.previous = self._add_move(1, "."), self._add_move(-1, ",")
         menu.addSeparator()
         self._add("&Clear the body", annotator.clear_body, "C", "content")
-        answer = self._add("Back to the eng&ine’s answer", annotator.take_answer, "E", *LABELLING)
-        blank = self._add("Start aga&in from blank", annotator.take_answer, "E", *LABELLING)
-        keep(blank.setVisible, lambda: annotator.is_blind, annotator.changed)
-        self.about_the_engine = [answer, self.split]
-        """A block splits where the engine would divide it."""
+        self._start_again = self._add("", annotator.take_answer, "E", *LABELLING)
+        settler.changed.connect(self._follow_mode)
+        self._follow_mode()
         # While a page is being settled, its picks are undone before anything that was saved.
         undo = add_action(menu, "Undo label", lambda: (settler if settler.can_undo else annotator).undo())
         redo = add_action(menu, "Redo label", lambda: (settler if settler.can_redo else annotator).redo())
@@ -80,32 +81,39 @@ class LabelMenu:
         self._users_roles[field.name].setShortcut(field.key)
         return self._users_roles[field.name]
 
-    def _add_settling(self) -> None:
-        settler = self.settler
+    def _either(self, labelling: Callable[[], object], settling: Callable[[], object]) -> Callable[[], object]:
+        """Settling uses the keys of labelling, for the like step."""
+        return lambda: settling() if self._annotator.mode == "settle" else labelling()
 
-        def add(text: str, run: Callable[[], object], key: str, can_act: Callable[[], object]) -> QAction:
-            action = add_action(self._menu, text, run, key)
-            action.setAutoRepeat(False)
-            keep(action.setVisible, lambda: self._annotator.mode == "settle", settler.changed)
-            keep(action.setEnabled, lambda: bool(can_act()), settler.changed)
-            return action
+    def _add_move(self, step: int, key: str) -> QAction:
+        move = self._either(partial(self._annotator.pick_neighbour, step), partial(self.settler.step, step))
+        action = self._add("", move, key, *_AT_WORK)
+        action.setAutoRepeat(True)
+        return action
 
-        self.settle_page = add("Settle and go on", settler.accept, "Return", lambda: settler.differences)
-        _leave_enter_to_fields(self.settle_page)
-        self.sides = [
-            add(
-                f"Take side {side + 1}",
-                partial(settler.pick_side, side),
-                str(side + 1),
-                partial(settler.has_side, side),
-            )
-            for side in range(MOST_SIDES)
-        ]
-        self.next_difference = add("Next difference", partial(settler.step, 1), ".", lambda: settler.current)
-        self.previous_difference = add("Previous difference", partial(settler.step, -1), ",", lambda: settler.current)
-        self.split_difference = add(
-            "Split into paragraphs", settler.split, "S", lambda: settler.current and settler.current.paragraphs[1:]
-        )
+    def _add_side(self, side: int) -> QAction:
+        """The action has its digit only while it applies, since the user's own fields have those keys too."""
+        action = add_action(self._menu, f"Take side {side + 1}", partial(self.settler.pick_side, side))
+        action.setAutoRepeat(False)
+
+        def show(has_side: bool) -> None:
+            action.setVisible(has_side)
+            action.setShortcut(str(side + 1) if has_side else "")
+
+        keep(show, partial(self.settler.has_side, side), self.settler.changed)
+        return action
+
+    def _follow_mode(self) -> None:
+        annotator, difference = self._annotator, self.settler.current
+        is_settling = annotator.mode == "settle"
+        unit = "difference" if is_settling else "paragraph"
+        self.next.setText(f"Pick the next {unit}")
+        self.previous.setText(f"Pick the previous {unit}")
+        self._start_again.setText("Start aga&in from blank" if annotator.is_blind else "Back to the eng&ine’s answer")
+        self.split.setText("S&plit the difference" if is_settling else "S&plit block")
+        # A block splits where the engine would divide it, which a blind user must not learn.
+        has_block = annotator.mode == "blocks" and annotator.has_pick and not annotator.is_blind
+        self.split.setEnabled(has_block or bool(difference and difference.paragraphs[1:]))
 
     def _follow_fields(self) -> None:
         in_use = [self.users_role(field) for field in self._annotator.fields.values() if field.is_users]
@@ -136,7 +144,7 @@ class LabelMenu:
         def switch() -> None:
             annotator.set_mode("inspect" if annotator.mode == mode else mode)
 
-        action = self._add(text, switch, key, "inspect", "settle", *LABELLING)
+        action = self._add(text, switch, key, "inspect", *_AT_WORK)
         keep_checked(action, lambda: annotator.mode == mode, annotator.changed)
         return action
 

@@ -101,9 +101,9 @@ class LabelsPanel(QScrollArea):
             own = [self._users_buttons] if mode == "content" else []
             column(self._bars[mode], *rows[:-1], *own, rows[-1], margin=0).setSpacing(3)
         self.settling = SettleBox(menu.settler, menu.sides)
-        moves = (menu.previous_difference, "Previous"), (menu.next_difference, "Next"), (menu.split_difference, "Split")
+        moves = (menu.previous, "Previous"), (menu.next, "Next"), (menu.split, "Split")
         keys = row(*(KeyButton(action, text) for action, text in moves))
-        column(self._bars["settle"], self.settling, keys, KeyButton(menu.settle_page, "Settle", True), margin=0)
+        column(self._bars["settle"], self.settling, keys, KeyButton(menu.accept, "Accept", True), margin=0)
         self._annotator.changed.connect(partial(self._refresh_users_buttons, menu))
 
     def _refresh_users_buttons(self, menu: LabelMenu) -> None:

@@ -20,7 +20,7 @@ class SettleBox(QWidget):
         super().__init__()
         self._settler = settler
         self.heading = plain_label(bold=True)
-        self.sides = [(KeyButton(action, ""), plain_label()) for action in actions]
+        self.sides = [(KeyButton(one, "", key=str(side)), plain_label()) for side, one in enumerate(actions, 1)]
         column(self, self.heading, *(part for pair in self.sides for part in pair), margin=0).setSpacing(3)
         settler.changed.connect(self._refresh)
         self._refresh()
