@@ -11,8 +11,12 @@ from blocklens.core.article.addresses import resolve
 from blocklens.core.page.page import Page
 
 # A lazy picture keeps its real address in one of these, and a placeholder in `src`.
-_LAZY_SOURCES = ("data-src", "data-original", "data-lazy-src", "data-actualsrc", "data-lazy", "zoomfile", "file")
-_SOURCES = (*_LAZY_SOURCES, "data-srcset", "data-lazy-srcset", "src", "srcset")
+_LAZY_SOURCES = (
+    *("data-src", "data-original", "data-lazy-src", "data-actualsrc", "data-lazy", "zoomfile", "file"),
+    *("data-srcset", "data-lazy-srcset"),
+)
+_PICTURE_FILE = re.compile(r"\S+\.(?:jpe?g|png|webp|avif|gif)(?:[?#\s].*)?", re.IGNORECASE | re.DOTALL)
+_PHOTOGRAPH = re.compile(r"\.(?:jpe?g|webp|avif)\b", re.IGNORECASE)
 _PLACEHOLDER = re.compile(
     r"(^|[/_.-])(blank|spacer|placeholder|lazy(load)?|loading|pixel|transparent|1x1|none)\.(gif|png|svg)(\?|$)",
     re.IGNORECASE,
@@ -60,7 +64,7 @@ def _is_fallback(page: Page, picture: int) -> bool:
 
 def _address(page: Page, picture: int) -> str:
     snapshot = page.snapshot
-    for name in _SOURCES:
+    for name in (*_LAZY_SOURCES, *_own_lazy_sources(page, picture), "src", "srcset"):
         if address := _usable(page, name, snapshot.attribute(picture, name)):
             return address
     if snapshot.has_html and snapshot.tags[snapshot.parents[picture]] == "picture":
@@ -70,6 +74,16 @@ def _address(page: Page, picture: int) -> str:
                 if isinstance(source, Element) and (address := _usable(page, name, source.attr(name) or "")):
                     return address
     return ""
+
+
+def _own_lazy_sources(page: Page, picture: int) -> list[str]:
+    """A site may choose the attribute's name. It counts only where `src` looks like a placeholder."""
+    attributes = page.snapshot.attributes[picture] or {}
+    source = attributes.get("src", "")
+    may_be_placeholder = "lazy" in page.names[picture] or source.partition("?")[0].endswith((".gif", ".svg"))
+    if _usable(page, "src", source) and (_PHOTOGRAPH.search(source) or not may_be_placeholder):
+        return []
+    return [name for name, value in attributes.items() if name.startswith("data-") and _PICTURE_FILE.fullmatch(value)]
 
 
 def _usable(page: Page, name: str, value: str) -> str:

@@ -1,6 +1,6 @@
 """The stages for the author and the date. Each is sought around the title, or in a thread's first post."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -16,10 +16,12 @@ from blocklens.core.signals.posts import Discussion
 from blocklens.core.stage import Context, Stage
 
 
-def _byline_stage(name: str, search: Callable[[Page, Nodes], Fact | None]) -> Stage[Finding]:
+def _byline_stage(name: str, search: Callable[[Page, Nodes, Sequence[range]], Fact | None]) -> Stage[Finding]:
     def find(context: Context) -> Finding:
-        fact, steps = search(context.page, context.answer("title").nodes), []
-        first_post = _of_first_post(context.answer("posts"), name)
+        discussion = context.answer("posts")
+        comments = [one.frame for one in discussion.comments] if isinstance(discussion, Discussion) else []
+        fact, steps = search(context.page, context.answer("title").nodes, comments), []
+        first_post = _of_first_post(discussion, name)
         if first_post and not (fact and fact.is_declared):
             if fact:
                 sentence = f"{quoted(fact.value)} gives way to the {name} of the thread's first post."

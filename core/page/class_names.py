@@ -46,23 +46,32 @@ FURNITURE = _whole("|".join(f"(?P<{kind}>{words})" for kind, words in _FURNITURE
 AUTHOR = _whole(r"authors?|byline|autor(?:en)?|autorenzeile|auteur|user__name")
 NOT_AUTHOR = re.compile("date|time|title|role|job|position|desc|credit|caption|photo|image|comment")
 DATE = re.compile(r"(?<![a-z])(?:date|datum|time)|publish|posted|created")
+CLOCK = _whole(r"(?:current|todays?|header|top(?:bar)?|masthead)[-_]?(?:date|time)|date[-_]?(?:today|now)|clock")
 CAPTION = _whole(r"caption|credits?")
-QUOTED_POST = _whole(r"tweet|twitter|instagram|bluesky|mastodon|toot")
+EMBEDDED_POST = _whole(r"tweet|twitter|instagram|bluesky|mastodon|toot|tiktok|fb-xfbml|reddit-embed|text-post-media")
+ARTICLE = re.compile(r"(?:^|[-_])(?:article|story|post|entry)(?:[-_](?:wrap\w*|container|item|page))?[-_]*$")
+NEXT_ARTICLE = _whole(r"next[-_](?:article|story)|(?:article|story)[-_]+next|(?:auto|pre)loaded[-_](?:article|post)")
+INGREDIENTS = _whole(r"ingredients?|ingredientes|ingredienti|zutaten")
+RECIPE_STEPS = _whole(r"directions|instructions|zubereitung|recipe[-_]+(?:steps?|method|preparation)")
 VERSE = re.compile("(?<![a-z])(?:poem|poetry|verse|lyric|stanza)")
-EDIT_LINK = re.compile(r"editsection|edit-section|section-edit")
+EDIT_LINK = re.compile(r"editsection|secedit|edit[-_](?:section|icon|link|lemma|btn|button)|section[-_]edit")
 NAVIGATION_BOX = re.compile(r"(?<!\S)navbox(?!\S)")
 
 # Code.
 CODE_LINE = re.compile(r"(?<!\S)(\w+[-_])*(code)?line(?!\S)", re.IGNORECASE)
 LINE_NUMBERS = _whole(r"line-?(no|num|number)s?|gutter|lnt?|blob-num|numbering|nums")
 NUMBER_IN_CODE = re.compile(r"(?<!\S)(m[if]?|dv|lit|num|(hljs-|cm-)?number)(?!\S)")
+CODE_TABLE = re.compile("highlight|code|source|listing|hljs")
 CODE_BUTTON = re.compile("copy|btn|toolbar")
 
 # Discussions.
-COMMENT_AREA = re.compile("comment|kommentar|coment|disqus|pinglun|replies")
+COMMENT_AREA = re.compile("comment|kommentar|coment|disqus|pinglun|liuyan|replies")
 NOT_COMMENT_AREA = re.compile(
     r"(?:has|no|with|recent|latest)[-_]?comment|commentary|comments?[-_](?:open|closed|count|enabled|link)"
 )
+TOPIC = _whole(r"bbs|(?:forum|topic|discussion)[-_]+(?:title|detail|view|page|post|topics?)")
+QUESTION = _whole(r"question|frage|pregunta|(?:first|original|opening)[-_]?post|topic[-_](?:body|content|starter)")
+LIVE_REPORT = _whole(r"live[-_]?(?:blog|ticker|updates?|feed|post|report)|(?:news)?ticker|en[-_]direct")
 WRITER = re.compile(
     r"author|user|(?<![a-z])(?:fn|name|nick\w*|poster|creator|member|byline|commenter|autor|benutzer)(?![a-z])"
 )

@@ -28,6 +28,8 @@ def starts_code(snapshot: Snapshot, node: int) -> bool:
         return not is_prose or "code" in snapshot.tags[node : snapshot.ends[node]]
     if style.white_space == "keep" and style.display in ("block", "cell") and _is_monospace(style.font_family):
         return True
+    if tag == "table" and class_names.CODE_TABLE.search(names.lower()) and _is_numbered_listing(snapshot, node):
+        return True
     return _is_lone_listing(snapshot, node) if tag == "code" else not _BLOCK_NAMES.isdisjoint(names.split())
 
 
@@ -46,6 +48,13 @@ def _is_lone_listing(snapshot: Snapshot, code: int) -> bool:
     tags = snapshot.tags[code:end]
     text = "".join(text for tag, text in zip(tags, snapshot.texts[code:end], strict=True) if tag == TEXT)
     return tags.count("br") > 1 or (snapshot.tags[parent] == "div" and text.strip().count("\n") > 1)
+
+
+def _is_numbered_listing(snapshot: Snapshot, table: int) -> bool:
+    """Such a table has a row for each line, with its number and its code."""
+    nodes = slice(table, snapshot.ends[table])
+    tags, first = snapshot.tags[nodes], next(filter(str.strip, snapshot.texts[nodes]), "")
+    return first.strip().isdecimal() and 1 < tags.count("tr") == tags.count("code") == tags.count("td") / 2
 
 
 def _is_monospace(family: str) -> bool:

@@ -24,6 +24,9 @@ from blocklens.core.page.walk import Walk
 
 _DEFAULTS = Loading()
 
+# What a comment declares, such as its author, is not said of the page.
+_COMMENT = '[itemprop="comment"], [itemtype$="Comment"], [itemtype$="Comments"]'
+
 
 def parse(
     source: str | os.PathLike[str], *, html: str | bytes | None = None, encoding: str = "", unfold: bool = True
@@ -92,7 +95,7 @@ def _head(document: Document) -> Head:
     meta = []
     for element in document.iter_elements("meta"):
         name = element.attr("property") or element.attr("name") or element.attr("itemprop")
-        if name and (content := element.attr("content")):
+        if name and (content := element.attr("content")) and not element.closest(_COMMENT):
             meta.append((name.lower(), content))
     titles = (title.text for title in document.iter_elements("title") if title.namespace is Namespace.HTML)
     return Head(

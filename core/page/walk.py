@@ -15,8 +15,8 @@ from blocklens.core.page.formulas import formula_text
 from blocklens.core.page.snapshot import CONTROLS, PICTURES, TEXT, Style
 from blocklens.core.page.tags import CLOSED, UNSHOWN, style_of
 
-_ATTRIBUTE_NAMES = """id class role itemprop aria-hidden aria-label aria-modal colspan rowspan start datetime data-lang
-    data-language lang value reversed"""
+_ATTRIBUTE_NAMES = """id class role itemprop itemtype aria-hidden aria-label aria-modal colspan rowspan start datetime
+    data-lang data-language lang value reversed"""
 _ATTRIBUTES = frozenset(_ATTRIBUTE_NAMES.split())
 _KEPT_EMPTY = PICTURES | CONTROLS | {"hr", "td", "th"}
 _SPECIAL = UNSHOWN | CLOSED | {"template", "details", "input"}

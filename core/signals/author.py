@@ -9,7 +9,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -40,6 +40,11 @@ _ACCOUNT_OR_FIRM = re.compile(
     r"^(?:[a-z0-9_.-]+|Admin\w*|\S+\.[a-z]{2,3}|[A-Z]{2,3})$|\b(?:GmbH|AG|Inc|Ltd|LLC|e\. ?V)\b"
 )
 _PICTURE_CREDIT = re.compile(r"photo|foto|bild|image|picture|illustrat|design|©", re.IGNORECASE)
+_OTHER_CREDIT = re.compile(
+    r"(?:reviewed|edited|checked|translated|photo\w*|illustrat\w*|geprüft|übersetzt|traduit|relu|revisado|traducido)"
+    r" (?:by|von|par|por)\W*$",
+    re.IGNORECASE,
+)
 _AND = re.compile(r" (?:and|und|et|y|&) ")
 _TOPIC_PAGE = re.compile("categor|kategor|tag|topic|them[ae]|rubri|section")
 _LABELLED = "labelled as the author"
@@ -63,9 +68,9 @@ class _Byline:
         return Fact("; ".join(self.names), self.origin, f"it is {self.sign}, {where}.", np.array(self.nodes))
 
 
-def find_author(page: Page, title: Nodes) -> Fact | None:
-    """Several authors are joined by semicolons."""
-    near = texts_near(page, title)
+def find_author(page: Page, title: Nodes, comments: Sequence[range] = ()) -> Fact | None:
+    """Several authors are joined by semicolons. No name is taken from the nodes of the comments."""
+    near = texts_near(page, title, comments)
     shown = list(_bylines(page, near))
     bylines = [one for one in shown if not all(_is_site(page, name) for name in one.names)]
     stand_in = None
@@ -81,7 +86,7 @@ def find_author(page: Page, title: Nodes) -> Fact | None:
     labelled = [one for one in bylines if one.sign == _LABELLED]
     for byline in fullest or (labelled if stand_in else bylines or shown):
         return byline.fact("near the title")
-    for byline in _bylines_elsewhere(page, title):
+    for byline in _bylines_elsewhere(page, texts_elsewhere(page, title, comments)):
         return byline.fact("and no byline near the title has a name")
     return stand_in or _name_beside_day(page, near)
 
@@ -143,12 +148,8 @@ def _is_no_person(page: Page, name: str) -> bool:
     return has_site or _is_site(page, name) or _ACCOUNT_OR_FIRM.search(name) is not None
 
 
-def _bylines_elsewhere(page: Page, title: Nodes) -> list[_Byline]:
-    found = [
-        one
-        for one in _bylines(page, texts_elsewhere(page, title))
-        if is_full_name(one.names[0]) and not _is_site(page, one.names[0])
-    ]
+def _bylines_elsewhere(page: Page, texts: list[int]) -> list[_Byline]:
+    found = [one for one in _bylines(page, texts) if is_full_name(one.names[0]) and not _is_site(page, one.names[0])]
     # Teasers of other articles have bylines too, all made alike and with different names.
     names_by_markup = defaultdict(set)
     for one in found:
@@ -200,6 +201,8 @@ def _marked(page: Page, node: int) -> _Byline | None:
     elif class_names.AUTHOR.search(names_around(page, node)) and not class_names.NOT_AUTHOR.search(parents_names):
         origin, sign = "byline", "what the markup calls the author"
     else:
+        return None
+    if _OTHER_CREDIT.search(piece) or _OTHER_CREDIT.search(flow.pieces[max(flow.text_before(node), 0)][-40:]):
         return None
     rest = [one for one in page.paragraphs[flow.paragraphs[node] - 1].nodes if one >= node]
     names, nodes = _names_along([(one, flow.pieces[one]) for one in rest])

@@ -1,6 +1,7 @@
 """Where a page shows its author and date: the lines around the title, and failing those the other short lines."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -34,14 +35,15 @@ class Fact:
     is_declared: bool = False
 
 
-def texts_near(page: Page, title: Nodes) -> list[int]:
+def texts_near(page: Page, title: Nodes, comments: Sequence[range]) -> list[int]:
     """Give the short texts after the title, then those just before it, the nearest first."""
     if not len(title):
         return []
     texts, flow = page.flow.texts, page.flow
     start, stop = bisect_left(texts, title[0]), bisect_left(texts, title[-1]) + 1
     near, sentences = [], set()
-    for node in texts[stop : stop + _TEXTS_AFTER]:
+    end = min((comment.start for comment in comments if comment.start > title[-1]), default=len(page.snapshot))
+    for node in texts[stop : min(stop + _TEXTS_AFTER, bisect_left(texts, end))]:
         line = page.paragraphs[flow.paragraphs[node] - 1]
         if _is_short(line):
             near.append(node)
@@ -56,12 +58,14 @@ def texts_near(page: Page, title: Nodes) -> list[int]:
     return sorted(near + before, key=lambda node: _distance(texts, start, stop, node))
 
 
-def texts_elsewhere(page: Page, title: Nodes) -> list[int]:
+def texts_elsewhere(page: Page, title: Nodes, comments: Sequence[range]) -> list[int]:
     """Give all the short texts outside comments, sidebars and menus, the nearest to the title first."""
     texts = page.flow.texts
     first_sentence = next((one.nodes[0] for one in page.paragraphs if one.prose >= _SENTENCE), 0)
     anchor = int(title[0]) if len(title) else first_sentence
     is_apart = _apart_from(page, anchor)
+    for comment in comments:
+        is_apart[comment.start : comment.stop] = True
     short = [node for one in page.paragraphs if _is_short(one) and not is_apart[one.nodes[0]] for node in one.nodes]
     start = bisect_left(texts, anchor)
     return sorted(short, key=lambda node: _distance(texts, start, start, node))

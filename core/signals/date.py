@@ -7,7 +7,7 @@
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from enum import Enum
@@ -19,7 +19,7 @@ from blocklens.core.base.nodes import Nodes
 from blocklens.core.page import class_names
 from blocklens.core.page.page import Page
 from blocklens.core.signals.byline import Fact, names_around, texts_elsewhere, texts_near
-from blocklens.core.signals.written_date import read_date
+from blocklens.core.signals.written_date import CLOCK, read_date
 
 _META = (
     "article:published_time",
@@ -47,8 +47,11 @@ _LABELS = re.compile(
     r"(?P<updated>updated|modified|aktualisiert|mis à jour|actualizado|atualizado|aggiornato|bijgewerkt|oppdatert"
     r"|uppdaterad|opdateret|päivitetty|aktualizacja|aktualizováno|güncellen|обновлено|अपडेट|更新|修改|수정)"
     r"|(?P<other>joined|join date|registered|member since|received|accepted|revised|deadline"
-    r"|printed|gedruckt|注册|成文|收稿)"
-    r"|(?P<published>published|posted|veröffentlicht|erschienen|erstellt|created"
+    r"|submitted(?! by| on)|eingegangen|eingereicht|angenommen|überarbeitet|reçu|accepté|révisé|recibido|aceptado|revisado"
+    r"|recebido|aceito|ricevuto|accettato|поступила|получена|принята|修回|录用|接受|受付|受理"
+    rf"|printed|gedruckt|注册|成文|收稿|{CLOCK})"
+    r"|(?P<published>(?:available|first) online|(?:online|en línea|en ligne)(?= ?:)|date of publication|дата публикации|出版"
+    r"|published|posted|veröffentlicht|erschienen|erstellt|created"
     r"|publié|publicado|pubblicato|gepubliceerd|publisert|publicerad"
     r"|udgivet|julkaistu|opublikowano|publikováno|yayınlan|опубликовано|प्रकाशित|发布|发表|입력)",
     re.IGNORECASE,
@@ -57,11 +60,13 @@ _IN_MARKUP = re.compile(
     rb"""ubli(?:shed|sh_?[dD]ate|shed_?(?:[aA]t|[dD]ate)|cation_?[dD]ate)\\?["']"""
     rb"""(?: ?: ?\\?["']| (?:content|datetime|title)=["'])(\d{4}-\d\d-\d\d)"""
 )
+_COMMENT = re.compile(rb"""[/"'=][cC]omments?["' >]""")
+_YEAR = re.compile(r"(?:19|20)\d\d")
 _TWO_DIGITS = re.compile(r"\d\d")
 _LONGEST_TEXT = 200
 # Only a day in this many texts, the nearest to the title, can overrule the one that the page declares.
 _BYLINE_TEXTS = 20
-_LONGEST_BYLINE, _LONGEST_BARE_LINE = 120, 60
+_LONGEST_BYLINE, _LONGEST_BARE_LINE, _LONGEST_HISTORY = 120, 60, 400
 
 
 class _Event(Enum):
@@ -89,18 +94,19 @@ class _ShownDay:
         return Fact(self.day.isoformat(), origin, reason, np.array([self.node]))
 
 
-def find_date(page: Page, title: Nodes) -> Fact | None:
-    """The day is as the page gives it, in its own time zone."""
-    return next(_DateSearch(page, title).candidates(), None)
+def find_date(page: Page, title: Nodes, comments: Sequence[range] = ()) -> Fact | None:
+    """The day is as the page gives it, in its own time zone. None is taken from the nodes of the comments."""
+    return next(_DateSearch(page, title, comments).candidates(), None)
 
 
 class _DateSearch:
-    def __init__(self, page: Page, title: Nodes) -> None:
-        self._page, self._title = page, title
-        self._near_texts = texts_near(page, title)
+    def __init__(self, page: Page, title: Nodes, comments: Sequence[range]) -> None:
+        self._page, self._title, self._comments = page, title, comments
+        self._near_texts = texts_near(page, title, comments)
 
     def candidates(self) -> Iterator[Fact]:
         yield from map(self._against_byline, self._declared(("datePublished", "dateCreated"), _META))
+        yield from self._in_history()
         near = list(self._shown(self._near_texts))
         for event, reason in (
             (_Event.PUBLISHED, "it is labelled as the publication date, near the title."),
@@ -129,16 +135,35 @@ class _DateSearch:
             if one.event is not _Event.OTHER and self._is_within(one, _LONGEST_BARE_LINE):
                 yield one.fact("it is on a short line of its own, near the title.")
 
+    def _in_history(self) -> Iterator[Fact]:
+        """A paper may tell in one long line when it was received, accepted and published."""
+        for line in self._page.paragraphs:
+            if _LONGEST_BYLINE < line.size < _LONGEST_HISTORY and self._has_years(line.nodes):
+                days = list(self._shown(line.nodes))
+                if any(one.event is _Event.OTHER for one in days):
+                    published = (one for one in days if one.event is _Event.PUBLISHED)
+                    yield from (
+                        one.fact("the paper's history gives it as the day of publication.") for one in published
+                    )
+
+    def _has_years(self, texts: list[int]) -> bool:
+        return sum(len(_YEAR.findall(self._page.flow.pieces[text])) for text in texts) > 1
+
     def _day_in_markup(self) -> date | None:
+        markup = self._page.snapshot.markup
         of_other_pages = set(map(self._read, self._page.linked_data.dates_of_other_pages()))
-        days = (self._read(match[1].decode()) for match in _IN_MARKUP.finditer(self._page.snapshot.markup))
-        return next((day for day in days if day not in of_other_pages), None)
+        for match in _IN_MARKUP.finditer(markup):
+            day = self._read(match[1].decode())
+            is_comments = self._comments and _COMMENT.search(markup[max(match.start() - 400, 0) : match.start()])
+            if day not in of_other_pages and not is_comments:
+                return day
+        return None
 
     @cached_property
     def _elsewhere(self) -> list[_ShownDay]:
         return [
             replace(one, origin=one.origin.replace("byline", "text"))
-            for one in self._shown(texts_elsewhere(self._page, self._title))
+            for one in self._shown(texts_elsewhere(self._page, self._title, self._comments))
         ]
 
     def _declared(self, keys: Iterable[str], meta_names: Iterable[str]) -> Iterator[Fact]:
@@ -182,20 +207,41 @@ class _DateSearch:
                     found.append(_ShownDay(day, event, node, "byline"))
                 if label:
                     event, start = _Event(label.lastgroup), label.end()
+            if len(found) == 1 and found[0].event is _Event.UNLABELLED:
+                found = [replace(found[0], event=self._event_after(node))]
             if not (found and prefer_text) and (day := self._read(stamp)):
                 found = [_ShownDay(day, found[0].event if found else event, node, "time element")]
             yield from found
 
     def _event_before(self, node: int) -> _Event:
-        """A label is earlier in the same line, or is all of the line above."""
+        """A label is earlier in the same line, is all of the line above, or heads the column."""
         page = self._page
+        if class_names.CLOCK.search(names_around(page, node)) and len(self._title) and node < self._title[0]:
+            return _Event.OTHER
         number = page.flow.paragraphs[node] - 1
         earlier = page.flow.line(one for one in page.paragraphs[number].nodes if one < node)
+        earlier = earlier or self._head_of_column(node)
         if not earlier and number and page.paragraphs[number - 1].size < 30:
             above = page.flow.line(page.paragraphs[number - 1].nodes)
             earlier = "" if _TWO_DIGITS.search(above) else above
         labels = list(_LABELS.finditer(earlier))
         return _Event(labels[-1].lastgroup) if labels else _Event.UNLABELLED
+
+    def _event_after(self, node: int) -> _Event:
+        """A label may follow in brackets, as in "3 January 2025 (received)"."""
+        piece = self._page.flow.pieces[node]
+        label = _LABELS.match(piece.rpartition("(")[2]) if piece.endswith(")") else None
+        is_of_day = label and not _TWO_DIGITS.search(label.string)
+        return _Event(label.lastgroup) if label and is_of_day else _Event.UNLABELLED
+
+    def _head_of_column(self, node: int) -> str:
+        snapshot, cell = self._page.snapshot, self._page.flow.containers[node]
+        if snapshot.tags[cell] != "td" or (table := snapshot.nearest("table", cell)) < 0:
+            return ""
+        first_row = next((one for one in range(table, cell) if snapshot.tags[one] == "tr"), table)
+        heads = [one for one in snapshot.children(first_row) if snapshot.tags[one] == "th"]
+        column = snapshot.places[cell] - 1
+        return self._page.flow.line(snapshot.subtree(heads[column])) if len(heads) > max(column, 1) else ""
 
     def _is_within(self, shown: _ShownDay, longest: int) -> bool:
         return len(self._page.flow.pieces[shown.node]) <= longest

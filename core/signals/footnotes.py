@@ -29,7 +29,8 @@ def find_footnotes(page: Page) -> list[Footnote]:
     found = []
     for mark, (document, _, fragment) in addresses.items():
         target = targets.get(unquote(fragment))
-        if target is None and fragment and not document:
+        # A mark with no place to lead to keeps its note in an attribute, for a tooltip.
+        if (target is None or not fragment) and (not document or document.startswith("javascript:")):
             found.append(Footnote(mark, None))
         # A link to an earlier place leads from a note back to the text.
         elif target is not None and target >= snapshot.ends[mark]:

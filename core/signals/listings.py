@@ -86,7 +86,7 @@ def _is_number_beside(page: Page, text: int, gutters: set[int]) -> bool:
 
 
 def _count_up(page: Page, texts: list[int]) -> bool:
-    words = " ".join(page.flow.pieces[text] for text in texts).split()
+    words = " ".join(page.flow.pieces[text].rstrip(".:|│") for text in texts).split()
     if not words or not all(word.isdecimal() and len(word) < 7 for word in words):
         return False
     return all(int(second) == int(first) + 1 for first, second in pairwise(words))

@@ -8,6 +8,15 @@ from blocklens.core.inputs.source import is_url
 from blocklens.core.page.page import Page
 
 _LANGUAGE_TAG = re.compile(r"([a-z]{2,3})((?:-[a-z0-9]{2,8})*)")
+_ARTICLE_TYPES = re.compile("article|blogposting|recipe")
+_LISTING_TYPES = re.compile("collection|itemlist")
+
+
+def declares_article(page: Page) -> bool:
+    """Tell whether the page says that it is one piece of writing, and no list of several."""
+    types = page.linked_data.types
+    is_dated = page.snapshot.head.declared("article:published_time")
+    return bool(_ARTICLE_TYPES.search(types) or is_dated) and not _LISTING_TYPES.search(types)
 
 
 def read_metadata(page: Page) -> dict[str, str | None]:

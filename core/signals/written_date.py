@@ -6,6 +6,12 @@ from datetime import date
 
 from blocklens.core.signals.month_names import date_order, month_in_any_language, month_in_language
 
+CLOCK = (
+    r"it is (?:currently|now)|(?:time|date) now|current (?:time|date)|today is|today['’]s date|page generated|all times are"
+    r"|aktuelle zeit|es ist jetzt|heute ist|nous sommes le|il est actuellement|hoy es|fecha actual|oggi è|hoje é"
+    r"|текущее время|сейчас|今天是|现在时间|当前时间"
+)
+"""This pattern is for the words before the time at which the page was served."""
 _OTHER_DIGIT = re.compile(r"(?![0-9])\d")
 _DIRECTION_MARKS = re.compile("[\u200b\u200e\u200f\u061c\u202a-\u202e\u2066-\u2069]")
 # Each form of a day has one of these, and most texts are spared the search for all the forms.

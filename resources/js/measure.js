@@ -2,11 +2,14 @@
 
 let keptRows = null;
 
+// What a comment declares, such as its author, is not said of the page.
+const COMMENT = '[itemprop="comment"], [itemtype$="Comment"], [itemtype$="Comments"]';
+
 function metaTags() {
   const tags = [];
   for (const meta of document.querySelectorAll("meta[content]")) {
     const name = meta.getAttribute("property") ?? meta.getAttribute("name") ?? meta.getAttribute("itemprop");
-    if (name) tags.push([name.toLowerCase().toWellFormed(), meta.content.toWellFormed()]);
+    if (name && !meta.closest(COMMENT)) tags.push([name.toLowerCase().toWellFormed(), meta.content.toWellFormed()]);
   }
   return tags;
 }

@@ -7,8 +7,8 @@ const OBJECTS = new Set([
   "input", "select", "textarea", "meter", "progress",
 ]);
 const ATTRIBUTES = new Set([
-  "id", "class", "role", "itemprop", "aria-hidden", "aria-label", "aria-modal", "colspan", "rowspan", "start", "datetime",
-  "data-lang", "data-language", "lang", "value", "reversed",
+  "id", "class", "role", "itemprop", "itemtype", "aria-hidden", "aria-label", "aria-modal", "colspan", "rowspan", "start",
+  "datetime", "data-lang", "data-language", "lang", "value", "reversed",
 ]);
 const { TEXT_NODE } = Node;
 const LONGEST_ATTRIBUTE = 256 * 1024;

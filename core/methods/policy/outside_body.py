@@ -15,12 +15,15 @@ from blocklens.core.page.snapshot import HEADINGS
 from blocklens.core.signals.footnotes import find_footnotes, links_back
 from blocklens.core.signals.furniture import Furniture
 from blocklens.core.signals.listings import find_listings
+from blocklens.core.signals.metadata import declares_article
+from blocklens.core.signals.next_articles import find_next_articles
+from blocklens.core.signals.read_also import find_read_also
 from blocklens.core.signals.tables import find_data_tables
 
 _MOST_CAPTION_PARAGRAPHS = 3
 _BOXES = ("div", "section", "ul", "ol", "header", "article", "center")
 _ANCHOR_SIGN = re.compile(r"[#¶§🔗\ue000-\uf8ff]")
-_ARTICLE_TYPES, _LISTING_TYPES = re.compile("article|posting"), re.compile("collection|itemlist")
+_EDIT_ADDRESS = re.compile(r"(?:action|do|cmd)=edit(?!.*redlink)|/_?edit(?:[/?#]|$)")
 _FEWEST_TEASERS, _LONGEST_TEASER = 3, 600
 _FEWEST_ROWS = 3
 _LINK_BACK = "it only links from a footnote back to the text."
@@ -31,6 +34,7 @@ _SHORTEST_REPEAT = 40
 # These are in bytes.
 _SHORTEST_HEADLINE = 20
 _SHORTEST_SENTENCE = 80
+_LONGEST_EDIT_LINE = 60
 
 
 def title(on: Landmarks) -> Iterator[Marked]:
@@ -59,10 +63,16 @@ def furniture(on: Landmarks) -> Iterator[Marked]:
 def comments(on: Landmarks) -> Iterator[Marked]:
     """Only those on an article. On a page of discussion, what the markup calls comments is the content."""
     page = on.page
-    if (_declares_article(page) or _article_with_title(on) >= 0) and not on.discussion.is_thread:
+    if (declares_article(page) or _article_with_title(on) >= 0) and not on.discussion.is_thread:
         for node, kind in on.running_text.furniture.items():
             if kind == Furniture.COMMENTS:
                 yield Marked(inside(page, node), kind.reason)
+
+
+def listed_comment(on: Landmarks) -> Iterator[Marked]:
+    """What the result lists as a comment is never in its body too."""
+    for comment in on.discussion.comments:
+        yield Marked(comment.frame, f"it belongs to {comment.name}.")
 
 
 def footer(on: Landmarks) -> Iterator[Marked]:
@@ -77,12 +87,6 @@ def footer(on: Landmarks) -> Iterator[Marked]:
 def _article_with_title(on: Landmarks) -> int:
     """Returns the `article` element around the title, or -1."""
     return on.page.snapshot.nearest("article", int(on.title[0])) if len(on.title) else -1
-
-
-def _declares_article(page: Page) -> bool:
-    types = page.linked_data.types
-    is_dated = page.snapshot.head.declared("article:published_time")
-    return bool(_ARTICLE_TYPES.search(types) or is_dated) and not _LISTING_TYPES.search(types)
 
 
 def _sentences(page: Page, part: range) -> list[int]:
@@ -137,16 +141,17 @@ def box_of_links(on: Landmarks) -> Iterator[Marked]:
 
 
 def later_article(on: Landmarks) -> Iterator[Marked]:
-    """A page that scrolls on for ever has more articles below its own. One with an `h1` is surely not a part of it."""
-    page, snapshot = on.page, on.page.snapshot
-    own = _article_with_title(on)
-    if own < 0 or on.discussion.is_thread:
+    if not len(on.title) or on.discussion.is_thread:
         return
-    own_text = _sentences(page, inside(page, own))
-    for other in snapshot.with_tag("article"):
-        has_headline = "h1" in snapshot.tags[other : snapshot.ends[other]]
-        if other >= snapshot.ends[own] and (has_headline or _declares_article(page)):
-            yield Marked(inside(page, other), "it is another article, below the page's own.", [own_text])
+    for article in find_next_articles(on.page, int(on.title[0])):
+        own_text = _sentences(on.page, range(on.title[0] + 1, article.start))
+        yield Marked(article, "it is another article, below the page's own.", [own_text])
+
+
+def read_also(on: Landmarks) -> Iterator[Marked]:
+    """In a thread, such a link is part of what a member wrote."""
+    for texts in () if on.discussion.is_thread else on.page.once(find_read_also):
+        yield Marked(texts, "it only points to another story.")
 
 
 def teasers(on: Landmarks) -> Iterator[Marked]:
@@ -155,7 +160,7 @@ def teasers(on: Landmarks) -> Iterator[Marked]:
     Only what the page declares tells it from a listing with an introduction.
     """
     page, snapshot = on.page, on.page.snapshot
-    if not _declares_article(page) or not len(on.title):
+    if not declares_article(page) or not len(on.title):
         return
     own = _article_with_title(on)
     end_of_article = snapshot.ends[own] if own >= 0 else len(snapshot)
@@ -274,10 +279,33 @@ def control(on: Landmarks) -> Iterator[Marked]:
             yield Marked([text], "it is only a heading's anchor.")
         elif link >= 0 and piece.startswith("↩"):
             yield Marked([text], _LINK_BACK)
-        elif link >= 0 and class_names.EDIT_LINK.search(page.names[snapshot.parents[link]]):
-            yield Marked(inside(page, snapshot.parents[link]), "it is a link for editing the page.")
         elif snapshot.unfolded and says_read_more(piece) and _is_switch(page, text):
             yield Marked([text], "it only opens folded text.")
+
+
+def edit_link(on: Landmarks) -> Iterator[Marked]:
+    """A wiki has one in each heading's line, or just under it, often in brackets."""
+    page, snapshot, flow = on.page, on.page.snapshot, on.page.flow
+    for number, line in enumerate(page.paragraphs):
+        is_heading = snapshot.tags[line.container] in HEADINGS
+        follows_heading = snapshot.tags[page.paragraphs[number - 1].container] in HEADINGS
+        if line.prose > _LONGEST_CONTROL and not is_heading:
+            continue
+        by_address = (is_heading and line.prose > 0) or (
+            follows_heading and line.prose < line.size < _LONGEST_EDIT_LINE
+        )
+        if links := [text for text in line.nodes if _edits_page(page, text, by_address=by_address)]:
+            brackets = [text for text in line.nodes if not flow.pieces[text].strip("[]()|· ")]
+            yield Marked(sorted({*links, *brackets}), "it is a link for editing the page.")
+
+
+def _edits_page(page: Page, text: int, *, by_address: bool) -> bool:
+    snapshot, link = page.snapshot, page.flow.links[text]
+    if link < 0:
+        return False
+    if by_address and _EDIT_ADDRESS.search(snapshot.attribute(link, "href")):
+        return True
+    return class_names.EDIT_LINK.search(f"{page.names[link]} {page.names[snapshot.parents[link]]}") is not None
 
 
 def _is_anchor(page: Page, text: int) -> bool:

@@ -52,6 +52,10 @@ SUBHEADINGS = MEND.addition(
 QUOTED_POSTS = MEND.addition(
     "quoted_posts", "Take the words of a social post whose card stands inside the body.", title="Take quoted posts"
 )
+RECIPES = MEND.addition("recipes", "Take all of a recipe's ingredients and steps.", title="Take recipes whole")
+READ_ALSO = MEND.addition(
+    "read_also", 'Leave out lines such as "Read also:" with their links.', title='Leave out "read also" lines'
+)
 FOOTNOTES = MEND.addition("footnotes", "Take the footnotes whose marks are in the body.", title="Take footnotes")
 CONTROLS = MEND.addition(
     "controls",

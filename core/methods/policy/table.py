@@ -54,12 +54,16 @@ TABLE = [
     Row(with_body.data_table, Action.COMPLETE, settings.TABLES, settings.TABLES),
     Row(with_body.formula, Action.ADD, settings.FORMULAS, settings.FORMULAS),
     Row(with_body.heading, Action.ADD, settings.SUBHEADINGS, settings.SUBHEADINGS),
-    Row(with_body.quoted_post, Action.ADD, settings.QUOTED_POSTS, settings.QUOTED_POSTS),
+    Row(with_body.embedded_post, Action.ADD, settings.QUOTED_POSTS, settings.QUOTED_POSTS),
     Row(with_body.footnote, Action.ADD, settings.FOOTNOTES, settings.FOOTNOTES),
+    Row(with_body.recipe, Action.ADD, settings.RECIPES, settings.RECIPES),
+    Row(outside_body.listed_comment, Action.CUT, of_auto.COMMENTS, settings.FURNITURE),
+    Row(outside_body.read_also, Action.CUT_FROM_ARTICLE, settings.READ_ALSO, settings.READ_ALSO),
     Row(outside_body.line_numbers, Action.CUT, settings.LINE_NUMBERS, settings.LINE_NUMBERS),
     Row(outside_body.sign_up_box, Action.CUT_FROM_ARTICLE, settings.CONTROLS, NEVER),
     Row(outside_body.row_of_buttons, Action.CUT, settings.CONTROLS, NEVER),
     Row(outside_body.control, Action.CUT, settings.CONTROLS, settings.CONTROLS),
+    Row(outside_body.edit_link, Action.CUT, settings.CONTROLS, settings.CONTROLS),
     Row(outside_body.title, Action.CUT, ALWAYS, settings.TITLE),
 ]
 AFTER_KEYWORDS = [

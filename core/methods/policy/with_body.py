@@ -3,21 +3,18 @@
 import re
 from collections.abc import Iterator
 
-import numpy as np
-
 from blocklens.core.methods.policy.mark import Landmarks, Marked, inside
-from blocklens.core.page import class_names
 from blocklens.core.page.folds import says_read_more
 from blocklens.core.page.snapshot import HEADINGS
+from blocklens.core.signals.embedded_posts import find_embedded_posts
 from blocklens.core.signals.footnotes import find_footnotes
 from blocklens.core.signals.listings import find_listings
+from blocklens.core.signals.recipes import find_recipe
 from blocklens.core.signals.tables import find_data_tables
 
-_POST_ADDRESS = re.compile(r"/status(es)?/\d|/profile/[^/]+/post/|/@[^/]+/(post/|\d)")
 _EQUATION_NUMBER = re.compile(r"[(（][\w.-]{1,8}[)）]|[.,;]")
-# These are in characters.
-_SHORTEST_POST = 20
 _LONGEST_SHORT_CODE = 300
+"""It is in characters."""
 
 
 def folded_text(on: Landmarks) -> Iterator[Marked]:
@@ -84,19 +81,19 @@ def heading(on: Landmarks) -> Iterator[Marked]:
         yield Marked(inside(page, node), "it heads a part of the body.", needs)
 
 
-def quoted_post(on: Landmarks) -> Iterator[Marked]:
-    """A post's card is one link, so a method takes it for a link to further reading."""
-    page, snapshot, flow = on.page, on.page.snapshot, on.page.flow
-    for link in sorted({flow.links[text] for text in np.flatnonzero(flow.link_lengths >= _SHORTEST_POST).tolist()}):
-        card = snapshot.parents[link]
-        is_named = class_names.QUOTED_POST.search(f"{page.names[link]} {page.names[card]}")
-        if not (is_named or _POST_ADDRESS.search(snapshot.attribute(link, "href"))):
-            continue
-        for lines in (flow.by_paragraph(inside(page, box)) for box in (link, card)):
-            if len(lines) > 1:
-                longest = max(lines, key=lambda line: int(page.sizes[line].sum()))
-                needs = [[flow.text_before(lines[0][0])], [flow.text_after(lines[-1][-1])]]
-                yield Marked(longest, "it is a post that the body quotes.", needs)
+def embedded_post(on: Landmarks) -> Iterator[Marked]:
+    """A method takes a post for a sharing bar by its names, or for further reading by its links."""
+    flow, words_before = on.page.flow, dict[int, int]()
+    for post in on.page.once(find_embedded_posts):
+        before, after = flow.text_before(post.texts[0]), flow.text_after(post.texts[-1])
+        # In a run of posts, each goes with the words of the one before.
+        words_before[post.texts[-1]] = post.words[0]
+        beside = [[before, words_before.get(before, -1), after]] if post.is_quotation else [[before], [after]]
+        yield Marked(post.words, "it is a post that the body quotes.", beside)
+
+
+def recipe(on: Landmarks) -> Iterator[Marked]:
+    yield Marked(on.page.once(find_recipe), "it is one of a recipe's ingredients or steps.")
 
 
 def footnote(on: Landmarks) -> Iterator[Marked]:

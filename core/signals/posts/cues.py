@@ -12,6 +12,7 @@ from blocklens.core.base.nodes import totals_before
 from blocklens.core.page import class_names
 from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import HEADINGS
+from blocklens.core.signals.written_date import CLOCK
 
 # These ask only whether a text looks like a time. "Yesterday" marks a post as well as a day that can be read does.
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
@@ -25,13 +26,14 @@ _TIME_WORDS = frozenset({"ago", "yesterday", "today", "gestern", "heute", "на�
 _TIME_OPENINGS = ("vor ", "il y a ", "hace ", "há ")
 _OTHER_EVENT = re.compile(
     r"\D*?(?:join|regist|since|seit\b|inscri|iscri|founded|edit(?:ed|é)|bearbeitet|geändert|modifi"
-    r"|last (?:seen|activ|visit|edit)|注册|加入|登录|编辑|регистрац)"
+    r"|last (?:seen|activ|visit|edit)|注册|加入|登录|编辑|регистрац|" + CLOCK + ")"
 )
 _PROFILE = re.compile(
     r"[/?&;.](?:members?(?:list)?|users?|profiles?|profil|people|authors?|u|uid|userid|showuser|space)(?![a-z])|/@"
 )
-_NOT_NAMES = frozenset(
-    {"share", "reply", "quote", "report", "follow", "profile", "profil", "by", "von", "says", "sagt", "on", "am", "at"}
+_NOT_A_NAME = re.compile(
+    r"share|reply|quote|report|follow|profile?|perfil|by|von|says|sagt|on|am|at|www|e-?mail|pm|offline|online"
+    r"|(?:visit .*)?(?:web ?(?:site|seite)|home ?page)|(?:site|sitio|sito|página) web|сайт|主页|网站|send .*|.* senden"
 )
 _DIGITS = re.compile(r"\d+")
 # These are in bytes. A longer paragraph is someone's writing, whatever dates or names it has.
@@ -54,7 +56,7 @@ class Cues:
         previous = 0
         for node in self._short:
             text = flow.pieces[node].lower()
-            if snapshot.tags[snapshot.parents[node]] == "time" or _looks_like_time(text):
+            if snapshot.tags[snapshot.parents[node]] == "time" or looks_like_time(text):
                 (self._other_times if self._is_other_event(text, previous) else self.times).append(node)
             previous = node
 
@@ -62,7 +64,7 @@ class Cues:
     def writers(self) -> list[int]:
         pieces, times = self._page.flow.pieces, {*self.times, *self._other_times}
         others = [node for node in self._short if node not in times and len(pieces[node]) <= LONGEST_NAME]
-        return [node for node in others if self._names_writer(node) and _could_be_name(pieces[node].lower())]
+        return [node for node in others if self._names_writer(node) and could_name_writer(pieces[node])]
 
     def writing(self, start: int, stop: int) -> int:
         """Count the bytes between two nodes that are not in links, signatures or the template."""
@@ -158,11 +160,11 @@ def is_signature(names: str) -> bool:
     return class_names.SIGNATURE.search(names) is not None and not class_names.NOT_SIGNATURE.search(names)
 
 
-def _could_be_name(text: str) -> bool:
-    return text.strip(" :") not in _NOT_NAMES and any(map(str.isalpha, text))
+def could_name_writer(text: str) -> bool:
+    return not _NOT_A_NAME.fullmatch(text.lower().strip(" :")) and any(map(str.isalpha, text))
 
 
-def _looks_like_time(text: str) -> bool:
+def looks_like_time(text: str) -> bool:
     if _DIGITS.search(text) and (_TIME_IN_FIGURES.search(text) or _MONTH_AND_DAY.search(text)):
         return True
     words = text.split()

@@ -2,26 +2,37 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from blocklens.core.page import class_names
 from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import HEADINGS
 from blocklens.core.signals.headline import Headline
+from blocklens.core.signals.metadata import declares_article
+from blocklens.core.signals.posts.cues import looks_like_time
 
 _THREAD_TYPES = re.compile("discussionforumposting|qapage")
-_ARTICLE_TYPES = re.compile("article|blogposting|recipe|product")
+# The words of a headline in an address say nothing of the site.
+_SLUG = re.compile(r"[^/]*[a-z]-[a-z]+-[a-z][^/]*")
 _FORUM_ADDRESS = re.compile(
     r"forum|thread|showtopic|viewtopic|[/.](?:bbs|discuss(?:ions?)?|community|boards?)[/.]"
     r"|/(?:t|topics?|questions?)/(?:[^/?#]*/)?\d"
 )
+_SURELY_FORUM = re.compile(r"[/.]forums?\d?[/.]|showthread|showtopic|viewtopic")
 _FORUM_TITLE = re.compile(r"forums?\b|\bforo\b|message board|论坛|論壇|форум")
 _NEVER_AREAS = frozenset({"html", "body", "main", "a", "span"})
 _COUNT_OF_COMMENTS = re.compile(
-    r"(?:[1-9]\d*|one|eine?) ?(?:comment|response|thought|kommentar|antwort|gedanke|coment|条评论)"
+    r"(?:[1-9]\d*|one|eine?) ?(?:comment|response|answer|repl[yi]|thought|kommentar|antwort|gedanke|coment|条评论)"
     r"|(?:comments|kommentare|commentaires|comentarios|评论) ?\(?[1-9]",
     re.IGNORECASE,
 )
+_HEADING_OF_COMMENTS = re.compile(
+    r"[\d\W]*(?:\w+ ){0,2}(?:comments|\w*kommentare|leser(?:stimmen|meinungen)|commentaires|r[ée]actions|coment[aá]rios"
+    r"|commenti|reacties|komentarze|kommentarer|комментари\w+|\w{0,4}(?:评论|評論|留言)|コメント\w{0,2}|댓글)[\d\W]*",
+    re.IGNORECASE,
+)
+_TEXTS_BEFORE_TIME = 6
+_MOST_NODES_IN_HEADER = 40
 # A page is a forum's if more than this share of its links lead to forums or threads.
 _FORUM_LINKS = 0.3
 _LIKE_TITLE = 0.3
@@ -33,12 +44,18 @@ class ForumSigns:
     def __init__(self, page: Page) -> None:
         snapshot = page.snapshot
         self.declares_thread = _THREAD_TYPES.search(page.linked_data.types) is not None
-        self.declares_article = _ARTICLE_TYPES.search(page.linked_data.types) is not None
+        _, _, host, path = f"{page.address.lower()}///".split("/", 3)
+        self._address = f"/{host}/{_SLUG.sub('', path)}"
+        self.is_surely_forum = self.declares_thread or _SURELY_FORUM.search(self._address) is not None
         self.sign_of_forum = self._sign_of_forum(page)
         """This clause says what shows that the page is a forum's. It is empty where nothing does."""
         self._headings = snapshot.with_tag(*HEADINGS)
         self.headline = self._headline(page)
         """This is the first heading that is like the page's `<title>`, or else the root."""
+        near = (one for one in snapshot.ancestors(self.headline) if one > self.headline - _MOST_NODES_IN_HEADER)
+        boxes = [one for one in near if snapshot.tags[one] not in _NEVER_AREAS]
+        self.start_of_header = min(boxes, default=self.headline)
+        """The name of whoever opened a thread may stand above the headline, from this node on."""
         self.comment_areas: list[range] = []
         for area in sorted(
             [*self._named_areas(page), *self._headed_areas(page)], key=lambda area: (area.start, -area.stop)
@@ -54,6 +71,7 @@ class ForumSigns:
     def _named_areas(self, page: Page) -> list[range]:
         snapshot = page.snapshot
         named = [node for node, names in enumerate(page.names) if names and _names_comments(names)]
+        named += [node for node, one in enumerate(snapshot.attributes) if one and _is_comment_by_microdata(one)]
         return [range(node, snapshot.ends[node]) for node in named if snapshot.tags[node] not in _NEVER_AREAS]
 
     def _headed_areas(self, page: Page) -> Iterator[range]:
@@ -61,7 +79,8 @@ class ForumSigns:
         snapshot, flow = page.snapshot, page.flow
         for node in self._headings:
             end = snapshot.ends[node]
-            if _COUNT_OF_COMMENTS.match(" ".join(filter(None, flow.pieces[node:end]))):
+            words = " ".join(filter(None, flow.pieces[node:end]))
+            if _COUNT_OF_COMMENTS.match(words) or (_HEADING_OF_COMMENTS.fullmatch(words) and _time_follows(page, end)):
                 around = next(
                     (one for one in snapshot.ancestors(node) if any(flow.pieces[end : snapshot.ends[one]])), node
                 )
@@ -70,10 +89,10 @@ class ForumSigns:
     def _sign_of_forum(self, page: Page) -> str:
         if self.declares_thread:
             return "the page declares itself a discussion"
-        if _FORUM_ADDRESS.search(page.address.lower()):
+        if _FORUM_ADDRESS.search(self._address):
             return "the page's address is that of a forum"
         head = page.snapshot.head
-        if self.declares_article:
+        if declares_article(page):
             return ""
         if _FORUM_TITLE.search(" ".join([head.title[-40:], *head.declared("og:site_name")]).lower()):
             return "the site calls itself a forum"
@@ -88,6 +107,17 @@ class ForumSigns:
                 if title.distance(page.flow.line(snapshot.subtree(node))) < _LIKE_TITLE:
                     return node
         return 0
+
+
+def _time_follows(page: Page, node: int) -> bool:
+    """A manual may have a chapter on comments too."""
+    at = bisect_right(page.flow.texts, node - 1)
+    pieces = (page.flow.pieces[text] for text in page.flow.texts[at : at + _TEXTS_BEFORE_TIME])
+    return any(len(piece) < 60 and looks_like_time(piece.lower()) for piece in pieces)
+
+
+def _is_comment_by_microdata(attributes: Mapping[str, str]) -> bool:
+    return attributes.get("itemprop") == "comment" or attributes.get("itemtype", "").endswith(("Comment", "Comments"))
 
 
 def _names_comments(names: str) -> bool:

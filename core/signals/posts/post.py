@@ -1,7 +1,7 @@
 """Reading one item of a discussion: its message, its writer and its day."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -12,7 +12,7 @@ from blocklens.core.page import class_names
 from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import HEADINGS
 from blocklens.core.signals.byline import Fact
-from blocklens.core.signals.posts.cues import LONGEST_NAME, Cues, between, is_signature
+from blocklens.core.signals.posts.cues import LONGEST_NAME, Cues, between, could_name_writer, is_signature
 from blocklens.core.signals.posts.frames import Item
 from blocklens.core.signals.written_date import read_date
 
@@ -51,6 +51,13 @@ class PostReader:
         self._page, self._cues, self._count = page, cues, len(items)
         pieces = page.flow.pieces
         self._items_with = Counter(text for item in items for text in {pieces[one] for one in self._texts(item.frame)})
+        self._addresses = defaultdict[str, set[str]](set)
+        """This has, for the words of each link, where the first such link in each item leads."""
+        for item in items:
+            links = {pieces[node]: page.flow.links[node] for node in reversed(item.writers)}
+            for words, link in links.items():
+                if link >= 0:
+                    self._addresses[words].add(page.snapshot.attribute(link, "href"))
 
     def message(self, item: Item) -> list[int]:
         """Return the texts of the message, without what the template has put among them."""
@@ -98,7 +105,10 @@ class PostReader:
             """A link that says "Send a message" is in every item, and a writer's rank is no link."""
             return self._items_with[pieces[node]] == self._count, not self._cues.is_profile_link(node)
 
-        for node in sorted(item.outside_first(item.writers) or self._emphasised(item), key=unlikeliness):
+        # A name always leads to the same address, and a label such as "Website" to each writer's own.
+        writers = item.outside_first(item.writers)
+        names = [node for node in writers if len(self._addresses[pieces[node]]) < 2]
+        for node in sorted(names or self._emphasised(item) or writers, key=unlikeliness):
             name = _AFTER_NAME.sub("", _BEFORE_NAME.sub("", pieces[node]))
             # A single letter stands in for a picture of the writer.
             if len(name) > 1:
@@ -152,6 +162,8 @@ class PostReader:
             and node not in item.times
             and flow.pieces[node][0].isalpha()
             and len(flow.pieces[node]) <= LONGEST_NAME
+            and could_name_writer(flow.pieces[node])
+            and node not in item.writers
         ]
 
     def _is_marked_as_time(self, node: int) -> bool:

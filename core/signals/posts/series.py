@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from math import sqrt
 
+from blocklens.core.page import class_names
 from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import CONTROLS, HEADINGS, TEXT
 from blocklens.core.signals.posts.cues import Cues, between, is_signature
@@ -47,7 +48,7 @@ def find_series(page: Page) -> Series | None:
 class _Search:
     def __init__(self, page: Page) -> None:
         self._page, self._snapshot, self._signs = page, page.snapshot, page.once(ForumSigns)
-        self._cues = Cues(page, self._signs.headline)
+        self._cues = Cues(page, self._signs.start_of_header)
         self._is_open = bool(self._signs.sign_of_forum) or self._has_repeated_credits()
 
     def run(self) -> Series | None:
@@ -106,7 +107,7 @@ class _Search:
                 for item in items
                 if self._signs.is_in_comments(item.message.start) or (item.times and item.writers)
             ]
-        if not items or not self._is_plausible(items, are_named):
+        if not items or not self._is_plausible(items, are_named) or (not are_named and self._is_live_report(items)):
             return None
         one_sign = _ONE_EXPECTED_SIGN if are_named or self._signs.sign_of_forum else _ONE_SIGN
         weights = [1 if item.times and item.writers else one_sign for item in items]
@@ -141,6 +142,14 @@ class _Search:
         return (
             len(writers) > 1 and is_dated and has_writing and not has_headings and _most(items, self._is_signed_outside)
         )
+
+    def _is_live_report(self, items: list[Item]) -> bool:
+        """Several reporters may sign the entries, which are the article."""
+        if self._signs.sign_of_forum:
+            return False
+        around = [items[0].message.start, *self._snapshot.ancestors(items[0].message.start)]
+        is_named = any(class_names.LIVE_REPORT.search(self._page.names[node]) for node in around)
+        return is_named or "liveblog" in self._page.linked_data.types
 
     def _is_lone_comment(self, item: Item) -> bool:
         """A single item needs a time of its own, or it could be a notice next to the article's date."""

@@ -1,50 +1,121 @@
 """Whether a series of messages is a thread of its own or the comments on an article, and where a thread opens."""
 
+import re
+
+from blocklens.core.page import class_names
 from blocklens.core.page.page import Page
-from blocklens.core.page.snapshot import TEXT
+from blocklens.core.page.snapshot import HEADINGS, TEXT
+from blocklens.core.signals.headline import fold
+from blocklens.core.signals.metadata import declares_article
 from blocklens.core.signals.posts.cues import between
 from blocklens.core.signals.posts.forum_signs import ForumSigns
 from blocklens.core.signals.posts.frames import Item
 from blocklens.core.signals.posts.series import Series
+from blocklens.core.signals.written_date import read_date
 
-# This many bytes of writing above the first message mean that the page has an article.
-_ARTICLE = 400
+# These are in bytes of writing above the first message.
+_ARTICLE, _LONG_ARTICLE = 400, 1500
 _SHORTEST_OPENING = 30
+_QUOTED_LETTERS = 30
+_MEMBERS_FOLDER = re.compile(r"(?:^|/)(u|users?|members?|profiles?|people)[/?]")
 
 
 def sign_of_thread(page: Page, series: Series) -> str:
     """Say what shows that these messages are the page's own content. Return nothing if they are comments."""
-    signs = page.once(ForumSigns)
-    # A blog may live at a community's address, but hardly at a forum's.
-    is_surely_forum = signs.declares_thread or "forum" in page.address.lower()
-    if series.are_named_comments and signs.declares_article and not is_surely_forum:
-        return ""
-    if signs.sign_of_forum or series.are_named_comments:
+    signs, is_article = page.once(ForumSigns), declares_article(page)
+    if signs.is_surely_forum:
         return signs.sign_of_forum
-    is_first = series.cues.writing(signs.headline, series.items[0].frame.start) < _ARTICLE
-    return "no article comes before them" if is_first else ""
+    first = first_reply(page, series)
+    above = series.cues.writing(signs.headline, first.frame.start)
+    has_own_article = _ends_before(page, signs.headline, first)
+    # A blog may live at a community's address, or have "Forum" in its name.
+    if signs.sign_of_forum:
+        is_blog = (is_article or has_own_article) and above >= _ARTICLE and not _is_opened_by_member(page, series)
+        return "" if is_blog or (is_article and series.are_named_comments) else signs.sign_of_forum
+    if is_article:
+        return ""
+    if _is_named_as_topic(page, series):
+        return "the markup calls the page a topic"
+    if above < _LONG_ARTICLE and _is_opened_by_member(page, series):
+        return "the opening post is by a member, as the replies are"
+    is_set_apart = series.are_named_comments or (above >= _SHORTEST_OPENING and has_own_article)
+    return "" if is_set_apart or above >= _ARTICLE else "no article comes before them"
+
+
+def first_reply(page: Page, series: Series) -> Item:
+    """A site may make an article by the same template as the comments under it."""
+    signs = page.once(ForumSigns)
+    named = (item for item in series.items if series.are_named_comments and signs.is_in_comments(item.message.start))
+    return next(named, series.items[0])
+
+
+def _ends_before(page: Page, headline: int, first: Item) -> bool:
+    """Tell whether the headline is in an `article` element that has none of the messages."""
+    article = page.snapshot.nearest("article", headline)
+    return article >= 0 and page.snapshot.ends[article] <= first.frame.start
+
+
+def _is_named_as_topic(page: Page, series: Series) -> bool:
+    headline, start = page.once(ForumSigns).headline, series.items[0].message.start
+    around = {headline, *page.snapshot.ancestors(headline), *page.snapshot.ancestors(start)}
+    return any(class_names.TOPIC.search(class_names.MODIFIER.sub("", page.names[node])) for node in around)
+
+
+def _is_opened_by_member(page: Page, series: Series) -> bool:
+    """An article's author has a page among the authors. A member's is among those of the members who reply."""
+    cues, first = series.cues, first_reply(page, series)
+
+    def folders(writers: list[int]) -> set[str]:
+        addresses = (page.snapshot.attribute(max(page.flow.links[node], 0), "href") for node in writers)
+        return {found[1] for address in addresses if (found := _MEMBERS_FOLDER.search(address))}
+
+    of_replies = folders([node for item in series.items for node in item.writers])
+    has_headline = page.once(ForumSigns).headline > 0
+    return has_headline and not of_replies.isdisjoint(folders(between(cues.writers, 0, first.frame.start)))
 
 
 def opening_post(page: Page, series: Series) -> Item | None:
     """Some forums give the question another template than its answers. It stands between them and the headline."""
-    snapshot, cues, first = page.snapshot, series.cues, series.items[0]
+    snapshot, cues, first, signs = page.snapshot, series.cues, series.items[0], page.once(ForumSigns)
     headings = (node for node in reversed(range(first.frame.start)) if snapshot.tags[node] == "h1")
-    headline = page.once(ForumSigns).headline or next(headings, 0)
-    if not headline:
+    headline = signs.headline or next(headings, 0)
+    if not headline or first is not first_reply(page, series):
         return None
-    frame = range(snapshot.ends[headline], first.frame.start)
+    below = range(snapshot.ends[headline], first.frame.start)
 
     def purity(node: int) -> int:
         return cues.writing(node, snapshot.ends[node]) - 2 * cues.template(node, snapshot.ends[node])
 
-    elements = [node for node in frame if snapshot.tags[node] != TEXT and snapshot.ends[node] <= frame.stop]
+    elements = [node for node in below if snapshot.tags[node] != TEXT and snapshot.ends[node] <= below.stop]
     message = max(reversed(elements), key=purity, default=None)
-    if message is None or purity(message) < _SHORTEST_OPENING:
+    if message is None or purity(message) < _SHORTEST_OPENING or snapshot.tags[message] in HEADINGS:
         return None
+    frame = below
+    if signs.headline and not between(cues.writers, below.start, below.stop):
+        frame = range(signs.start_of_header, below.stop)
     times, writers = (between(nodes, frame.start, frame.stop) for nodes in (cues.times, cues.writers))
-    pieces = page.flow.pieces
-    # "Started by" names the writer of the first item, where that is the opening post.
-    starts_series = writers and pieces[writers[0]] in [pieces[node] for node in first.writers]
-    if not series.are_named_comments and (starts_series or not (times and writers)):
-        return None
-    return Item(range(message, snapshot.ends[message]), frame, times, writers)
+    opening = Item(range(message, snapshot.ends[message]), frame, times, writers)
+    is_post = series.are_named_comments or _is_signed_apart(page, opening, first) or _is_question(page, opening, first)
+    return opening if is_post else None
+
+
+def _is_signed_apart(page: Page, opening: Item, first: Item) -> bool:
+    """ "Started by" gives the writer and the day of the first item, where that is the opening post."""
+    if not (opening.times and opening.writers):
+        return False
+    pieces, language = page.flow.pieces, page.snapshot.head.language
+    if pieces[opening.writers[0]] not in [pieces[node] for node in first.writers]:
+        return True
+    own, others = ({read_date(pieces[node], language) for node in item.times} - {None} for item in (opening, first))
+    return bool(own and others) and own.isdisjoint(others)
+
+
+def _is_question(page: Page, opening: Item, first: Item) -> bool:
+    """Its markup calls it one, or the page's description quotes it. A forum's notice stands in the same place."""
+    start = fold(page.flow.line(opening.message))[:_QUOTED_LETTERS]
+    if start in fold(page.flow.line(first.message)):
+        return False
+    around = [opening.message.start, *page.snapshot.ancestors(opening.message.start)]
+    own = [node for node in around if not page.snapshot.holds(node, first.message.start)]
+    is_named = any(class_names.QUESTION.search(page.names[node]) for node in own)
+    return is_named or any(start in fold(one) for one in page.snapshot.head.declared("description", "og:description"))

@@ -1,0 +1,64 @@
+"""The articles that a page loads below its own, so that the reader can scroll on."""
+
+from collections.abc import Iterator
+
+from blocklens.core.page import class_names
+from blocklens.core.page.page import Page
+from blocklens.core.page.snapshot import HEADINGS
+from blocklens.core.signals.metadata import declares_article
+from blocklens.core.signals.names import LABEL
+from blocklens.core.signals.written_date import read_date
+
+_LONGEST_BYLINE = 100
+_LINES_OF_BYLINE = 2
+
+
+def find_next_articles(page: Page, title: int) -> Iterator[range]:
+    """`title` is the first text of the page's own title."""
+    snapshot = page.snapshot
+    own = snapshot.nearest("article", title)
+    for other in snapshot.with_tag("article") if own >= 0 else ():
+        has_headline = "h1" in snapshot.tags[other : snapshot.ends[other]]
+        if other >= snapshot.ends[own] and (has_headline or declares_article(page)):
+            yield range(other, snapshot.ends[other])
+    for node in range(title, len(snapshot)):
+        if page.names[node] and class_names.NEXT_ARTICLE.search(page.names[node]):
+            yield range(node, snapshot.ends[node])
+    headline = page.flow.containers[title]
+    if snapshot.tags[headline] in HEADINGS:
+        for heading in snapshot.with_tag(*{"h1", "h2", snapshot.tags[headline]}):
+            if heading > title and (article := _made_like(page, headline, heading)):
+                yield article
+
+
+def _made_like(page: Page, headline: int, heading: int) -> range:
+    """Return the article that a heading opens, if the template of the page's own has made it. A chapter is none."""
+    snapshot = page.snapshot
+    around = snapshot.common_ancestor(headline, heading)
+    if around == headline:
+        return range(0)
+    own, other = (
+        next(one for one in (node, *snapshot.ancestors(node)) if snapshot.parents[one] == around)
+        for node in (headline, heading)
+    )
+    if _kind(page, own) != _kind(page, other):
+        return range(0)
+    is_named = snapshot.tags[own] == "article" or class_names.ARTICLE.search(_kind(page, own)[1])
+    is_first = HEADINGS.isdisjoint(snapshot.tags[other:heading])
+    if own != headline and is_named and is_first and snapshot.tags[headline] == "h1":
+        return range(other, snapshot.ends[other])
+    if _kind(page, headline) == _kind(page, heading) and _has_byline(page, headline) and _has_byline(page, heading):
+        return range(other, snapshot.ends[around if own == headline else other])
+    return range(0)
+
+
+def _kind(page: Page, element: int) -> tuple[str, str]:
+    return page.snapshot.tags[element], class_names.first_class(page.snapshot.attribute(element, "class")).lower()
+
+
+def _has_byline(page: Page, heading: int) -> bool:
+    flow = page.flow
+    after = flow.text_after(page.snapshot.ends[heading] - 1)
+    lines = page.paragraphs[flow.paragraphs[after] - 1 :][:_LINES_OF_BYLINE] if after >= 0 else []
+    texts = [flow.line(line.nodes) for line in lines if line.size < _LONGEST_BYLINE]
+    return any(LABEL.match(text) or read_date(text, page.snapshot.head.language) for text in texts)

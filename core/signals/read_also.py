@@ -1,0 +1,83 @@
+"""Lines and small boxes that send the reader to another story, such as "Read also:" with a linked headline."""
+
+import re
+
+import numpy as np
+from numpy.typing import NDArray
+
+from blocklens.core.page.page import Page, Paragraph
+
+_LABEL = re.compile(
+    r"\W*(?:read (?:also|more|next)|also (?:read|see)|related(?: \w+)?|recommended(?: \w+)?|don['’]t miss"
+    r"|more (?:on this|from|stories)[\w ]{0,20}|you (?:may|might) (?:also )?(?:like|be interested in)"
+    r"|(?:lesen sie|lies|lest) (?:\w+ )?(?:auch|mehr)(?: \w+)?|auch (?:interessant|lesenswert|spannend|lesen)"
+    r"|mehr (?:zum thema|dazu)|passend (?:dazu|zum thema)|lesetipp|das könnte \w+ auch interessieren"
+    r"|(?:[àa] )?(?:re)?(?:lire|voir) (?:aussi|également)|sur le même (?:sujet|thème)"
+    r"|(?:lee|lea|leer|ver|vea|mira) (?:también|además|más)|(?:también )?(?:te|le) (?:puede|podría) interesar"
+    r"|(?:leia|veja) (?:também|mais)|leggi anche|potrebbe interessarti|lees (?:ook|meer)|läs (?:också|även|mer)"
+    r"|l[eæ]s (?:også|mer|mere)|lue (?:myös|lisää)|(?:prze)?czytaj (?:też|także|również|więcej)|zobacz (?:też|także)"
+    r"|(?:pře)?čtěte (?:si )?také|citește și|ilgili haber\w*|baca juga|(?:xem|đọc) thêm|διαβάστε (?:επίσης|ακόμη)"
+    r"|читайте (?:также|також|ещ[её])|по теме|اقرأ أيض\S*|(?:यह|ये|इसे) भी पढ़ें"
+    r"|(?:相关|相關|延伸|推荐|推薦|扩展)(?:阅读|閱讀|文章|报道|報導|新闻|新聞)|関連記事|あわせて読みたい|관련 ?기사)",
+    re.IGNORECASE,
+)
+_ARROW = re.compile(r">>+|»+|[►▶➤➡→👉]|\+\+\+")
+_AFTER_LABEL = re.compile(r"\s*[:：|>»›–—\]】-]")
+_WORD = re.compile(r"\w")
+# These are in bytes.
+_SHORTEST_HEADLINE, _LONGEST_LINE, _LONGEST_BOX = 20, 300, 500
+
+
+def find_read_also(page: Page) -> list[list[int]]:
+    """Return the texts of each line or box."""
+    flow, found = page.flow, []
+    for number, line in enumerate(page.paragraphs):
+        start = flow.pieces[line.nodes[0]][:80]
+        if line.size > _LONGEST_LINE or not (_LABEL.match(start) or _ARROW.match(start)):
+            continue
+        text = flow.line(line.nodes)
+        label = _LABEL.match(text) or _ARROW.match(text)
+        if label is None:
+            continue
+        if _WORD.search(text, label.end()):
+            if _is_label_with_headline(page, line, label):
+                found.append(line.nodes)
+        elif label.re is _LABEL and line.prose and (texts := _under_label(page, number)):
+            found.append(line.nodes + texts)
+    return found
+
+
+def in_read_also(page: Page) -> NDArray[np.bool_]:
+    """Tell for each paragraph whether it is such a line, or is in such a box."""
+    texts = [text for place in page.once(find_read_also) for text in place]
+    return np.isin([paragraph.nodes[0] for paragraph in page.paragraphs], texts)
+
+
+def _is_label_with_headline(page: Page, line: Paragraph, label: re.Match[str]) -> bool:
+    """ "Read more about it in the report" is a sentence: it has words of its own beside the link."""
+    unlinked = " ".join(page.flow.pieces[text] for text in line.nodes if page.flow.links[text] < 0)
+    is_set_off = label.re is _ARROW or _AFTER_LABEL.match(label.string, label.end())
+    return bool(is_set_off) and not _WORD.search(_LABEL.sub("", unlinked, count=1)) and _has_headline(page, line)
+
+
+def _has_headline(page: Page, line: Paragraph) -> bool:
+    link = max(page.flow.links[text] for text in line.nodes)
+    is_long = line.size - line.prose >= _SHORTEST_HEADLINE
+    return is_long and not page.snapshot.attribute(link, "href").startswith("#")
+
+
+def _under_label(page: Page, number: int) -> list[int]:
+    """A label heads a box of its own, which may have summaries, or else a run of linked headlines."""
+    snapshot, label, headlines = page.snapshot, page.paragraphs[number], list[int]()
+    for at in range(number + 1, len(page.paragraphs)):
+        line = page.paragraphs[at]
+        if line.prose > 3 or not _has_headline(page, line):
+            break
+        headlines += line.nodes
+    if not headlines:
+        return []
+    box = snapshot.common_ancestor(label.nodes[0], headlines[0])
+    end = snapshot.ends[box]
+    if page.flow.text_before(label.nodes[0]) < box and page.prose[box:end].sum() < _LONGEST_BOX:
+        return [text for text in range(headlines[0], end) if page.flow.pieces[text]]
+    return headlines

@@ -1,0 +1,94 @@
+"""A recipe's ingredients and steps. They are short, often links, and often in a card beside the article."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from blocklens.core.page import class_names
+from blocklens.core.page.page import Page
+from blocklens.core.page.snapshot import HEADINGS
+from blocklens.core.signals.headline import fold
+
+_AMOUNT = re.compile(r"\W*[\d¼-¾⅓-⅞]")
+_FEWEST_INGREDIENTS = 2
+# A row of a table, or a tile, has an ingredient's amount and name in paragraphs of their own.
+_MOST_LEVELS = 3
+_LONGEST_INGREDIENT = 250
+# The steps start within so many paragraphs of the last ingredient.
+_MOST_BETWEEN = 6
+
+
+def find_recipe(page: Page) -> list[int]:
+    """Return the texts of the ingredients and the steps."""
+    declares_recipe = "recipe" in page.linked_data.types
+    if not declares_recipe and b"ngredient" not in page.snapshot.markup + page.snapshot.dom_rows:
+        return []
+    ingredients = _with_property(page, ("recipeingredient", "ingredients")) or _declared_ingredients(page)
+    steps = _with_property(page, ("recipeinstructions",)) or _named(page, class_names.RECIPE_STEPS)
+    if not ingredients and (declares_recipe or steps):
+        ingredients = _named(page, class_names.INGREDIENTS)
+        # A cream's or a sweet's ingredients have no amounts.
+        if 3 * sum(bool(_AMOUNT.match(page.flow.pieces[line[0]])) for line in ingredients) < len(ingredients):
+            return []
+    if len(ingredients) < _FEWEST_INGREDIENTS:
+        return []
+    return sorted({text for line in ingredients + (steps or _list_after(page, ingredients[-1][-1])) for text in line})
+
+
+def in_recipe(page: Page) -> NDArray[np.bool_]:
+    """Tell for each paragraph whether it is an ingredient or a step."""
+    return np.isin([paragraph.nodes[0] for paragraph in page.paragraphs], page.once(find_recipe))
+
+
+def _with_property(page: Page, properties: tuple[str, ...]) -> list[list[int]]:
+    marked = [
+        node
+        for node, one in enumerate(page.snapshot.attributes)
+        if one and one.get("itemprop", "").lower() in properties
+    ]
+    return [line for node in marked for line in _lines(page, node)]
+
+
+def _declared_ingredients(page: Page) -> list[list[int]]:
+    """Find where the page first shows each of the ingredients in its JSON-LD."""
+    declared = page.linked_data.values("recipeIngredient")
+    wanted, found = set(map(fold, declared)) - {""}, list[list[int]]()
+    for paragraph in page.paragraphs if wanted else ():
+        for node in [paragraph.container, *islice(page.snapshot.ancestors(paragraph.container), _MOST_LEVELS - 1)]:
+            nodes = page.snapshot.subtree(node)
+            if page.sizes[nodes].sum() > _LONGEST_INGREDIENT:
+                break
+            if (text := fold(page.flow.line(nodes))) in wanted:
+                wanted.remove(text)
+                found += _lines(page, node)
+    return found if 2 * len(wanted) < len(declared) else []
+
+
+def _named(page: Page, names: re.Pattern[str]) -> list[list[int]]:
+    """Return the lines of the lists, or else of the elements, that have such a name."""
+    snapshot, found, free_from = page.snapshot, list[list[int]](), 0
+    for node, own in enumerate(page.names):
+        if node >= free_from and own and names.search(own) and snapshot.tags[node] not in ("body", "main", "article"):
+            free_from = snapshot.ends[node]
+            items = [one for one in range(node, free_from) if snapshot.tags[one] == "li"]
+            found += [line for item in items or [node] for line in _lines(page, item)]
+    return found
+
+
+def _list_after(page: Page, text: int) -> list[list[int]]:
+    flow = page.flow
+    for paragraph in page.paragraphs[flow.paragraphs[text] :][:_MOST_BETWEEN]:
+        if (steps := page.snapshot.nearest("ol", paragraph.nodes[0])) > text:
+            return list(_lines(page, steps))
+    return []
+
+
+def _lines(page: Page, element: int) -> Iterator[list[int]]:
+    """Headings are left to the model, and buttons are no part of a recipe."""
+    snapshot, flow = page.snapshot, page.flow
+    for line in flow.by_paragraph(range(element, snapshot.ends[element])):
+        if snapshot.tags[flow.containers[line[0]]] not in HEADINGS and snapshot.nearest("button", line[0]) < element:
+            yield line
