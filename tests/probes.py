@@ -142,6 +142,11 @@ PROBES = {
         "<footer><p id=note>See the ledger.</p></footer>",
         TITLE,
     ),
+    "a recipe beside a story": (
+        f"{H1}<article>{paragraphs(3)}<p>Read also: <a href=/lock>The lock closes for a month</a></p>{paragraphs(3)}"
+        "</article><aside><a itemprop=recipeIngredient href=/a>2 eggs</a><p itemprop=recipeIngredient>Salt</aside>",
+        TITLE,
+    ),
     "a list with one odd line": (
         f"{H1}<article>{paragraphs(3)}<ul><li>{WORDS}<li>{WORDS * 2}"
         "<li><a href=/login>Log in or subscribe</a></ul></article>",

@@ -71,6 +71,7 @@ NOT_COMMENT_AREA = re.compile(
 )
 TOPIC = _whole(r"bbs|(?:forum|topic|discussion)[-_]+(?:title|detail|view|page|post|topics?)")
 QUESTION = _whole(r"question|frage|pregunta|(?:first|original|opening)[-_]?post|topic[-_](?:body|content|starter)")
+NOTICE = _whole(r"alert|notice|banner|announcement")
 LIVE_REPORT = _whole(r"live[-_]?(?:blog|ticker|updates?|feed|post|report)|(?:news)?ticker|en[-_]direct")
 WRITER = re.compile(
     r"author|user|(?<![a-z])(?:fn|name|nick\w*|poster|creator|member|byline|commenter|autor|benutzer)(?![a-z])"

@@ -20,7 +20,7 @@ from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import HEADINGS
 from blocklens.core.signals.byline import Fact, names_around, texts_elsewhere, texts_near
 from blocklens.core.signals.headline import Headline, fold
-from blocklens.core.signals.names import LABEL, LABEL_IN_LINE, could_be_name, is_full_name, names_in
+from blocklens.core.signals.names import LABEL, LABEL_IN_LINE, could_be_name, is_full_name, names_in, without_role
 from blocklens.core.signals.written_date import read_date
 
 _META = (
@@ -225,4 +225,4 @@ def _names_along(texts: list[tuple[int, str]]) -> tuple[list[str], list[int]]:
         if names and re.search(r"[|·•]|\d\d", text):
             break
         is_awaited = not names or _JOINER_AT_END.search(text) is not None
-    return list(dict.fromkeys(names)), nodes
+    return list(dict.fromkeys([*map(without_role, names[:1]), *names[1:]])), nodes

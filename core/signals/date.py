@@ -47,11 +47,11 @@ _LABELS = re.compile(
     r"(?P<updated>updated|modified|aktualisiert|mis à jour|actualizado|atualizado|aggiornato|bijgewerkt|oppdatert"
     r"|uppdaterad|opdateret|päivitetty|aktualizacja|aktualizováno|güncellen|обновлено|अपडेट|更新|修改|수정)"
     r"|(?P<other>joined|join date|registered|member since|received|accepted|revised|deadline"
-    r"|submitted(?! by| on)|eingegangen|eingereicht|angenommen|überarbeitet|reçu|accepté|révisé|recibido|aceptado|revisado"
-    r"|recebido|aceito|ricevuto|accettato|поступила|получена|принята|修回|录用|接受|受付|受理"
+    r"|submitted(?! by| on)|eingegangen|eingereicht|angenommen|überarbeitet|reçu|accepté|révisé|recibido"
+    r"|aceptado|revisado|recebido|aceito|ricevuto|accettato|поступила|получена|принята|修回|录用|接受|受付|受理"
     rf"|printed|gedruckt|注册|成文|收稿|{CLOCK})"
-    r"|(?P<published>(?:available|first) online|(?:online|en línea|en ligne)(?= ?:)|date of publication|дата публикации|出版"
-    r"|published|posted|veröffentlicht|erschienen|erstellt|created"
+    r"|(?P<published>(?:available|first) online|(?:online|en línea|en ligne)(?= ?:)|date of publication"
+    r"|дата публикации|出版|published|posted|veröffentlicht|erschienen|erstellt|created"
     r"|publié|publicado|pubblicato|gepubliceerd|publisert|publicerad"
     r"|udgivet|julkaistu|opublikowano|publikováno|yayınlan|опубликовано|प्रकाशित|发布|发表|입력)",
     re.IGNORECASE,
@@ -141,10 +141,8 @@ class _DateSearch:
             if _LONGEST_BYLINE < line.size < _LONGEST_HISTORY and self._has_years(line.nodes):
                 days = list(self._shown(line.nodes))
                 if any(one.event is _Event.OTHER for one in days):
-                    published = (one for one in days if one.event is _Event.PUBLISHED)
-                    yield from (
-                        one.fact("the paper's history gives it as the day of publication.") for one in published
-                    )
+                    reason = "the paper's history gives it as the day of publication."
+                    yield from (one.fact(reason) for one in days if one.event is _Event.PUBLISHED)
 
     def _has_years(self, texts: list[int]) -> bool:
         return sum(len(_YEAR.findall(self._page.flow.pieces[text])) for text in texts) > 1

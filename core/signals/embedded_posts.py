@@ -52,7 +52,7 @@ def _quotations(page: Page) -> Iterator[EmbeddedPost]:
         has_credit = len(lines) > 1 and any(flow.links[text] >= 0 for text in lines[-1])
         own = [line for line in (lines[:-1] if has_credit else lines) if not _NETWORKS_LINE.search(flow.line(line))]
         words = [text for line in own if " " in flow.line(line) or page.prose[line].any() for text in line]
-        if words:
+        if words and (len(lines) > 1 or page.prose[words].any()):
             yield EmbeddedPost(words, [text for line in lines for text in line], is_quotation=True)
 
 

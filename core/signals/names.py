@@ -22,7 +22,7 @@ _AND = re.compile(r"\s*[;&/、]\s*(?:and\s+)?|,?\s+(?:and|und|et|y)\s+")
 _ROLE = re.compile(
     r"editor|reporter(?:in)?|correspond[ae]nte?|corresponsal|writer|contributor|columnist|staff|senior|chief|director"
     r"|producer|analyst|expert|officer|manager|professor|president|(?:co-?)?founder|ceo|head|scientist|engineer|critic"
-    r"|researcher|journalist(?:in|e)?|intern|fellow|consultant|specialist|advocate|\w*redakt\w+|\w*korrespondent\w*"
+    r"|researcher|journalist(?:in|e)?|intern|fellow|consultant|specialist|advocate|\w*redakteur\w*|\w*korrespondent\w*"
     r"|mitarbeiter(?:in)?|volontär(?:in)?|envoyée?|rédact\w+|chroniqueu\w+|redactora?|periodista|enviad[ao]|inviat[ao]"
     r"|giornalista|repórter|корреспондент|обозреватель|редактор",
     re.IGNORECASE,
@@ -33,7 +33,9 @@ _BEFORE_ROLE = re.compile(
     r"|associate|assistant|deputy|managing|executive|contributing|guest|special|freelance|national|lead",
     re.IGNORECASE,
 )
-_ORGANISATION = re.compile(r"\b(?:news|institute|university|press|times|post|journal|daily|today)\b", re.IGNORECASE)
+_ORGANISATION = re.compile(
+    r"\b(?:\w*redaktion|team|news|institute|university|press|times|post|journal|daily|today)\b", re.IGNORECASE
+)
 _NOT_A_NAME = re.compile(
     r"://|@|^www\.|^\W*\d+\W*$|\bago$|^#|^_:|^(?:this|follow|share|more|about|über|mehr|alle?|zeige|view|see|read|e-?mail|contact"
     r"|kontakt|vom|am|on|and|und|posts?|written|posted|published|updated|veröffentlicht|publiziert|authors?|autor(?:in|en)?)\b(?![-.'’])",
@@ -48,7 +50,7 @@ def names_in(text: str) -> list[str]:
     names: list[str] = []
     for group in _AND.split(_AFTER_NAMES.sub("", LABEL.sub("", text[: 2 * _LONGEST_NAME]))):
         for part in group.split(","):
-            name = _without_role(part.strip(" :：·") if not names else part.strip(" .:"))
+            name = part.strip(" .:") if names else part.strip(" :：·")
             if not names or is_full_name(name):
                 names.append(name)
             elif _has_role(part):
@@ -57,11 +59,11 @@ def names_in(text: str) -> list[str]:
     return list(filter(could_be_name, names))
 
 
-def _without_role(text: str) -> str:
+def without_role(text: str) -> str:
     """A role may stand before or after a name with no comma, as in "Ann Lee Staff Writer"."""
     words = text.split()
     roles = [at for at, word in enumerate(words) if _ROLE.fullmatch(word)]
-    if not roles:
+    if not roles or _ORGANISATION.search(text):
         return text
     start = roles[0]
     while start and _BEFORE_ROLE.fullmatch(words[start - 1]):

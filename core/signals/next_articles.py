@@ -45,7 +45,9 @@ def _made_like(page: Page, headline: int, heading: int) -> range:
         return range(0)
     is_named = snapshot.tags[own] == "article" or class_names.ARTICLE.search(_kind(page, own)[1])
     is_first = HEADINGS.isdisjoint(snapshot.tags[other:heading])
-    if own != headline and is_named and is_first and snapshot.tags[headline] == "h1":
+    # The slides of a gallery are made alike too, but one `article` holds them all.
+    is_apart = snapshot.tags[heading] == "h1" or snapshot.nearest("article", other) < 0
+    if own != headline and is_named and is_first and is_apart and snapshot.tags[headline] == "h1":
         return range(other, snapshot.ends[other])
     if _kind(page, headline) == _kind(page, heading) and _has_byline(page, headline) and _has_byline(page, heading):
         return range(other, snapshot.ends[around if own == headline else other])

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from blocklens.core.page.page import Page, Paragraph
+from blocklens.core.page.snapshot import HEADINGS
 
 _LABEL = re.compile(
     r"\W*(?:read (?:also|more|next)|also (?:read|see)|related(?: \w+)?|recommended(?: \w+)?|don['’]t miss"
@@ -21,7 +22,7 @@ _LABEL = re.compile(
     r"|(?:相关|相關|延伸|推荐|推薦|扩展)(?:阅读|閱讀|文章|报道|報導|新闻|新聞)|関連記事|あわせて読みたい|관련 ?기사)",
     re.IGNORECASE,
 )
-_ARROW = re.compile(r">>+|»+|[►▶➤➡→👉]|\+\+\+")
+_ARROW = re.compile(r">>+|[►▶➤➡→👉]|\+\+\+")
 _AFTER_LABEL = re.compile(r"\s*[:：|>»›–—\]】-]")
 _WORD = re.compile(r"\w")
 # These are in bytes.
@@ -40,7 +41,7 @@ def find_read_also(page: Page) -> list[list[int]]:
         if label is None:
             continue
         if _WORD.search(text, label.end()):
-            if _is_label_with_headline(page, line, label):
+            if _is_label_with_headline(page, line, label) and (label.re is _LABEL or _is_in_text(page, number)):
                 found.append(line.nodes)
         elif label.re is _LABEL and line.prose and (texts := _under_label(page, number)):
             found.append(line.nodes + texts)
@@ -58,6 +59,11 @@ def _is_label_with_headline(page: Page, line: Paragraph, label: re.Match[str]) -
     unlinked = " ".join(page.flow.pieces[text] for text in line.nodes if page.flow.links[text] < 0)
     is_set_off = label.re is _ARROW or _AFTER_LABEL.match(label.string, label.end())
     return bool(is_set_off) and not _WORD.search(_LABEL.sub("", unlinked, count=1)) and _has_headline(page, line)
+
+
+def _is_in_text(page: Page, number: int) -> bool:
+    """An arrow may also be the bullet of a list of links."""
+    return all(2 * line.prose > line.size for line in page.paragraphs[max(number - 1, 0) : number + 2 : 2])
 
 
 def _has_headline(page: Page, line: Paragraph) -> bool:
@@ -80,4 +86,6 @@ def _under_label(page: Page, number: int) -> list[int]:
     end = snapshot.ends[box]
     if page.flow.text_before(label.nodes[0]) < box and page.prose[box:end].sum() < _LONGEST_BOX:
         return [text for text in range(headlines[0], end) if page.flow.pieces[text]]
-    return headlines
+    # A bare "Read more" ends each teaser of a list, just before the next one's headline.
+    is_label = snapshot.tags[label.container] in HEADINGS or page.flow.pieces[label.nodes[-1]].endswith((":", "："))
+    return headlines if is_label else []

@@ -7,7 +7,7 @@ from datetime import date
 from blocklens.core.signals.month_names import date_order, month_in_any_language, month_in_language
 
 CLOCK = (
-    r"it is (?:currently|now)|(?:time|date) now|current (?:time|date)|today is|today['’]s date|page generated|all times are"
+    r"it is (?:currently|now)|(?:time|date) now|current (?:time|date)|today is|today['’]s date|page generated"
     r"|aktuelle zeit|es ist jetzt|heute ist|nous sommes le|il est actuellement|hoy es|fecha actual|oggi è|hoje é"
     r"|текущее время|сейчас|今天是|现在时间|当前时间"
 )

@@ -291,9 +291,7 @@ def edit_link(on: Landmarks) -> Iterator[Marked]:
         follows_heading = snapshot.tags[page.paragraphs[number - 1].container] in HEADINGS
         if line.prose > _LONGEST_CONTROL and not is_heading:
             continue
-        by_address = (is_heading and line.prose > 0) or (
-            follows_heading and line.prose < line.size < _LONGEST_EDIT_LINE
-        )
+        by_address = line.prose > 0 if is_heading else follows_heading and line.size < _LONGEST_EDIT_LINE
         if links := [text for text in line.nodes if _edits_page(page, text, by_address=by_address)]:
             brackets = [text for text in line.nodes if not flow.pieces[text].strip("[]()|· ")]
             yield Marked(sorted({*links, *brackets}), "it is a link for editing the page.")

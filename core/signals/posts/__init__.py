@@ -19,7 +19,7 @@ from blocklens.core.base.wording import counted, percent
 from blocklens.core.signals.posts.frames import Item
 from blocklens.core.signals.posts.post import Post, PostReader
 from blocklens.core.signals.posts.series import Series, find_series
-from blocklens.core.signals.posts.thread import first_reply, opening_post, sign_of_thread
+from blocklens.core.signals.posts.thread import comments_among, opening_post, sign_of_thread
 from blocklens.core.stage import Context, Stage
 
 SECTION = Section("posts", "Posts and comments")
@@ -77,7 +77,7 @@ def _find_discussion(context: Context) -> Discussion:
     if sign and (opening := opening_post(page, series)):
         items = [opening, *items]
     if not sign:
-        items = items[items.index(first_reply(page, series)) :]
+        items = comments_among(page, series)
     sentence = f"they are a thread, since {sign}." if sign else "they are comments on the page's own content."
     steps = [found, Step("thread", Verdict.NOTED, None, sentence)]
     reader, posts = PostReader(page, series.cues, items), list[Post]()

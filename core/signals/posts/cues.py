@@ -33,7 +33,8 @@ _PROFILE = re.compile(
 )
 _NOT_A_NAME = re.compile(
     r"share|reply|quote|report|follow|profile?|perfil|by|von|says|sagt|on|am|at|www|e-?mail|pm|offline|online"
-    r"|(?:visit .*)?(?:web ?(?:site|seite)|home ?page)|(?:site|sitio|sito|página) web|сайт|主页|网站|send .*|.* senden"
+    r"|(?:visit .*)?(?:web ?(?:site|seite)|home ?page)|(?:site|sitio|sito|página) web|сайт|主页|网站|发布于|发表于"
+    r"|send .*|.* senden"
 )
 _DIGITS = re.compile(r"\d+")
 # These are in bytes. A longer paragraph is someone's writing, whatever dates or names it has.

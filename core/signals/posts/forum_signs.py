@@ -7,8 +7,7 @@ from collections.abc import Iterator, Mapping
 from blocklens.core.page import class_names
 from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import HEADINGS
-from blocklens.core.signals.headline import Headline
-from blocklens.core.signals.metadata import declares_article
+from blocklens.core.signals.headline import Headline, fold
 from blocklens.core.signals.posts.cues import looks_like_time
 
 _THREAD_TYPES = re.compile("discussionforumposting|qapage")
@@ -36,6 +35,7 @@ _MOST_NODES_IN_HEADER = 40
 # A page is a forum's if more than this share of its links lead to forums or threads.
 _FORUM_LINKS = 0.3
 _LIKE_TITLE = 0.3
+_LINES_FOR_HEADLINE, _SHORTEST_HEADLINE = 400, 20
 
 
 class ForumSigns:
@@ -51,7 +51,7 @@ class ForumSigns:
         """This clause says what shows that the page is a forum's. It is empty where nothing does."""
         self._headings = snapshot.with_tag(*HEADINGS)
         self.headline = self._headline(page)
-        """This is the first heading that is like the page's `<title>`, or else the root."""
+        """This is the first heading that is like the page's `<title>`, or else such a line, or else the root."""
         near = (one for one in snapshot.ancestors(self.headline) if one > self.headline - _MOST_NODES_IN_HEADER)
         boxes = [one for one in near if snapshot.tags[one] not in _NEVER_AREAS]
         self.start_of_header = min(boxes, default=self.headline)
@@ -80,7 +80,8 @@ class ForumSigns:
         for node in self._headings:
             end = snapshot.ends[node]
             words = " ".join(filter(None, flow.pieces[node:end]))
-            if _COUNT_OF_COMMENTS.match(words) or (_HEADING_OF_COMMENTS.fullmatch(words) and _time_follows(page, end)):
+            is_bare = _HEADING_OF_COMMENTS.fullmatch(words) and not _names_comments(page.names[snapshot.parents[node]])
+            if _COUNT_OF_COMMENTS.match(words) or (is_bare and _time_follows(page, end)):
                 around = next(
                     (one for one in snapshot.ancestors(node) if any(flow.pieces[end : snapshot.ends[one]])), node
                 )
@@ -92,9 +93,8 @@ class ForumSigns:
         if _FORUM_ADDRESS.search(self._address):
             return "the page's address is that of a forum"
         head = page.snapshot.head
-        if declares_article(page):
-            return ""
-        if _FORUM_TITLE.search(" ".join([head.title[-40:], *head.declared("og:site_name")]).lower()):
+        short_parts = sorted(re.split(" [|–—-] ", head.title), key=len)[:-1]
+        if _FORUM_TITLE.search(" ".join([head.title[-40:], *short_parts, *head.declared("og:site_name")]).lower()):
             return "the site calls itself a forum"
         addresses = [page.snapshot.attribute(link, "href") for link in set(page.flow.links) - {-1}]
         inner = sum("forum" in one or "thread" in one or "viewtopic" in one for one in addresses)
@@ -106,6 +106,11 @@ class ForumSigns:
             for node in [node for node in self._headings if snapshot.tags[node] in wanted][:10]:
                 if title.distance(page.flow.line(snapshot.subtree(node))) < _LIKE_TITLE:
                     return node
+        whole = fold(snapshot.head.title)
+        for line in page.paragraphs[:_LINES_FOR_HEADLINE]:
+            words = fold(page.flow.pieces[line.nodes[0]]) if line.size >= _SHORTEST_HEADLINE else ""
+            if 2 * len(words) > len(whole) and words in whole:
+                return snapshot.parents[line.nodes[0]]
         return 0
 
 

@@ -12,6 +12,7 @@ from blocklens.core.page import class_names
 from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import HEADINGS
 from blocklens.core.signals.byline import Fact
+from blocklens.core.signals.headline import fold
 from blocklens.core.signals.posts.cues import LONGEST_NAME, Cues, between, could_name_writer, is_signature
 from blocklens.core.signals.posts.frames import Item
 from blocklens.core.signals.written_date import read_date
@@ -102,8 +103,11 @@ class PostReader:
         pieces = self._page.flow.pieces
 
         def unlikeliness(node: int) -> tuple[bool, bool]:
-            """A link that says "Send a message" is in every item, and a writer's rank is no link."""
-            return self._items_with[pieces[node]] == self._count, not self._cues.is_profile_link(node)
+            """A profile's address has the name. "Send a message" is in every item, and a writer's rank is no link."""
+            is_profile = self._cues.is_profile_link(node)
+            address = self._page.snapshot.attribute(self._page.flow.links[node], "href") if is_profile else ""
+            is_everywhere = self._items_with[pieces[node]] == self._count
+            return is_everywhere and fold(pieces[node]) not in fold(address), not is_profile
 
         # A name always leads to the same address, and a label such as "Website" to each writer's own.
         writers = item.outside_first(item.writers)

@@ -15,9 +15,9 @@ from blocklens.core.signals.written_date import read_date
 
 # These are in bytes of writing above the first message.
 _ARTICLE, _LONG_ARTICLE = 400, 1500
-_SHORTEST_OPENING = 30
+_SHORT_POST, _SHORTEST_OPENING = 120, 30
 _QUOTED_LETTERS = 30
-_MEMBERS_FOLDER = re.compile(r"(?:^|/)(u|users?|members?|profiles?|people)[/?]")
+_MEMBERS_FOLDER = re.compile(r"(?:^|/)(u|users?|members?|profiles?|people)[/?](?!log|regist|sign)|^/(~|@)")
 
 
 def sign_of_thread(page: Page, series: Series) -> str:
@@ -25,24 +25,40 @@ def sign_of_thread(page: Page, series: Series) -> str:
     signs, is_article = page.once(ForumSigns), declares_article(page)
     if signs.is_surely_forum:
         return signs.sign_of_forum
-    first = first_reply(page, series)
-    above = series.cues.writing(signs.headline, first.frame.start)
+    first = _first_reply(page, series)
+    above_first = range(signs.headline, first.frame.start)
+    above = series.cues.writing(above_first.start, above_first.stop)
     has_own_article = _ends_before(page, signs.headline, first)
-    # A blog may live at a community's address, or have "Forum" in its name.
     if signs.sign_of_forum:
-        is_blog = (is_article or has_own_article) and above >= _ARTICLE and not _is_opened_by_member(page, series)
-        return "" if is_blog or (is_article and series.are_named_comments) else signs.sign_of_forum
+        # A blog may live at a community's address, or have "Forum" in its name.
+        has_short_post = is_article and series.are_named_comments and _has_sentence(page, above_first, _SHORT_POST)
+        is_blog = has_short_post or ((is_article or has_own_article) and above >= _ARTICLE)
+        return "" if is_blog and not _is_opened_by_member(page, series) else signs.sign_of_forum
+    if first is not series.items[0] and above < _LONG_ARTICLE:
+        return "the opening post is made as the replies are"
     if is_article:
         return ""
     if _is_named_as_topic(page, series):
         return "the markup calls the page a topic"
-    if above < _LONG_ARTICLE and _is_opened_by_member(page, series):
+    if above < _LONG_ARTICLE and len(series.items) > 1 and _is_opened_by_member(page, series):
         return "the opening post is by a member, as the replies are"
-    is_set_apart = series.are_named_comments or (above >= _SHORTEST_OPENING and has_own_article)
+    has_short_post = series.are_named_comments and _has_sentence(page, above_first)
+    is_set_apart = has_own_article or has_short_post
     return "" if is_set_apart or above >= _ARTICLE else "no article comes before them"
 
 
-def first_reply(page: Page, series: Series) -> Item:
+def comments_among(page: Page, series: Series) -> list[Item]:
+    """The first comment's frame may have grown around a short article, which is taken out of it."""
+    first, *others = series.items[series.items.index(_first_reply(page, series)) :]
+    signs = page.once(ForumSigns)
+    start = next((area.start for area in signs.comment_areas if first.message.start in area), first.message.start)
+    if first.frame.start <= signs.headline or (not others and _has_sentence(page, range(first.frame.start, start))):
+        times, writers = (between(nodes, start, first.frame.stop) for nodes in (first.times, first.writers))
+        first = Item(first.message, range(start, first.frame.stop), times, writers)
+    return [first, *others]
+
+
+def _first_reply(page: Page, series: Series) -> Item:
     """A site may make an article by the same template as the comments under it."""
     signs = page.once(ForumSigns)
     named = (item for item in series.items if series.are_named_comments and signs.is_in_comments(item.message.start))
@@ -55,6 +71,14 @@ def _ends_before(page: Page, headline: int, first: Item) -> bool:
     return article >= 0 and page.snapshot.ends[article] <= first.frame.start
 
 
+def _has_sentence(page: Page, part: range, least: int = _SHORTEST_OPENING) -> bool:
+    tags = page.snapshot.tags
+    return any(
+        line.prose >= least and line.nodes[0] in part and tags[line.container] not in HEADINGS
+        for line in page.paragraphs
+    )
+
+
 def _is_named_as_topic(page: Page, series: Series) -> bool:
     headline, start = page.once(ForumSigns).headline, series.items[0].message.start
     around = {headline, *page.snapshot.ancestors(headline), *page.snapshot.ancestors(start)}
@@ -63,15 +87,16 @@ def _is_named_as_topic(page: Page, series: Series) -> bool:
 
 def _is_opened_by_member(page: Page, series: Series) -> bool:
     """An article's author has a page among the authors. A member's is among those of the members who reply."""
-    cues, first = series.cues, first_reply(page, series)
+    cues, first = series.cues, _first_reply(page, series)
+    if first is not series.items[0]:
+        return True
 
     def folders(writers: list[int]) -> set[str]:
         addresses = (page.snapshot.attribute(max(page.flow.links[node], 0), "href") for node in writers)
-        return {found[1] for address in addresses if (found := _MEMBERS_FOLDER.search(address))}
+        return {found[1] or found[2] for address in addresses if (found := _MEMBERS_FOLDER.search(address))}
 
     of_replies = folders([node for item in series.items for node in item.writers])
-    has_headline = page.once(ForumSigns).headline > 0
-    return has_headline and not of_replies.isdisjoint(folders(between(cues.writers, 0, first.frame.start)))
+    return not of_replies.isdisjoint(folders(between(cues.writers, 0, first.frame.start)))
 
 
 def opening_post(page: Page, series: Series) -> Item | None:
@@ -79,7 +104,7 @@ def opening_post(page: Page, series: Series) -> Item | None:
     snapshot, cues, first, signs = page.snapshot, series.cues, series.items[0], page.once(ForumSigns)
     headings = (node for node in reversed(range(first.frame.start)) if snapshot.tags[node] == "h1")
     headline = signs.headline or next(headings, 0)
-    if not headline or first is not first_reply(page, series):
+    if not headline or first is not _first_reply(page, series):
         return None
     below = range(snapshot.ends[headline], first.frame.start)
 
@@ -88,7 +113,10 @@ def opening_post(page: Page, series: Series) -> Item | None:
 
     elements = [node for node in below if snapshot.tags[node] != TEXT and snapshot.ends[node] <= below.stop]
     message = max(reversed(elements), key=purity, default=None)
-    if message is None or purity(message) < _SHORTEST_OPENING or snapshot.tags[message] in HEADINGS:
+    if message is None or purity(message) < _SHORTEST_OPENING:
+        return None
+    is_notice = any(class_names.NOTICE.search(page.names[node]) for node in (message, snapshot.parents[message]))
+    if is_notice or not _has_sentence(page, range(message, snapshot.ends[message])):
         return None
     frame = below
     if signs.headline and not between(cues.writers, below.start, below.stop):
