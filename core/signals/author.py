@@ -192,7 +192,7 @@ def _labelled(page: Page, node: int) -> _Byline | None:
 def _marked(page: Page, node: int) -> _Byline | None:
     snapshot, flow = page.snapshot, page.flow
     link, piece, parents_names = flow.links[node], flow.pieces[node], page.names[snapshot.parents[node]]
-    if len(piece) > _LONGEST_UNLABELLED:
+    if len(piece) > _LONGEST_UNLABELLED or snapshot.tags[snapshot.parents[node]] == "label":
         return None
     if link >= 0 and (
         "author" in snapshot.attribute(link, "rel") or _AUTHOR_PAGE.search(snapshot.attribute(link, "href"))

@@ -48,10 +48,10 @@ _LABELS = re.compile(
     r"|uppdaterad|opdateret|päivitetty|aktualizacja|aktualizováno|güncellen|обновлено|अपडेट|更新|修改|수정)"
     r"|(?P<other>joined|join date|registered|member since|received|accepted|revised|deadline"
     r"|submitted(?! by| on)|eingegangen|eingereicht|angenommen|überarbeitet|reçu|accepté|révisé|recibido"
-    r"|aceptado|revisado|recebido|aceito|ricevuto|accettato|поступила|получена|принята|修回|录用|接受|受付|受理"
+    r"|soumis|aprovado|aceptado|revisado|recebido|aceito|ricevuto|accettato|поступила|получена|принята|修回|录用|接受|受付|受理"
     rf"|printed|gedruckt|注册|成文|收稿|{CLOCK})"
     r"|(?P<published>(?:available|first) online|(?:online|en línea|en ligne)(?= ?:)|date of publication"
-    r"|дата публикации|出版|published|posted|veröffentlicht|erschienen|erstellt|created"
+    r"|version of record|mis en ligne|дата публикации|出版|published|posted|veröffentlicht|erschienen|erstellt|created"
     r"|publié|publicado|pubblicato|gepubliceerd|publisert|publicerad"
     r"|udgivet|julkaistu|opublikowano|publikováno|yayınlan|опубликовано|प्रकाशित|发布|发表|입력)",
     re.IGNORECASE,
@@ -214,8 +214,6 @@ class _DateSearch:
     def _event_before(self, node: int) -> _Event:
         """A label is earlier in the same line, is all of the line above, or heads the column."""
         page = self._page
-        if class_names.CLOCK.search(names_around(page, node)) and len(self._title) and node < self._title[0]:
-            return _Event.OTHER
         number = page.flow.paragraphs[node] - 1
         earlier = page.flow.line(one for one in page.paragraphs[number].nodes if one < node)
         earlier = earlier or self._head_of_column(node)
@@ -223,7 +221,21 @@ class _DateSearch:
             above = page.flow.line(page.paragraphs[number - 1].nodes)
             earlier = "" if _TWO_DIGITS.search(above) else above
         labels = list(_LABELS.finditer(earlier))
-        return _Event(labels[-1].lastgroup) if labels else _Event.UNLABELLED
+        if labels:
+            return _Event(labels[-1].lastgroup)
+        return _Event.OTHER if self._is_clock(node) else _Event.UNLABELLED
+
+    def _is_clock(self, node: int) -> bool:
+        """A site may show today's date at the top of each page, above its menu."""
+        page, snapshot = self._page, self._page.snapshot
+        if not len(self._title) or node > (title := int(self._title[0])):
+            return False
+        if class_names.CLOCK.search(names_around(page, node)):
+            return True
+        around = snapshot.common_ancestor(node, title)
+        is_in_article = any(snapshot.tags[one] in ("article", "main") for one in (around, *snapshot.ancestors(node)))
+        is_at_top = snapshot.tags[around] == "body" or snapshot.nearest("header", node) > around
+        return is_at_top and not is_in_article and len(set(page.flow.links[node:title]) - {-1}) > 1
 
     def _event_after(self, node: int) -> _Event:
         """A label may follow in brackets, as in "3 January 2025 (received)"."""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +15,8 @@ _POST_ADDRESS = re.compile(r"/status(es)?/\d|/profile/[^/]+/post/|/@[^/]+/(post/
 # The networks add lines such as "— Al (@al) May 1", "View this post on Instagram" and the name of a video's music.
 _NETWORKS_LINE = re.compile(r"^[—–♬]|\(@[\w.]+\)|^.{0,40}\b(?:Instagram|Threads|Mastodon)\b.{0,20}$")
 _SHORTEST_POST = 20
-"""It is in bytes."""
+"""It is in characters."""
+_MOST_LEVELS = 3
 
 
 @dataclass(frozen=True)
@@ -58,12 +60,17 @@ def _quotations(page: Page) -> Iterator[EmbeddedPost]:
 
 def _cards(page: Page) -> Iterator[EmbeddedPost]:
     snapshot, flow = page.snapshot, page.flow
-    for link in sorted({flow.links[text] for text in np.flatnonzero(flow.link_lengths >= _SHORTEST_POST).tolist()}):
-        card = snapshot.parents[link]
-        is_named = class_names.EMBEDDED_POST.search(f"{page.names[link]} {page.names[card]}")
-        if not (is_named or _POST_ADDRESS.search(snapshot.attribute(link, "href"))):
+    for link in sorted(set(flow.links) - {-1}):
+        leads_to_post = _POST_ADDRESS.search(snapshot.attribute(link, "href"))
+        is_long = flow.link_lengths[link : snapshot.ends[link]].max() >= _SHORTEST_POST
+        if not (leads_to_post or is_long):
             continue
-        for lines in (flow.by_paragraph(range(box, snapshot.ends[box])) for box in (link, card)):
+        around = [link, *islice(snapshot.ancestors(link), _MOST_LEVELS if leads_to_post else 1)]
+        named = [box for box in around if class_names.EMBEDDED_POST.search(page.names[box])]
+        boxes = {*around[:2], *named} if is_long and (named or leads_to_post) else named
+        for lines in (flow.by_paragraph(range(box, snapshot.ends[box])) for box in sorted(boxes, reverse=True)):
+            if len(lines) < 2:
+                continue
             longest = max(lines, key=lambda line: int(page.sizes[line].sum()))
-            if len(lines) > 1 and not _NETWORKS_LINE.search(flow.line(longest)):
+            if not _NETWORKS_LINE.search(flow.line(longest)):
                 yield EmbeddedPost(longest, [text for line in lines for text in line], is_quotation=False)

@@ -111,7 +111,8 @@ def _numbers_that_start_lines(page: Page, inside: list[int]) -> list[int]:
     """Every line starts with the next number, in an element of its own that is not styled as a number in the code."""
     flow, snapshot = page.flow, page.snapshot
     starts = [text for text in inside if text == inside[0] or "\n" in flow.gaps[text]]
-    if all(snapshot.tags[flow.containers[text]] == "td" for text in inside):
+    # Each line may be a row, with its number in the first of two boxes.
+    if starts == inside or all(snapshot.tags[flow.containers[text]] == "td" for text in inside):
         starts = [text for text in inside if snapshot.places[flow.containers[text]] == 1]
     if not 1 < len(starts) < len(inside) or any("\n" in flow.pieces[text] for text in inside):
         return []

@@ -15,7 +15,7 @@ LABEL_IN_LINE = re.compile(
 )
 _MONTH = r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?\s+"
 _AFTER_NAMES = re.compile(
-    rf"\s+[|·•–—-](?:\s.*|$)|\s+(?:on|in|am|updated|published)\b.*|\s*[(|].*|[,\s](?:\S*\d\d|\d\b|{_MONTH}\d\d?\b).*",
+    rf"\s+[|·•–—-](?:\s.*|$)|\s+(?:on|in|am|for|für|updated|published)\b.*|\s*[(|].*|[,\s](?:\S*\d\d|\d\b|{_MONTH}\d\d?\b).*",
     re.IGNORECASE,
 )
 _AND = re.compile(r"\s*[;&/、]\s*(?:and\s+)?|,?\s+(?:and|und|et|y)\s+")
@@ -24,7 +24,7 @@ _ROLE = re.compile(
     r"|producer|analyst|expert|officer|manager|professor|president|(?:co-?)?founder|ceo|head|scientist|engineer|critic"
     r"|researcher|journalist(?:in|e)?|intern|fellow|consultant|specialist|advocate|\w*redakteur\w*|\w*korrespondent\w*"
     r"|mitarbeiter(?:in)?|volontär(?:in)?|envoyée?|rédact\w+|chroniqueu\w+|redactora?|periodista|enviad[ao]|inviat[ao]"
-    r"|giornalista|repórter|корреспондент|обозреватель|редактор",
+    r"|\w+ologist|economist|giornalista|repórter|корреспондент|обозреватель|редактор",
     re.IGNORECASE,
 )
 # These words are part of a role where they stand before one, as in "Political Editor".
@@ -62,7 +62,7 @@ def names_in(text: str) -> list[str]:
 def without_role(text: str) -> str:
     """A role may stand before or after a name with no comma, as in "Ann Lee Staff Writer"."""
     words = text.split()
-    roles = [at for at, word in enumerate(words) if _ROLE.fullmatch(word)]
+    roles = [at for at, word in enumerate(words) if _ROLE.fullmatch(word.rstrip(":"))]
     if not roles or _ORGANISATION.search(text):
         return text
     start = roles[0]

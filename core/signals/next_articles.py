@@ -1,5 +1,6 @@
 """The articles that a page loads below its own, so that the reader can scroll on."""
 
+import re
 from collections.abc import Iterator
 
 from blocklens.core.page import class_names
@@ -9,6 +10,11 @@ from blocklens.core.signals.metadata import declares_article
 from blocklens.core.signals.names import LABEL
 from blocklens.core.signals.written_date import read_date
 
+_NEXT = re.compile(
+    r"\W*(?:next (?:article|story)|nächster (?:artikel|beitrag)|article suivant|siguiente (?:artículo|noticia)"
+    r"|следующая (?:статья|новость)|下一篇)\W*",
+    re.IGNORECASE,
+)
 _LONGEST_BYLINE = 100
 _LINES_OF_BYLINE = 2
 
@@ -18,8 +24,7 @@ def find_next_articles(page: Page, title: int) -> Iterator[range]:
     snapshot = page.snapshot
     own = snapshot.nearest("article", title)
     for other in snapshot.with_tag("article") if own >= 0 else ():
-        has_headline = "h1" in snapshot.tags[other : snapshot.ends[other]]
-        if other >= snapshot.ends[own] and (has_headline or declares_article(page)):
+        if other >= snapshot.ends[own] and (declares_article(page) or _has_own_head(page, other)):
             yield range(other, snapshot.ends[other])
     for node in range(title, len(snapshot)):
         if page.names[node] and class_names.NEXT_ARTICLE.search(page.names[node]):
@@ -27,8 +32,22 @@ def find_next_articles(page: Page, title: int) -> Iterator[range]:
     headline = page.flow.containers[title]
     if snapshot.tags[headline] in HEADINGS:
         for heading in snapshot.with_tag(*{"h1", "h2", snapshot.tags[headline]}):
-            if heading > title and (article := _made_like(page, headline, heading)):
+            if heading > title and (article := _announced(page, heading) or _made_like(page, headline, heading)):
                 yield article
+
+
+def _has_own_head(page: Page, article: int) -> bool:
+    tags = page.snapshot.tags
+    headings = [node for node in range(article, page.snapshot.ends[article]) if tags[node] in ("h1", "h2")]
+    return any(tags[node] == "h1" for node in headings) or any(_has_byline(page, node) for node in headings[:1])
+
+
+def _announced(page: Page, heading: int) -> range:
+    """Return what follows a line such as "Next article", where that stands just above the heading."""
+    line = page.flow.text_before(page.flow.text_after(heading))
+    if line < 0 or not _NEXT.fullmatch(page.flow.pieces[line]):
+        return range(0)
+    return range(line, page.snapshot.ends[page.snapshot.common_ancestor(line, heading)])
 
 
 def _made_like(page: Page, headline: int, heading: int) -> range:

@@ -9,21 +9,22 @@ from blocklens.core.page.page import Page, Paragraph
 from blocklens.core.page.snapshot import HEADINGS
 
 _LABEL = re.compile(
-    r"\W*(?:read (?:also|more|next)|also (?:read|see)|related(?: \w+)?|recommended(?: \w+)?|don['’]t miss"
-    r"|more (?:on this|from|stories)[\w ]{0,20}|you (?:may|might) (?:also )?(?:like|be interested in)"
+    r"\W*(?:read (?:also|more|next)|also (?:read|see)|(?-i:SEE ALSO)|related(?: \w+)?|recommended(?: \w+)?"
+    r"|don['’]t miss|more (?:on this|from|stories)[\w ]{0,20}|you (?:may|might) (?:also )?(?:like|be interested in)"
     r"|(?:lesen sie|lies|lest) (?:\w+ )?(?:auch|mehr)(?: \w+)?|auch (?:interessant|lesenswert|spannend|lesen)"
     r"|mehr (?:zum thema|dazu)|passend (?:dazu|zum thema)|lesetipp|das könnte \w+ auch interessieren"
     r"|(?:[àa] )?(?:re)?(?:lire|voir) (?:aussi|également)|sur le même (?:sujet|thème)"
     r"|(?:lee|lea|leer|ver|vea|mira) (?:también|además|más)|(?:también )?(?:te|le) (?:puede|podría) interesar"
     r"|(?:leia|veja) (?:também|mais)|leggi anche|potrebbe interessarti|lees (?:ook|meer)|läs (?:också|även|mer)"
     r"|l[eæ]s (?:også|mer|mere)|lue (?:myös|lisää)|(?:prze)?czytaj (?:też|także|również|więcej)|zobacz (?:też|także)"
-    r"|(?:pře)?čtěte (?:si )?také|citește și|ilgili haber\w*|baca juga|(?:xem|đọc) thêm|διαβάστε (?:επίσης|ακόμη)"
+    r"|(?:pře)?čtěte (?:si )?také|citește și"
+    r"|ezt is olvasd el|pročitajte (?:i|još)|ilgili haber\w*|baca juga|(?:xem|đọc) thêm|διαβάστε (?:επίσης|ακόμη)"
     r"|читайте (?:также|також|ещ[её])|по теме|اقرأ أيض\S*|(?:यह|ये|इसे) भी पढ़ें"
     r"|(?:相关|相關|延伸|推荐|推薦|扩展)(?:阅读|閱讀|文章|报道|報導|新闻|新聞)|関連記事|あわせて読みたい|관련 ?기사)",
     re.IGNORECASE,
 )
 _ARROW = re.compile(r">>+|[►▶➤➡→👉]|\+\+\+")
-_AFTER_LABEL = re.compile(r"\s*[:：|>»›–—\]】-]")
+_AFTER_LABEL = re.compile(r"\s*[:：|>»›–—\]】«“A-ZÀ-Ý-]")
 _WORD = re.compile(r"\w")
 # These are in bytes.
 _SHORTEST_HEADLINE, _LONGEST_LINE, _LONGEST_BOX = 20, 300, 500

@@ -15,8 +15,7 @@ from blocklens.core.signals.headline import fold
 _AMOUNT = re.compile(r"\W*[\d¼-¾⅓-⅞]")
 _FEWEST_INGREDIENTS = 2
 # A row of a table, or a tile, has an ingredient's amount and name in paragraphs of their own.
-_MOST_LEVELS = 3
-_LONGEST_INGREDIENT = 250
+_MOST_LEVELS, _MOST_NODES = 3, 30
 # The steps start within so many paragraphs of the last ingredient.
 _MOST_BETWEEN = 6
 
@@ -26,8 +25,9 @@ def find_recipe(page: Page) -> list[int]:
     declares_recipe = "recipe" in page.linked_data.types
     if not declares_recipe and b"ngredient" not in page.snapshot.markup + page.snapshot.dom_rows:
         return []
-    ingredients = _with_property(page, ("recipeingredient", "ingredients")) or _declared_ingredients(page)
-    steps = _with_property(page, ("recipeinstructions",)) or _named(page, class_names.RECIPE_STEPS)
+    ingredients = _with_property(page, ("recipeingredient", "ingredients")) or _as_declared(page, "recipeIngredient")
+    steps = _with_property(page, ("recipeinstructions",)) or _as_declared(page, "recipeInstructions")
+    steps = steps or _named(page, class_names.RECIPE_STEPS)
     if not ingredients and (declares_recipe or steps):
         ingredients = _named(page, class_names.INGREDIENTS)
         # A cream's or a sweet's ingredients have no amounts.
@@ -52,18 +52,19 @@ def _with_property(page: Page, properties: tuple[str, ...]) -> list[list[int]]:
     return [line for node in marked for line in _lines(page, node)]
 
 
-def _declared_ingredients(page: Page) -> list[list[int]]:
-    """Find where the page first shows each of the ingredients in its JSON-LD."""
-    declared = page.linked_data.values("recipeIngredient")
+def _as_declared(page: Page, key: str) -> list[list[int]]:
+    """Find where the page first shows each of the texts that its JSON-LD has under a key."""
+    flow, declared = page.flow, page.linked_data.values(key)
     wanted, found = set(map(fold, declared)) - {""}, list[list[int]]()
     for paragraph in page.paragraphs if wanted else ():
-        for node in [paragraph.container, *islice(page.snapshot.ancestors(paragraph.container), _MOST_LEVELS - 1)]:
-            nodes = page.snapshot.subtree(node)
-            if page.sizes[nodes].sum() > _LONGEST_INGREDIENT:
-                break
-            if (text := fold(page.flow.line(nodes))) in wanted:
+        around = [paragraph.container, *islice(page.snapshot.ancestors(paragraph.container), _MOST_LEVELS - 1)]
+        rows = [
+            page.snapshot.subtree(node).tolist() for node in around if page.snapshot.ends[node] - node < _MOST_NODES
+        ]
+        for nodes in (paragraph.nodes, *rows):
+            if (text := fold(flow.line(nodes))) in wanted:
                 wanted.remove(text)
-                found += _lines(page, node)
+                found += flow.by_paragraph(nodes)
     return found if 2 * len(wanted) < len(declared) else []
 
 

@@ -24,6 +24,7 @@ _MOST_CAPTION_PARAGRAPHS = 3
 _BOXES = ("div", "section", "ul", "ol", "header", "article", "center")
 _ANCHOR_SIGN = re.compile(r"[#¶§🔗\ue000-\uf8ff]")
 _EDIT_ADDRESS = re.compile(r"(?:action|do|cmd)=edit(?!.*redlink)|/_?edit(?:[/?#]|$)")
+_EDIT_WORDS = ("edit", "bearbeiten", "modifier", "editar", "modifica", "править", "编辑", "編集")
 _FEWEST_TEASERS, _LONGEST_TEASER = 3, 600
 _FEWEST_ROWS = 3
 _LINK_BACK = "it only links from a footnote back to the text."
@@ -300,7 +301,8 @@ def edit_link(on: Landmarks) -> Iterator[Marked]:
 def _edits_page(page: Page, text: int, *, by_address: bool) -> bool:
     snapshot, link = page.snapshot, page.flow.links[text]
     if link < 0:
-        return False
+        is_button = by_address and snapshot.tags[snapshot.parents[text]] == "button"
+        return is_button and page.flow.pieces[text].lower() in _EDIT_WORDS
     if by_address and _EDIT_ADDRESS.search(snapshot.attribute(link, "href")):
         return True
     return class_names.EDIT_LINK.search(f"{page.names[link]} {page.names[snapshot.parents[link]]}") is not None

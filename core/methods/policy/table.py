@@ -57,6 +57,7 @@ TABLE = [
     Row(with_body.embedded_post, Action.ADD, settings.QUOTED_POSTS, settings.QUOTED_POSTS),
     Row(with_body.footnote, Action.ADD, settings.FOOTNOTES, settings.FOOTNOTES),
     Row(with_body.recipe, Action.ADD, settings.RECIPES, settings.RECIPES),
+    Row(with_body.short_post, Action.ADD, of_auto.COMMENTS, NEVER),
     Row(outside_body.listed_comment, Action.CUT, of_auto.COMMENTS, settings.FURNITURE),
     Row(outside_body.read_also, Action.CUT_FROM_ARTICLE, settings.READ_ALSO, settings.READ_ALSO),
     Row(outside_body.line_numbers, Action.CUT, settings.LINE_NUMBERS, settings.LINE_NUMBERS),

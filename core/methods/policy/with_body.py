@@ -9,12 +9,15 @@ from blocklens.core.page.snapshot import HEADINGS
 from blocklens.core.signals.embedded_posts import find_embedded_posts
 from blocklens.core.signals.footnotes import find_footnotes
 from blocklens.core.signals.listings import find_listings
+from blocklens.core.signals.posts.forum_signs import ForumSigns
 from blocklens.core.signals.recipes import find_recipe
 from blocklens.core.signals.tables import find_data_tables
 
 _EQUATION_NUMBER = re.compile(r"[(（][\w.-]{1,8}[)）]|[.,;]")
 _LONGEST_SHORT_CODE = 300
 """It is in characters."""
+_LONGEST_SHORT_POST = 300
+"""It is in bytes."""
 
 
 def folded_text(on: Landmarks) -> Iterator[Marked]:
@@ -90,6 +93,19 @@ def embedded_post(on: Landmarks) -> Iterator[Marked]:
         words_before[post.texts[-1]] = post.words[0]
         beside = [[before, words_before.get(before, -1), after]] if post.is_quotation else [[before], [after]]
         yield Marked(post.words, "it is a post that the body quotes.", beside)
+
+
+def short_post(on: Landmarks) -> Iterator[Marked]:
+    """Beside its comments, a post of a sentence or two looks like a notice."""
+    page, comments = on.page, on.discussion.comments
+    if not (comments and len(on.title)):
+        return
+    between = page.flow.by_paragraph(range(on.title[-1] + 1, comments[0].frame.start))
+    sentences = [line for line in between if page.flow.pieces[line[-1]].endswith(tuple(".!?。！？"))]
+    if sum(page.prose[line].sum() for line in between) < _LONGEST_SHORT_POST:
+        for line in sentences[:1]:
+            if page.prose[line].any() and not page.once(ForumSigns).is_in_comments(line[0]):
+                yield Marked(line, "it is the short post that the comments are on.")
 
 
 def recipe(on: Landmarks) -> Iterator[Marked]:

@@ -88,8 +88,12 @@ class Cues:
         return snapshot.tags[snapshot.parents[parent]], snapshot.tags[parent], first_class
 
     def is_profile_link(self, node: int) -> bool:
+        return _PROFILE.search(self.address(node)) is not None
+
+    def address(self, node: int) -> str:
+        """Return where a text's link leads, or nothing."""
         link = self._page.flow.links[node]
-        return link >= 0 and _PROFILE.search(self._page.snapshot.attribute(link, "href")) is not None
+        return self._page.snapshot.attribute(link, "href") if link >= 0 else ""
 
     @cached_property
     def headlines(self) -> list[int]:

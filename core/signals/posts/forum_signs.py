@@ -46,7 +46,9 @@ class ForumSigns:
         self.declares_thread = _THREAD_TYPES.search(page.linked_data.types) is not None
         _, _, host, path = f"{page.address.lower()}///".split("/", 3)
         self._address = f"/{host}/{_SLUG.sub('', path)}"
-        self.is_surely_forum = self.declares_thread or _SURELY_FORUM.search(self._address) is not None
+        # A newspaper may call its pages of opinion a forum.
+        is_at_forum = _SURELY_FORUM.search(self._address) and "newsarticle" not in page.linked_data.types
+        self.is_surely_forum = self.declares_thread or bool(is_at_forum)
         self.sign_of_forum = self._sign_of_forum(page)
         """This clause says what shows that the page is a forum's. It is empty where nothing does."""
         self._headings = snapshot.with_tag(*HEADINGS)

@@ -95,4 +95,6 @@ def _in_shared_slots(cues: Cues, nodes_by_item: list[list[int]]) -> list[list[in
     shared = [[node for node in nodes if uses[slots[node]] > 1] for nodes in nodes_by_item]
     if sum(map(bool, shared)) > 0.6 * len(shared) and not shared[0]:
         shared[0] = nodes_by_item[0]
+    elif addresses := {cues.address(node) for node in shared[0]} - {""}:
+        shared[0] = [node for node in nodes_by_item[0] if node in shared[0] or cues.address(node) in addresses]
     return shared

@@ -55,10 +55,8 @@ class PostReader:
         self._addresses = defaultdict[str, set[str]](set)
         """This has, for the words of each link, where the first such link in each item leads."""
         for item in items:
-            links = {pieces[node]: page.flow.links[node] for node in reversed(item.writers)}
-            for words, link in links.items():
-                if link >= 0:
-                    self._addresses[words].add(page.snapshot.attribute(link, "href"))
+            for words, address in {pieces[node]: cues.address(node) for node in reversed(item.writers)}.items():
+                self._addresses[words] |= {address} - {""}
 
     def message(self, item: Item) -> list[int]:
         """Return the texts of the message, without what the template has put among them."""
@@ -105,7 +103,7 @@ class PostReader:
         def unlikeliness(node: int) -> tuple[bool, bool]:
             """A profile's address has the name. "Send a message" is in every item, and a writer's rank is no link."""
             is_profile = self._cues.is_profile_link(node)
-            address = self._page.snapshot.attribute(self._page.flow.links[node], "href") if is_profile else ""
+            address = self._cues.address(node) if is_profile else ""
             is_everywhere = self._items_with[pieces[node]] == self._count
             return is_everywhere and fold(pieces[node]) not in fold(address), not is_profile
 

@@ -5,6 +5,7 @@
 3. The message is the smallest part that nearly all the winners have, and that still holds most of their writing.
 """
 
+import re
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -20,6 +21,7 @@ from blocklens.core.signals.repeats import group_by_kind
 
 _NEVER_MESSAGES = frozenset({TEXT, "a", "b", "i", "em", "strong", "cite", "time", "label", "button", "nav", *HEADINGS})
 _PARTS_OF_TEXT = frozenset({"p", "li", "ul", "ol", "pre", "code", "span", "font"})
+_LIVE_REPORT = re.compile(r"live[- ]?(?:blog|ticker|updates)|as it happened|\ben directo?\b|ao vivo", re.IGNORECASE)
 _KINDS_TRIED = 30
 # In nodes. An element this large is a message only if a writer is named outside it.
 _SMALL_MESSAGE = 40
@@ -149,7 +151,8 @@ class _Search:
             return False
         around = [items[0].message.start, *self._snapshot.ancestors(items[0].message.start)]
         is_named = any(class_names.LIVE_REPORT.search(self._page.names[node]) for node in around)
-        return is_named or "liveblog" in self._page.linked_data.types
+        headline = self._page.flow.line(self._snapshot.subtree(self._signs.headline)) if self._signs.headline else ""
+        return is_named or bool(_LIVE_REPORT.search(f"{self._page.linked_data.types} {headline}"))
 
     def _is_lone_comment(self, item: Item) -> bool:
         """A single item needs a time of its own, or it could be a notice next to the article's date."""

@@ -17,6 +17,7 @@ from blocklens.core.signals.written_date import read_date
 _ARTICLE, _LONG_ARTICLE = 400, 1500
 _SHORT_POST, _SHORTEST_OPENING = 120, 30
 _QUOTED_LETTERS = 30
+_NODES_OF_HEADING = 5
 _MEMBERS_FOLDER = re.compile(r"(?:^|/)(u|users?|members?|profiles?|people)[/?](?!log|regist|sign)|^/(~|@)")
 
 
@@ -34,7 +35,8 @@ def sign_of_thread(page: Page, series: Series) -> str:
         has_short_post = is_article and series.are_named_comments and _has_sentence(page, above_first, _SHORT_POST)
         is_blog = has_short_post or ((is_article or has_own_article) and above >= _ARTICLE)
         return "" if is_blog and not _is_opened_by_member(page, series) else signs.sign_of_forum
-    if first is not series.items[0] and above < _LONG_ARTICLE:
+    longest_reply = max(series.cues.writing(one.message.start, one.message.stop) for one in series.items[1:] or [first])
+    if first is not series.items[0] and above < max(_LONG_ARTICLE, 2 * longest_reply):
         return "the opening post is made as the replies are"
     if is_article:
         return ""
@@ -42,7 +44,8 @@ def sign_of_thread(page: Page, series: Series) -> str:
         return "the markup calls the page a topic"
     if above < _LONG_ARTICLE and len(series.items) > 1 and _is_opened_by_member(page, series):
         return "the opening post is by a member, as the replies are"
-    has_short_post = series.are_named_comments and _has_sentence(page, above_first)
+    is_headed = not HEADINGS.isdisjoint(page.snapshot.tags[first.frame.start - _NODES_OF_HEADING : first.frame.start])
+    has_short_post = (series.are_named_comments or is_headed) and _has_sentence(page, above_first)
     is_set_apart = has_own_article or has_short_post
     return "" if is_set_apart or above >= _ARTICLE else "no article comes before them"
 
@@ -92,7 +95,7 @@ def _is_opened_by_member(page: Page, series: Series) -> bool:
         return True
 
     def folders(writers: list[int]) -> set[str]:
-        addresses = (page.snapshot.attribute(max(page.flow.links[node], 0), "href") for node in writers)
+        addresses = map(cues.address, writers)
         return {found[1] or found[2] for address in addresses if (found := _MEMBERS_FOLDER.search(address))}
 
     of_replies = folders([node for item in series.items for node in item.writers])
