@@ -25,7 +25,7 @@ LAYERS = SECTION.switch(
 COMMENTS = SECTION.switch(
     "skip_comments",
     True,
-    "Leave out what the markup calls comments, under an article.",
+    "Leave out the comments on an article.",
     title="Leave out comments",
     is_main=True,
 )

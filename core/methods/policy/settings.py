@@ -50,7 +50,7 @@ SUBHEADINGS = MEND.addition(
     "headings", "Take a heading between two texts of the body, or on the button that opens one.", title="Take headings"
 )
 QUOTED_POSTS = MEND.addition(
-    "quoted_posts", "Take the words of a social post whose card stands inside the body.", title="Take quoted posts"
+    "quoted_posts", "Take the words of a social post that the body embeds.", title="Take quoted posts"
 )
 RECIPES = MEND.addition("recipes", "Take all of a recipe's ingredients and steps.", title="Take recipes whole")
 READ_ALSO = MEND.addition(
