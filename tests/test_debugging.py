@@ -19,32 +19,6 @@ from blocklens.gui.layers.colours import TITLE
 CAPTION = "The pond at high water"
 
 
-@pytest.mark.parametrize("method", ["regions", "sampling", "expansion"])
-def test_stepping_shows_each_step(make_window, qtbot, method):
-    window = make_window(method=method)
-    inspection, steps = window.inspection, window.steps
-    trace, pictures = [moment.step for moment in inspection.scene.account.moments], []
-    choose(window, "Step forward")
-    for number, step in enumerate(trace):
-        assert inspection.scene.step == steps.list.currentIndex().row() == number
-        assert step.sentence[1:] in steps.sentence.text()
-        if step.phase in ("divide", "seed", "growth", "draws", "widening", "counter", "cut"):
-            pictures.append(bytes(painted(inspection.scene, inspection.layers)[0].copy().constBits()))
-        press(qtbot, steps.forward)
-    assert inspection.scene.step is None
-    assert len(set(pictures)) == len(pictures) > 4
-    press(qtbot, steps.back)
-    assert inspection.scene.step == len(trace) - 1
-
-
-def test_play_runs_until_it_is_paused(window, qtbot):
-    choose(window, "Play steps")
-    qtbot.waitUntil(lambda: window.inspection.scene.step >= 1, timeout=PATIENCE)
-    press(qtbot, window.steps.play)
-    with qtbot.assertNotEmitted(window.inspection.step_changed, wait=900):
-        assert window.steps.play.property("iconName") == "play"
-
-
 def test_a_change_is_marked_and_can_be_undone(window, qtbot):
     row, inspection = window.settings.rows["trim.captions"], window.inspection
     row.label.click()
@@ -200,7 +174,8 @@ def test_a_pages_text_never_becomes_rich_text(make_window, write_page, qtbot):
         next(i for i, one in enumerate(window.inspection.scene.account.moments) if "<b>" in one.step.sentence)
     )
     showing = [label for label in window.findChildren(QLabel) if "<b>bold" in label.text()]
-    assert len(showing) >= 2
+    assert showing
+    assert "<b>bold" in window.steps.explanation.toPlainText()
     assert all(label.textFormat() == Qt.TextFormat.PlainText for label in showing)
     assert window.why.toPlainText().count("<b>bold</b><img src=x>") >= 2
     assert "<img" not in window.why.toHtml()

@@ -16,7 +16,9 @@ def test_expansion_widens_until_the_title_and_counts_groups():
     page = parse_html(html)
     result = analyse(page, "expansion", AFTER_TITLE | {"expansion.limit": 2})
     body = finding_of(result, "body")
-    assert [span.name for span in body.widening] == ["G1 <div>", "G1 <section>"]
+    assert [page.tags[span.nodes[0]] for span in body.widening] == ["div", "section"]
+    numbers = [step.source.number for step in body.steps if step.source.number]
+    assert numbers == ["S4", "S51–53", "S56–59", "S61", "S62–64", "S-61", *["S-62"] * 6]
     assert [group.counter for group in body.groups] == [0, 1, 0, 1, 2, 0]
     assert result.body == "one\nbare\nx\ntwo"
     assert extract(page, "expansion", AFTER_TITLE | {"expansion.limit": 3}).body.endswith("z\nthree")

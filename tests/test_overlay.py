@@ -36,7 +36,7 @@ def painted(scene, layers):
         ("regions", "running", "", "running text"),
         ("auto", "scores", "", "score"),
         ("sampling", "grid", "% ± ", "drawn"),
-        ("expansion", "groups", ": 0", "widening"),
+        ("expansion", "groups", "G1", "widening"),
     ],
 )
 def test_each_layer_draws_and_switches(make_window, qtbot, method, layer, label, key):

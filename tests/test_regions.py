@@ -5,23 +5,25 @@ from conftest import DESCRIBED, analyse, finding_of
 from probes import box
 
 from blocklens.core import extract
+from blocklens.core.base.trace import Verdict
 
 SENTENCE = "This sentence is long enough to count as the running text of an article, and then some more. "
 HEAD = "<title>Bridge opens again</title>"
 ONLY_MATCHES = {"title.any_h1": False, "title.declared": False}
 
 
-def phases(result, role):
-    return [step.phase for step in finding_of(result, role).steps]
+def numbers(result, role):
+    return [step.source.number for step in finding_of(result, role).steps]
 
 
-def subjects(result, role, phase):
-    return [step.subject for step in finding_of(result, role).steps if step.phase == phase]
+def subjects(result, role, *wanted, verdict=None):
+    steps = finding_of(result, role).steps
+    return [step.subject for step in steps if step.source.number in wanted and verdict in (None, step.verdict)]
 
 
 def test_regions_divides_only_what_holds_the_title(article):
     result = analyse(article, "regions")
-    assert subjects(result, "title", "divide") == [*result.chosen["title"][0].ancestors()][-2::-1]
+    assert subjects(result, "title", "403", "407") == [*result.chosen["title"][0].ancestors()][-2::-1]
     assert result.chosen["title"][0].text == result.title
 
 
@@ -36,8 +38,8 @@ def test_the_keyword_search_divides_until_one_block_holds_the_list_alone(measure
     (block,) = result.chosen["keywords"]
     assert block.text == "river, steel, traffic"
     assert result.tree.find(block.name) is block
-    assert subjects(result, "keywords", "result") == [block]
-    assert subjects(result, "keywords", "divide") == [*block.ancestors()][-2::-1]
+    assert subjects(result, "keywords", "803", verdict=Verdict.TAKEN) == [block]
+    assert subjects(result, "keywords", "802") == [*block.ancestors()][-2::-1]
     assert [piece.text for piece in block.divide()][::2] == result.keywords
 
 
@@ -87,7 +89,7 @@ def test_regions_as_described_finds_the_article(article):
     result = analyse(article, "regions", DESCRIBED | {"regions.min_area": 0.2})
     assert "A working day" in result.body
     assert "Most read" not in result.body
-    assert phases(result, "body").index("candidate") < phases(result, "body").index("seed")
+    assert numbers(result, "body").index("601") < numbers(result, "body").index("602")
 
 
 def test_a_list_that_fails_the_link_check_is_passed_over(measure):
@@ -104,7 +106,7 @@ def test_a_list_that_fails_the_link_check_is_passed_over(measure):
 @pytest.mark.parametrize("rounds", [1, 2])
 def test_the_first_split_has_the_set_number_of_rounds(article, rounds):
     result = analyse(article, "regions", {"title.rounds": rounds})
-    assert {len([*block.ancestors()]) for block in subjects(result, "title", "first split")} == {rounds}
+    assert {len([*block.ancestors()]) for block in subjects(result, "title", "401")} == {rounds}
 
 
 def test_a_heading_low_on_the_page_is_not_searched(measure):
@@ -133,7 +135,7 @@ def test_the_merged_block_is_the_new_seed(measure):
     sizes = ((0, 100, 40), (100, 200, 32), (300, 100, 10))
     page = measure("".join(box(0, top, 1366, height, f"at{top:03}word " * words) for top, height, words in sizes))
     result = analyse(page, "regions", DESCRIBED | {"regions.min_area": 0.9})
-    assert phases(result, "body").count("growth") == 2
+    assert numbers(result, "body").count("604") == 2
     assert "at300" in result.body
 
 

@@ -7,6 +7,7 @@ from typing import Any, Protocol
 
 from blocklens.core.base.nodes import Nodes, no_nodes
 from blocklens.core.base.setting import Setting
+from blocklens.core.base.wording import capitalised
 
 Role = str
 """A role is the name of a field, such as "title"."""
@@ -41,6 +42,9 @@ class Verdict(Enum):
     REFUSED = "refused"
 
 
+_VERDICTS = {Verdict.NOTED: "found", Verdict.OPENED: "searched", Verdict.TAKEN: "taken", Verdict.REFUSED: "left out"}
+
+
 @dataclass(frozen=True)
 class Test:
     """A test holds a measured value against the setting that limits it."""
@@ -73,7 +77,44 @@ class Step:
     """
     test: Test | None = None
     progress: int | None = None
-    """So many of the method's draws or groups exist once this step is done."""
+    """So many of the method's draws exist once this step is done."""
+    source: "Source | None" = None
+    headline: str = ""
+    """This is the result in a few words, such as "VB2_3 is merged"."""
+    parts: Sequence[Subject] = ()
+    """The step has made these, as a division makes children."""
+    focus: Subject | None = None
+    """This part matters most, as the child that holds the title does. It stays in sight where not all of them fit."""
+
+    @property
+    def summary(self) -> str:
+        if self.headline:
+            return self.headline
+        return capitalised(f"{self.subject.name}: {_VERDICTS[self.verdict]}" if self.subject else self.sentence)
+
+
+@dataclass(frozen=True)
+class Source:
+    """A step as a patent or a paper describes it. Each time that a method takes it, there is one `Step`."""
+
+    method: str
+    number: str
+    """This is the source's own number for the step, or empty where it gives none."""
+    purpose: str
+
+    def step(
+        self,
+        verdict: Verdict,
+        subject: Subject | None,
+        headline: str,
+        sentence: str,
+        test: Test | None = None,
+        *,
+        progress: int | None = None,
+        parts: Sequence[Subject] = (),
+        focus: Subject | None = None,
+    ) -> Step:
+        return Step(self.purpose, verdict, subject, sentence, test, progress, self, headline, parts, focus)
 
 
 @dataclass(frozen=True, eq=False)

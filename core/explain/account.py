@@ -168,7 +168,12 @@ def _patent_then_additions(engine: Engine, settings: Settings, stage: Stage[Find
     values |= {name: given[name] for name in values if name in given and not DECLARED[name].is_addition}
     last = engine.result(stage, Settings(values))
     introduction = f"{stage.name} runs as the patent describes it, with none of our additions."
-    yield _answer(engine.page, stage, last, f"The patent's {stage.role}", introduction)
+    title = f"The patent's {stage.role}"
+    lender = next((step.source.method for step in last.steps if step.source), settings.method)
+    if lender != settings.method:
+        title = f"The {stage.role}, borrowed from {lender}"
+        introduction = f"the {settings.method} patent finds only the body. The {stage.role} search is that of {lender}."
+    yield _answer(engine.page, stage, last, title, introduction)
 
     for title, introduction, setting, changes in _departures(settings, stage, values):
         values |= changes

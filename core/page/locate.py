@@ -5,6 +5,15 @@ import re
 from blocklens.core.page.snapshot import TEXT, Snapshot
 
 _PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_-]*")
+_LONGEST_NAME = 24
+
+
+def start_tag(snapshot: Snapshot, element: int) -> str:
+    """Return such as `<div class="post">`, with the element's id, or else its first class."""
+    for name in ("id", "class"):
+        if words := snapshot.attribute(element, name).split():
+            return f'<{snapshot.tags[element]} {name}="{words[0][:_LONGEST_NAME]}">'
+    return f"<{snapshot.tags[element]}>"
 
 
 def xpath(snapshot: Snapshot, element: int) -> str:

@@ -28,6 +28,15 @@ class Separator:
     width: float
     weight: float
 
+    @property
+    def name(self) -> str:
+        return f"{self.weight:.1f}"
+
+    @property
+    def nodes(self) -> Nodes:
+        """These lie on its two sides."""
+        return self.before.tree.layout.order[self.before.start : self.after.stop]
+
 
 @dataclass(eq=False, repr=False)
 class Block:
@@ -108,6 +117,11 @@ class Block:
 
     def _child_name(self, number: int) -> str:
         return f"{self.name}_{number}" if self.parent else f"{self.name}{number}"
+
+    @property
+    def title(self) -> str:
+        """A sentence about the block starts with this."""
+        return self.name if self.parent else "The page"
 
     @property
     def depth(self) -> int:

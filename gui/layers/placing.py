@@ -11,7 +11,7 @@ _GAP = 3
 
 def place_labels(anchors: Boxes, widths: NDArray[np.float64], taken: Boxes, size: tuple[int, int]) -> list[list[float]]:
     """Return a box for each label, or an empty list where it has no room. An earlier label wins over a later one."""
-    spots = _spots_around(anchors, widths, size[1])
+    spots = _spots_around(anchors, widths, *size)
     is_free = np.asarray(((spots[..., :2] >= 0) & (spots[..., 2:] <= size)).all(axis=2))
     is_free[is_free] = ~overlaps(spots[is_free], taken).any(axis=1)
     placed: list[list[float]] = []
@@ -28,13 +28,15 @@ def overlaps(some: Boxes, others: Boxes) -> NDArray[np.bool_]:
     return table & (top < others[:, 3]) & (bottom > others[:, 1])
 
 
-def _spots_around(anchors: Boxes, widths: NDArray[np.float64], height: int) -> Boxes:
+def _spots_around(anchors: Boxes, widths: NDArray[np.float64], width: int, height: int) -> Boxes:
     """Each label has a row of spots, with the best first: beside its box, then above it, then inside it."""
     left, top, right, bottom = anchors.T
+    # A frame as wide as the page reaches past both edges of the view.
+    left, right = np.maximum(left, 0), np.minimum(right, width)
     # The label of a tall box stays in sight while the box scrolls past.
     first, last = np.maximum(top, 0), np.minimum(bottom, height) - HEIGHT
     second = np.minimum(first + HEIGHT + 1, np.maximum(first, last))
-    before, after, inside = left - widths - _GAP, right + _GAP, right - widths
+    before, after, inside = left - widths - _GAP, right + _GAP, np.maximum(right - widths, 0)
     corners = [
         (before, first),
         (after, first),

@@ -6,10 +6,11 @@ import numpy as np
 
 from blocklens.core.base.nodes import Nodes
 from blocklens.core.base.trace import Subject
+from blocklens.core.methods.sampling.patent import Grid
 from blocklens.core.page.snapshot import Box, Boxes, box_around
-from blocklens.core.vips.block import Block
+from blocklens.core.vips.block import Block, Separator
 from blocklens.core.vips.layout import Layout
-from blocklens.core.vips.parts import Rule, area
+from blocklens.core.vips.parts import Axis, Rule, area, union
 from blocklens.core.vips.tree import Tree
 from blocklens.gui.models.projection import Projection
 
@@ -38,11 +39,38 @@ class Geometry:
 
     def of(self, subject: Subject) -> Box:
         if not isinstance(subject, Block):
-            return self.around(subject.nodes)
+            box = self.around(subject.nodes)
+            # An element such as `br` shows nothing, but has a place.
+            return box if any(box) else box_around(self.boxes[subject.nodes[:1]])
         key = subject.start, subject.stop
         if key not in self._blocks:
             self._blocks[key] = box_around(self.boxes[subject.nodes])
         return self._blocks[key]
+
+    def of_element(self, element: int) -> Box:
+        """An element whose children float may have no height of its own."""
+        boxes = [box_around(self.boxes[[element]]), self.around(self.layout.snapshot.subtree(element))]
+        return union([box for box in boxes if any(box)] or boxes)
+
+    def line_of(self, separator: Separator) -> Box:
+        """A separator is a line across the block that it divides, midway between its two sides."""
+        assert separator.before.parent is not None
+        one, other = self.of(separator.before), self.of(separator.after)
+        left, top, right, bottom = self.of(separator.before.parent)
+        side = 0 if separator.axis == Axis.VERTICAL else 1
+        middle = (min(one[side + 2], other[side + 2]) + max(one[side], other[side])) / 2
+        return (left, middle, right, middle) if side else (middle, top, middle, bottom)
+
+    def row_edges(self, grid: Grid) -> list[float]:
+        """The grid was laid over the page as measured. It stretches with the blocks where they have moved since."""
+        edges = np.arange(grid.rows + 1) * grid.cell_height
+        # Small blocks may be sticky; the large ones carry the page.
+        largest = sorted(grid.blocks, key=lambda block: -block.area)[:8]
+        blocks = [block for block in largest if all(one.rule != Rule.LAYER for one in (block, *block.ancestors()))]
+        shifts = sorted((block.box[i], self.of(block)[i] - block.box[i]) for block in blocks for i in (1, 3))
+        if shifts:
+            edges = np.maximum.accumulate(edges + np.interp(edges, *np.array([(0, 0), *shifts]).T))
+        return [float(edge) for edge in edges]
 
     def around(self, nodes: Nodes | list[int]) -> Box:
         """Return the box of the texts and pictures among some nodes."""

@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from blocklens.core.base.errors import SettingsError
 from blocklens.core.base.nodes import Nodes
-from blocklens.core.base.trace import Finding
+from blocklens.core.base.trace import Finding, Step
 from blocklens.core.explain.account import Account, give_account
 from blocklens.core.explain.comparison import Change, Comparison, compare, time_method
 from blocklens.core.explain.why import Explanation, explain
@@ -216,8 +216,7 @@ class Inspection(QObject):
         self._update(selection=selection)
         self.selection_changed.emit()
         if selection and reveal:
-            geometry, node = self.scene.geometry, selection.node
-            self.box_wanted.emit(geometry.of(selection.block) if node is None else geometry.paragraph_around(node))
+            self.box_wanted.emit(selection.box_in(self.scene.geometry))
         self._explain()
 
     def hover(self, block: Block | None) -> None:
@@ -225,12 +224,15 @@ class Inspection(QObject):
             self._update(hovered=block)
             self.hover_changed.emit()
 
-    def go_to_step(self, step: int | None) -> None:
-        if self.scene and self.scene.account and step != self.scene.step:
-            self._update(step=step)
+    def hover_element(self, element: int | None) -> None:
+        if self.scene and element != self.scene.hovered_element:
+            self._update(hovered_element=element)
+
+    def go_to_step(self, step: int | None, vips: list[Step] | None = None) -> None:
+        """The step is one of the account's, or else one of the steps of VIPS that are given."""
+        if self.scene and self.scene.account and (step != self.scene.step or vips or self.scene.vips):
+            self._update(step=step, vips=vips or [])
             self.step_changed.emit()
-            if self.scene.moment and (box := self.scene.box_of_moment()):
-                self.box_wanted.emit(box)
 
     def show_labelling(self, labelling: Labelling | None) -> None:
         self._update(labelling=labelling)

@@ -5,6 +5,7 @@ from bisect import bisect
 from itertools import accumulate
 from typing import Literal
 
+from blocklens.core.page.snapshot import TEXT
 from blocklens.core.vips.block import Block
 from blocklens.gui.models.scene import Scene, Selection
 
@@ -30,6 +31,17 @@ def at_node(scene: Scene, node: int) -> Selection:
     position = int(scene.tree.layout.positions[node])
     path: list[Block] = scene.tree.path_to(position, position + 1)
     return Selection(next((block for block in path if block.is_leaf(scene.pdoc)), path[-1]), node)
+
+
+def at_element(scene: Scene, element: int) -> Selection:
+    layout = scene.tree.layout
+    if layout.snapshot.tags[element] == TEXT and layout.positions[element] >= 0:
+        return at_node(scene, element)
+    for holder in (element, *layout.snapshot.ancestors(element)):
+        positions = layout.positions[layout.leaves_among(layout.snapshot.subtree(holder))]
+        if len(positions):
+            return Selection(scene.tree.path_to(int(positions.min()), int(positions.max()) + 1)[-1], element=element)
+    return Selection(scene.tree.root, element=element)
 
 
 def drawn_at(scene: Scene, leaf: Block, node: int | None) -> Block:

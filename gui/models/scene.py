@@ -7,14 +7,16 @@ from typing import Literal, TypeVar
 import numpy as np
 
 from blocklens.core.base.nodes import Nodes
-from blocklens.core.base.trace import Finding
+from blocklens.core.base.trace import Finding, Source, Step, Subject
 from blocklens.core.explain.account import Account, Kind, Moment
 from blocklens.core.explain.comparison import Change, Comparison
+from blocklens.core.methods.sampling.patent import Cell
 from blocklens.core.page.snapshot import Box
 from blocklens.core.pipeline.analysis import Analysis
 from blocklens.core.rules.proposals import short_name
-from blocklens.core.vips.block import Block
+from blocklens.core.vips.block import Block, Separator
 from blocklens.core.vips.level import Level
+from blocklens.core.vips.parts import union
 from blocklens.core.vips.tree import Tree
 from blocklens.core.vips.weights import PDOC
 from blocklens.core.workspace.places import PlacedLabels
@@ -30,12 +32,24 @@ class Selection:
     block: Block
     node: int | None = None
     """This is the text or picture that was clicked, where one was."""
+    element: int | None = None
+    """This is the element that was chosen in the markup, where one was. The block is the smallest around it."""
+
+    @property
+    def target(self) -> int:
+        """This is the node that the user has pointed at."""
+        return next((node for node in (self.element, self.node) if node is not None), self.block.element)
+
+    def box_in(self, geometry: Geometry) -> Box:
+        if self.element is not None:
+            return geometry.of_element(self.element)
+        return geometry.of(self.block) if self.node is None else geometry.paragraph_around(self.node)
 
     @property
     def subject(self) -> int | None:
-        """Verdicts are about the node that was clicked, or else about the block's longest text."""
+        """Verdicts are about the node that was clicked, or else about the longest text in the selection."""
         layout = self.block.tree.layout
-        nodes = layout.leaves_among(self.block.nodes)
+        nodes = layout.leaves_among(self.block.nodes if self.element is None else layout.snapshot.subtree(self.element))
         if self.node is not None or not len(nodes):
             return self.node
         return int(nodes[layout.flow.lengths[nodes].argmax()])
@@ -72,10 +86,14 @@ class Scene:
     """The account follows a moment after the result."""
     step: int | None = None
     """This is the number of the account's moment that is shown, while the user steps through it."""
+    vips: list[Step] = field(default_factory=list)
+    """While the user follows VIPS on one block, these are its steps, and `step` counts them instead."""
     change: Change | None = None
     comparison: Comparison | None = None
     selection: Selection | None = None
     hovered: Block | None = None
+    hovered_element: int | None = None
+    """The pointer is on this node's row in the markup."""
     labelling: Labelling | None = None
     """Only a page of the workspace has this."""
     matches: Sequence[Nodes] = ()
@@ -108,28 +126,58 @@ class Scene:
 
     @property
     def moment(self) -> Moment | None:
-        return None if self.account is None or self.step is None else self.account.moments[self.step]
+        return None if self.account is None or self.step is None or self.vips else self.account.moments[self.step]
+
+    @property
+    def present_step(self) -> Step | None:
+        if self.vips and self.step is not None:
+            return self.vips[self.step]
+        return self.moment.step if self.moment else None
 
     def finding(self, kind: type[F]) -> F | None:
         """Returns the finding of this kind that is on show: the result's, or that of the chapter being stepped."""
+        if self.vips:
+            return None
         shown = [self.moment.chapter.finding] if self.moment else self.result.by_stage.values()
         return next((finding for finding in shown if isinstance(finding, kind)), None)
 
     @property
     def progress(self) -> int | None:
-        """So many of the method's draws or groups exist by the step shown. None stands for all."""
+        """So many of the method's draws exist by the step shown. None stands for all."""
         moment = self.moment
         if moment is None or moment.chapter.kind != Kind.ANSWER:
             return None
         steps = reversed(moment.chapter.steps[: moment.index + 1])
         return next(step.progress for step in steps if step.progress is not None)
 
-    def box_of_moment(self) -> Box | None:
-        """Returns the place on the page that the step shown is about, if there is one."""
+    def has_reached(self, source: Source) -> bool:
+        """Tells whether the steps so far include one from this source. After the patent's own steps, they do."""
         moment = self.moment
-        if moment and moment.step.subject:
-            return self.geometry.of(moment.step.subject)
+        if moment is None or moment.chapter.kind != Kind.ANSWER:
+            return True
+        return any(step.source is source for step in moment.chapter.steps[: moment.index + 1])
+
+    def box_of(self, subject: Subject) -> Box:
+        if isinstance(subject, Separator):
+            return self.geometry.line_of(subject)
+        if isinstance(subject, Cell):
+            ys, width = self.geometry.row_edges(subject.grid), subject.grid.cell_width
+            return subject.column * width, ys[subject.row], (subject.column + 1) * width, ys[subject.row + 1]
+        return self.geometry.of(subject)
+
+    def view_of_step(self) -> tuple[Box, Box] | None:
+        """Returns all that the step is about, and the part that must be seen where not all of it fits."""
+        step, moment = self.present_step, self.moment
+        if step is None:
+            return None
+        if step.subject:
+            boxes = [box for one in (step.subject, *step.parts) if any(box := self.box_of(one))]
+            if not boxes:
+                return None
+            whole = union(boxes)
+            return whole, self.box_of(step.focus) if step.focus else whole
         if moment and moment.is_outcome:
             changed = self.tree.layout.leaves_among(np.union1d(moment.chapter.gained, moment.chapter.lost))
-            return self.geometry.paragraph_around(int(changed[0])) if len(changed) else None
+            if len(changed):
+                return self.geometry.around(changed), self.geometry.paragraph_around(int(changed[0]))
         return None

@@ -44,6 +44,8 @@ class Breadcrumb(QLabel):
         blocks = {one.element: one for one in block.ancestors()}
         crumbs = [(short_name(page, element), one.name) for element, one in reversed(blocks.items())]
         last = short_name(page, block.element) + (f" {block.name}" if scene.is_rendered else "")
+        if (element := scene.selection.element) is not None and element != block.element:
+            last = short_name(page, element)
         shown = crumbs
         while shown and not self._fits(["…", *(text for text, _ in shown), last]):
             shown = shown[1:]

@@ -2,7 +2,7 @@
 
 from blocklens.core.vips.block import Block, Separator
 from blocklens.core.vips.parts import Axis
-from blocklens.core.vips.weights import CUES
+from blocklens.core.vips.steps import explain_weight
 
 
 def facts_about(block: Block, pdoc: int) -> list[tuple[str, str]]:
@@ -31,12 +31,5 @@ def facts_about(block: Block, pdoc: int) -> list[tuple[str, str]]:
 def _describe(separator: Separator, other: Block) -> str:
     if separator.axis == Axis.LAYER:
         return f"{other.name}, in another layer"
-    tree = other.tree
-    shares = zip(CUES, (tree.cues[separator.number] * tree.cue_weights).tolist(), strict=True)
-    cues = [f"{cue.label.replace('_', ' ')} {share:+.1f}" for cue, share in shares if abs(share) >= 0.05]
-    if separator.weight > tree.seen[separator.number]:
-        cues.append("raised to the heaviest inside its two sides")
-    return (
-        f"{other.name}, across a {separator.axis.value} separator {separator.width:.0f} px wide "
-        f"of weight {separator.weight:.1f} ({', '.join(cues) or 'no cues'})"
-    )
+    cues = explain_weight(separator).replace("\n", " ")
+    return f"{other.name}, across a {separator.axis.value} separator of weight {separator.weight:.1f}: {cues}"

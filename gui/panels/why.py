@@ -126,7 +126,7 @@ class WhyPanel(QTextBrowser):
         page, snapshot = scene.result.page, scene.result.page.snapshot
         is_block = scene.selection is not None and scene.selection.node is None
         element = page.flow.containers[node] if snapshot.tags[node] == TEXT else node
-        element = scene.selection.block.element if scene.selection and is_block else element
+        element = scene.selection.target if scene.selection and is_block else element
         self._copies = {"CSS": css_selector(snapshot, element), "XPath": xpath(snapshot, element)}
         links = " · ".join(f'<a href="copy:{name}">{name}</a>' for name in self._copies)
         text = page.flow.pieces[node]

@@ -11,7 +11,7 @@ from blocklens.core.inputs.loading import WIDTH
 from blocklens.core.page.snapshot import TEXT, Box, Snapshot
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.loader import Loader
-from blocklens.gui.view import strip
+from blocklens.gui.view import step_map, strip
 from blocklens.gui.view.overlay import Overlay
 
 # Chromium's own range starts at the first.
@@ -22,6 +22,8 @@ _SLACK = 4
 _POLL_MS = 200
 # A page whose text runs from edge to edge gets a margin this wide, for the labels.
 _MARGIN = 96
+# What a step is about gets so many screen pixels above and below it.
+_AROUND_STEP = 28
 
 
 class PageView(QAbstractScrollArea):
@@ -31,7 +33,7 @@ class PageView(QAbstractScrollArea):
 
     def __init__(self, inspection: Inspection, loader: Loader) -> None:
         super().__init__()
-        self._loader = loader
+        self._inspection, self._loader = inspection, loader
         self._chosen_zoom: float | None = None
         self._is_attached = False
         self._is_following_page = False
@@ -46,6 +48,7 @@ class PageView(QAbstractScrollArea):
         self.web.installEventFilter(self)
         self.overlay = Overlay(inspection, self.viewport())
         self.strip = strip.Strip(inspection, self)
+        self.map = step_map.StepMap(inspection, self)
         self.setFrameShape(QAbstractScrollArea.Shape.NoFrame)
         self.viewport().setBackgroundRole(QPalette.ColorRole.Window)
         self.setAccessibleName("Page")
@@ -56,10 +59,12 @@ class PageView(QAbstractScrollArea):
         self._poll = QTimer(self, interval=_POLL_MS)
         self._poll.timeout.connect(self._refresh)
         self._poll.timeout.connect(self._catch_up_with_bar)
-        self.strip.pressed.connect(lambda y: self.verticalScrollBar().setValue(round(y - self._height / 2)))
+        for side in (self.strip, self.map):
+            side.pressed.connect(lambda y: self.verticalScrollBar().setValue(round(y - self._height / 2)))
         bar = self.verticalScrollBar()
         self.overlay.edge_passed.connect(lambda beyond: bar.setValue(bar.value() + round(beyond)))
         inspection.box_wanted.connect(self._reveal)
+        inspection.step_changed.connect(self._show_step)
         inspection.start_found.connect(self._show_start)
         loader.opened.connect(self._show_new_page)
         loader.page_lent.connect(self._lend)
@@ -168,6 +173,7 @@ class PageView(QAbstractScrollArea):
         self.hint.resize(area.size())
         self.overlay.resize(area.size())
         self.strip.setGeometry(area.right() + 1, area.top(), strip.WIDTH, area.height())
+        self.map.setGeometry(area.right() + 1, area.top(), step_map.WIDTH, area.height())
         self.web.resize(width, area.height())
         if self._is_attached:
             self.web.setZoomFactor(self.zoom)
@@ -210,7 +216,8 @@ class PageView(QAbstractScrollArea):
         if self._is_attached and self._loader.follower:
             origin = (self.web.page().scrollPosition() - QPointF(self.web.pos())) / self.zoom
             self.overlay.place(self.zoom, origin)
-            self.strip.place(self._loader.follower.size[1], origin.y(), origin.y() + self._height)
+            for side in (self.strip, self.map):
+                side.place(self._loader.follower.size[1], origin.y(), origin.y() + self._height)
 
     def _refresh(self) -> None:
         if self._is_attached and self._loader.follower:
@@ -219,6 +226,27 @@ class PageView(QAbstractScrollArea):
     def _show_start(self, box: Box) -> None:
         if box[1] > self._height / 2:
             self.verticalScrollBar().setValue(round(box[1] - self._height / 8))
+
+    def _show_step(self) -> None:
+        """While the user steps, the map takes the strip's place."""
+        scene = self._inspection.scene
+        is_stepping = scene is not None and not scene.finished
+        if is_stepping == self.map.isHidden():
+            self.map.setVisible(is_stepping)
+            self.strip.setVisible(not is_stepping)
+            self.setViewportMargins(0, 0, step_map.WIDTH if is_stepping else strip.WIDTH, 0)
+        if scene and (view := scene.view_of_step()):
+            self._scroll_to_step(*view)
+
+    def _scroll_to_step(self, whole: Box, focus: Box) -> None:
+        bar, height, room = self.verticalScrollBar(), self._height, _AROUND_STEP / self.zoom
+        top, bottom = whole[1] - room, whole[3] + room
+        if bottom - top > height:
+            around_focus = min(focus[1] - room, (focus[1] + focus[3] - height) / 2)
+            bar.setValue(round(min(max(around_focus, top), bottom - height)))
+        elif top < bar.value() or bottom > bar.value() + height:
+            bar.setValue(round((top + bottom - height) / 2))
+        self._reveal(focus)
 
     def _reveal(self, box: Box) -> None:
         bars = (self.horizontalScrollBar(), box[0], box[2]), (self.verticalScrollBar(), box[1], box[3])

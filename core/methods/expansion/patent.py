@@ -9,14 +9,17 @@
 """
 
 from bisect import bisect_left
+from collections import Counter
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from blocklens.core.base.nodes import Nodes
 from blocklens.core.base.setting import Section, Values
-from blocklens.core.base.trace import Finding, Span, Step, Test, Verdict
+from blocklens.core.base.trace import Finding, Source, Span, Step, Test, Verdict
 from blocklens.core.base.wording import counted
+from blocklens.core.page.locate import start_tag
 from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import PICTURES, TEXT
 
@@ -31,6 +34,17 @@ LIMIT = SECTION.count(
     title="Empty groups that end the body",
     is_main=True,
 )
+
+FIND_TARGETS = Source("expansion", "S4", "find the first and last target")
+ENCLOSE = Source("expansion", "S51–53", "make the first group")
+HOLDS_LAST = Source("expansion", "S54", "look for the last target in G1")
+HOLDS_TITLE = Source("expansion", "S55", "look for the title in G1")
+WIDEN = Source("expansion", "S56–59", "widen the first group")
+KEEP_NARROWER = Source("expansion", "S61", "keep the narrower group")
+FOLLOW = Source("expansion", "S62–64", "make the next groups")
+LEAVE_OUT = Source("expansion", "", "leave out what is in no group")
+SET_LIMIT = Source("expansion", "S-61", "set the limit N")
+COUNT = Source("expansion", "S-62", "count groups with no target")
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,8 +66,8 @@ class ExpandedBody(Finding):
         step = super().step_about(node)
         if step is None and self.groups:
             if node in self.nodes:
-                return Step("counter", Verdict.TAKEN, None, "it lies between groups that were kept.")
-            return Step("counter", Verdict.REFUSED, None, "it lies after the last group that was kept.")
+                return COUNT.step(Verdict.TAKEN, None, "", "it lies between groups that were kept.")
+            return COUNT.step(Verdict.REFUSED, None, "", "it lies after the last group that was kept.")
         return step
 
 
@@ -65,25 +79,21 @@ class Expansion:
     def run(self) -> ExpandedBody:
         targets = self.find_targets()
         if not targets:
-            self.steps.append(Step("result", Verdict.REFUSED, None, "the page has no p or br tag to start from."))
+            sentence = "the page has no <p> or <br> tag to start from."
+            self.steps.append(FIND_TARGETS.step(Verdict.REFUSED, None, "No body is found", sentence))
             return ExpandedBody(steps=self.steps, widening=[], groups=[])
-        between = Span("targets", np.arange(targets[0], self.snapshot.ends[targets[-1]]))
-        sentence = f"it runs from the first to the last of {counted(len(targets), 'target')}."
-        self.steps.append(Step("targets", Verdict.NOTED, between, sentence, progress=0))
-
         widths = self.widen(targets)
-        widening = [Span(f"G1 <{self.snapshot.tags[node]}>", self.snapshot.subtree(node)) for node in widths]
-        for count, span in enumerate(widening, 1):
-            sentence = (
-                "the first group widens to the enclosing element." if count > 1 else "the first group starts here."
-            )
-            self.steps.append(Step("widening", Verdict.OPENED, span, sentence, progress=count))
-
         elements = self.following(widths[-1], targets[-1])
         groups = self.count(elements, targets)
         start, stop = self.start_of_body(elements[0]), self.end_of_body(groups)
-        self.trace_outside(start, max(stop, self.snapshot.ends[elements[-1]]), len(widening))
-        self.trace_counter(groups, len(widening))
+
+        widening = [Span("G1", self.snapshot.subtree(node)) for node in widths]
+        self.trace_targets(targets)
+        self.trace_widening(widening, targets[0])
+        self.trace_end_of_widening(widening[-1], targets[-1])
+        self.trace_following(groups[1:])
+        self.trace_outside(start, max(stop, self.snapshot.ends[elements[-1]]))
+        self.trace_counter(groups)
         self.trace_edges(groups, start, stop)
         return ExpandedBody(np.arange(start, stop), self.steps, widening=widening, groups=groups)
 
@@ -150,33 +160,107 @@ class Expansion:
     def test_that_chose_targets(self) -> Test | None:
         return None
 
-    def trace_outside(self, start: int, end: int, progress: int) -> None:
-        sides = [
-            (Span("before G1", np.arange(start)), "it comes before the first group."),
-            (Span("after the groups", np.arange(end, len(self.snapshot))), "it comes after the last target's group."),
-        ]
-        for span, sentence in sides:
-            if len(span.nodes):
-                test = self.test_that_chose_targets()
-                self.steps.append(Step("outside", Verdict.REFUSED, span, sentence, test, progress))
+    def trace_targets(self, targets: list[int]) -> None:
+        snapshot = self.snapshot
+        tags = " and ".join(
+            f"{count:,} <{tag}>" for tag, count in Counter(snapshot.tags[one] for one in targets).items()
+        )
+        sentence = f"a target is a tag that makes a paragraph. Here they are {tags}. The search starts at the first."
+        first, last = (
+            Span("first target", snapshot.subtree(targets[0])),
+            Span("last target", snapshot.subtree(targets[-1])),
+        )
+        between = Span("targets", np.arange(targets[0], snapshot.ends[targets[-1]]))
+        headline = f"The page has {counted(len(targets), 'target')}"
+        self.steps.append(
+            FIND_TARGETS.step(Verdict.NOTED, between, headline, sentence, parts=[first, last], focus=first)
+        )
 
-    def trace_counter(self, groups: list[Group], progress: int) -> None:
+    def trace_widening(self, widening: list[Span], first_target: int) -> None:
+        first = widening[0]
+        is_target = first.nodes[0] == first_target
+        sentence = (
+            f"the first group is {'the first target itself' if is_target else 'the element around the first target'}."
+        )
+        self.steps.append(ENCLOSE.step(Verdict.OPENED, first, f"G1 is {self.tag_of(first)}", sentence))
+        for narrower, wider in pairwise(widening):
+            sentence = (
+                f"{self.tag_of(narrower)} holds neither the last target (step S54) nor the title (step S55)."
+                "\nThe element around it does not hold the title either (step S59), so that becomes G1."
+            )
+            self.steps.append(WIDEN.step(Verdict.OPENED, wider, f"G1 widens to {self.tag_of(wider)}", sentence))
+
+    def trace_end_of_widening(self, group: Span, last_target: int) -> None:
+        element = int(group.nodes[0])
+        parent = self.snapshot.parents[element]
+        if self.snapshot.holds(element, last_target):
+            sentence = "it widens no further, and no other group is needed."
+            self.steps.append(HOLDS_LAST.step(Verdict.NOTED, group, "G1 holds the last target", sentence))
+        elif self.holds_title(element):
+            sentence = "it widens no further. The last target lies beyond it, so more groups are needed."
+            self.steps.append(HOLDS_TITLE.step(Verdict.NOTED, group, "G1 holds the title", sentence))
+        else:
+            sentence = f"the element around it, {start_tag(self.snapshot, parent)}, would take in the title (step S59)."
+            parts = [Span("title", self.title)]
+            self.steps.append(KEEP_NARROWER.step(Verdict.NOTED, group, "G1 widens no further", sentence, parts=parts))
+
+    def trace_following(self, groups: list[Group]) -> None:
+        if groups:
+            every = Span("groups", np.arange(groups[0].nodes[0], groups[-1].nodes[-1] + 1))
+            sentence = (
+                f"each next element after G1 is a group of its own, until {groups[-1].name} holds the last target."
+            )
+            headline = f"G1 is followed by {counted(len(groups), 'group')}"
+            self.steps.append(FOLLOW.step(Verdict.NOTED, every, headline, sentence, parts=groups))
+
+    def trace_outside(self, start: int, end: int) -> None:
+        before, after = (
+            Span("before G1", np.arange(start)),
+            Span("after the groups", np.arange(end, len(self.snapshot))),
+        )
+        for span, headline, sentence in (
+            (before, "What comes before G1 is left out", "it comes before the first group, where the body starts."),
+            (after, "What comes after the groups is left out", "it comes after the group that holds the last target."),
+        ):
+            if len(span.nodes):
+                self.steps.append(
+                    LEAVE_OUT.step(Verdict.REFUSED, span, headline, sentence, self.test_that_chose_targets())
+                )
+
+    def trace_counter(self, groups: list[Group]) -> None:
         limit, peak = self.settings[LIMIT], 0
+        sentence = (
+            f"a counter goes through the groups. The body ends where it finds {limit} in a row with no target."
+            "\nThe published text breaks off after the counting, so what happens at the limit is our reading."
+        )
+        self.steps.append(SET_LIMIT.step(Verdict.NOTED, None, f"The limit is {limit}", sentence))
         for index, group in enumerate(groups):
             if group.kept:
-                held = counted(group.targets, "target") if group.targets else "no target"
-                sentence = f"it has {held}, so the counter is at {group.counter}, under the limit of {limit}."
+                if group.targets:
+                    sentence = (
+                        f"{self.tag_of(group)} has {counted(group.targets, 'target')}, so the counter is set to 0."
+                    )
+                else:
+                    counter = f"The counter is at {group.counter}; {limit} would end the body."
+                    sentence = f"{self.tag_of(group)} has no target. {counter}"
                 test = Test(LIMIT, group.counter, limit) if group.counter else None
-            else:
-                # The limit must clear the whole run that this group is in, and every run before it.
-                ahead = index
-                while ahead + 1 < len(groups) and not groups[ahead].targets and not groups[ahead + 1].targets:
-                    ahead += 1
-                peak = max(peak, groups[ahead].counter)
-                sentence = f"the counter of groups without a target reaches {peak} by here, and the limit is {limit}."
-                test = Test(LIMIT, peak, limit)
-            verdict = Verdict.TAKEN if group.kept else Verdict.REFUSED
-            self.steps.append(Step("counter", verdict, group, sentence, test, progress + index + 1))
+                self.steps.append(COUNT.step(Verdict.TAKEN, group, f"{group.name} is kept", sentence, test))
+                continue
+            # The limit must clear the whole run that this group is in, and every run before it.
+            ahead = index
+            while ahead + 1 < len(groups) and not groups[ahead].targets and not groups[ahead + 1].targets:
+                ahead += 1
+            peak = max(peak, groups[ahead].counter)
+            where = "is in" if groups[ahead].counter == peak else "comes after"
+            sentence = (
+                f"it {where} a run of groups with no target. The counter reaches {peak} there; {limit} ends the body."
+            )
+            self.steps.append(
+                COUNT.step(Verdict.REFUSED, group, f"{group.name} is dropped", sentence, Test(LIMIT, peak, limit))
+            )
+
+    def tag_of(self, group: Span | Group) -> str:
+        return start_tag(self.snapshot, int(group.nodes[0]))
 
     def trace_edges(self, groups: list[Group], start: int, stop: int) -> None:
         """The patent's body starts and ends with a group, so it has nothing to tell here."""

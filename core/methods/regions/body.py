@@ -5,8 +5,8 @@ from collections import Counter
 import numpy as np
 
 from blocklens.core.base.setting import Section, Values
-from blocklens.core.base.trace import Finding, Reason, Step, Test, Verdict
-from blocklens.core.base.wording import percent
+from blocklens.core.base.trace import Finding, Reason, Source, Step, Test, Verdict
+from blocklens.core.base.wording import capitalised, counted, percent
 from blocklens.core.methods.regions.placement import misplacement
 from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import Style
@@ -55,6 +55,11 @@ ILLUSTRATIONS = SECTION.switch(
     title="Take pictures with the text",
 )
 
+FIND_CANDIDATE = Source("regions", "601", "find the smallest block that may hold the body")
+CHOOSE_SEED = Source("regions", "602", "choose the seed")
+GROW_UP = Source("regions", "603", "grow the seed upward")
+GROW_DOWN = Source("regions", "604", "grow the seed downward")
+
 
 class BodySearch:
     def __init__(self, page: Page, tree: Tree, settings: Values) -> None:
@@ -69,18 +74,18 @@ class BodySearch:
     def run(self) -> Finding:
         candidate = self.find_candidate()
         if not candidate.length:
-            self.steps.append(Step("result", Verdict.REFUSED, None, "the page shows no text."))
+            self.steps.append(FIND_CANDIDATE.step(Verdict.REFUSED, None, "No body is found", "the page shows no text."))
             return Finding(steps=self.steps)
         children = candidate.children or [candidate]
         seed, reason = self.choose_seed(children)
-        self.steps.append(Step("seed", Verdict.TAKEN, seed, *reason))
+        self.steps.append(CHOOSE_SEED.step(Verdict.TAKEN, seed, f"{seed.title} is the seed", *reason))
         self.merge(seed)
         at = children.index(seed)
         above, below = list(reversed(children[:at])), children[at + 1 :]
         while above or below:
-            for side in (above, below):
+            for side, source in ((above, GROW_UP), (below, GROW_DOWN)):
                 if side:
-                    self.grow(side)
+                    self.grow(side, source)
         return Finding(np.sort(np.concatenate([block.nodes for block in self.merged])), self.steps)
 
     def find_candidate(self) -> Block:
@@ -93,22 +98,41 @@ class BodySearch:
             if not fit:
                 innermost.append(block)
                 continue
-            sentence = f"its child {fit[0].name} is large enough and well placed."
-            self.steps.append(Step("candidate", Verdict.OPENED, block, sentence))
-            self.steps += [
-                Step("candidate", Verdict.REFUSED, child, *fault) for child, fault in faults.items() if fault
-            ]
+            self.trace_division(block, fit, faults)
             pending += reversed(fit)
         candidate = min(innermost, key=lambda block: (not block.length, block.area))
-        share = self.share_of_page(candidate)
-        test = Test(MIN_AREA, share, self.settings[MIN_AREA])
-        for block in innermost:
-            if block is not candidate:
-                sentence = f"{candidate.name} qualifies too, and is smaller."
-                self.steps.append(Step("candidate", Verdict.REFUSED, block, sentence, test))
-        sentence = f"it is the candidate: it covers {percent(share)} of the page, and none of its children qualifies."
-        self.steps.append(Step("candidate", Verdict.OPENED, candidate, sentence, test))
+        self.trace_candidate(candidate, [block for block in innermost if block is not candidate])
         return candidate
+
+    def trace_division(self, block: Block, fit: list[Block], faults: dict[Block, Reason | None]) -> None:
+        headline = f"{block.title} is divided into {counted(len(block.children), 'block')}"
+        sentence = f"the search goes on in {fit[0].name}, which is well placed and large enough. {self.size_of(fit[0])}"
+        self.steps.append(
+            FIND_CANDIDATE.step(Verdict.OPENED, block, headline, sentence, parts=block.children, focus=fit[0])
+        )
+        for child, fault in faults.items():
+            if fault:
+                self.steps.append(FIND_CANDIDATE.step(Verdict.REFUSED, child, f"{child.name} is ruled out", *fault))
+
+    def trace_candidate(self, candidate: Block, rivals: list[Block]) -> None:
+        test = Test(MIN_AREA, self.share_of_page(candidate), self.settings[MIN_AREA])
+        for block in rivals:
+            sentence = f"the smallest block that qualifies is the candidate, and that is {candidate.name}."
+            self.steps.append(FIND_CANDIDATE.step(Verdict.REFUSED, block, f"{block.name} is ruled out", sentence, test))
+        sentence = f"it is the smallest block that is large and well placed. {self.size_of(candidate)}"
+        if candidate.parent is None:
+            sentence = "no smaller block is large enough and well placed."
+        largest = max(candidate.children, key=lambda child: child.area, default=None)
+        if largest and (fault := self.unfitness(largest)):
+            sentence += f"\nIts largest child, {largest.name}, fails: {fault[0]}"
+        headline = f"{candidate.title} is the candidate"
+        self.steps.append(
+            FIND_CANDIDATE.step(Verdict.OPENED, candidate, headline, sentence, test, parts=candidate.children)
+        )
+
+    def size_of(self, block: Block) -> str:
+        share, needed = self.share_of_page(block), self.settings[MIN_AREA]
+        return f"It covers {percent(share)} of the page; {percent(needed)} is needed."
 
     def share_of_page(self, block: Block) -> float:
         snapshot = self.page.snapshot
@@ -117,25 +141,33 @@ class BodySearch:
     def unfitness(self, block: Block) -> Reason | None:
         share, needed = self.share_of_page(block), self.settings[MIN_AREA]
         if share < needed:
-            sentence = f"it covers {percent(share)} of the page, and a candidate needs {percent(needed)}."
+            sentence = f"it covers {percent(share)} of the page; a block needs {percent(needed)} to hold the body."
             return sentence, Test(MIN_AREA, share, needed)
         return misplacement(self.page.snapshot, block.box, self.settings)
 
     def choose_seed(self, children: list[Block]) -> tuple[Block, Reason]:
         seed = max(children, key=lambda child: child.length)
-        sentence = f"it is the seed, the candidate's child with the longest text ({seed.length:,} characters)."
+        sentence = (
+            f"the body grows from it, since it has the longest text in the candidate: {seed.length:,} characters."
+        )
+        if runner_up := max((one for one in children if one is not seed), key=lambda one: one.length, default=None):
+            sentence += f"\nThe next longest is {runner_up.name}, with {runner_up.length:,}."
         return seed, (sentence, None)
 
-    def grow(self, side: list[Block]) -> None:
+    def grow(self, side: list[Block], source: Source) -> None:
         """Merges the nearest neighbour on one side, or ends the growth on that side."""
         neighbour = side.pop(0)
         merges, (sentence, test) = self.judge(neighbour)
-        self.steps.append(Step("growth", Verdict.TAKEN if merges else Verdict.REFUSED, neighbour, sentence, test))
         if merges:
+            self.steps.append(source.step(Verdict.TAKEN, neighbour, f"{neighbour.name} is merged", sentence, test))
             self.merge(neighbour)
-        elif self.stops_before(side):
-            sentence = f"growth stopped before it, at {neighbour.name}: {sentence}"
-            self.steps += [Step("growth", Verdict.REFUSED, block, sentence, test) for block in side]
+            return
+        self.steps.append(source.step(Verdict.REFUSED, neighbour, f"{neighbour.name} is not merged", sentence, test))
+        if self.stops_before(side):
+            sentence = f"the body stopped growing before it.\n{neighbour.name} was not merged: {sentence}"
+            self.steps += [
+                source.step(Verdict.REFUSED, one, f"{one.name} is not reached", sentence, test) for one in side
+            ]
             side.clear()
 
     def stops_before(self, rest: list[Block]) -> bool:
@@ -149,14 +181,18 @@ class BodySearch:
 
     def judge(self, block: Block) -> tuple[bool, Reason]:
         if self.is_beside_seed(block):
-            return False, ("it lies beside the seed, and growth goes only up and down.", None)
+            return False, ("it lies beside the seed, and the body grows only upward and downward.", None)
         if self.settings[ILLUSTRATIONS] and self.is_illustration(block):
-            return True, ("it is a picture placed like the text, so an illustration.", Test.switched_on(ILLUSTRATIONS))
+            return True, ("it is a picture in the text's column, so it needs no test.", Test.switched_on(ILLUSTRATIONS))
         if fault := self.unlikeness(block):
             return False, fault
         if self.settings[DENSITY_TEST]:
-            return True, self.density_reason(block)
-        return True, ("it passes the tests that are switched on.", Test(DENSITY_TEST, False, False))
+            sentence, test = self.density_reason(block)
+            return True, (sentence + self.other_tests_passed(block), test)
+        return True, (
+            "it passes every test that is switched on." + self.other_tests_passed(block),
+            Test(DENSITY_TEST, False, False),
+        )
 
     def is_beside_seed(self, block: Block) -> bool:
         return block.parent is not None and block.parent.has_children_side_by_side
@@ -174,25 +210,35 @@ class BodySearch:
         settings = self.settings
         if settings[DENSITY_TEST] and self.relative_density(block) < settings[MIN_DENSITY]:
             return self.density_reason(block)
-        own, seed = block.style, self.seed_style()
-        difference, allowed = abs(own.font_size / seed.font_size - 1), settings[MAX_FONT]
-        if settings[FONT_TEST] and difference > allowed:
-            sentence = (
-                f"its font is {own.font_size:g} px and the seed's {seed.font_size:g} px, "
-                f"{percent(difference)} apart, and {percent(allowed)} is allowed."
-            )
-            return sentence, Test(MAX_FONT, difference, allowed)
-        if settings[BACKGROUND_TEST] and own.background != seed.background:
-            sentence = f"its background is #{own.background:06x}, and the seed's is #{seed.background:06x}."
+        if settings[FONT_TEST] and self.font_difference(block) > settings[MAX_FONT]:
+            return self.font_reason(block)
+        own, seed = block.style.background, self.seed_style().background
+        if settings[BACKGROUND_TEST] and own != seed:
+            sentence = f"its background is #{own:06x}, and it must be the same as the seed's, #{seed:06x}."
             return sentence, Test.switched_on(BACKGROUND_TEST)
         return None
+
+    def other_tests_passed(self, block: Block) -> str:
+        font = f"\n{capitalised(self.font_reason(block)[0])}" if self.settings[FONT_TEST] else ""
+        return font + ("\nIts background is the same as the seed's." if self.settings[BACKGROUND_TEST] else "")
+
+    def font_difference(self, block: Block) -> float:
+        return abs(block.style.font_size / self.seed_style().font_size - 1)
+
+    def font_reason(self, block: Block) -> Reason:
+        difference, allowed = self.font_difference(block), self.settings[MAX_FONT]
+        sentence = (
+            f"its font size, {block.style.font_size:g} px, differs from the seed's {self.seed_style().font_size:g} px "
+            f"by {percent(difference)}; {percent(allowed)} is allowed."
+        )
+        return sentence, Test(MAX_FONT, difference, allowed)
 
     def relative_density(self, block: Block) -> float:
         return block.text_density / (self.length / max(area(self.box), 1.0))
 
     def density_reason(self, block: Block) -> Reason:
         density, needed = self.relative_density(block), self.settings[MIN_DENSITY]
-        sentence = f"its text density is {percent(density)} of the seed's, and {percent(needed)} is needed."
+        sentence = f"its text density is {percent(density)} of the seed's; {percent(needed)} is needed."
         return sentence, Test(MIN_DENSITY, density, needed)
 
     def seed_style(self) -> Style:

@@ -54,7 +54,9 @@ class BodySearchWithAdditions(BodySearch):
     def unfitness(self, block: Block) -> Reason | None:
         held, needed = self.running.share(block.nodes), self.settings[MIN_RUNNING_TEXT]
         if held < needed:
-            sentence = f"it holds {percent(held)} of the running text, and a candidate needs {percent(needed)}."
+            sentence = (
+                f"it holds {percent(held)} of the running text; a block needs {percent(needed)} to hold the body."
+            )
             return sentence, Test(MIN_RUNNING_TEXT, held, needed)
         return super().unfitness(block)
 
@@ -64,7 +66,7 @@ class BodySearchWithAdditions(BodySearch):
         if not self._is_anchored or not holders or longest in holders:
             return longest, reason
         seed = max(holders, key=lambda child: child.length)
-        sentence = f"it is the seed: {longest.name} has more text, but none of it is running text."
+        sentence = f"the body grows from it. {longest.name} has more text, but none of that is running text."
         return seed, (sentence, Test(MIN_RUNNING_TEXT, 0, self.settings[MIN_RUNNING_TEXT]))
 
     def seed_style(self) -> Style:
@@ -86,7 +88,7 @@ class BodySearchWithAdditions(BodySearch):
     def judge(self, block: Block) -> tuple[bool, Reason]:
         merges, (sentence, test) = super().judge(block)
         if not merges and self.settings[SAME_FLOW] and self._is_in_flow(block) and not self._is_plain(block):
-            sentence = f"it stands in the flow of the running text, although {sentence}"
+            sentence = f"it stands among the paragraphs of the running text.\nThe patent would leave it out: {sentence}"
             return True, (sentence, Test.switched_on(SAME_FLOW))
         return merges, (sentence, test)
 

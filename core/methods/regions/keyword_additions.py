@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 
 from blocklens.core.base.nodes import Nodes, no_nodes
 from blocklens.core.base.trace import Reason, Test
-from blocklens.core.base.wording import counted
-from blocklens.core.methods.regions.keywords import LINK_CHECK, SECTION, KeywordSearch
+from blocklens.core.methods.regions.keywords import FIRST_ZONE, LINK_CHECK, SECTION, KeywordSearch
 from blocklens.core.methods.regions.lists import LABEL, Item, ItemList, link_around
 from blocklens.core.page import class_names
 from blocklens.core.page.page import Page
@@ -85,12 +84,12 @@ class KeywordSearchWithAdditions(KeywordSearch):
         lines_above = self.settings[REACH_ABOVE] // _LINE
         title = page.flow.paragraphs[self.title[0]] - 1 if len(self.title) else first - lines_above
         bottom = page.flow.paragraphs[self.body[-1]] + self.settings[REACH_BELOW] // _LINE
-        yield "between the title and the body", between(title, first)
+        yield FIRST_ZONE, between(title, first)
         yield "below the body", between(last + 1, bottom)
         if self.settings[BY_DISTANCE]:
             yield "above the title", between(title - lines_above, title)
             if self.settings[SHORT_LISTS]:
-                yield "among the body's paragraphs, as tags", self.tags_between(first, last)
+                yield "among the body's paragraphs", self.tags_between(first, last)
 
     def in_main_column(self, first: int) -> NDArray[np.bool_]:
         """Tell for each node whether a layout would put it in the same column as the body's first text."""
@@ -162,7 +161,7 @@ class KeywordSearchWithAdditions(KeywordSearch):
         is_rel_tag = all(self.attribute(item, "rel").split() == ["tag"] for item in found.items)
         is_topics = all(_TOPIC_ADDRESS.search(self.attribute(item, "href")) for item in found.items)
         if is_rel_tag or is_topics or found.label is not None:
-            sentence = f"it has only {counted(len(found.items), 'like item')}, but is plainly marked as tags."
+            sentence = f"the page marks this as tags, so a list of only {found.size} will do."
             return True, (sentence, Test.switched_on(SHORT_LISTS))
         return False, reason
 

@@ -3,12 +3,13 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import zip_longest
 
 import numpy as np
 
 from blocklens.core.base.nodes import Nodes
 from blocklens.core.base.setting import Section, Values
-from blocklens.core.base.trace import Finding, Reason, Span, Step, Test, Verdict, nearest_miss
+from blocklens.core.base.trace import Finding, Reason, Source, Span, Step, Test, Verdict, nearest_miss
 from blocklens.core.base.wording import counted, quoted
 from blocklens.core.methods.regions.lists import Item, ItemList, find_lists
 from blocklens.core.page.page import Page
@@ -28,6 +29,12 @@ LINK_CHECK = SECTION.switch(
     "Each link must have “tag” or “key” in an attribute, or the list a label such as “Tags:”.",
     title="Links must look like tags",
 )
+
+BETWEEN = Source("regions", "801", "search between the title and the body")
+DIVIDE = Source("regions", "802", "divide until the list is alone")
+FIND_LIST = Source("regions", "803", "find the list of keywords")
+ELSEWHERE = Source("regions", "804", "search below the body")
+FIRST_ZONE = "between the title and the body"
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -54,17 +61,17 @@ class Keywords(Finding):
             return step
         zones = [step.subject for step in self.steps if step.verdict == Verdict.OPENED and step.subject]
         if any(node in zone.nodes for zone in zones):
-            sentence = "it was searched, but is in no list of like links, nor after a label."
-            return Step("search", Verdict.REFUSED, None, sentence)
-        return Step("search", Verdict.REFUSED, None, "the search looks only around the title and right below the body.")
+            sentence = "it is not in a list of links that look alike, and no label such as “Tags:” comes before it."
+            return FIND_LIST.step(Verdict.REFUSED, None, "", sentence)
+        return BETWEEN.step(Verdict.REFUSED, None, "", "keywords are sought only near the title and below the body.")
 
 
 def declared_keywords(page: Page) -> Keywords:
     """A page that was not rendered has no positions to search by."""
     for origin, words in declared_lists(page).items():
-        step = Step("result", Verdict.NOTED, None, f"they are those in {origin}.")
+        step = Step("result", Verdict.NOTED, None, f"the page declares them in {origin}.")
         return Keywords(steps=[step], texts=words, origins=[origin])
-    return Keywords(steps=[Step("result", Verdict.REFUSED, None, "the page declares none.")])
+    return Keywords(steps=[Step("result", Verdict.REFUSED, None, "the page declares no keywords.")])
 
 
 class KeywordSearch:
@@ -79,19 +86,30 @@ class KeywordSearch:
         """With no trace wanted, a zone is passed over where every list in it would be refused."""
         tolerance = self.settings[GAP_TOLERANCE] if self.tree else math.inf
         for where, texts in self.zones():
-            if not len(texts) or not (is_traced or self.may_hold_keywords(texts)):
+            if not (is_traced or self.may_hold_keywords(texts)):
                 continue
-            self.steps.append(
-                Step("search", Verdict.OPENED, Span(where, texts), f"the search covers what lies {where}.")
-            )
+            self.trace_zone(where, texts)
             for found in find_lists(self.page, texts.tolist(), tolerance, self.are_alike):
                 passes, reason = self.judge(found)
                 if passes:
                     return self.divide_down_to(found, reason)
-                self.steps.append(Step("list", Verdict.REFUSED, found.span, *reason))
+                self.steps.append(
+                    FIND_LIST.step(
+                        Verdict.REFUSED, found.span, f"{quoted(found.items[0].text, 20)} is passed over", *reason
+                    )
+                )
         miss = nearest_miss(self.steps)
-        self.steps.append(Step("result", Verdict.REFUSED, None, "no list near the title or below the body passes."))
+        sentence = "no list of keywords lies near the title or below the body."
+        self.steps.append(FIND_LIST.step(Verdict.REFUSED, None, "No keywords are found", sentence))
         return Keywords(steps=self.steps, nearest_miss=miss)
+
+    def trace_zone(self, where: str, texts: Nodes) -> None:
+        source = BETWEEN if where == FIRST_ZONE else ELSEWHERE
+        if len(texts):
+            sentence = f"a list of keywords is {self.settings[MIN_ITEMS]} or more items that look alike."
+            self.steps.append(source.step(Verdict.OPENED, Span(where, texts), f"Searching {where}", sentence))
+        elif source is BETWEEN:
+            self.steps.append(source.step(Verdict.NOTED, None, f"No text lies {where}", "the search moves on."))
 
     def zones(self) -> Iterator[tuple[str, Nodes]]:
         if not len(self.body):
@@ -100,10 +118,10 @@ class KeywordSearch:
         if len(self.title):
             title = self.page.box_around(self.title)
             between = min(body[0], title[0]), title[1], max(body[2], title[2]), body[1]
-            yield "between the title and the body", self.texts_in(between)
+            yield FIRST_ZONE, self.texts_in(between)
         if below := self.block_below(body):
             yield (
-                f"in {below.name}, right below the body",
+                f"{below.name}, right below the body",
                 np.sort(below.nodes[self.page.flow.lengths[below.nodes] > 0]),
             )
 
@@ -148,13 +166,18 @@ class KeywordSearch:
         unmarked = [item for item in found.items if not self.is_marked(item)]
         if self.settings[LINK_CHECK] and unmarked and found.label is None:
             text = quoted(unmarked[0].text)
-            sentence = f"the link {text} has no “tag” or “key” in its attributes, and no label precedes it."
+            sentence = (
+                f"the link {text} does not look like a tag."
+                "\nIt needs “tag” or “key” in its address or attributes, or a label such as “Tags:” before the list."
+            )
             return False, (sentence, Test.switched_on(LINK_CHECK))
         return self.judge_length(found)
 
     def judge_length(self, found: ItemList) -> tuple[bool, Reason]:
         count, needed = len(found.items), self.settings[MIN_ITEMS]
-        sentence = f"it is a list of {counted(count, 'like item')}, and {needed} are needed."
+        verb = "was" if count == 1 else "were"
+        seen = f"this is a list of {found.size}" if count >= needed else f"only {found.size} {verb} found here"
+        sentence = f"{seen}. A list of keywords needs {needed}."
         return count >= needed, (sentence, Test(MIN_ITEMS, count, needed))
 
     def divide_down_to(self, found: ItemList, reason: Reason) -> Keywords:
@@ -164,14 +187,17 @@ class KeywordSearch:
             positions = self.tree.layout.positions[nodes]
             path = self.tree.path_to(int(positions.min()), int(positions.max()) + 1)
         alone = next((block for block in path if self.holds_only(block, nodes)), None)
-        for block in path[1:]:
+        for block, child in zip_longest(path[1:], path[2:]):
             if block is alone:
                 break
-            self.steps.append(Step("divide", Verdict.OPENED, block, "it holds the list and more, so it is divided."))
+            headline = f"{block.name} is divided into {counted(len(block.divide()), 'block')}"
+            sentence = "it holds the list and other text." + (f" The list is in {child.name}." if child else "")
+            self.steps.append(DIVIDE.step(Verdict.OPENED, block, headline, sentence, parts=block.divide(), focus=child))
         sentence, test = reason
         if path and alone is None:
-            sentence += f" It takes several parts of {path[-1].name} to hold it, since no separator sets it apart."
-        self.steps.append(Step("result", Verdict.TAKEN, alone or found.span, sentence, test))
+            sentence += f"\nNo block holds the list alone. It is spread over several parts of {path[-1].name}."
+        headline = f"{alone.title} holds the keywords" if alone else "The keywords are found"
+        self.steps.append(FIND_LIST.step(Verdict.TAKEN, alone or found.span, headline, sentence, test))
         words = list(dict.fromkeys(item.text for item in found.items))
         is_rel_tag = all("tag" in self.attribute(item, "rel").split() for item in found.items)
         origin = "rel=tag links" if is_rel_tag else "list on the page"

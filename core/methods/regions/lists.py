@@ -8,6 +8,7 @@ from itertools import islice, pairwise
 import numpy as np
 
 from blocklens.core.base.trace import Span
+from blocklens.core.base.wording import counted
 from blocklens.core.page.page import Page
 
 LABEL = re.compile(
@@ -36,6 +37,10 @@ class Item:
 class ItemList:
     items: list[Item]
     label: int | None
+
+    @property
+    def size(self) -> str:
+        return counted(len(self.items), "word" if self.items[0].link is None else "link")
 
     @property
     def span(self) -> Span:

@@ -24,15 +24,31 @@ BELOW = SECTION.share(
 
 def misplacement(snapshot: Snapshot, box: Box, settings: Values) -> Reason | None:
     """Returns why a box is not well placed, or None where it is."""
+    across, below = _offsets(snapshot, box)
+    if min(across, 0.5) > settings[ACROSS]:
+        return f"it lies too far to the side. {_across(across, settings)}", Test(ACROSS, across, settings[ACROSS])
+    if min(below, 0.5) > settings[BELOW]:
+        return f"it lies too low on the page. {_below(below, settings)}", Test(BELOW, below, settings[BELOW])
+    return None
+
+
+def placement(snapshot: Snapshot, box: Box, settings: Values) -> str:
+    """Returns both tests of a box's place with their numbers, one to a line."""
+    across, below = _offsets(snapshot, box)
+    return f"{_across(across, settings)}\n{_below(below, settings)}"
+
+
+def _offsets(snapshot: Snapshot, box: Box) -> tuple[float, float]:
     # One long line of code can widen a page far beyond what a reader takes for its width.
     width, height = snapshot.viewport[0], snapshot.size[1]
-    across = abs((max(box[0], 0) + min(box[2], width)) / 2 / width - 0.5)
-    below = (box[1] + box[3]) / 2 / height - 0.5
-    for setting, offset, where in ((ACROSS, across, "width to the side of"), (BELOW, below, "height below")):
-        limit = settings[setting]
-        if min(offset, 0.5) > limit:
-            sentence = (
-                f"its centre is {percent(offset)} of the page's {where} the middle, and {percent(limit)} is allowed."
-            )
-            return sentence, Test(setting, offset, limit)
-    return None
+    return abs((max(box[0], 0) + min(box[2], width)) / 2 / width - 0.5), (box[1] + box[3]) / 2 / height - 0.5
+
+
+def _across(offset: float, settings: Values) -> str:
+    return f"Its centre is {offset:.0%} of the page's width from the middle; {percent(settings[ACROSS])} is allowed."
+
+
+def _below(offset: float, settings: Values) -> str:
+    if offset < 0:
+        return "Its centre is in the upper half of the page."
+    return f"Its centre is {offset:.0%} of the page's height below the middle; {percent(settings[BELOW])} is allowed."

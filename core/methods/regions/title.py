@@ -1,13 +1,14 @@
 """Steps 1 and 2 of `regions`: split the page, find the heading that matches `<title>`, and divide down to it."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from blocklens.core.base.setting import Section, Values
-from blocklens.core.base.trace import Finding, Reason, Step, Test, Verdict, nearest_miss
-from blocklens.core.base.wording import percent, quoted
-from blocklens.core.methods.regions.placement import misplacement
+from blocklens.core.base.trace import Finding, Reason, Source, Step, Test, Verdict, nearest_miss
+from blocklens.core.base.wording import counted, percent, quoted
+from blocklens.core.methods.regions.placement import misplacement, placement
 from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import Box
 from blocklens.core.signals.headline import Headline
@@ -29,13 +30,20 @@ PROMINENT = SECTION.switch(
     "prominent_text", True, "Where no h1 or h2 matches, try other large or bold text.", title="Try large or bold text"
 )
 
+SPLIT = Source("regions", "201", "split the page")
+CHECK_PLACE = Source("regions", "401", "check where each block lies")
+MATCH = Source("regions", "402", "find the title's heading")
+DIVIDE = Source("regions", "403", "divide the title's block")
+DIVIDE_AGAIN = Source("regions", "407", "divide until the title is alone")
+TAKE = Source("regions", "406", "take the title")
+
 
 @dataclass(frozen=True, eq=False)
 class Title(Finding):
     def step_about(self, node: int) -> Step | None:
         step = super().step_about(node)
         if step is None and not self.texts:
-            return Step("heading", Verdict.REFUSED, None, "it is no h1, h2 or prominent text that matches <title>.")
+            return MATCH.step(Verdict.REFUSED, None, "", "it is not a heading that matches the page's <title>.")
         return step
 
 
@@ -55,26 +63,32 @@ class TitleSearch:
         others.sort(key=lambda text: -text.font_size)
         for text in headings + others:
             if self.headline.is_logo(text.text):
-                self.steps.append(
-                    Step("heading", Verdict.REFUSED, text.span, f"{quoted(text.text)} is the site's name.")
-                )
+                sentence = f"{quoted(text.text)} is the site's name."
+                self.steps.append(MATCH.step(Verdict.REFUSED, text.span, f"{_kind(text)} is passed over", sentence))
                 continue
             matches, reason = self.compare(text)
             if matches:
-                return self.divide_down_to(text, reason)
+                return self.divide_down_to(text, f"{_kind(text)} matches <title>", reason)
             if text.heading in ("h1", "h2"):
-                self.misses.append(Step("heading", Verdict.REFUSED, text.span, *reason))
+                self.misses.append(MATCH.step(Verdict.REFUSED, text.span, f"{_kind(text)} does not match", *reason))
                 self.steps.append(self.misses[-1])
         return self.without_match(headings)
 
     def well_placed_texts(self) -> list[ProminentText]:
-        searched = np.ones(len(self.page.snapshot), dtype=bool)
-        for block in self.first_split():
-            if fault := misplacement(self.page.snapshot, self.place_of(block), self.settings):
+        snapshot, blocks = self.page.snapshot, self.first_split()
+        if self.tree:
+            headline = f"The page is split into {counted(len(blocks), 'block')}"
+            sentence = f"VIPS cuts the page at its heaviest separators, in {counted(self.settings[ROUNDS], 'round')}."
+            self.steps.append(SPLIT.step(Verdict.NOTED, self.tree.root, headline, sentence, parts=blocks))
+        searched = np.ones(len(snapshot), dtype=bool)
+        for block in blocks:
+            place = self.place_of(block)
+            if fault := misplacement(snapshot, place, self.settings):
                 searched[block.nodes] = False
-                self.steps.append(Step("first split", Verdict.REFUSED, block, *fault))
+                self.steps.append(CHECK_PLACE.step(Verdict.REFUSED, block, f"{block.title} is not searched", *fault))
             else:
-                self.steps.append(Step("first split", Verdict.NOTED, block, "it is well placed, so it is searched."))
+                sentence = f"it is well placed.\n{placement(snapshot, place, self.settings)}"
+                self.steps.append(CHECK_PLACE.step(Verdict.NOTED, block, f"{block.title} is searched", sentence))
         return [text for text in self.page.once(find_prominent_texts) if searched[text.span.nodes[0]]]
 
     def first_split(self) -> list[Block]:
@@ -95,23 +109,41 @@ class TitleSearch:
     def compare(self, text: ProminentText) -> tuple[bool, Reason]:
         distance, limit = self.distance(text.text), self.settings[MAX_DISTANCE]
         sentence = (
-            f"the edit distance from {quoted(text.text)} to the page's declared title is {percent(distance)}, "
-            f"and {percent(limit)} is allowed."
+            f"{quoted(text.text)} differs from the page's declared title by {percent(distance)}; "
+            f"{percent(limit)} is allowed."
         )
         return distance <= limit, (sentence, Test(MAX_DISTANCE, distance, limit))
 
-    def divide_down_to(self, text: ProminentText, reason: Reason) -> Title:
+    def divide_down_to(self, text: ProminentText, headline: str, reason: Reason) -> Title:
+        sentence, test = reason
+        declared = self.page.snapshot.head.title
+        facts = f"\nThe page's <title> is {quoted(declared)}." if declared else ""
+        self.steps.append(MATCH.step(Verdict.NOTED, text.span, headline, sentence + facts, test))
+        result = f"{_kind(text)} is the title"
         if self.tree:
-            holders = list(self.tree.cover(text.span.nodes)[0].ancestors())
-            # The last of them is the page, which the first split has divided.
-            for block in reversed(holders[:-1]):
-                self.steps.append(
-                    Step("divide", Verdict.OPENED, block, "it holds the title and more, so it is divided.")
-                )
-        self.steps.append(Step("result", Verdict.TAKEN, text.span, *reason))
+            pieces = self.tree.cover(text.span.nodes)
+            self.trace_divisions(pieces[0])
+            result = f"{pieces[0].title} is the title" if len(pieces) == 1 else result
+        self.steps.append(TAKE.step(Verdict.TAKEN, text.span, result, sentence, test))
         return Title(text.span.nodes, self.steps, [text.text], origins=[text.origin])
+
+    def trace_divisions(self, found: Block) -> None:
+        path, split = [*reversed(list(found.ancestors())), found], set(self.first_split())
+        # The first split has divided those above the block that it made.
+        start = next((depth for depth, block in enumerate(path) if block in split), len(path))
+        source = DIVIDE
+        for block, child in pairwise(path[start:]):
+            headline = f"{block.title} is divided into {counted(len(block.divide()), 'block')}"
+            rest = "and nothing else" if child is found else "and more, so it is divided next"
+            sentence = f"the title is in {child.name} (step 404).\n{child.name} holds the title {rest} (step 405)."
+            self.steps.append(source.step(Verdict.OPENED, block, headline, sentence, parts=block.divide(), focus=child))
+            source = DIVIDE_AGAIN
 
     def without_match(self, headings: list[ProminentText]) -> Title:
         sentence = "no heading matches <title>." if self.headline.declared else "the page has no <title> to match."
-        self.steps.append(Step("result", Verdict.REFUSED, None, sentence))
+        self.steps.append(MATCH.step(Verdict.REFUSED, None, "No title is found", sentence))
         return Title(steps=self.steps, nearest_miss=nearest_miss(self.misses))
+
+
+def _kind(text: ProminentText) -> str:
+    return f"An {text.heading}" if text.heading else "A prominent text"

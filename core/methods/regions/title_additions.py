@@ -55,11 +55,13 @@ class TitleSearchWithAdditions(TitleSearch):
         h1s = [text for text in h1s if not headline.is_logo(text.text) and not headline.names_site(text.text)]
         if h1s and self.settings[ANY_H1]:
             largest = max(h1s, key=lambda text: (text.font_size, -round(self.distance(text.text), 1)))
-            sentence = "nothing matches <title>, and this is the largest h1."
-            return self.divide_down_to(largest, (sentence, Test.switched_on(ANY_H1)))
+            sentence = "no heading matches <title>, and this is the largest h1."
+            return self.divide_down_to(largest, "The largest h1 is chosen", (sentence, Test.switched_on(ANY_H1)))
         if headline.declared and self.settings[DECLARED]:
             sentence = "no heading on the page matches, so the title is <title> without the site's name."
-            self.steps.append(Step("result", Verdict.NOTED, None, sentence, Test.switched_on(DECLARED)))
+            self.steps.append(
+                Step("result", Verdict.NOTED, None, sentence, Test.switched_on(DECLARED), headline="<title> is used")
+            )
             miss = nearest_miss(self.misses)
             return Title(steps=self.steps, texts=[headline.declared], origins=["<title>"], nearest_miss=miss)
         return super().without_match(headings)

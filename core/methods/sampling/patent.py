@@ -10,14 +10,15 @@
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
+from blocklens.core.base.nodes import Nodes, no_nodes
 from blocklens.core.base.setting import Section, Values
-from blocklens.core.base.trace import Finding, Step, Test, Verdict
-from blocklens.core.base.wording import percent
+from blocklens.core.base.trace import Finding, Source, Step, Test, Verdict
+from blocklens.core.base.wording import counted
 from blocklens.core.page.snapshot import Snapshot
 from blocklens.core.vips.block import Block
 from blocklens.core.vips.tree import Tree
@@ -53,6 +54,16 @@ MIN_PROBABILITY = SECTION.share(
     title="Share of draws needed",
     is_main=True,
 )
+
+REPAIR = Source("sampling", "", "repair the HTML")
+SEGMENT = Source("sampling", "101", "find the semantic blocks")
+LAY_GRID = Source("sampling", "102", "cut the page into equal cells")
+DRAW = Source("sampling", "103", "draw cells at random")
+LOCATE = Source("sampling", "104", "find each drawn cell's block")
+ESTIMATE = Source("sampling", "105", "work out the probabilities")
+TAKE = Source("sampling", "106", "take the likely blocks")
+# So many draws get steps of their own. The rest are shown in batches.
+_SINGLE_DRAWS = 3
 
 
 @dataclass(frozen=True)
@@ -91,6 +102,15 @@ class Grid:
         return [Estimate(block, hits[i], max(len(drawn), 1), exact[i]) for i, block in enumerate(self.blocks)]
 
 
+@dataclass(frozen=True, eq=False)
+class Cell:
+    grid: Grid
+    row: int
+    column: int
+    name: str = "cell"
+    nodes: Nodes = field(default_factory=no_nodes)
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class SampledBody(Finding):
     grid: Grid
@@ -99,10 +119,7 @@ class SampledBody(Finding):
 
 def find_body(snapshot: Snapshot, tree: Tree, settings: Values) -> SampledBody:
     grid = _draw(snapshot, tree.leaves(settings[DOC]), settings)
-    sentence = (
-        f"{len(grid.blocks)} blocks reach DoC {settings[DOC]}, under a grid of {grid.columns} by {grid.rows} cells."
-    )
-    steps = [Step("grid", Verdict.NOTED, None, sentence, progress=0), *_steps_of_draws(grid)]
+    steps = [*_steps_before_draws(grid, tree.root, settings[DOC]), *_steps_of_draws(grid, tree.root)]
 
     needed, taken = settings[MIN_PROBABILITY], []
     estimates = sorted(grid.estimates(), key=lambda estimate: -estimate.hits)
@@ -110,34 +127,78 @@ def find_body(snapshot: Snapshot, tree: Tree, settings: Values) -> SampledBody:
         passes = one.probability >= needed
         if passes:
             taken.append(one.block)
-        sentence = (
-            f"{one.hits:,} of {one.draws:,} draws hit it: {one.probability:.1%} ± {one.standard_error:.1%} "
-            f"(exactly {one.exact:.1%}), and {needed:.1%} is needed."
-        )
-        test = Test(MIN_PROBABILITY, one.probability, needed)
-        steps.append(Step("probability", Verdict.TAKEN if passes else Verdict.REFUSED, one.block, sentence, test))
+        steps.append(_step_of_estimate(one, needed, passes))
     if taken:
         return SampledBody(np.sort(np.concatenate([block.nodes for block in taken])), steps, grid=grid, taken=taken)
     if estimates:
         miss = estimates[0]
         sentence = f"no block reaches {needed:.1%}; the nearest is {miss.block.name}, at {miss.probability:.1%}."
         test = Test(MIN_PROBABILITY, miss.probability, needed)
-        steps.append(Step("result", Verdict.REFUSED, miss.block, sentence, test))
+        steps.append(TAKE.step(Verdict.REFUSED, miss.block, "No body is found", sentence, test))
     else:
-        steps.append(Step("result", Verdict.REFUSED, None, "the page shows nothing."))
+        steps.append(TAKE.step(Verdict.REFUSED, None, "No body is found", "the page shows nothing."))
     return SampledBody(steps=steps, grid=grid, taken=[])
 
 
-def _steps_of_draws(grid: Grid) -> list[Step]:
-    total, steps = len(grid.draws), []
-    milestones = [count for count in (1, 3, 10, 30, 100, 300, 1000, 3000, 10000) if count < total]
-    for count in (*milestones, total):
+def _steps_before_draws(grid: Grid, page: Block, doc: int) -> list[Step]:
+    repair = "the browser has closed the open tags. Scripts and comments are left out."
+    segment = f"VIPS divides each block until its degree of coherence (DoC) is {doc} or more, on a scale of 1 to 10."
+    cells = (
+        f"there are {grid.columns} across and {grid.rows} down, each {grid.cell_width:.0f} × {grid.cell_height:.0f} px."
+    )
+    blocks = counted(len(grid.blocks), "semantic block")
+    return [
+        REPAIR.step(Verdict.NOTED, None, "The HTML is repaired", repair),
+        SEGMENT.step(Verdict.NOTED, page, f"The page has {blocks}", segment, parts=grid.blocks),
+        LAY_GRID.step(Verdict.NOTED, page, f"The page is cut into {counted(len(grid.owners), 'cell')}", cells),
+    ]
+
+
+def _steps_of_draws(grid: Grid, page: Block) -> list[Step]:
+    total = len(grid.draws)
+    steps = [step for count in range(1, min(total, _SINGLE_DRAWS) + 1) for step in _steps_of_one_draw(grid, count)]
+    batches = [count for count in (10, 100, 1000, 10000) if count < total]
+    for count in (*batches, total) if total > _SINGLE_DRAWS else ():
         hits = np.bincount(grid.owners[grid.draws[:count]], minlength=len(grid.blocks) + 1)[:-1]
-        sentence = f"{count:,} of {total:,} cells are drawn"
+        sentence = f"{hits.sum():,} of them hit a block."
         if hits.any():
-            sentence += f", and {grid.blocks[int(hits.argmax())].name} leads with {percent(hits.max() / count)}"
-        steps.append(Step("draws", Verdict.NOTED, None, f"{sentence}.", progress=count))
-    return steps
+            sentence += f" {grid.blocks[int(hits.argmax())].title} has the most hits: {hits.max():,}."
+        headline = f"{count:,} of {total:,} cells are drawn"
+        steps.append(DRAW.step(Verdict.NOTED, page, headline, sentence, progress=count))
+    sentence = (
+        f"it is the block's hits, divided by the {counted(total, 'draw')}. It estimates the block's share of the page."
+        "\nThe figure after ± is the estimate's standard error."
+    )
+    return [*steps, ESTIMATE.step(Verdict.NOTED, page, "Each block has a probability", sentence, progress=total)]
+
+
+def _steps_of_one_draw(grid: Grid, count: int) -> list[Step]:
+    drawn = int(grid.draws[count - 1])
+    cell, owner = Cell(grid, *divmod(drawn, grid.columns)), int(grid.owners[drawn])
+    sentence = (
+        f"it is in column {cell.column + 1} and row {cell.row + 1}. "
+        "Every cell is equally likely, and may be drawn again."
+    )
+    draw = DRAW.step(Verdict.NOTED, cell, f"Cell {count} is drawn", sentence, progress=count)
+    if owner == len(grid.blocks):
+        sentence = "no block lies under the cell's centre, so the draw counts for none."
+        return [draw, LOCATE.step(Verdict.NOTED, cell, f"Cell {count} hits no block", sentence)]
+    block = grid.blocks[owner]
+    sentence = f"the cell's centre lies in {block.name}, so that block gets one hit."
+    return [
+        draw,
+        LOCATE.step(Verdict.NOTED, block, f"Cell {count} hits {block.name}", sentence, parts=[cell], focus=cell),
+    ]
+
+
+def _step_of_estimate(one: Estimate, needed: float, passes: bool) -> Step:
+    sentence = (
+        f"{one.probability:.1%} of the draws hit it ({one.hits:,} of {one.draws:,}); {needed:.1%} is needed."
+        f"\nThe standard error is {one.standard_error:.1%}. Its exact share of the cells is {one.exact:.1%}."
+    )
+    verdict, result = (Verdict.TAKEN, "is body") if passes else (Verdict.REFUSED, "is not body")
+    test = Test(MIN_PROBABILITY, one.probability, needed)
+    return TAKE.step(verdict, one.block, f"{one.block.title} {result}", sentence, test)
 
 
 def _draw(snapshot: Snapshot, blocks: list[Block], settings: Values) -> Grid:
