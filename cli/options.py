@@ -38,50 +38,69 @@ Folder = Annotated[
 _METHOD_CHOICES = f"One of {', '.join(METHODS)}, or your own MODULE:FUNCTION."
 MethodName = Annotated[
     str | None,
-    typer.Option("--method", metavar="NAME", help=f"{_METHOD_CHOICES} By default the file's, or {DEFAULT_METHOD}."),
+    typer.Option(
+        "--method", metavar="NAME", help=f"{_METHOD_CHOICES} Default: the settings file's, or {DEFAULT_METHOD}."
+    ),
 ]
 Predictions = Annotated[
-    Path | None, typer.Option("--predictions", metavar="FILE.jsonl", help="Stored results, in place of a method.")
+    Path | None,
+    typer.Option(
+        "--predictions", metavar="FILE.jsonl", help="Use the results stored in this file instead of running a method."
+    ),
 ]
 AsDescribed = Annotated[
-    bool, typer.Option("--as-described", help="Run a patent's method with none of our additions. Sets as_described.")
+    bool, typer.Option("--as-described", help="Run a patent's method without our additions (as_described=true).")
 ]
 NoRender = Annotated[
     bool,
     typer.Option(
         "--no-render",
-        help="Read the markup with no browser. Clears page.render, and keeps the method.",
+        help="Read the HTML without a browser, which is much faster (page.render=false).",
     ),
 ]
-SettingsFile = Annotated[Path | None, typer.Option("--settings", metavar="FILE.toml", help="A settings file.")]
-ModelFile = Annotated[Path | None, typer.Option("--model", metavar="MODEL", help="A model from `train`, for auto.")]
-Values = Annotated[
-    list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="One setting, over the file's. May be repeated.")
+SettingsFile = Annotated[
+    Path | None, typer.Option("--settings", metavar="FILE.toml", help="Read the settings from this TOML file.")
 ]
-Jobs = Annotated[int, typer.Option("--jobs", min=1, max=256, metavar="N", help="Pages to work on at once.")]
+ModelFile = Annotated[
+    Path | None, typer.Option("--model", metavar="MODEL", help="Have auto use this model, which `train` wrote.")
+]
+Values = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="NAME=VALUE", help="Change one setting, overriding the file. May be repeated."),
+]
+Jobs = Annotated[int, typer.Option("--jobs", min=1, max=256, metavar="N", help="How many pages to work on at once.")]
 Timeout = Annotated[
     float,
-    typer.Option("--timeout", min=0.1, max=3600, metavar="SECONDS", help="How long all the work on a page may take."),
+    typer.Option("--timeout", min=0.1, max=3600, metavar="SECONDS", help="The time allowed for each page, in seconds."),
 ]
-UserAgent = Annotated[str, typer.Option("--user-agent", metavar="TEXT", help="What the browser calls itself.")]
+UserAgent = Annotated[
+    str, typer.Option("--user-agent", metavar="TEXT", help="The User-Agent header that the browser sends.")
+]
 Encoding = Annotated[
     str, typer.Option("--encoding", metavar="NAME", help="Read saved pages in this encoding, whatever they declare.")
 ]
 Url = Annotated[str, typer.Option("--url", metavar="URL", help="The address that one saved page came from.")]
 Viewport = Annotated[
-    str | None, typer.Option("--viewport", metavar="desktop|phone|WxH", help="Sets page.width and page.height.")
+    str | None,
+    typer.Option(
+        "--viewport", metavar="desktop|phone|WxH", help="The size of the browser's window (page.width and page.height)."
+    ),
 ]
-Scripts = Annotated[bool, typer.Option("--scripts", help="Run a saved page's scripts. Sets page.scripts.")]
-Remote = Annotated[bool, typer.Option("--remote", help="Let a saved page reach the network. Sets page.remote.")]
-WithMarkdown = Annotated[bool, typer.Option("--markdown", help="Put Markdown in each record. Sets output.markdown.")]
+Scripts = Annotated[bool, typer.Option("--scripts", help="Run a saved page's scripts (page.scripts=true).")]
+Remote = Annotated[bool, typer.Option("--remote", help="Let a saved page use the network (page.remote=true).")]
+WithMarkdown = Annotated[bool, typer.Option("--markdown", help="Put Markdown in each record (output.markdown=true).")]
 FrontMatter = Annotated[
-    bool, typer.Option("--front-matter", help="Start Markdown with the metadata. Sets output.front_matter.")
+    bool, typer.Option("--front-matter", help="Start Markdown with the metadata (output.front_matter=true).")
 ]
-NoLinks = Annotated[bool, typer.Option("--no-links", help="Keep only the text of links. Clears output.links.")]
-NoPictures = Annotated[bool, typer.Option("--no-pictures", help="Leave pictures out. Clears output.pictures.")]
-NoTables = Annotated[bool, typer.Option("--no-tables", help="Leave tables out. Clears output.tables.")]
-Output = Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="By default, standard output.")]
-Resume = Annotated[bool, typer.Option("--resume", help="Keep the records that the -o file has, and do the rest.")]
+NoLinks = Annotated[bool, typer.Option("--no-links", help="Keep only the text of links (output.links=false).")]
+NoPictures = Annotated[bool, typer.Option("--no-pictures", help="Leave pictures out (output.pictures=false).")]
+NoTables = Annotated[bool, typer.Option("--no-tables", help="Leave tables out (output.tables=false).")]
+Output = Annotated[
+    Path | None, typer.Option("--output", "-o", metavar="FILE", help="The file to write. Default: standard output.")
+]
+Resume = Annotated[
+    bool, typer.Option("--resume", help="Go on with an interrupted run: skip the pages that the -o file has.")
+]
 RetryFailed = Annotated[bool, typer.Option("--retry-failed", help="Resume, and also try the failed pages again.")]
 Scheduler = Annotated[str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster.")]
 Annotator = Annotated[str | None, typer.Option("--annotator", metavar="NAME", help="Use this person's labels.")]
@@ -111,7 +130,7 @@ class MethodFlags(SettingsFlags):
 
     def with_predictions(self, predictions: Path | None) -> "MethodFlags":
         if self.method and predictions:
-            raise SettingsError("--predictions takes the place of a method, so it cannot go with --method.")
+            raise SettingsError("--predictions cannot go with --method, since it takes the place of a method.")
         return replace(self, method=predictions_method(predictions)) if predictions else self
 
 

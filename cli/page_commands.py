@@ -55,7 +55,11 @@ def extract(
     pages: options.PageFlags,
     batch: options.BatchFlags,
     format: Annotated[
-        str | None, typer.Option(metavar="|".join(FORMATS), help="By default what the name after -o says, or jsonl.")
+        str | None,
+        typer.Option(
+            metavar="|".join(FORMATS),
+            help="The output's format. Default: the one that the -o file's ending names, or jsonl.",
+        ),
     ] = None,
 ) -> int:
     """Write each page's title, body and keywords."""

@@ -41,13 +41,17 @@ from blocklens.core.workspace.folder import Workspace, create_workspace, is_work
 from blocklens.core.workspace.snapshots import SnapshotCache
 
 Goal = Annotated[
-    str | None, typer.Option(metavar="|".join(goals()), help="The figure. By default the first with labels.")
+    str | None,
+    typer.Option(metavar="|".join(goals()), help="The field whose score counts. Default: the first with labels."),
 ]
 GoalOrAll = Annotated[
     str | None,
-    typer.Option(metavar="|".join([*goals(), "all"]), help="The figure, or all. By default the first with labels."),
+    typer.Option(
+        metavar="|".join([*goals(), "all"]),
+        help="The field whose score counts, or all. Default: the first with labels.",
+    ),
 ]
-SettingsOutput = Annotated[Path, typer.Option("--output", "-o", metavar="FILE.toml", help="Where to write.")]
+SettingsOutput = Annotated[Path, typer.Option("--output", "-o", metavar="FILE.toml", help="The file to write.")]
 
 
 def add(
@@ -57,7 +61,7 @@ def add(
     blind: Annotated[bool, typer.Option("--blind", help="Show annotators nothing but their own labels.")] = False,
     processes: options.Jobs = 1,
 ) -> int:
-    """Freeze pages into a workspace, which is made if need be."""
+    """Save copies of pages in a workspace. The workspace is created if it does not exist."""
     loading = reading.loading(inputs)
     is_new = not is_workspace(folder)
     create_workspace(folder)
@@ -84,7 +88,8 @@ def evaluate(
     csv: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="Write each page's scores.")] = None,
     worst: Annotated[int, typer.Option(min=0, metavar="N", help="List the N worst pages.")] = 0,
     fail_under: Annotated[
-        float | None, typer.Option(min=0, max=1, metavar="SCORE", help="Exit with 1 where the goal's figure is lower.")
+        float | None,
+        typer.Option(min=0, max=1, metavar="SCORE", help="Exit with 1 if the goal's score is lower than this."),
     ] = None,
     goal: GoalOrAll = None,
     annotator: options.Annotator = None,
@@ -112,7 +117,7 @@ def evaluate(
         print_messages([fine_tuning.seen_warning(entries, scores, chosen)])
     unlabelled = sum(scores[one.id].of(wanted[0]) is None and wanted[0] not in one.disputed for one in entries)
     if unlabelled and not is_for_all:
-        print_messages([f"The figure for {wanted[0]} leaves out {counted(unlabelled, 'page')} with no label for it."])
+        print_messages([f"The score for {wanted[0]} leaves out {counted(unlabelled, 'page')} with no label for it."])
     exact = figures(entries, scores)
     found = {name: round(value, 3) for name, value in exact.items()}
     ranked = lowest_first(scores, wanted)[:worst]
@@ -139,7 +144,8 @@ def tune(
     settings: options.MethodFlags,
     goal: Goal = None,
     trials: Annotated[
-        int, typer.Option(min=0, metavar="N", help="After each setting is tried alone.")
+        int,
+        typer.Option(min=0, metavar="N", help="How many combinations to try, after each setting has been tried alone."),
     ] = tuning.DEFAULT_TRIALS,
     as_json: options.AsJson = False,
     processes: options.Jobs = 1,
@@ -189,10 +195,13 @@ def rules(
 
 def train(
     folders: Annotated[list[Path], typer.Argument(metavar="WORKSPACE...", help="Workspaces, or corpus folders.")],
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="MODEL", help="Where to write.")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="MODEL", help="The file to write.")],
     is_further: Annotated[
         bool | None,
-        typer.Option("--further/--from-scratch", help="By default further, unless all are plain corpus folders."),
+        typer.Option(
+            "--further/--from-scratch",
+            help="Build on an existing model, or start from scratch. Default: further, except on corpus folders.",
+        ),
     ] = None,
     model: Annotated[Path | None, typer.Option(metavar="MODEL", help="The model to train further.")] = None,
     processes: options.Jobs = 1,
@@ -226,16 +235,16 @@ def train(
     sites, unused = counted(len({one.site for one in bodies}), "site"), len(examples) - len(bodies)
     print_results(f"Trained from scratch on the bodies of {counted(len(bodies), 'page')} from {sites}.")
     if unused:
-        print_results(f"{unused:,} more have no true body, or show too little of it.")
+        print_results(f"{unused:,} more were left out: they have no labelled body, or show too little of it.")
     if len(bodies) < 500:
-        print_results("That is few: --further builds on the shipped model, and compares the two.")
+        print_results("That is very few. Try --further, which builds on the shipped model and compares the two.")
     return int(len(examples) < len(found) or any(one.problems for one in workspaces))
 
 
 def export(
     folder: options.Folder,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FOLDER", help="A new or empty folder.")],
-    format: Annotated[str, typer.Option(metavar="|".join(exports.EXPORTS), help="What to write.")] = "corpus",
+    format: Annotated[str, typer.Option(metavar="|".join(exports.EXPORTS), help="The format to export.")] = "corpus",
     annotator: options.Annotator = None,
     every_annotator: Annotated[
         bool, typer.Option("--every-annotator", help="Also write each annotator's own labels, under annotators/.")
@@ -243,7 +252,7 @@ def export(
     processes: options.Jobs = 1,
     timeout: options.Timeout = DEFAULT_TIMEOUT,
 ) -> int:
-    """Write a workspace's accepted labels in another form."""
+    """Write a workspace's accepted labels in another format."""
     if format.lower() not in exports.EXPORTS:
         raise SettingsError(f"There is no format {format!r}; choose from {', '.join(exports.EXPORTS)}.")
     workspace = open_workspace(folder, annotator)
@@ -288,7 +297,7 @@ def _chosen_goal(given: str | None, entries: list[Entry], settings: Settings) ->
         raise WorkspaceError(f"No page has accepted labels for {given!r}; there are some for {', '.join(labelled)}.")
     goal = given.lower() if given else labelled[0]
     if not given and goal != "body":
-        print_messages([f"No page has a label for its body, so the figure to go by is {goal}."])
+        print_messages([f"No page has a label for its body, so the score for {goal} is used."])
     if goal == "segments":
         require_browser(settings, "Scoring blocks")
     return goal

@@ -107,7 +107,7 @@ def test_a_body_under_a_wrong_key_is_told(call, corpus):
     truth.write_bytes(truth.read_bytes().replace(b'"body"', b'"articleBody"'))
     messages = call("evaluate", corpus, "--fail-under", 0.5, "--no-render")[2]
     assert "does not read: 'articleBody'" in messages
-    assert "No page has a label for its body, so the figure to go by is title." in messages
+    assert "No page has a label for its body, so the score for title is used." in messages
 
 
 def test_adding_lists_the_folder_once_and_reads_each_page_once(workspace, monkeypatch):

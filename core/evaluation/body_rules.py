@@ -27,7 +27,7 @@ _ELEMENTS, _ALIKE, _STARTS, _MOST_RULES = 60, 2, 5, 8
 _RISKIEST = 5.0
 _ERROR_A_PAGE, _LEAST_GAIN = 0.04, 0.008
 # A rule with a good class name has to gain so much F1 on one page. A riskier one pays by the square of its risk.
-_PRICES = {"only": 0.005, "keep": 0.006, "drop": 0.003}
+_PENALTIES = {"only": 0.005, "keep": 0.006, "drop": 0.003}
 # A name that marks the body so many times over, as a thread's posts do, is no accident.
 _REPEATED, _DISCOUNT = 3, 0.1
 
@@ -36,7 +36,7 @@ _REPEATED, _DISCOUNT = 3, 0.1
 class Move:
     kind: str
     selector: str
-    price: float
+    penalty: float
     """The rule has to gain this much F1."""
     mask: Mask
 
@@ -47,8 +47,8 @@ def plans_for(results: Sequence[Analysis], bodies: Sequence[str]) -> list[list[M
     wanted = site.true > site.size / 2
     apart = site.mask_of([result.findings["title"].nodes for result in results]) & ~site.present
     onlies = [replace(move, mask=move.mask & ~apart) for move in site.moves("only", wanted & ~apart)]
-    exact = sorted(onlies, key=lambda move: move.price - site.f1(site.body_after([move])))
-    generous = sorted(onlies, key=lambda move: move.price - site.promise(move.mask))
+    exact = sorted(onlies, key=lambda move: move.penalty - site.f1(site.body_after([move])))
+    generous = sorted(onlies, key=lambda move: move.penalty - site.promise(move.mask))
     starts = list(dict.fromkeys([*exact[:_STARTS], *generous[:_STARTS]]))
     reached = np.logical_or.reduce([site.present, *(move.mask for move in starts)])
     moves = site.moves("keep", wanted & ~site.present) + site.moves("drop", ~wanted & reached)
@@ -57,7 +57,7 @@ def plans_for(results: Sequence[Analysis], bodies: Sequence[str]) -> list[list[M
 
 
 def best_plan(plans: Sequence[list[Move]], f1_with: Callable[[list[Move]], float], pages: int) -> list[Move]:
-    """Scores the plans in earnest. The best is empty where none is worth its price."""
+    """Returns the plan that gains most after its penalties, or an empty one where none gains anything."""
     before = f1_with([])
     highest = before + _LEAST_GAIN / pages
     best: list[Move] = []
@@ -66,9 +66,9 @@ def best_plan(plans: Sequence[list[Move]], f1_with: Callable[[list[Move]], float
         # A later rule may have made an earlier one needless.
         for move in plan if len(plan) > 1 else ():
             rest = [other for other in plan if other is not move]
-            if (without := f1_with(rest)) > after - move.price:
+            if (without := f1_with(rest)) > after - move.penalty:
                 plan, after = rest, without
-        worth = after - sum(move.price for move in plan)
+        worth = after - sum(move.penalty for move in plan)
         if worth > highest and _is_trusted(plan, before, after, pages):
             best, highest = plan, worth
     return best
@@ -88,11 +88,11 @@ def _grown(site: "_Site", plan: list[Move], moves: Sequence[Move]) -> list[Move]
         served = site.pages_in(*(move.mask for move in plan if move.kind == "only"))
         moves = [move for move in moves if move.kind != "only" or not (served & site.pages_in(move.mask)).any()]
         present = site.f1(site.body_after(plan))
-        gains = [site.f1(site.body_after([*plan, move])) - present - move.price for move in moves]
+        gains = [site.f1(site.body_after([*plan, move])) - present - move.penalty for move in moves]
         if max(gains, default=0) <= 0:
             break
         plan = [*plan, moves[int(np.argmax(gains))]]
-        moves = [move for move, gain in zip(moves, gains, strict=True) if gain > -move.price]
+        moves = [move for move, gain in zip(moves, gains, strict=True) if gain > -move.penalty]
     return plan
 
 
@@ -148,10 +148,10 @@ class _Site:
             # Words that only one page has are its own, and not the site's.
             if is_by_words(selector) and self.pages_in(mask).sum() < 2:
                 continue
-            price = _PRICES[kind] * risks[selector] ** 2 / len(self.pages) ** 0.5
+            penalty = _PENALTIES[kind] * risks[selector] ** 2 / len(self.pages) ** 0.5
             if kind == "only" and risks[selector] < NAMED and sum(len(one.shown) for one in matches) >= _REPEATED:
-                price *= _DISCOUNT
-            moves.setdefault(mask.tobytes(), Move(kind, selector, price, mask))
+                penalty *= _DISCOUNT
+            moves.setdefault(mask.tobytes(), Move(kind, selector, penalty, mask))
         return list(moves.values())
 
     def _elements_holding(self, sought: Mask) -> Iterator[tuple[Page, int]]:

@@ -69,7 +69,7 @@ def _write(workers: WorkerPool, job: "_Export", entries: Sequence[Entry], progre
     form, folder = job.form, job.folder
     (folder / {"corpus": "pages", "zyte": "html", "html": ""}[form]).mkdir(parents=True, exist_ok=True)
     outcomes: list[_Outcome] = []
-    for outcome in workers.map(job, entries, lambda one: (None, f"{one.path} ended the process that read it.")):
+    for outcome in workers.map(job, entries, lambda one: (None, f"{one.path} crashed the process that read it.")):
         outcomes.append(outcome)
         progress(len(outcomes), len(entries))
     records = [record for record, _ in outcomes if record]

@@ -143,7 +143,7 @@ class Labels:
         if not isinstance(own, dict):
             raise ValueError("is damaged: its fields must be an object")
         if unknown := found.keys() - {*_KEYS, *FIELDS}:
-            raise ValueError(f"is damaged: {min(unknown)!r} is no field of a label file")
+            raise ValueError(f"is damaged: {min(unknown)!r} is not a field of a label file")
         fields = {name: _passages(found[name]) for name in FIELDS if name in found}
         # A file may have only a space, or nothing, between two items of a list.
         fields |= {name: items_apart(passages) for name, passages in fields.items() if FIELDS[name].type.is_list}

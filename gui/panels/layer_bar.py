@@ -13,13 +13,13 @@ from blocklens.gui.panels.level_chooser import LevelChooser
 from blocklens.gui.widgets.parts import button, column, named, row, shrinking
 
 _KEYS = {
-    "content": "Click or drag: in or out · <b>, .</b> pick the paragraph before or after · <b>C</b> clear the body"
+    "content": "Click or drag to add or remove text · <b>, .</b> previous, next paragraph · <b>C</b> clear the body"
     " · <b>E</b> the engine’s answer",
     "blocks": "Click a block, Shift+click more, or drag · <b>E</b> the engine’s blocks",
     "settle": "<b>1</b>, <b>2</b> … take that side · <b>, .</b> the difference before or after · <b>Enter</b> settle",
 }
 _BLIND_KEYS = {
-    "content": "Click or drag: in or out · <b>W N</b> wider, narrower · <b>E</b> start again · <b>Enter</b> accept",
+    "content": "Click or drag to mark · <b>W N</b> wider, narrower · <b>E</b> start again · <b>Enter</b> accept",
     "blocks": "Click or drag, widen with <b>W</b>, and make a block with <b>M</b>",
 }
 

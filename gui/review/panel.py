@@ -42,7 +42,7 @@ class PagesPanel(QWidget):
         self.progress.setFixedHeight(self.fontMetrics().lineSpacing() + 2)
         self.pause = button("", "", self._toggle_pause, flat=True)
         self.score, self.goal = named(Line(), "Score of the pages"), named(QComboBox(), "Figure")
-        self.goal.setToolTip("The figure that the list, the plot and auto-tune go by")
+        self.goal.setToolTip("The score that the list, the plot and auto-tune use")
         self.goal.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.notes = plain_label(dim=True)
         self.harm, self.effect, self.notice = plain_label(bold=True), plain_label(), QFrame()
@@ -155,7 +155,7 @@ class PagesPanel(QWidget):
         self.notice.setVisible(session.has_change and not self._inspection.is_blind)
         self.harm.setText(overview.harm)
         self.harm.setVisible(bool(overview.harm))
-        self.effect.setText(overview.effect if session.is_current else "The change is being tried.")
+        self.effect.setText(overview.effect if session.is_current else "Trying the change on the pages…")
         self._show_progress()
         self._show_score()
         self._show_notes()
@@ -212,7 +212,7 @@ class PagesPanel(QWidget):
         session = self._session
         notes, others = session.passed_over[:1], len(session.passed_over) - 1
         if others > 0:
-            notes.append(f"Records are also passed over in {counted(others, 'more archive')}.")
+            notes.append(f"Records were also skipped in {counted(others, 'more archive')}.")
         if session.workspace and not (session.pages.entries or session.crawl_name):
             notes.append("There are no pages yet. Add some from the Workspace menu, or drop files here.")
         if not self._inspection.is_blind:

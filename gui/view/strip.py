@@ -24,7 +24,7 @@ class Strip(QWidget):
         self._page_height = 1.0
         self._in_sight = (0.0, 1.0)
         self.setAccessibleName("Where the results lie")
-        self.setToolTip("Where the body and the other fields lie on the page. Click to go there.")
+        self.setToolTip("Where the body and the other fields are on the whole page. Click to go there.")
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         for signal in (
             inspection.result_changed,

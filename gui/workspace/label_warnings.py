@@ -9,7 +9,7 @@ def on_accepting(labels: Labels, answer: Labels | None) -> str:
     if labels.status == "accepted":
         return ""
     if labels.text("body") == "" and (answer is None or answer.text("body")):
-        return "The body is empty, which says that the page has no main content. Accept again if that is so."
+        return "The body is empty. Accept again to confirm that the page has no main content."
     if labels.text("title") == "" and (answer is None or answer.text("title")):
         found = ", though the engine finds one" if answer else ""
         return f"The title is empty{found}. Accept again to leave the page without one."
@@ -34,5 +34,5 @@ def on_emptying(saved: Labels) -> str:
 
 def on_skipping(saved: Labels) -> str:
     if saved.status == "accepted" or (saved.blocks_accepted and saved.status != "skipped"):
-        return "This page has accepted labels. Skip it again to take it out of the truth."
+        return "This page has accepted labels. Skip it again to stop using them for scores."
     return ""

@@ -248,8 +248,8 @@ class WorkspaceSession(QObject):
         """`evaluate` holds an approved page to the saved settings, so they must be those that gave its result."""
         if self.has_unsaved_settings and self._has_unseen_settings:
             self._inspection.failed.emit(
-                "The page is approved, but the workspace has other settings, and `evaluate` uses those. "
-                "Save settings replaces them with the present ones."
+                "The page is approved. `evaluate` will use the workspace's saved settings, which differ from yours. "
+                "Choose Save settings to replace them."
             )
         elif self.has_unsaved_settings:
             self.save_settings(occasion="Approved.")
