@@ -40,11 +40,15 @@ def report(
     since: Annotated[
         Path | None, typer.Option(metavar="OLD.jsonl", help="Add what changed against this output of `extract`.")
     ] = None,
+    approved: Annotated[
+        Path | None,
+        typer.Option(metavar="WORKSPACE", help="Hold the pages that are approved there against their labels."),
+    ] = None,
     processes: options.Jobs = 1,
     scheduler: options.Scheduler = None,
 ) -> int:
     """List each site's suspect pages, its duplicates and its rules' matches."""
-    workspace = _workspace_of(None, inputs, settings.file)
+    workspace = _workspace_of(approved, inputs, settings.file)
     chosen = settings.read(*pages.assignments(), folder=workspace.folder if workspace else None)
     if workspace:
         print_messages([*workspace.problems, *filter(None, [note_on_permissions(workspace.folder, chosen)])])

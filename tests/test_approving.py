@@ -104,6 +104,20 @@ def test_approving_an_address_again_offers_to_replace_its_copy(
     assert call("evaluate", folder, "--goal", "all", "--fail-under", "1")[0] == 0
 
 
+def test_undo_brings_back_an_approval_that_was_replaced(window, make_window, crawl, qtbot, tmp_path, monkeypatch):
+    window.close()
+    crawl.write_text(crawl.read_text().replace("barges", "yachts"))
+    monkeypatch.setattr(QMessageBox, "question", lambda *_: QMessageBox.StandardButton.Yes)
+    again, approved = make_window(crawl, "auto"), []
+    settle(qtbot, again)
+    for action in ("Approve this page", "Undo label", "Redo label", "Undo label", "Approve this page"):
+        choose(again, action)
+        settle(qtbot, again)
+        truths = [entry.truth for entry in Workspace(tmp_path / "approved").entries.values() if entry.truth]
+        approved.append(["yachts" if "yachts" in truth.body else "barges" for truth in truths])
+    assert approved == [["yachts"], ["barges"], ["yachts"], ["barges"], ["yachts"]]
+
+
 def suspects_in_report(call, *arguments):
     (site,) = json.loads(call("report", "--json", *arguments)[1])["sites"]
     return {page["title"]: page["reasons"] for page in site["suspects"]}
@@ -112,7 +126,7 @@ def suspects_in_report(call, *arguments):
 def test_the_report_command_knows_of_approvals_as_the_list_does(window, qtbot, call, crawl, tmp_path):
     folder, records = tmp_path / "approved", tmp_path / "out.jsonl"
     call("extract", crawl, "--no-render", "-o", records)
-    assert suspects_in_report(call, crawl, "--settings", folder / "settings.toml").keys() == {"Lock 1", "Lock 2"}
+    assert suspects_in_report(call, crawl, "--approved", folder).keys() == {"Lock 1", "Lock 2"}
     assert suspects_in_report(call, folder) == {}
     window.inspection.replace(window.inspection.all_settings.with_rule(Rule("begs.example", "author", ".other")))
     window.review.keep()
@@ -123,13 +137,13 @@ def test_the_report_command_knows_of_approvals_as_the_list_does(window, qtbot, c
     assert suspects_in_report(call, crawl, "--settings", folder / "settings.toml") == in_list
     window.close()
     crawl.unlink()
-    assert suspects_in_report(call, records, "--settings", folder / "settings.toml").keys() == {"Lock 1", "Lock 2"}
+    assert suspects_in_report(call, records, "--approved", folder).keys() == {"Lock 1", "Lock 2"}
 
 
 def test_an_approval_does_not_hide_a_page_that_has_changed_from_the_report(window, call, crawl, tmp_path):
     window.close()
     crawl.write_text(crawl.read_text().replace("barges", "yachts"))
-    assert len(suspects_in_report(call, crawl, "--settings", tmp_path / "approved/settings.toml")) == 3
+    assert len(suspects_in_report(call, crawl, "--approved", tmp_path / "approved")) == 3
 
 
 def test_a_crawl_opens_again_with_its_approvals(window, make_window, crawl, qtbot):

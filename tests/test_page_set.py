@@ -121,6 +121,18 @@ def test_a_change_of_the_author_alone_counts_no_characters(read, approved):
     assert Overview(approved.rows(Wanted(changed, PLAIN)), View.CHANGES).effect == "The change alters 3 pages."
 
 
+@pytest.mark.parametrize("view", [View.SUSPECTS, View.CHANGES])
+def test_an_overview_that_builds_on_an_earlier_one_lists_the_same(read, approved, view):
+    def listed(overview):
+        return [(row.page.source, row.weight, row.suspicions, row.difference) for row in overview.rows]
+
+    earlier = None
+    for settings in (PLAIN, *(PLAIN.with_rule(Rule("site1.example", "only", one)) for one in ("h1", ".gone"))):
+        read(approved, settings)
+        earlier = Overview(approved.rows(Wanted(settings, PLAIN)), view, earlier=earlier)
+        assert listed(earlier) == listed(Overview(approved.rows(Wanted(settings, PLAIN)), view))
+
+
 def test_a_records_unmatched_rule_is_a_suspicion_until_the_page_has_rules(read, tmp_path):
     (tmp_path / "0.html").write_text(html_of(0))
     rule = {"site": "site0.example", "kind": "drop", "selector": ".ad", "path": "", "matched": False}

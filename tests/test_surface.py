@@ -26,7 +26,7 @@ FLAGS = {
     "picture": f"{LOADING} --method --as-described --model --no-render --layers --depth --output -o"
     " --crop --scale --name-size",
     "report": f"{LOADING} --method --as-described --model --no-render --jobs --scheduler --output -o --csv --json"
-    " --since",
+    " --since --approved",
     "add": "--blind --jobs --timeout --user-agent --encoding --url",
     "evaluate": "--method --as-described --settings --set --model --json --csv --worst --fail-under --goal"
     " --jobs --timeout --predictions --no-render --annotator",

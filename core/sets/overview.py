@@ -1,9 +1,11 @@
 """A set's pages in groups by site, with those that most need a look first, and the figures for the whole set."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
+from functools import partial
+from typing import Any, TypeVar, cast
 
 from blocklens.core.base.wording import counted, signed
 from blocklens.core.evaluation.agreement import Agreement
@@ -12,8 +14,10 @@ from blocklens.core.review.report import ReportedPage
 from blocklens.core.review.summary import Summary, difference, disagreement
 from blocklens.core.review.suspects import Suspicion, suspect, weight_of
 from blocklens.core.rules.counts import RuleCounts
+from blocklens.core.sets.approvals import against_labels
 from blocklens.core.sets.row import PageRow
 
+R = TypeVar("R")
 ALL_SITES = "Labelled by two or more"
 """This stands in place of a site, for a list that has only one group."""
 
@@ -40,6 +44,24 @@ class SiteGroup:
         return [row for row in self.rows if row.suspicions or row.difference or row.harmed]
 
 
+class _Memo:
+    """The overview is made again and again while pages are read, and most of their summaries stay the same objects."""
+
+    def __init__(self, earlier: "_Memo | None") -> None:
+        self._known: dict[Hashable, tuple[Any, Sequence[Summary]]] = {}
+        """Each entry holds on to its summaries, lest their ids be used again."""
+        self._earlier = earlier._known if earlier else {}
+
+    def of(self, work: Callable[..., R], *summaries: Summary, key: Hashable = None) -> R:
+        """`key` stands for `work` where that is made anew each time."""
+        key = key or work, *map(id, summaries)
+        self._known[key] = self._earlier.get(key) or (work(*summaries), summaries)
+        return cast(R, self._known[key][0])
+
+    def forget_earlier(self) -> None:
+        self._earlier = {}
+
+
 class Overview:
     def __init__(
         self,
@@ -47,8 +69,9 @@ class Overview:
         view: View = View.SUSPECTS,
         goal: str = "body",
         agreement: Agreement | None = None,
+        earlier: "Overview | None" = None,
     ) -> None:
-        """`goal` names the figure that scores go by."""
+        """`goal` names the figure that scores go by. What `earlier` has worked out is used again where it holds."""
         self.agreement = agreement
         self.rows, self.view, self.goal = rows, view, goal
         self.unread = sum(not _is_read(row, view) for row in rows)
@@ -59,13 +82,17 @@ class Overview:
         self.scores = {row.entry.id: row.present.score for row in rows if row.entry and row.present}
         self.figures = figures(self.entries, self.scores)
         self.rule_counts = RuleCounts(row.summary.rules for row in _judged(rows) if row.summary)
-        changes = [row for row in rows if row.summary and row.baseline and row.present is not row.baseline]
+        self._memo: _Memo = _Memo(earlier._memo if earlier else None)
         self._changes = {
             row: found
-            for row in changes
-            if row.summary and row.baseline and (found := difference(row.baseline.summary, row.summary))
+            for row in rows
+            if row.summary
+            and row.baseline
+            and row.present is not row.baseline
+            and (found := self._memo.of(difference, row.baseline.summary, row.summary))
         }
         self.groups = self._grouped()
+        self._memo.forget_earlier()
 
     @property
     def harm(self) -> str:
@@ -133,7 +160,7 @@ class Overview:
         if self.view in (View.CHANGES, View.DISPUTES):
             yield from filter(self._weigh_difference, self.rows)
             return
-        _find_suspicions(self.rows, self.rule_counts)
+        _find_suspicions(self.rows, self.rule_counts, self._memo)
         for row in self.rows:
             if self.view == View.SUSPECTS:
                 row.weight = weight_of(row.suspicions)
@@ -149,15 +176,20 @@ class Overview:
         other = row.baseline if self.view == View.CHANGES else row.rival
         if not (other and row.summary):
             return False
-        found = self._changes.get(row) if self.view == View.CHANGES else disagreement(other.summary, row.summary)
+        is_change = self.view == View.CHANGES
+        found = self._changes.get(row) if is_change else self._memo.of(disagreement, other.summary, row.summary)
         if found:
-            whole = max(len(row.summary.body) + len(other.summary.body), found.size)
+            whole = max(self._memo.of(_length, row.summary, other.summary), found.size)
             row.difference, row.weight = found, found.size / whole
         return bool(found or (self.view == View.CHANGES and row.gain(self.goal)))
 
 
 def _is_read(row: PageRow, view: View) -> bool:
     return row.is_blind or bool(row.present and row.baseline and (row.rival or view != View.DISPUTES))
+
+
+def _length(*summaries: Summary) -> int:
+    return sum(len(one.body) for one in summaries)
 
 
 def _lack(share: float | None) -> float:
@@ -177,10 +209,12 @@ def _judged(rows: Sequence[PageRow]) -> Sequence[PageRow]:
     return [row for row in rows if row.is_crawled] or rows
 
 
-def _find_suspicions(rows: Sequence[PageRow], rules: RuleCounts) -> None:
+def _find_suspicions(rows: Sequence[PageRow], rules: RuleCounts, memo: _Memo) -> None:
     for site, own in _by_site([row for row in _judged(rows) if row.summary]).items():
         summaries = [row.summary for row in own if row.summary]
-        for row, found in zip(own, suspect(summaries, rules, is_one_site=bool(site)), strict=True):
+        counts = frozenset(rules[rule] for summary in summaries for rule in summary.rules)
+        judge = partial(_suspect, rules, bool(site))
+        for row, found in zip(own, memo.of(judge, *summaries, key=(site, counts)), strict=True):
             row.suspicions = found
     for row in rows:
         if row.summary and row.summary.error:
@@ -189,7 +223,9 @@ def _find_suspicions(rows: Sequence[PageRow], rules: RuleCounts) -> None:
             row.suspicions = _against_labels(row)
 
 
+def _suspect(rules: RuleCounts, is_one_site: bool, *pages: Summary) -> list[list[Suspicion]]:
+    return suspect(pages, rules, is_one_site=is_one_site)
+
+
 def _against_labels(row: PageRow) -> list[Suspicion]:
-    """A page that has labels needs no guessing."""
-    lacks = {goal: lack for goal in row.goals if (lack := _lack(row.score(goal))) > 0}
-    return [Suspicion(f"Differs from its labels: {', '.join(lacks)}", max(lacks.values()))] if lacks else []
+    return against_labels(row.present.score) if row.present else []

@@ -67,7 +67,8 @@ class PageRow:
     @cached_property
     def harmed(self) -> list[str]:
         """These fields score less than under the baseline, by however little."""
-        return [goal for goal in self.goals if self._gain(goal) < 0] if self.is_approved else []
+        may_differ = self.present is not self.baseline and self.is_approved
+        return [goal for goal in self.goals if self._gain(goal) < 0] if may_differ else []
 
     def _gain(self, goal: str) -> float:
         new, old = self.score(goal), self.baseline.score.of(goal) if self.baseline else None

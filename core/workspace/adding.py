@@ -17,6 +17,7 @@ from blocklens.core.inputs.folders import pages_in
 from blocklens.core.inputs.listing import Input
 from blocklens.core.inputs.source import is_url, without_endings
 from blocklens.core.workspace.label_files import paths_of_page
+from blocklens.core.workspace.retiring import is_retired
 
 # This counts UTF-8 bytes, and is well short of what a file's name may have.
 _LONGEST_ID = 100
@@ -100,7 +101,7 @@ class _StoredPages:
             if other := self._by_id.get(wanted.casefold()) or next(filter(Path.exists, newer), None):
                 content = stem.casefold(), sha256(other.read_bytes()).digest()
                 self._ids_by_content.setdefault(content, without_endings(other.name))
-            elif not paths_of_page(self._folder, wanted):
+            elif not (paths_of_page(self._folder, wanted) or is_retired(self._folder, wanted)):
                 return wanted
             self._numbers_taken[stem.casefold()] = number
 

@@ -1,5 +1,7 @@
-"""Taking a page's earlier copy out of a workspace, without deleting it."""
+"""Taking a page's earlier copy out of a workspace, without deleting it, and bringing it back."""
 
+import glob
+import shutil
 from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
@@ -15,7 +17,7 @@ def approved_copies(entries: Iterable[Entry], address: str) -> list[Entry]:
     return [entry for entry in approved if address and address_in(str(entry.path)) == address]
 
 
-def retire(folder: Path, entries: Iterable[Entry]) -> None:
+def retire(folder: Path, entries: Iterable[Entry]) -> Path:
     """The pages and everyone's labels move to a new, numbered folder in `retired/`, where nothing reads them."""
     places = (folder / "retired" / str(number) for number in count(1))
     try:
@@ -27,3 +29,22 @@ def retire(folder: Path, entries: Iterable[Entry]) -> None:
                 path.rename(moved)
     except OSError as error:
         raise OutputError(f"The earlier copy cannot be moved to {folder / 'retired'}: {error.strerror}.") from None
+    return place
+
+
+def restore(folder: Path, place: Path) -> None:
+    """Move back what `retire` has put in that place. No file is written over."""
+    moves = {path: folder / path.relative_to(place) for path in place.rglob("*") if path.is_file()}
+    if taken := next(filter(Path.exists, moves.values()), None):
+        raise OutputError(f"The earlier copy stays in {place}, since there is another {taken} now.")
+    try:
+        for path, original in moves.items():
+            original.parent.mkdir(parents=True, exist_ok=True)
+            path.rename(original)
+    except OSError as error:
+        raise OutputError(f"The earlier copy cannot be moved back from {place}: {error.strerror}.") from None
+    shutil.rmtree(place, ignore_errors=True)
+
+
+def is_retired(folder: Path, page_id: str) -> bool:
+    return any(folder.glob(f"retired/*/pages/{glob.escape(page_id)}.*"))

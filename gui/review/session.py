@@ -317,6 +317,6 @@ class ReviewSession(QObject):
         def arrange() -> Overview:
             if is_blind:
                 return Overview([row.blinded() for row in pages.rows(wanted)], View.NAMES)
-            return Overview(pages.rows(wanted), view, goal, agreement)
+            return Overview(pages.rows(wanted), view, goal, agreement, earlier=self.overview)
 
         self._arranging.submit("arranging", arrange, take)

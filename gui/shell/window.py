@@ -248,8 +248,8 @@ class Window(QMainWindow):
             self.session.open(folder, for_approvals=True)
 
     def approve(self) -> None:
-        if self.session.entry or self.workspace_commands.store_for_approval():
-            self.annotator.approve()
+        if (replaced := self.workspace_commands.prepare_approval()) is not None:
+            self.annotator.approve(replaced)
         if self.session.workspace and self.review.crawl_name:
             self.preferences.keep_approvals(self.review.crawl_name, self.session.workspace.folder)
 

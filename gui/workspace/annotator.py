@@ -1,7 +1,7 @@
 """Labelling the page on show. Every change goes to disk first, and the window shows what is there."""
 
 import time
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
@@ -247,8 +247,8 @@ class Annotator(QObject):
             answer = None if self.is_blind else editing.proposed(Labels(), self.places, scene.result)
             self._finish(replace(self.labels, status="accepted"), label_warnings.on_accepting(self.labels, answer))
 
-    def approve(self) -> None:
-        """The result on show becomes the page's truth, and the page stays on show."""
+    def approve(self, replaced: Sequence[Entry] = ()) -> None:
+        """The result on show becomes the page's truth, and the page stays on show. The `replaced` pages retire."""
         scene, entry = self._inspection.scene, self._session.entry
         if not (scene and entry and self.places) or scene.is_blind:
             return
@@ -261,6 +261,7 @@ class Annotator(QObject):
             self.warning = warning
             self._inspection.status_message.emit(warning)
         elif self.settle(labels) if is_settlement else self._save(labels, None):
+            self._store.retire_with_last_step(replaced)
             self._inspection.status_message.emit("Approved. A change that harms this page will say so.")
             self._session.save_settings_for_approval()
 

@@ -20,9 +20,10 @@ from blocklens.core.pipeline.merging import save_changes
 from blocklens.core.pipeline.settings import Settings
 from blocklens.core.workspace import exports
 from blocklens.core.workspace.adding import Added, Frozen, add_pages, store
+from blocklens.core.workspace.entry import Entry
 from blocklens.core.workspace.folder import create_workspace, is_workspace
 from blocklens.core.workspace.own_settings import SETTINGS_FILE
-from blocklens.core.workspace.retiring import approved_copies, retire
+from blocklens.core.workspace.retiring import approved_copies
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.loader import Loader
 from blocklens.gui.panels.address import source_of
@@ -97,20 +98,33 @@ class WorkspaceCommands:
         self._session.jobs.start("Adding pages", job, self._show_added)
 
     def add_this_page(self) -> None:
-        if added := self._store_this_page():
+        added = None
+        with reporting(self._inspection, ""):
+            if (workspace := self._session.workspace) and (frozen := self._freeze_this_page()):
+                added = store(workspace.folder, frozen)
+        if added:
             self._show_added([added], show=True)
 
-    def store_for_approval(self) -> bool:
-        """Copy the page on show into the workspace. With none open, ask for one. Return whether that was done."""
+    def prepare_approval(self) -> list[Entry] | None:
+        """Copy the page on show into the workspace. With none open, ask for one.
+
+        Return the earlier copies that the approval is to replace, or None where it cannot go on.
+        """
         if self._session.workspace is None:
             folder = NewFolderDialog.ask(self._window, "Choose a folder to keep the approved pages in")
             if folder and is_workspace(folder):
                 self._session.open(folder, keep_settings=True, for_approvals=True)
             elif folder:
                 self._start_in(folder, for_approvals=True)
-        if added := self._store_this_page(for_approval=True):
-            self._session.take_copy(added.id)
-        return self._session.entry is not None
+        replaced = None
+        with reporting(self._inspection, ""):
+            if entry := self._session.entry:
+                replaced = [] if entry.truth or entry.labels.fields else self._ask_to_replace()
+            elif (workspace := self._session.workspace) and (frozen := self._freeze_this_page()):
+                replaced = self._ask_to_replace(frozen)
+                if replaced is not None:
+                    self._session.take_copy(store(workspace.folder, frozen).id)
+        return replaced if self._session.entry else None
 
     def export(self, form: str) -> None:
         scorer, entries = self._session.scorer, list(self._session.entries.values())
@@ -166,31 +180,25 @@ class WorkspaceCommands:
             self._session.open(folder, keep_settings=True, for_approvals=for_approvals)
             self._inspection.status_message.emit(" ".join(["The workspace starts from these settings.", *notes]))
 
-    def _store_this_page(self, *, for_approval: bool = False) -> Added | None:
+    def _freeze_this_page(self) -> Frozen | None:
         """The page is frozen as it stands, with whatever the user has dismissed or logged in to."""
-        if (workspace := self._session.workspace) and (snapshot := self._loader.snapshot):
-            with reporting(self._inspection, ""):
-                with self._loader.borrowed() as (tab, _):
-                    frozen = freeze_tab(tab, snapshot)
-                if not for_approval or self._settle_earlier_copies(workspace.folder, frozen):
-                    return store(workspace.folder, frozen)
-        return None
+        if not (snapshot := self._loader.snapshot):
+            return None
+        with self._loader.borrowed() as (tab, _):
+            return freeze_tab(tab, snapshot)
 
-    def _settle_earlier_copies(self, folder: Path, frozen: Frozen) -> bool:
-        """Ask whether the page replaces the approved copies of its address. Return False if the user cancels."""
+    def _ask_to_replace(self, frozen: Frozen | None = None) -> list[Entry] | None:
+        """Ask whether the page replaces the approved copies of its address. Return None if the user cancels."""
         address = scene.result.page.address if (scene := self._inspection.scene) else ""
         copies = approved_copies(self._session.entries.values(), address)
-        if not copies or any(entry.path.read_bytes() == frozen.data for entry in copies):
-            return True
+        if not copies or (frozen and any(entry.path.read_bytes() == frozen.data for entry in copies)):
+            return []
         question = (
             "An earlier copy of this address is approved. Replace it?\n\n"
             "Yes moves it and its labels to the workspace's folder “retired”. No keeps both."
         )
         answer = QMessageBox.question(self._window, "Approve", question, _Button.Yes | _Button.No | _Button.Cancel)
-        if answer == _Button.Yes:
-            retire(folder, copies)
-            self._session.read()
-        return answer != _Button.Cancel
+        return {_Button.Yes: copies, _Button.No: []}.get(answer)
 
     def _show_added(self, added: list[Added], *, show: bool = False) -> None:
         self._session.read()
