@@ -34,7 +34,7 @@ def agreement(
     processes: options.Jobs = 1,
     timeout: options.Timeout = DEFAULT_TIMEOUT,
 ) -> int:
-    """Measure how far annotators agree, and list the pages that differ most."""
+    """Measure how far annotators agree. The pages that differ most are listed."""
     workspaces = [Workspace(folder) for folder in folders]
     print_messages(problem for one in workspaces for problem in one.problems)
     entries = shared_pages(_side_by_side(workspaces) if folders[1:] else workspaces[0].entries.values())
@@ -74,7 +74,7 @@ def _side_by_side(workspaces: list[Workspace]) -> list[Entry]:
         for entry in workspace.entries.values():
             copies[entry.id][name] = entry
     if alone := sum(len(own) == 1 for own in copies.values()):
-        print_messages([f"The figures leave out {counted(alone, 'page')} whose id is in only one folder."])
+        print_messages([f"The scores leave out {counted(alone, 'page')} whose id is in only one folder."])
     entries = []
     for own in copies.values():
         first, *others = (replace(entry.agreed, made_by=name, settles=()) for name, entry in own.items())

@@ -87,7 +87,9 @@ def segment(
 
 def picture(
     page: Annotated[str, typer.Argument(metavar="INPUT", help="A saved page, a URL, or FILE#N in a crawl.")],
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="A .png, .svg or .pdf.")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE", help="The file to write: .png, .svg or .pdf.")
+    ],
     settings: options.MethodFlags,
     pages: options.PageFlags,
     layers: Annotated[
@@ -99,7 +101,7 @@ def picture(
     ] = None,
     crop: Annotated[str | None, typer.Option(metavar="BLOCK", help="Draw only this block, such as VB2_1.")] = None,
     scale: Annotated[
-        float, typer.Option(metavar="X", min=0.1, max=5, help="Pixels for each of the page's. 3 is sharp in print.")
+        float, typer.Option(metavar="X", min=0.1, max=5, help="How much to enlarge the picture. 3 is sharp in print.")
     ] = 1,
     name_size: Annotated[
         float | None,
@@ -107,7 +109,7 @@ def picture(
             metavar="PX",
             min=4,
             max=100,
-            help="The names' height, in the page's pixels. By default 10, or with --crop what a column of print needs.",
+            help="The size of the blocks' names. Default: 10, or with --crop a size that suits print.",
         ),
     ] = None,
 ) -> int:

@@ -34,11 +34,16 @@ def report(
     inputs: options.Inputs,
     settings: options.MethodFlags,
     pages: options.PageFlags,
-    output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE.html", help="Write HTML.")] = None,
-    csv: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="Write a row for each finding.")] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE.html", help="Write the report to this HTML file.")
+    ] = None,
+    csv: Annotated[
+        Path | None, typer.Option(metavar="FILE.csv", help="Write a CSV file with a row for each finding.")
+    ] = None,
     as_json: options.AsJson = False,
     since: Annotated[
-        Path | None, typer.Option(metavar="OLD.jsonl", help="Add what changed against this output of `extract`.")
+        Path | None,
+        typer.Option(metavar="OLD.jsonl", help="Also list what has changed since this earlier output of `extract`."),
     ] = None,
     approved: Annotated[
         Path | None,
@@ -47,7 +52,7 @@ def report(
     processes: options.Jobs = 1,
     scheduler: options.Scheduler = None,
 ) -> int:
-    """List each site's suspect pages, its duplicates and its rules' matches."""
+    """List each site's suspect pages, duplicates and rule matches."""
     workspace = _workspace_of(approved, inputs, settings.file)
     chosen = settings.read(*pages.assignments(), folder=workspace.folder if workspace else None)
     if workspace:

@@ -58,7 +58,9 @@ def add(
     folder: options.Folder,
     inputs: options.Inputs,
     reading: options.InputFlags,
-    blind: Annotated[bool, typer.Option("--blind", help="Show annotators nothing but their own labels.")] = False,
+    blind: Annotated[
+        bool, typer.Option("--blind", help="Hide the engine's answer and other people's labels from annotators.")
+    ] = False,
     processes: options.Jobs = 1,
 ) -> int:
     """Save copies of pages in a workspace. The workspace is created if it does not exist."""
@@ -151,7 +153,7 @@ def tune(
     processes: options.Jobs = 1,
     timeout: options.Timeout = DEFAULT_TIMEOUT,
 ) -> int:
-    """Search for better settings, and check them on sites that were held out. `--method vips` tunes the blocks."""
+    """Search for better settings. They are checked on held-out sites. `--method vips` tunes the blocks."""
     workspace = open_workspace(folder)
     if settings.method and settings.method.lower() == "vips":
         settings, goal = replace(settings, method=None), "segments"
@@ -181,7 +183,7 @@ def rules(
     processes: options.Jobs = 1,
     timeout: options.Timeout = DEFAULT_TIMEOUT,
 ) -> int:
-    """Learn site rules from accepted labels, and write them with the present settings."""
+    """Learn site rules from accepted labels. They are written with the present settings."""
     workspace = open_workspace(folder)
     present = settings.read(folder=folder)
     check_output(output, "toml")

@@ -108,7 +108,7 @@ def test_a_model_of_format_1_needs_a_browser(call, corpus, tmp_path):
 def test_a_picture_shows_the_result_with_no_browser_and_names_a_layer_that_needs_one(call, server, tmp_path):
     out, flags = tmp_path / "a.png", ("--no-render", "--method", METHOD, "--layers", "result,scores,blocks")
     status, _, error = call("picture", ARTICLE, "-o", out, *flags)
-    assert (status, error) == (0, "The layer blocks is off, since with no browser the page has no blocks.\n")
+    assert (status, error) == (0, "The layer blocks is off. It draws blocks, and finding blocks needs a browser.\n")
     assert QImage(str(out)).width() == 1366
     status, _, error = call("picture", server.url, "-o", out, *flags)
     assert status == 1

@@ -144,7 +144,7 @@ def test_every_method_has_the_same_posts_as_a_page_that_was_not_rendered(capture
     [
         ("Thanks!", "Post: it is the message of post 3 by ada of 2024-03-08."),
         ("bram", "Author of post 2: “bram”. It is the name beside the message."),
-        ("ada", "The author: “ada”. It is that of the thread's first post."),
+        ("ada", "The author: “ada”. It comes from the thread's first post."),
         ("Reply", "Not in a post: it stands beside post 1, but is not part of its message."),
     ],
 )

@@ -39,7 +39,9 @@ def require_plottable(setting: Setting[Any], settings: Settings, goal: str) -> N
     if setting in plottable(settings, goal) or (setting is AS_DESCRIBED and goal != "segments"):
         return
     if setting.section is loading.SECTION:
-        raise SettingsError(f"{setting.name} says how pages are loaded, and cannot be swept; compare with `evaluate`.")
+        raise SettingsError(
+            f"{setting.name} cannot be swept, since it changes how pages load. Run `evaluate` for each value."
+        )
     if goal == "segments":
         raise SettingsError(f"{setting.name} does not alter the blocks; only the vips settings do.")
     reader = next(name for name in METHODS if setting in settings_of(name))

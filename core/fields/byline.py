@@ -24,12 +24,12 @@ def _byline_stage(name: str, search: Callable[[Page, Nodes, Sequence[range]], Fa
         first_post = _of_first_post(discussion, name)
         if first_post and not (fact and fact.is_declared):
             if fact:
-                sentence = f"{quoted(fact.value)} gives way to the {name} of the thread's first post."
+                sentence = f"{quoted(fact.value)} is passed over, since the thread's first post has its own {name}."
                 steps.append(_step(Verdict.REFUSED, fact, sentence))
             fact = first_post
         if fact is None:
             return Finding(
-                steps=[Step("search", Verdict.NOTED, None, "the page declares none, and no line shows one.")]
+                steps=[Step("search", Verdict.NOTED, None, "the page's metadata has none, and no byline shows one.")]
             )
         steps.append(_step(Verdict.TAKEN, fact, f"{quoted(fact.value)}. {capitalised(fact.reason)}"))
         return Finding(np.unique(fact.nodes), steps, [fact.value], [fact.origin])
@@ -41,7 +41,7 @@ def _of_first_post(discussion: Finding, name: str) -> Fact | None:
     if not (isinstance(discussion, Discussion) and discussion.is_thread and discussion.posts):
         return None
     fact: Fact | None = getattr(discussion.posts[0], name)
-    return fact and replace(fact, origin="first post", reason="it is that of the thread's first post.")
+    return fact and replace(fact, origin="first post", reason="it comes from the thread's first post.")
 
 
 def _step(verdict: Verdict, fact: Fact, sentence: str) -> Step:

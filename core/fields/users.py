@@ -30,7 +30,7 @@ def checked_name(name: str) -> str:
         raise SettingsError(
             f"{name!r} cannot name a field. A name starts with a letter, and has up to 40 letters, digits, _ and -."
         )
-    for names, owner in ((FIELDS, "a built-in field"), (_RULES, "a kind of rule"), (_FIGURES, "a figure in scores")):
+    for names, owner in ((FIELDS, "a built-in field"), (_RULES, "a kind of rule"), (_FIGURES, "a score")):
         if plain in names:
             raise SettingsError(f"{plain!r} is the name of {owner}; give your field another.")
     return plain

@@ -18,7 +18,7 @@ PDOC = SECTION.count(
     6,
     1,
     10,
-    "Permitted degree of coherence: a block that reaches it is a leaf.",
+    "Permitted degree of coherence. Blocks are divided until they reach it, so raise it for smaller blocks.",
     title="Detail of blocks (PDoC)",
 )
 
@@ -43,11 +43,11 @@ CUES = (
         0.4,
         "Further weight where the smaller font is above, as before a heading.",
     ),
-    _cue("alike", "Pull of like paragraphs", 1.2, "Weight taken off between two paragraphs in one font."),
-    _cue("under_heading", "Pull under a heading", 1.2, "Weight taken off between a heading and what it heads."),
+    _cue("alike", "Weight off between similar paragraphs", 1.2, "Weight taken off between two paragraphs in one font."),
+    _cue("under_heading", "Weight off under a heading", 1.2, "Weight taken off between a heading and what it heads."),
     _cue(
         "siblings",
-        "Pull of like siblings",
+        "Weight off between similar items",
         1.5,
         "Weight taken off between elements with one tag and class, such as items of a list.",
     ),

@@ -49,7 +49,7 @@ def add_pages(
 ) -> Iterator[Added]:
     """`is_new` says that the workspace has only just been made, so that nobody else has a copy of it."""
     stored, job = _StoredPages(folder, may_be_shared=not is_new), partial(_frozen_or_error, freeze)
-    for found in workers.map(job, pages, lambda page: f"{page.source} ended the process that read it."):
+    for found in workers.map(job, pages, lambda page: f"{page.source} crashed the process that read it."):
         yield Added(message=found) if isinstance(found, str) else stored.add(found)
 
 

@@ -34,7 +34,7 @@ LAYER = Layer(
     "Where the annotators differ.",
     paint,
     lambda scene: scene.labelling is not None and scene.labelling.mode == "settle",
-    (Key("□", BODY, "only some have it"), Key("■", BODY, "taken"), Key("⬚", STRUCTURE, "left out")),
+    (Key("□", BODY, "only some annotators have it"), Key("■", BODY, "taken"), Key("⬚", STRUCTURE, "left out")),
     for_labelling=True,
     paint_ground=paint_ground,
 )

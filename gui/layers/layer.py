@@ -37,7 +37,7 @@ class Layer:
     def why_off(self, scene: Scene) -> str:
         """This is empty unless the lack of a browser keeps the layer off."""
         is_off = self.needs_layout and not scene.is_rendered
-        return f"The layer {self.name} is off, since with no browser the page has no blocks." if is_off else ""
+        return f"The layer {self.name} is off. It draws blocks, and finding blocks needs a browser." if is_off else ""
 
     def draws(self, scene: Scene) -> bool:
         return not self.why_off(scene) and self.applies(scene)

@@ -1,4 +1,4 @@
-"""The text that the next key acts on."""
+"""The picked text, which the next labelling key acts on."""
 
 from blocklens.gui.layers.canvas import Canvas
 from blocklens.gui.layers.colours import PAPER, POINTED
@@ -16,9 +16,9 @@ def paint(canvas: Canvas, scene: Scene) -> None:
 LAYER = Layer(
     "pick",
     "",
-    "The text that the next key acts on.",
+    "The picked text, which the next labelling key acts on.",
     paint,
     lambda scene: scene.is_labelling,
-    (Key("⬚", POINTED, "the pick"),),
+    (Key("⬚", POINTED, "picked text"),),
     for_labelling=True,
 )

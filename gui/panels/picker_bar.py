@@ -64,7 +64,7 @@ class PickerBar(QFrame):
             picker.next_selector,
         )
         self.address = QCheckBox("Its address")
-        self.address.setToolTip("Take where the link or the picture leads, in place of its words")
+        self.address.setToolTip("Take the address of the link or picture, instead of its text")
         self.address.clicked.connect(picker.take_address)
         self.scope = named(QComboBox(), "Which pages the rule is for")
         self.scope.setMaximumWidth(170)

@@ -262,7 +262,9 @@ class ReviewSession(QObject):
         if inspection.all_settings[RENDER] and not self.workspace and not self.has_change:
             inspection.replace(inspection.all_settings.updated(without))
             self.keep()
-            inspection.status_message.emit("“No browser” is on, since this crawl is large. Saved settings keep that.")
+            inspection.status_message.emit(
+                "This crawl is large, so “No browser” was switched on. It stays on if you save the settings."
+            )
 
     def _finish_listing(self, _: None) -> None:
         self.is_listed = True

@@ -262,7 +262,7 @@ class Annotator(QObject):
             self._inspection.status_message.emit(warning)
         elif self.settle(labels) if is_settlement else self._save(labels, None):
             self._store.retire_with_last_step(replaced)
-            self._inspection.status_message.emit("Approved. A change that harms this page will say so.")
+            self._inspection.status_message.emit("Approved. You will be warned if a change makes this page worse.")
             self._session.save_settings_for_approval()
 
     def settle(self, labels: Labels) -> bool:

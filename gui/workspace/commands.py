@@ -170,7 +170,7 @@ class WorkspaceCommands:
             message = "Copied the command line."
             present, saved = self._inspection.all_settings, self._session.saved_settings
             if (present.sites, present.rules) != (saved.sites, saved.rules):
-                message += " Save the settings, since it cannot give those of single sites."
+                message += " It lacks the settings for single sites, so save the settings too."
             self._inspection.status_message.emit(message)
 
     def _start_in(self, folder: Path, *, for_approvals: bool = False) -> None:

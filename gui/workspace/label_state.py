@@ -26,7 +26,7 @@ def state_line(session: WorkspaceSession, annotator: Annotator) -> str:
     if entry.problem:
         return entry.problem
     if annotator.is_blind:
-        return f"You label blind, as {name}. {_own_state(entry, annotator)}"
+        return f"You are labelling blind, as {name}. {_own_state(entry, annotator)}"
     if annotator.mode not in LABELLING and (entry.is_labelled_by_others or annotator.mode == "settle"):
         return _state_of_all(entry)
     if entry.is_labelled_by_others:

@@ -44,7 +44,7 @@ class SettleBox(QWidget):
         picks = self._settler.picks
         noun = "blocks" if current.field == BLOCKS else noun_of(current.field)
         size = f", {counted(len(current.paragraphs), 'paragraph')}" if current.paragraphs[1:] else ""
-        done = "" if None in picks.values() else " Each has a pick, and Enter settles the page."
+        done = "" if None in picks.values() else " Every difference is decided. Press Enter to settle the page."
         return f"Difference {self._settler.at + 1} of {len(picks)}: the {noun}{size}.{done}"
 
 

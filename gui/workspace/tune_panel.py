@@ -154,4 +154,4 @@ class TunePanel(QWidget):
         elif is_enlarged:
             self.hint.setText("The scores are in a window of their own.")
         else:
-            self.hint.setText("Plot the whole set's score along a setting's range, or compare the methods.")
+            self.hint.setText("Choose a setting to plot the score for each of its values, or compare the methods.")

@@ -21,4 +21,6 @@ BODY = Stage(
     uses_for={RUNNING_TEXT: [RUNNING_TEXT_ONLY]},
     is_patent=True,
 )
-METHOD = Method("Grows groups outward from paragraph tags; needs no browser.", around_body(BODY), needs_layout=False)
+METHOD = Method(
+    "Patent: takes the HTML elements from the first <p> or <br> to the last.", around_body(BODY), needs_layout=False
+)

@@ -11,22 +11,24 @@ from blocklens.core.page.snapshot import PICTURES, TEXT
 from blocklens.core.signals.running_text import TEXT_TAGS, RunningText
 
 AFTER_TITLE = SECTION.addition(
-    "after_title", "Ignore targets that come before the title.", title="Start after the title"
+    "after_title",
+    "Ignore the targets, which are <p> and <br> tags, that come before the title.",
+    title="Start after the title",
 )
 TARGET_AS_GROUP = SECTION.addition(
     "target_as_group",
-    "Where the first target's parent holds the title, the target is the first group.",
+    "Make the first target itself the first group, if its parent also holds the title.",
     title="Start at the target itself",
 )
 RUNNING_TEXT_ONLY = SECTION.addition(
     "running_text_only",
-    "The first and last targets are those of the page's running text.",
+    "Take the first and last target from the running text only.",
     title="Keep to the running text",
     is_main=True,
 )
 STRUCTURE = SECTION.addition(
     "text_structure",
-    "Headings, lists, tables, code and pictures leave the counter as it is, and may end the body.",
+    "Do not count headings, lists, tables, code and pictures as empty groups. They may come last in the body.",
     title="Pass over headings and lists",
 )
 LAST_LINE = SECTION.addition(

@@ -10,4 +10,6 @@ Those modules hold the patent's steps. Each has our additions in a module beside
 from blocklens.core.methods.method import Method
 from blocklens.core.methods.regions.stages import BODY, around_body
 
-METHOD = Method("Grows the body from a seed in the best-placed large block.", around_body(BODY))
+METHOD = Method(
+    "Patent: starts at the longest text in a large central block, and adds similar neighbours.", around_body(BODY)
+)

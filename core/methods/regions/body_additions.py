@@ -17,7 +17,7 @@ from blocklens.core.vips.tree import Tree
 MIN_RUNNING_TEXT = SECTION.added_share(
     "min_running_text",
     0.97,
-    "The share of the running text that the candidate must hold. Above 0, the seed and its font come from it too.",
+    "The share of the running text that the body's block must hold. Above 0, the seed is running text too.",
     off=0,
     title="Running text needed",
 )
@@ -26,17 +26,17 @@ SIDEWAYS = SECTION.addition(
 )
 DISCOUNT_PICTURES = SECTION.addition(
     "discount_pictures",
-    "Measure text density on the area that pictures and the gaps between blocks leave.",
+    "When measuring text density, do not count the area of pictures and gaps.",
     title="Measure density without pictures",
 )
 SAME_FLOW = SECTION.addition(
     "same_flow",
     "Paragraphs, headings, lists and code beside the running text merge without the tests.",
-    title="Take what flows with the text",
+    title="Take what is among the paragraphs",
 )
 BRIDGE = SECTION.addition(
     "bridge",
-    "Step over a neighbour that fails where more running text lies beyond it.",
+    "Keep growing past a block that fails the tests, if more running text follows it.",
     title="Step over a failed neighbour",
 )
 READERS_OF_RUNNING_TEXT = (MIN_RUNNING_TEXT, SAME_FLOW, BRIDGE)

@@ -19,7 +19,7 @@ _LINE = 24
 
 BY_DISTANCE = SECTION.addition(
     "by_distance",
-    "Search by distance from the body's long paragraphs, so also among its first and last short lines.",
+    "Search near the body's long paragraphs. This also finds tags in the body's first and last short lines.",
     title="Search by distance",
 )
 REACH_BELOW = SECTION.count(
@@ -44,11 +44,13 @@ REACH_ABOVE = SECTION.count(
 )
 WIDER_MARKS = SECTION.addition(
     "wider_marks",
-    "A topic's address or the list's class marks a link too, and marked links may differ in colour.",
+    "Also recognise tags by addresses such as /topic/ and by the list's class. Their colours may differ.",
     title="Accept more signs of tags",
 )
 SHORT_LISTS = SECTION.addition(
-    "short_lists", "A shorter list will do where a label or rel=tag marks it.", title="Accept short labelled lists"
+    "short_lists",
+    "Accept a shorter list if it has a label such as “Tags:”, or rel=tag links.",
+    title="Accept short labelled lists",
 )
 
 _MARK = re.compile(

@@ -19,14 +19,16 @@ from blocklens.core.vips.block import Block
 from blocklens.core.vips.tree import Tree
 
 SECTION = Section("keywords", "Keywords")
-MIN_ITEMS = SECTION.count("min_items", 3, 1, 10, "The fewest items that make a list.", title="Fewest items in a list")
+MIN_ITEMS = SECTION.count(
+    "min_items", 3, 1, 10, "A list of keywords needs at least this many items.", title="Fewest items in a list"
+)
 GAP_TOLERANCE = SECTION.count(
-    "gap_tolerance", 6, 0, 100, "How far the gaps in a list may differ.", "px", title="Gaps may differ by"
+    "gap_tolerance", 6, 0, 100, "How unevenly a list's items may be spaced.", "px", title="Gaps may differ by"
 )
 LINK_CHECK = SECTION.switch(
     "link_check",
     True,
-    "Each link must have “tag” or “key” in an attribute, or the list a label such as “Tags:”.",
+    "A list needs a label such as “Tags:”, or else “tag” or “key” in each link's attributes.",
     title="Links must look like tags",
 )
 

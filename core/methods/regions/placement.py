@@ -9,16 +9,16 @@ SECTION = Section("position", "Position")
 ACROSS = SECTION.share(
     "max_across",
     0.3,
-    "How far a well-placed block's centre may lie left or right of the page's.",
+    "How far a block's centre may be to the left or right of the page's centre.",
     high=0.5,
-    title="Furthest to the side",
+    title="Distance allowed to the side",
 )
 BELOW = SECTION.share(
     "max_below",
     0.3,
-    "How far a well-placed block's centre may lie below the page's.",
+    "How far a block's centre may be below the page's centre.",
     high=0.5,
-    title="Furthest below the middle",
+    title="Distance allowed below the middle",
 )
 
 

@@ -18,12 +18,17 @@ from blocklens.core.vips.tree import Tree
 
 SECTION = Section("title", "Title")
 ROUNDS = SECTION.count(
-    "rounds", 1, 1, 6, "Rounds of VIPS run on the page before the search starts.", title="Rounds of division first"
+    "rounds",
+    1,
+    1,
+    6,
+    "How many times VIPS divides the page before the title is sought.",
+    title="Rounds of VIPS before the search",
 )
 MAX_DISTANCE = SECTION.share(
     "max_distance",
     0.3,
-    "The largest edit distance from a heading to <title>, relative to their length.",
+    "How much a heading may differ from the page's <title>, as a share of their length.",
     title="Heading may differ by",
 )
 PROMINENT = SECTION.switch(

@@ -8,7 +8,7 @@ from blocklens.core.vips.block import Block
 
 COLUMN = SECTION.addition(
     "column_position",
-    "A short heading at the left of a wide column is placed where the column is.",
+    "Judge a short heading's position by the column that it is in, so that it counts as central.",
     title="Place a heading by its column",
 )
 H1_FIRST = SECTION.addition(
@@ -19,7 +19,7 @@ H1_FIRST = SECTION.addition(
 SOCIAL = SECTION.addition(
     "social_titles",
     "A heading may match og:title or twitter:title in place of <title>.",
-    title="Match titles for sharing",
+    title="Match social media titles too",
 )
 ANY_H1 = SECTION.addition(
     "any_h1",

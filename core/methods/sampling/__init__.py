@@ -30,4 +30,6 @@ def _keep_texts(context: Context) -> Finding:
 
 
 _TEXTS = Stage("the clean-up", _keep_texts, role="body", settings=[TEXT_ONLY], uses=[BODY])
-METHOD = Method("Takes the blocks that random draws from a grid hit most often.", around_body(BODY, _TEXTS))
+METHOD = Method(
+    "Patent: picks cells of a grid at random, and takes the blocks that are hit most.", around_body(BODY, _TEXTS)
+)
