@@ -25,6 +25,13 @@ def test_expansion_widens_until_the_title_and_counts_groups():
     assert extract(page, "expansion", DESCRIBED).body.startswith("above")
 
 
+def test_with_no_title_the_steps_say_why_the_group_goes_on_widening():
+    result = analyse(parse_html("<div><div><p>one</p></div></div><p>two</p>"), "expansion", DESCRIBED)
+    steps = finding_of(result, "body").steps
+    assert "No title was found" in next(step for step in steps if step.source.number == "S56–59").sentence
+    assert Verdict.REFUSED not in [step.verdict for step in steps]
+
+
 def test_expansion_with_no_target_is_empty():
     result = analyse(parse_html("<div>only text</div>"), "expansion", DESCRIBED)
     assert result.body == ""

@@ -69,7 +69,7 @@ def test_a_merged_neighbour_gives_every_test_with_its_numbers(article):
     steps = finding_of(analyse(article, "regions", DESCRIBED | {"regions.min_area": 0.2}), "body").steps
     step = next(one for one in steps if one.source.number in ("603", "604") and one.verdict == Verdict.TAKEN)
     assert step.headline == f"{step.subject.name} is merged"
-    assert re.match(r"its text density is \d+% of the seed's; 30% is needed.\nIts font size, \d+ px", step.sentence)
+    assert re.match(r"its text density is \d+% of the seed's; 30% is needed.\nIts font size.* \d+ px", step.sentence)
 
 
 def test_a_division_shows_its_children_although_the_step_before_showed_the_footer(make_window, write_page, qtbot):
@@ -143,7 +143,7 @@ def test_vips_is_followed_for_the_selected_block_and_leads_back(window, qtbot):
     before = inspection.scene.step
     click_text(qtbot, window, "Twice a day")
     block = inspection.scene.selection.block
-    press(qtbot, steps.vips)
+    choose(window, "Step through VIPS")
     assert steps.explanation.toPlainText().startswith(f"Step 1 of VIPS: find the atoms\n{block.name} has")
     pictures = []
     while inspection.scene.vips:

@@ -105,7 +105,7 @@ def _steps_of_merging(block: Block, count: int, separators: list[Separator]) -> 
     for weight in sorted({math.ceil(one.weight) for one in separators}):
         pieces, _ = _pieces(block, partial(_is_heavier, weight))
         if len(pieces) < count:
-            sentence = f"neighbours merge across every separator that weighs {weight} or less."
+            sentence = f"neighbours merge across every separator that weighs {weight}{' or less' if weight else ''}."
             if weight == heaviest:
                 sentence = "some of the heaviest separators lie inside one element, row or column, which merges first."
             headline = f"{count:,} pieces merge into {len(pieces):,}"

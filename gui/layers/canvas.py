@@ -33,6 +33,8 @@ class _Label(NamedTuple):
 
 
 class Canvas:
+    labels_within = False
+
     def __init__(self, painter: QPainter, zoom: float, origin: QPointF, size: QSize, *, for_file: bool = False) -> None:
         self.painter, self.zoom = painter, zoom
         self.for_file = for_file
@@ -133,7 +135,9 @@ class Canvas:
         gutter, size, scale = self.gutter, (self._size.width(), self._size.height()), self.label_scale
         room = int((size[0] + 2 * gutter) / scale), int((size[1] + 2 * gutter) / scale)
         taken = taken.clip(0, [*size, *size])
-        spots = place_labels((anchors + gutter) / scale, widths, (taken + gutter) / scale, room)
+        spots = place_labels(
+            (anchors + gutter) / scale, widths, (taken + gutter) / scale, room, within=self.labels_within
+        )
         to_canvas = QTransform().translate(-gutter, -gutter).scale(scale, scale)
         self.painter.save()
         self.painter.setTransform(to_canvas, True)

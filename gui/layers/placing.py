@@ -9,9 +9,11 @@ HEIGHT = 14
 _GAP = 3
 
 
-def place_labels(anchors: Boxes, widths: NDArray[np.float64], taken: Boxes, size: tuple[int, int]) -> list[list[float]]:
+def place_labels(
+    anchors: Boxes, widths: NDArray[np.float64], taken: Boxes, size: tuple[int, int], *, within: bool = False
+) -> list[list[float]]:
     """Return a box for each label, or an empty list where it has no room. An earlier label wins over a later one."""
-    spots = _spots_around(anchors, widths, *size)
+    spots = (_spots_within if within else _spots_around)(anchors, widths, *size)
     is_free = np.asarray(((spots[..., :2] >= 0) & (spots[..., 2:] <= size)).all(axis=2))
     is_free[is_free] = ~overlaps(spots[is_free], taken).any(axis=1)
     placed: list[list[float]] = []
@@ -48,6 +50,15 @@ def _spots_around(anchors: Boxes, widths: NDArray[np.float64], width: int, heigh
         (inside, np.maximum(first, last)),
     ]
     return np.stack([np.stack([x, y, x + widths, y + HEIGHT], axis=1) for x, y in corners], axis=1)
+
+
+def _spots_within(anchors: Boxes, widths: NDArray[np.float64], width: int, height: int) -> Boxes:
+    """Where boxes lie close together and there is no text to cover, a label goes on the middle of its own box."""
+    left, top, right, bottom = anchors.T
+    x = np.clip((left + right - widths) / 2, 0, np.maximum(width - widths, 0))
+    middle = (np.maximum(top, 0) + np.minimum(bottom, height) - HEIGHT) / 2
+    ys = [middle, np.minimum(middle + HEIGHT + 1, np.maximum(middle, bottom - HEIGHT))]
+    return np.stack([np.stack([x, y, x + widths, y + HEIGHT], axis=1) for y in ys], axis=1)
 
 
 def _touches_any(spot: list[float], placed: list[list[float]]) -> bool:

@@ -3,7 +3,7 @@
 from PySide6.QtGui import QColor
 
 from blocklens.core.base.nodes import Nodes
-from blocklens.core.base.trace import Role, Step, Verdict
+from blocklens.core.base.trace import Role, Span, Step, Verdict
 from blocklens.core.explain.account import Kind, Moment
 from blocklens.core.vips.block import Separator
 from blocklens.gui.layers.canvas import Canvas
@@ -69,12 +69,18 @@ def _paint_present(canvas: Canvas, scene: Scene, step: Step, colour_taken: QColo
 
 
 def _paint_subject(canvas: Canvas, scene: Scene, step: Step, colour_taken: QColor, *, is_present: bool = False) -> None:
-    if step.subject is not None:
-        fill = 0.08 if step.verdict == Verdict.NOTED and not step.parts and step.subject is not scene.tree.root else 0
+    if step.subject is None:
+        return
+    boxes = [scene.box_of(step.subject)]
+    if isinstance(step.subject, Span) and step.verdict == Verdict.REFUSED:
+        # One box around a sidebar and a footer would hatch the article too.
+        boxes = scene.geometry.by_run(step.subject.nodes, canvas.visible)
+    fill = 0.08 if step.verdict == Verdict.NOTED and not step.parts and step.subject is not scene.tree.root else 0
+    for box in boxes:
         canvas.frame(
-            scene.box_of(step.subject),
+            box,
             {Verdict.TAKEN: colour_taken, Verdict.REFUSED: STRUCTURE}.get(step.verdict, WORKING),
-            step.summary if is_present else "",
+            step.summary if is_present and box is boxes[0] else "",
             width=3 if is_present else 1,
             fill=0.15 if step.verdict == Verdict.TAKEN else fill,
             dashed=step.verdict == Verdict.OPENED,

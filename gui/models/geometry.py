@@ -39,9 +39,10 @@ class Geometry:
 
     def of(self, subject: Subject) -> Box:
         if not isinstance(subject, Block):
-            box = self.around(subject.nodes)
+            nodes, box = subject.nodes, self.around(subject.nodes)
             # An element such as `br` shows nothing, but has a place.
-            return box if any(box) else box_around(self.boxes[subject.nodes[:1]])
+            is_blank_element = not any(box) and len(nodes) and self.layout.snapshot.ends[nodes[0]] == nodes[-1] + 1
+            return box_around(self.boxes[nodes[:1]]) if is_blank_element else box
         key = subject.start, subject.stop
         if key not in self._blocks:
             self._blocks[key] = box_around(self.boxes[subject.nodes])

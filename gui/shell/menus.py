@@ -191,6 +191,7 @@ class Menus:
             ("Step &back", partial(steps.advance, -1), "F7"),
             ("Step &forward", partial(steps.advance, 1), "F8"),
             ("Pla&y steps", steps.toggle_play, "F9"),
+            ("Step through V&IPS", steps.enter_vips, "Shift+F8"),
         ):
             action = self._with_page(add_action(menu, text, partial(self._in_steps, run), key))
             self.about_the_engine.append(action)

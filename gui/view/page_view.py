@@ -23,7 +23,7 @@ _POLL_MS = 200
 # A page whose text runs from edge to edge gets a margin this wide, for the labels.
 _MARGIN = 96
 # What a step is about gets so many screen pixels above and below it.
-_AROUND_STEP = 28
+_AROUND_STEP = 48
 
 
 class PageView(QAbstractScrollArea):

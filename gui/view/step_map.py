@@ -20,6 +20,8 @@ _LEAST_HEIGHT = 2400
 class _Squeezed(Canvas):
     """The canvas has one scale across and another down, so that a long page keeps a width that can be seen."""
 
+    labels_within = True
+
     def __init__(self, painter: QPainter, shown: Box, size: QSize) -> None:
         self.across, self.down = _scales(shown, size)
         super().__init__(painter, min(self.across, self.down), QPointF(), size)
@@ -89,7 +91,7 @@ class StepMap(QWidget):
         self.shown = self._part_to_show(scene)
         self._picture = QImage(self.size() * self.devicePixelRatioF(), QImage.Format.Format_RGB32)
         self._picture.setDevicePixelRatio(self.devicePixelRatioF())
-        self._picture.fill(self.palette().mid().color())
+        self._picture.fill(self.palette().window().color().darker(110))
         with QPainter(self._picture) as painter:
             painter.setFont(self.font())
             canvas = _Squeezed(painter, self.shown, self.size())

@@ -21,7 +21,7 @@ from blocklens.core.base.trace import Finding, Source, Span, Step, Test, Verdict
 from blocklens.core.base.wording import counted
 from blocklens.core.page.locate import start_tag
 from blocklens.core.page.page import Page
-from blocklens.core.page.snapshot import PICTURES, TEXT
+from blocklens.core.page.snapshot import CONTROLS, PICTURES, TEXT
 
 SECTION = Section("expansion", "Body by expansion")
 LIMIT = SECTION.count(
@@ -188,6 +188,11 @@ class Expansion:
                 f"{self.tag_of(narrower)} holds neither the last target (step S54) nor the title (step S55)."
                 "\nThe element around it does not hold the title either (step S59), so that becomes G1."
             )
+            if not len(self.title):
+                sentence = (
+                    f"{self.tag_of(narrower)} does not hold the last target (step S54)."
+                    "\nNo title was found on the page, so nothing else can stop the widening (step S55)."
+                )
             self.steps.append(WIDEN.step(Verdict.OPENED, wider, f"G1 widens to {self.tag_of(wider)}", sentence))
 
     def trace_end_of_widening(self, group: Span, last_target: int) -> None:
@@ -222,7 +227,7 @@ class Expansion:
             (before, "What comes before G1 is left out", "it comes before the first group, where the body starts."),
             (after, "What comes after the groups is left out", "it comes after the group that holds the last target."),
         ):
-            if len(span.nodes):
+            if any(self.is_shown(node) for node in span.nodes.tolist()):
                 self.steps.append(
                     LEAVE_OUT.step(Verdict.REFUSED, span, headline, sentence, self.test_that_chose_targets())
                 )
@@ -236,13 +241,7 @@ class Expansion:
         self.steps.append(SET_LIMIT.step(Verdict.NOTED, None, f"The limit is {limit}", sentence))
         for index, group in enumerate(groups):
             if group.kept:
-                if group.targets:
-                    sentence = (
-                        f"{self.tag_of(group)} has {counted(group.targets, 'target')}, so the counter is set to 0."
-                    )
-                else:
-                    counter = f"The counter is at {group.counter}; {limit} would end the body."
-                    sentence = f"{self.tag_of(group)} has no target. {counter}"
+                sentence = self.why_kept(group)
                 test = Test(LIMIT, group.counter, limit) if group.counter else None
                 self.steps.append(COUNT.step(Verdict.TAKEN, group, f"{group.name} is kept", sentence, test))
                 continue
@@ -258,6 +257,17 @@ class Expansion:
             self.steps.append(
                 COUNT.step(Verdict.REFUSED, group, f"{group.name} is dropped", sentence, Test(LIMIT, peak, limit))
             )
+
+    def why_kept(self, group: Group) -> str:
+        if group.targets:
+            targets = counted(group.targets, "paragraph tag")
+            return f"{self.tag_of(group)} has {targets}, and a group with such a target sets the counter to 0."
+        counter = f"The counter is at {group.counter}; {self.settings[LIMIT]} would end the body."
+        return f"{self.tag_of(group)} has no paragraph tag, but one follows soon enough. {counter}"
+
+    def is_shown(self, node: int) -> bool:
+        tag = self.snapshot.tags[node]
+        return bool(self.page.flow.pieces[node]) or tag in PICTURES or tag in CONTROLS
 
     def tag_of(self, group: Span | Group) -> str:
         return start_tag(self.snapshot, int(group.nodes[0]))

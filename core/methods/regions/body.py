@@ -55,7 +55,7 @@ ILLUSTRATIONS = SECTION.switch(
     title="Take pictures with the text",
 )
 
-FIND_CANDIDATE = Source("regions", "601", "find the smallest block that may hold the body")
+FIND_CANDIDATE = Source("regions", "601", "find the block that may hold the body")
 CHOOSE_SEED = Source("regions", "602", "choose the seed")
 GROW_UP = Source("regions", "603", "grow the seed upward")
 GROW_DOWN = Source("regions", "604", "grow the seed downward")
@@ -231,6 +231,8 @@ class BodySearch:
             f"its font size, {block.style.font_size:g} px, differs from the seed's {self.seed_style().font_size:g} px "
             f"by {percent(difference)}; {percent(allowed)} is allowed."
         )
+        if not difference:
+            sentence = f"its font size is the same as the seed's, {block.style.font_size:g} px."
         return sentence, Test(MAX_FONT, difference, allowed)
 
     def relative_density(self, block: Block) -> float:

@@ -179,7 +179,7 @@ def _steps_of_one_draw(grid: Grid, count: int) -> list[Step]:
         f"it is in column {cell.column + 1} and row {cell.row + 1}. "
         "Every cell is equally likely, and may be drawn again."
     )
-    draw = DRAW.step(Verdict.NOTED, cell, f"Cell {count} is drawn", sentence, progress=count)
+    draw = DRAW.step(Verdict.NOTED, cell, f"Cell {count} is drawn", sentence, progress=count, focus=cell)
     if owner == len(grid.blocks):
         sentence = "no block lies under the cell's centre, so the draw counts for none."
         return [draw, LOCATE.step(Verdict.NOTED, cell, f"Cell {count} hits no block", sentence)]
