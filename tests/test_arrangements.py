@@ -87,10 +87,10 @@ def test_no_two_commands_share_a_key(busy_window):
 
 def test_one_key_goes_through_every_panel_and_back_to_the_page(window):
     visited = []
-    for _ in range(8):
+    for _ in range(9):
         choose(window, "Go to the next panel")
         visited += [panel.value for panel in Panel if window.docks[panel].isAncestorOf(window.focusWidget())]
-    assert visited == ["Result", "Blocks", "Steps", "Compare", "Why", "Settings", "Rules"]
+    assert visited == ["Result", "Blocks", "Markup", "Steps", "Compare", "Why", "Settings", "Rules"]
     assert window.focusWidget() is window.page_view.overlay
 
 
@@ -101,7 +101,7 @@ def test_each_arrangement_keeps_its_own_places(make_window, qtbot):
     qtbot.waitUntil(lambda: tabs_of(window) == [["Result", "Why", "Settings", "Rules", "Compare"]])
     assert window.pages.invitation.isVisible()
     choose(window, "Inspect")
-    assert tabs_of(window) == [["Result", "Blocks", "Compare"], ["Why", "Settings", "Rules"]]
+    assert tabs_of(window) == [["Result", "Blocks", "Markup", "Compare"], ["Why", "Settings", "Rules"]]
     assert not window.pages.isVisible()
 
 
@@ -171,7 +171,7 @@ def test_reset_brings_back_panels_that_float_or_are_closed(make_window):
     choose(window, "Reset panels")
     assert not any(dock.isFloating() for dock in window.docks.by_panel.values())
     choose(window, "Reset panels")
-    assert tabs_of(window) == [["Result", "Blocks", "Steps", "Compare"], ["Why", "Settings", "Rules"]]
+    assert tabs_of(window) == [["Result", "Blocks", "Markup", "Steps", "Compare"], ["Why", "Settings", "Rules"]]
 
 
 def test_no_spare_tab_bar_lies_over_a_window_that_was_opened_before(make_window):
@@ -179,7 +179,7 @@ def test_no_spare_tab_bar_lies_over_a_window_that_was_opened_before(make_window)
     first.docks.show_workspace(True)
     first.close()
     for window in (make_window(None), make_window(None)):
-        assert list(map(len, tabs_of(window))) == [4, 3]
+        assert list(map(len, tabs_of(window))) == [5, 3]
         window.close()
 
 

@@ -11,6 +11,7 @@ class Panel(StrEnum):
     SETTINGS = "Settings"
     RULES = "Rules"
     BLOCKS = "Blocks"
+    MARKUP = "Markup"
     STEPS = "Steps"
     COMPARE = "Compare"
     PAGES = "Pages"
@@ -29,7 +30,7 @@ WIDTH = 400
 STACKS: dict[Arrangement, dict[tuple[Panel, ...], int]] = {
     # A laptop's screen has room for two panels. A slider or a verdict can be seen together with the result or a step.
     Arrangement.INSPECT: {
-        (Panel.RESULT, Panel.BLOCKS, Panel.STEPS, Panel.COMPARE): 55,
+        (Panel.RESULT, Panel.BLOCKS, Panel.MARKUP, Panel.STEPS, Panel.COMPARE): 55,
         (Panel.WHY, Panel.SETTINGS, Panel.RULES): 45,
     },
     Arrangement.REVIEW: {

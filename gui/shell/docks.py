@@ -132,6 +132,7 @@ class Docks(QObject):
         is_restored = self._only is None and window.restoreState(self._preferences.places(self.arrangement))
         if not is_restored:
             self._stack_by_default()
+        self._add_new_panels()
         # A panel that has no place yet waits behind the settings, until the user asks for it.
         host = next(self[panel] for panel in (Panel.SETTINGS, *Panel) if self._is_placed(panel))
         for panel in Panel:
@@ -154,6 +155,17 @@ class Docks(QObject):
             for panel in others:
                 self._window.tabifyDockWidget(self[first], self[panel])
                 self[panel].show()
+
+    def _add_new_panels(self) -> None:
+        """Places that an earlier version stored lack the panels that have come since. Each joins its usual tabs."""
+        for stack in STACKS[self.arrangement]:
+            placed = [panel for panel in stack if self._is_placed(panel)]
+            for panel in stack:
+                if placed and panel not in placed:
+                    self._window.addDockWidget(_Area.RightDockWidgetArea, self[panel])
+                    self._window.tabifyDockWidget(self[placed[0]], self[panel])
+                    self[panel].show()
+                    self[placed[0]].raise_()
 
     def _size_by_default(self) -> None:
         stacks = self._stacks

@@ -22,6 +22,7 @@ from blocklens.gui.panels.block_tree import BlocksPanel
 from blocklens.gui.panels.compare import ComparePanel
 from blocklens.gui.panels.hints import Hints
 from blocklens.gui.panels.layer_bar import LayerBar
+from blocklens.gui.panels.markup import MarkupTree
 from blocklens.gui.panels.picker_bar import PickerBar
 from blocklens.gui.panels.result import ResultPanel
 from blocklens.gui.panels.rules import RulesPanel
@@ -80,9 +81,10 @@ class Window(QMainWindow):
         self.compare, self.rules = ComparePanel(inspection), RulesPanel(inspection)
         self.review.changed.connect(lambda: self.rules.show_counts(self.review.rule_counts))
         self.pages = PagesPanel(inspection, loader, self.review)
+        self.markup = MarkupTree(inspection)
         panels: dict[Panel, QWidget] = {Panel.BLOCKS: self.blocks, Panel.STEPS: self.steps, Panel.WHY: self.why}
         panels |= {Panel.RESULT: self.result, Panel.SETTINGS: self.settings, Panel.COMPARE: self.compare}
-        panels |= {Panel.RULES: self.rules, Panel.PAGES: self.pages}
+        panels |= {Panel.RULES: self.rules, Panel.PAGES: self.pages, Panel.MARKUP: self.markup}
         self.docks = Docks(self, panels | self._add_workspace(), self.preferences)
         self.menus = Menus(self)
         self._add_buttons()
