@@ -7,6 +7,7 @@ from blocklens.core.pipeline.declared import DECLARED
 
 
 def shown(window):
+    window.docks.bring_up("Settings")
     return {name for name, row in window.settings.rows.items() if row.isVisible()}
 
 

@@ -202,7 +202,7 @@ class ReviewSession(QObject):
     def _follow_settings(self) -> None:
         """A change brings up the pages that it alters, unless the user has asked for some other order."""
         wanted = self._settings_wanted()
-        if wanted == self._wanted:
+        if wanted == self._wanted or not self.is_open:
             return
         has_change = wanted.present != wanted.baseline
         if has_change and not self.has_change and self.view in (View.SUSPECTS, View.NAMES):

@@ -62,8 +62,9 @@ class Annotator(QObject):
         session.labeller_changed.connect(self._start_over)
         session.entries_changed.connect(self._follow_blindness)
         inspection.settings_changed.connect(self._leave_blocks_with_no_browser)
-        for signal in (session.page_changed, session.entries_changed, inspection.result_changed):
+        for signal in (session.page_changed, session.entries_changed):
             signal.connect(self._refresh)
+        inspection.result_changed.connect(lambda: self._refresh() if session.workspace else None)
 
     @property
     def fields(self) -> Fields:
