@@ -65,7 +65,7 @@ def _find_keywords(context: Context) -> keywords.Keywords:
     if tree is None:
         return keywords.declared_keywords(context.page)
     title, body = context.result(TITLE).nodes, context.result(CLEAN_BODY).nodes
-    return KeywordSearchWithAdditions(context.page, tree, context, title, body).run()
+    return KeywordSearchWithAdditions(context.page, tree, context, title, body).run(is_traced=context.is_traced)
 
 
 KEYWORDS = Stage(
