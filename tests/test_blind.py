@@ -15,6 +15,7 @@ from blocklens.core.fields import FIELDS
 from blocklens.core.page.page import Page
 from blocklens.core.workspace import one_click
 from blocklens.core.workspace.folder import Workspace, create_workspace
+from blocklens.gui.layers import LAYERS, visible_layers
 from blocklens.gui.shell.arrangements import Arrangement, Panel
 
 STORY = (
@@ -78,10 +79,20 @@ def test_a_field_of_the_users_is_asked_for_too(window, qtbot):
     assert own(window).labels.text("section") == "About us"
 
 
-def test_a_click_in_a_list_takes_the_running_text_around_it():
-    page = Page(parse("page.html", html=STORY))
-    clicked = next(node for node in page.flow.texts if "Paddles up" in page.flow.pieces[node])
-    assert page.flow.text(one_click.texts_for(page, FIELDS["body"], clicked)).startswith("The first barge")
+@pytest.mark.parametrize(
+    ("field", "html", "taken"),
+    [
+        ("body", "<p>One<ul><li>Here</ul><p>Two", "One Here Two"),
+        ("body", "<p>Here<figure><pre>code</pre></figure><figure><p>Caption</figure><p>Two", "Here code Two"),
+        ("body", "<p>Here<p>Two<h4>Share this</h4><ul><li><a href=/mail>By mail</a></ul>", "Here Two"),
+        ("author", "<p>By <a href=/by/a>Here</a> and <a href=/by/b>Bo</a> in <a href=/news>News</a>", "Here and Bo"),
+        ("keywords", "<ul><li><a href=/a>Here</a><li><a href=/b>Two</a></ul><ul><li><a href=/>Home</a>", "Here Two"),
+    ],
+)
+def test_what_one_click_takes(field, html, taken):
+    page = Page(parse("page.html", html=f"<div>{html}</div>"))
+    clicked = next(node for node in page.flow.texts if "Here" in page.flow.pieces[node])
+    assert page.flow.text(one_click.texts_for(page, FIELDS[field], clicked)).split() == taken.split()
 
 
 def test_labels_that_start_from_the_engine_say_so(open_folder, workspace, qtbot):
@@ -103,7 +114,8 @@ def all_that_is_shown(window, qtbot):
         if isinstance(widget, QAbstractItemView):
             rows = [widget.model().index(number, 0) for number in range(widget.model().rowCount())]
             shown += [(row.data(), row.data(Qt.ItemDataRole.ToolTipRole)) for row in rows]
-    # The browser tells the page's height when it will.
+    # The browser measures the zoomed page again when it will, which may move a frame by a pixel.
+    window.inspection.move_boxes(window.inspection.scene.result.page.snapshot.boxes)
     window.page_view.strip.place(1000, 0, 500)
     pictures = [one.grab().toImage() for one in (window.page_view.overlay, window.page_view.strip)]
     return [one for one in shown if one], pictures
@@ -153,6 +165,26 @@ def test_nothing_that_would_fetch_an_answer_can_be_reached(window):
     assert window.docks[Panel.TUNE].isHidden()
     for name in ("Copy body", "Compare methods", "Export scores", "As HTML", "regions"):
         assert not menu_action(window, name).isEnabled(), name
+
+
+def test_a_page_from_outside_the_workspace_shows_no_answer_either(window, qtbot):
+    with qtbot.waitSignal(window.loader.opened, timeout=PATIENCE):
+        window.loader.open(str(ARTICLE))
+    window.inspection.hover(window.inspection.scene.tree.root)
+    assert visible_layers(window.inspection.scene, LAYERS) == []
+    assert not window.page_view.overlay.card.isVisible()
+
+
+def test_an_offer_waits_until_the_user_is_no_longer_blind(window, qtbot, monkeypatch):
+    offered = []
+    monkeypatch.setattr("blocklens.gui.workspace.tuner.learn_rules", lambda *_: "the rules")
+    window.tuner.learnt.disconnect()
+    window.tuner.learnt.connect(offered.append)
+    window.tuner.learn_rules()
+    qtbot.waitUntil(lambda: not window.session.jobs.busy)
+    assert offered == []
+    window.session.set_blind(False)
+    assert offered == ["the rules"]
 
 
 @pytest.mark.parametrize("way_out", ["Review", "Label content", "Follow links", "Label blind"])

@@ -4,7 +4,7 @@ Only the click and the page's markup decide. No method's stage, score or model i
 """
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from itertools import takewhile
 
 from blocklens.core.fields import Field, Fields
@@ -16,10 +16,12 @@ from blocklens.core.page.tokens import tokens
 from blocklens.core.signals.names import names_in
 from blocklens.core.workspace.labels import Labels
 
-_STRUCTURE = {"h2", "h3", "h4", "h5", "h6", "li", "dt", "dd", "blockquote", "pre", "td", "th", "p"}
-_APART = {"aside", "nav", "figure", "form", "button", "header", "footer"}
+_HEADINGS = ("h2", "h3", "h4", "h5", "h6")
+_STRUCTURE = {*_HEADINGS, "li", "dt", "dd", "blockquote", "pre", "td", "th", "p"}
+_APART = {"aside", "nav", "form", "button", "header", "footer"}
 _PART_OF_LINE = re.compile(r"[^|·•—–\s](?:[^|·•—–]*[^|·•—–\s])?")
 _MOST_LEVELS = 4
+_LONGEST_JOINING_WORD = 3
 
 
 def next_field(labels: Labels, fields: Fields, passed: Collection[str]) -> Field | None:
@@ -38,13 +40,14 @@ def texts_for(page: Page, field: Field, clicked: int) -> list[int]:
     if field.type is DATE:
         is_spread = not DATE.parts(page.flow.pieces[clicked]) and DATE.parts(page.flow.line(paragraph))
         return paragraph if is_spread else [clicked]
-    return [clicked] if field.type is NAMES else paragraph
+    return _linked_names(page, clicked) if field.type is NAMES else paragraph
 
 
 def words_for(page: Page, field: Field, clicked: int) -> Mark | None:
     """A byline often has the author and the date in one text. Return the part that is the field's, if it has one."""
     piece = page.flow.pieces[clicked]
-    if field.type is NAMES and (names := [name for name in names_in(piece) if name in piece]):
+    is_one_text = field.type is NAMES and _linked_names(page, clicked) == [clicked]
+    if is_one_text and (names := [name for name in names_in(piece) if name in piece]):
         return Mark(clicked, piece.index(names[0]), piece.rindex(names[-1]) + len(names[-1]))
     if field.type is DATE:
         for part in _PART_OF_LINE.finditer(piece):
@@ -57,6 +60,25 @@ def words_for(page: Page, field: Field, clicked: int) -> Mark | None:
 
 def _paragraph(page: Page, node: int) -> list[int]:
     return page.paragraphs[page.flow.paragraphs[node] - 1].nodes
+
+
+def _linked_names(page: Page, clicked: int) -> list[int]:
+    """Where the clicked name is a link, take the like links that only a word such as "and" parts from it."""
+    snapshot, flow = page.snapshot, page.flow
+
+    def is_alike(node: int) -> bool:
+        links = flow.links[node], flow.links[clicked]
+        folders = {snapshot.attribute(link, "href").rstrip("/").rpartition("/")[0] for link in links}
+        return min(links) >= 0 and len(folders) == 1 and not DATE.parts(flow.pieces[node])
+
+    def reach(nodes: Iterable[int]) -> int:
+        near = takewhile(lambda node: is_alike(node) or len(flow.pieces[node].strip()) <= _LONGEST_JOINING_WORD, nodes)
+        return [clicked, *filter(is_alike, near)][-1]
+
+    paragraph = _paragraph(page, clicked)
+    at = paragraph.index(clicked)
+    first, last = reach(reversed(paragraph[:at])), reach(paragraph[at + 1 :])
+    return [node for node in paragraph if first <= node <= last]
 
 
 def _path(snapshot: Snapshot, element: int) -> list[tuple[str, str]]:
@@ -86,7 +108,7 @@ def _running_text(page: Page, clicked: int) -> list[int]:
         if not chain or chain[-1] == 0 or tags & _APART or not tags & _STRUCTURE:
             return False
         is_boxed = any(snapshot.tags[one] in ("div", "section") and snapshot.attribute(one, "class") for one in chain)
-        return not is_boxed or bool(tags & {"pre", "table"})
+        return not (is_boxed or "figure" in tags) or bool(tags & {"pre", "table"})
 
     def goes_on(number: int) -> bool:
         """Beyond the first and the last of them, a line of links is more likely a menu."""
@@ -96,13 +118,17 @@ def _running_text(page: Page, clicked: int) -> list[int]:
     first, last = min(taken), max(taken)
     taken.update(filter(belongs, range(first, last)))
     taken.update(takewhile(goes_on, range(first - 1, -1, -1)), takewhile(goes_on, range(last + 1, len(paragraphs))))
-    return [node for number in sorted(taken) for node in paragraphs[number].nodes]
+    numbers = sorted(taken)
+    # A heading at the end is that of whatever follows the article.
+    while numbers[-1] > last and snapshot.tags[paragraphs[numbers[-1]].container] in _HEADINGS:
+        numbers.pop()
+    return [node for number in numbers for node in paragraphs[number].nodes]
 
 
 def _plain_paragraph_beside(snapshot: Snapshot, element: int) -> int:
     """A click in a list, a quotation or a table stands for the paragraphs that it lies among, if there are any."""
     for one in reversed([element, *snapshot.ancestors(element)][:_MOST_LEVELS]):
-        if snapshot.tags[one] in ("ul", "ol", "dl", "blockquote", "pre", "table", "h2", "h3", "h4"):
+        if snapshot.tags[one] in ("ul", "ol", "dl", "blockquote", "pre", "table", *_HEADINGS):
             siblings = snapshot.children(snapshot.parents[one])
             return next((sibling for sibling in siblings if snapshot.tags[sibling] == "p"), element)
     return element

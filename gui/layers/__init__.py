@@ -58,7 +58,7 @@ DEFAULT_LAYERS = frozenset(layer.name for layer in SWITCHES if layer.on_by_defau
 
 
 def visible_layers(scene: Scene, switched_on: Collection[str]) -> list[Layer]:
-    if scene.is_labelling:
+    if scene.is_labelling or scene.is_blind:
         return [one for one in LAYERS.values() if one.for_labelling and one.draws(scene)]
     return [one for one in LAYERS.values() if (one.name in switched_on or not one.title) and one.draws(scene)]
 

@@ -220,7 +220,7 @@ class Inspection(QObject):
         self._explain()
 
     def hover(self, block: Block | None) -> None:
-        if self.scene and block is not self.scene.hovered:
+        if self.scene and block is not self.scene.hovered and not self.is_blind:
             self._update(hovered=block)
             self.hover_changed.emit()
 

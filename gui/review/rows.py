@@ -99,6 +99,9 @@ def heading_of(row: Row, goal: str) -> tuple[str, str]:
     if isinstance(row, SiteGroup):
         if row.site == ALL_SITES:
             return row.site, counted(row.size, "page")
+        if row.rows[0].is_blind:
+            # A page's site is known only once the engine has read it.
+            return row.site or "Your pages", counted(row.size, "page")
         count = len(row.flagged)
         size = f"{count:,} of {row.size:,}" if count else counted(row.size, "page")
         # One approved page says nothing of the others, so a site has a score only where all its pages do.

@@ -37,6 +37,8 @@ class Blindfold:
             action.setVisible(False)
         if is_blind:
             window.picker.cancel()
+            window.tuning.enlarged.close()
+            window.status.clearMessage()
         window.docks.show_only((Panel.LABELS, Panel.PAGES) if is_blind else None)
 
     def _ask_to_leave(self) -> bool:

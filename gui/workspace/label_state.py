@@ -48,7 +48,7 @@ def _state_of_all(entry: Entry) -> str:
     names = ", ".join(name[:_LONGEST_NAME] for name in entry.annotators)
     settlers = ", ".join(one.annotator[:_LONGEST_NAME] for one in entry.settlements)
     if entry.disputed:
-        since = " A label has changed since the page was settled." if len(entry.settlements) == 1 else ""
+        since = " A label was changed or added after the page was settled." if len(entry.settlements) == 1 else ""
         return f"Labelled by {names}. In dispute: {', '.join(map(noun_of, entry.disputed))}.{since}"
     if settlers:
         return f"Labelled by {names}, and settled by {settlers}."

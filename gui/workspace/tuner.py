@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Signal, SignalInstance
 
 from blocklens.core.base.progress import Progress
 from blocklens.core.base.setting import Setting, Value
@@ -37,7 +37,9 @@ class Tuner(QObject):
         self.curve: dict[Value, Figures] = {}
         self.table: MethodTable | None = None
         self._basis: tuple[Settings, list[Truth]] | None = None
+        self._held_back: list[tuple[SignalInstance, object]] = []
         session.workspace_changed.connect(self._forget_results)
+        inspection.blindness_changed.connect(self._announce_held_back)
 
     @property
     def is_plotting(self) -> bool:
@@ -95,17 +97,28 @@ class Tuner(QObject):
         if scorer := self._session.scorer:
             entries, goal = list(self._session.entries.values()), self._review.goal
             job = partial(tune, scorer, entries, self._inspection.all_settings, goal, DEFAULT_TRIALS)
-            self._session.jobs.start("Tuning", job, self.tuned.emit)
+            self._session.jobs.start("Tuning", job, partial(self._announce, self.tuned))
 
     def train(self) -> None:
         if scorer := self._session.scorer:
             job = partial(train_further, scorer, list(self._session.entries.values()), self._inspection.all_settings)
-            self._session.jobs.start("Training", job, self.trained.emit)
+            self._session.jobs.start("Training", job, partial(self._announce, self.trained))
 
     def learn_rules(self) -> None:
         if scorer := self._session.scorer:
             job = partial(learn_rules, scorer, list(self._session.entries.values()), self._inspection.all_settings)
-            self._session.jobs.start("Learning rules", job, self.learnt.emit)
+            self._session.jobs.start("Learning rules", job, partial(self._announce, self.learnt))
+
+    def _announce(self, signal: SignalInstance, found: object) -> None:
+        """What a job has found comes with scores, so it waits while the user labels blind."""
+        self._held_back.append((signal, found))
+        self._announce_held_back()
+
+    def _announce_held_back(self) -> None:
+        if not self._inspection.is_blind:
+            waiting, self._held_back = self._held_back, []
+            for signal, found in waiting if self._session.workspace else ():
+                signal.emit(found)
 
     def _basis_now(self) -> tuple[Settings, list[Truth]]:
         settings, truths = self._inspection.all_settings, [entry.truth for entry in self._session.entries.values()]
