@@ -158,7 +158,7 @@ class Docks(QObject):
 
     def _add_new_panels(self) -> None:
         """Places that an earlier version stored lack the panels that have come since. Each joins its usual tabs."""
-        for stack in STACKS[self.arrangement]:
+        for stack in self._stacks:
             placed = [panel for panel in stack if self._is_placed(panel)]
             for panel in stack:
                 if placed and panel not in placed:
