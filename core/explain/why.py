@@ -163,6 +163,9 @@ def _about_body(result: Analysis) -> Answer:
         missing = f"{unlocated:,} of its characters were not" if unlocated else "All of its text was"
         sentence = f"the outside extractor {result.method} chose it. {missing} found on the page."
         return Answer("body", True, "Body", sentence, summary=f"{size}, from {result.method}")
+    if result.declared_body:
+        sentence = "the page does not show its article, so the text is read from the articleBody in its JSON-LD."
+        return Answer("body", True, "Body", sentence, summary=f"{size}, from JSON-LD")
     if result.tree is None:
         where = counted(len(result.page.flow.by_paragraph(result.findings["body"].nodes.tolist())), "paragraph")
     else:

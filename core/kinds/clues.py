@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from blocklens.core.base.nodes import Nodes
-from blocklens.core.page.page import Page
+from blocklens.core.page.page import Page, Paragraph
 from blocklens.core.page.snapshot import HEADINGS
 from blocklens.core.signals.posts.series import find_series
 from blocklens.core.signals.posts.thread import sign_of_thread
@@ -50,6 +50,12 @@ def own_nodes(page: Page) -> NDArray[np.bool_]:
         if is_own[node] and not (node < headline < ends[node] and ends[node] - node > len(snapshot) / 2):
             is_own[node : ends[node]] = False
     return is_own
+
+
+def own_sentences(page: Page) -> list[Paragraph]:
+    """Return the paragraphs among `own_nodes` that have a sentence or more outside links."""
+    is_own = page.once(own_nodes)
+    return [one for one in page.paragraphs if one.prose >= _SENTENCE_BYTES and is_own[one.nodes[0]]]
 
 
 def read_clues(page: Page) -> Clues:

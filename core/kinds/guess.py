@@ -9,6 +9,7 @@ from blocklens import resources
 from blocklens.core.kinds.clues import Clues, read_clues
 from blocklens.core.kinds.message import LONGEST_FAILURE, own_prose, read_message
 from blocklens.core.kinds.model import KindModel, Numbers, load_kind_model
+from blocklens.core.kinds.signs import signs_of
 from blocklens.core.page.page import Page
 
 CONTENT_KINDS = ("article", "thread", "product", "listing", "other")
@@ -25,12 +26,13 @@ _WEIGHT_OF_STATUS = 8
 class Guess:
     chances: dict[str, float]
     """Each of KINDS has one, and they add up to 1."""
+    kind: str
+    signs: list[str]
+    """These clauses say what spoke most for the kind."""
 
     @property
-    def kind(self) -> str:
-        """A page is an error or a wall only where the two together are likelier than not."""
-        is_failure = sum(self.chances[kind] for kind in FAILURE_KINDS) > 0.5
-        return max(FAILURE_KINDS if is_failure else CONTENT_KINDS, key=self.chances.__getitem__)
+    def is_failure(self) -> bool:
+        return self.kind in FAILURE_KINDS
 
 
 def kind_chances(page: Page) -> dict[str, float]:
@@ -49,14 +51,23 @@ def message_of(page: Page) -> Clues | None:
 
 def guess_from(model: KindModel, clues: Clues, message: Clues | None, status: str = "") -> Guess:
     has_content, *failures = 1.0, 0.0, 0.0
+    by_status = kind_of_status(status)
     if message:
-        odds = model.failure.log_odds(message)
-        if by_status := kind_of_status(status):
-            odds[0] -= _WEIGHT_OF_STATUS / 2
-            odds[1 + FAILURE_KINDS.index(by_status)] += _WEIGHT_OF_STATUS / 2
+        of_message = model.failure.weigh(message)
+        odds = of_message.log_odds()
+        if by_status:
+            odds[0] -= _WEIGHT_OF_STATUS * 3 / 4
+            odds[1 + FAILURE_KINDS.index(by_status)] += _WEIGHT_OF_STATUS / 4
         has_content, *failures = _chances(odds).tolist()
-    contents = (has_content * _chances(model.content.log_odds(clues))).tolist()
-    return Guess(dict(zip(KINDS, [*contents, *failures], strict=True)))
+    of_content = model.content.weigh(clues)
+    contents = (has_content * _chances(of_content.log_odds())).tolist()
+    chances = dict(zip(KINDS, [*contents, *failures], strict=True))
+    if has_content >= 0.5:
+        best = int(np.argmax(contents))
+        return Guess(chances, CONTENT_KINDS[best], signs_of(of_content, best))
+    best = int(np.argmax(failures))
+    signs = [f"its HTTP status is {status[:3]}"] if by_status else []
+    return Guess(chances, FAILURE_KINDS[best], signs + signs_of(of_message, 1 + best))
 
 
 def kind_of_status(status: str) -> str:

@@ -20,8 +20,8 @@ Hashes = NDArray[np.uint32]
 
 def hashes_of(group: str, words: Iterable[str]) -> Hashes:
     """A word has another hash in each group, since it means one thing in an address and another in a heading."""
-    encoded = "\0".join(words).encode(errors="replace").split(b"\0")
-    return np.fromiter(map(zlib.crc32, filter(None, encoded), repeat(zlib.crc32(group.encode()))), np.uint32)
+    encoded = map(str.encode, words, repeat("utf-8"), repeat("replace"))
+    return np.fromiter(map(zlib.crc32, encoded, repeat(zlib.crc32(group.encode()))), np.uint32)
 
 
 def word_value(count: int) -> float:
@@ -33,6 +33,21 @@ def places_in(vocabulary: Hashes, hashes: Hashes) -> tuple[NDArray[np.intp], NDA
     """Return where each hash is in the sorted vocabulary, and whether it is there at all."""
     places = np.searchsorted(vocabulary, hashes) % len(vocabulary)
     return places, vocabulary[places] == hashes
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """This is what each of a page's clues adds to each class's log-odds."""
+
+    clues: Clues
+    of_words: dict[str, Numbers]
+    """Each group has a row for each of its words."""
+    of_measures: dict[str, Numbers]
+    """A measure adds nothing on an average page."""
+    bias: Numbers
+
+    def log_odds(self) -> Numbers:
+        return np.asarray(np.vstack([self.bias, *self.of_words.values(), *self.of_measures.values()]).sum(axis=0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,19 +63,15 @@ class Classifier:
     """A measure has a weight for each number of its thresholds that a page may pass."""
     bias: Numbers
 
-    def log_odds(self, clues: Clues) -> Numbers:
-        of_words = sum(self.of_words(group, words).sum(axis=0) for group, words in clues.words.items())
-        return np.asarray(self.bias + of_words + self.of_measures(clues).sum(axis=0))
+    def weigh(self, clues: Clues) -> Evidence:
+        values = np.array([clues.measures[name] for name in self.measures.tolist()])
+        of_measures = self.measure_weights[np.arange(len(values)), (values[:, None] > self.steps).sum(axis=1)]
+        of_words = {group: self._of_words(group, words) for group, words in clues.words.items()}
+        return Evidence(clues, of_words, dict(zip(self.measures.tolist(), of_measures, strict=True)), self.bias)
 
-    def of_words(self, group: str, words: Iterable[str]) -> Numbers:
-        """Return what each word adds to each class's log-odds."""
+    def _of_words(self, group: str, words: Iterable[str]) -> Numbers:
         places, is_known = places_in(self.vocabulary, hashes_of(group, words))
         return np.asarray(self.word_weights[places] * (is_known * word_value(len(places)))[:, None])
-
-    def of_measures(self, clues: Clues) -> Numbers:
-        """Return what each measure adds to each class's log-odds, beyond what it adds on an average page."""
-        values = np.array([clues.measures[name] for name in self.measures.tolist()])
-        return np.asarray(self.measure_weights[np.arange(len(values)), (values[:, None] > self.steps).sum(axis=1)])
 
 
 @dataclass(frozen=True, eq=False)

@@ -136,7 +136,7 @@ def _fit(samples: list[Sample], recipe: Recipe) -> Classifier:
 
 def _word_columns(samples: list[Sample], fewest_sites: int) -> tuple[np.ndarray, sparse.csr_array]:
     """Return the sorted hashes of the words that are common enough, and a column for each."""
-    groups = [(row, hashes_of(*group)) for row, one in enumerate(samples) for group in one.clues.words.items()]
+    groups = [(row, np.sort(hashes_of(*group))) for row, one in enumerate(samples) for group in one.clues.words.items()]
     hashes, counts = np.concatenate([some for _, some in groups]), [len(some) for _, some in groups]
     rows, values = np.repeat([row for row, _ in groups], counts), np.repeat(list(map(word_value, counts)), counts)
     _, sites = np.unique([one.site for one in samples], return_inverse=True)

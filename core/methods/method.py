@@ -17,6 +17,8 @@ class Method:
     stages: Sequence[Stage[Finding]]
     """They are in the order in which the user steps through them. A role's last stage gives its result."""
     needs_layout: bool = True
+    heeds_page_kind: bool = False
+    """Such a method leaves an error page or a wall empty, and reads an article that the page only declares."""
     is_outside: bool = False
     """An outside extractor is not ours. Its text is its own, and only located on the page."""
 

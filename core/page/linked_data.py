@@ -57,6 +57,12 @@ class LinkedData:
                 return texts
         return []
 
+    def text_as_written(self, key: str) -> str:
+        """Give a long text of the page's main work with its line ends, and with any markup that it has."""
+        text = next(filter(None, (thing.get(key) for thing in self._own)), "")
+        parts = map(_plain, text if isinstance(text, list) else [text])
+        return html.unescape("\n".join(parts)).encode(errors="replace").decode()
+
     def dates_of_other_pages(self) -> list[str]:
         """Give the days on which related stories were published, however deep in a list they stand."""
         others = filter(self._is_another_page, self._dated)

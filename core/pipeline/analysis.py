@@ -16,7 +16,11 @@ from blocklens.core.base.notes import Note
 from blocklens.core.base.trace import Finding, Role
 from blocklens.core.fields import Fields, method_fields, short_fields
 from blocklens.core.fields.types import FieldValue
+from blocklens.core.kinds.guess import guess_kind
+from blocklens.core.kinds.notes import notes_on_kind
+from blocklens.core.kinds.unshown import declared_article, is_in_script_data
 from blocklens.core.methods.auto.body import ScoredBody
+from blocklens.core.methods.auto.settings import DECLARED_BODY
 from blocklens.core.methods.outside.location import are_alike
 from blocklens.core.methods.outside.stages import OutsideBody
 from blocklens.core.page.page import Page
@@ -86,10 +90,29 @@ class Analysis:
     @cached_property
     def body(self) -> str:
         """The body is plain text: a paragraph a line, with tabs between a row's cells."""
-        nodes, effects = self.findings["body"].nodes, self.ruled["body"].effects if "body" in self.ruled else ()
-        if self.outside is None or any(effect.rules[0].kind == "only" for effect in effects):
-            return self.page.flow.text(nodes)
+        nodes = self.findings["body"].nodes
+        if self.outside is None or self._is_from_only_rule:
+            return "\n".join(filter(None, (self.declared_body, self.page.flow.text(nodes))))
         return self.outside.location.text_for(nodes, self.page.flow)
+
+    @property
+    def _is_from_only_rule(self) -> bool:
+        return "body" in self.ruled and any(effect.rules[0].kind == "only" for effect in self.ruled["body"].effects)
+
+    @property
+    def declared_body(self) -> str:
+        """This is the page's JSON-LD `articleBody`, where the body is read from that."""
+        is_wanted = self.settings.chosen_method.heeds_page_kind and self.settings[DECLARED_BODY]
+        return self.page.once(declared_article) if is_wanted and not self._is_from_only_rule else ""
+
+    @property
+    def unlocated(self) -> list[str]:
+        """These passages of the body are nowhere on the page."""
+        return self.outside.unlocated if self.outside else self.declared_body.splitlines()
+
+    @property
+    def page_kind(self) -> str:
+        return self.page.once(guess_kind).kind
 
     @cached_property
     def outside(self) -> OutsideBody | None:
@@ -115,7 +138,7 @@ class Analysis:
         """Build the title, body and keywords as a new tree of clean HTML."""
         nodes = self.findings["body"].nodes
         # The page's headings, lists and links are used for an outside extractor only where they carry its text.
-        is_on_page = self.outside is None or are_alike(self.body, self.page.flow.text(nodes))
+        is_on_page = are_alike(self.body, self.page.flow.text(nodes)) if self.outside else not self.declared_body
         return article_tree(self.page, self.title, nodes if is_on_page else self.body, self.keywords, self.settings)
 
     @cached_property
@@ -136,7 +159,11 @@ class Analysis:
 
     @property
     def confidence(self) -> float | None:
-        return self.findings["body"].confidence
+        """The model's confidence is in the text that the page shows, and holds only where that is the content."""
+        confidence = self.findings["body"].confidence
+        if confidence is None or self.declared_body:
+            return None
+        return 0.0 if self.page.once(guess_kind).is_failure or self.page.once(is_in_script_data) else confidence
 
     @property
     def origins(self) -> dict[str, list[str]]:
@@ -166,6 +193,7 @@ class Analysis:
     def coded_notes(self) -> list[Note]:
         return [
             *(self.outside.notes if self.outside else ()),
+            *notes_on_kind(self.page, has_body=bool(self.body), is_declared_read=bool(self.declared_body)),
             *find_notes(self.page, self.settings, self.title, self.body),
             *notes_on_body(self.page, self.findings["body"].nodes),
             *self._misses.values(),
@@ -177,7 +205,8 @@ class Analysis:
 
     @cached_property
     def extraction(self) -> Extraction:
-        posts = [post.record(self.page) for post in self.discussion.posts]
+        is_left_empty = self.page.once(guess_kind).is_failure and not self.body
+        posts = [] if is_left_empty else [post.record(self.page) for post in self.discussion.posts]
         return Extraction(
             source=self.source,
             url=self.url,
@@ -192,6 +221,7 @@ class Analysis:
             origins=self.origins,
             blocks=self.blocks,
             notes=self.notes,
+            page_kind=self.page_kind,
             note_codes=[note.code for note in self.coded_notes],
             rule_matches=[asdict(rule) | {"matched": is_matched} for rule, is_matched in self.rule_matches.items()],
             markdown=self.markdown if self.settings[MARKDOWN] else None,

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from blocklens.core.base.errors import SettingsError
 from blocklens.core.base.limits import DEFAULT_TIMEOUT
+from blocklens.core.kinds.guess import guess_kind
 from blocklens.core.methods import OWN_METHODS
 from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import Snapshot
@@ -61,7 +62,8 @@ class Engine:
         settings = settings.for_site(self.page.site)
         method = settings.chosen_method
         tree = self.tree(settings) if (with_blocks and self.page.snapshot.rendered) or method.needs_layout else None
-        plan = Plan(settings, tuple(rule for rule in settings.rules if rule.covers_path(self.page.address)))
+        rules = tuple(rule for rule in settings.rules if rule.covers_path(self.page.address))
+        plan = Plan(settings, rules, is_failure=self.page.once(guess_kind).is_failure)
         by_stage = {stage: self.result(stage, settings) for stage in plan.stages}
         findings = {name: by_stage[plan.last[name]] for name in settings.fields}
         return Analysis(self.page, settings, tree, by_stage, findings, self.result(plan.posts, settings))

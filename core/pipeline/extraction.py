@@ -34,6 +34,7 @@ class Extraction:
     site_name: str | None = None
     description: str | None = None
     canonical: str | None = None
+    page_kind: str | None = None
     note_codes: list[str] = field(default_factory=list)
     fields: dict[str, FieldValue] = field(default_factory=dict)
     """This has the user's own fields by name."""

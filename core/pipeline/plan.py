@@ -1,13 +1,17 @@
 """Which stages run on a page, and in what order.
 
-1. The method's own stages.
+1. The kind of page, and the method's own stages.
 2. The site's rules for the fields that the method finds, with the body's last, and then the choice of tables.
 3. For each other field, such as the author: its own stage, and then the site's rules for it.
+4. On an error page or a wall: emptying the fields that only the site around it can have filled.
 """
 
 from blocklens.core.article.settings import TABLES
 from blocklens.core.article.tables import without_tables
 from blocklens.core.base.trace import Finding, Role
+from blocklens.core.fields import FIELDS
+from blocklens.core.kinds.stage import KIND
+from blocklens.core.pipeline.no_content import left_empty
 from blocklens.core.pipeline.settings import Settings
 from blocklens.core.rules.rule import Rule
 from blocklens.core.rules.stages import posts_stage, rule_stage
@@ -16,9 +20,9 @@ from blocklens.core.stage import Stage, with_sources
 
 
 class Plan:
-    def __init__(self, settings: Settings, rules: tuple[Rule, ...]) -> None:
-        """The settings and the rules are those that hold for the page."""
-        self.stages: list[Stage[Finding]] = []
+    def __init__(self, settings: Settings, rules: tuple[Rule, ...], *, is_failure: bool) -> None:
+        """The settings and the rules are those that hold for the page. A failure is an error page or a wall."""
+        self.stages: list[Stage[Finding]] = [KIND]
         self.posts = posts_stage(rules) or POSTS
         self.last: dict[Role, Stage[Finding]] = {"posts": self.posts}
         """These stages give the final answers: one for each field, and one for the posts."""
@@ -36,6 +40,10 @@ class Plan:
                 self._add(ruling)
             if field.name == "body" and not settings[TABLES]:
                 self._add(without_tables(self.last["body"]))
+        if is_failure and method.heeds_page_kind:
+            for name in FIELDS:
+                if name not in ("title", "body"):
+                    self._add(left_empty(name))
 
     def _add(self, stage: Stage[Finding]) -> None:
         if stage.reads:

@@ -12,6 +12,7 @@ from blocklens.core.inputs import crawl
 from blocklens.core.inputs.listing import Input
 from blocklens.core.inputs.passwords import without_login
 from blocklens.core.inputs.source import site_of
+from blocklens.core.kinds.notes import code_of_missing_content
 from blocklens.core.pipeline.analysis import Analysis
 from blocklens.core.pipeline.notes import has_damaged_text
 from blocklens.core.review.summary import Summary, rule_from, summarise
@@ -51,6 +52,7 @@ def summary_of_record(record: Mapping[str, Any], rules: Sequence[Rule] = ()) -> 
         confidence=confidence if isinstance(confidence, int | float) else None,
         rules=_recorded_rules(record.get("rule_matches")) or by_notes,
         is_from_record=True,
+        missing_content=code_of_missing_content(_text(record.get("note_codes")).split()),
         is_garbled=has_damaged_text(_text(record.get("title")), _text(record.get("body"))),
     )
 

@@ -12,6 +12,7 @@ import numpy as np
 import zstandard
 
 from blocklens.core.fields import short_fields, title_of
+from blocklens.core.kinds.notes import code_of_missing_content, notes_on_kind
 from blocklens.core.page.tokens import tokens
 from blocklens.core.pipeline.analysis import Analysis
 from blocklens.core.pipeline.notes import has_damaged_text
@@ -71,6 +72,8 @@ class Summary:
     sure_left_out: int = 0
     """An `only` rule leaves out so many characters of the method's body that the model is sure of."""
     is_garbled: bool = False
+    missing_content: str = ""
+    """This is the code of the note which says that the content is not on the page, or only in part."""
 
     @property
     def title(self) -> str:
@@ -116,6 +119,7 @@ def summarise(result: Analysis) -> Summary:
             dropped[rule.selector] = list(filter(None, openings))[:_MOST_OPENINGS]
         elif rule.kind == "only" and result.scored:
             sure_left_out = result.scored.scored.sure_characters(page, np.setdiff1d(effect.before, nodes))
+    kind_notes = notes_on_kind(page, has_body=bool(result.body), is_declared_read=bool(result.declared_body))
     return Summary(
         site=page.site,
         address=page.address,
@@ -127,6 +131,7 @@ def summarise(result: Analysis) -> Summary:
         rules=result.rule_matches,
         dropped=dropped,
         sure_left_out=sure_left_out,
+        missing_content=code_of_missing_content(note.code for note in kind_notes),
         is_garbled=has_damaged_text(result.title, result.body),
     )
 

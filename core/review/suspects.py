@@ -29,6 +29,14 @@ class Suspicion:
     """This line of the body gave the cause, where one did."""
 
 
+_MISSING_CONTENT = {
+    "error-page": Suspicion("Error page: it looks like an error message in place of the content", 1),
+    "wall": Suspicion("Wall: it looks like a bot check, a consent form or a login in place of the content", 1),
+    "paywalled": Suspicion("Paywalled: only the start of the article is shown", 0.8),
+    "in-script-data": Suspicion("Not shown: the content is only in the data of the page's scripts", 1),
+}
+
+
 def suspect(pages: Sequence[Summary], rules: RuleCounts, *, is_one_site: bool = True) -> list[list[Suspicion]]:
     """Return each page's suspicions. Only pages of one site are held against each other."""
     norm = SiteNorm(pages if is_one_site else ())
@@ -70,6 +78,8 @@ def _garbled(page: Summary) -> Suspicion | None:
 def _alone(page: Summary) -> Suspicion | None:
     if page.error:
         return Suspicion(f"Failed: {page.error}", 1)
+    if page.missing_content:
+        return _MISSING_CONTENT[page.missing_content]
     if not page.body:
         return Suspicion("Empty: no body was found", 1)
     if page.sure_left_out > max(len(page.body), _FEWEST_LEFT_OUT):

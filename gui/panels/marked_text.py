@@ -38,7 +38,7 @@ class MarkedText(QTextEdit):
         self._struck: list[tuple[int, int]] = []
 
     def show_body(self, result: Analysis | None, change: Change | None) -> None:
-        """What the change has lost is struck out. An outside extractor's text that was not located comes first."""
+        """What the change has lost is struck out. Text that is nowhere on the page comes first."""
         if result is None:
             self._show_nodes(None, [], {}, [])
             return
@@ -47,8 +47,7 @@ class MarkedText(QTextEdit):
             nodes = np.union1d(nodes, change.lost["body"])
             marks |= dict.fromkeys(change.gained["body"].tolist(), Highlight(GAINED))
             marks |= dict.fromkeys(change.lost["body"].tolist(), Highlight(LOST, is_struck=True))
-        unlocated = result.outside.unlocated if result.outside else []
-        self._show_nodes(result.page.flow, nodes.tolist(), marks, unlocated)
+        self._show_nodes(result.page.flow, nodes.tolist(), marks, result.unlocated)
 
     def _show_nodes(
         self, flow: Flow | None, nodes: list[int], marks: Mapping[int, Highlight], unlocated: list[str]

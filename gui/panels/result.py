@@ -12,6 +12,7 @@ from blocklens.core.article.losses import note_on_losses
 from blocklens.core.base.wording import counted
 from blocklens.core.explain.comparison import Change
 from blocklens.core.fields import Field, short_fields
+from blocklens.core.kinds.stage import KIND, PageKind
 from blocklens.core.pipeline.analysis import Analysis
 from blocklens.gui.layers.colours import colour_of, swatch
 from blocklens.gui.models.inspection import Inspection
@@ -36,6 +37,7 @@ class ResultPanel(QWidget):
         grid.setVerticalSpacing(1)
         grid.setHorizontalSpacing(8)
         grid.setColumnStretch(1, 1)
+        self.kind = named(Line(dim=True), "Kind of page")
         for field in short_fields():
             self._add_field(field)
         set_bold(self.fields["title"], True)
@@ -55,7 +57,7 @@ class ResultPanel(QWidget):
         self.next_change = button("Show", "Go to the next change", self._show_next_change, flat=True)
         forms = row(self.forms, self.size_line, self.copy_button, wide=self.size_line)
         changes = row(self.summary, self.next_change, wide=self.summary)
-        parts = column(self, grid, forms, self._views, self.remark, changes)
+        parts = column(self, grid, self.kind, forms, self._views, self.remark, changes)
         parts.setStretchFactor(self._views, 1)
         parts.setSpacing(2)
         parts.setContentsMargins(8, 6, 8, 4)
@@ -110,6 +112,10 @@ class ResultPanel(QWidget):
             line.setToolTip(f"<span>{escape(text)}</span>" if text else "")
             line.setVisible(name in fields)
             self._titles[name].setVisible(name in fields)
+        kind = result.by_stage.get(KIND) if result else None
+        reason = kind.reason if isinstance(kind, PageKind) else ""
+        self.kind.setText(reason)
+        self.kind.setToolTip(f"<span>{escape(reason)}</span>" if reason else "")
         size = "" if result is None else f"{len(result.body):,} characters" if result.body else "No body"
         if result and result.body and result.confidence is not None:
             size += f", {result.confidence:.0%} sure"
@@ -142,7 +148,9 @@ class ResultPanel(QWidget):
     def _remark_on(self, result: Analysis) -> str:
         if self._views.currentWidget() is self.markdown:
             return note_on_losses(result.page, result.findings["body"].nodes)
-        if self._views.currentWidget() is self.body and result.outside and (missing := result.outside.unlocated):
+        if self._views.currentWidget() is self.body and result.declared_body:
+            return "The page does not show this text. It comes from the page's JSON-LD."
+        if self._views.currentWidget() is self.body and (missing := result.unlocated):
             return f"The text in italics ({counted(len(missing), 'passage')}) was not found on the page."
         return ""
 

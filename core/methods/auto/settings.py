@@ -16,6 +16,20 @@ BEST_EFFORT = SECTION.switch(
     "Scale the score needed by the model's confidence, so that a doubtful page gives more.",
     title="Ask less of a doubtful page",
 )
+ERRORS_AND_WALLS = SECTION.switch(
+    "skip_errors_and_walls",
+    True,
+    "Give no body to an error page, a bot check, a consent form or a login.",
+    title="Leave error pages and walls empty",
+    is_tunable=False,
+)
+DECLARED_BODY = SECTION.switch(
+    "declared_body",
+    True,
+    "Where a page does not show its free article, read the `articleBody` in its JSON-LD.",
+    title="Read an article that is only declared",
+    is_tunable=False,
+)
 LAYERS = SECTION.switch(
     "skip_layers",
     True,

@@ -15,4 +15,5 @@ METHOD = Method(
     "Scores each paragraph with a learned model; needs no browser.",
     [TITLE, RUNNING_TEXT, BODY, _CLEAN_BODY, _KEYWORDS, _POLICY.after_keywords(_CLEAN_BODY, _KEYWORDS), POSTS],
     needs_layout=False,
+    heeds_page_kind=True,
 )

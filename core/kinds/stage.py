@@ -1,0 +1,42 @@
+"""The stage that tells the kind of page. It runs first, under every method."""
+
+from dataclasses import dataclass
+
+from blocklens.core.base.trace import Finding, Step, Verdict
+from blocklens.core.base.wording import capitalised, percent
+from blocklens.core.kinds.guess import KINDS, guess_kind
+from blocklens.core.stage import Context, Stage
+
+NOUNS = {
+    "article": "an article",
+    "thread": "a thread",
+    "product": "a product page",
+    "listing": "a listing",
+    "other": "another kind of page, such as a home page",
+    "error": "an error page",
+    "wall": "a wall, such as a bot check, a consent form or a login",
+}
+_WORTH_TELLING = 0.1
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PageKind(Finding):
+    kind: str
+    reason: str
+    """This is a sentence or two."""
+
+
+def _find_kind(context: Context) -> PageKind:
+    guess = context.page.once(guess_kind)
+    chance = min(guess.chances[guess.kind], 0.99)
+    sentence = f"it looks like {NOUNS[guess.kind]} ({percent(chance)} likely)"
+    reason = f"{sentence}: {'; '.join(guess.signs)}." if guess.signs else f"{sentence}, from many small signs."
+    steps = [Step("kind", Verdict.NOTED, None, reason)]
+    for kind in KINDS:
+        if kind != guess.kind and guess.chances[kind] >= _WORTH_TELLING:
+            rival = f"it could also be {NOUNS[kind]} ({percent(guess.chances[kind])} likely)."
+            steps.append(Step("kind", Verdict.NOTED, None, rival))
+    return PageKind(steps=steps, texts=[guess.kind], kind=guess.kind, reason=capitalised(reason.removeprefix("it ")))
+
+
+KIND = Stage("the kind of page", _find_kind)
