@@ -3,7 +3,8 @@
     python benchmarks/accuracy.py CORPUS... --work FOLDER
 
 `auto` is cross-validated over all the folders at once: each page is extracted by a model that was trained from
-scratch without that page's site. The shipped model is never used. No page is given its address. Without --browser,
+scratch without that page's site. So is the kind of page. The shipped models are never used.
+No page is given its address. Without --browser,
 only what needs no browser is scored. The peers need the `peers` extra. With --model, the same examples also train a
 model on all the sites, as `blocklens train` does.
 """
@@ -11,6 +12,7 @@ model on all the sites, as `blocklens train` does.
 import argparse
 import json
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, partial
 from importlib.metadata import version
@@ -19,6 +21,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
+from blocklens import resources
 from blocklens.browser.deferred import measure
 from blocklens.core import PageError, Settings, Snapshot
 from blocklens.core.base.workers import WorkerPool
@@ -26,6 +29,7 @@ from blocklens.core.evaluation.scoring import Figures, Score, figures, score
 from blocklens.core.inputs.listing import Input
 from blocklens.core.inputs.loading import RENDER, Loading
 from blocklens.core.learning.examples import Example, make_example
+from blocklens.core.learning.kinds import KindExample, make_kind_example, train_kinds, true_kind
 from blocklens.core.learning.labelling import has_phrases
 from blocklens.core.learning.training import assign_folds, train
 from blocklens.core.methods import METHODS, OWN_METHODS
@@ -73,9 +77,18 @@ class Work:
     def model(self, fold: int) -> Path:
         return self.folder / f"without-fold-{fold}.model"
 
+    def kinds_model(self, fold: int) -> Path:
+        return self.folder / f"kinds-without-fold-{fold}.model"
+
+    def kind_example(self, entry: Entry) -> KindExample | None:
+        with suppress(PageError):
+            return make_kind_example(entry)
+        return None
+
     def records(self, extractors: dict[str, Settings], page: tuple[Entry, int]) -> dict[str, Record]:
         """A page that an extractor fails on counts as empty."""
         entry, fold = page
+        resources.KINDS_MODEL = self.kinds_model(fold)
         found = dict.fromkeys(extractors, NOTHING)
         engine = cache(lambda render: Engine(self.snapshot(entry, render)))
         for name, settings in extractors.items():
@@ -136,6 +149,16 @@ def print_confidence(records: dict[Entry, dict[str, Record]]) -> None:
         print(f"\nThe least confident fifth holds {(bad & doubted).sum()} of the {bad.sum()} pages under {BAD}.")
 
 
+def print_kinds(corpora: dict[str, list[Entry]], records: dict[Entry, dict[str, Record]]) -> None:
+    found = {entry: some["`auto`, no browser"] for entry, some in records.items()}
+    shares = [np.mean([found[one].get("page_kind") == true_kind(one) for one in some]) for some in corpora.values()]
+    print("\n| |", " | ".join(corpora), "|\n|---|" + "---|" * len(corpora))
+    print("| `page_kind` is right |", " | ".join(f"{share:.3f}" for share in shares), "|\n")
+    for code in ("error-page", "wall", "paywalled", "continues", "declared-body", "in-script-data"):
+        noted = [entry.id for entry, record in found.items() if code in record.get("note_codes", ())]
+        print(f"- `{code}`: {len(noted)} of {len(found):,} pages", *noted[:10])
+
+
 def print_agreement(corpora: dict[str, list[Entry]], records: dict[Entry, dict[str, Record]]) -> None:
     print("\nPages on which `auto` gives the same body with a browser and without:")
     for name, some in corpora.items():
@@ -157,6 +180,13 @@ def train_models(work: Work, examples: list[Example | None], arguments: argparse
 
     with ThreadPoolExecutor(arguments.jobs) as threads:
         list(threads.map(train_without, [*([None] if arguments.model else []), *range(arguments.folds)]))
+
+
+def train_kind_models(work: Work, examples: list[KindExample | None]) -> None:
+    folds = json.loads(work.folds.read_text())
+    for fold in sorted(set(folds)):
+        others = [one for one, own in zip(examples, folds, strict=True) if one and own != fold]
+        train_kinds(others).save(work.kinds_model(fold))
 
 
 def main() -> None:
@@ -184,6 +214,8 @@ def main() -> None:
     with WorkerPool(arguments.jobs) as workers:
         if not arguments.keep_models:
             train_models(work, list(workers.map(work.example, entries, died)), arguments)
+        if not (arguments.keep_models and work.kinds_model(0).exists()):
+            train_kind_models(work, list(workers.map(work.kind_example, entries, died)))
         folds = json.loads(work.folds.read_text())
         job = partial(work.records, extractors)
         records = dict(zip(entries, workers.map(job, zip(entries, folds, strict=True), died), strict=True))
@@ -191,6 +223,7 @@ def main() -> None:
         (work.folder / f"{name}.jsonl").write_text("".join(json.dumps(one[name]) + "\n" for one in records.values()))
     print_table(corpora, records)
     print_confidence(records)
+    print_kinds(corpora, records)
     if arguments.browser:
         print_agreement(corpora, records)
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from html import unescape
 from urllib.parse import urljoin
 
+from blocklens.core.kinds.clues import own_sentences
+from blocklens.core.kinds.guess import guess_kind
 from blocklens.core.page import class_names
 from blocklens.core.page.page import Page
 
@@ -37,7 +39,7 @@ def find_next_page(page: Page) -> NextPage | None:
             address = urljoin(page.address, written.strip()).partition("#")[0]
         except ValueError:
             continue
-        if _follows(page.address.partition("#")[0], address, number) and not _is_in_comments(page, link, written):
+        if _follows(page.address.partition("#")[0], address, number) and not _turns_a_part(page, link, written):
             return NextPage(address, link)
     return None
 
@@ -91,9 +93,15 @@ def _stem(address: str) -> str:
     return _ENDING.sub("", address.replace("?", "&")).rstrip("/&")
 
 
-def _is_in_comments(page: Page, link: int, address: str) -> bool:
-    """The comments on an article, or the reviews of a product, may have pages of their own."""
-    around = [link, *page.snapshot.ancestors(link)][:4] if link >= 0 else []
-    return bool(
-        class_names.COMMENT_AREA.search(" ".join([address.lower()[-30:], *(page.names[one] for one in around)]))
-    )
+def _turns_a_part(page: Page, link: int, address: str) -> bool:
+    """The comments on an article, or a box of other stories, may have pages of their own."""
+    snapshot = page.snapshot
+    around = list(snapshot.ancestors(link)) if link >= 0 else []
+    if page.once(guess_kind).kind == "thread":
+        return False
+    if class_names.COMMENT_AREA.search(" ".join([address.lower()[-30:], *(page.names[one] for one in around[:3])])):
+        return True
+    sentences = page.once(own_sentences)
+    sizes = (sum(one.prose for one in sentences if snapshot.holds(node, one.nodes[0])) for node in around)
+    whole = sum(one.prose for one in sentences)
+    return page.once(guess_kind).kind == "article" and next(filter(None, sizes), whole) < whole / 4

@@ -2,14 +2,15 @@
 
 import re
 
-from blocklens.core.kinds.clues import own_sentences
+from blocklens.core.kinds.clues import own_nodes, own_sentences
 from blocklens.core.kinds.guess import guess_kind
 from blocklens.core.kinds.paywall import find_paywall, is_marked_as_paid
 from blocklens.core.page.dom import parse_document
 from blocklens.core.page.page import Page
 from blocklens.core.page.tokens import runs, tokens
 
-_SENTENCE_BYTES, _SHORTEST_ARTICLE, _LONGEST_STANDFIRST = 80, 300, 400
+# Sizes are in bytes.
+_SENTENCE_BYTES, _SHORTEST_ARTICLE, _LONGEST_STANDFIRST, _LONGEST_FRAME = 80, 300, 400, 700
 _MARKUP = re.compile(r"</(?:p|div|li|h\d)>|<br\b", re.IGNORECASE)
 _LONG_STRING = re.compile(r'"([^"]{40,})(?=")')
 _ESCAPE = re.compile(r"\\+u([0-9a-fA-F]{4})")
@@ -28,13 +29,15 @@ def declared_article(page: Page) -> str:
     if _MARKUP.search(written):
         written = parse_document(_MARKUP.sub(lambda tag: f"\n{tag[0]}", written)).remove("script, style").text
     text = "\n".join(filter(None, (" ".join(line.split()) for line in written.splitlines())))
-    return text if len(text.encode()) >= _SHORTEST_ARTICLE and not _is_shown(text, _shown_runs(page)) else ""
+    size = len(text.encode())
+    shown = size * _share_shown(text, _shown_runs(page))
+    return text if size >= _SHORTEST_ARTICLE and shown <= min(size / 2, _LONGEST_STANDFIRST) else ""
 
 
 def is_in_script_data(page: Page) -> bool:
     """Tell whether the page shows no article, while a script's data has the page's title and an article's text."""
     snapshot = page.snapshot
-    if not (snapshot.has_scripts and snapshot.has_html) or _shown_prose(page) > _LONGEST_STANDFIRST:
+    if not (snapshot.has_scripts and snapshot.has_html and _shows_next_to_nothing(page)):
         return False
     if page.once(declared_article) or page.once(find_paywall) or page.once(guess_kind).is_failure:
         return False
@@ -44,10 +47,16 @@ def is_in_script_data(page: Page) -> bool:
         _ESCAPE.sub(lambda code: chr(int(code[1], 16)), one) for one in scripts if len(one) > _SHORTEST_ARTICLE
     ):
         strings = {_TAG.sub(" ", one.replace("\\n", " ")).strip("\\ ") for one in _LONG_STRING.findall(script)}
-        prose = [one for one in strings if _is_prose(one) and not _is_shown(one, shown)]
-        if sum(len(one.encode(errors="replace")) for one in prose) >= _LONGEST_STANDFIRST and _has_title(page, script):
+        prose = [one for one in strings if _is_prose(one) and _share_shown(one, shown) < 0.5]
+        if sum(len(one.encode(errors="replace")) for one in prose) >= _SHORTEST_ARTICLE and _has_title(page, script):
             return True
     return False
+
+
+def _shows_next_to_nothing(page: Page) -> bool:
+    """An article's frame may have many links of its own. On any other page, links may be the content."""
+    sizes = page.prose if page.once(guess_kind).kind == "article" else page.sizes
+    return bool(sizes[page.once(own_nodes)].sum() <= _LONGEST_FRAME and _shown_prose(page) <= _LONGEST_STANDFIRST)
 
 
 def _shown_prose(page: Page) -> int:
@@ -58,9 +67,9 @@ def _shown_runs(page: Page) -> set[tuple[str, ...]]:
     return set(runs(tokens(page.flow.text(page.flow.texts))))
 
 
-def _is_shown(text: str, shown: set[tuple[str, ...]]) -> bool:
+def _share_shown(text: str, shown: set[tuple[str, ...]]) -> float:
     own = runs(tokens(text))
-    return 2 * sum(run in shown for run in own) >= len(own)
+    return sum(run in shown for run in own) / max(len(own), 1)
 
 
 def _is_prose(text: str) -> bool:
