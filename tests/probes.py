@@ -25,6 +25,11 @@ def two_kinds(first, second):
 
 STORY = f"<div>{paragraphs(4)}</div>"
 PROBES = {
+    "an error page": ("<h1>Page not found</h1><p>Sorry, the page that you are looking for does not exist.</p>", ""),
+    "an article that is only declared": (
+        f"{H1}<p>Councillors walked across it first, and the town band followed them.</p>",
+        f'{TITLE}<script type=application/ld+json>{{"@type": "Article", "articleBody": "{WORDS * 5}"}}</script>',
+    ),
     "a thread with quotations and signatures": (
         H1
         + "".join(

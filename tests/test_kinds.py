@@ -86,7 +86,7 @@ def test_hardly_a_page_that_only_looks_like_one_is_taken_for_one():
     assert len(taken) <= len(REAL) / 12, taken
 
 
-@pytest.mark.parametrize("html", ["", "<div id=app></div><script></script>", in_site("Heron", "")])
+@pytest.mark.parametrize("html", ["<body></body>", "<div id=app></div><script></script>", in_site("Heron", "")])
 def test_an_empty_page_is_no_error(html):
     assert kind_of(f"<!doctype html>{html}") not in FAILURE_KINDS
 

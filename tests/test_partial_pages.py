@@ -27,7 +27,7 @@ def read(content, address="page.html", method="auto", settings=None):
 
 def linked_data(**properties):
     thing = {"@type": "NewsArticle", "headline": TITLE, **properties}
-    return f"<script type=application/ld+json>{json.dumps(thing)}</script>"
+    return "<script type=application/ld+json>" + json.dumps(thing).replace("</", r"<\/") + "</script>"
 
 
 OFFERS = {
@@ -115,7 +115,10 @@ def test_other_links_are_no_continuation(case):
     assert "continues" not in read(f"{WHOLE}<div>{links}</div>", address).note_codes
 
 
-CHINESE = ["议会周二投票决定，岛上的渡轮今冬照常开行，结束了长达一年的争论，居民们都松了一口气。", "票价将上涨一成。" * 12]
+CHINESE = [
+    "议会周二投票决定，岛上的渡轮今冬照常开行，结束了长达一年的争论，居民们都松了一口气。",
+    "票价将上涨一成。" * 12,
+]
 DECLARED = {
     "lines": ("\r\n\r\n".join(LINES), LINES),
     "markup": ("".join(f"<p>{line}</p>" for line in LINES) + "<script>alert(1)</script>", LINES),

@@ -19,7 +19,7 @@ KINDS = (*CONTENT_KINDS, *FAILURE_KINDS)
 _WALL_STATUS = re.compile(r"(?:40[1237]|429|451)\b")
 _ERROR_STATUS = re.compile(r"[45]\d\d\b")
 # Some servers send a whole article with an error's status. So a status only adds this much to the log-odds.
-_WEIGHT_OF_STATUS = 8
+_WEIGHT_OF_STATUS = 5
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,7 @@ def declared_article(page: Page) -> str:
     text = "\n".join(filter(None, (" ".join(line.split()) for line in written.splitlines())))
     size = len(text.encode())
     shown = size * _share_shown(text, _shown_runs(page))
-    return text if size >= _SHORTEST_ARTICLE and shown <= min(size / 2, _LONGEST_STANDFIRST) else ""
+    return text if size >= _SHORTEST_ARTICLE and shown <= min(size / 2, _SHORTEST_ARTICLE) else ""
 
 
 def is_in_script_data(page: Page) -> bool:

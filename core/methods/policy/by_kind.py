@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
-from blocklens.core.kinds.clues import own_sentences
+import numpy as np
+
+from blocklens.core.kinds.clues import own_nodes, own_sentences
 from blocklens.core.kinds.guess import guess_kind
 from blocklens.core.kinds.next_page import find_next_page
 from blocklens.core.kinds.paywall import find_paywall
@@ -27,6 +29,13 @@ def paywall_offer(on: Landmarks) -> Iterator[Marked]:
         yield Marked(paywall.offer, "it is a paywall's offer.")
 
 
+def around_paid_article(on: Landmarks) -> Iterator[Marked]:
+    """Where the article is only a line or two, the model may turn to a sidebar."""
+    if on.page.once(find_paywall):
+        frame = np.flatnonzero(~on.page.once(own_nodes)).tolist()
+        yield Marked(frame, "it only surrounds an article that a paywall has cut short.")
+
+
 def link_to_next_page(on: Landmarks) -> Iterator[Marked]:
     page = on.page
     if (following := page.once(find_next_page)) and following.link >= 0:
@@ -43,6 +52,9 @@ def around_declared_article(on: Landmarks) -> Iterator[Marked]:
 def around_script_data(on: Landmarks) -> Iterator[Marked]:
     page = on.page
     if page.once(is_in_script_data):
-        own = {node for paragraph in page.once(own_sentences) for node in paragraph.nodes}
+        own = set(np.flatnonzero(page.once(own_nodes)).tolist())
+        if page.once(guess_kind).kind == "article":
+            # A short line in an article's empty frame says only that it is loading.
+            own = {node for paragraph in page.once(own_sentences) for node in paragraph.nodes}
         others = [node for node in inside(page, 0) if node not in own]
         yield Marked(others, "it only surrounds the content, which is in the data of the page's scripts.")
