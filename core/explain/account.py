@@ -157,7 +157,7 @@ def _answer(page: Page, stage: Stage[Finding], finding: Finding, title: str, int
 
 def _signal(page: Page, stage: Stage[Finding], finding: Finding) -> Chapter:
     introduction = f"Blocklens first finds {stage.name}. No patent has this step."
-    outcome = _amount(page, finding.nodes) or "none"
+    outcome = ", ".join(finding.texts) or _amount(page, finding.nodes) or "none"
     title = capitalised(stage.name)
     return Chapter(Kind.SIGNAL, stage, title, introduction, finding, finding.steps, outcome, no_nodes(), finding.nodes)
 
