@@ -1,17 +1,18 @@
 """The clues that spoke most for a kind, in plain words."""
 
+from collections.abc import Iterable, Iterator
+
 import numpy as np
 
 from blocklens.core.base.wording import quoted
 from blocklens.core.kinds.model import Evidence
 
-_MOST_SIGNS, _MOST_WORDS = 3, 3
-_WEAKEST_SIGN, _WEAKEST_WORD = 0.15, 0.04
+_MOST_SIGNS, _MOST_WORDS = 2, 3
+_WEAKEST_SIGN, _WEAKEST_WORD = 0.1, 0.04
 _GROUPS = {
     "declared": "it declares itself as {}",
     "address": "its address has {}",
     "names": "its markup has names such as {}",
-    "title": "its title has {}",
     "labels": "it shows words such as {}",
     "heading": "its heading has {}",
     "message": "its text has {}",
@@ -32,16 +33,30 @@ _MEASURES = {
 
 
 def signs_of(evidence: Evidence, kind: int) -> list[str]:
-    """Return a few clauses, with the strongest first. `kind` is the number of one of the classifier's classes."""
-    signs = []
+    """Return the strongest signs in the page's structure, and then in its words. `kind` is a class's number."""
+    return [*_strongest(_in_structure(evidence, kind)), *_strongest(_in_words(evidence, kind))]
+
+
+def _strongest(signs: Iterable[tuple[float, str]]) -> list[str]:
+    return [clause for weight, clause in sorted(signs, reverse=True)[:_MOST_SIGNS] if weight >= _WEAKEST_SIGN]
+
+
+def _in_structure(evidence: Evidence, kind: int) -> Iterator[tuple[float, str]]:
     for name, (least, clause) in _MEASURES.items():
-        if name in evidence.of_measures and evidence.clues.measures[name] >= least:
-            signs.append((evidence.of_measures[name][kind], clause.format(evidence.clues.measures[name])))
+        if name in evidence.of_measures and (value := evidence.clues.measures[name]) >= least:
+            yield evidence.of_measures[name][kind], clause.format(value)
+
+
+def _in_words(evidence: Evidence, kind: int) -> Iterator[tuple[float, str]]:
     for group, clause in _GROUPS.items():
         if group in evidence.of_words:
             weights, words = evidence.of_words[group][:, kind], list(evidence.clues.words[group])
-            ranked = sorted((-weights[at], words[at]) for at in np.flatnonzero(weights >= _WEAKEST_WORD).tolist())
-            # Stems, pairs and the like are clues too, but a reader would not find them on the page.
-            if best := [(-weight, word) for weight, word in ranked if word.isalnum()][:_MOST_WORDS]:
-                signs.append((sum(one for one, _ in best), clause.format(", ".join(quoted(one) for _, one in best))))
-    return [clause for weight, clause in sorted(signs, reverse=True)[:_MOST_SIGNS] if weight >= _WEAKEST_SIGN]
+            strong = np.flatnonzero(weights >= _WEAKEST_WORD).tolist()
+            best = sorted(((weights[at], words[at]) for at in strong if _is_telling(words[at])), reverse=True)
+            if best := best[:_MOST_WORDS]:
+                yield sum(weight for weight, _ in best), clause.format(", ".join(quoted(word) for _, word in best))
+
+
+def _is_telling(word: str) -> bool:
+    """Stems, pairs and words such as "the" are clues too, but they would tell a reader nothing."""
+    return word.isalnum() and (len(word.encode()) > 3 or word.isdecimal())

@@ -149,7 +149,7 @@ class ResultPanel(QWidget):
         if self._views.currentWidget() is self.markdown:
             return note_on_losses(result.page, result.findings["body"].nodes)
         if self._views.currentWidget() is self.body and result.declared_body:
-            return "The page does not show this text. It comes from the page's JSON-LD."
+            return "This text comes from the page's JSON-LD."
         if self._views.currentWidget() is self.body and (missing := result.unlocated):
             return f"The text in italics ({counted(len(missing), 'passage')}) was not found on the page."
         return ""
