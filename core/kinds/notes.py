@@ -11,6 +11,8 @@ from blocklens.core.kinds.unshown import declared_article, is_in_script_data
 from blocklens.core.page.page import Page
 
 _MAY_GO_ON = {"article": "article", "thread": "thread", "listing": "list"}
+_ONLY_DECLARED = "The article is only in the page's JSON-LD articleBody, which was not read."
+_ONLY_IN_SCRIPTS = "The page's content is only in the data of its scripts; open its URL to load it with scripts on."
 
 
 def code_of_missing_content(codes: Iterable[str]) -> str:
@@ -21,18 +23,14 @@ def notes_on_kind(page: Page, *, has_body: bool, is_declared_read: bool) -> Iter
     guess = page.once(guess_kind)
     if guess.is_failure:
         outcome = "Its text may not be the content that was wanted." if has_body else "It has been given no body."
-        yield Note("error-page" if guess.kind == "error" else "wall", f"This looks like {NOUNS[guess.kind]}. {outcome}")
+        sentence = f"This looks like {NOUNS[guess.kind]}. {outcome}"
+        yield Note("error-page", sentence) if guess.kind == "error" else Note("wall", sentence)
         return
     if paywall := page.once(find_paywall):
         yield Note("paywalled", f"The article seems to be cut short by a paywall: {paywall.sign}.")
     elif is_declared_read:
         yield Note("declared-body", "The page does not show its article, so the body is its JSON-LD articleBody.")
-    elif page.once(declared_article):
-        yield Note("in-script-data", "The article is only in the page's JSON-LD articleBody, which was not read.")
-    elif page.once(is_in_script_data):
-        yield Note(
-            "in-script-data",
-            "The page's content is only in the data of its scripts; open its URL to load it with scripts on.",
-        )
+    elif page.once(declared_article) or page.once(is_in_script_data):
+        yield Note("in-script-data", _ONLY_DECLARED if page.once(declared_article) else _ONLY_IN_SCRIPTS)
     if guess.kind in _MAY_GO_ON and (following := page.once(find_next_page)):
         yield Note("continues", f"The {_MAY_GO_ON[guess.kind]} goes on at another page: {following.address}")
