@@ -1,13 +1,15 @@
 """Score rules that are made on one page of a site against the labels, as a Markdown table.
 
-    python benchmarks/rules.py CORPUS... --work FOLDER [--turns N] [--proposals] [--no-render]
+    python benchmarks/rules.py CORPUS... --work FOLDER [--turns N] [--proposals | --fields] [--no-render]
 
 Rules are learnt from the first page's labels. With more turns, the second page is learnt from too, and so on.
 With --proposals, a simulated user points at what is wrong on each page, and accepts the first selector unseen.
+With --fields, the rules are for the fields under `fields` in the corpus, and each half of the sites has a row.
 The method is `expansion`, since the model of `auto` may have been trained on the pages.
 """
 
 import argparse
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -25,11 +27,13 @@ from blocklens.core.inputs.loading import Loading
 from blocklens.core.inputs.source import site_of
 from blocklens.core.page.alignment import Aligner
 from blocklens.core.page.page import Page
+from blocklens.core.page.tokens import tokens
 from blocklens.core.pipeline.analysis import Analysis
 from blocklens.core.pipeline.engine import Engine
 from blocklens.core.rules.intent import Pointing
 from blocklens.core.rules.proposals import propose, rung_meant
 from blocklens.core.workspace.entry import Entry
+from blocklens.core.workspace.field_types import with_labelled_fields
 from blocklens.core.workspace.folder import Workspace
 from blocklens.core.workspace.snapshots import SnapshotCache
 
@@ -52,9 +56,9 @@ def sites_in(corpus: Path, cache: SnapshotCache, loading: Loading) -> Sites:
     """Gives the pages of each host that has several."""
     by_site: dict[str, list[Entry]] = {}
     for entry in Workspace(corpus).entries.values():
-        if entry.truth.body and (site := site_of(entry.record.get("url") or "")):
+        if (entry.truth.body or entry.record.get("fields")) and (site := site_of(entry.record.get("url") or "")):
             by_site.setdefault(site, []).append(entry)
-    for entries in by_site.values():
+    for _, entries in sorted(by_site.items()):
         pages = []
         for entry in entries if len(entries) > 1 else ():
             try:
@@ -81,6 +85,36 @@ def learning_row(sites: Sites, turns: int) -> str:
     better, worse = sum(gain >= MARKED for gain in gains), sum(gain <= -MARKED for gain in gains)
     old, new = figure("body", scored, before), figure("body", scored, after)
     return f"{len(scored)} | {old:.3f} | {new:.3f} | {better} | {worse}"
+
+
+def fields_rows(sites: Sites, turns: int) -> Iterator[str]:
+    """The sites are dealt to two halves in the order of their names."""
+    halves: list[dict[str, list[float]]] = [{}, {}]
+    for number, pages in enumerate(sites):
+        declared = with_labelled_fields(NO_RULES, [entry for entry, _ in pages])
+        for teacher in pages[:turns]:
+            settings = declared.with_rules(rules_for_site([teacher], declared))
+            for entry, engine in (page for page in pages if page is not teacher):
+                values = engine.run(settings).values
+                for name, true in entry.record["fields"].items():
+                    halves[number % 2].setdefault(name, []).append(items_f1(true, values[name]))
+    for half, figures in zip(("first", "second"), halves, strict=True):
+        each = ", ".join(f"{name} {fmean(values):.3f}" for name, values in sorted(figures.items()))
+        yield f"{half} | {each} | {fmean(map(fmean, figures.values())):.3f}"
+
+
+def items_f1(true: object, found: object) -> float:
+    """An item is right where its words have an F1 of 0.8 with a true item that no other has matched."""
+    wanted, left = (
+        [Counter(tokens(str(one))) for one in (value if isinstance(value, list) else [value]) if one]
+        for value in (true, found)
+    )
+    count, right = len(wanted) + len(left), 0
+    for item in wanted:
+        if match := next((one for one in left if 2 * (one & item).total() >= 0.8 * (one + item).total()), None):
+            left.remove(match)
+            right += 1
+    return 2 * right / count
 
 
 def faults_of(entry: Entry, result: Analysis) -> Iterator[tuple[str, int]]:
@@ -131,18 +165,25 @@ def main() -> None:
     parser.add_argument("--work", type=Path, required=True, help="Keeps the snapshots between runs.")
     parser.add_argument("--turns", type=int, default=1)
     parser.add_argument("--proposals", action="store_true")
+    parser.add_argument("--fields", action="store_true")
     parser.add_argument("--no-render", action="store_true")
     arguments = parser.parse_args()
     cache, loading = SnapshotCache(arguments.work / "snapshots", measure), Loading(render=not arguments.no_render)
-    if arguments.proposals:
+    if arguments.fields:
+        heading = "set | half of the sites | fields | mean"
+    elif arguments.proposals:
         heading = "set | rules | gain on the page | better | worse | gain on other pages | better | worse | by position"
     else:
         heading = f"set | pages scored | no rules | learnt rules | better by {MARKED} | worse by {MARKED}"
     print(f"| {heading} |\n{'|---' * len(heading.split('|'))}|")
     for corpus in arguments.corpora:
         sites = sites_in(corpus, cache, loading)
-        row = proposals_row(sites) if arguments.proposals else learning_row(sites, arguments.turns)
-        print(f"| `{corpus.name}` | {row} |", flush=True)
+        if arguments.fields:
+            rows = list(fields_rows(sites, arguments.turns))
+        else:
+            rows = [proposals_row(sites) if arguments.proposals else learning_row(sites, arguments.turns)]
+        for row in rows:
+            print(f"| `{corpus.name}` | {row} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -138,7 +138,13 @@ def _change_of_posts(before: Discussion, after: Discussion) -> str:
     if len(before.posts) != len(after.posts):
         return f"{counted(len(after.posts), (after if after.posts else before).noun)} instead of {len(before.posts)}"
     # Switching the browser numbers the nodes anew, so only how many there are can be compared.
-    return "" if len(before.nodes) == len(after.nodes) else f"the text of the {after.noun}s changes"
+    if len(before.nodes) != len(after.nodes):
+        return f"the text of the {after.noun}s changes"
+    for name in ("author", "date"):
+        old, new = ([getattr(getattr(post, name), "value", None) for post in one.posts] for one in (before, after))
+        if changed := sum(first != second for first, second in zip(old, new, strict=True)):
+            return f"the {name} of {counted(changed, after.noun)} changes"
+    return ""
 
 
 def _output(result: Analysis) -> tuple[str, bool, bool]:

@@ -18,6 +18,7 @@ from tomlkit.exceptions import TOMLKitError
 from blocklens.core.base.errors import OutputError, PageError, SettingsError
 from blocklens.core.export import is_clean_html, is_half_a_record
 from blocklens.core.export.spreadsheet import is_report_csv
+from blocklens.core.export.table import is_records_csv
 from blocklens.core.inputs import crawl
 from blocklens.core.inputs.decoding import decode
 from blocklens.core.inputs.lines import starts_as_json
@@ -131,7 +132,7 @@ def _content_to_keep(path: Path, form: str) -> str:
     with path.open("rb") as file:
         is_json, start = starts_as_json(file), file.read(_BYTES_READ)
     text = decode(start).rstrip("\0")
-    if not text.strip() or is_clean_html(text) or is_report_csv(text):
+    if not text.strip() or is_clean_html(text) or is_report_csv(text) or is_records_csv(text):
         return ""
     if form in _MARKS and _MARKS[form].search(start):
         return ""
