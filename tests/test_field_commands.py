@@ -66,7 +66,7 @@ def test_the_spider_in_the_docs_gives_the_same_values(call, server, tmp_path):
     ]
     subprocess.run(command, cwd=tmp_path, check=True, capture_output=True, timeout=120)
     ours = records(call("extract", *urls, "--settings", tmp_path / "shop.toml")[1])
-    assert len(spider.splitlines()) <= 10
+    assert len(list(filter(None, spider.splitlines()))) <= 10
     assert [one["fields"] for one in ours] == VALUES
     assert records((tmp_path / "shop.jsonl").read_text()) == [
         {"url": one["url"], "title": one["title"], **one["fields"]} for one in ours

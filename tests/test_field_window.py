@@ -96,6 +96,14 @@ def test_cancel_and_undo_leave_no_field(open_shop, qtbot):
     assert not menu_action(window, "This is the price").isVisible()
 
 
+def test_on_a_page_with_no_site_the_rule_is_for_every_site(make_window, qtbot, tmp_path):
+    (tmp_path / "shop.html").write_text(shop_page(0), "utf-8")
+    window = make_window(tmp_path / "shop.html")
+    new_field(qtbot, window, "1.299,00", "price")
+    press(qtbot, window.picker_bar.add)
+    assert [rule.scope for rule in window.inspection.all_settings.rules] == ["every site"]
+
+
 def test_a_name_that_is_taken_is_refused_in_the_dialog(open_shop, qtbot):
     dialog = new_field(qtbot, open_shop(), "1.299,00", "Title")
     assert "a built-in field" in dialog.problem.text()

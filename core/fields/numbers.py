@@ -32,7 +32,7 @@ def read_number(text: str, language: str, *, is_declared: bool = False) -> Numbe
     whole, _, cents = digits.partition("^")
     if is_declared and _PLAIN.fullmatch(text):
         language = "en"
-    elif cents or (not language and any(unicodedata.category(letter) == "Sc" for letter in text)):
+    elif cents or (not language and has_currency_sign(text)):
         # A price seldom has three decimals, so there the mark in 1.299 sets off the thousands.
         language = "de" if "." in whole else "en"
     number = _parsed(whole if whole[0].isdigit() else f"0{whole}", language)
@@ -40,6 +40,10 @@ def read_number(text: str, language: str, *, is_declared: bool = False) -> Numbe
         return None
     number = (number + Decimal(cents or 0) / 100) * (-1 if match["sign"] else 1)
     return int(number) if number == int(number) else float(number)
+
+
+def has_currency_sign(text: str) -> bool:
+    return any(unicodedata.category(letter) == "Sc" for letter in text)
 
 
 def unambiguous(number: Number) -> str:

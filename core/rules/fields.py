@@ -8,13 +8,13 @@ from turbohtml import Element, Node
 
 from blocklens.core.base.nodes import Nodes
 from blocklens.core.fields import Field
-from blocklens.core.fields.types import ITEMS
+from blocklens.core.fields.numbers import has_currency_sign
+from blocklens.core.fields.types import ITEMS, NUMBER
 from blocklens.core.page.page import Page
 from blocklens.core.page.tokens import tokens
 from blocklens.core.rules.selector import Matches
 
-# A number in a longer line is probably there by chance.
-_LONGEST_VALUE = 40
+_LONGEST_VALUE, _LONGEST_UNIT = 40, 3
 
 
 class Reading(NamedTuple):
@@ -50,13 +50,20 @@ def where_shown(field: Field, page: Page, texts: Sequence[str]) -> Nodes:
         for nodes in (*([node] for node in paragraph.nodes), paragraph.nodes):
             line = page.flow.line(nodes)
             if field.type.must_be:
-                line = "".join(field.type.read(page, line)) if len(line) <= _LONGEST_VALUE else ""
+                line = "".join(field.type.read(page, line)) if _is_bare(field, line) else ""
             if (gist := _gist(field, line)) and gist in wanted:
                 wanted.remove(gist)
                 found += nodes
         if not wanted:
             break
     return np.unique(np.array(found, dtype=np.intp))
+
+
+def _is_bare(field: Field, line: str) -> bool:
+    """Among other words, a number that is no price is probably there by chance."""
+    if len(line) > _LONGEST_VALUE:
+        return False
+    return field.type is not NUMBER or has_currency_sign(line) or sum(map(str.isalpha, line)) <= _LONGEST_UNIT
 
 
 def _gist(field: Field, text: str) -> str:

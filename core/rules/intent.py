@@ -9,6 +9,7 @@ from turbohtml import Element
 
 from blocklens.core.base.nodes import Nodes
 from blocklens.core.fields import FIELDS, Field, Fields
+from blocklens.core.fields.types import ITEMS
 from blocklens.core.page import class_names
 from blocklens.core.page.page import Page
 from blocklens.core.rules.candidates import elements_above
@@ -47,6 +48,8 @@ class Pointing:
             return True
         if snapshot.holds(other, self.node) or (self.field and not self.field.type.is_list):
             return False
+        if self.field and self.field.type is ITEMS and self.element.tag != "li" and self._has_lines_of_its_own:
+            return False
         return self._is_same_clutter(other) if self.kind == "drop" else self._is_next_in_series(other)
 
     def _is_same_clutter(self, other: int) -> bool:
@@ -62,6 +65,11 @@ class Pointing:
             return False
         is_message = np.isin(ours.nodes, self.page.snapshot.subtree(self.node)).all()
         return not is_message and self._is_in_like_place(other)
+
+    @cached_property
+    def _has_lines_of_its_own(self) -> bool:
+        """Such an element is a whole list, with a line break between its items."""
+        return sum(isinstance(child, Element) and child.tag == "br" for child in self.element.children) > 1
 
     @cached_property
     def _is_named(self) -> bool:

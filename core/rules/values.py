@@ -64,6 +64,9 @@ def rung_of_value(field: Field, page: Page, rungs: Sequence[int]) -> int:
     elif field.type is ITEMS:
         while chosen + 1 < len(lines) and "\n" not in lines[chosen + 1] and not _is_item(page, rungs[chosen]):
             chosen += 1
+        # Of several elements around the very same text, a list's item or one with a name makes the steadier selector.
+        same = [rung for rung, line in zip(rungs[: chosen + 1], lines, strict=False) if line == lines[chosen]]
+        return max(same, key=lambda rung: (snapshot.tags[rung] == "li", bool(page.names[rung].strip()), -rung))
     return rungs[chosen]
 
 
@@ -75,9 +78,9 @@ def _is_number_cut_short(text: str, around: str) -> bool:
 
 
 def _is_item(page: Page, node: int) -> bool:
-    """An item lays out its own line, or is one of several alike in a line with next to no other words."""
+    """An item of a list or a cell of a table is one. So is one of several alike in a line with next to no other words."""
     element, snapshot, lengths = page.dom.element_of(node), page.snapshot, page.flow.lengths
-    if element.tag == "li" or page.flow.containers[node] == node or element.parent is None:
+    if element.tag in ("li", "td", "th") or element.parent is None:
         return True
     alike = [one for one in element.parent.children if isinstance(one, Element) and _is_like(one, element)]
     parent = snapshot.parents[node]
@@ -85,7 +88,8 @@ def _is_item(page: Page, node: int) -> bool:
 
 
 def _is_like(first: Element, second: Element) -> bool:
-    return first.tag == second.tag and (first.tag == "a" or first.attr("class") == second.attr("class"))
+    classes = first.attr("class")
+    return first.tag == second.tag and (first.tag == "a" or (bool(classes) and classes == second.attr("class")))
 
 
 def declared_alike(field: Field, selector: str, pages: Sequence[Page]) -> list[str]:

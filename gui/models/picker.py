@@ -101,6 +101,11 @@ class Picker(QObject):
             return "A rule needs a site, and this page names no site. Open it with --url, or from a crawl."
         return "" if scene and scene.selection else "Select something on the page first."
 
+    def can_start(self, *, is_for_users_field: bool) -> bool:
+        """On a page that names no site, a user's field can still get a rule for every site."""
+        scene = self._inspection.scene
+        return not self.obstacle or (is_for_users_field and scene is not None and scene.selection is not None)
+
     @property
     def title(self) -> str:
         return (
@@ -113,7 +118,7 @@ class Picker(QObject):
         scene = self._inspection.scene
         folders = urlsplit(scene.result.page.address).path.split("/")[1:-1] if scene else []
         paths = ["", *(f"/{'/'.join(folders[:count])}/" for count in range(1, min(len(folders), 3) + 1))]
-        return [*((self._inspection.site, path) for path in paths), (EVERY_SITE, "")]
+        return [*((self._inspection.site, path) for path in paths if self._inspection.site), (EVERY_SITE, "")]
 
     @property
     def likely_type(self) -> str:
@@ -124,7 +129,8 @@ class Picker(QObject):
 
     def start(self, kind: str, new_type: str = "") -> None:
         scene = self._inspection.scene
-        if self.obstacle or scene is None or scene.selection is None:
+        is_users = bool(new_type) or kind in self._inspection.settings.field_types
+        if not self.can_start(is_for_users_field=is_users) or scene is None or scene.selection is None:
             self._inspection.status_message.emit(self.obstacle)
             return
         page, node = scene.result.page, _pointed_in(scene.selection)
@@ -132,7 +138,7 @@ class Picker(QObject):
             read_others = self.find_others()
             self._others = cache(lambda: [Engine(other) for other in read_others() if other.snapshot.has_html])
             chosen = 0 if scene.selection.node is None else None
-            draft = Draft(kind, node, rungs, chosen, site=page.site, new_type=new_type)
+            draft = Draft(kind, node, rungs, chosen, site=page.site or EVERY_SITE, new_type=new_type)
             self._try(_with_holder(draft, page, self._inspection.settings))
 
     def take_address(self, is_wanted: bool) -> None:

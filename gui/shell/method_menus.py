@@ -64,15 +64,14 @@ def fill_rules_menu(menu: QMenu, inspection: Inspection, picker: Picker) -> None
 
     menu.aboutToShow.connect(explain)
 
-    def add(where: QMenu, text: str, run: Callable[[], object], key: str | None = None) -> QAction:
+    def add(where: QMenu, text: str, run: Callable[[], object], key: str | None = None, *, is_users: bool = False) -> QAction:
         action = add_action(where, f"{text}…", run, key)
-        keep(action.setEnabled, lambda: not picker.obstacle, inspection.selection_changed)
+        keep(action.setEnabled, lambda: picker.can_start(is_for_users_field=is_users), inspection.selection_changed)
         return action
 
     def add_rule(kind: str) -> QAction:
-        return add(
-            menu, rule_title(kind, inspection.settings.fields), partial(picker.start, kind), _RULE_KEYS.get(kind)
-        )
+        title, is_users = rule_title(kind, inspection.settings.fields), kind in inspection.settings.field_types
+        return add(menu, title, partial(picker.start, kind), _RULE_KEYS.get(kind), is_users=is_users)
 
     def ask_for_field() -> None:
         FieldDialog(menu.parentWidget(), inspection.settings.fields, picker.likely_type, picker.start).open()
@@ -83,7 +82,7 @@ def fill_rules_menu(menu: QMenu, inspection: Inspection, picker: Picker) -> None
     for field in short_fields():
         add_rule(field.name)
     others = menu.addMenu("This is…")
-    add(others, "New field", ask_for_field)
+    add(others, "New field", ask_for_field, is_users=True)
     others.addSeparator()
     for kind in POST_KINDS:
         add(others, rule_title(kind, FIELDS).removeprefix("This is ").capitalize(), partial(picker.start, kind))
