@@ -20,6 +20,7 @@ from blocklens.core.inputs.loading import RENDER
 from blocklens.core.workspace.annotators import folder_of
 from blocklens.core.workspace.consensus import accepted_fields
 from blocklens.core.workspace.entry import Entry, annotators_of
+from blocklens.core.workspace.field_types import with_labelled_fields
 from blocklens.core.workspace.folder import Workspace
 
 
@@ -41,7 +42,8 @@ def agreement(
     if not entries:
         where = "in two of these folders" if folders[1:] else f"by two annotators in {folders[0]}"
         raise WorkspaceError(f"No page has accepted labels {where}, so there is no agreement to measure.")
-    settings = workspaces[0].settings()
+    each = [replace(entry, labels=labels) for entry in entries for labels in entry.annotated]
+    settings = with_labelled_fields(workspaces[0].settings(), each)
     settings = settings.updated({RENDER.name: False}) if no_render else settings
     with open_scorer(workspaces[0], processes, timeout) as scorer, progress_bar("Pages") as progress:
         found = measure_agreement(scorer, entries, settings, progress)

@@ -136,11 +136,27 @@ def test_a_list_of_two_kinds_of_item_is_learnt(call, tmp_path):
     assert "steps goes from 0.000 to 1.000" in call("rules", corpus, "-o", tmp_path / "learnt.toml", *QUICK)[1]
 
 
+def test_a_learnt_field_has_a_fallback_that_relies_on_other_names(call, tmp_path):
+    corpus = write_corpus(tmp_path / "corpus", [{"price": 1299}], [shop_page(0, declares=True)])
+    call("rules", corpus, "-o", tmp_path / "learnt.toml", *QUICK)
+    output = call(
+        "extract", write_crawl(tmp_path / "crawl.jsonl", PAGES), "--settings", tmp_path / "learnt.toml", *QUICK
+    )[1]
+    assert [one["fields"]["price"] for one in records(output)] == [1299, 24.9, 7.5]
+
+
 def test_evaluate_scores_them_and_takes_one_as_its_goal(call, settings, tmp_path):
     corpus = write_corpus(tmp_path / "corpus", [VALUES[0], VALUES[1] | {"price": 3.125}])
     status, output, _ = call("evaluate", corpus, *settings, "--json", "--goal", "price", "--fail-under", 0.9)
     assert json.loads(output) == {"pages": 2, "price": 0.5, "sizes": 1, "next_page": 1}
     assert status == 1
+
+
+def test_annotators_are_compared_on_them(call, tmp_path):
+    first = write_corpus(tmp_path / "ann", VALUES[:2])
+    second = write_corpus(tmp_path / "bo", [VALUES[0], VALUES[1] | {"price": 25}])
+    found = json.loads(call("agreement", first, second, "--json", "--no-render")[1])
+    assert (found["price"], found["sizes"]) == (0.5, 1)
 
 
 def test_a_corpus_keeps_its_fields_through_an_export(call, tmp_path):

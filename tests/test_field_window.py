@@ -113,8 +113,8 @@ def test_a_name_that_is_taken_is_refused_in_the_dialog(open_shop, qtbot):
 def test_each_field_is_labelled_with_its_key(open_folder, qtbot, tmp_path):
     create_workspace(folder := tmp_path / "workspace")
     (folder / "pages" / "a.html").write_text(shop_page(0, head=HEAD), "utf-8")
-    OWN.save(folder / "settings.toml")
     window = open_folder(folder)
+    window.inspection.replace(OWN)
     body = window.annotator.labels.text("body")
     for text, key in ("1.299,00", "1"), (", thin", "2"), ("12 ", "2"), ("Onward", "3"):
         click_text(qtbot, window, text)

@@ -69,7 +69,7 @@ def test_the_change_and_the_reason_are_told():
     before, after = engine.run(ruled(**RULES | {"post_date": []})), engine.run(ruled(**RULES))
     node = engine.page.flow.pieces.index("Pine tar, warmed.")
     assert "the date of 3 posts changes" in Change(before, after).in_brief
-    assert "by the rule posts “.said”" in str(explain(give_account(engine, after), node).remarks[0])
+    assert "the rule post_date" in str(explain(give_account(engine, after), node).remarks[0])
 
 
 @pytest.mark.parametrize(("kind", "text"), [("posts", "Mine cracks."), ("post_author", "Bo")])

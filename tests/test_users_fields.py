@@ -16,7 +16,7 @@ from blocklens.core.review.records import summary_of_record
 from blocklens.core.review.summary import difference, summarise
 from blocklens.core.workspace import editing
 from blocklens.core.workspace.corpus import labels_of
-from blocklens.core.workspace.entry import Entry
+from blocklens.core.workspace.entry import Entry, truth_of
 from blocklens.core.workspace.labels import Labels
 from blocklens.core.workspace.places import Places
 
@@ -92,6 +92,26 @@ def test_a_label_survives_settings_that_do_not_declare_its_field(engine):
     stored = Labels().with_text("reading_time", "5 minutes").to_bytes()
     edited = editing.proposed(Labels.from_bytes(stored), Places(engine.page), engine.run(PLAIN))
     assert Labels.from_bytes(edited.to_bytes()).text("reading_time") == "5 minutes"
+
+
+@pytest.mark.parametrize(
+    ("type_name", "markup", "selector"),
+    [
+        ("list", "<ul><li>Rope, <a href=/a>tarred</a><li hidden>Hook<li>Oil<li>Oil</ul>", "li"),
+        ("list", "<p><a href=/a>Rope</a> <a href=/b>Hook, brass</a></p>", "a"),
+        ("list", "<p><a href=/a>Rope</a> <a href=/b>Hook</a></p>", "a::attr(href)"),
+        ("number", "<p>1.299,00 €</p>", "p"),
+        ("number", "<p>19<sup>99</sup></p>", "p"),
+        ("number", "<meta content=1.299>", "meta"),
+        ("date", "<time datetime=2025-05-02>Yesterday</time>", "time"),
+        ("text", "<a href=/rope>Rope</a>", "a::attr(href)"),
+    ],
+)
+def test_an_approved_answer_is_labelled_as_it_is(type_name, markup, selector):
+    own = PLAIN.with_field("own", type_name).with_rule(Rule("*", "own", selector))
+    result = Engine(parse_html(f"<html lang=de><h1>Shop</h1>{markup}")).run(own)
+    labels = Labels.from_bytes(editing.proposed(Labels("accepted"), Places(result.page), result).to_bytes())
+    assert truth_of(labels).value(own.fields["own"], "de") == result.values["own"]
 
 
 def test_they_are_saved_and_loaded(tmp_path):

@@ -2,9 +2,11 @@
 
 1. The candidates are the page's linked data, and selectors for each element or attribute that has a labelled value.
 2. Each is tried on the labelled pages. The best is the one nearest to the labels, less its risk of breaking.
-3. While that leaves pages with no value, as another template does, more are added after it.
+3. Steady selectors that do as well by other names follow it, for the pages on which it finds nothing.
+4. While labelled pages are left with no value, as those of another template are, the search is repeated for them.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -28,8 +30,9 @@ from blocklens.core.rules.selector import find_matches
 
 # A label that was copied from elsewhere may differ from the page by a few words.
 _SAME_TEXT = 0.8
-_LEAST_LIKENESS, _COST_OF_RISK, _BY_CONTENTS = 0.5, 0.02, 2.0
-_MOST_RULES, _MOST_ELEMENTS, _MOST_JOINED, _PAGES_SEARCHED = 3, 6, 12, 3
+_LEAST_LIKENESS, _COST_OF_RISK, _BY_CHANCE = 0.5, 0.02, 2.0
+_MOST_TEMPLATES, _MOST_FALLBACKS, _RISKIEST_FALLBACK = 3, 2, 3.5
+_MOST_ELEMENTS, _MOST_JOINED, _PAGES_SEARCHED = 6, 12, 3
 _ADDRESSES = ("href", "src")
 
 
@@ -37,18 +40,25 @@ def selectors_for(field: Field, results: Sequence[Analysis], truths: Sequence[Fi
     """Return selectors in the order in which they are to be tried. There are none where no rule would help."""
     labelled = [(result, true) for result, true in zip(results, truths, strict=True) if field.type.parts(true)]
     chosen: list[str] = []
-    while labelled and len(chosen) < _MOST_RULES and (best := _best(field, labelled)):
-        chosen.append(best)
-        labelled = [(result, true) for result, true in labelled if not _texts(field, result.page, best)]
+    for _ in range(_MOST_TEMPLATES):
+        if not (found := _best_with_fallbacks(field, labelled)):
+            break
+        chosen += found
+        labelled = [
+            (result, true) for result, true in labelled if not any(_texts(field, result.page, one) for one in found)
+        ]
     return chosen
 
 
-def _best(field: Field, labelled: Sequence[tuple[Analysis, FieldValue]]) -> str | None:
+def _best_with_fallbacks(field: Field, labelled: Sequence[tuple[Analysis, FieldValue]]) -> list[str]:
     before = [_likeness(field, true, result.findings[field.name].texts) for result, true in labelled]
     wrong = [pair for pair, likeness in zip(labelled, before, strict=True) if likeness < 1]
     risks: dict[str, float] = {}
     for result, true in wrong[:: -(-len(wrong) // _PAGES_SEARCHED) or 1]:
         risks |= {selector: risk for risk, selector in _candidates(field, result.page, true)}
+
+    def gives(selector: str) -> list[list[str]]:
+        return [_texts(field, result.page, selector) for result, _ in labelled]
 
     def worth(selector: str) -> float:
         gains = []
@@ -64,7 +74,20 @@ def _best(field: Field, labelled: Sequence[tuple[Analysis, FieldValue]]) -> str 
         pairs = dict(_pairs(field, *wrong[0], risks))
         risks |= pairs
         worths |= {selector: worth(selector) for selector in pairs}
-    return max((one for one in worths if worths[one] > 0), key=worths.__getitem__, default=None)
+    ranked = sorted((one for one in worths if worths[one] > 0), key=lambda one: -worths[one])
+    chosen = ranked[:1]
+    for one in ranked[1:]:
+        if len(chosen) > _MOST_FALLBACKS:
+            break
+        is_apart = all(_names_in(one).isdisjoint(_names_in(other)) for other in chosen)
+        if is_apart and _names_in(one) and risks[one] <= _RISKIEST_FALLBACK and gives(one) == gives(chosen[0]):
+            chosen.append(one)
+    return chosen
+
+
+def _names_in(selector: str) -> set[str]:
+    """Return the classes, ids and attributes that a selector relies on. All linked data stands or falls together."""
+    return {"ld"} if is_ld(selector) else set(re.findall(r"[.#][\w-]+|\[[^]]+]", selector))
 
 
 def _pairs(field: Field, result: Analysis, true: FieldValue, risks: dict[str, float]) -> Iterator[tuple[str, float]]:
@@ -101,8 +124,9 @@ def _candidates(field: Field, page: Page, true: FieldValue) -> Iterator[Candidat
     for element, ending in elements:
         for risk, selector in candidates_for(element, narrow=True):
             if not is_by_words(selector):
-                # What one item holds, such as a picture, the next page's items may lack.
-                yield Candidate(risk + (":has(" in selector) * _BY_CONTENTS, selector + ending)
+                # The next page's items may lack what one holds here, and its description need not repeat its text.
+                is_by_chance = ":has(" in selector or (element.tag == "meta" and not field.type.must_be)
+                yield Candidate(risk + is_by_chance * _BY_CHANCE, selector + ending)
 
 
 def _elements_with(field: Field, page: Page, item: FieldValue) -> list[tuple[Element, str]]:

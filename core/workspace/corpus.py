@@ -8,6 +8,7 @@ from typing import Any
 
 from blocklens.core.base.errors import SettingsError, WorkspaceError
 from blocklens.core.fields import FIELDS
+from blocklens.core.fields.numbers import unambiguous
 from blocklens.core.fields.users import checked_name
 from blocklens.core.inputs.decoding import decode
 from blocklens.core.page.tokens import tokens
@@ -59,7 +60,7 @@ def labels_of(record: Record) -> Labels:
         if isinstance(value, list):
             separator = "; " if name in FIELDS and not FIELDS[name].type.is_list else "\n"
             value = separator.join(" ".join(str(one).split()) for one in value)
-        labels = labels.with_text(name, str(value), SOMEWHERE)
+        labels = labels.with_text(name, value if isinstance(value, str) else unambiguous(value), SOMEWHERE)
     return labels
 
 

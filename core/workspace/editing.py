@@ -10,6 +10,7 @@ from blocklens.core.page.alignment import Mark
 from blocklens.core.page.tokens import tokens
 from blocklens.core.pipeline.analysis import Analysis
 from blocklens.core.vips.tree import Tree
+from blocklens.core.workspace import users_labels
 from blocklens.core.workspace.labels import GIVEN, SOMEWHERE, Labels, Passage, Passages, joined
 from blocklens.core.workspace.places import Loose, Placed, Places
 
@@ -26,6 +27,8 @@ def _proposed_field(places: Places, result: Analysis, field: Field) -> Passages:
     finding = result.findings[field.name]
     if field.name == "body":
         return _proposed_body(places, result)
+    if field.is_users:
+        return users_labels.proposed(places, field, finding)
     if field.type.is_list:
         return _proposed_list(places, finding.nodes, finding.texts)
     return _proposed_text(places, field, finding.nodes, result.text(field.name))
@@ -71,12 +74,19 @@ def _proposed_list(places: Places, nodes: Iterable[int], items: Sequence[str]) -
 def assigned(
     labels: Labels, places: Places, pick: Sequence[Mark], name: Role | None, fields: Fields = FIELDS
 ) -> Labels:
-    """Give some text a role, or none. It has no other afterwards. Only the body and a list grow by it."""
+    """Give some text a role, or none. Only the body and a list grow by it.
+
+    Text has one built-in role at most. A user's field may share its text with any other, as a price does with the body.
+    """
+    if name and fields[name].is_users:
+        old = places.find(labels.fields.get(name, ()), by_lines=True)
+        kept = replace(old, marks=_without(places, old.marks, pick))
+        return labels.with_field(name, users_labels.picked(places, fields[name], kept, pick))
     if name == "body" and len({places.page.flow.paragraphs[mark.node] for mark in pick}) > 1:
         # A sweep over the whole article is not meant to undo the title and the byline in it.
-        for field in labels.fields.keys() - {"body"}:
+        for field in labels.fields.keys() & FIELDS.keys() - {"body"}:
             pick = _without(places, pick, places.find(labels.fields[field], by_lines=True).marks)
-    for field in fields:
+    for field in FIELDS if name else fields:
         if field != name and field not in labels.fields:
             continue
         is_list = fields[field].type.is_list
@@ -91,8 +101,14 @@ def assigned(
         elif field == name:
             new = Placed(tuple(pick))
         if new != old:
-            labels = labels.with_field(field, places.passages(new, is_list=is_list))
+            labels = labels.with_field(field, _passages(places, fields[field], new))
     return labels
+
+
+def _passages(places: Places, field: Field, placed: Placed) -> Passages:
+    if field.is_users:
+        return users_labels.passages(places, field, placed)
+    return places.passages(placed, is_list=field.type.is_list)
 
 
 def out_of_body(labels: Labels, places: Places, pick: Sequence[Mark]) -> Labels:
@@ -123,9 +139,7 @@ def without_lost(labels: Labels, places: Places, fields: Fields = FIELDS) -> Lab
     for name, old in places.place(labels).fields.items():
         loose = tuple(one for one in old.loose if one.passage.at == GIVEN and name != "body")
         if loose != old.loose and name in fields:
-            labels = labels.with_field(
-                name, places.passages(Placed(old.marks, loose), is_list=fields[name].type.is_list)
-            )
+            labels = labels.with_field(name, _passages(places, fields[name], Placed(old.marks, loose)))
     return labels
 
 

@@ -19,8 +19,10 @@ def with_labelled_fields(settings: Settings, entries: Sequence[Entry]) -> Settin
 
 
 def _type_of(name: str, entries: Sequence[Entry]) -> str:
-    """A corpus's line gives a list as a list. A label has a line for each item."""
+    """A corpus's line gives a list or a number as one. A label has a line for each item."""
     written = [value for entry in entries if (value := (entry.record.get("fields") or {}).get(name)) is not None]
+    if any(isinstance(value, list) for value in written):
+        return "list"
     if written:
-        return "list" if any(isinstance(value, list) for value in written) else "text"
+        return "text" if any(isinstance(value, str) for value in written) else "number"
     return "list" if any("\n" in entry.truth.texts.get(name, "") for entry in entries) else "text"

@@ -1,6 +1,7 @@
 """What the last change of settings gained and lost."""
 
 from blocklens.core.base.nodes import Nodes
+from blocklens.core.fields import noun_of
 from blocklens.core.page.snapshot import Box
 from blocklens.gui.layers.canvas import Canvas
 from blocklens.gui.layers.colours import GAINED, LOST
@@ -11,9 +12,9 @@ from blocklens.gui.models.scene import Scene
 def paint(canvas: Canvas, scene: Scene) -> None:
     assert scene.change is not None
     for role, nodes in scene.change.lost.items():
-        paint_lost(canvas, scene, nodes, role)
+        paint_lost(canvas, scene, nodes, noun_of(role))
     for role, nodes in scene.change.gained.items():
-        paint_gained(canvas, scene, nodes, role)
+        paint_gained(canvas, scene, nodes, noun_of(role))
 
 
 def paint_gained(canvas: Canvas, scene: Scene, nodes: Nodes, label: str, sign: str = "+ ") -> None:

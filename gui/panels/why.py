@@ -81,13 +81,14 @@ class WhyPanel(QTextBrowser):
             working = _reasons(capitalised(answer.sentence)) + self._fix_lines(answer.role) + _setting_link(answer)
             line = f"{_heading(answer)} {escape(answer.summary)}"
             lines[answer.role] = self._fold(answer.role, line, working + _ledger(scene.account, answer.role))
-        rest = [line for role, line in lines.items() if role not in _MAIN]
+        main = [*_MAIN, *explanation.result.settings.field_types]
+        rest = [line for role, line in lines.items() if role not in main]
         for number, remark in enumerate(explanation.remarks):
             line = f"<b>{escape(remark.heading)}:</b> {escape(remark.sentence)}"
             rest.append(self._fold(f"remark{number}", line, _reasons(remark.working)))
         if scene.selection and scene.is_rendered:
             rest.append(self._block(scene, scene.selection))
-        return "".join(lines[role] for role in _MAIN) + self._fold("rest", self._dim("More"), "".join(rest))
+        return "".join(lines[role] for role in main) + self._fold("rest", self._dim("More"), "".join(rest))
 
     def _about_node(self, scene: Scene, explanation: Explanation, node: int) -> str:
         first, *others = explanation.answers

@@ -64,7 +64,9 @@ def fill_rules_menu(menu: QMenu, inspection: Inspection, picker: Picker) -> None
 
     menu.aboutToShow.connect(explain)
 
-    def add(where: QMenu, text: str, run: Callable[[], object], key: str | None = None, *, is_users: bool = False) -> QAction:
+    def add(
+        where: QMenu, text: str, run: Callable[[], object], key: str | None = None, *, is_users: bool = False
+    ) -> QAction:
         action = add_action(where, f"{text}…", run, key)
         keep(action.setEnabled, lambda: picker.can_start(is_for_users_field=is_users), inspection.selection_changed)
         return action
