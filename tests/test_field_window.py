@@ -59,7 +59,9 @@ def test_a_declared_value_comes_first_and_is_drawn_and_explained(open_shop, qtbo
     qtbot.keyClick(window.picker_bar.scope, Qt.Key.Key_End)
     press(qtbot, window.picker_bar.add)
     click_text(qtbot, window, "1.299,00")
-    qtbot.waitUntil(lambda: "for every site gives “1299”" in window.why.toPlainText(), timeout=PATIENCE)
+    qtbot.waitUntil(
+        lambda: "for every site gives “1299”" in str(window.inspection.explanation.answers), timeout=PATIENCE
+    )
     monkeypatch.setattr(Canvas, "frame", lambda _, _box, colour, label="", **__: frames.append((colour.name(), label)))
     window.page_view.overlay.grab()
     assert (users.COLOUR, "price") in frames
@@ -116,11 +118,12 @@ def test_each_field_is_labelled_with_its_key(open_folder, qtbot, tmp_path):
     window = open_folder(folder)
     window.inspection.replace(OWN)
     body = window.annotator.labels.text("body")
-    for text, key in ("1.299,00", "1"), (", thin", "2"), ("12 ", "2"), ("Onward", "3"):
+    # A click picks the whole line, and N narrows that to the clicked text.
+    for text, keys in ("1.299,00", "n1"), (", thin", "2"), ("12 ", "2"), ("Onward", "n3"):
         click_text(qtbot, window, text)
-        qtbot.keyClick(window.page_view.overlay, key)
+        qtbot.keyClicks(window.page_view.overlay, keys)
     labels = Workspace(folder).entries["a"].labels
-    assert "1.299,00 €" in labels.text("price")
+    assert labels.text("price") == "1.299,00 €"
     assert labels.text("sizes") == "8 mm, thin\n12 mm"
     assert labels.text("next_page") == "/goods/1"
     assert labels.text("body") == body

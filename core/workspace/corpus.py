@@ -60,7 +60,7 @@ def labels_of(record: Record) -> Labels:
         if isinstance(value, list):
             separator = "; " if name in FIELDS and not FIELDS[name].type.is_list else "\n"
             value = separator.join(" ".join(str(one).split()) for one in value)
-        labels = labels.with_text(name, value if isinstance(value, str) else unambiguous(value), SOMEWHERE)
+        labels = labels.with_text(name, unambiguous(value) if isinstance(value, int | float) else str(value), SOMEWHERE)
     return labels
 
 
