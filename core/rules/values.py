@@ -78,7 +78,7 @@ def _is_number_cut_short(text: str, around: str) -> bool:
 
 
 def _is_item(page: Page, node: int) -> bool:
-    """An item of a list or a cell of a table is one. So is one of several alike in a line with next to no other words."""
+    """An `li` or a table's cell is an item. So is one of several alike that make up most of their line."""
     element, snapshot, lengths = page.dom.element_of(node), page.snapshot, page.flow.lengths
     if element.tag in ("li", "td", "th") or element.parent is None:
         return True
