@@ -72,6 +72,7 @@ OWN, OTHER = f"<p>{BEFORE}</p>" * 4, f"<p>{AFTER}</p>" * 6
         f"<div class=story><h1>Bridge</h1>{OWN}</div><div class=story><h1>Ferry</h1>{OTHER}</div>",
         f"<h1>Bridge</h1><p>By Ann Lee</p>{OWN}<h1>Ferry</h1><p>By Bo Chan</p>{OTHER}",
         f"<h1>Bridge</h1>{OWN}<div class=infinite-scroll><h2>Ferry</h2>{OTHER}</div>",
+        f"<main><h1>Bridge</h1>{OWN}</main><main><h1>Ferry</h1>{OTHER}</main>",
         f"<h1>Bridge</h1>{OWN}<p>Nächster Artikel</p><h2>Ferry</h2>{OTHER}",
         f"<div><article><h1>Bridge</h1>{OWN}</article></div><article><h2>Ferry</h2><time>1 May 2025</time>{OTHER}",
     ],

@@ -30,6 +30,7 @@ def read(html, address=BLOG, method="auto", site="Courier"):
 
 COMMENTED = {
     "named": f"{H1}{SHORT}<div id=comments>{signed()}</div>",
+    "labelled for screen readers": f"{H1}{SHORT}<section aria-label=Commentaires>{signed()}</section>",
     "under a heading": f"<div>{H1}{SHORT}<h3>Leserstimmen</h3>{signed()}</div>",
     "under any heading": f"<div>{H1}{SHORT}</div><h3>Обсуждение</h3>{signed()}",
     "beside an article element": f"<article>{H1}{SHORT}</article><div>{signed()}</div>",

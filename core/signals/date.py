@@ -48,9 +48,10 @@ _LABELS = re.compile(
     r"|uppdaterad|opdateret|päivitetty|aktualizacja|aktualizováno|güncellen|обновлено|अपडेट|更新|修改|수정)"
     r"|(?P<other>joined|join date|registered|member since|received|accepted|revised|deadline"
     r"|submitted(?! by| on)|eingegangen|eingereicht|angenommen|überarbeitet|reçu|accepté|révisé|recibido"
+    r"|of (?:submission|acceptance)"
     r"|soumis|aprovado|aceptado|revisado|recebido|aceito|ricevuto|accettato|поступила|получена|принята|修回|录用|接受|受付|受理"
     rf"|printed|gedruckt|注册|成文|收稿|{CLOCK})"
-    r"|(?P<published>(?:available|first) online|(?:online|en línea|en ligne)(?= ?:)|date of publication"
+    r"|(?P<published>(?:available|first) online|(?:online|en línea|en ligne)(?= ?:)|date of (?:web )?publication"
     r"|version of record|mis en ligne|дата публикации|出版|published|posted|veröffentlicht|erschienen|erstellt|created"
     r"|publié|publicado|pubblicato|gepubliceerd|publisert|publicerad"
     r"|udgivet|julkaistu|opublikowano|publikováno|yayınlan|опубликовано|प्रकाशित|发布|发表|입력)",

@@ -62,13 +62,15 @@ def _made_like(page: Page, headline: int, heading: int) -> range:
     )
     if _kind(page, own) != _kind(page, other):
         return range(0)
-    is_named = snapshot.tags[own] == "article" or class_names.ARTICLE.search(_kind(page, own)[1])
+    is_named = snapshot.tags[own] in ("article", "main") or class_names.ARTICLE.search(_kind(page, own)[1])
     is_first = HEADINGS.isdisjoint(snapshot.tags[other:heading])
     # The slides of a gallery are made alike too, but one `article` holds them all.
     is_apart = snapshot.tags[heading] == "h1" or snapshot.nearest("article", other) < 0
     if own != headline and is_named and is_first and is_apart and snapshot.tags[headline] == "h1":
         return range(other, snapshot.ends[other])
-    if _kind(page, headline) == _kind(page, heading) and _has_byline(page, headline) and _has_byline(page, heading):
+    names = _kind(page, headline)[1]
+    is_alike = names == _kind(page, heading)[1] and (names or snapshot.tags[headline] == snapshot.tags[heading])
+    if is_alike and _has_byline(page, headline) and _has_byline(page, heading):
         return range(other, snapshot.ends[around if own == headline else other])
     return range(0)
 

@@ -9,9 +9,9 @@ from blocklens.core.page.page import Page, Paragraph
 from blocklens.core.page.snapshot import HEADINGS
 
 _LABEL = re.compile(
-    r"\W*(?:read (?:also|more|next)|also (?:read|see)|(?-i:SEE ALSO)|related(?: \w+)?|recommended(?: \w+)?"
+    r"\W*(?:read (?:also|more|next)|also (?:read|see)|(?-i:SEE ALSO|MORE(?=:))|related(?: \w+)?|recommended(?: \w+)?"
     r"|don['’]t miss|more (?:on this|from|stories)[\w ]{0,20}|you (?:may|might) (?:also )?(?:like|be interested in)"
-    r"|(?:lesen sie|lies|lest) (?:\w+ )?(?:auch|mehr)(?: \w+)?|auch (?:interessant|lesenswert|spannend|lesen)"
+    r"|(?:lesen sie|lies|lest) (?:\w+ )?(?:auch|mehr|hier)(?: \w+)?|auch (?:interessant|lesenswert|spannend|lesen)"
     r"|mehr (?:zum thema|dazu)|passend (?:dazu|zum thema)|lesetipp|das könnte \w+ auch interessieren"
     r"|(?:[àa] )?(?:re)?(?:lire|voir) (?:aussi|également)|sur le même (?:sujet|thème)"
     r"|(?:lee|lea|leer|ver|vea|mira) (?:también|además|más)|(?:también )?(?:te|le) (?:puede|podría) interesar"
@@ -24,7 +24,7 @@ _LABEL = re.compile(
     re.IGNORECASE,
 )
 _ARROW = re.compile(r">>+|[►▶➤➡→👉]|\+\+\+")
-_AFTER_LABEL = re.compile(r"\s*[:：|>»›–—\]】«“A-ZÀ-Ý-]")
+_AFTER_LABEL = re.compile(r"\s*[.:：|>»›–—\]】«“A-ZÀ-Ý-]")
 _WORD = re.compile(r"\w")
 # These are in bytes.
 _SHORTEST_HEADLINE, _LONGEST_LINE, _LONGEST_BOX = 20, 300, 500

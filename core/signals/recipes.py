@@ -27,7 +27,7 @@ def find_recipe(page: Page) -> list[int]:
         return []
     ingredients = _with_property(page, ("recipeingredient", "ingredients")) or _as_declared(page, "recipeIngredient")
     steps = _with_property(page, ("recipeinstructions",)) or _as_declared(page, "recipeInstructions")
-    steps = steps or _named(page, class_names.RECIPE_STEPS)
+    steps = steps or [line for line in _named(page, class_names.RECIPE_STEPS) if page.prose[line].any()]
     if not ingredients and (declares_recipe or steps):
         ingredients = _named(page, class_names.INGREDIENTS)
         # A cream's or a sweet's ingredients have no amounts.
@@ -90,6 +90,7 @@ def _list_after(page: Page, text: int) -> list[list[int]]:
 def _lines(page: Page, element: int) -> Iterator[list[int]]:
     """Headings are left to the model, and buttons are no part of a recipe."""
     snapshot, flow = page.snapshot, page.flow
-    for line in flow.by_paragraph(range(element, snapshot.ends[element])):
-        if snapshot.tags[flow.containers[line[0]]] not in HEADINGS and snapshot.nearest("button", line[0]) < element:
+    texts = [node for node in range(element, snapshot.ends[element]) if flow.pieces[node]]
+    for line in flow.by_paragraph(text for text in texts if snapshot.nearest("button", text) < element):
+        if snapshot.tags[flow.containers[line[0]]] not in HEADINGS:
             yield line

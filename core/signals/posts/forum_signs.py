@@ -73,7 +73,7 @@ class ForumSigns:
     def _named_areas(self, page: Page) -> list[range]:
         snapshot = page.snapshot
         named = [node for node, names in enumerate(page.names) if names and _names_comments(names)]
-        named += [node for node, one in enumerate(snapshot.attributes) if one and _is_comment_by_microdata(one)]
+        named += [node for node, one in enumerate(snapshot.attributes) if one and _is_marked_as_comment(one)]
         return [range(node, snapshot.ends[node]) for node in named if snapshot.tags[node] not in _NEVER_AREAS]
 
     def _headed_areas(self, page: Page) -> Iterator[range]:
@@ -123,7 +123,9 @@ def _time_follows(page: Page, node: int) -> bool:
     return any(len(piece) < 60 and looks_like_time(piece.lower()) for piece in pieces)
 
 
-def _is_comment_by_microdata(attributes: Mapping[str, str]) -> bool:
+def _is_marked_as_comment(attributes: Mapping[str, str]) -> bool:
+    if "aria-label" in attributes and _HEADING_OF_COMMENTS.fullmatch(attributes["aria-label"]):
+        return " " not in attributes["aria-label"]
     return attributes.get("itemprop") == "comment" or attributes.get("itemtype", "").endswith(("Comment", "Comments"))
 
 
