@@ -3,7 +3,7 @@
     blocklens extract CORPUS/pages -o OUTPUT.jsonl
     python benchmarks/fields.py CORPUS OUTPUT.jsonl
 
-The held-out part is two fifths of the sites. No error on those pages was read while the rules were written.
+The held-out part is two fifths of the sites. Most of the rules were written without reading those pages.
 htmldate comes with the `peers` extra.
 """
 

@@ -60,3 +60,7 @@ def test_a_paper_is_dated_by_its_publication(language, history):
 )
 def test_the_sites_clock_is_no_date(clock):
     assert read(above_title=clock).date is None
+
+
+def test_the_articles_own_day_may_stand_above_its_title():
+    assert read(above_title="<div class=article-header-date>2 April 2025</div>").date == "2025-04-02"

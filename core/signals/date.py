@@ -62,6 +62,7 @@ _IN_MARKUP = re.compile(
     rb"""(?: ?: ?\\?["']| (?:content|datetime|title)=["'])(\d{4}-\d\d-\d\d)"""
 )
 _COMMENT = re.compile(rb"""[/"'=][cC]omments?["' >]""")
+_OF_ARTICLE = re.compile("article|post|entry|story")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _TWO_DIGITS = re.compile(r"\d\d")
 _LONGEST_TEXT = 200
@@ -231,8 +232,8 @@ class _DateSearch:
         page, snapshot = self._page, self._page.snapshot
         if not len(self._title) or node > (title := int(self._title[0])):
             return False
-        if class_names.CLOCK.search(names_around(page, node)):
-            return True
+        if class_names.CLOCK.search(names := names_around(page, node)):
+            return not _OF_ARTICLE.search(names)
         around = snapshot.common_ancestor(node, title)
         is_in_article = any(snapshot.tags[one] in ("article", "main") for one in (around, *snapshot.ancestors(node)))
         is_at_top = snapshot.tags[around] == "body" or snapshot.nearest("header", node) > around

@@ -16,6 +16,8 @@ from blocklens.core.signals.written_date import read_date
 # These are in bytes of writing above the first message.
 _ARTICLE, _LONG_ARTICLE = 400, 1500
 _SHORT_POST, _SHORTEST_OPENING = 120, 30
+_LONG_LISTING = 5000
+"""This is in bytes of all the text there, with the links."""
 _QUOTED_LETTERS = 30
 _NODES_OF_HEADING = 5
 _MEMBERS_FOLDER = re.compile(r"(?:^|/)(u|users?|members?|profiles?|people)[/?](?!log|regist|sign)|^/(~|@)")
@@ -42,7 +44,8 @@ def sign_of_thread(page: Page, series: Series) -> str:
         return ""
     if _is_named_as_topic(page, series):
         return "the markup calls the page a topic"
-    if above < _LONG_ARTICLE and len(series.items) > 1 and _is_opened_by_member(page, series):
+    is_short = above < _LONG_ARTICLE and series.cues.size(above_first.start, above_first.stop) < _LONG_LISTING
+    if is_short and len(series.items) > 1 and _is_opened_by_member(page, series):
         return "the opening post is by a member, as the replies are"
     is_headed = not HEADINGS.isdisjoint(page.snapshot.tags[first.frame.start - _NODES_OF_HEADING : first.frame.start])
     has_short_post = (series.are_named_comments or is_headed) and _has_sentence(page, above_first)
