@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 from test_overlay import painted
 
-from blocklens.gui.layers.blocks import _margins
+from blocklens.gui.layers.blocks import frame_margins
 from blocklens.gui.shell.arrangements import Panel
 
 
@@ -45,7 +45,7 @@ def test_the_arrows_go_from_the_first_level_to_the_leaves(window, qtbot):
 
 def test_a_parent_is_drawn_around_its_children(window):
     scene = window.inspection.scene
-    margins = _margins(scene.tree.root, scene.level, scene.pdoc)
+    margins = frame_margins(scene.tree.root, scene.level, scene.pdoc)
     assert all(margins[block.parent] > margins[block] for block in on_show(window))
 
 

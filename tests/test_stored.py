@@ -131,6 +131,7 @@ def test_the_window_takes_its_preferences(stored, make_window):
     assert (window.preferences.theme, window.preferences.recent) == ("Dark", ["https://canal.example/lock"])
     assert "separators" in window.inspection.layers
     assert window.docks["Steps"].isHidden()
+    assert not window.docks["Markup"].isHidden()
 
 
 def test_labels_of_format_2_say_who_made_them_and_when(stored):

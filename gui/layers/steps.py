@@ -24,8 +24,8 @@ def paint(canvas: Canvas, scene: Scene) -> None:
     for role, nodes in _answers_so_far(scene, moment).items():
         # What another stage found is only outlined, so that it cannot be taken for this one's work.
         fill = 0.13 if role == chapter.stage.role else 0
-        for number, box in enumerate(scene.geometry.by_run(nodes, canvas.visible)):
-            canvas.frame(box, colour_of(role), "" if number else role, fill=fill)
+        for number, block in enumerate(scene.tree.cover(nodes)):
+            canvas.frame(scene.box_of(block), colour_of(role), "" if number else role, fill=fill)
     if chapter.kind == Kind.SIGNAL:
         _paint_signal(canvas, scene, moment)
     elif not moment.is_outcome:

@@ -173,7 +173,10 @@ class KeywordSearch:
                 "\nIt needs “tag” or “key” in its address or attributes, or a label such as “Tags:” before the list."
             )
             return False, (sentence, Test.switched_on(LINK_CHECK))
-        return self.judge_length(found)
+        passes, (sentence, test) = self.judge_length(found)
+        if passes and self.settings[LINK_CHECK]:
+            sentence += "\nA label such as “Tags:” comes before it." if unmarked else "\nEach link is marked as a tag."
+        return passes, (sentence, test)
 
     def judge_length(self, found: ItemList) -> tuple[bool, Reason]:
         count, needed = len(found.items), self.settings[MIN_ITEMS]
