@@ -51,6 +51,16 @@ def test_a_click_on_a_row_selects_its_element_on_the_page(window, tree, qtbot):
     assert window.page_view.verticalScrollBar().value() > 0
 
 
+def test_a_rule_starts_from_the_element_that_was_chosen(make_window, write_page):
+    head = "<link rel=canonical href=https://canal.example/lock>"
+    window = make_window(write_page("<p>The <b>gates</b> open at six.</p>", head))
+    window.docks.bring_up(Panel.MARKUP)
+    index = row_with(window.markup, "gates")
+    window.markup.setCurrentIndex(index)
+    window.inspection.rule_wanted.emit("drop")
+    assert window.picker.draft.pointed == index.internalId()
+
+
 def test_pointing_at_a_row_marks_its_element_on_the_page(window, tree, qtbot):
     before, index = painted(window.inspection.scene, set())[0], row_with(tree, "Twice a day")
     qtbot.mouseMove(tree.viewport(), tree.visualRect(index).center())

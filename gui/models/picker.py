@@ -22,7 +22,6 @@ from blocklens.core.rules.proposals import ladder, propose_for_field, rung_meant
 from blocklens.core.rules.rule import EVERY_SITE, Rule, rule_kinds
 from blocklens.core.rules.selector import Matches, checked_selector
 from blocklens.gui.models.inspection import Inspection
-from blocklens.gui.models.scene import Selection
 
 _TITLES = {
     "only": "The body is only this",
@@ -124,7 +123,7 @@ class Picker(QObject):
     def likely_type(self) -> str:
         scene = self._inspection.scene
         if scene and scene.selection and scene.result.page.snapshot.has_html:
-            return values.likely_type(scene.result.page, _pointed_in(scene.selection))
+            return values.likely_type(scene.result.page, scene.selection.target)
         return "text"
 
     def start(self, kind: str, new_type: str = "") -> None:
@@ -133,7 +132,7 @@ class Picker(QObject):
         if not self.can_start(is_for_users_field=is_users) or scene is None or scene.selection is None:
             self._inspection.status_message.emit(self.obstacle)
             return
-        page, node = scene.result.page, _pointed_in(scene.selection)
+        page, node = scene.result.page, scene.selection.target
         if rungs := ladder(page, node, kind):
             read_others = self.find_others()
             self._others = cache(lambda: [Engine(other) for other in read_others() if other.snapshot.has_html])
@@ -205,10 +204,6 @@ class Picker(QObject):
 
         self.changed.emit()
         self._inspection.ask("rule", lambda engine: _trial(engine, settings, draft, others()), take)
-
-
-def _pointed_in(selection: Selection) -> int:
-    return selection.block.element if selection.node is None else selection.node
 
 
 def _with_holder(draft: Draft, page: Page, settings: Settings) -> Draft:
