@@ -11,6 +11,7 @@ from conftest import ARTICLE, CHINESE, FORUM, PATIENCE
 from driving import choose, node_with, press, scroll_to
 from PySide6.QtCore import QPointF, QRect, QRectF, QSize
 from PySide6.QtGui import QImage, QPainter
+from PySide6.QtWidgets import QSlider
 
 from blocklens.core.fields import FIELDS
 from blocklens.gui.layers import SWITCHES, paint_scene
@@ -184,3 +185,15 @@ def test_dimmed_grey_text_keeps_most_of_its_contrast():
         return grey * (1 - VEIL.alphaF()) + VEIL.greenF() * VEIL.alphaF()
 
     assert luminance(dimmed(1)) / luminance(dimmed(0.6)) > 0.95 * luminance(1) / luminance(0.6)
+
+
+def test_a_right_click_on_a_switch_fades_its_layer(window):
+    overlay, switch = window.page_view.overlay, window.layer_bar.switches["result"]
+    before = overlay.grab().toImage()
+    switch.customContextMenuRequested.emit(switch.rect().center())
+    slider = window.layer_bar.findChild(QSlider)
+    slider.setValue(30)
+    assert overlay.grab().toImage() != before
+    slider.setValue(100)
+    assert overlay.grab().toImage() == before
+    slider.window().close()

@@ -177,7 +177,7 @@ def test_wrong_inputs_get_a_sentence_and_no_report(report, crawl, tmp_path):
     output, broken = tmp_path / "report.html", crawl_of(tmp_path / "broken.jsonl", [{"id": 1}])
     assert report(crawl, tmp_path / "missing.jsonl", "-o", output)[0] == 2
     assert report(crawl, "--since", tmp_path / "missing.jsonl", "-o", output)[0] == 2
-    assert "is no record" in report(crawl, "--since", crawl, "-o", output)[2]
+    assert "is not a record" in report(crawl, "--since", crawl, "-o", output)[2]
     assert report(broken, "-o", output)[0] == 1
     assert not output.exists()
 

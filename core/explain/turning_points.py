@@ -8,7 +8,7 @@ from typing import Any
 from blocklens.core.base.setting import Setting, Value
 
 # A result may change and then change back, so these shares of the way to the end are always tried.
-_ALWAYS_TRIED = (0, 0.1, 0.3, 0.6, 1)
+_ALWAYS_TRIED = (0, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8, 1)
 
 
 def turning_points(

@@ -146,7 +146,7 @@ def _content_to_keep(path: Path, form: str) -> str:
         is_earlier = (form == "png" and start.startswith(_PNG_START)) or (form == "model" and _is_model(path))
         return "" if is_earlier else "an archive or other data"
     if is_json or is_crawl_name(path.name):
-        return "a crawl, labels or other JSON that is no result" if _has_other_json(path) else ""
+        return "a crawl, labels or other JSON that is not Blocklens output" if _has_other_json(path) else ""
     if form == "toml":
         # Settings are saved into the file as it stands, so it has to be a sound one.
         Settings.load(path)

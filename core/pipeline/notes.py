@@ -22,23 +22,24 @@ def find_notes(page: Page, settings: Settings, title: str, body: str) -> Iterato
     if snapshot.is_cut_short:
         yield Note("cut-short", "The page's record in the archive is cut short, so the end of the page may be missing.")
     if snapshot.revealed:
-        yield Note("revealed", "The article was waiting for a script to show it, and has been revealed.")
+        yield Note("revealed", "The article was hidden until a script would show it, so Blocklens has revealed it.")
     is_empty = page.flow.lengths.sum() < _SHELL_CHARACTERS and len(body) < _SHELL_BODY_CHARACTERS
     if is_empty and snapshot.has_scripts:
         yield Note(
             "needs-scripts",
-            "The page is an empty shell: it is nearly empty with its scripts off; "
-            "open its URL to load it with scripts on.",
+            "The page is an empty shell that its scripts would fill in. Open its URL to load it with scripts on.",
         )
     elif is_empty and (snapshot.lacks_styles or not page.flow.texts):
-        yield Note("empty", "The page is an empty shell: it has next to no text, and no scripts that could fill it in.")
+        yield Note("empty", "The page is an empty shell: it has almost no text, and no scripts that could add any.")
     elif snapshot.lacks_styles:
-        yield Note("styles-missing", "The page's style sheets are missing, so this layout is not the site's own.")
+        yield Note(
+            "styles-missing", "The page's style sheets are missing, so it may look different from the real site."
+        )
     if has_damaged_text(title, body):
         yield Note(
             "damaged-text",
-            "Some text could not be decoded: it has damaged bytes, or is in another encoding, "
-            "which --encoding or the window's File > Encoding can name.",
+            "Some text could not be decoded. The file is damaged, or is in another encoding. "
+            "Name the encoding with --encoding, or under File > Encoding.",
         )
     if warning := settings.warning:
         yield Note("setting-ignored", warning)

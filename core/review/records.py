@@ -76,7 +76,9 @@ def read_records(path: str) -> Iterator[tuple[str, Summary]]:
     try:
         for line in crawl.lines_of(path):
             if not (record := record_on(line)):
-                raise SettingsError(f"--since takes the output of `extract`, and {line.place} is no record of it.")
+                raise SettingsError(
+                    f"--since takes the output of `extract`, and {line.place} is not a record that it wrote."
+                )
             yield record["source"], summary_of_record(record)
     except PageError as error:
         raise SettingsError(str(error)) from None

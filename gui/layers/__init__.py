@@ -1,6 +1,6 @@
 """The overlay's layers, from the bottom up. A new one is a module with a `Layer`, and an entry here."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from blocklens.gui.layers import (
     additions,
@@ -63,14 +63,19 @@ def visible_layers(scene: Scene, switched_on: Collection[str]) -> list[Layer]:
     return [one for one in LAYERS.values() if (one.name in switched_on or not one.title) and one.draws(scene)]
 
 
-def paint_scene(canvas: Canvas, scene: Scene, switched_on: Collection[str]) -> None:
-    layers = visible_layers(scene, switched_on)
+def paint_scene(
+    canvas: Canvas, scene: Scene, switched_on: Collection[str], opacities: Mapping[str, float] | None = None
+) -> None:
+    layers, opacities = visible_layers(scene, switched_on), opacities or {}
     for layer in layers:
         if layer.paint_ground:
+            canvas.painter.setOpacity(opacities.get(layer.name, 1))
             layer.paint_ground(canvas, scene)
     for layer in layers:
+        canvas.painter.setOpacity(opacities.get(layer.name, 1))
         layer.paint(canvas, scene)
         canvas.end_layer()
+    canvas.painter.setOpacity(1)
     canvas.paint_labels(scene.geometry.boxes[scene.geometry.contents(canvas.visible)])
 
 

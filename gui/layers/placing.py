@@ -16,10 +16,13 @@ def place_labels(
     spots = (_spots_within if within else _spots_around)(anchors, widths, *size)
     is_free = np.asarray(((spots[..., :2] >= 0) & (spots[..., 2:] <= size)).all(axis=2))
     is_free[is_free] = ~overlaps(spots[is_free], taken).any(axis=1)
-    placed: list[list[float]] = []
-    for own, free in zip(spots.tolist(), is_free.tolist(), strict=True):
-        open_spots = (spot for spot, has_room in zip(own, free, strict=True) if has_room)
-        placed.append(next((spot for spot in open_spots if not _touches_any(spot, placed)), []))
+    placed: list[list[float]] = [[] for _ in anchors]
+    # On a crowded page most spots cover text, so only the free ones are looked at.
+    used: list[list[float]] = []
+    for label, spot in zip(np.nonzero(is_free)[0].tolist(), spots[is_free].tolist(), strict=True):
+        if not placed[label] and not _touches_any(spot, used):
+            placed[label] = spot
+            used.append(spot)
     return placed
 
 
@@ -63,4 +66,4 @@ def _spots_within(anchors: Boxes, widths: NDArray[np.float64], width: int, heigh
 
 def _touches_any(spot: list[float], placed: list[list[float]]) -> bool:
     left, top, right, bottom = spot
-    return any(one and top < one[3] and bottom > one[1] and left < one[2] and right > one[0] for one in placed)
+    return any(top < one[3] and bottom > one[1] and left < one[2] and right > one[0] for one in placed)

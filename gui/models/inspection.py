@@ -84,6 +84,8 @@ class Inspection(QObject):
         """While a crawl is open, a change is held against these settings until the user keeps it."""
         self._rival = "trafilatura" if find_spec("trafilatura") else "regions"
         self.layers = layers
+        self.opacities: dict[str, float] = {}
+        """A layer that is missing here is fully opaque."""
         self._level = Level(_FIRST_DEPTH)
         self.scene: Scene | None = None
         self.explanation: Explanation | None = None
@@ -253,6 +255,10 @@ class Inspection(QObject):
     def show_layer(self, name: str, shown: bool) -> None:
         self.layers = self.layers | {name} if shown else self.layers - {name}
         self.layers_changed.emit()
+        self.scene_changed.emit()
+
+    def set_opacity(self, layer: str, opacity: float) -> None:
+        self.opacities[layer] = opacity
         self.scene_changed.emit()
 
     def show_depth(self, depth: int | None) -> None:

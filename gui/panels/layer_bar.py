@@ -3,8 +3,8 @@
 from functools import partial
 from html import escape
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QLabel
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QFrame, QLabel, QSlider
 
 from blocklens.gui.layers import SWITCHES, legend_html
 from blocklens.gui.models.inspection import Inspection
@@ -34,6 +34,8 @@ class LayerBar(QFrame):
         for layer in reversed(SWITCHES):
             switch = button(layer.title, f"{layer.title} layer", partial(self._switch, layer.name), flat=True)
             switch.setCheckable(True)
+            switch.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+            switch.customContextMenuRequested.connect(lambda _, name=layer.name: self._offer_opacity(name))
             self.switches[layer.name] = switch
         self.legend = named(QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True), "Legend")
         self.level = LevelChooser(inspection)
@@ -58,6 +60,18 @@ class LayerBar(QFrame):
     def _switch(self, name: str) -> None:
         self._inspection.show_layer(name, self.switches[name].isChecked())
 
+    def _offer_opacity(self, name: str) -> None:
+        popup, switch = QFrame(self, Qt.WindowType.Popup, frameShape=QFrame.Shape.StyledPanel), self.switches[name]
+        popup.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        slider = named(QSlider(Qt.Orientation.Horizontal), "Opacity")
+        slider.setRange(10, 100)
+        slider.setValue(round(100 * self._inspection.opacities.get(name, 1)))
+        slider.valueChanged.connect(lambda percent: self._inspection.set_opacity(name, percent / 100))
+        column(popup, row(QLabel("Opacity"), slider))
+        popup.move(switch.mapToGlobal(QPoint(0, -popup.sizeHint().height())))
+        popup.show()
+        slider.setFocus()
+
     def _refresh(self) -> None:
         scene, layers = self._inspection.scene, self._inspection.layers
         if scene and scene.account is None and not scene.is_labelling and self.legend.text():
@@ -67,7 +81,7 @@ class LayerBar(QFrame):
             switch, why_off = self.switches[layer.name], layer.why_off(scene) if scene else ""
             switch.setChecked(layer.name in layers and not why_off)
             switch.setEnabled(not why_off)
-            switch.setToolTip(why_off or layer.help)
+            switch.setToolTip(why_off or f"<span>{escape(layer.help)} Right-click for its opacity.</span>")
             switch.setVisible(scene is not None and not scene.is_labelling and (bool(why_off) or layer.draws(scene)))
         blocks = self.switches["blocks"]
         self.level.setVisible(blocks.isChecked() and not blocks.isHidden())

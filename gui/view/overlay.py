@@ -52,7 +52,7 @@ class Overlay(QWidget):
         if scene := self._inspection.scene:
             with QPainter(self) as painter:
                 canvas = Canvas(painter, self.zoom, self.origin, self.size())
-                paint_scene(canvas, scene, self._inspection.layers)
+                paint_scene(canvas, scene, self._inspection.layers, self._inspection.opacities)
                 if box := self._swept_box():
                     canvas.frame(box, POINTED, fill=0.2)
 

@@ -29,7 +29,7 @@ LIMIT = SECTION.count(
     3,
     1,
     50,
-    "This many groups in a row without a target end the body.",
+    "The body ends after this many groups in a row with no <p> or <br>.",
     described=5,
     title="Empty groups that end the body",
     is_main=True,

@@ -18,7 +18,7 @@ SECTION = Section("regions", "Body by regions")
 MIN_AREA = SECTION.share(
     "min_area",
     0.1,
-    "The share of the page's area that the candidate must cover.",
+    "The share of the page's area that a block must cover to hold the body.",
     described=0.5,
     title="Page area needed",
     is_main=True,
@@ -29,7 +29,7 @@ DENSITY_TEST = SECTION.switch(
 MIN_DENSITY = SECTION.share(
     "min_density",
     0.3,
-    "The text density that a neighbour needs, against the seed's.",
+    "To join the body, a block needs this share of the seed's text density.",
     2,
     needs=DENSITY_TEST,
     title="Text density needed",

@@ -29,7 +29,7 @@ DOC = SECTION.count(
     4,
     1,
     10,
-    "The degree of coherence at which a block is a semantic block.",
+    "Blocks are divided until they reach this degree of coherence. Raise it for smaller blocks.",
     title="Coherence of a block",
     is_main=True,
 )
