@@ -47,7 +47,9 @@ def report(
     ] = None,
     approved: Annotated[
         Path | None,
-        typer.Option(metavar="WORKSPACE", help="Check the pages that are approved in this workspace against their labels."),
+        typer.Option(
+            metavar="WORKSPACE", help="Check the pages that are approved in this workspace against their labels."
+        ),
     ] = None,
     processes: options.Jobs = 1,
     scheduler: options.Scheduler = None,

@@ -7,6 +7,7 @@ from conftest import ARTICLE, DESCRIBED, FORUM, PAGES, analyse
 from driving import body, click_link, click_text, node_with
 
 from blocklens.core import Settings, parse
+from blocklens.core.base.trace import Verdict
 from blocklens.core.explain.account import give_account
 from blocklens.core.explain.comparison import Change
 from blocklens.core.explain.fixes import find_fixes
@@ -42,6 +43,7 @@ def test_why_starts_with_a_line_for_the_title_the_body_and_the_keywords(make_win
     assert [line.partition(":")[0] for line in lines] == ["▸ ■ Title", "▸ ■ Body", "▸ ■ Keywords", "▸ More"]
     click_link(qtbot, window.why, "More")
     assert "Author: “Science desk”" in window.why.toPlainText()
+    assert "Page: looks like an article" in window.why.toPlainText()
     assert "3 comments, kept out of the body" in window.why.toPlainText()
     click_link(qtbot, window.why, "Body:")
     assert "Leave out captions: loses 80 characters" in window.why.toPlainText()
@@ -154,6 +156,16 @@ def test_a_page_with_no_comments_says_only_that():
     remark = remark_on(parse("https://example.org/", html=HEAD + story_with("")))
     assert str(remark) == "Comments: none found"
     assert "They are" not in remark.working
+
+
+def test_items_with_no_message_are_not_called_comments():
+    message = f"<div>{f'<blockquote>{STORY}</blockquote>' * 3}</div>"
+    items = (f"<div class=comment><b class=author>ann{n}</b> <time>2024-03-0{n}</time>{message}</div>" for n in "123")
+    quotes = "".join(items)
+    snapshot = parse("https://example.org/", html=HEAD + story_with(quotes))
+    found = analyse(snapshot, values={"posts.skip_quotes": True}).discussion
+    assert not found.posts
+    assert [step.verdict for step in found.steps] == [Verdict.REFUSED]
 
 
 def test_a_threads_posts_are_said_to_be_in_the_body():

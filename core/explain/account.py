@@ -56,7 +56,7 @@ class Chapter:
     @property
     def short_title(self) -> str:
         """This is for a label on the page. A setting has the name that its control has."""
-        return self.title if self.setting else shortened(self.title, 24)
+        return self.title if self.setting else shortened(self.title, 30)
 
     @cached_property
     def gained(self) -> Nodes:

@@ -1,4 +1,4 @@
-"""What there is to say of the posts or comments, for a node or for the whole page."""
+"""What there is to say beside the fields: the kind of page, and its posts or comments."""
 
 from dataclasses import dataclass
 
@@ -6,6 +6,7 @@ import numpy as np
 
 from blocklens.core.base.trace import Verdict
 from blocklens.core.base.wording import capitalised, counted, quoted
+from blocklens.core.kinds.stage import KIND, PageKind
 from blocklens.core.pipeline.analysis import Analysis
 from blocklens.core.signals.posts import Discussion
 
@@ -22,16 +23,18 @@ class Remark:
 
 
 def remarks_on(result: Analysis, node: int | None) -> list[Remark]:
-    about_posts = _about_discussion(result) if node is None else _about_node(result.discussion, node)
-    return [about_posts] if about_posts else []
+    if node is not None:
+        return [remark] if (remark := _about_node(result.discussion, node)) else []
+    kind = result.by_stage.get(KIND)
+    about_kind = [Remark("Page", kind.verdict, kind.reason)] if isinstance(kind, PageKind) else []
+    return [*about_kind, _about_discussion(result)]
 
 
 def _about_discussion(result: Analysis) -> Remark:
     found = result.discussion
     told = [step for step in found.steps if step.subject is None]
     if not found.posts:
-        # The items that were found may all have been empty, or dropped by a rule.
-        reason = told[0].sentence if told[0].verdict == Verdict.REFUSED else "no likely item has a message in it."
+        reason = told[0].sentence if told[0].verdict == Verdict.REFUSED else "the site's rules drop them all."
         return Remark("Comments", "none found", capitalised(reason))
     in_body = sum(bool(np.isin(post.nodes, result.findings["body"].nodes).any()) for post in found.posts)
     if in_body == 0:

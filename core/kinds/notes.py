@@ -22,7 +22,7 @@ def code_of_missing_content(codes: Iterable[str]) -> str:
 def notes_on_kind(page: Page, *, has_body: bool, is_declared_read: bool) -> Iterator[Note]:
     guess = page.once(guess_kind)
     if guess.is_failure:
-        outcome = "Its text may not be the content that was wanted." if has_body else "It has been given no body."
+        outcome = "Its text may not be the content that was wanted." if has_body else "Its body was left empty."
         sentence = f"This looks like {NOUNS[guess.kind]}. {outcome}"
         yield Note("error-page", sentence) if guess.kind == "error" else Note("wall", sentence)
         return

@@ -22,21 +22,23 @@ _WORTH_TELLING = 0.1
 @dataclass(frozen=True, eq=False, kw_only=True)
 class PageKind(Finding):
     kind: str
+    verdict: str
+    """This reads as "looks like an article (98% likely)"."""
     reason: str
-    """This is a sentence or two."""
+    """This is the verdict with the signs that led to it."""
 
 
 def _find_kind(context: Context) -> PageKind:
     guess = context.page.once(guess_kind)
     chance = min(guess.chances[guess.kind], 0.99)
-    sentence = f"it looks like {NOUNS[guess.kind]} ({percent(chance)} likely)"
-    reason = f"{sentence}: {'; '.join(guess.signs)}." if guess.signs else f"{sentence}, from many small signs."
-    steps = [Step("kind", Verdict.NOTED, None, reason)]
+    verdict = f"looks like {NOUNS[guess.kind]} ({percent(chance)} likely)"
+    reason = f"{verdict}: {'; '.join(guess.signs)}." if guess.signs else f"{verdict}, from many small signs."
+    steps = [Step("kind", Verdict.NOTED, None, f"it {reason}")]
     for kind in KINDS:
         if kind != guess.kind and guess.chances[kind] >= _WORTH_TELLING:
             rival = f"it could also be {NOUNS[kind]} ({percent(guess.chances[kind])} likely)."
             steps.append(Step("kind", Verdict.NOTED, None, rival))
-    return PageKind(steps=steps, texts=[guess.kind], kind=guess.kind, reason=capitalised(reason.removeprefix("it ")))
+    return PageKind(steps=steps, texts=[guess.kind], kind=guess.kind, verdict=verdict, reason=capitalised(reason))
 
 
 KIND = Stage("the kind of page", _find_kind)

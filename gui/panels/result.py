@@ -9,7 +9,7 @@ from PySide6.QtGui import QFontDatabase, QGuiApplication, QShowEvent, QTextDocum
 from PySide6.QtWidgets import QGridLayout, QLabel, QPlainTextEdit, QStackedWidget, QTabBar, QTextBrowser, QWidget
 
 from blocklens.core.article.losses import note_on_losses
-from blocklens.core.base.wording import counted
+from blocklens.core.base.wording import capitalised, counted
 from blocklens.core.explain.comparison import Change
 from blocklens.core.fields import Field, short_fields
 from blocklens.core.kinds.stage import KIND, PageKind
@@ -114,7 +114,7 @@ class ResultPanel(QWidget):
             self._titles[name].setVisible(name in fields)
         kind = result.by_stage.get(KIND) if result else None
         reason = kind.reason if isinstance(kind, PageKind) else ""
-        self.kind.setText(reason)
+        self.kind.setText(capitalised(kind.verdict) if isinstance(kind, PageKind) else "")
         self.kind.setToolTip(f"<span>{escape(reason)}</span>" if reason else "")
         size = "" if result is None else f"{len(result.body):,} characters" if result.body else "No body"
         if result and result.body and result.confidence is not None:

@@ -78,7 +78,7 @@ class WhyPanel(QTextBrowser):
     def _about_page(self, scene: Scene, explanation: Explanation) -> str:
         lines = {}
         for answer in explanation.answers:
-            working = _reasons(capitalised(answer.sentence)) + self._fix_lines(answer.role) + _setting_link(answer)
+            working = _reasons(capitalised(answer.sentence)) + self._fix_lines(answer) + _setting_link(answer)
             line = f"{_heading(answer)} {escape(answer.summary)}"
             lines[answer.role] = self._fold(answer.role, line, working + _ledger(scene.account, answer.role))
         main = [*_MAIN, *explanation.result.settings.field_types]
@@ -96,7 +96,7 @@ class WhyPanel(QTextBrowser):
         if scene.geometry.hidden_with(node):
             parts.append("<p><b>Hidden:</b> a browser does not show this text, but it is in the page's HTML.</p>")
         parts += [f"<p><b>{escape(one.heading)}:</b> {escape(one.sentence)}</p>" for one in explanation.remarks]
-        parts += [*map(self._fix_lines, self._fixes.found), _rule_link(scene, first)]
+        parts += [*map(self._fix_lines, explanation.answers), _rule_link(scene, first)]
         details = [self._decider(first)]
         details += [_reasons(one.sentence, _heading(one)) + self._decider(one) for one in others]
         details.append(self._subject(scene, node))
@@ -117,10 +117,12 @@ class WhyPanel(QTextBrowser):
     def _decider(self, answer: Answer) -> str:
         return (f"<p>{self._dim(escape(answer.decider))}</p>" if answer.decider else "") + _setting_link(answer)
 
-    def _fix_lines(self, role: Role) -> str:
+    def _fix_lines(self, answer: Answer) -> str:
+        purpose = "To find it" if answer.summary else "To leave it out" if answer.chosen else "To take it"
         return "".join(
-            f'<p>→ <a href="fix:{role}/{number}"><b>{escape(str(fix))}</b></a>. {escape(fix.effect)}</p>'
-            for number, fix in enumerate(self._fixes.found.get(role, []))
+            f'<p>→ {purpose}: <a href="fix:{answer.role}/{number}"><b>{escape(str(fix))}</b></a>. '
+            f"{escape(fix.effect)}</p>"
+            for number, fix in enumerate(self._fixes.found.get(answer.role, []))
         )
 
     def _subject(self, scene: Scene, node: int) -> str:

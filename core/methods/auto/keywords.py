@@ -28,7 +28,7 @@ def keywords_around(body: Stage[Finding]) -> Stage[regions.Keywords]:
 
     of_search = [setting for setting in regions.SECTION.settings if setting is not regions.GAP_TOLERANCE]
     return Stage(
-        "the choice among the lists of keywords",
+        "the keyword search",
         find,
         role="keywords",
         settings=[*of_search, DECLARED_KEYWORDS, SECTION_AS_KEYWORD],

@@ -6,34 +6,34 @@ SECTION = Section("auto", "Scores")
 MIN_SCORE = SECTION.share(
     "min_score",
     0.5,
-    "The score that a paragraph needs: raise it for precision, and lower it for recall.",
+    "The score that a paragraph needs to be body. Raise it to take less text, and lower it to take more.",
     title="Score needed",
     is_main=True,
 )
 BEST_EFFORT = SECTION.switch(
     "best_effort",
     True,
-    "Scale the score needed by the model's confidence, so that a doubtful page gives more.",
-    title="Ask less of a doubtful page",
+    "Lower the score needed where the model is unsure of the page, so that more text is taken.",
+    title="Lower the score needed on unsure pages",
 )
 ERRORS_AND_WALLS = SECTION.switch(
     "skip_errors_and_walls",
     True,
     "Give no body to an error page, a bot check, a consent form or a login.",
-    title="Leave error pages and walls empty",
+    title="No body for error and login pages",
     is_tunable=False,
 )
 DECLARED_BODY = SECTION.switch(
     "declared_body",
     True,
     "Where a page does not show its free article, read the `articleBody` in its JSON-LD.",
-    title="Read an article that is only declared",
+    title="Read a hidden article from JSON-LD",
     is_tunable=False,
 )
 LAYERS = SECTION.switch(
     "skip_layers",
     True,
-    "Leave out what is fixed over the page, unless the article is there.",
+    "Leave out dialogs and bars that float over the page, unless the article is in one.",
     title="Leave out dialogs and fixed bars",
 )
 COMMENTS = SECTION.switch(
@@ -46,7 +46,7 @@ COMMENTS = SECTION.switch(
 FOOTER = SECTION.switch(
     "skip_footer",
     True,
-    "Leave out what the markup calls the page's footer, where it has other text.",
+    "Leave out the page's footer, unless it holds all the text.",
     title="Leave out the footer",
 )
 LATER_ARTICLES = SECTION.switch(
@@ -58,7 +58,7 @@ LATER_ARTICLES = SECTION.switch(
 LINK_BOXES = SECTION.switch(
     "skip_link_boxes",
     True,
-    "Leave out boxes of links beside the main part, and a wiki's.",
+    "Leave out boxes of links beside the article, and a wiki's navigation boxes.",
     title="Leave out boxes of links",
 )
 CAPTIONS = SECTION.switch(
@@ -68,24 +68,24 @@ SKIP_KEYWORDS = SECTION.switch(
     "skip_keywords", True, "Leave the list of keywords out of the body.", title="Leave out the keyword list"
 )
 WHOLE_LISTS = SECTION.switch(
-    "whole_structures", True, "A plain list is taken or left as a whole.", title="Keep lists whole"
+    "whole_structures", True, "Take all of a list's items or none of them.", title="Keep lists whole"
 )
 IN_POSTS = SECTION.share(
     "in_posts",
     0.25,
-    "Added to the score of the text in a thread's posts.",
-    title="Favour a thread's posts",
+    "On a forum thread, this is added to the score of each post's text.",
+    title="Bonus for a thread's posts",
 )
 AROUND_POSTS = SECTION.share(
     "around_posts",
     0.35,
-    "Taken from the score of what stands around a thread's messages, such as names, signatures and notices.",
-    title="Disfavour what is around posts",
+    "On a forum thread, this is subtracted from the score of names, signatures and notices.",
+    title="Penalty for text around posts",
 )
 PREFER_SHOWN = SECTION.share(
     "prefer_shown_title",
     0,
-    "Added to the score of a title that the page shows, against one that it only declares.",
+    "A title that is visible on the page gets this bonus over one that is only in its metadata.",
     title="Prefer the title on the page",
 )
 DECLARED_KEYWORDS = SECTION.switch(
@@ -97,7 +97,7 @@ DECLARED_KEYWORDS = SECTION.switch(
 SECTION_AS_KEYWORD = SECTION.switch(
     "section_as_keyword",
     False,
-    "Where a page has no keywords, take the section that it declares itself to be in.",
+    "If a page has no keywords, use the section that its metadata names, such as Sport.",
     needs=DECLARED_KEYWORDS,
     title="Use the section as a keyword",
 )

@@ -12,7 +12,7 @@ _POLICY = Policy(is_for_auto=True, title=TITLE, running_text=RUNNING_TEXT)
 _CLEAN_BODY = _POLICY.applied_to(BODY)
 _KEYWORDS = keywords_around(_CLEAN_BODY)
 METHOD = Method(
-    "Scores each paragraph with a learned model; needs no browser.",
+    "Our own: a trained model scores each paragraph. This is the default.",
     [TITLE, RUNNING_TEXT, BODY, _CLEAN_BODY, _KEYWORDS, _POLICY.after_keywords(_CLEAN_BODY, _KEYWORDS), POSTS],
     needs_layout=False,
     heeds_page_kind=True,

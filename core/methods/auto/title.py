@@ -32,7 +32,7 @@ def _find_title(context: Context) -> Finding:
     if scores is None:
         return by_regions
     if not scores:
-        sentence = "the page neither shows a headline nor declares one."
+        sentence = "the page has no headline, either on show or in its metadata."
         return Finding(steps=[Step("result", Verdict.REFUSED, None, sentence)])
     bonus = context[PREFER_SHOWN]
     ranked = sorted(scores, key=lambda one: -(scores[one] + bonus if one.shown else scores[one]))
@@ -46,7 +46,7 @@ def _find_title(context: Context) -> Finding:
     rank = f", the best of {len(ranked)}" if len(ranked) > 1 else ""
     sentence, test = f"{_told(best)} scores {percent(top)}{rank}.", None
     if on_page and on_page is not best:
-        sentence += f" The page words it as {quoted(on_page.text)}, which scores {percent(scores[on_page])}."
+        sentence += f" The page's own heading is {quoted(on_page.text)}, which scores {percent(scores[on_page])}."
         test = Test(PREFER_SHOWN, top - scores[on_page], bonus)
     span = on_page.shown.span if on_page and on_page.shown else _plainly_shown(context.result(EVIDENCE), best.text)
     steps.append(Step("result", Verdict.TAKEN if span else Verdict.NOTED, span, sentence, test))

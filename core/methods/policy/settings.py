@@ -12,20 +12,20 @@ ABOVE_TITLE = TRIM.addition(
 )
 FURNITURE = TRIM.addition(
     "furniture",
-    "Leave out what the markup calls a menu, comments, a sharing bar, an advert or the like.",
+    "Leave out menus, comments, sharing bars and adverts, as told by their tags and class names.",
     title="Leave out menus, comments and adverts",
 )
 LAYERS = TRIM.addition(
     "layers",
-    "Leave out what is fixed over the page, such as a cookie dialog.",
+    "Leave out what floats over the page, such as a cookie dialog.",
     title="Leave out dialogs and fixed bars",
 )
 MAX_LINKS = TRIM.added_share(
     "max_link_density",
     0.6,
-    "Leave out a box in the body with more of its text in links than this.",
+    "Leave a box out of the body if more than this share of its text is links.",
     off=1,
-    title="Most links in a box",
+    title="Share of links allowed in a box",
 )
 CAPTIONS = TRIM.addition("captions", "Leave out the captions and credits of pictures.", title="Leave out captions")
 LINE_NUMBERS = TRIM.addition("line_numbers", "Leave out the line numbers beside code.", title="Leave out line numbers")
@@ -34,20 +34,20 @@ KEYWORDS = TRIM.addition("keywords", "Leave the list of keywords out of the body
 MEND = Section("mend", "Clean-up for every method")
 CODE = MEND.addition(
     "code",
-    "Take a block of code whole where the body has some of it, and short code after its text.",
+    "Take all of a block of code if the body has part of it, and short code that follows the body's text.",
     title="Take code whole",
 )
-TABLES = MEND.addition(
-    "tables", "Take a table of data whole, where the body has most of it.", title="Take tables whole"
-)
+TABLES = MEND.addition("tables", "Take all of a data table if the body has most of it.", title="Take tables whole")
 FORMULAS = MEND.addition("formulas", "Take a formula that stands next to the body's text.", title="Take formulas")
 FOLDS = MEND.addition(
     "folds",
-    'Take folded answers and the rest after "read more", and take no folded text twice.',
+    'Take folded answers and the text behind "read more", without repeating any of it.',
     title="Take folded text",
 )
 SUBHEADINGS = MEND.addition(
-    "headings", "Take a heading between two texts of the body, or on the button that opens one.", title="Take headings"
+    "headings",
+    "Take the headings inside the body, including those on buttons that unfold its text.",
+    title="Take headings",
 )
 QUOTED_POSTS = MEND.addition(
     "quoted_posts", "Take the words of a social post that the body embeds.", title="Take quoted posts"
@@ -56,9 +56,9 @@ RECIPES = MEND.addition("recipes", "Take all of a recipe's ingredients and steps
 READ_ALSO = MEND.addition(
     "read_also", 'Leave out lines such as "Read also:" with their links.', title='Leave out "read also" lines'
 )
-FOOTNOTES = MEND.addition("footnotes", "Take the footnotes whose marks are in the body.", title="Take footnotes")
+FOOTNOTES = MEND.addition("footnotes", "Take the footnotes that the body refers to.", title="Take footnotes")
 CONTROLS = MEND.addition(
     "controls",
-    'Leave out copy buttons, "read more", the anchors and edit links of headings, and under auto sign-up boxes.',
+    'Leave out copy buttons, "read more" and the edit links of headings. Under auto, sign-up boxes go too.',
     title="Leave out buttons and anchors",
 )

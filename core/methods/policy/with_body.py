@@ -35,7 +35,7 @@ def folded_text(on: Landmarks) -> Iterator[Marked]:
             question = page.paragraphs[flow.paragraphs[opener] - 1].nodes
             yield Marked(question + texts, "it is a question or its folded answer.", [[opener, *texts]])
         elif says_read_more(flow.pieces[opener]):
-            yield Marked(texts, "it is the folded rest of the body's text.", [[flow.text_before(opener)]])
+            yield Marked(texts, "it is the rest of the body, which was folded away.", [[flow.text_before(opener)]])
 
 
 def code(on: Landmarks) -> Iterator[Marked]:
@@ -57,7 +57,7 @@ def plain_list(on: Landmarks) -> Iterator[Marked]:
     for node in snapshot.with_tag("ul", "ol"):
         lines = set(page.flow.paragraphs[node : snapshot.ends[node]]) - {0}
         if 1 < len(lines) <= sum(snapshot.tags[one] == "li" for one in snapshot.children(node)):
-            yield Marked(inside(page, node), "it goes with the greater part of its list.")
+            yield Marked(inside(page, node), "a list is kept whole, so it follows most of the other items.")
 
 
 def formula(on: Landmarks) -> Iterator[Marked]:
@@ -81,7 +81,7 @@ def heading(on: Landmarks) -> Iterator[Marked]:
             after = flow.text_after(page.paragraphs[flow.paragraphs[after] - 1].nodes[-1])
         is_in_button = snapshot.tags[snapshot.parents[flow.text_before(after)]] == "button"
         needs = [[after]] if is_in_button else [[before], [after]]
-        yield Marked(inside(page, node), "it heads a part of the body.", needs)
+        yield Marked(inside(page, node), "it is a heading inside the body.", needs)
 
 
 def embedded_post(on: Landmarks) -> Iterator[Marked]:
@@ -115,5 +115,5 @@ def recipe(on: Landmarks) -> Iterator[Marked]:
 def footnote(on: Landmarks) -> Iterator[Marked]:
     for one in on.page.once(find_footnotes):
         if one.note is not None:
-            reason = "it is a footnote whose mark is in the body."
+            reason = "it is a footnote that the body refers to."
             yield Marked(inside(on.page, one.note), reason, [inside(on.page, one.mark)])

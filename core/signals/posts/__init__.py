@@ -26,13 +26,13 @@ SECTION = Section("posts", "Posts and comments")
 MIN_SIGNED = SECTION.share(
     "min_signed",
     0.5,
-    "How fully repeated items must show a writer and a time to be posts or comments.",
-    title="Items with a writer and a time",
+    "The score that repeated items need to count as posts. It is 100% if each has an author and a date.",
+    title="Score needed for posts",
 )
 SKIP_SIGNATURES = SECTION.switch(
-    "skip_signatures", True, "Leave out of a post what the markup calls a signature.", title="Leave out signatures"
+    "skip_signatures", True, "Leave the author's signature out of each post.", title="Leave out signatures"
 )
-SKIP_QUOTES = SECTION.switch("skip_quotes", False, "Leave out of a post what it quotes.", title="Leave out quotations")
+SKIP_QUOTES = SECTION.switch("skip_quotes", False, "Leave quoted text out of each post.", title="Leave out quotations")
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +68,7 @@ def _find_discussion(context: Context) -> Discussion:
     page = context.page
     series = page.once(find_series)
     if series is None:
-        sentence = "no repeated items show a writer and a time."
+        sentence = "the page has no repeated items with an author and a date."
         return Discussion(steps=[Step("series", Verdict.REFUSED, None, sentence)])
     items, sign = series.items, sign_of_thread(page, series)
     found = _found_step(series, Test(MIN_SIGNED, series.signedness, context[MIN_SIGNED]))
@@ -78,7 +78,11 @@ def _find_discussion(context: Context) -> Discussion:
         items = [opening, *items]
     if not sign:
         items = comments_among(page, series)
-    sentence = f"they are a thread, since {sign}." if sign else "they are comments on the page's own content."
+    sentence = (
+        f"they are a thread, since {sign}."
+        if sign
+        else "they are comments, since nothing marks the page as a forum thread."
+    )
     steps = [found, Step("thread", Verdict.NOTED, None, sentence)]
     reader, posts = PostReader(page, series.cues, items), list[Post]()
     for item in items:
@@ -88,6 +92,8 @@ def _find_discussion(context: Context) -> Discussion:
         steps += told
         if len(post.nodes):
             posts.append(post)
+    if not posts:
+        steps = [Step("series", Verdict.REFUSED, None, "no repeated item on the page has a message.")]
     nodes = np.concatenate([no_nodes(), *(post.nodes for post in posts)])
     quoted = np.concatenate([no_nodes(), *map(reader.quotations, items)])
     return Discussion(nodes, steps, posts=posts, is_thread=bool(sign and posts), quoted=quoted)
@@ -98,9 +104,8 @@ POSTS = Stage("the search for posts", _find_discussion, settings=SECTION.setting
 
 def _found_step(series: Series, test: Test) -> Step:
     sentence = (
-        f"the likeliest messages are {counted(len(series.items), 'element')} of the kind {series.kind}. "
-        f"With a writer and a time each they would score 100%. "
-        f"They score {percent(test.value)}, and {percent(test.threshold)} is needed."
+        f"the page has {counted(len(series.items), f'{series.kind} element')} that may be messages. "
+        f"The score for showing authors and dates is {percent(test.value)}; {percent(test.threshold)} is needed."
     )
     return Step("series", Verdict.NOTED if test.value >= test.threshold else Verdict.REFUSED, None, sentence, test)
 

@@ -123,7 +123,7 @@ class PostReader:
         for node in [node for node in times if self._is_marked_as_time(node)] or times:
             for text in self._wordings(node):
                 if day := read_date(text, self._page.snapshot.head.language):
-                    return Fact(day.isoformat(), "post", "it is the day beside the message.", np.array([node]))
+                    return Fact(day.isoformat(), "post", "it is the date beside the message.", np.array([node]))
         return None
 
     def _subtrees(self, elements: Iterable[int]) -> Nodes:

@@ -1,7 +1,7 @@
 """Finding the kind of element that holds each message of a discussion.
 
 1. The elements with text in them are grouped by kind, and each element of a kind is framed.
-2. A frame is signed where it shows a time or a writer. The kind with the most writing in signed frames wins.
+2. The winning kind of element has the most text in items that show a date or an author.
 3. The message is the smallest part that nearly all the winners have, and that still holds most of their writing.
 """
 

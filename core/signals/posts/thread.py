@@ -39,14 +39,14 @@ def sign_of_thread(page: Page, series: Series) -> str:
         return "" if is_blog and not _is_opened_by_member(page, series) else signs.sign_of_forum
     longest_reply = max(series.cues.writing(one.message.start, one.message.stop) for one in series.items[1:] or [first])
     if first is not series.items[0] and above < max(_LONG_ARTICLE, 2 * longest_reply):
-        return "the opening post is made as the replies are"
+        return "the opening post has the same markup as the replies"
     if is_article:
         return ""
     if _is_named_as_topic(page, series):
         return "the markup calls the page a topic"
     is_short = above < _LONG_ARTICLE and series.cues.size(above_first.start, above_first.stop) < _LONG_LISTING
     if is_short and len(series.items) > 1 and _is_opened_by_member(page, series):
-        return "the opening post is by a member, as the replies are"
+        return "the opening post names its author in the same way as the replies"
     is_headed = not HEADINGS.isdisjoint(page.snapshot.tags[first.frame.start - _NODES_OF_HEADING : first.frame.start])
     has_short_post = (series.are_named_comments or is_headed) and _has_sentence(page, above_first)
     is_set_apart = has_own_article or has_short_post
