@@ -5,10 +5,12 @@ import sys
 from collections.abc import Callable
 from difflib import get_close_matches
 from importlib.metadata import version
+from typing import Any
 
 import typer
+from typer.core import TyperCommand
 
-from blocklens.cli import page_commands, workspace_commands
+from blocklens.cli import page_commands, score_commands, workspace_commands
 from blocklens.cli.agreement import agreement
 from blocklens.cli.flag_groups import with_groups_unpacked
 from blocklens.cli.output import drop_unwritable_output, print_messages, print_results
@@ -31,7 +33,8 @@ COMMANDS: dict[str, Callable[..., int]] = {
     "picture": page_commands.picture,
     "report": report,
     "add": workspace_commands.add,
-    "evaluate": workspace_commands.evaluate,
+    "evaluate": score_commands.evaluate,
+    "sweep": score_commands.sweep,
     "agreement": agreement,
     "tune": workspace_commands.tune,
     "rules": workspace_commands.rules,
@@ -39,8 +42,24 @@ COMMANDS: dict[str, Callable[..., int]] = {
     "export": workspace_commands.export,
     "settings": list_settings,
 }
+_CHOICES_OF_METHOD = ("--method", "--predictions", "--model", "--settings")
+
+
+class _Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Typer keeps only the last value of a repeated flag, which would pass for a run of them all."""
+        *_, given = self.make_parser(ctx).parse_args(list(args))
+        for option in given:
+            if option.opts[0] in _CHOICES_OF_METHOD and not option.multiple and given.count(option) > 1:
+                raise SettingsError(
+                    f"`{self.name}` takes one {option.opts[0]}. To compare several, give `evaluate` a --method for "
+                    "each, as in --method auto --method auto,model=my.model --method auto,settings=tuned.toml."
+                )
+        return super().parse_args(ctx, args)
+
+
 for name, command in COMMANDS.items():
-    app.command(name)(with_groups_unpacked(command))
+    app.command(name, cls=_Command)(with_groups_unpacked(command))
 
 
 def main() -> None:

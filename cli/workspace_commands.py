@@ -1,4 +1,4 @@
-"""The commands that take a workspace."""
+"""The commands that fill a workspace, learn from it and export it, and what all commands on a workspace share."""
 
 import json
 from collections.abc import Iterator
@@ -16,40 +16,30 @@ from blocklens.cli.output import print_messages, print_results
 from blocklens.cli.pool import worker_pool
 from blocklens.cli.progress import progress_bar
 from blocklens.core.base.errors import SettingsError, WorkspaceError
-from blocklens.core.base.files import write_output
 from blocklens.core.base.limits import DEFAULT_TIMEOUT
 from blocklens.core.base.wording import counted
 from blocklens.core.evaluation import fine_tuning, tuning
 from blocklens.core.evaluation.rule_learning import learn_rules
-from blocklens.core.evaluation.score_table import scores_csv
 from blocklens.core.evaluation.scorer import Scorer
-from blocklens.core.evaluation.scoring import figures, goals, labelled_goals, lowest_first, shortfalls
+from blocklens.core.evaluation.scoring import goals, labelled_goals
 from blocklens.core.export.guard import check_output
 from blocklens.core.inputs.listing import list_inputs
 from blocklens.core.inputs.loading import RENDER, Loading
 from blocklens.core.learning import training
 from blocklens.core.learning.labelling import has_phrases
 from blocklens.core.methods.auto.model import load_model
-from blocklens.core.methods.outside.predictions import PredictionsFile
 from blocklens.core.pipeline.merging import save_changes
 from blocklens.core.pipeline.no_browser import require_browser
 from blocklens.core.pipeline.settings import Settings
 from blocklens.core.workspace import exports
 from blocklens.core.workspace.adding import add_pages
-from blocklens.core.workspace.entry import Entry, annotators_of, note_on_disputes
+from blocklens.core.workspace.entry import Entry, note_on_disputes
 from blocklens.core.workspace.folder import Workspace, create_workspace, is_workspace
 from blocklens.core.workspace.snapshots import SnapshotCache
 
 Goal = Annotated[
     str | None,
     typer.Option(metavar="|".join(goals()), help="The field whose score counts. Default: the first with labels."),
-]
-GoalOrAll = Annotated[
-    str | None,
-    typer.Option(
-        metavar="|".join([*goals(), "all"]),
-        help="The field whose score counts, or all. Default: the first with labels.",
-    ),
 ]
 SettingsOutput = Annotated[Path, typer.Option("--output", "-o", metavar="FILE.toml", help="The file to write.")]
 
@@ -82,64 +72,6 @@ def add(
     return int(failed)
 
 
-def evaluate(
-    folder: options.Folder,
-    settings: options.MethodFlags,
-    predictions: options.Predictions = None,
-    as_json: options.AsJson = False,
-    csv: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="Write each page's scores.")] = None,
-    worst: Annotated[int, typer.Option(min=0, metavar="N", help="List the N worst pages.")] = 0,
-    fail_under: Annotated[
-        float | None,
-        typer.Option(min=0, max=1, metavar="SCORE", help="Exit with 1 if the goal's score is lower than this."),
-    ] = None,
-    goal: GoalOrAll = None,
-    annotator: options.Annotator = None,
-    processes: options.Jobs = 1,
-    timeout: options.Timeout = DEFAULT_TIMEOUT,
-) -> int:
-    """Score a method against a workspace's accepted labels."""
-    workspace = open_workspace(folder, annotator)
-    settings = settings.with_predictions(predictions)
-    stored = PredictionsFile(predictions) if predictions else None
-    chosen = settings.read(folder=folder)
-    entries = _labelled_entries(workspace)
-    is_for_all = (goal or "").lower() == "all"
-    wanted = labelled_goals(entries, chosen.fields, has_blocks=chosen[RENDER]) if is_for_all else []
-    wanted = wanted or [_chosen_goal(None if is_for_all else goal, entries, chosen)]
-    if csv:
-        check_output(csv, "csv", [settings.file, predictions])
-    with open_scorer(workspace, processes, timeout) as scorer, progress_bar("Pages") as progress:
-        scores = scorer.scores(entries, chosen, progress)
-    errors = [one.error for one in scores.values() if one.error] + (stored.problems if stored else [])
-    print_messages(errors)
-    if stored:
-        print_messages(stored.mismatches({name: one.line for name, one in scores.items()}))
-    if wanted != ["segments"]:
-        print_messages([fine_tuning.seen_warning(entries, scores, chosen)])
-    unlabelled = sum(scores[one.id].of(wanted[0]) is None and wanted[0] not in one.disputed for one in entries)
-    if unlabelled and not is_for_all:
-        print_messages([f"The score for {wanted[0]} leaves out {counted(unlabelled, 'page')} with no label for it."])
-    exact = figures(entries, scores)
-    found = {name: round(value, 3) for name, value in exact.items()}
-    ranked = lowest_first(scores, wanted)[:worst]
-    if as_json:
-        report: dict[str, object] = dict(found)
-        if len(annotators_of(workspace.entries.values())) > 1:
-            report["disputed"] = sum(bool(entry.disputed) for entry in workspace.entries.values())
-        if worst:
-            report["worst"] = {name: round(value, 3) for value, name in ranked}
-        print_results(json.dumps(report))
-    else:
-        print_results(*(f"{value:.3f} {name}" for value, name in ranked))
-        print_results("  ".join(f"{name} {value}" for name, value in found.items()))
-    if csv:
-        write_output(csv, scores_csv(entries, scores))
-    failures = [] if fail_under is None else shortfalls(exact, scores, wanted, fail_under)
-    print_messages(failures)
-    return int(bool(failures or errors or workspace.problems))
-
-
 def tune(
     folder: options.Folder,
     output: SettingsOutput,
@@ -159,8 +91,8 @@ def tune(
         settings, goal = replace(settings, method=None), "segments"
     present = settings.read(folder=folder)
     check_output(output, "toml")
-    entries = _labelled_entries(workspace)
-    goal = _chosen_goal(goal, entries, present)
+    entries = labelled_entries(workspace)
+    goal = chosen_goal(goal, entries, present)
     with open_scorer(workspace, processes, timeout) as scorer, progress_bar("Tuning") as progress:
         tuned = tuning.tune(scorer, entries, present, goal, trials, progress)
     print_messages(tuned.warnings)
@@ -187,7 +119,7 @@ def rules(
     workspace = open_workspace(folder)
     present = settings.read(folder=folder)
     check_output(output, "toml")
-    entries = _labelled_entries(workspace)
+    entries = labelled_entries(workspace)
     with open_scorer(workspace, processes, timeout) as scorer, progress_bar("Learning") as progress:
         learnt = learn_rules(scorer, entries, present, progress)
     print_messages([*learnt.errors, *save_changes(output, Settings(), learnt.settings)])
@@ -217,7 +149,7 @@ def train(
     if load_model(settings.model).needs_layout:
         # Such a model can be held against the new one only on rendered pages.
         settings = settings.with_default(RENDER.name)
-    entries = [entry for workspace in workspaces for entry in _labelled_entries(workspace, or_phrases=True)]
+    entries = [entry for workspace in workspaces for entry in labelled_entries(workspace, or_phrases=True)]
     if is_further is None:
         is_further = bool(model) or any(entry.files for entry in entries)
     with open_scorer(workspaces[0], processes, timeout) as scorer, progress_bar("Pages") as progress:
@@ -260,7 +192,7 @@ def export(
     workspace = open_workspace(folder, annotator)
     with open_scorer(workspace, processes, timeout) as scorer, progress_bar("Pages") as progress:
         settings = workspace.settings()
-        entries = list(workspace.entries.values()) if every_annotator else _labelled_entries(workspace)
+        entries = list(workspace.entries.values()) if every_annotator else labelled_entries(workspace)
         _, problems = exports.export(
             scorer.workers,
             scorer.cache,
@@ -286,14 +218,14 @@ def open_workspace(folder: Path, annotator: str | None = None) -> Workspace:
     return workspace
 
 
-def _labelled_entries(workspace: Workspace, *, or_phrases: bool = False) -> list[Entry]:
+def labelled_entries(workspace: Workspace, *, or_phrases: bool = False) -> list[Entry]:
     if entries := [one for one in workspace.entries.values() if one.truth or (or_phrases and has_phrases(one))]:
         return entries
     undisputed = " that are not in dispute" if any(one.disputed for one in workspace.entries.values()) else ""
     raise WorkspaceError(f"No page in {workspace.folder} has accepted labels{undisputed}.")
 
 
-def _chosen_goal(given: str | None, entries: list[Entry], settings: Settings) -> str:
+def chosen_goal(given: str | None, entries: list[Entry], settings: Settings) -> str:
     labelled = labelled_goals(entries, settings.fields)
     if given and given.lower() not in labelled:
         raise WorkspaceError(f"No page has accepted labels for {given!r}; there are some for {', '.join(labelled)}.")

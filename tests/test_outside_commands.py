@@ -112,8 +112,8 @@ def test_predictions_are_scored_by_their_own_text(call, folder):
     assert "1 page, scored as empty: my-page" in errors
 
 
-def test_predictions_take_the_place_of_a_method(call):
-    status, _, errors = call("evaluate", "set", "--predictions", "out.jsonl", "--method", "auto")
+def test_in_the_window_predictions_take_the_place_of_a_method(call):
+    status, _, errors = call("open", "set", "--predictions", "out.jsonl", "--method", "auto")
     assert status == 2
     assert "cannot go with --method" in errors
 

@@ -29,8 +29,10 @@ FLAGS = {
     " --since --approved",
     "add": "--blind --jobs --timeout --user-agent --encoding --url",
     "evaluate": "--method --as-described --settings --set --model --json --csv --worst --fail-under --goal"
-    " --jobs --timeout --predictions --no-render --annotator",
+    " --format --output -o --jobs --timeout --predictions --no-render --annotator",
     "agreement": "--json --worst --no-render --jobs --timeout",
+    "sweep": "--method --as-described --settings --set --model --no-render --goal --values --annotator --jobs"
+    " --timeout --output -o",
     "tune": "--method --as-described --settings --set --model --json --goal --trials --jobs --timeout --output -o"
     " --no-render",
     "rules": "--method --as-described --settings --set --model --no-render --jobs --timeout --output -o",

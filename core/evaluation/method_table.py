@@ -17,7 +17,7 @@ from blocklens.core.methods.outside.predictions import PREFIX
 from blocklens.core.pipeline.declared import AS_DESCRIBED, settings_of
 from blocklens.core.pipeline.no_browser import can_run
 from blocklens.core.pipeline.settings import Settings
-from blocklens.core.workspace.entry import Entry
+from blocklens.core.workspace.entry import Entry, annotators_of
 
 PERCENT = 95
 FEWEST_SITES = 5
@@ -101,6 +101,10 @@ class MethodTable:
     pages: int
     sites: int
     pages_with_no_site: int
+    from_engine: int
+    """The labels of so many pages began from the engine's answer."""
+    disputed: int | None
+    """So many pages are still in dispute. This is None where there is one annotator."""
     version: str
 
     def shown(self, goal: str | None) -> list[Column]:
@@ -120,8 +124,16 @@ class MethodTable:
                 f"† The model was trained on {seen:,} of these pages or on their sites, "
                 "so it scores higher here than it would on new sites."
             )
+        if self.from_engine:
+            notes.append(
+                f"The labels of {counted(self.from_engine, 'page')} began from a method's answer, which favours it."
+            )
+        if self.disputed:
+            notes.append(
+                f"On {counted(self.disputed, 'page')} the annotators still differ, and those fields are left out."
+            )
         if any(one.figure == "segments" for one in columns):
-            notes.append("The figure for segments is that of Blocklens's own blocks, which no method alters.")
+            notes.append("The score for segments is that of Blocklens's own blocks, which no method alters.")
         return notes
 
     def _notes_on_intervals(self, columns: Sequence[Column]) -> list[str]:
@@ -160,15 +172,17 @@ def all_methods(settings: Settings) -> list[str]:
 def compare_methods(
     scorer: Scorer, entries: Sequence[Entry], methods: Mapping[str, Settings], progress: Progress
 ) -> MethodTable:
-    entries, scores = [entry for entry in entries if entry.truth], {}
+    labelled, scores = [entry for entry in entries if entry.truth], {}
     for done, (name, settings) in enumerate(methods.items()):
-        scores[name] = scorer.scores(entries, settings, progress.part(done, len(methods)))
+        scores[name] = scorer.scores(labelled, settings, progress.part(done, len(methods)))
     return method_table(entries, methods, scores)
 
 
 def method_table(
     entries: Sequence[Entry], methods: Mapping[str, Settings], scores: Mapping[str, ScoresByPage]
 ) -> MethodTable:
+    disputed = sum(bool(one.disputed) for one in entries) if len(annotators_of(entries)) > 1 else None
+    entries = [entry for entry in entries if entry.truth]
     # A page that fails under one method may not have told that method its site.
     with_sites = {one.id: max((own[one.id] for own in scores.values()), key=lambda s: s.site) for one in entries}
     found = {name: figures(entries, scores[name]) for name in methods}
@@ -194,7 +208,9 @@ def method_table(
         seen = seen_pages(entries, scores[name], settings) if found[name].keys() - _OF_BLOCKS else 0
         rows.append(MethodRow(name, settings, scores[name], found[name], estimates[name], differences[name], seen))
     no_site = sum(not (one.declared_site or with_sites[one.id].site) for one in entries)
-    return MethodTable(rows, columns, len(entries), len(by_site(entries, with_sites)), no_site, version("blocklens"))
+    from_engine = sum(any(labels.from_engine for labels in (*one.annotated, *one.settlements)) for one in entries)
+    all_sites = len(by_site(entries, with_sites))
+    return MethodTable(rows, columns, len(entries), all_sites, no_site, from_engine, disputed, version("blocklens"))
 
 
 def _estimate(value: float, draws: Draws, sites: int) -> Estimate:

@@ -124,7 +124,7 @@ def _suits(path: Path, form: str) -> bool:
 
 
 def _usual_ending(form: str) -> str:
-    return f".{form if form in ENDINGS[form] else ENDINGS[form][0]}"
+    return ".jsonl" if form == "jsonl" else f".{ENDINGS[form][0]}"
 
 
 def _content_to_keep(path: Path, form: str) -> str:

@@ -190,6 +190,12 @@ class Snapshot:
             first = self.parents[first]
         return first
 
+    @cached_property
+    def pictures(self) -> list[int]:
+        """These pictures take up room, and have no node inside them."""
+        with_area = np.flatnonzero((self.boxes[:, 2:] > self.boxes[:, :2]).all(axis=1)).tolist()
+        return [node for node in with_area if self.tags[node] in PICTURES and self.ends[node] == node + 1]
+
     def subtree(self, node: int) -> Nodes:
         return np.arange(node, self.ends[node])
 

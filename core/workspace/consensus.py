@@ -60,7 +60,7 @@ def agree(name: str, first: Labels, second: Labels) -> bool:
     if ours == theirs:
         return True
     if name in ("body", BLOCKS):
-        return list(map(tokens, ours)) == list(map(tokens, theirs))
+        return list(filter(None, map(tokens, ours))) == list(filter(None, map(tokens, theirs)))
     if name not in FIELDS:
         # Only the settings know the type of a user's field, and in a number every sign may count.
         return folded(ours[0]).split() == folded(theirs[0]).split()

@@ -17,7 +17,19 @@ from blocklens.core.workspace.labels import SOMEWHERE, Labels, Passage
 Record = Mapping[str, Any]
 _LISTS = ("segments", "with", "without", "in_comments")
 _TEXTS = ("site", "url", "kind")
-_KEYS = {"id", "fields", "measure", "keywords_shown", "note", "annotator", "from_engine", *_TEXTS, *_LISTS}
+_KEYS = {
+    "id",
+    "fields",
+    "measure",
+    "keywords_shown",
+    "segment_rects",
+    "viewport",
+    "note",
+    "annotator",
+    "from_engine",
+    *_TEXTS,
+    *_LISTS,
+}
 
 
 def read_records(path: Path, pages: Collection[str]) -> tuple[dict[str, Record], list[str]]:
@@ -52,7 +64,7 @@ def is_scored_by_words(record: Record) -> bool:
 
 
 def labels_of(record: Record) -> Labels:
-    blocks = tuple((Passage(SOMEWHERE, 0, text),) for text in record.get("segments") or ())
+    blocks = tuple((Passage(SOMEWHERE, 0, text),) for text in record.get("segments") or () if text.strip())
     values = {name: record.get(name) for name in FIELDS} | (record.get("fields") or {})
     values = {name: value for name, value in values.items() if value is not None}
     labels = Labels("accepted" if values else "draft", blocks=blocks, blocks_accepted=bool(blocks))

@@ -148,15 +148,16 @@ def without_lost_blocks(labels: Labels, places: Places) -> Labels:
 
 
 def proposed_blocks(labels: Labels, places: Places, tree: Tree, pdoc: int) -> Labels:
-    blocks = [Placed(tuple(places.marks_of(leaf.nodes))) for leaf in tree.leaves(pdoc)]
+    blocks = [Placed(tuple(places.marks_of(leaf.nodes, with_pictures=True))) for leaf in tree.leaves(pdoc)]
     return _with_blocks(replace(labels, blocks_accepted=False), places, blocks)
 
 
 def merged(labels: Labels, places: Places, pick: Sequence[Mark]) -> Labels:
-    """The picked text becomes one block, whichever blocks it was in."""
+    """The picked texts and pictures become one block, whichever blocks they were in."""
     blocks, loose = [], list[Loose]()
     for block in places.place(labels).blocks:
-        rest = _without(places, block.marks, pick)
+        pictures = [mark for mark in block.marks if mark.node in places.pictures and mark not in pick]
+        rest = tuple(sorted([*_without(places, block.marks, pick), *pictures]))
         if block.marks and not rest:
             loose += block.loose
         else:

@@ -148,6 +148,10 @@ class Entry:
     def needs_labels(self) -> bool:
         return self.status in (PageStatus.NEW, PageStatus.DRAFT)
 
+    @property
+    def needs_blocks(self) -> bool:
+        return not self.labels.blocks_accepted and self.status not in (PageStatus.SKIPPED, PageStatus.DAMAGED)
+
     @cached_property
     def input(self) -> Input:
         """This is the page with the address that its line in a corpus gives it."""

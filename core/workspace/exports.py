@@ -13,17 +13,20 @@ from blocklens.core.base.files import filling_folder
 from blocklens.core.base.progress import Progress
 from blocklens.core.base.workers import WorkerPool
 from blocklens.core.export import json_line
+from blocklens.core.export.segments import rect_of
 from blocklens.core.fields import FIELDS, Fields
 from blocklens.core.inputs.loading import Loading
 from blocklens.core.inputs.parts_folders import parts_folder
 from blocklens.core.inputs.reading import read_document
 from blocklens.core.inputs.source import without_endings
 from blocklens.core.page.page import Page
+from blocklens.core.page.snapshot import box_around
 from blocklens.core.pipeline.settings import Settings
 from blocklens.core.workspace.annotators import folder_of
 from blocklens.core.workspace.entry import Entry, annotators_of
 from blocklens.core.workspace.field_types import with_labelled_fields
 from blocklens.core.workspace.labelled_html import labelled_html
+from blocklens.core.workspace.places import Places
 from blocklens.core.workspace.snapshots import SnapshotCache
 
 EXPORTS = {"corpus": "Corpus (pages and truth.jsonl)", "zyte": "Zyte’s ground-truth.json", "html": "HTML with labels"}
@@ -104,6 +107,11 @@ class _Export:
                 if lost:
                     message = f"{entry.id}: {lost:,} of the labelled texts could not be marked in the HTML."
             record = _record(entry, page, self.settings.fields)
+            if self.form == "corpus" and entry.truth.segments:
+                if self.loading.render:
+                    record |= {"segment_rects": _block_rects(entry, page), "viewport": self.loading.viewport}
+                else:
+                    message = f"{entry.id}: the blocks' boxes are left out, since page.render is off."
             if self.is_signed:
                 record |= {"annotator": entry.agreed.annotator, "from_engine": entry.agreed.from_engine}
             return record, message
@@ -115,6 +123,12 @@ def _copy(page: Path, folder: Path) -> None:
     shutil.copyfile(page, folder / page.name)
     if parts := parts_folder(page.parent, without_endings(page.name)):
         shutil.copytree(parts, folder / parts.name, symlinks=True, copy_function=shutil.copyfile)
+
+
+def _block_rects(entry: Entry, page: Page) -> list[list[float] | None]:
+    """A block that is nowhere on the page has no box."""
+    blocks = Places(page).place(entry.agreed).blocks
+    return [rect_of(box_around(page.snapshot.boxes[one.nodes])) if one.marks else None for one in blocks]
 
 
 def _record(entry: Entry, page: Page, fields: Fields) -> dict[str, Any]:
@@ -136,6 +150,8 @@ def _record(entry: Entry, page: Page, fields: Fields) -> dict[str, Any]:
         "body": truth.body,
         "fields": {name: value for name, value in values.items() if name not in FIELDS and value is not None} or None,
         "segments": truth.segments,
+        "segment_rects": None,
+        "viewport": None,
         "note": labels.note or entry.record.get("note"),
     }
     return {name: value for name, value in found.items() if value is not None}

@@ -49,7 +49,7 @@ class PlacedLabels:
 
     @property
     def lost_from_blocks(self) -> list[str]:
-        return [one.passage.text.strip() for block in self.blocks for one in block.loose]
+        return [one.passage.text.strip() or "a picture" for block in self.blocks for one in block.loose]
 
 
 class Places:
@@ -66,8 +66,14 @@ class Places:
             self._known[passages, by_lines] = self._find(passages, by_lines)
         return self._known[passages, by_lines]
 
-    def marks_of(self, nodes: Iterable[int]) -> list[Mark]:
-        return [Mark(node, 0, len(self._pieces[node])) for node in sorted(map(int, nodes)) if self._pieces[node]]
+    @cached_property
+    def pictures(self) -> frozenset[int]:
+        """A block may have pictures among its texts. A picture's mark and its passage are empty."""
+        return frozenset(node for node in self.page.snapshot.pictures if not self._pieces[node])
+
+    def marks_of(self, nodes: Iterable[int], *, with_pictures: bool = False) -> list[Mark]:
+        wanted = (node for node in map(int, nodes) if self._pieces[node] or (with_pictures and node in self.pictures))
+        return [Mark(node, 0, len(self._pieces[node])) for node in sorted(wanted)]
 
     def passages(self, placed: Placed, *, is_list: bool = False) -> Passages:
         """Return the passages that `find` turns back into the same marks."""
@@ -75,6 +81,9 @@ class Places:
         last = None
         for mark in sorted(placed.marks):
             piece = self._pieces[mark.node]
+            if not piece:
+                rows.append(((mark.node, 0), Passage(self._paths[mark.node], 0, "")))
+                continue
             gap = self._gap(last, mark, is_list) if last else "\n"
             offset = len(_without_spaces(piece[: mark.start]))
             passage = Passage(self._paths[mark.node], offset, gap + piece[mark.start : mark.stop])
@@ -103,7 +112,7 @@ class Places:
     def _nodes(self) -> dict[str, list[int]]:
         """A shadow root's texts and its host's own can share a path."""
         found: dict[str, list[int]] = {}
-        for node in self.page.flow.texts:
+        for node in (*self.page.flow.texts, *self.pictures):
             found.setdefault(self._paths[node], []).append(node)
         return found
 

@@ -60,7 +60,10 @@ DEFAULT_LAYERS = frozenset(layer.name for layer in SWITCHES if layer.on_by_defau
 def visible_layers(scene: Scene, switched_on: Collection[str]) -> list[Layer]:
     if scene.is_labelling or scene.is_blind:
         return [one for one in LAYERS.values() if one.for_labelling and one.draws(scene)]
-    return [one for one in LAYERS.values() if (one.name in switched_on or not one.title) and one.draws(scene)]
+    layers = [one for one in LAYERS.values() if (one.name in switched_on or not one.title) and one.draws(scene)]
+    if any(one.stands_alone for one in layers):
+        return [one for one in layers if one.stands_alone or not one.title]
+    return layers
 
 
 def paint_scene(
@@ -82,7 +85,12 @@ def paint_scene(
 def legend_html(scene: Scene, switched_on: Collection[str]) -> str:
     layers = visible_layers(scene, switched_on)
     # The labels' keys are for where the engine differs from them.
-    keys = [key for layer in layers if not (scene.is_blind and layer is labels.LAYER) for key in layer.legend]
+    keys = [
+        key
+        for layer in layers
+        if not (scene.is_blind and layer in (labels.LAYER, labelled_blocks.LAYER))
+        for key in layer.legend
+    ]
     if result.LAYER in layers and scene.result.settings.field_types:
         keys.insert(keys.index(result.LAYER.legend[-1]), result.USERS_KEY)
     entries = (f"{swatch(key.colour, key.sign)} {key.meaning}" for key in keys)

@@ -33,6 +33,8 @@ class Layer:
     paint_ground: Callable[[Canvas, Scene], None] | None = None
     """This is painted under all the layers."""
     needs_layout: bool = False
+    stands_alone: bool = False
+    """While this layer is drawn, the others that have a switch are not."""
 
     def why_off(self, scene: Scene) -> str:
         """This is empty unless the lack of a browser keeps the layer off."""

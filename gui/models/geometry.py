@@ -144,9 +144,9 @@ class Geometry:
         # The blank end of a line belongs to that line, however near the next one is.
         return block, int(nodes[np.lexsort((sizes, away[:, 0], away[:, 1]))[0]])
 
-    def text_at(self, x: float, y: float, reach: float) -> int | None:
+    def text_at(self, x: float, y: float, reach: float, *, or_picture: bool = False) -> int | None:
         """Return the nearest text within reach. One that is fixed over the page wins over what it covers."""
-        texts = self._texts
+        texts = self._texts_and_pictures if or_picture else self._texts
         boxes = self.boxes[texts]
         away = np.maximum(0, np.maximum(boxes[:, :2] - (x, y), (x, y) - boxes[:, 2:])).max(axis=1)
         near = np.flatnonzero(away <= reach).tolist()
@@ -158,11 +158,17 @@ class Geometry:
         best = min(near, key=lambda i: (away[i], not is_fixed(int(texts[i])), sizes[i]), default=None)
         return None if best is None else int(texts[best])
 
-    def texts_in(self, box: Box) -> list[int]:
+    def texts_in(self, box: Box, *, with_pictures: bool = False) -> list[int]:
         """Return the texts that the box touches."""
-        boxes = self.boxes[self._texts]
+        texts = self._texts_and_pictures if with_pictures else self._texts
+        boxes = self.boxes[texts]
         touched = (boxes[:, :2] <= box[2:]).all(axis=1) & (boxes[:, 2:] >= box[:2]).all(axis=1)
-        return [int(node) for node in self._texts[touched]]
+        return [int(node) for node in texts[touched]]
+
+    @cached_property
+    def _texts_and_pictures(self) -> Nodes:
+        pictures = self.layout.leaves_among(np.array(self.layout.snapshot.pictures, dtype=np.intp))
+        return np.union1d(self._texts, pictures)
 
     @cached_property
     def _leaves(self) -> Nodes:

@@ -107,6 +107,11 @@ class Scene:
         return self.labelling is not None and self.labelling.mode != "inspect"
 
     @property
+    def is_labelling_blocks(self) -> bool:
+        """Pictures can then be picked, as well as texts."""
+        return self.labelling is not None and self.labelling.mode == "blocks"
+
+    @property
     def is_rendered(self) -> bool:
         return self.result.page.snapshot.rendered
 

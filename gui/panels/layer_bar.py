@@ -6,7 +6,7 @@ from html import escape
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QFrame, QLabel, QSlider
 
-from blocklens.gui.layers import SWITCHES, legend_html
+from blocklens.gui.layers import SWITCHES, legend_html, visible_layers
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.scene import Scene
 from blocklens.gui.panels.level_chooser import LevelChooser
@@ -77,12 +77,14 @@ class LayerBar(QFrame):
         if scene and scene.account is None and not scene.is_labelling and self.legend.text():
             # The account follows in a moment, and its layers' switches would flicker.
             return
+        alone = [one for one in visible_layers(scene, layers) if one.stands_alone] if scene else []
         for layer in SWITCHES:
             switch, why_off = self.switches[layer.name], layer.why_off(scene) if scene else ""
             switch.setChecked(layer.name in layers and not why_off)
             switch.setEnabled(not why_off)
             switch.setToolTip(why_off or f"<span>{escape(layer.help)} Right-click for its opacity.</span>")
-            switch.setVisible(scene is not None and not scene.is_labelling and (bool(why_off) or layer.draws(scene)))
+            is_offered = scene is not None and not scene.is_labelling and layer in (alone or SWITCHES)
+            switch.setVisible(scene is not None and is_offered and (bool(why_off) or layer.draws(scene)))
         blocks = self.switches["blocks"]
         self.level.setVisible(blocks.isChecked() and not blocks.isHidden())
         self.keys.setText(_keys(scene) if scene else "")

@@ -80,7 +80,9 @@ class Overlay(QWidget):
         scene, drag, box = self._inspection.scene, self._drag, self._swept_box()
         self._drag = None
         if scene and drag:
-            first = scene.geometry.text_at(drag[0].x(), drag[0].y(), _REACH / self.zoom)
+            first = scene.geometry.text_at(
+                drag[0].x(), drag[0].y(), _REACH / self.zoom, or_picture=scene.is_labelling_blocks
+            )
             if box:
                 self.swept.emit(box, first)
             else:

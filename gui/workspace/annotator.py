@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
+from operator import attrgetter
 
 from PySide6.QtCore import QObject, Signal
 
@@ -103,7 +104,11 @@ class Annotator(QObject):
 
     @property
     def picked(self) -> list[Mark]:
-        return self.places.marks_of(self._pick.nodes) if self.places and self._pick else []
+        return (
+            self.places.marks_of(self._pick.nodes, with_pictures=self.mode == "blocks")
+            if self.places and self._pick
+            else []
+        )
 
     @property
     def has_selected_words(self) -> bool:
@@ -148,7 +153,10 @@ class Annotator(QObject):
 
     def sweep(self, box: Box, first: int | None) -> None:
         """The paragraphs in a box leave the body if the drag began on body, and otherwise join it."""
-        if self.mode in LABELLING and (scene := self._inspection.scene) and (nodes := scene.geometry.texts_in(box)):
+        scene = self._inspection.scene
+        if self.mode not in LABELLING or scene is None:
+            return
+        if nodes := scene.geometry.texts_in(box, with_pictures=scene.is_labelling_blocks):
             pick = pick_of(scene, paragraphs_of(scene.tree, nodes))
             self._toggle(pick, nodes[0] if first is None else first, is_one_click=False)
 
@@ -240,13 +248,16 @@ class Annotator(QObject):
         elif self.places:
             self._edit(editing.without_lost(self.labels, self.places, self.fields))
 
-    def accept(self) -> None:
+    def accept(self, *, with_other: bool = False) -> None:
+        """With `with_other`, the page stays until both its content and its blocks are accepted."""
         if self.mode == "blocks":
             status = "draft" if self.labels.status == "skipped" else self.labels.status
-            self._finish(replace(self.labels, status=status, blocks_accepted=True), "")
+            self._finish(replace(self.labels, status=status, blocks_accepted=True), "", with_other)
         elif self.places and (scene := self._inspection.scene):
             answer = None if self.is_blind else editing.proposed(Labels(), self.places, scene.result)
-            self._finish(replace(self.labels, status="accepted"), label_warnings.on_accepting(self.labels, answer))
+            self._finish(
+                replace(self.labels, status="accepted"), label_warnings.on_accepting(self.labels, answer), with_other
+            )
 
     def approve(self, replaced: Sequence[Entry] = ()) -> None:
         """The result on show becomes the page's truth, and the page stays on show. The `replaced` pages retire."""
@@ -334,7 +345,7 @@ class Annotator(QObject):
         if self._save(new, gesture) and is_withdrawn:
             self._inspection.status_message.emit("The page is a draft again. Accept it, or undo the change.")
 
-    def _finish(self, labels: Labels, warning: str) -> None:
+    def _finish(self, labels: Labels, warning: str, with_other: bool = False) -> None:
         is_seen = time.monotonic() - self._finished_at >= _GLANCE_SECONDS
         if is_seen and self.is_ready:
             self._pick = None
@@ -342,13 +353,22 @@ class Annotator(QObject):
                 self.warning = warning
                 self._inspection.status_message.emit(warning)
                 self._refresh()
+            elif with_other:
+                self._save_and_show_other(labels)
             else:
                 self._save_and_go_on(labels)
         self._finished_at = time.monotonic()
 
+    def _save_and_show_other(self, labels: Labels) -> None:
+        if self._save(labels, None):
+            self._enter("blocks" if not labels.blocks_accepted else "content")
+            if labels.blocks_accepted and labels.status == "accepted":
+                self._session.show_next_to_label(lambda entry: entry.needs_labels or entry.needs_blocks)
+
     def _save_and_go_on(self, labels: Labels) -> None:
         entry, is_change = self._session.entry, labels != self._saved
-        if entry and self._save(labels, None) and self._session.show_next_to_label() and not is_change:
+        waits = attrgetter("needs_blocks" if self.mode == "blocks" else "needs_labels")
+        if entry and self._save(labels, None) and self._session.show_next_to_label(waits) and not is_change:
             # Undo comes back here all the same, and not to some earlier change.
             self._store.mark_step(entry)
 

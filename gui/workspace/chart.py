@@ -130,7 +130,7 @@ class Chart:
 
     def _paint_titles(self, painter: QPainter, ink: QColor, frame: QRectF, size: QSize) -> None:
         metrics = QFontMetricsF(painter.font())
-        title = f"{self.setting.title} ({self.setting.name})"
+        title = f"{self.setting.title} · {self.setting.name}"
         title = title if metrics.horizontalAdvance(title) <= frame.width() else self.setting.name
         _write(painter, ink, title, frame.center().x(), size.height() - metrics.height() / 2 - 2)
         painter.save()
@@ -142,8 +142,8 @@ class Chart:
 def _score_ticks(scores: list[float], most: int) -> dict[float, str]:
     """The ticks reach from below the lowest score to above the highest."""
     low, high = min(scores, default=0), max(scores, default=1)
-    if high - low < 0.004:
-        low, high = max(low - 0.002, 0), min(high + 0.002, 1)
+    if high - low < 0.01:
+        low, high = max(low - 0.005, 0), min(high + 0.005, 1)
     step = _round_step(high - low, most)
     decimals = max(1, -math.floor(math.log10(step) + 1e-9))
     numbers = range(math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9) + 1)

@@ -145,8 +145,9 @@ class WorkspaceCommands:
 
     def export_scores(self) -> None:
         if path := ask_where(self._window, self._inspection, "Export the scores", "scores", "csv"):
+            by_method = {self._inspection.all_settings.method: self._review.overview.scores}
             with reporting(self._inspection, f"Saved {path}."):
-                write_output(path, scores_csv(self._session.entries.values(), self._review.overview.scores))
+                write_output(path, scores_csv(self._session.entries.values(), by_method))
 
     def ask_labeller(self) -> None:
         question = "Each name has labels of its own. Sign labels as:"

@@ -40,6 +40,8 @@ class LabelMenu:
             "Accept and &go on", self._either(annotator.accept, settler.accept), "Return", *_AT_WORK
         )
         _leave_enter_to_fields(self.accept)
+        in_turn = partial(annotator.accept, with_other=True)
+        self.accept_in_turn = self._add("Accept content and blocks in turn", in_turn, "Shift+Return", *LABELLING)
         self.no_content = self._add("No &main content", annotator.mark_no_content, "0", "content")
         self.skip = self._add("&Skip this page", annotator.skip, "J", *LABELLING)
         passing = self._add("The page has none of this", annotator.pass_field, "Space", "content")
@@ -121,6 +123,7 @@ class LabelMenu:
             action.setVisible(action in in_use)
 
     def _follow_browser(self) -> None:
+        self.accept_in_turn.setVisible(self._annotator.can_label_blocks)
         enable_or_ask_for_browser(self.label_blocks, "Label blocks", self._annotator.can_label_blocks)
         self.label_blocks.setEnabled(self._annotator.can_label_blocks and self._annotator.is_ready)
 

@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 
 from blocklens.core.base.trace import Role
 from blocklens.core.base.wording import counted, quoted
+from blocklens.core.evaluation.block_errors import block_errors
 from blocklens.core.evaluation.scoring import score
 from blocklens.core.fields import Field, short_fields
 from blocklens.core.fields.types import ITEMS
@@ -94,7 +95,12 @@ class LabelsPanel(QScrollArea):
                 *(roles[start : start + 3] for start in range(0, len(roles), 3)),
                 [*sizes, (menu.all_alike, "All like this")],
             ],
-            "blocks": [[accept, skip], [(menu.merge, "Merge"), (menu.split, "Split")], sizes],
+            "blocks": [
+                [accept, skip],
+                [(menu.accept_in_turn, "Accept, with the content in turn")],
+                [(menu.merge, "Merge"), (menu.split, "Split")],
+                sizes,
+            ],
         }
         for mode, lines in buttons.items():
             rows = [row(*(KeyButton(action, text, action is menu.accept) for action, text in line)) for line in lines]
@@ -199,8 +205,9 @@ class LabelsPanel(QScrollArea):
         labels = entry.labels if self._annotator.is_labelling else entry.agreed
         truth = truth_of(replace(labels, status="accepted", blocks_accepted=True), entry.by_words)
         if truth.segments and scene.is_rendered and (self._annotator.mode == "blocks" or truth.body is None):
-            found = score(truth, {}, [leaf.text for leaf in scene.tree.leaves(scene.pdoc)])
-            return f"Blocks: F1 {found.segments:.3f}"
+            leaves = scene.tree.leaves(scene.pdoc)
+            errors = block_errors(scene.labelling.placed.blocks, leaves) if scene.labelling else ""
+            return f"Blocks: F1 {score(truth, {}, [leaf.text for leaf in leaves]).segments:.3f}. {errors}"
         if truth.body is None or self._annotator.mode == "blocks":
             return ""
         found = score(replace(truth, segments=None), scene.result.values)

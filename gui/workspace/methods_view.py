@@ -32,7 +32,7 @@ def _html(table: MethodTable) -> str:
             rows.append(f'<th colspan="{len(columns) + 1}" align="left">{escape(title)}</th>')
     grid = "".join(f"<tr>{row}</tr>" for row in rows)
     notes = "<br>".join(map(escape, table.notes(columns)))
-    return f'{escape(table.caption())}<table cellpadding="3" width="100%">{grid}</table><p><small>{notes}</small></p>'
+    return f'{escape(table.caption())}<table cellpadding="3" width="99%">{grid}</table><p><small>{notes}</small></p>'
 
 
 def _cell(cell: Cell) -> str:

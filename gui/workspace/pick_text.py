@@ -3,6 +3,7 @@
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit
 
+from blocklens.core.base.wording import counted
 from blocklens.core.page.alignment import Mark
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.workspace.annotator import Annotator
@@ -33,6 +34,9 @@ class PickText(QPlainTextEdit):
         if scene := self._inspection.scene:
             flow = scene.result.page.flow
             for mark in marks:
+                if not mark.stop:
+                    self._starts[mark] = len(text)
+                    continue
                 if last:
                     text += flow.gap_between(last.node, mark.node)
                 self._starts[mark] = len(text)
@@ -40,7 +44,7 @@ class PickText(QPlainTextEdit):
                 last = mark
         # Qt would make one character of CR and LF, and so shift all that follows.
         self._text = text.replace("\r", " ")
-        self.setPlainText(self._text)
+        self.setPlainText(self._text or (counted(len(marks), "picture") if marks else ""))
 
     def _hand_over_selection(self) -> None:
         cursor = self.textCursor()

@@ -69,10 +69,10 @@ class Pick:
 
 
 def paragraphs_of(tree: Tree, nodes: Iterable[int]) -> list[int]:
-    """Return all the texts of the paragraphs that these texts are in."""
-    flow = tree.layout.flow
-    numbers = {flow.paragraphs[node] for node in nodes}
-    return [node for node in flow.texts if flow.paragraphs[node] in numbers]
+    """Return all the texts of the paragraphs that these texts are in. A picture stands for itself alone."""
+    flow, nodes = tree.layout.flow, list(nodes)
+    numbers = {flow.paragraphs[node] for node in nodes if flow.pieces[node]}
+    return sorted({*nodes, *(node for node in flow.texts if flow.paragraphs[node] in numbers)})
 
 
 def neighbouring_paragraph(page: Page, nodes: list[int], step: int) -> list[int]:
@@ -104,8 +104,9 @@ def pick_of(scene: Scene, nodes: list[int], narrowest: list[int] | None = None) 
     else:
         positions = layout.positions[nodes]
         around = [one.nodes for one in reversed(scene.tree.path_to(int(positions.min()), int(positions.max()) + 1))]
+    pictures = set(layout.snapshot.pictures if scene.is_labelling_blocks else ())
     for wider in around:
-        texts = sorted({*nodes, *(node for node in wider.tolist() if layout.flow.pieces[node])})
+        texts = sorted({*nodes, *(node for node in wider.tolist() if layout.flow.pieces[node] or node in pictures)})
         if len(texts) > len(choices[-1]):
             choices.append(texts)
     return Pick(choices, chosen)

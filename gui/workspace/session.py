@@ -1,7 +1,8 @@
 """The open workspace, which of its pages is on show, and which comes next."""
 
 import shutil
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from operator import attrgetter
 from pathlib import Path
 
 from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
@@ -25,6 +26,7 @@ from blocklens.gui.models.loader import Loader
 from blocklens.gui.review.session import ReviewSession
 
 _MOST_SHOWN = 3
+_needs_labels = attrgetter("needs_labels")
 
 
 class WorkspaceSession(QObject):
@@ -197,11 +199,11 @@ class WorkspaceSession(QObject):
         if name != self._id or self._loader.busy:
             self.show(name)
 
-    def show_next_to_label(self) -> bool:
+    def show_next_to_label(self, waits: Callable[[Entry], bool] = _needs_labels) -> bool:
         """Where no page needs labels, this shows simply the next. Return whether there is another page."""
         upcoming = self.entries.get(self._next)
-        name = upcoming.id if upcoming and upcoming.needs_labels else self._next_to_label()
-        if not any(entry.needs_labels for entry in self.entries.values()):
+        name = upcoming.id if upcoming and waits(upcoming) else self._next_to_label(waits)
+        if not any(map(waits, self.entries.values())):
             self._inspection.status_message.emit("Every page is labelled or skipped.")
         if name == self._id:
             return False
@@ -273,10 +275,10 @@ class WorkspaceSession(QObject):
         self._problems += problems
         self._show_problems()
 
-    def _next_to_label(self) -> str:
+    def _next_to_label(self, waits: Callable[[Entry], bool] = _needs_labels) -> str:
         """The pages come by name, unless the list has them by confidence. Those that nobody has labelled come first."""
         ring = self._ring(self._review.overview.view == View.TO_LABEL)
-        wanted = [name for name in ring if name != self._id and self.entries[name].needs_labels]
+        wanted = [name for name in ring if name != self._id and waits(self.entries[name])]
         if not self.is_blind:
             wanted.sort(key=lambda name: self.entries[name].is_labelled_by_others)
         return (wanted or ring or [""])[0]

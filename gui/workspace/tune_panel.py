@@ -8,6 +8,7 @@ from blocklens.core.evaluation.curve import CURVE_FORMATS, plottable
 from blocklens.core.evaluation.method_table import all_methods
 from blocklens.core.evaluation.table_formats import TABLE_FORMATS, file_contents
 from blocklens.core.pipeline.declared import AS_DESCRIBED, DECLARED
+from blocklens.gui.layers import labelled_blocks
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.review.session import ReviewSession
 from blocklens.gui.widgets.dialogs import ask_file, reporting
@@ -24,15 +25,17 @@ class TunePanel(QWidget):
         super().__init__()
         self._inspection, self._session, self._review, self._tuner = inspection, session, review, tuner
         self._plottable: list[str] = []
-        self._goal = "body"
+        self._is_for_blocks: bool | None = None
         self.setting = shrinking(named(QComboBox(), "Setting to plot"))
         self.plot_button = button("Plot", "Plot the workspace's score against this setting", self._start_plot)
-        self.compare_button = button("Compare methods", "Score the methods side by side", self._start_comparison)
+        self.compare_button = button("Methods", "Score the methods side by side", self._start_comparison)
         self.methods = QMenu(self)
         """The methods that are ticked here are compared."""
         self.methods.aboutToShow.connect(self._list_methods)
         self.compare_button.setMenu(self.methods)
         self.compare_button.setPopupMode(QToolButton.ToolButtonPopupMode.MenuButtonPopup)
+        # The style sheet leaves no room for the arrow.
+        self.compare_button.setStyleSheet("QToolButton { padding-right: 20px }")
         self.tune_button = button("Auto-tune", "Search the method's settings for a better score", tuner.tune)
         self.train_button = button("Train auto", "Train auto further on the accepted labels", tuner.train)
         self.rules_button = button("Learn rules", "Learn site rules from the accepted labels", tuner.learn_rules)
@@ -64,7 +67,8 @@ class TunePanel(QWidget):
         self.plot.chosen.connect(self._set)
         self.enlarged.finished.connect(self._shrink)
         self.setting.textActivated.connect(self.plot_button.click)
-        session.workspace_changed.connect(self.enlarged.close)
+        for signal in (session.workspace_changed, inspection.blindness_changed):
+            signal.connect(self.enlarged.close)
         signals = inspection.settings_changed, session.entries_changed, session.jobs.changed, session.settings_saved
         for signal in (*signals, tuner.results_changed, review.changed):
             signal.connect(self._refresh)
@@ -127,16 +131,18 @@ class TunePanel(QWidget):
         self._show_results(has_truth)
 
     def _list_settings(self) -> None:
-        goal = self._review.goal
-        names = [one.name for one in plottable(self._inspection.all_settings, goal)]
+        """With blocks as the goal, the settings are those of vips, and the page shows its true blocks."""
+        is_for_blocks = self._review.goal == "segments"
+        has_switched, self._is_for_blocks = is_for_blocks != self._is_for_blocks, is_for_blocks
+        names = [one.name for one in plottable(self._inspection.all_settings, self._review.goal)]
         if names != self._plottable:
-            is_same_job = (goal == "segments") == (self._goal == "segments")
-            self._plottable, chosen = names, self.setting.currentData() if is_same_job else None
+            self._plottable, chosen = names, None if has_switched else self.setting.currentData()
             self.setting.clear()
             for name in names:
                 self.setting.addItem(f"{DECLARED[name].title} ({name})", name)
             self.setting.setCurrentIndex(max(self.setting.findData(chosen), 0))
-        self._goal = goal
+        if has_switched:
+            self._inspection.show_layer(labelled_blocks.LAYER.name, is_for_blocks)
 
     def _show_results(self, has_truth: bool) -> None:
         tuner, setting = self._tuner, self._tuner.plotted
