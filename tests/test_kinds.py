@@ -86,6 +86,10 @@ def test_hardly_a_page_that_only_looks_like_one_is_taken_for_one():
     assert len(taken) <= len(REAL) / 12, taken
 
 
+def test_an_article_about_an_error_is_no_error_page():
+    assert kind_of(REAL["on-404"]) == "article"
+
+
 @pytest.mark.parametrize("html", ["<body></body>", "<div id=app></div><script></script>", in_site("Heron", "")])
 def test_an_empty_page_is_no_error(html):
     assert kind_of(f"<!doctype html>{html}") not in FAILURE_KINDS

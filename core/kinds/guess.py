@@ -7,7 +7,7 @@ import numpy as np
 
 from blocklens import resources
 from blocklens.core.kinds.clues import Clues, read_clues
-from blocklens.core.kinds.message import LONGEST_FAILURE, own_prose, read_message
+from blocklens.core.kinds.message import LONGEST_FAILURE, explains_at_length, own_prose, read_message
 from blocklens.core.kinds.model import KindModel, Numbers, load_kind_model
 from blocklens.core.kinds.signs import signs_of
 from blocklens.core.page.page import Page
@@ -41,7 +41,9 @@ def kind_chances(page: Page) -> dict[str, float]:
 
 
 def guess_kind(page: Page) -> Guess:
-    return guess_from(load_kind_model(resources.KINDS_MODEL), read_clues(page), message_of(page), page.snapshot.status)
+    model, message = load_kind_model(resources.KINDS_MODEL), message_of(page)
+    may_be_error = message is not None and not explains_at_length(page)
+    return guess_from(model, read_clues(page), message, page.snapshot.status, may_be_error=may_be_error)
 
 
 def message_of(page: Page) -> Clues | None:
@@ -49,7 +51,9 @@ def message_of(page: Page) -> Clues | None:
     return read_message(page) if own_prose(page) <= LONGEST_FAILURE or kind_of_status(page.snapshot.status) else None
 
 
-def guess_from(model: KindModel, clues: Clues, message: Clues | None, status: str = "") -> Guess:
+def guess_from(
+    model: KindModel, clues: Clues, message: Clues | None, status: str = "", *, may_be_error: bool = True
+) -> Guess:
     has_content, *failures = 1.0, 0.0, 0.0
     by_status = kind_of_status(status)
     if message:
@@ -58,6 +62,8 @@ def guess_from(model: KindModel, clues: Clues, message: Clues | None, status: st
         if by_status:
             odds[0] -= _WEIGHT_OF_STATUS * 3 / 4
             odds[1 + FAILURE_KINDS.index(by_status)] += _WEIGHT_OF_STATUS / 4
+        elif not may_be_error:
+            odds[1 + FAILURE_KINDS.index("error")] = -np.inf
         has_content, *failures = _chances(odds).tolist()
     of_content = model.content.weigh(clues)
     contents = (has_content * _chances(of_content.log_odds())).tolist()

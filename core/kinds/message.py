@@ -18,6 +18,7 @@ _YEAR = re.compile(r"(?<!© )(?<!\d)20[012]\d(?!\d)")
 _BANNER = re.compile("cookie|consent|gdpr|onetrust|dialog|modal|popup|(?<![a-z])cmp")
 _STEM = 5
 _SENTENCE_BYTES, _START_BYTES, _OPENING_BYTES = 60, 120, 600
+_PARAGRAPH_BYTES, _MOST_PARAGRAPHS_OF_ERROR = 90, 2
 _LONGEST_HEADING, _MOST_LINES_ABOVE, _MOST_LINES = 200, 5, 20
 
 
@@ -46,6 +47,12 @@ def read_message(page: Page) -> Clues:
         "published": bool(snapshot.head.declared("article:published_time") or page.linked_data.values("datePublished")),
     }
     return Clues(words, measures)
+
+
+def explains_at_length(page: Page) -> bool:
+    """An article about an error uses all of the error's words, but no error message runs to several paragraphs."""
+    section = _first_section(page, own_paragraphs(page))
+    return sum(one.prose >= _PARAGRAPH_BYTES for one in section) > _MOST_PARAGRAPHS_OF_ERROR
 
 
 def own_paragraphs(page: Page) -> list[Paragraph]:
