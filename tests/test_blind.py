@@ -187,7 +187,7 @@ def test_an_offer_waits_until_the_user_is_no_longer_blind(window, qtbot, monkeyp
     assert offered == ["the rules"]
 
 
-@pytest.mark.parametrize("way_out", ["Review", "Label content", "Follow links", "Label blind"])
+@pytest.mark.parametrize("way_out", ["Review", "Label content", "Follow links", "Label blind", "Close workspace"])
 def test_leaving_with_pages_still_to_label_is_asked_about(window, qtbot, monkeypatch, way_out):
     monkeypatch.setattr(QMessageBox, "question", lambda *_: QMessageBox.StandardButton.No)
     choose(window, way_out)

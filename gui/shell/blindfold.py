@@ -42,6 +42,8 @@ class Blindfold:
         window.docks.show_only((Panel.LABELS, Panel.PAGES) if is_blind else None)
 
     def _ask_to_leave(self) -> bool:
+        if not self._window.inspection.is_blind:
+            return True
         waiting = sum(entry.needs_labels for entry in self._window.session.entries.values())
         question = (
             f"You have {counted(waiting, 'page')} still to label blind. "

@@ -33,9 +33,14 @@ def fill_workspace_menu(menu: QMenu, session: WorkspaceSession, commands: Worksp
     def is_idle() -> bool:
         return not session.jobs.title
 
+    def close() -> None:
+        """The page stays on show, and would then have the engine's answer."""
+        if commands.may_stop_being_blind():
+            commands.close()
+
     create = add_action(menu, "&New workspace…", commands.create, "Ctrl+N")
     open_one = add_action(menu, "&Open workspace…", commands.open, "Ctrl+Shift+W")
-    when_open(add_action(menu, "&Close workspace", commands.close))
+    when_open(add_action(menu, "&Close workspace", close))
     menu.addSeparator()
     when_open(add_action(menu, "Add &files…", commands.add_files), is_idle)
     when_open(add_action(menu, "Add a fol&der…", commands.add_folder), is_idle)
