@@ -3,7 +3,7 @@
 import pytest
 from conftest import PATIENCE
 from driving import choose, click_text, menu_action, press
-from shop import shop_page, values_of
+from shop import shop_page, values_of, write_crawl
 
 from blocklens.core import Settings
 from blocklens.core.fields import users
@@ -65,6 +65,23 @@ def test_a_declared_value_comes_first_and_is_drawn_and_explained(open_shop, qtbo
     monkeypatch.setattr(Canvas, "frame", lambda _, _box, colour, label="", **__: frames.append((colour.name(), label)))
     window.page_view.overlay.grab()
     assert (users.COLOUR, "price") in frames
+
+
+def test_a_declared_link_comes_first_and_is_marked_on_the_page(make_window, qtbot, tmp_path):
+    (tmp_path / "shop.html").write_text(shop_page(0, head=f'{HEAD}<link rel="next" href="/goods/1">'), "utf-8")
+    window = make_window(tmp_path / "shop.html")
+    new_field(qtbot, window, "Onward", "next")
+    press(qtbot, window.picker_bar.add)
+    result = window.inspection.scene.result
+    assert result.origins["next"] == ['rule link[rel="next"]::attr(href)']
+    assert result.page.flow.line(result.findings["next"].nodes) == "Onward"
+
+
+def test_the_rule_is_previewed_on_the_sites_other_pages(make_window, qtbot, tmp_path):
+    window = make_window(write_crawl(tmp_path / "crawl.jsonl", map(shop_page, range(3))))
+    qtbot.waitUntil(lambda: len(window.picker.find_others()()) == 2, timeout=PATIENCE)
+    new_field(qtbot, window, "1.299,00", "price")
+    assert {one.outcome for one in window.picker.trial.preview.others} == {"it gives “24.9”", "it gives “7.5”"}
 
 
 def test_a_link_can_give_its_words_instead(open_shop, qtbot):

@@ -10,7 +10,7 @@ from blocklens.core.fields import FIELDS
 from blocklens.core.pipeline.settings import Settings
 
 _FIRST = ("source", "url", *FIELDS)
-_LAST = ("confidence", "note_codes", "error")
+_LAST = ("page_kind", "confidence", "note_codes", "error")
 BYTE_ORDER_MARK = "\ufeff"
 """Excel misreads UTF-8 without it."""
 

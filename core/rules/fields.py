@@ -44,7 +44,7 @@ def read_field(field: Field, matches: Matches) -> Reading:
 
 
 def where_shown(field: Field, page: Page, texts: Sequence[str]) -> Nodes:
-    """Find the first line or text that shows each of these values."""
+    """Find the first line or text that shows each of these values, or else the links that lead to them."""
     wanted, found = {_gist(field, text) for text in texts}, list[int]()
     for paragraph in page.paragraphs:
         for nodes in (*([node] for node in paragraph.nodes), paragraph.nodes):
@@ -56,6 +56,11 @@ def where_shown(field: Field, page: Page, texts: Sequence[str]) -> Nodes:
                 found += nodes
         if not wanted:
             break
+    if not found:
+        addresses = set(texts)
+        return Matches(
+            page, [one for one in page.dom.document.select("a[href]") if one.attr("href") in addresses]
+        ).nodes
     return np.unique(np.array(found, dtype=np.intp))
 
 

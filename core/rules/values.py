@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from turbohtml import Element
 
 from blocklens.core.fields import Field
+from blocklens.core.fields.numbers import has_currency_sign
 from blocklens.core.fields.types import DATE, ITEMS, NUMBER
 from blocklens.core.page.declared import ld_selectors
 from blocklens.core.page.page import Page
@@ -24,8 +25,8 @@ def likely_type(page: Page, node: int) -> str:
     text = page.flow.line(page.snapshot.subtree(node))
     if len(text) <= _LONGEST_VALUE and DATE.read(page, text):
         return "date"
-    is_link = element.closest("a[href]") is not None
-    if not is_link and sum(map(str.isalpha, text)) <= 3 and NUMBER.read(page, text):
+    is_link, line = element.closest("a[href]") is not None, element.text
+    if (not is_link or has_currency_sign(line)) and sum(map(str.isalpha, text)) <= 3 and NUMBER.read(page, text):
         return "number"
     return "list" if not is_link and element.closest("li") else "text"
 
