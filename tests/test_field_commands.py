@@ -165,6 +165,16 @@ def test_a_corpus_keeps_its_fields_through_an_export(call, tmp_path):
     assert [one["fields"] for one in records((tmp_path / "copy" / "truth.jsonl").read_text())] == truths
 
 
+def test_a_rule_for_every_site_makes_suspects_only_on_a_site_where_it_matches(call, tmp_path):
+    pages = {"shop.example/0": shop_page(0, declares=True), "shop.example/1": PAGES[1], "news.example/2": PAGES[2]}
+    lines = (json.dumps({"url": f"https://{address}", "html": html}) for address, html in pages.items())
+    (tmp_path / "crawl.jsonl").write_text("\n".join(lines))
+    Settings(fields={"price": {"type": "number", "rules": ["ld:Product.offers.price"]}}).save(tmp_path / "own.toml")
+    output = call("report", tmp_path / "crawl.jsonl", "--settings", tmp_path / "own.toml", *QUICK, "--json")[1]
+    suspects = [one for site in json.loads(output)["sites"] for one in site["suspects"]]
+    assert [one["url"] for one in suspects if "Rule unmatched" in str(one["reasons"])] == ["https://shop.example/1"]
+
+
 def test_the_report_tells_of_a_rule_that_has_stopped_and_of_changed_values(call, settings, crawl, tmp_path):
     call("extract", crawl, *settings, "-o", tmp_path / "old.jsonl")
     redesigned = write_crawl(tmp_path / "new.jsonl", [html.replace('"sizes"', '"kinds"') for html in PAGES])

@@ -59,9 +59,7 @@ def test_a_declared_value_comes_first_and_is_drawn_and_explained(open_shop, qtbo
     qtbot.keyClick(window.picker_bar.scope, Qt.Key.Key_End)
     press(qtbot, window.picker_bar.add)
     click_text(qtbot, window, "1.299,00")
-    qtbot.waitUntil(
-        lambda: "for every site gives “1299”" in str(window.inspection.explanation.answers), timeout=PATIENCE
-    )
+    qtbot.waitUntil(lambda: "for every site gives “1299”" in window.why.toPlainText(), timeout=PATIENCE)
     monkeypatch.setattr(Canvas, "frame", lambda _, _box, colour, label="", **__: frames.append((colour.name(), label)))
     window.page_view.overlay.grab()
     assert (users.COLOUR, "price") in frames

@@ -51,7 +51,9 @@ def explain(account: Account, node: int | None) -> Explanation:
         answers = [_about_page(result, field) for field in result.fields.values()]
     else:
         answers = [_about_node(account, role, node) for role in result.fields]
-        answers.sort(key=lambda answer: (not answer.chosen, answer.role != "body"))
+        # A user's field may lie inside the body, and then it is what the click was for.
+        own = result.settings.field_types
+        answers.sort(key=lambda one: (not one.chosen, not (one.chosen and one.role in own), one.role != "body"))
     return Explanation(result, node, answers, remarks_on(result, node))
 
 

@@ -8,7 +8,7 @@ from statistics import median
 from blocklens.core.base.wording import quoted
 from blocklens.core.review.summary import Summary, opening_of
 from blocklens.core.rules.counts import RuleCounts, missed_rules
-from blocklens.core.rules.rule import Rule
+from blocklens.core.rules.rule import EVERY_SITE, Rule
 
 _LOW_CONFIDENCE = 0.75
 _FEWEST_LEFT_OUT = 200
@@ -59,6 +59,9 @@ def _unmatched_rules(page: Summary, norm: "SiteNorm", rules: RuleCounts) -> Iter
         if (count := rules[rule]).has_stopped:
             reason = f"Rule stopped matching: {name} matches {count.in_brief}"
             yield Suspicion(reason, 1 if rule.gives_field else 0.3)
+        elif rule.site == EVERY_SITE and not norm.has_matched(rule):
+            # A price is sought on every site, and a newspaper is not wrong to have none.
+            continue
         elif rule.gives_field:
             yield Suspicion(f"Rule unmatched: {name} finds nothing on this page", 0.3 if rule.kind == "only" else 0.1)
         elif line := norm.line_like_dropped(page, rule):
@@ -132,6 +135,9 @@ class SiteNorm:
         for selector, openings in page.dropped.items():
             counts = self._dropped[selector]
             counts.update(one for one in openings if one in counts or len(counts) < _MOST_OPENINGS_COUNTED)
+
+    def has_matched(self, rule: Rule) -> bool:
+        return bool(self._matched_in[rule])
 
     def line_like_dropped(self, page: Summary, rule: Rule) -> str:
         """Find a line that opens as one does that the rule drops on at least half of the pages where it matches."""

@@ -12,7 +12,6 @@ from blocklens.core.base.errors import BlocklensError
 from blocklens.core.base.nodes import Nodes
 from blocklens.core.explain.rule_preview import PagePreview, RulePreview, preview_rule, with_pointed_rule
 from blocklens.core.fields import Fields
-from blocklens.core.page.declared import is_ld
 from blocklens.core.page.page import Page
 from blocklens.core.pipeline.engine import Engine
 from blocklens.core.pipeline.settings import Settings
@@ -216,7 +215,11 @@ def _with_holder(draft: Draft, page: Page, settings: Settings) -> Draft:
 
 def _marked(preview: PagePreview) -> list[Nodes]:
     """A declared value has no element, and is marked where the page shows the same."""
-    if is_ld(preview.rule.selector) and (finding := preview.change.after.findings.get(preview.rule.kind)):
+    if (
+        not preview.matches.with_owners.shown
+        and preview.matches
+        and (finding := preview.change.after.findings.get(preview.rule.kind))
+    ):
         return [np.array(line) for line in preview.matches.page.flow.by_paragraph(finding.nodes.tolist())]
     return [preview.matches.page.snapshot.subtree(one) for one in preview.matches.with_owners.shown]
 
