@@ -51,7 +51,7 @@ def test_what_markdown_cannot_carry_is_told_under_it_and_not_above_the_page(make
     assert not window.result.remark.isVisible()
     window.result.forms.setCurrentIndex(1)
     assert window.result.remark.isVisible()
-    assert "It lacks 1 drawing." in window.result.remark.text()
+    assert "lacks 1 drawing" in window.result.remark.text()
 
 
 def test_rendered_markdown_reads_no_picture(window):
