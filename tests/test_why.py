@@ -137,6 +137,14 @@ def test_a_tag_that_fails_two_tests_is_offered_both_changes(measure):
     assert {setting.name for setting in fix.changed} == {"keywords.link_check", "keywords.min_items"}
 
 
+def test_a_link_is_a_keyword_where_the_metadata_has_its_word():
+    html = HEAD + "<meta name=keywords content='canals, boats'>" + story_with("<a href=/a>canals</a>")
+    engine = Engine(parse("https://example.org/", html=html))
+    answer = explain(give_account(engine, engine.run(Settings())), engine.page.flow.texts[-1]).answers[0]
+    assert answer.heading == "One of the keywords"
+    assert "meta keywords" in answer.sentence
+
+
 def test_a_search_for_fixes_stops_once_it_is_stale(article):
     engine, node = Engine(article), node_with(article, "Correction: an earlier")
     result = engine.run(Settings())

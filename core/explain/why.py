@@ -58,18 +58,22 @@ def explain(account: Account, node: int | None) -> Explanation:
 
 
 def has_node(page: Page, role: Role, finding: Finding, node: int) -> bool:
-    """A heading or a list stays marked on the page where a declared title or list has won, so the words must agree."""
-    if node not in finding.nodes or role not in ("title", "keywords"):
-        return node in finding.nodes
-    piece = fold(page.flow.pieces[node])
+    """The title and the keywords may come from the page's metadata, so for them it is the words that count."""
+    is_marked = node in finding.nodes
+    if role not in ("title", "keywords"):
+        return is_marked
+    piece, words = fold(page.flow.pieces[node]), list(map(fold, finding.texts))
     if role == "title":
-        return piece in fold("".join(finding.texts)) or len(finding.nodes) > 1
-    return any(word in piece or piece in word for word in map(fold, finding.texts))
+        return is_marked and (piece in "".join(words) or len(finding.nodes) > 1)
+    if is_marked:
+        return any(word in piece or piece in word for word in words)
+    return not len(finding.nodes) and page.flow.links[node] >= 0 and piece in words
 
 
 def deciding_step(page: Page, role: Role, finding: Finding, node: int) -> Step | None:
-    is_outvoted = node in finding.nodes and not has_node(page, role, finding, node)
-    return finding.steps[-1] if is_outvoted and finding.steps else finding.step_about(node)
+    """Where the metadata has overruled what is marked on the page, the last step tells of that."""
+    is_overruled = (node in finding.nodes) != has_node(page, role, finding, node)
+    return finding.steps[-1] if is_overruled and finding.steps else finding.step_about(node)
 
 
 def _about_node(account: Account, role: Role, node: int) -> Answer:

@@ -170,7 +170,7 @@ class SiteNorm:
 
     def repeated(self, page: Summary) -> Suspicion | None:
         if (copies := self._titles_by_body[hash(page.body)]) > 1:
-            return Suspicion(f"Repeated: {copies:,} pages with other titles have this very body", 0.9)
+            return Suspicion(f"Repeated: {copies:,} pages with other titles have the same body", 0.9)
         lines = [line for line in page.body.splitlines() if line in self._repeats] if self._repeats else []
         if not lines:
             return None
