@@ -41,7 +41,9 @@ def fit_network(rows: Matrix, labels: Column, weights: Column, recipe: Recipe) -
     steps = min(recipe.most_steps, 50 + len(rows) // 4) // len(_RATES)
     batches = iter(random.choice(len(rows), (steps * len(_RATES), _BATCH), p=weights / weights.sum()))
 
-    def loss(layers: _Layers, _step: int) -> object:
+    def loss(exact: _Layers, _step: int) -> object:
+        # The optimiser keeps double precision, in which the products would take twice as long.
+        layers = [(weight.astype(np.float32), bias.astype(np.float32)) for weight, bias in exact]
         batch, start = next(batches), random.integers(_MASKS - _BATCH)
         values = inputs[batch] * masks[start : start + _BATCH]
         for weight, bias in layers[:-1]:

@@ -28,6 +28,10 @@ class Example:
     """Each paragraph's label is the share of it that is body."""
     weights: Column
     """Each paragraph's weight is what its being wrong would cost the page, or 0 if its label is not known."""
+    tokens: Column
+    """Each paragraph has so many."""
+    true_tokens: int | None
+    """The true body has so many. This is None where the truth has no whole body."""
     headlines: Columns
     is_title: Column
     known_by: frozenset[str]
@@ -47,4 +51,6 @@ def make_example(entry: Entry, snapshot: Snapshot, model: Model | None = None) -
         description = described if weights.any() else None
     known_by = frozenset({entry.declared_site, page.site, fingerprint(entry.input)} - {""})
     corpus, site = str(entry.path.parent), entry.site(page.site)
-    return Example(corpus, site, description, labels, weights, headlines, is_title, known_by)
+    counts = np.array([len(tokens(page.flow.text(one.nodes))) for one in page.paragraphs])
+    true_count = None if truth.body is None else len(tokens(truth.body))
+    return Example(corpus, site, description, labels, weights, counts, true_count, headlines, is_title, known_by)

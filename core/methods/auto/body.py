@@ -9,7 +9,8 @@ import numpy as np
 from blocklens.core.base.setting import Values
 from blocklens.core.base.trace import MARGIN, Finding, Leeway, Span, Step, Test, Verdict
 from blocklens.core.base.wording import percent
-from blocklens.core.methods.auto.outline import Column, ratio
+from blocklens.core.methods.auto.confidence import best_effort_factor, confidence
+from blocklens.core.methods.auto.outline import Column
 from blocklens.core.methods.auto.pictures import pictures_among
 from blocklens.core.methods.auto.reasons import reasons
 from blocklens.core.methods.auto.scores import SCORES, ScoredPage
@@ -19,9 +20,6 @@ from blocklens.core.page.page import Page
 from blocklens.core.signals.posts import POSTS
 from blocklens.core.stage import Context, Stage
 
-# On a page with no content at all, best effort must not end up taking the menus.
-_LEAST_SURE = 0.2
-
 
 @dataclass(frozen=True, eq=False)
 class Decision:
@@ -30,7 +28,7 @@ class Decision:
     """These have been added to the scores, for a paragraph's place in a thread."""
     asked: float
     needed: float
-    """This is what was asked, scaled by the page's confidence."""
+    """This is what was asked, lowered on a page where the scores are unsure."""
     kept: Column
 
 
@@ -72,10 +70,10 @@ def _find_body(context: Context) -> Finding:
     decision = _decide(scored, shifts_by_posts(page, context.result(POSTS), context), context)
     texts = page.text_nodes[decision.kept[page.paragraph_of(page.text_nodes)]]
     nodes = np.sort(np.concatenate([texts, pictures_among(page, outline, decision.kept)]))
-    confidence = _expected_f1(decision, outline.sizes)
+    sure = confidence(scored.model.calibration, decision.scores, decision.kept, outline.sizes, scored.description.kinds)
     steps = _steps(page, decision) if context.is_traced else []
     leeway = _leeway(decision, is_thread=context.result(POSTS).is_thread)
-    return ScoredBody(nodes, steps, confidence=confidence, leeway=leeway, page=page, scored=scored, decision=decision)
+    return ScoredBody(nodes, steps, confidence=sure, leeway=leeway, page=page, scored=scored, decision=decision)
 
 
 BODY = Stage(
@@ -90,7 +88,7 @@ BODY = Stage(
 def _decide(scored: ScoredPage, shifts: Column, settings: Values) -> Decision:
     scores, needed = scored.scores, settings[MIN_SCORE]
     if settings[BEST_EFFORT]:
-        needed *= max(_best_f1(scores, scored.description.outline.sizes), _LEAST_SURE)
+        needed *= best_effort_factor(scores, scored.description.outline.sizes)
     scores = np.clip(scores + shifts, 0, 1)
     return Decision(scores, shifts, settings[MIN_SCORE], needed, scores >= needed)
 
@@ -104,19 +102,6 @@ def _leeway(decision: Decision, *, is_thread: bool) -> Leeway:
         scale = decision.asked / decision.needed
         leeway[MIN_SCORE.name] = float(highest_refused * scale + MARGIN), float(lowest_kept * scale - MARGIN)
     return leeway
-
-
-def _best_f1(scores: Column, sizes: Column) -> float:
-    """Returns the highest F1 to be expected of any threshold. The threshold that gives it is half of it."""
-    order = np.argsort(-scores)
-    found = np.cumsum((scores * sizes)[order])
-    return float((2 * found / (np.cumsum(sizes[order]) + found[-1])).max())
-
-
-def _expected_f1(decision: Decision, sizes: Column) -> float:
-    """Returns the F1 that the body would have if each score were the chance that its paragraph is body."""
-    mass = decision.scores * sizes
-    return round(float(ratio(2 * mass[decision.kept].sum(), sizes[decision.kept].sum() + mass.sum())), 3)
 
 
 def _steps(page: Page, decision: Decision) -> list[Step]:

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from blocklens.core.base.nodes import Nodes
-from blocklens.core.methods.auto import items, lexicon, markup, threads, wording
+from blocklens.core.kinds.guess import kind_chances
+from blocklens.core.methods.auto import copies, items, lexicon, markup, threads, wording
 from blocklens.core.methods.auto.evidence import Evidence
 from blocklens.core.methods.auto.outline import (
     Column,
@@ -17,7 +18,6 @@ from blocklens.core.methods.auto.outline import (
     by_group,
     last_marked,
     matrix,
-    numbered,
     ratio,
     running_sum,
     shifted,
@@ -35,6 +35,12 @@ class Description:
     groups: dict[str, Nodes]
     """Each way of grouping the paragraphs gives every paragraph the number of its group."""
     words: lexicon.Words
+    kinds: dict[str, float]
+    """Each kind of page has its chance."""
+
+    def columns_from(self, table: lexicon.Table) -> Columns:
+        """Return all the columns, with those that depend on a model's lexicon."""
+        return self.columns | lexicon.columns(table, self.words, self.outline, self.groups)
 
 
 def describe(evidence: Evidence) -> Description:
@@ -79,18 +85,18 @@ def describe(evidence: Evidence) -> Description:
         columns |= group_columns(name, group, columns)
     columns |= items.columns(outline, kinds, columns, groups["kind"], title)
     columns |= threads.columns(page, evidence.discussion, outline)
-    same = numbered(text[:100] for text in texts)
-    columns["repeats"] = by_group(same, np.ones(len(sizes)))
-    columns["repeats_later"] = np.unique(same, return_index=True)[1][same] < np.arange(len(sizes))
+    columns |= copies.columns(texts, outline, words, groups["kind"])
+    page_kinds = kind_chances(page)
     page_wide = {
         "page_prose": prose.sum(),
         "page_running": running.sum(),
         "page_running_share": running.sum() / max(prose.sum(), 1),
         "page_paragraphs": len(sizes),
         "page_links": 1 - prose.sum() / sizes.sum(),
-    }
+    } | {f"page_is_{kind}": page_kinds[kind] for kind in ("thread", "product", "listing", "other")}
     columns |= {name: np.full(len(sizes), value) for name, value in page_wide.items()}
-    return Description(outline, dict(zip(columns, matrix(columns, list(columns)).T, strict=True)), groups, words)
+    compact = dict(zip(columns, matrix(columns, list(columns)).T, strict=True))
+    return Description(outline, compact, groups, words, page_kinds)
 
 
 def topic_of_group(name: str) -> str:

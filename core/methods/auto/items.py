@@ -9,13 +9,14 @@ from blocklens.core.methods.auto.outline import Column, Columns, Outline, by_gro
 # In bytes. A shorter link is a button or a name, and not another page's headline.
 _HEADLINE = 20
 _SENTENCE = 80
+_MOST_CARD_PARAGRAPHS = 40
 
 
 def columns(outline: Outline, kinds: Kinds, known: Columns, kind: Nodes, title: int) -> Columns:
     """`kind` numbers the paragraphs that are marked up alike, and `title` is the title's paragraph."""
     sizes, prose = outline.sizes, known["length_prose"]
     leads_away = (2 * prose < sizes) & (sizes >= _HEADLINE)
-    found = _items(outline, kinds, known, leads_away)
+    found = _items(outline, kinds, known, leads_away) | _cards(outline, kinds, known, title)
     is_sentence = (prose >= _SENTENCE) & (known["tag_heading"] == 0)
     means = {
         "after_link": np.maximum(shifted(leads_away, -1), shifted(leads_away, -2)),
@@ -60,3 +61,27 @@ def _items(outline: Outline, kinds: Kinds, known: Columns, leads_away: Column) -
     in_items = outline.sizes[(items > 0) & (found["item_leads_away"] > 0)].sum() / outline.sizes.sum()
     found = {name: np.where(items > 0, values, -1) for name, values in found.items()}
     return found | {"page_teasers": np.full(len(items), in_items)}
+
+
+def _cards(outline: Outline, kinds: Kinds, known: Columns, title: int) -> Columns:
+    """A card is a small element with a link, and two or more like it beside it. A listing has one large set of them."""
+    start, stop = outline.spans
+    nodes, count = np.arange(len(start)), stop - start
+    alike = np.unique(outline.parents * (kinds.own.max() + 1) + kinds.own, return_inverse=True)[1]
+    siblings = np.bincount(alike)[alike]
+    has_link, has_picture = (outline.sum_of_nodes(kinds.having(tag), nodes) > 0 for tag in ("a", "img"))
+    is_card = (siblings > 2) & (count < _MOST_CARD_PARAGRAPHS) & has_link & (has_picture | (count > 1))
+    outermost = outline.from_ancestors(np.where(is_card, nodes, len(nodes)), np.minimum)[outline.firsts]
+    in_card = outermost < len(nodes)
+    cards = np.where(in_card, outermost, 0)
+    is_below_title, prose = np.arange(len(cards)) > title, known["length_prose"]
+    counted = in_card & is_below_title & (known["inside_nav"] == 0) & (known["inside_footer"] == 0)
+    set_sizes = by_group(kinds.paths[cards], outline.sizes * counted)
+    page_wide = {
+        "page_cards": set_sizes.max() / max(outline.sizes[is_below_title].sum(), 1),
+        "page_prose_outside_cards": prose[is_below_title & ~in_card & (prose > _SENTENCE)].sum(),
+    }
+    return {
+        "item_set_size": np.where(in_card, ratio(set_sizes, set_sizes.max()), -1),
+        "item_siblings": np.where(in_card, siblings[cards], -1),
+    } | {name: np.full(len(cards), value) for name, value in page_wide.items()}

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from blocklens.core.base.nodes import Nodes
-from blocklens.core.methods.auto.outline import Column, Columns, Outline, last_marked, ratio, shifted
+from blocklens.core.methods.auto.outline import Column, Columns, Outline, by_group, last_marked, ratio, shifted
 from blocklens.core.page.page import Page
 
 BUCKETS = 1 << 20
@@ -93,7 +93,7 @@ def shared_with(summary: str, words: Words) -> Column:
     return ratio(shared, np.bincount(words.paragraphs, weights, count))
 
 
-def columns(table: Table, words: Words, outline: Outline) -> Columns:
+def columns(table: Table, words: Words, outline: Outline, groups: dict[str, Nodes]) -> Columns:
     found: Columns = {}
     count, nodes = len(outline.firsts), np.arange(len(outline.ends))
     heading = last_marked(words.is_heading)
@@ -106,6 +106,10 @@ def columns(table: Table, words: Words, outline: Outline) -> Columns:
         found[f"heading_{kind}"] = np.where(heading >= 0, mean[heading], np.nan)
         found[f"neighbours_{kind}_before"] = shifted(mean, -1)
         found[f"neighbours_{kind}_after"] = shifted(mean, 1)
+        found[f"neighbours_{kind}_container"] = outline.mean_of_paragraphs(mean, outline.levels[1])
+        for name in ("kind", "section"):
+            group = groups[name]
+            found[f"neighbours_{kind}_{name}"] = by_group(group, mean * outline.sizes) / by_group(group, outline.sizes)
         mean, low, high = _summary(table[words.names, i], words.elements, len(nodes))
         named = outline.from_ancestors(np.where(mean != 0, nodes, 0), np.maximum)
         nearest = named[outline.firsts]

@@ -60,6 +60,10 @@ class Outline:
         sums, (start, stop) = running_sum(values), self.spans
         return np.subtract(sums[stop[nodes]], sums[start[nodes]])
 
+    def mean_of_paragraphs(self, values: Column, nodes: Nodes) -> Column:
+        """Returns the mean of the paragraphs' values in each of some subtrees. A long paragraph counts for more."""
+        return ratio(self.sum_of_paragraphs(values * self.sizes, nodes), self.sum_of_paragraphs(self.sizes, nodes))
+
     @cached_property
     def _jumps(self) -> list[Nodes]:
         jumps = [self.parents]

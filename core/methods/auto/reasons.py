@@ -87,17 +87,18 @@ _FACTS: dict[str, Callable[[_Row], str]] = {
 _PULLS = {
     "first": ("The text around it scores high", "The text around it scores low"),
     "further": ("Your labels took such text", "Your labels left such text out"),
-    "neighbours": ("Its neighbours read like an article", "Its neighbours do not read like an article"),
+    "neighbours": ("The text around it reads like content", "The text around it does not read like content"),
     "text": ("It is punctuated like prose", "It is not punctuated like prose"),
-    "words": ("Its words are usual in articles", "Its words are more usual outside articles"),
-    "heading": ("Its heading suits an article", "Its heading is more usual outside articles"),
+    "words": ("Its words are usual in a page's content", "Its words are more usual outside a page's content"),
+    "heading": ("Its heading is usual over content", "Its heading is more usual outside a page's content"),
 }
 
 
 def reasons(page: Page, scored: ScoredPage, paragraph: int, *, is_kept: bool) -> list[str]:
     row = {name: float(column[paragraph]) for name, column in scored.columns.items()}
     weights: dict[str, float] = defaultdict(float)
-    for name, weight in scored.model.first.contributions(scored.columns, paragraph).items():
+    expert = scored.model.expert_for(scored.description)
+    for name, weight in expert.predictor.contributions(scored.columns, paragraph).items():
         weights[re.split(r"[_\d]", name)[0]] += weight
     weights["further"] = scored.model.correction(scored.columns, slice(paragraph, paragraph + 1)).sum()
     if scored.model.second:
@@ -129,7 +130,8 @@ def _telling_name(page: Page, scored: ScoredPage, paragraph: int, sign: int) -> 
         around = around[2 * outline.sum_of_paragraphs(mass, around) < mass.sum()]
     for node in around.tolist():
         words |= lexicon.name_hashes(lexicon.names_of(page, node))
-    pulls = {word: sign * float(scored.model.table[key].sum()) for key, word in words.items() if len(word) > 2}
+    table = scored.model.expert_for(scored.description).table
+    pulls = {word: sign * float(table[key].sum()) for key, word in words.items() if len(word) > 2}
     strongest = max(pulls, key=pulls.__getitem__, default="")
     return f"An element around it has “{strongest[:20]}” in its name" if pulls.get(strongest, 0) > 0.05 else ""
 
