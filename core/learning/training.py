@@ -85,7 +85,9 @@ def train(examples: Sequence[Example], threads: int = 1) -> Model:
         )
     folds = assign_folds([one.site for one, _ in labelled], FOLDS)
     pages = [_Page(*one, fold) for one, fold in zip(labelled, folds, strict=True)]
-    general = _Course(pages, [1] * len(pages), pages, _BODY | {"num_threads": threads}, _BODY_NETWORK)
+    # Articles are most of any corpus, and the easiest. Other pages count twice.
+    emphasis = [2 - page.description.kinds["article"] for page in pages]
+    general = _Course(pages, emphasis, pages, _BODY | {"num_threads": threads}, _BODY_NETWORK)
     listings = _course_for_listings(pages, threads)
     is_enough = sum(page.example.true_tokens is not None for page in pages) >= _FEWEST_TO_CALIBRATE
     return Model(
