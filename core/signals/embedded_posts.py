@@ -5,9 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-import numpy as np
-from numpy.typing import NDArray
-
 from blocklens.core.page import class_names
 from blocklens.core.page.page import Page
 
@@ -33,12 +30,6 @@ def find_embedded_posts(page: Page) -> list[EmbeddedPost]:
     quotations = list(_quotations(page))
     taken = {text for post in quotations for text in post.texts}
     return quotations + [card for card in _cards(page) if card.words[0] not in taken]
-
-
-def in_embedded_post(page: Page) -> NDArray[np.bool_]:
-    """Tell for each paragraph whether it has the words of an embedded post."""
-    words = [text for post in page.once(find_embedded_posts) for text in post.words]
-    return np.isin([paragraph.nodes[0] for paragraph in page.paragraphs], words)
 
 
 def _quotations(page: Page) -> Iterator[EmbeddedPost]:

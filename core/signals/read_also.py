@@ -2,9 +2,6 @@
 
 import re
 
-import numpy as np
-from numpy.typing import NDArray
-
 from blocklens.core.page.page import Page, Paragraph
 from blocklens.core.page.snapshot import HEADINGS
 
@@ -47,12 +44,6 @@ def find_read_also(page: Page) -> list[list[int]]:
         elif label.re is _LABEL and line.prose and (texts := _under_label(page, number)):
             found.append(line.nodes + texts)
     return found
-
-
-def in_read_also(page: Page) -> NDArray[np.bool_]:
-    """Tell for each paragraph whether it is such a line, or is in such a box."""
-    texts = [text for place in page.once(find_read_also) for text in place]
-    return np.isin([paragraph.nodes[0] for paragraph in page.paragraphs], texts)
 
 
 def _is_label_with_headline(page: Page, line: Paragraph, label: re.Match[str]) -> bool:

@@ -4,9 +4,6 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-import numpy as np
-from numpy.typing import NDArray
-
 from blocklens.core.page import class_names
 from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import HEADINGS
@@ -36,11 +33,6 @@ def find_recipe(page: Page) -> list[int]:
     if len(ingredients) < _FEWEST_INGREDIENTS:
         return []
     return sorted({text for line in ingredients + (steps or _list_after(page, ingredients[-1][-1])) for text in line})
-
-
-def in_recipe(page: Page) -> NDArray[np.bool_]:
-    """Tell for each paragraph whether it is an ingredient or a step."""
-    return np.isin([paragraph.nodes[0] for paragraph in page.paragraphs], page.once(find_recipe))
 
 
 def _with_property(page: Page, properties: tuple[str, ...]) -> list[list[int]]:

@@ -83,5 +83,6 @@ def _cards(outline: Outline, kinds: Kinds, known: Columns, title: int) -> Column
     }
     return {
         "item_set_size": np.where(in_card, ratio(set_sizes, set_sizes.max()), -1),
+        "place_cards_passed": np.cumsum(counted & (np.arange(len(cards)) == start[cards])),
         "item_siblings": np.where(in_card, siblings[cards], -1),
     } | {name: np.full(len(cards), value) for name, value in page_wide.items()}

@@ -25,7 +25,7 @@ _WORD = re.compile(r"[^\W\d]+|[©@]")
 # Any two Chinese or Japanese characters count as a word.
 _WIDE = re.compile("[\u3040-\u9fff]")
 _WORD_OR_PAIR = re.compile("(?=([\u3040-\u9fff]{2}))|([^\\W\\d\u3040-\u9fff]+|[©@])")
-_SHORT = 60
+_SHORT, _LABEL = 60, 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,10 +100,19 @@ def columns(table: Table, words: Words, outline: Outline, groups: dict[str, Node
     # The frame around the whole page has many names, which say nothing of any one paragraph.
     is_part = outline.sum_of_paragraphs(outline.sizes, nodes) < 0.7 * outline.sizes.sum()
     is_aside = is_part & ~((nodes <= words.title) & (words.title < outline.ends))
+    start, stop = outline.spans
+    openers, title = np.minimum(start, count - 1), np.searchsorted(outline.firsts, words.title, "right") - 1
+    # A heading or a label, such as "Reviews", says what the whole element that it opens is about.
+    is_labelled = (stop - start > 2) & (openers > title) & (words.is_heading | (outline.sizes < _LABEL))[openers]
+    is_subheading = words.is_heading & (np.arange(count) > title)
     for i, kind in enumerate(("usual", "surprise")):
         mean, low, high = _summary(table[words.text, i], words.paragraphs, count)
         found |= {f"words_{kind}": mean, f"words_{kind}_low": low, f"words_{kind}_high": high}
         found[f"heading_{kind}"] = np.where(heading >= 0, mean[heading], np.nan)
+        found[f"heading_{kind}_opening"] = outline.from_ancestors(mean[openers] * is_labelled, np.minimum)[
+            outline.firsts
+        ]
+        found[f"heading_{kind}_worst_passed"] = np.minimum.accumulate(low * is_subheading)
         found[f"neighbours_{kind}_before"] = shifted(mean, -1)
         found[f"neighbours_{kind}_after"] = shifted(mean, 1)
         found[f"neighbours_{kind}_container"] = outline.mean_of_paragraphs(mean, outline.levels[1])

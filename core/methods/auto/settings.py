@@ -39,7 +39,7 @@ LAYERS = SECTION.switch(
 COMMENTS = SECTION.switch(
     "skip_comments",
     True,
-    "Leave out the comments on an article.",
+    "Leave out the comments on an article, and the reviews of a product.",
     title="Leave out comments",
     is_main=True,
 )
@@ -52,7 +52,7 @@ FOOTER = SECTION.switch(
 LATER_ARTICLES = SECTION.switch(
     "skip_later_articles",
     True,
-    "Leave out other articles, and teasers for them, that follow the page's own.",
+    "Leave out other articles or products, and teasers for them, that follow the page's own.",
     title="Leave out later articles",
 )
 LINK_BOXES = SECTION.switch(

@@ -1,15 +1,15 @@
-"""The mark of text that a page has twice, as it may for a wide screen and for a narrow one."""
+"""The marks of text that a page has twice, as it may for a wide screen and for a narrow one."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby
 
-from blocklens.core.methods.policy.mark import Landmarks, Marked
+from blocklens.core.methods.policy.mark import Landmarks, Marked, inside
 from blocklens.core.page.class_names import first_class
 from blocklens.core.page.page import Page, Paragraph
 
 _SHORTEST_COPY = 40
-"""It is in bytes, for a run of paragraphs."""
 
 
 def second_copy(on: Landmarks) -> Iterator[Marked]:
@@ -20,6 +20,36 @@ def second_copy(on: Landmarks) -> Iterator[Marked]:
         if is_copy and sum(paragraphs[at].size for at in run) >= _SHORTEST_COPY:
             for at in run:
                 yield Marked(paragraphs[at].nodes, "the body has this text already.", [originals[at].nodes])
+
+
+def repeated_fold(on: Landmarks) -> Iterator[Marked]:
+    """A page may have one text as tabs for a wide screen, and as folds for a narrow one."""
+    page, flow = on.page, on.page.flow
+    if not page.snapshot.unfolded:
+        return
+    folded = {node for fold in page.snapshot.unfolded for node in inside(page, fold)}
+    places: dict[str, list[int]] = {}
+    for paragraph in page.paragraphs:
+        places.setdefault(flow.line(paragraph.nodes), []).append(paragraph.nodes[0])
+    for fold in page.snapshot.unfolded:
+        lines = [flow.line(texts) for texts in flow.by_paragraph(inside(page, fold))]
+        twins = [[one for one in places.get(line, ()) if one < fold or one not in folded] for line in lines]
+        if sum(map(len, lines)) >= _SHORTEST_COPY and all(twins):
+            yield Marked(inside(page, fold), "it is folded, and the body has its text already.", twins)
+
+
+def start_of_fold(on: Landmarks) -> Iterator[Marked]:
+    page, snapshot = on.page, on.page.snapshot
+    for fold in snapshot.unfolded:
+        sibling = fold - 1
+        while snapshot.parents[sibling] > snapshot.parents[fold]:
+            sibling = snapshot.parents[sibling]
+        if sibling <= snapshot.parents[fold] or sibling in snapshot.unfolded:
+            continue
+        opening = re.split(r"\.\.\.|…", page.flow.line(inside(page, sibling)))[0].strip()
+        if len(opening) >= _SHORTEST_COPY and page.flow.line(inside(page, fold)).startswith(opening):
+            reason = "it is only the start of the folded text after it."
+            yield Marked(inside(page, sibling), reason, [inside(page, fold)])
 
 
 def _originals(on: Landmarks) -> dict[int, Paragraph]:

@@ -31,7 +31,6 @@ _LINK_BACK = "it only links from a footnote back to the text."
 # These are in characters.
 _LONGEST_CONTROL = 19
 _LONGEST_SCRIPT_NOTICE = 400
-_SHORTEST_REPEAT = 40
 # These are in bytes.
 _SHORTEST_HEADLINE = 20
 _SHORTEST_SENTENCE = 80
@@ -205,36 +204,6 @@ def navigation_box(on: Landmarks) -> Iterator[Marked]:
             found.append(box)
     for node in found:
         yield Marked(inside(page, node), "it is a box of links to other pages.")
-
-
-def repeated_fold(on: Landmarks) -> Iterator[Marked]:
-    """A page may have one text as tabs for a wide screen, and as folds for a narrow one."""
-    page, flow = on.page, on.page.flow
-    if not page.snapshot.unfolded:
-        return
-    folded = {node for fold in page.snapshot.unfolded for node in inside(page, fold)}
-    places: dict[str, list[int]] = {}
-    for paragraph in page.paragraphs:
-        places.setdefault(flow.line(paragraph.nodes), []).append(paragraph.nodes[0])
-    for fold in page.snapshot.unfolded:
-        lines = [flow.line(texts) for texts in flow.by_paragraph(inside(page, fold))]
-        twins = [[one for one in places.get(line, ()) if one < fold or one not in folded] for line in lines]
-        if sum(map(len, lines)) >= _SHORTEST_REPEAT and all(twins):
-            yield Marked(inside(page, fold), "it is folded, and the body has its text already.", twins)
-
-
-def start_of_fold(on: Landmarks) -> Iterator[Marked]:
-    page, snapshot = on.page, on.page.snapshot
-    for fold in snapshot.unfolded:
-        sibling = fold - 1
-        while snapshot.parents[sibling] > snapshot.parents[fold]:
-            sibling = snapshot.parents[sibling]
-        if sibling <= snapshot.parents[fold] or sibling in snapshot.unfolded:
-            continue
-        opening = re.split(r"\.\.\.|…", page.flow.line(inside(page, sibling)))[0].strip()
-        if len(opening) >= _SHORTEST_REPEAT and page.flow.line(inside(page, fold)).startswith(opening):
-            reason = "it is only the start of the folded text after it."
-            yield Marked(inside(page, sibling), reason, [inside(page, fold)])
 
 
 def line_numbers(on: Landmarks) -> Iterator[Marked]:

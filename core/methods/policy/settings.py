@@ -53,6 +53,9 @@ QUOTED_POSTS = MEND.addition(
     "quoted_posts", "Take the words of a social post that the body embeds.", title="Take quoted posts"
 )
 RECIPES = MEND.addition("recipes", "Take all of a recipe's ingredients and steps.", title="Take recipes whole")
+COPIES = MEND.addition(
+    "copies", "Leave out a second copy of some text, such as one for narrow screens.", title="Leave out second copies"
+)
 READ_ALSO = MEND.addition(
     "read_also", 'Leave out lines such as "Read also:" with their links.', title='Leave out "read also" lines'
 )

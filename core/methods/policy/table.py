@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from blocklens.core.base.setting import Setting
 from blocklens.core.methods.auto import settings as of_auto
-from blocklens.core.methods.policy import outside_body, settings, with_body
+from blocklens.core.methods.policy import copies, outside_body, products, settings, with_body
 from blocklens.core.methods.policy.mark import Mark
 
 
@@ -48,8 +48,11 @@ TABLE = [
     Row(outside_body.caption, Action.CUT_FROM_ARTICLE, of_auto.CAPTIONS, settings.CAPTIONS),
     Row(with_body.plain_list, Action.MAJORITY, of_auto.WHOLE_LISTS, NEVER),
     Row(with_body.folded_text, Action.ADD, settings.FOLDS, settings.FOLDS),
-    Row(outside_body.repeated_fold, Action.CUT, settings.FOLDS, settings.FOLDS),
-    Row(outside_body.start_of_fold, Action.CUT, settings.FOLDS, settings.FOLDS),
+    Row(copies.repeated_fold, Action.CUT, settings.FOLDS, settings.FOLDS),
+    Row(copies.start_of_fold, Action.CUT, settings.FOLDS, settings.FOLDS),
+    Row(copies.second_copy, Action.CUT, settings.COPIES, settings.COPIES),
+    Row(products.customer_reviews, Action.CUT_FROM_ARTICLE, of_auto.COMMENTS, NEVER),
+    Row(products.other_products, Action.CUT_FROM_ARTICLE, of_auto.LATER_ARTICLES, NEVER),
     Row(with_body.code, Action.ADD, settings.CODE, settings.CODE),
     Row(with_body.data_table, Action.COMPLETE, settings.TABLES, settings.TABLES),
     Row(with_body.formula, Action.ADD, settings.FORMULAS, settings.FORMULAS),
