@@ -1,4 +1,4 @@
-"""The marks of what stands around a product. On other kinds of page, a review or a recommendation may be the content."""
+"""The marks of what stands around a product. On other pages, a review or a recommendation may be the content."""
 
 import re
 from collections.abc import Iterator
