@@ -61,12 +61,18 @@ def _originals(on: Landmarks) -> dict[int, Paragraph]:
     originals = {}
     for same in (numbers for numbers in with_text.values() if len(numbers) > 1):
         twins = {at: page.paragraphs[at] for at in same}
-        original = next((one for one in twins.values() if on.running_text.sizes[one.nodes[0]]), twins[same[0]])
+        original = next((one for one in twins.values() if _is_in_own_text(on, one)), twins[same[0]])
         for at, twin in twins.items():
             is_meant = twin.nodes[0] in in_posts or page.flow.code[twin.nodes[0]] >= 0
             if not is_meant and not _is_marked_up_alike(page, twin.container, original.container):
                 originals[at] = original
     return originals
+
+
+def _is_in_own_text(on: Landmarks, paragraph: Paragraph) -> bool:
+    """A pull quote often comes before the paragraph that it is taken from."""
+    first = paragraph.nodes[0]
+    return bool(on.running_text.sizes[first]) and on.page.snapshot.nearest("blockquote", first) < 0
 
 
 def _is_marked_up_alike(page: Page, one: int, other: int) -> bool:
