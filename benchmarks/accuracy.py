@@ -11,6 +11,7 @@ model on all the sites, as `blocklens train` does.
 
 import argparse
 import json
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
@@ -63,7 +64,10 @@ class Work:
             Input(str(entry.path)), Loading(render=render)
         )
 
-    def example(self, entry: Entry) -> Example | None:
+    def example(self, page: tuple[Entry, int]) -> Example | None:
+        """The body's model learns how far to trust the kind of page, so it must see the mistakes made on new sites."""
+        entry, fold = page
+        resources.KINDS_MODEL = self.kinds_model(fold)
         try:
             return make_example(entry, self.snapshot(entry, render=False))
         except PageError as error:
@@ -137,6 +141,17 @@ def print_table(corpora: dict[str, list[Entry]], records: dict[Entry, dict[str, 
                 print(f"| {field} | {label} |", " | ".join(cells), "|")
 
 
+def print_bodies_by_kind(records: dict[Entry, dict[str, Record]]) -> None:
+    by_kind = defaultdict[tuple[str, str], list[float]](list)
+    for entry, found in records.items():
+        if entry.record.get("kind") and entry.truth.body is not None:
+            f1 = scored(entry, found["`auto`, no browser"]).body
+            by_kind[entry.path.parent.parent.name, entry.record["kind"]].append(f1)
+    print("\nThe mean F1 of the body, by the kind that a corpus gives the page:")
+    for (corpus, kind), values in sorted(by_kind.items()):
+        print(f"- {corpus}, {kind}: {np.mean(values):.3f} on {len(values):,} pages")
+
+
 def print_confidence(records: dict[Entry, dict[str, Record]]) -> None:
     pairs = [(entry, found["`auto`, no browser"]) for entry, found in records.items() if entry.truth.body is not None]
     confidence, f1 = np.array([(found["confidence"], scored(entry, found).body) for entry, found in pairs]).T
@@ -145,8 +160,10 @@ def print_confidence(records: dict[Entry, dict[str, Record]]) -> None:
         if len(some := f1[(low <= confidence) & (confidence < high)]):
             print(f"| {low:g} to {min(high, 1):g} | {len(some):,} | {some.mean():.2f} | {(some < BAD).mean():.0%} |")
     if (bad := f1 < BAD).any():
+        sure = confidence >= 0.9
+        print(f"\n{sure.mean():.1%} of all pages have 0.9 or more, and {sure[bad].mean():.1%} of those under {BAD}.")
         doubted = confidence <= np.quantile(confidence, 0.2)
-        print(f"\nThe least confident fifth holds {(bad & doubted).sum()} of the {bad.sum()} pages under {BAD}.")
+        print(f"The least confident fifth holds {(bad & doubted).sum()} of the {bad.sum()} pages under {BAD}.")
 
 
 def print_kinds(corpora: dict[str, list[Entry]], records: dict[Entry, dict[str, Record]]) -> None:
@@ -171,8 +188,7 @@ def died(page: object) -> NoReturn:
 
 
 def train_models(work: Work, examples: list[Example | None], arguments: argparse.Namespace) -> None:
-    folds = assign_folds([one.site if one else "" for one in examples], arguments.folds)
-    work.folds.write_text(json.dumps(folds))
+    folds = json.loads(work.folds.read_text())
 
     def train_without(fold: int | None) -> None:
         others = [one for one, own in zip(examples, folds, strict=True) if one and own != fold]
@@ -182,8 +198,9 @@ def train_models(work: Work, examples: list[Example | None], arguments: argparse
         list(threads.map(train_without, [*([None] if arguments.model else []), *range(arguments.folds)]))
 
 
-def train_kind_models(work: Work, examples: list[KindExample | None]) -> None:
-    folds = json.loads(work.folds.read_text())
+def train_kind_models(work: Work, examples: list[KindExample | None], count: int) -> None:
+    folds = assign_folds([one.site if one else "" for one in examples], count)
+    work.folds.write_text(json.dumps(folds))
     for fold in sorted(set(folds)):
         others = [one for one, own in zip(examples, folds, strict=True) if one and own != fold]
         train_kinds(others).save(work.kinds_model(fold))
@@ -198,10 +215,12 @@ def main() -> None:
     parser.add_argument("--browser", action="store_true", help="also render the pages, and score those")
     parser.add_argument("--no-peers", action="store_true")
     parser.add_argument("--keep-models", action="store_true", help="use those of the last run on the same corpora")
+    parser.add_argument("--keep-kinds", action="store_true", help="keep only the classifiers of the kind of page")
     parser.add_argument("--only-auto", action="store_true")
     parser.add_argument("--model", type=Path, help="takes a model that is trained on all the sites")
     arguments = parser.parse_args()
     work = Work(arguments.work)
+    work.folder.mkdir(parents=True, exist_ok=True)
     corpora = {
         folder.name: [one for one in Workspace(folder).entries.values() if one.truth or has_phrases(one)]
         for folder in sorted(arguments.corpora)
@@ -212,16 +231,17 @@ def main() -> None:
     if arguments.only_auto:
         extractors = {name: settings for name, settings in extractors.items() if settings.method == "auto"}
     with WorkerPool(arguments.jobs) as workers:
+        if not (arguments.keep_models or arguments.keep_kinds):
+            train_kind_models(work, list(workers.map(work.kind_example, entries, died)), arguments.folds)
+        pages = list(zip(entries, json.loads(work.folds.read_text()), strict=True))
         if not arguments.keep_models:
-            train_models(work, list(workers.map(work.example, entries, died)), arguments)
-        if not (arguments.keep_models and work.kinds_model(0).exists()):
-            train_kind_models(work, list(workers.map(work.kind_example, entries, died)))
-        folds = json.loads(work.folds.read_text())
+            train_models(work, list(workers.map(work.example, pages, died)), arguments)
         job = partial(work.records, extractors)
-        records = dict(zip(entries, workers.map(job, zip(entries, folds, strict=True), died), strict=True))
+        records = dict(zip(entries, workers.map(job, pages, died), strict=True))
     for name in records[entries[0]]:
         (work.folder / f"{name}.jsonl").write_text("".join(json.dumps(one[name]) + "\n" for one in records.values()))
     print_table(corpora, records)
+    print_bodies_by_kind(records)
     print_confidence(records)
     print_kinds(corpora, records)
     if arguments.browser:
