@@ -3,10 +3,9 @@
     python benchmarks/accuracy.py CORPUS... --work FOLDER
 
 `auto` is cross-validated over all the folders at once: each page is extracted by a model that was trained from
-scratch without that page's site. So is the kind of page. The shipped models are never used.
-No page is given its address. Without --browser,
-only what needs no browser is scored. The peers need the `peers` extra. With --model, the same examples also train a
-model on all the sites, as `blocklens train` does.
+scratch without that page's site. So is the kind of page. The shipped models are never used, and no page is given its
+address. Without --browser, only what needs no browser is scored. The peers need the `peers` extra. With --model, the
+same examples also train a model on all the sites.
 """
 
 import argparse
