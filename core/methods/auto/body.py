@@ -70,7 +70,7 @@ def _find_body(context: Context) -> Finding:
     decision = _decide(scored, shifts_by_posts(page, context.result(POSTS), context), context)
     texts = page.text_nodes[decision.kept[page.paragraph_of(page.text_nodes)]]
     nodes = np.sort(np.concatenate([texts, pictures_among(page, outline, decision.kept)]))
-    sure = confidence(scored.model.calibration, decision.scores, decision.kept, outline.sizes, scored.description.kinds)
+    sure = confidence(scored.model.calibration, scored.scores, decision.kept, outline.sizes, scored.description.kinds)
     steps = _steps(page, decision) if context.is_traced else []
     leeway = _leeway(decision, is_thread=context.result(POSTS).is_thread)
     return ScoredBody(nodes, steps, confidence=sure, leeway=leeway, page=page, scored=scored, decision=decision)

@@ -9,8 +9,6 @@ from numpy.typing import NDArray
 from blocklens.core.base.nodes import Nodes, no_nodes
 from blocklens.core.base.setting import Setting, Values
 from blocklens.core.base.trace import Finding, Span, Step, Test, Verdict
-from blocklens.core.methods.auto import settings as of_auto
-from blocklens.core.methods.policy import by_kind
 from blocklens.core.methods.policy.mark import Landmarks, Marked
 from blocklens.core.methods.policy.table import AFTER_KEYWORDS, TABLE, Action, Row, Switch
 from blocklens.core.methods.regions.keywords import Keywords
@@ -22,15 +20,6 @@ from blocklens.core.stage import Context, Stage
 Kept = NDArray[np.bool_]
 _SHORTEST_ARTICLE = 200
 """It is in bytes."""
-_BY_KIND = [
-    Row(by_kind.teaser_of_paid_article, Action.ADD, True, False),
-    Row(by_kind.paywall_offer, Action.CUT, True, False),
-    Row(by_kind.around_paid_article, Action.CUT, True, False),
-    Row(by_kind.link_to_next_page, Action.CUT, True, False),
-    Row(by_kind.around_script_data, Action.CUT, True, False),
-    Row(by_kind.around_declared_article, Action.CUT, of_auto.DECLARED_BODY, False),
-    Row(by_kind.error_or_wall, Action.CUT, of_auto.ERRORS_AND_WALLS, False),
-]
 
 
 @dataclass(frozen=True)
@@ -47,7 +36,7 @@ class Policy:
             return Landmarks(context.page, title, running_text, context.result(POSTS))
 
         landmarks = Stage("the marks", gather, uses=[self.title, self.running_text, POSTS])
-        return self._stage([*TABLE, *_BY_KIND], body, landmarks, signals=[self.running_text])
+        return self._stage(TABLE, body, landmarks, signals=[self.running_text])
 
     def after_keywords(self, body: Stage[Finding], keywords: Stage[Keywords]) -> Stage[Finding]:
         def gather(context: Context) -> Landmarks:

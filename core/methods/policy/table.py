@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from blocklens.core.base.setting import Setting
 from blocklens.core.methods.auto import settings as of_auto
-from blocklens.core.methods.policy import copies, outside_body, products, settings, with_body
+from blocklens.core.methods.policy import by_kind, copies, outside_body, products, settings, with_body
 from blocklens.core.methods.policy.mark import Mark
 
 
@@ -69,6 +69,13 @@ TABLE = [
     Row(outside_body.control, Action.CUT, settings.CONTROLS, settings.CONTROLS),
     Row(outside_body.edit_link, Action.CUT, settings.CONTROLS, settings.CONTROLS),
     Row(outside_body.title, Action.CUT, ALWAYS, settings.TITLE),
+    Row(by_kind.teaser_of_paid_article, Action.ADD, ALWAYS, NEVER),
+    Row(by_kind.paywall_offer, Action.CUT, ALWAYS, NEVER),
+    Row(by_kind.around_paid_article, Action.CUT, ALWAYS, NEVER),
+    Row(by_kind.link_to_next_page, Action.CUT, ALWAYS, NEVER),
+    Row(by_kind.around_script_data, Action.CUT, ALWAYS, NEVER),
+    Row(by_kind.around_declared_article, Action.CUT, of_auto.DECLARED_BODY, NEVER),
+    Row(by_kind.error_or_wall, Action.CUT, of_auto.ERRORS_AND_WALLS, NEVER),
 ]
 AFTER_KEYWORDS = [
     Row(outside_body.keyword_list, Action.CUT, of_auto.SKIP_KEYWORDS, settings.KEYWORDS),
