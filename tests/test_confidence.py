@@ -1,4 +1,4 @@
-"""The confidence is learnt from errors, and listings have an expert of their own."""
+"""The confidence is learnt from errors."""
 
 import gzip
 import json
@@ -44,26 +44,16 @@ def test_an_empty_body_has_no_confidence(article):
     assert extract(article, settings=Settings({"auto.min_score": 1, "auto.best_effort": False})).confidence == 0
 
 
-def test_a_few_pages_train_one_expert_and_no_calibration(examples):
-    model = training.train(examples)
-    assert (model.for_listings, model.calibration) == (None, ())
+def test_a_few_pages_teach_no_calibration(examples):
+    assert training.train(examples).calibration == ()
 
 
-def test_enough_pages_train_both_and_they_are_stored(examples, monkeypatch, tmp_path):
-    monkeypatch.setattr(training, "_FEWEST_LISTING_SITES", 3)
+def test_enough_pages_do_and_it_is_stored(examples, monkeypatch, tmp_path):
     monkeypatch.setattr(training, "_FEWEST_TO_CALIBRATE", 3)
-    articles = [as_kind(one, "article") for one in examples if one.description]
-    # On these made-up listings, the truth is all that the articles leave out.
-    listings = [replace(as_kind(one, "listing"), labels=1 - one.labels) for one in articles]
-    trained = training.train(articles + listings)
+    trained = training.train(examples)
     trained.save(tmp_path / "a.model")
-    model = load_model(str(tmp_path / "a.model"))
-    assert model.calibration == trained.calibration != ()
-    assert model.expert_for(articles[0].description) is model.general
-    assert model.expert_for(listings[0].description) is model.for_listings
-    scores = np.concatenate([model.score(one.description)[1] for one in listings])
-    is_body = np.concatenate([one.labels for one in listings]) > 0.5
-    assert scores[is_body].mean() > scores[~is_body].mean() + 0.2
+    assert trained.calibration
+    assert load_model(str(tmp_path / "a.model")).calibration == trained.calibration
 
 
 def test_a_damaged_calibration_is_refused(tmp_path):

@@ -1,4 +1,4 @@
-"""Text that a page has twice, and what stands around a product."""
+"""Text that a page has twice, and the reviews of a product."""
 
 import pytest
 from stories import BEFORE, story
@@ -65,8 +65,8 @@ def product(below):
     )
 
 
-@pytest.mark.parametrize("names", ["customer-reviews", "productReviews", "kunden bewertungen", "upsell"])
-def test_what_stands_around_a_product_is_left_out(names):
+@pytest.mark.parametrize("names", ["customer-reviews", "productReviews", "kunden bewertungen"])
+def test_the_reviews_of_a_product_are_left_out(names):
     result = extract(parse("page.html", html=product(f"<div class='{names}'><p>{OPINION}</p></div>")), "auto")
     assert result.page_kind == "product"
     assert ABOUT in result.body

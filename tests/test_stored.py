@@ -66,7 +66,7 @@ def test_the_snapshot_and_the_model_still_extract(stored):
     assert (result.settings.model, result.method, result.body) == (str(stored / "small.model"), "auto", BODY)
 
 
-@pytest.mark.parametrize("version", ["2", "3"])
+@pytest.mark.parametrize("version", ["2", "3", "4"])
 def test_a_later_model_extracts_with_a_browser_and_without(version):
     folder, model = Path(__file__).parent / "stored" / "2", Path(__file__).parent / "stored" / version / "small.model"
     for name in ("rendered", "parsed"):

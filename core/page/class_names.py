@@ -57,9 +57,8 @@ VERSE = re.compile("(?<![a-z])(?:poem|poetry|verse|lyric|stanza)")
 EDIT_LINK = re.compile(r"editsection|secedit|edit[-_](?:section|icon|link|lemma|btn|button)|section[-_]edit")
 NAVIGATION_BOX = re.compile(r"(?<!\S)navbox(?!\S)")
 
-# Around a product.
+# Shops.
 REVIEWS = _whole(r"reviews?|feedback|testimonials?|bewertungen|avis")
-OTHER_PRODUCTS = _whole(r"related|recommend\w*|upsells?|cross-?sells?|similar")
 
 # Code.
 CODE_LINE = re.compile(r"(?<!\S)(\w+[-_])*(code)?line(?!\S)", re.IGNORECASE)

@@ -2,7 +2,7 @@
 
 1. `features` describes each paragraph: its text, place and markup. It reads nothing that only a browser knows.
 2. `lexicon` adds what its words, and the names of the elements around it, have meant on other sites.
-3. The `model` scores it with a `predictor`, which is a forest and a `network`. Listings and products have their own.
+3. The `model` scores it with a `predictor`, which is a forest and a `network`.
 4. `body` applies the thresholds, which never rerun the model. `reasons` explains a score; `confidence` rates a body.
 5. `title` ranks the shown and declared headlines. `keywords` takes the list that the others bear out best.
 

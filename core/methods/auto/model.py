@@ -20,45 +20,22 @@ from blocklens.core.methods.auto.outline import Column, Columns
 from blocklens.core.methods.auto.predictor import Predictor, chances, log_odds, read_predictor
 
 FORMAT_VERSION = 4
-_SURE_OF_KIND = 0.6
 
 
 def site_hash(site: str) -> int:
     return zlib.crc32(site.removeprefix("www.").encode(errors="replace"))
 
 
-def chance_of_listing_or_product(description: Description) -> float:
-    return description.kinds["listing"] + description.kinds["product"]
-
-
-def is_listing_or_product(description: Description) -> bool:
-    return chance_of_listing_or_product(description) >= _SURE_OF_KIND
-
-
-@dataclass(frozen=True, eq=False)
-class Expert:
-    """This scores the paragraphs of some kinds of page, by what words have meant on such pages."""
-
-    table: lexicon.Table
-    predictor: Predictor
-
-    def stored(self) -> dict[str, object]:
-        known = np.flatnonzero(self.table.any(axis=1))
-        thousandths = np.rint(self.table[known] * 1000).astype(int)
-        return {"hashes": known.tolist(), "thousandths": thousandths.tolist(), "first": self.predictor.stored()}
-
-
 @dataclass(frozen=True, eq=False)
 class Model:
-    general: Expert
+    table: lexicon.Table
+    first: Predictor
     title: Predictor | None
     """This is None where the training pages had too few titles to learn from."""
     corrections: tuple[Predictor, ...] = ()
     """These come from training further. Each adds to the log-odds."""
     sites: frozenset[int] = frozenset()
     """These are hashes of the sites that it learned from, and of those pages' fingerprints."""
-    for_listings: Expert | None = None
-    """This scores listings and products, where links and prices are content. It needs enough such pages to learn."""
     calibration: tuple[float, ...] = ()
     """These are the weights of `confidence.SIGNS`, where there were enough pages to learn them."""
     second: Predictor | None = None
@@ -70,7 +47,7 @@ class Model:
         return site_hash(site) in self.sites
 
     def reads(self, column: str) -> bool:
-        return column in self.general.predictor.names
+        return column in self.first.names
 
     @property
     def needs_layout(self) -> bool:
@@ -84,18 +61,14 @@ class Model:
             )
         return self.for_rendered if is_rendered and self.for_rendered else self
 
-    def expert_for(self, description: Description) -> Expert:
-        return self.for_listings if self.for_listings and is_listing_or_product(description) else self.general
-
     def score(self, description: Description) -> tuple[Columns, Column]:
         """Returns every column, and each paragraph's score."""
-        expert = self.expert_for(description)
-        columns = description.columns_from(expert.table)
-        columns["first"] = expert.predictor.predict(columns)
+        columns = description.columns_from(self.table)
+        columns["first"] = self.first.predict(columns)
         if self.second is None:
             return columns, self._corrected(columns["first"], columns)
         columns |= second_pass.columns(description, columns["first"])
-        second = second_pass.scores(expert.predictor, self.second, columns)
+        second = second_pass.scores(self.first, self.second, columns)
         return columns, second_pass.blend(self._corrected(columns["first"], columns), self._corrected(second, columns))
 
     def correction(self, columns: Columns, rows: slice = slice(None)) -> Column:
@@ -106,11 +79,13 @@ class Model:
         return chances(log_odds(scores) + self.correction(columns)) if self.corrections else scores
 
     def save(self, path: str | PathLike[str]) -> None:
+        known = np.flatnonzero(self.table.any(axis=1))
         data = {
             "version": FORMAT_VERSION,
             "sites": sorted(self.sites),
-            **self.general.stored(),
-            "listings": self.for_listings and self.for_listings.stored(),
+            "hashes": known.tolist(),
+            "thousandths": np.rint(self.table[known] * 1000).astype(int).tolist(),
+            "first": self.first.stored(),
             "calibration": self.calibration,
             "second": self.second and self.second.stored(),
             "title": self.title and self.title.stored(),
@@ -142,16 +117,11 @@ def _read(file: Path, _modified: int) -> Model:
 
 
 def _model_from(data: dict[str, Any], sites: frozenset[int]) -> Model:
+    table = np.zeros((lexicon.BUCKETS, 2), dtype=np.float32)
+    table[data["hashes"]] = np.reshape(data["thousandths"], (-1, 2)) / 1000
     title, second = (data[name] and read_predictor(data[name]) for name in ("title", "second"))
     corrections = tuple(map(read_predictor, data["corrections"]))
-    for_listings = _expert_from(data["listings"]) if data.get("listings") else None
     calibration = tuple(map(float, data.get("calibration", ())))
     if len(calibration) not in (0, len(confidence.SIGNS)):
         raise ValueError
-    return Model(_expert_from(data), title, corrections, sites, for_listings, calibration, second)
-
-
-def _expert_from(data: dict[str, Any]) -> Expert:
-    table = np.zeros((lexicon.BUCKETS, 2), dtype=np.float32)
-    table[data["hashes"]] = np.reshape(data["thousandths"], (-1, 2)) / 1000
-    return Expert(table, read_predictor(data["first"]))
+    return Model(table, read_predictor(data["first"]), title, corrections, sites, calibration, second)

@@ -97,8 +97,7 @@ _PULLS = {
 def reasons(page: Page, scored: ScoredPage, paragraph: int, *, is_kept: bool) -> list[str]:
     row = {name: float(column[paragraph]) for name, column in scored.columns.items()}
     weights: dict[str, float] = defaultdict(float)
-    expert = scored.model.expert_for(scored.description)
-    for name, weight in expert.predictor.contributions(scored.columns, paragraph).items():
+    for name, weight in scored.model.first.contributions(scored.columns, paragraph).items():
         weights[re.split(r"[_\d]", name)[0]] += weight
     weights["further"] = scored.model.correction(scored.columns, slice(paragraph, paragraph + 1)).sum()
     if scored.model.second:
@@ -130,8 +129,7 @@ def _telling_name(page: Page, scored: ScoredPage, paragraph: int, sign: int) -> 
         around = around[2 * outline.sum_of_paragraphs(mass, around) < mass.sum()]
     for node in around.tolist():
         words |= lexicon.name_hashes(lexicon.names_of(page, node))
-    table = scored.model.expert_for(scored.description).table
-    pulls = {word: sign * float(table[key].sum()) for key, word in words.items() if len(word) > 2}
+    pulls = {word: sign * float(scored.model.table[key].sum()) for key, word in words.items() if len(word) > 2}
     strongest = max(pulls, key=pulls.__getitem__, default="")
     return f"An element around it has “{strongest[:20]}” in its name" if pulls.get(strongest, 0) > 0.05 else ""
 

@@ -52,7 +52,7 @@ FOOTER = SECTION.switch(
 LATER_ARTICLES = SECTION.switch(
     "skip_later_articles",
     True,
-    "Leave out other articles or products, and teasers for them, that follow the page's own.",
+    "Leave out other articles, and teasers for them, that follow the page's own.",
     title="Leave out later articles",
 )
 LINK_BOXES = SECTION.switch(

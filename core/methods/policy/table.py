@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from blocklens.core.base.setting import Setting
 from blocklens.core.methods.auto import settings as of_auto
-from blocklens.core.methods.policy import by_kind, copies, outside_body, products, settings, with_body
+from blocklens.core.methods.policy import by_kind, copies, outside_body, reviews, settings, with_body
 from blocklens.core.methods.policy.mark import Mark
 
 
@@ -51,8 +51,7 @@ TABLE = [
     Row(copies.repeated_fold, Action.CUT, settings.FOLDS, settings.FOLDS),
     Row(copies.start_of_fold, Action.CUT, settings.FOLDS, settings.FOLDS),
     Row(copies.second_copy, Action.CUT, settings.COPIES, settings.COPIES),
-    Row(products.customer_reviews, Action.CUT_FROM_ARTICLE, of_auto.COMMENTS, NEVER),
-    Row(products.other_products, Action.CUT_FROM_ARTICLE, of_auto.LATER_ARTICLES, NEVER),
+    Row(reviews.customer_reviews, Action.CUT_FROM_ARTICLE, of_auto.COMMENTS, NEVER),
     Row(with_body.code, Action.ADD, settings.CODE, settings.CODE),
     Row(with_body.data_table, Action.COMPLETE, settings.TABLES, settings.TABLES),
     Row(with_body.formula, Action.ADD, settings.FORMULAS, settings.FORMULAS),
