@@ -19,7 +19,7 @@ from blocklens.core.pipeline.engine import Engine
 def test_auto_is_the_default_and_its_model_is_small_plain_data(article):
     assert extract(article).method == "auto"
     assert resources.MODEL.stat().st_size < 5_000_000
-    assert json.loads(gzip.decompress(resources.MODEL.read_bytes()))["version"] == 3
+    assert json.loads(gzip.decompress(resources.MODEL.read_bytes()))["version"] == 4
 
 
 def test_no_setting_reruns_the_model(article, monkeypatch):
@@ -71,7 +71,7 @@ def test_the_window_explains_a_score_and_turns_it(make_window, qtbot):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [(None, "no model at"), (b"\x80\x04pickle", "not a readable"), (gzip.compress(b'{"version": 4}'), "newer")],
+    [(None, "no model at"), (b"\x80\x04pickle", "not a readable"), (gzip.compress(b'{"version": 5}'), "newer")],
 )
 def test_a_wrong_model_is_refused(article, tmp_path, content, message):
     if content:
