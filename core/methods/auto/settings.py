@@ -13,7 +13,7 @@ MIN_SCORE = SECTION.share(
 BEST_EFFORT = SECTION.switch(
     "best_effort",
     True,
-    "Lower the score needed where the model is unsure of the page, so that more text is taken.",
+    "Lower the score needed where the model is unsure of the page. A nearly empty listing also gets its main links.",
     title="Lower the score needed on unsure pages",
 )
 ERRORS_AND_WALLS = SECTION.switch(

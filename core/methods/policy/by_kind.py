@@ -1,6 +1,8 @@
 """The marks on a page that has no content, or shows only a part of it."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
@@ -11,6 +13,30 @@ from blocklens.core.kinds.paywall import find_paywall
 from blocklens.core.kinds.stage import NOUNS
 from blocklens.core.kinds.unshown import declared_article, is_in_script_data
 from blocklens.core.methods.policy.mark import Landmarks, Marked, inside
+from blocklens.core.page.class_names import first_class
+from blocklens.core.page.page import Paragraph
+
+_FEWEST_ENTRIES = 5
+_SHORTEST_ENTRY = 15
+"""It is in bytes. A shorter link is a button or a name."""
+_LEVELS_ALIKE = 4
+
+
+def entries_of_listing(on: Landmarks) -> Iterator[Marked]:
+    """A bare list of headlines reads like a menu to the model. The entries are the largest set of like links."""
+    page, snapshot = on.page, on.page.snapshot
+    if page.once(guess_kind).kind != "listing":
+        return
+    is_own, start = page.once(own_nodes), on.title[0] if len(on.title) else 0
+    alike = defaultdict[tuple[str, ...], list[Paragraph]](list)
+    for line in page.paragraphs:
+        if line.nodes[0] > start and is_own[line.nodes[0]] and line.size >= max(_SHORTEST_ENTRY, 2 * line.prose):
+            around = islice(snapshot.ancestors(line.nodes[0]), _LEVELS_ALIKE)
+            markup = (f"{snapshot.tags[node]}.{first_class(snapshot.attribute(node, 'class'))}" for node in around)
+            alike[tuple(markup)].append(line)
+    if lists := [lines for lines in alike.values() if len(lines) >= _FEWEST_ENTRIES]:
+        entries = max(lists, key=lambda lines: sum(line.size for line in lines))
+        yield Marked([node for line in entries for node in line.nodes], "it is one of the entries that the page lists.")
 
 
 def error_or_wall(on: Landmarks) -> Iterator[Marked]:

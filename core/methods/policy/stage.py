@@ -18,8 +18,9 @@ from blocklens.core.signals.running_text import RunningText
 from blocklens.core.stage import Context, Stage
 
 Kept = NDArray[np.bool_]
+# These are in bytes.
 _SHORTEST_ARTICLE = 200
-"""It is in bytes."""
+_SHORTEST_LISTING = 300
 
 
 @dataclass(frozen=True)
@@ -87,11 +88,13 @@ def _apply_row(row: Row, switch: Switch, landmarks: Landmarks, kept: Kept, conte
     if row.action == Action.CUT_FROM_ARTICLE and _size_without(page, kept, places) < _SHORTEST_ARTICLE:
         return
     body_size = page.sizes[kept].sum()
+    if row.action == Action.ADD_IF_EMPTY and body_size >= _SHORTEST_LISTING:
+        return
     for place in places:
         if not _may_act(row.action, place, is_kept):
             continue
         nodes = np.array(place.nodes, dtype=np.intp)
-        adds = row.action in (Action.ADD, Action.COMPLETE)
+        adds = row.action in (Action.ADD, Action.ADD_IF_EMPTY, Action.COMPLETE)
         if row.action == Action.MAJORITY:
             adds = _has_most_of(page, kept, place)
         changed = nodes[~kept[nodes] & (page.sizes[nodes] > 0)] if adds else nodes[kept[nodes]]
@@ -112,7 +115,7 @@ def _apply_row(row: Row, switch: Switch, landmarks: Landmarks, kept: Kept, conte
 
 def _may_act(action: Action, place: Marked, is_kept: bytes) -> bool:
     """Most places lie outside the body, so this test is quick. `is_kept` has a byte for each node."""
-    touches_body = action == Action.ADD or _has_any(is_kept, place.nodes)
+    touches_body = action in (Action.ADD, Action.ADD_IF_EMPTY) or _has_any(is_kept, place.nodes)
     return touches_body and all(_has_any(is_kept, some) for some in place.needs)
 
 

@@ -16,6 +16,8 @@ class Action(Enum):
     CUT_IF_SMALL = auto()
     """Cut it only where it is under half the size of the body."""
     ADD = auto()
+    ADD_IF_EMPTY = auto()
+    """Add it only where the body has no more than a line or two."""
     COMPLETE = auto()
     """Add it only where the body has most of it already."""
     MAJORITY = auto()
@@ -68,6 +70,7 @@ TABLE = [
     Row(outside_body.control, Action.CUT, settings.CONTROLS, settings.CONTROLS),
     Row(outside_body.edit_link, Action.CUT, settings.CONTROLS, settings.CONTROLS),
     Row(outside_body.title, Action.CUT, ALWAYS, settings.TITLE),
+    Row(by_kind.entries_of_listing, Action.ADD_IF_EMPTY, of_auto.BEST_EFFORT, NEVER),
     Row(by_kind.teaser_of_paid_article, Action.ADD, ALWAYS, NEVER),
     Row(by_kind.paywall_offer, Action.CUT, ALWAYS, NEVER),
     Row(by_kind.around_paid_article, Action.CUT, ALWAYS, NEVER),
