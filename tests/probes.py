@@ -92,6 +92,10 @@ PROBES = {
         "",
     ),
     "a banner": (f"<svg width=1366 height=300></svg><main style='margin-top:150px'>{H1}{STORY}</main>", TITLE),
+    "a wiki's box inside the story": (
+        f"<main>{H1}{paragraphs(3)}<p class='wide navbox'>See the others. {WORDS}</p>{paragraphs(3)}</main>",
+        TITLE,
+    ),
     "lines that end in br": (f"<p>Home</p><div>{H1}{WORDS}<br>{WORDS}<br>The end.</div>", TITLE),
     "a notice over the story": (
         f"{H1}<div>{paragraphs(3)}<div style='position:fixed;bottom:0'>Please agree.</div>{paragraphs(3)}</div>",
