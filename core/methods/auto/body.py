@@ -42,13 +42,13 @@ class ScoredBody(Finding):
         """The steps tell of runs of paragraphs. This gives the reasons for one."""
         decision = self.decision
         if not self.page.flow.pieces[node]:
-            return Step("pictures", Verdict.NOTED, None, "a picture goes with the text around it.")
+            return Step("pictures", Verdict.NOTED, None, "a picture is taken only if the text around it is.")
         at = self.page.flow.paragraphs[node] - 1
         score, is_kept = float(decision.scores[at]), bool(decision.kept[at])
         sentence = _against_needed(score, decision.needed)
         if shift := decision.shifts[at]:
-            change = "more for being in a post" if shift > 0 else "less for standing outside a thread's posts"
-            sentence += f" That is with {percent(abs(shift))} {change}."
+            change = "bonus for being in a post" if shift > 0 else "penalty for being outside the thread's posts"
+            sentence += f" That includes a {percent(abs(shift))} {change}."
         lines = [sentence, *reasons(self.page, self.scored, at, is_kept=is_kept)]
         verdict = Verdict.TAKEN if is_kept else Verdict.REFUSED
         return Step("threshold", verdict, None, "\n".join(lines), Test(MIN_SCORE, score, decision.needed))
@@ -109,7 +109,8 @@ def _steps(page: Page, decision: Decision) -> list[Step]:
     paragraphs, needed = page.paragraphs, decision.needed
     steps = [Step("scores", Verdict.NOTED, None, f"the model has scored {len(paragraphs):,} paragraphs.")]
     if needed < decision.asked:
-        sentence = f"on this page the score needed falls from {percent(decision.asked)} to {percent(needed)}."
+        fall = f"from {percent(decision.asked)} to {percent(needed)}"
+        sentence = f"the model is not fully sure of this page, so the score needed falls {fall}."
         steps.append(Step("scores", Verdict.NOTED, None, sentence, Test.switched_on(BEST_EFFORT)))
     edges = [0, *(np.flatnonzero(np.diff(decision.kept)) + 1).tolist(), len(paragraphs)]
     for start, stop in pairwise(edges):

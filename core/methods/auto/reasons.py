@@ -30,14 +30,14 @@ def _methods(row: _Row) -> str:
 
 def _running(row: _Row) -> str:
     if row["running"]:
-        return "It is of the same kind as the page's main paragraphs"
+        return "It has the same tags and classes as the page's main paragraphs"
     place = "before" if row["running_start"] < 0 else "after" if row["running_end"] > 0 else "among"
     return f"It lies {place} the page's main paragraphs"
 
 
 def _title(row: _Row) -> str:
     if math.isnan(offset := row["title_offset"]):
-        return "No title shows where the article starts"
+        return "The page has no title to show where the article starts"
     return f"It is {counted(round(abs(offset)), 'paragraph')} {'before' if offset < 0 else 'after'} the title"
 
 
@@ -45,14 +45,14 @@ def _post(row: _Row) -> str:
     if row["post_message"]:
         return "It is the message of a thread's post" if row["post_message"] > 0 else "It is the message of a comment"
     if row["post_between"]:
-        return "It stands between the messages of a discussion"
+        return "It is between two posts or comments"
     return "It is among or below the comments" if row["post_passed"] else ""
 
 
 def _inside(row: _Row) -> str:
     names = [name for name in row if name.startswith("inside_") and row[name] and name not in _NO_TAGS]
     tags = [_IN_WORDS.get(name, f"<{name.removeprefix('inside_')}>") for name in names[:3]]
-    return f"It is inside {' and '.join(tags)}" if tags else "It is in no element such as <article> or <nav>"
+    return f"It is inside {' and '.join(tags)}" if tags else "It is not inside <article>, <nav> or the like"
 
 
 _FACTS: dict[str, Callable[[_Row], str]] = {
@@ -76,9 +76,9 @@ _FACTS: dict[str, Callable[[_Row], str]] = {
         f"It is on the page {row['repeats']:.0f} times" if row["repeats"] > 1 else "It is on the page only once"
     ),
     "item": lambda row: (
-        f"It is in one of {row['item_twins']:,.0f} items that are made alike"
+        f"It is in one of {row['item_twins']:,.0f} similar items"
         if row["item_twins"] > 0
-        else "It is in no list of items that are made alike"
+        else "It is not in a list of similar items"
     ),
     "post": _post,
     "picture": lambda row: f"It {'comes' if row['picture_before'] else 'does not come'} straight after a picture",
@@ -86,7 +86,7 @@ _FACTS: dict[str, Callable[[_Row], str]] = {
 # Each of these topics has one sentence for a pull towards the body, and one for a pull away from it.
 _PULLS = {
     "first": ("The text around it scores high", "The text around it scores low"),
-    "further": ("Your labels took such text", "Your labels left such text out"),
+    "further": ("Your labels include similar text", "Your labels leave similar text out"),
     "neighbours": ("The text around it reads like content", "The text around it does not read like content"),
     "text": ("It is punctuated like prose", "It is not punctuated like prose"),
     "words": ("Its words are usual in a page's content", "Its words are more usual outside a page's content"),

@@ -107,7 +107,7 @@ def fixed_layer(on: Landmarks) -> Iterator[Marked]:
     fixed_styles = [number for number, style in enumerate(snapshot.styles) if style.position == "fixed"]
     for node in np.flatnonzero(np.isin(snapshot.style_ids, fixed_styles)).tolist() if fixed_styles else ():
         if snapshot.ends[node] > node + 1 and not _holds_the_article(on, node):
-            yield Marked(inside(on.page, node), "it is fixed over the page.")
+            yield Marked(inside(on.page, node), "it is a dialog or a bar that floats over the page.")
 
 
 def caption(on: Landmarks) -> Iterator[Marked]:
