@@ -34,7 +34,7 @@ from blocklens.core.pipeline.settings import Settings
 from blocklens.core.workspace import exports
 from blocklens.core.workspace.adding import add_pages
 from blocklens.core.workspace.entry import Entry, note_on_disputes
-from blocklens.core.workspace.folder import Workspace, create_workspace, is_workspace
+from blocklens.core.workspace.folder import Workspace, create_workspace
 from blocklens.core.workspace.snapshots import SnapshotCache
 
 Goal = Annotated[
@@ -55,7 +55,6 @@ def add(
 ) -> int:
     """Save copies of pages in a workspace. The workspace is created if it does not exist."""
     loading = reading.loading(inputs)
-    is_new = not is_workspace(folder)
     create_workspace(folder)
     workspace = Workspace(folder)
     loading = loading.under(workspace.settings())
@@ -64,7 +63,7 @@ def add(
     failed = False
     with worker_pool(processes) as workers, progress_bar("Pages") as progress:
         pages = list_inputs(inputs, tell=lambda sentence: print_messages([sentence]))
-        outcomes = add_pages(folder, pages, partial(freeze, loading=loading), workers, is_new=is_new)
+        outcomes = add_pages(folder, pages, partial(freeze, loading=loading), workers)
         for done, added in enumerate(outcomes, 1):
             print_messages([added.message])
             failed |= not added.id

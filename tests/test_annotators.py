@@ -204,8 +204,8 @@ def test_two_peoples_work_on_the_same_pages_merges_in_git(folder, tmp_path):
     commit(folder)
     git(tmp_path, "clone", str(folder), "clone")
     places = {"Ann Lee": folder, "王/小明": tmp_path / "clone"}
-    Workspace(folder).set_blind(True)
     for name, place in places.items():
+        Workspace(place).set_blind(True)
         same = store(place, Frozen("news.html", ".html", ARTICLE.read_bytes() + b" ")).id
         own = store(place, Frozen("index.html", ".html", f"<p>Added by {name}".encode())).id
         for page in ("article", same, own):
@@ -232,5 +232,7 @@ def test_two_peoples_work_on_the_same_pages_merges_in_git(folder, tmp_path):
 
 def test_a_page_that_is_there_already_is_not_added_again_under_git(folder):
     (folder / ".git").mkdir()
+    assert store(folder, Frozen("alone.html", ".html", b"alone")).id == "alone"
+    Workspace(folder).set_blind(True)
     assert store(folder, Frozen("article.html", ".html", ARTICLE.read_bytes())).id == "article"
     assert store(folder, Frozen("a.html", ".html", b"a")).id == store(folder, Frozen("a.html", ".html", b"a")).id

@@ -87,6 +87,15 @@ def test_a_page_that_finds_no_room_is_read_each_time(crawled, monkeypatch):
     assert reader.measured == 2
 
 
+def test_a_full_file_of_replaced_pages_is_emptied_and_used_again(crawled, tmp_path, monkeypatch):
+    monkeypatch.setattr(engine_cache, "MOST_BYTES", 1)
+    reader = Reader()
+    reader.summary(crawled, Settings())
+    (tmp_path / "a.html").write_text("<title>Old weirs</title><h1>Old weirs</h1>")
+    assert [reader.summary(crawled, Settings(values)).title for values in CHANGES[:2]] == ["Old weirs"] * 2
+    assert reader.measured == 2
+
+
 def test_a_page_is_read_each_time_where_the_disk_is_full(crawled, monkeypatch):
     def fail(**_):
         raise OSError(errno.ENOSPC, "No space left on device")

@@ -41,7 +41,7 @@ FLAGS = {
     "settings": "",
 }
 FIELDS = """source url method title body keywords author date confidence origins blocks notes markdown
-    posts comments language site_name description canonical page_kind note_codes fields error"""
+    posts comments language site_name description canonical page_kind note_codes fields rule_matches error"""
 NOTE_CODES = """http-status cut-short revealed needs-scripts empty styles-missing damaged-text setting-ignored unfolded
     left-folded not-carried code-left-out rule-unmatched rule-not-applied unreadable extractor-failed no-prediction
     error-page wall paywalled continues declared-body in-script-data"""

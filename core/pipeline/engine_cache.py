@@ -69,6 +69,8 @@ class EngineCache:
                 result = engine.run(settings, with_blocks=with_blocks)
                 found = digest(result, version[0])
             basis = result.settings.chosen_method, with_blocks, *map(result.settings.by_name.get, BLOCKS.defaults)
+            if basis != old_basis and self.size >= MOST_BYTES / workers:
+                self._start_again_if_mostly_stale()
             # Pages come round in a cycle, where dropping the oldest would leave none to be used again.
             if basis != old_basis and self.size < MOST_BYTES / workers:
                 with_html = with_html or bool(result.settings.rules or result.outside)
@@ -96,6 +98,11 @@ class EngineCache:
     @cached_property
     def _file(self) -> IO[bytes]:
         return TemporaryFile(buffering=0)
+
+    def _start_again_if_mostly_stale(self) -> None:
+        """Each new method or model packs the pages again, and leaves their old bytes in the file."""
+        if 2 * sum(kept.size for kept in self._kept.values()) < self.size:
+            self._kept, self.size = {}, self._file.truncate(0)
 
     def _write(self, data: bytes) -> tuple[int, int]:
         """Return where the data starts, and its size. On a full disk nothing is kept, and the page is read again."""

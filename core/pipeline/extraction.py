@@ -47,8 +47,6 @@ class Extraction:
     def record(self) -> dict[str, Any]:
         """Returns the object that `blocklens extract` writes for the page."""
         record = {one.name: getattr(self, one.name) for one in dataclasses.fields(self) if one.name != "settings"}
-        if not self.rule_matches:
-            del record["rule_matches"]
         return record | {"error": None}
 
 

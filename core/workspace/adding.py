@@ -16,7 +16,8 @@ from blocklens.core.base.workers import WorkerPool
 from blocklens.core.inputs.folders import pages_in
 from blocklens.core.inputs.listing import Input
 from blocklens.core.inputs.source import is_url, without_endings
-from blocklens.core.workspace.label_files import paths_of_page
+from blocklens.core.workspace.folder import BLIND
+from blocklens.core.workspace.label_files import LABELS, label_folders, paths_of_page
 from blocklens.core.workspace.retiring import is_retired
 
 # This counts UTF-8 bytes, and is well short of what a file's name may have.
@@ -40,15 +41,9 @@ class Added:
 
 
 def add_pages(
-    folder: Path,
-    pages: Iterable[Input],
-    freeze: Callable[[Input], Frozen],
-    workers: WorkerPool,
-    *,
-    is_new: bool = False,
+    folder: Path, pages: Iterable[Input], freeze: Callable[[Input], Frozen], workers: WorkerPool
 ) -> Iterator[Added]:
-    """`is_new` says that the workspace has only just been made, so that nobody else has a copy of it."""
-    stored, job = _StoredPages(folder, may_be_shared=not is_new), partial(_frozen_or_error, freeze)
+    stored, job = _StoredPages(folder), partial(_frozen_or_error, freeze)
     for found in workers.map(job, pages, lambda page: f"{page.source} crashed the process that read it."):
         yield Added(message=found) if isinstance(found, str) else stored.add(found)
 
@@ -60,9 +55,9 @@ def store(folder: Path, frozen: Frozen) -> Added:
 class _StoredPages:
     """The folder is listed once, and each page in it is read at most once, however many are added."""
 
-    def __init__(self, folder: Path, *, may_be_shared: bool = True) -> None:
+    def __init__(self, folder: Path) -> None:
         self._folder, self._pages = folder, folder / "pages"
-        self._is_in_git = may_be_shared and any((one / ".git").exists() for one in self._pages.resolve().parents)
+        self._is_shared_by_git = _is_shared_by_git(folder)
         self._ids_by_content: dict[tuple[str, bytes], str] = {}
         self._numbers_taken: Counter[str] = Counter()
 
@@ -74,7 +69,7 @@ class _StoredPages:
             with FileLock(self._pages / ".lock"):
                 free = self._free_id(stem, frozen.ending)
                 same = self._ids_by_content.get((stem.casefold(), content))
-                if self._is_in_git and not same:
+                if self._is_shared_by_git and not same:
                     # Someone may add another page of this name to their own clone, and git could not merge the two.
                     stem = f"{stem}-{content.hex()[:6]}"
                     free = self._free_id(stem, frozen.ending)
@@ -104,6 +99,14 @@ class _StoredPages:
             elif not (paths_of_page(self._folder, wanted) or is_retired(self._folder, wanted)):
                 return wanted
             self._numbers_taken[stem.casefold()] = number
+
+
+def _is_shared_by_git(folder: Path) -> bool:
+    """A workspace is meant for several people once it is blind, or has the labels of two."""
+    annotators = [one for one in label_folders(folder) if one.parent.name == LABELS]
+    is_in_git = any((one / ".git").exists() for one in (folder / "pages").resolve().parents)
+    is_new = not any((folder / "pages").glob("[!.]*"))
+    return is_in_git and not is_new and ((folder / BLIND).exists() or len(annotators) > 1)
 
 
 def _stem(source: str) -> str:
