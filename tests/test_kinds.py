@@ -90,6 +90,12 @@ def test_an_article_about_an_error_is_no_error_page():
     assert kind_of(REAL["on-404"]) == "article"
 
 
+def test_components_named_cmp_are_no_consent_banner():
+    plea = "<noscript><div>Please enable JavaScript to view the site.</div></noscript>"
+    html = f"<title>Kettles</title>{plea}<div class=cmp-container><h1>Kettles</h1>{f'<p>{SENTENCE}' * 3}</div>"
+    assert SENTENCE in extract(snapshot_of(html)).body
+
+
 @pytest.mark.parametrize("html", ["<body></body>", "<div id=app></div><script></script>", in_site("Heron", "")])
 def test_an_empty_page_is_no_error(html):
     assert kind_of(f"<!doctype html>{html}") not in FAILURE_KINDS

@@ -82,6 +82,7 @@ NEXT_PAGES = {
     "a folder": (f"{ADDRESS}/", f"Pages: 1 <a href={ADDRESS}/2/>2</a>", f"{ADDRESS}/2/"),
     "a file's name": (f"{ADDRESS}.html", "<a href=ferry_2.html>下一页</a>", f"{ADDRESS}_2.html"),
     "a later page": (f"{ADDRESS}/seite-2", "<a rel=next href=seite-3>Weiter</a>", f"{ADDRESS}/seite-3"),
+    "a bare next": (ADDRESS, "Page 1 of 3 <a href='?page=2'>Next »</a>", f"{ADDRESS}?page=2"),
     "the head alone": (ADDRESS, "<link href='?page=2' rel=next>", f"{ADDRESS}?page=2"),
     "no address": ("page.html", "<a class=active href=a.htm>1</a><a href=a-2.htm>2</a>", "a-2.htm"),
 }

@@ -111,7 +111,7 @@ def test_a_summary_keeps_its_rules_in_json():
 def test_extract_ends_with_a_line_about_a_rule_that_has_stopped_matching(extract, flags):
     status, _, messages = extract(pages_with("text", "text", "text"), *flags)
     assert status == 0
-    assert messages == f"The rule only “.story” for {SITE} has stopped matching: it matches none of its 3 pages.\n"
+    assert messages == f"The rule only “.story” for {SITE} has stopped matching: it gives nothing on its 3 pages.\n"
 
 
 @pytest.mark.parametrize("classes", [("text", "text"), ("text", "text", "text", "story")])

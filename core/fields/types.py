@@ -12,6 +12,7 @@ from blocklens.core.page.dom import Declared
 from blocklens.core.page.page import Page
 from blocklens.core.page.tokens import tokens
 from blocklens.core.signals.declared_keywords import KEYWORD_DELIMITERS
+from blocklens.core.signals.month_names import date_order
 from blocklens.core.signals.names import LABEL as AUTHOR_LABEL
 from blocklens.core.signals.written_date import read_date
 
@@ -22,6 +23,7 @@ _LIST_CAPTION = re.compile(r"^[^,，、;；|:：]{1,20}(?::\s|：)\s*")
 # Two texts that touch, of which the second is two digits, are a price and its cents.
 _BEFORE_CENTS = re.compile(r"(?<=\d)\s*\0(?=\d\d(?:\0|\s*[^\w\s.,]|$))")
 _LONGEST_DATE = 200
+_SHORT_YEAR = re.compile(r"(?<![\w./])(\d\d?([./])\d\d?\2)([0-3]\d)(?!\w|[./]\d)")
 
 
 class FieldType:
@@ -179,7 +181,11 @@ def _texts(value: FieldValue) -> list[str]:
 
 
 def _day(text: str, language: str) -> str | None:
-    day = read_date(text[:_LONGEST_DATE], language)
+    """Elsewhere on a page 3.4.25 may be a version number, but a rule or a label says that this text is a date."""
+    text = text[:_LONGEST_DATE]
+    day = read_date(text, language)
+    if not day and date_order(language.lower().replace("_", "-")) in ("DMY", "MDY"):
+        day = read_date(_SHORT_YEAR.sub(r"\g<1>20\3", text), language)
     return day.isoformat() if day else None
 
 

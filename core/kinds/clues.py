@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from blocklens.core.base.nodes import Nodes
+from blocklens.core.page import class_names
 from blocklens.core.page.page import Page, Paragraph
 from blocklens.core.page.snapshot import HEADINGS
 from blocklens.core.signals.posts.series import find_series
@@ -23,9 +24,6 @@ _PRICE = re.compile(r"[$€£¥￥₹₽₩] ?\d|\d ?(?:[€₽元円원]|zł|K�
 _DATE = re.compile(r"20[012]\d|\d:\d\d")
 _HOST = re.compile(r"^(?:\w+:)?//([^/?#]*)")
 _FRAME_TAGS = ("nav", "footer", "aside")
-_FRAME_NAMES = re.compile(
-    r"(?<!\S)(?:site-|main-|page-)?(?:nav|navbar|navigation|menu|footer|sidebar|contentinfo)(?!\S)"
-)
 _COUNTED_TAGS = ("h1", "h2", "h3", "h4", "p", "li", "img", "pre", "tr", "time", "button", "input", "select", "article")
 _LABEL_BYTES, _SENTENCE_BYTES, _PARAGRAPH_BYTES = 30, 80, 250
 _MOST_TEXTS = 250
@@ -41,7 +39,7 @@ class Clues:
 def own_nodes(page: Page) -> NDArray[np.bool_]:
     """Tell for each node whether it is outside the menus, sidebars and footers that a site puts on every page."""
     snapshot, ends = page.snapshot, page.snapshot.ends
-    frame_names = set(filter(_FRAME_NAMES.search, set(page.names)))
+    frame_names = set(filter(class_names.SITE_FRAME.search, set(page.names)))
     named = [node for node, names in enumerate(page.names) if names in frame_names]
     headline = next(iter(snapshot.with_tag("h1")), -1)
     is_own = np.ones(len(snapshot), dtype=bool)

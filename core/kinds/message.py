@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from blocklens.core.kinds.clues import Clues, own_nodes
+from blocklens.core.page import class_names
 from blocklens.core.page.page import Page, Paragraph
 from blocklens.core.page.snapshot import HEADINGS
 from blocklens.core.page.tokens import folded
@@ -15,7 +16,6 @@ LONGEST_FAILURE = 4000
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _WORD_OR_PAIR = re.compile(f"(?=([{_UNSPACED}]{{2}}))|((?:[^\\W{_UNSPACED}]|[\u0900-\u0963])+)")
 _YEAR = re.compile(r"(?<!© )(?<!\d)20[012]\d(?!\d)")
-_BANNER = re.compile("cookie|consent|gdpr|onetrust|dialog|modal|popup|(?<![a-z])cmp")
 _STEM = 5
 _SENTENCE_BYTES, _START_BYTES, _OPENING_BYTES = 60, 120, 600
 _PARAGRAPH_BYTES, _MOST_PARAGRAPHS_OF_ERROR = 90, 2
@@ -43,6 +43,7 @@ def read_message(page: Page) -> Clues:
         "section_prose": sum(one.prose for one in section),
         "sentences": sum(one.prose >= _SENTENCE_BYTES for one in section),
         "fields": page.once(own_nodes)[snapshot.with_tag("input")].sum(),
+        "buttons": page.once(own_nodes)[snapshot.with_tag("button")].sum(),
         "early_dates": len(_YEAR.findall(opening)),
         "published": bool(snapshot.head.declared("article:published_time") or page.linked_data.values("datePublished")),
     }
@@ -58,7 +59,7 @@ def explains_at_length(page: Page) -> bool:
 def own_paragraphs(page: Page) -> list[Paragraph]:
     """A cookie banner makes no wall of the page under it. It counts only where the page says nothing else."""
     is_own, in_banner = page.once(own_nodes), np.zeros(len(page.snapshot), dtype=bool)
-    banner_names = set(filter(_BANNER.search, set(page.names)))
+    banner_names = set(filter(class_names.OVERLAY.search, set(page.names)))
     for node, names in enumerate(page.names):
         if names in banner_names and page.snapshot.tags[node] not in ("html", "body"):
             in_banner[node : page.snapshot.ends[node]] = True

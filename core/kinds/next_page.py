@@ -15,11 +15,11 @@ _PAGE_WORD = r"(?:paged?|pagina|pagenum|page_?no|seite|strona|sayfa|pg|pn)"
 _NAMED_NUMBER = re.compile(rf"[?&/_,.-]{_PAGE_WORD}[=/_-]?(\d{{1,4}})(?!\w)|[?&;](?:start|offset)=(\d+)", re.IGNORECASE)
 _BARE_NUMBER = re.compile(r"(?:[/_,-]p?|[?&]p=)(\d{1,2})(?=/?$|\.[a-z]{3,5}$)")
 _ENDING = re.compile(r"^\w+://(?:www\.)?|(?:/index)?\.[a-z]{3,5}$|[/?]+$")
-_CURRENT = re.compile("current|active|selected")
 _DAY = re.compile(r"20\d\d[/-]\d\d?[/-]\d\d?/?$")
 _NEXT_PAGE = re.compile(
     r"next page|nächste seite|page suivante|página siguiente|siguiente página|próxima página|pagina successiva"
-    r"|volgende pagina|następna strona|следующая страница|sonraki sayfa|下一[页頁]|次のページ|다음 페이지",
+    r"|volgende pagina|następna strona|следующая страница|sonraki sayfa|下一[页頁]|次のページ|다음 페이지"
+    r"|(?:next|weiter|suivante?|siguiente|successiva|volgende|далее)\W*$",
     re.IGNORECASE,
 )
 _LINK_IN_HEAD = re.compile(rb"""<link\b(?=[^<>]{0,500}\brel=["']?next\b)[^<>]{0,500}\bhref=["']?([^"'\s<>]+)""")
@@ -68,7 +68,7 @@ def _is_current(page: Page, number: int) -> bool:
     link = page.flow.links[number]
     if link < 0 or page.snapshot.attribute(link, "aria-current"):
         return True
-    return bool(_CURRENT.search(f"{page.names[link]} {page.names[page.snapshot.parents[link]]}"))
+    return bool(class_names.CURRENT_PAGE.search(f"{page.names[link]} {page.names[page.snapshot.parents[link]]}"))
 
 
 def _follows(own: str, other: str, in_pager: int | None) -> bool:

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from blocklens.core.kinds.clues import own_nodes, own_sentences
 from blocklens.core.kinds.guess import guess_kind
+from blocklens.core.page import class_names
 from blocklens.core.page.page import Page, Paragraph
 from blocklens.core.page.tokens import folded
 
 _NOT_FREE = re.compile(r"isAccessibleForFree\W{1,12}(?:https?:\W+schema\.org\W+)?(?:false|no|0)\b", re.IGNORECASE)
-_PAYWALL_NAME = re.compile(r"pay-?wall|reg-?wall|paygate|(?:offer|subscri\w+|premium|content)[-_](?:wall|gate)")
 _TO_READ_ON = re.compile(
     r"(?:continue|keep) reading(?!.*full archive)|to read on\b"
     r"|(?:read the (?:full|whole|entire)|(?:unlock|rest of) (?:this|the)(?: full)?) (?:article|story|post|recipe)"
@@ -96,7 +96,7 @@ def _find_offer(page: Page, headline: int, article: list[int]) -> range:
 def _box_named_paywall(page: Page, text: int, article: list[int]) -> range:
     """Many sites give that name to the article itself."""
     snapshot = page.snapshot
-    named = (node for node in snapshot.ancestors(text) if _PAYWALL_NAME.search(page.names[node]))
+    named = (node for node in snapshot.ancestors(text) if class_names.PAYWALL.search(page.names[node]))
     boxes = [range(node, snapshot.ends[node]) for node in named]
     return next((box for box in reversed(boxes) if not any(node in box for node in article)), range(0))
 

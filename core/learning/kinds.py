@@ -104,7 +104,7 @@ def _content_samples(examples: Sequence[KindExample]) -> list[Sample]:
 def _failure_samples(examples: Sequence[KindExample]) -> list[Sample]:
     """To lose a real page's body is worse than to miss an error page, so real pages count for more."""
     real = [Sample(one.site, one.message, "", 5) for one in examples if one.message]
-    written = [Sample(one.site, clues, kind, 1 if kind else 2) for one in examples for clues, kind in one.written]
+    written = [Sample(one.site, clues, kind, 1 if kind else 4) for one in examples for clues, kind in one.written]
     return real + written
 
 

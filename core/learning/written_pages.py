@@ -25,6 +25,8 @@ KIND_OF_TOPIC = dict.fromkeys(("missing", "server"), "error") | dict.fromkeys(
 _SENTENCE_END = re.compile(r"(?<=[.?!।؟]) |(?<=[。？])")
 _WORD = re.compile("[\u0e00-\u0e7f\u3040-\u9fff]{1,2}|[^\\W\\d]+")
 _PAGES_OF_EACH_SORT = 4
+_CHANCE_OF_BUTTONS = {"consent": 0.8, "login": 0.7, "age": 0.7, "bot": 0.3}
+_USUAL_CHANCE_OF_BUTTONS = 0.2
 _TRIMMINGS = ("nginx", "Apache Server at example.org Port 443", "ID: 5f3a9c1e", "example.org", "© 2024")
 
 
@@ -93,7 +95,8 @@ class _Writer:
             # Many such pages have only the site's name, or a joke, for a heading.
             heading = random.choice(("", self.real.site, self._blurred(heading, 1)))
         fields = 2 if topic == "login" else random.choice((0, 0, 0, 1))
-        return self._page(heading, sentences, fields, is_dated=self._sometimes(0.02))
+        controls = self._controls(fields, _CHANCE_OF_BUTTONS.get(topic, _USUAL_CHANCE_OF_BUTTONS))
+        return self._page(heading, sentences, controls, is_dated=self._sometimes(0.02))
 
     def harmless(self) -> str:
         random, real = self.random, self.real
@@ -102,7 +105,9 @@ class _Writer:
         quoted = random.choice(self.topics[random.choice([one for one in self.topics if one in KIND_OF_TOPIC])])
         choices = [
             *[(ordinary.heading, ordinary.sentences[: random.randint(1, 3)])] * 4,
-            *[(about.heading, about.sentences + real.paragraphs[: random.choice((0, 0, 1, 3))])] * 3,
+            *[(about.heading, about.sentences + real.paragraphs[: random.choice((0, 0, 0, 1, 3))])] * 6,
+            # An explanation quotes the message that it explains.
+            (f"{about.heading}: {quoted.heading}", about.sentences + quoted.sentences[:1]),
             (real.heading, real.paragraphs[: random.randint(0, 3)]),
             (real.heading, [one[: random.randint(30, 120)] for one in real.paragraphs[:2]]),
             (random.choice((real.heading, real.site, "")), real.labels[: random.randint(0, 12)]),
@@ -115,9 +120,15 @@ class _Writer:
             # An article may quote an error's very words, even as its heading, and then go on at length.
             choices.append((quoted.heading, about.sentences + quoted.sentences[:1] + real.paragraphs))
         heading, sentences = random.choice(choices)
-        return self._page(heading, sentences, random.choice((0, 0, 0, 0, 1, 2, 3)), is_dated=self._sometimes(0.3))
+        controls = self._controls(random.choice((0, 0, 0, 0, 1, 2, 3)), _USUAL_CHANCE_OF_BUTTONS)
+        return self._page(heading, sentences, controls, is_dated=self._sometimes(0.3))
 
-    def _page(self, heading: str, sentences: list[str], fields: int, is_dated: bool) -> str:
+    def _controls(self, fields: int, chance_of_buttons: float) -> str:
+        """A wall has a way through it, which a page about cookies or passwords lacks."""
+        buttons = self.random.randint(1, 3) if self._sometimes(chance_of_buttons) else 0
+        return "<input>" * fields + "<button></button>" * buttons
+
+    def _page(self, heading: str, sentences: list[str], controls: str, is_dated: bool) -> str:
         random, real = self.random, self.real
         blur = random.choice((0, 0, 0.15, 0.3))
         heading, *sentences = (escape(self._blurred(one, blur)) for one in (heading, *sentences))
@@ -131,7 +142,7 @@ class _Writer:
         if is_dated:
             parts.append(f"<div>20{random.randint(10, 25)}-03-{random.randint(10, 28)}</div>")
         parts += [f"<p>{one}</p>" for one in ([" ".join(sentences)] if self._sometimes(0.4) else sentences)]
-        parts += ["<input>"] * fields
+        parts.append(controls)
         if self._sometimes(0.2):
             parts.append(f"<div>{random.choice(_TRIMMINGS)}</div>")
         if self._sometimes(0.15):

@@ -57,6 +57,13 @@ VERSE = re.compile("(?<![a-z])(?:poem|poetry|verse|lyric|stanza)")
 EDIT_LINK = re.compile(r"editsection|secedit|edit[-_](?:section|icon|link|lemma|btn|button)|section[-_]edit")
 NAVIGATION_BOX = re.compile(r"(?<!\S)navbox(?!\S)")
 
+# What stands around or over the content.
+SITE_FRAME = re.compile(r"(?<!\S)(?:site-|main-|page-)?(?:nav|navbar|navigation|menu|footer|sidebar|contentinfo)(?!\S)")
+OVERLAY = re.compile("cookie|consent|gdpr|onetrust|dialog|modal|popup|cmpbox|cmpwrapper|qc-cmp")
+"""A bare `cmp` is not enough, since many sites use it for "component"."""
+PAYWALL = re.compile(r"pay-?wall|reg-?wall|paygate|(?:offer|subscri\w+|premium|content)[-_](?:wall|gate)")
+CURRENT_PAGE = re.compile("current|active|selected")
+
 # Shops.
 REVIEWS = _whole(r"reviews?|feedback|testimonials?|bewertungen|avis")
 

@@ -58,6 +58,6 @@ class RuleCounts:
 
     def warnings(self) -> list[str]:
         return [
-            f"The rule {count.rule} has stopped matching: it matches none of its {count.covered:,} pages."
+            f"The rule {count.rule} has stopped matching: it gives nothing on its {count.covered:,} pages."
             for count in self.stopped()
         ]
