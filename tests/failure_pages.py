@@ -124,3 +124,21 @@ REAL = {
     "ko": notice("단수 안내", "배관 공사로 내일 오전에는 물을 사용할 수 없습니다."),
     "sw": notice("Soko jipya", "Soko jipya litafunguliwa Jumatatu asubuhi karibu na kituo cha basi.", frame=bare),
 }
+HELP = {
+    "es-password": notice(
+        "Cómo restablecer tu contraseña",
+        "En la página de inicio de sesión, pulsa «He olvidado mi contraseña» e introduce tu correo.",
+        "Recibirás un enlace válido durante una hora.",
+    ),
+    "nl-cookies": notice(
+        "Cookiebeleid",
+        "Deze website gebruikt alleen functionele cookies. Die zijn nodig om uw winkelwagen te onthouden.",
+    ),
+    "no-banner": notice(
+        "Why I removed the cookie banner", "This site no longer uses cookies, so there is nothing to accept or reject."
+    ),
+    "ru-404": notice(
+        "Как исправить ошибку 404 в WordPress",
+        "Если все записи выдают «Страница не найдена», откройте настройки постоянных ссылок и нажмите «Сохранить».",
+    ),
+}

@@ -69,7 +69,12 @@ def test_a_date_is_read(language, day):
 
 @pytest.mark.parametrize(
     ("language", "text", "day"),
-    [("de", "3.4.25", "2025-04-03"), ("en-US", "3/4/25", "2025-03-04"), ("ja", "25/4/13", None), ("de", "3.4.98", None)],
+    [
+        ("de", "3.4.25", "2025-04-03"),
+        ("en-US", "3/4/25", "2025-03-04"),
+        ("ja", "25/4/13", None),
+        ("de", "3.4.98", None),
+    ],
 )
 def test_a_short_year_is_read_where_the_language_puts_it_last(language, text, day):
     assert read("date", f"<p class=x>{text}</p>", language).fields == {"own": day}

@@ -3,13 +3,13 @@
 import json
 
 import pytest
-from failure_pages import ERRORS, REAL, WALLS, in_site, notice
+from failure_pages import ERRORS, HELP, REAL, WALLS, in_site, notice
 
 from blocklens import resources
 from blocklens.core import Rule, Settings, extract, parse
 from blocklens.core.inputs.listing import list_inputs
 from blocklens.core.inputs.loading import Loading
-from blocklens.core.kinds.guess import FAILURE_KINDS, KINDS, guess_from, kind_chances
+from blocklens.core.kinds.guess import FAILURE_KINDS, KINDS, Guess, guess_from, kind_chances
 from blocklens.core.kinds.model import load_kind_model
 from blocklens.core.kinds.stage import KIND
 from blocklens.core.learning.kinds import make_kind_example, train_kinds
@@ -117,6 +117,21 @@ def test_an_error_page_has_only_its_title_and_a_note():
     assert result.title == "We can’t find that page"
     assert (result.body, result.keywords, result.author, result.confidence) == ("", [], None, 0)
     assert result.note_codes == ["error-page"]
+
+
+@pytest.mark.parametrize(("chance", "has_body"), [(0.7, True), (0.9, False)])
+def test_a_page_keeps_its_body_while_its_kind_is_in_doubt(monkeypatch, chance, has_body):
+    chances = dict.fromkeys(KINDS, 0.0) | {"error": chance, "article": 1 - chance}
+    monkeypatch.setattr("blocklens.core.kinds.guess.guess_from", lambda *_, **__: Guess(chances, "error", []))
+    result = extract(snapshot_of(MISSING))
+    assert (bool(result.body), bool(result.author)) == (has_body, has_body)
+    assert result.confidence < 0.5
+    assert result.note_codes == ["error-page"]
+
+
+@pytest.mark.parametrize("page", HELP)
+def test_a_short_page_about_logins_cookies_or_errors_keeps_its_body(page):
+    assert extract(snapshot_of(HELP[page])).body
 
 
 def test_a_setting_keeps_the_text_and_the_note():

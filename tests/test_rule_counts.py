@@ -124,4 +124,4 @@ def test_a_resumed_batch_counts_the_records_that_it_keeps(extract, tmp_path, fir
     pages, output = pages_with(first, "text", "text", "text"), tmp_path / "out.jsonl"
     extract(pages[:1], "-o", output)
     messages = extract(pages, "-o", output, "--resume")[2]
-    assert ("none of its 4 pages" in messages) if has_stopped else not messages
+    assert ("nothing on its 4 pages" in messages) if has_stopped else not messages

@@ -20,6 +20,7 @@ _WALL_STATUS = re.compile(r"(?:40[1237]|429|451)\b")
 _ERROR_STATUS = re.compile(r"[45]\d\d\b")
 # Some servers send a whole article with an error's status. So a status only adds this much to the log-odds.
 _WEIGHT_OF_STATUS = 5
+_SURE = 0.8
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,15 @@ class Guess:
     @property
     def is_failure(self) -> bool:
         return self.kind in FAILURE_KINDS
+
+    @property
+    def chance_of_content(self) -> float:
+        return sum(self.chances[kind] for kind in CONTENT_KINDS)
+
+    @property
+    def is_sure_failure(self) -> bool:
+        """Only such a page loses its body. A short page about passwords or errors may look much like one."""
+        return self.chance_of_content <= 1 - _SURE
 
 
 def kind_chances(page: Page) -> dict[str, float]:

@@ -163,7 +163,10 @@ class Analysis:
         confidence = self.findings["body"].confidence
         if confidence is None or self.declared_body:
             return None
-        return 0.0 if self.page.once(guess_kind).is_failure or self.page.once(is_in_script_data) else confidence
+        guess = self.page.once(guess_kind)
+        if guess.is_sure_failure or self.page.once(is_in_script_data):
+            return 0.0
+        return confidence * guess.chance_of_content if guess.is_failure else confidence
 
     @property
     def origins(self) -> dict[str, list[str]]:

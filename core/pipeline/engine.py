@@ -63,7 +63,7 @@ class Engine:
         method = settings.chosen_method
         tree = self.tree(settings) if (with_blocks and self.page.snapshot.rendered) or method.needs_layout else None
         rules = tuple(rule for rule in settings.rules if rule.covers_path(self.page.address))
-        plan = Plan(settings, rules, is_failure=self.page.once(guess_kind).is_failure)
+        plan = Plan(settings, rules, is_failure=self.page.once(guess_kind).is_sure_failure)
         by_stage = {stage: self.result(stage, settings) for stage in plan.stages}
         findings = {name: by_stage[plan.last[name]] for name in settings.fields}
         return Analysis(self.page, settings, tree, by_stage, findings, self.result(plan.posts, settings))

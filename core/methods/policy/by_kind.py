@@ -40,7 +40,7 @@ def entries_of_listing(on: Landmarks) -> Iterator[Marked]:
 
 
 def error_or_wall(on: Landmarks) -> Iterator[Marked]:
-    if (guess := on.page.once(guess_kind)).is_failure:
+    if (guess := on.page.once(guess_kind)).is_sure_failure:
         yield Marked(inside(on.page, 0), f"the page looks like {NOUNS[guess.kind]}.")
 
 
