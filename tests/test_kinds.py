@@ -175,3 +175,11 @@ def test_training_learns_and_gives_the_same_file_again(tmp_path):
     assert (tmp_path / "first").read_bytes() == (tmp_path / "second").read_bytes()
     model = load_kind_model(tmp_path / "first")
     assert all(guess_from(model, one.clues, None).kind == one.kind for one in examples)
+
+
+def test_a_page_with_a_threads_posts_is_never_called_an_article(monkeypatch):
+    mistaken = Guess(dict.fromkeys(KINDS, 0.0) | {"article": 1.0}, "article", [])
+    monkeypatch.setattr("blocklens.core.kinds.stage.guess_kind", lambda _: mistaken)
+    pages = {kind: extract(parse("page.html", html=CONTENT[kind])) for kind in ("thread", "article")}
+    assert pages["thread"].posts
+    assert {kind: result.page_kind for kind, result in pages.items()} == {"thread": "thread", "article": "article"}

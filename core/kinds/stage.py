@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from blocklens.core.base.trace import Finding, Step, Verdict
-from blocklens.core.base.wording import capitalised, percent
+from blocklens.core.base.wording import capitalised, counted, percent
 from blocklens.core.kinds.guess import KINDS, guess_kind
+from blocklens.core.signals.posts import POSTS
 from blocklens.core.stage import Context, Stage
 
 NOUNS = {
@@ -17,6 +18,7 @@ NOUNS = {
     "wall": "a wall, such as a bot check, a consent form or a login",
 }
 _WORTH_TELLING = 0.1
+_THREAD = "looks like a thread"
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -30,6 +32,11 @@ class PageKind(Finding):
 
 def _find_kind(context: Context) -> PageKind:
     guess = context.page.once(guess_kind)
+    if guess.kind == "article" and (discussion := context.at_defaults(POSTS)).is_thread:
+        # The classifier knows many forums, but the search for posts has read this one.
+        reason = f"{_THREAD}: it has {counted(len(discussion.posts), 'post')}."
+        step = Step("kind", Verdict.NOTED, None, f"it {reason}")
+        return PageKind(steps=[step], texts=["thread"], kind="thread", verdict=_THREAD, reason=capitalised(reason))
     chance = min(guess.chances[guess.kind], 0.99)
     verdict = f"looks like {NOUNS[guess.kind]} ({percent(chance)} likely)"
     reason = f"{verdict}: {'; '.join(guess.signs)}." if guess.signs else f"{verdict}, from many small signs."

@@ -18,6 +18,7 @@ from blocklens.core.fields import Fields, method_fields, short_fields
 from blocklens.core.fields.types import FieldValue
 from blocklens.core.kinds.guess import guess_kind
 from blocklens.core.kinds.notes import notes_on_kind
+from blocklens.core.kinds.stage import KIND
 from blocklens.core.kinds.unshown import declared_article, is_in_script_data
 from blocklens.core.methods.auto.body import ScoredBody
 from blocklens.core.methods.auto.settings import DECLARED_BODY
@@ -112,7 +113,7 @@ class Analysis:
 
     @property
     def page_kind(self) -> str:
-        return self.page.once(guess_kind).kind
+        return self.by_stage[KIND].texts[0]
 
     @cached_property
     def outside(self) -> OutsideBody | None:
