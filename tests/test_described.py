@@ -15,6 +15,7 @@ from blocklens.core.explain.account import Kind, give_account
 from blocklens.core.explain.comparison import Change
 from blocklens.core.explain.why import explain
 from blocklens.core.fields import FIELDS
+from blocklens.core.kinds.stage import KIND
 from blocklens.core.methods.regions.stages import RUNNING_TEXT
 from blocklens.core.pipeline.command_line import command_line
 from blocklens.core.pipeline.declared import DECLARED
@@ -33,7 +34,9 @@ def account_of(snapshot, method, values=None):
 def test_as_described_has_no_running_text_and_no_clean_up(article, method):
     _, account = account_of(article, method, DESCRIBED)
     assert RUNNING_TEXT not in account.result.by_stage
-    assert [chapter.kind for chapter in account.chapters if chapter.stage is not POSTS] == [Kind.ANSWER] * len(FIELDS)
+    assert [chapter.kind for chapter in account.chapters if chapter.stage not in (POSTS, KIND)] == [Kind.ANSWER] * len(
+        FIELDS
+    )
     assert len(account.result.body) > len(extract(article, method).body)
 
 

@@ -183,3 +183,11 @@ def test_a_page_with_a_threads_posts_is_never_called_an_article(monkeypatch):
     pages = {kind: extract(parse("page.html", html=CONTENT[kind])) for kind in ("thread", "article")}
     assert pages["thread"].posts
     assert {kind: result.page_kind for kind, result in pages.items()} == {"thread": "thread", "article": "article"}
+
+
+@pytest.mark.parametrize("status", ["502 Bad Gateway", "410 Gone", "429 Too Many Requests"])
+def test_a_servers_own_error_page_has_no_body(status):
+    html = f"<title>{status}</title><center><h1>{status}</h1></center><hr><center>nginx/1.18.0</center>"
+    result = extract(parse("page.html", html=html))
+    assert result.page_kind in FAILURE_KINDS
+    assert (result.body, result.confidence) == ("", 0)

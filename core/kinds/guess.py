@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from http import HTTPStatus
 
 import numpy as np
 
@@ -21,6 +22,7 @@ _ERROR_STATUS = re.compile(r"[45]\d\d\b")
 # Some servers send a whole article with an error's status. So a status only adds this much to the log-odds.
 _WEIGHT_OF_STATUS = 5
 _SURE = 0.8
+_STATUS_LINES = {f"{status.value} {status.phrase}".lower() for status in HTTPStatus}
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,14 @@ def kind_chances(page: Page) -> dict[str, float]:
 def guess_kind(page: Page) -> Guess:
     model, message = load_kind_model(resources.KINDS_MODEL), message_of(page)
     may_be_error = message is not None and not explains_at_length(page)
-    return guess_from(model, read_clues(page), message, page.snapshot.status, may_be_error=may_be_error)
+    status = page.snapshot.status or (_status_in_title(page) if may_be_error else "")
+    return guess_from(model, read_clues(page), message, status, may_be_error=may_be_error)
+
+
+def _status_in_title(page: Page) -> str:
+    """A server's own error page has its status line for a title, such as "502 Bad Gateway"."""
+    title = page.snapshot.head.title
+    return title if title.lower() in _STATUS_LINES else ""
 
 
 def message_of(page: Page) -> Clues | None:
@@ -82,7 +91,7 @@ def guess_from(
         best = int(np.argmax(contents))
         return Guess(chances, CONTENT_KINDS[best], signs_of(of_content, best))
     best = int(np.argmax(failures))
-    signs = [f"its HTTP status is {status[:3]}"] if by_status else []
+    signs = [f"it has the HTTP status {status[:3]}"] if by_status else []
     return Guess(chances, FAILURE_KINDS[best], signs + signs_of(of_message, 1 + best))
 
 

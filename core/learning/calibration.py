@@ -13,6 +13,8 @@ from blocklens.core.methods.auto.settings import MIN_SCORE
 # A weight costs so much for each unit, squared, that it lies from the model's own estimate.
 _PENALTY = 1.0
 _STEPS = 25
+# To be sure of a bad body does more harm than to doubt a good one, so a bad one counts for a little more.
+_BAD, _WEIGHT_OF_BAD = 0.7, 1.2
 
 
 def fit_calibration(held_out: Sequence[tuple[Example, Column]]) -> tuple[float, ...]:
@@ -32,11 +34,11 @@ def fit_calibration(held_out: Sequence[tuple[Example, Column]]) -> tuple[float, 
 
 def fit_weights(rows: Column, targets: Column) -> Column:
     """This is logistic regression by Newton's method. With little to learn from, only the first column counts."""
-    identity = np.eye(rows.shape[1])
+    identity, weighted = np.eye(rows.shape[1]), rows.T * np.where(targets < _BAD, _WEIGHT_OF_BAD, 1)
     start, weights = identity[0], np.zeros(rows.shape[1])
     for _ in range(_STEPS):
         found = chances(rows @ weights)
-        slope = rows.T @ (found - targets) + _PENALTY * (weights - start)
-        curvature = (rows.T * found * (1 - found)) @ rows + _PENALTY * identity
+        slope = weighted @ (found - targets) + _PENALTY * (weights - start)
+        curvature = (weighted * found * (1 - found)) @ rows + _PENALTY * identity
         weights -= np.linalg.solve(curvature, slope)
     return weights
