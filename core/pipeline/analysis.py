@@ -167,7 +167,7 @@ class Analysis:
         guess = self.page.once(guess_kind)
         if guess.is_sure_failure or self.page.once(is_in_script_data):
             return 0.0
-        return confidence * guess.chance_of_content if guess.is_failure else confidence
+        return round(confidence * guess.chance_of_content, 3) if guess.is_failure else confidence
 
     @property
     def origins(self) -> dict[str, list[str]]:
