@@ -44,6 +44,9 @@ def agreement(
         raise WorkspaceError(f"No page has accepted labels {where}, so there is no agreement to measure.")
     each = [replace(entry, labels=labels) for entry in entries for labels in entry.annotated]
     settings = with_labelled_fields(workspaces[0].settings(), each)
+    if folders[1:]:
+        # A corpus folder has no settings, so its fields' types are known only now.
+        entries = [replace(entry, field_types=settings.field_types) for entry in entries]
     settings = settings.updated({RENDER.name: False}) if no_render else settings
     with open_scorer(workspaces[0], processes, timeout) as scorer, progress_bar("Pages") as progress:
         found = measure_agreement(scorer, entries, settings, progress)

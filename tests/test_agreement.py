@@ -68,6 +68,33 @@ def test_agreement_gives_each_field_and_alpha_with_the_widest_difference_first(c
     assert call("agreement", folder)[1].startswith("wide  title 0.000  body ")
 
 
+def test_a_name_in_another_letter_case_changes_no_figure(call, folder):
+    before = report(call, "agreement", folder)
+    label(folder, "ANN", entry(folder, "Ann", "wide").labels, "wide")
+    assert report(call, "agreement", folder) | {"annotators": None} == before | {"annotators": None}
+
+
+@pytest.mark.parametrize(
+    ("type_name", "anns", "bobs", "disputed"),
+    [
+        ("number", "4.5", "4.50", ()),
+        ("number", "$1,200", "1200", ()),
+        ("number", "4.5", "-4.5", ("extra",)),
+        ("number", "On request", "4", ("extra",)),
+        ("date", "2 May 2025", "2025-05-02", ()),
+        ("list", "salt\nflour", "flour\nsalt", ()),
+        ("text", "4.5", "4.50", ("extra",)),
+    ],
+)
+def test_labels_of_a_users_field_agree_by_its_type(folder, places, type_name, anns, bobs, disputed):
+    Settings().with_field("extra", type_name).save(folder / "settings.toml")
+    label(folder, "Ann", accepted(extra=anns), "same")
+    label(folder, "Bob", accepted(extra=bobs), "same")
+    page = entry(folder, page="same")
+    assert page.disputed == disputed
+    assert tuple(one.field for one in Differences(page, places).found) == disputed
+
+
 def test_agreement_on_the_body_is_what_evaluate_gives_one_annotator_against_the_other(call, folder, tmp_path):
     entries = Workspace(folder, "Bob").entries.values()
     lines = [json.dumps({"id": one.id, "body": one.labels.text("body")}) for one in entries]

@@ -85,6 +85,7 @@ def test_a_field_of_the_users_is_asked_for_too(window, qtbot):
         ("body", "<p>One<ul><li>Here</ul><p>Two", "One Here Two"),
         ("body", "<p>Here<figure><pre>code</pre></figure><figure><p>Caption</figure><p>Two", "Here code Two"),
         ("body", "<p>Here<p>Two<h4>Share this</h4><ul><li><a href=/mail>By mail</a></ul>", "Here Two"),
+        ("body", "<h1>Title</h1><p>Here<h1>Section</h1><p>Two<h1>More</h1>", "Here Section Two"),
         ("author", "<p>By <a href=/by/a>Here</a> and <a href=/by/b>Bo</a> in <a href=/news>News</a>", "Here and Bo"),
         ("keywords", "<ul><li><a href=/a>Here</a><li><a href=/b>Two</a></ul><ul><li><a href=/>Home</a>", "Here Two"),
     ],
@@ -93,6 +94,18 @@ def test_what_one_click_takes(field, html, taken):
     page = Page(parse("page.html", html=f"<div>{html}</div>"))
     clicked = next(node for node in page.flow.texts if "Here" in page.flow.pieces[node])
     assert page.flow.text(one_click.texts_for(page, FIELDS[field], clicked)).split() == taken.split()
+
+
+def test_the_rest_of_a_byline_stays_out_of_the_body(open_folder, workspace, qtbot):
+    html = "<h1>Weirs</h1><p>By <a href=/ann>Ann Lee</a><p>The river rose in the night.<p>It fell by noon."
+    (workspace.folder / "pages" / "a.html").write_text(html)
+    workspace.set_blind(True)
+    window = open_folder(workspace.folder)
+    click_text(qtbot, window, "Weirs")
+    click_text(qtbot, window, "Ann Lee")
+    key(qtbot, window, " ")
+    click_text(qtbot, window, "The river")
+    assert window.annotator.labels.text("body") == "The river rose in the night.\nIt fell by noon."
 
 
 def test_labels_that_start_from_the_engine_say_so(open_folder, workspace, qtbot):

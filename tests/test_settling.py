@@ -1,13 +1,17 @@
 """Several annotators in the window: labels of one's own, the list by agreement, and settling."""
 
+from dataclasses import replace
+
 import pytest
 from conftest import PATIENCE
 from driving import choose, click_text, menu_action
+from PySide6.QtWidgets import QMessageBox
 from test_agreement import LINES, folder, places  # noqa: F401, since they are fixtures.
 from test_annotating import go_on, key
-from test_annotators import contents, entry
+from test_annotators import contents, entry, label
 
 from blocklens.core.sets.overview import View
+from blocklens.core.workspace.places import Placed
 from blocklens.gui.layers import visible_layers
 
 
@@ -101,6 +105,53 @@ def test_a_settled_page_can_be_settled_otherwise(settling, qtbot):
     go_on(qtbot, settling, "2\n")
     assert wide(settling).truth.title == "Weirs"
     assert wide(settling).truth.body.split("\n") == [LINES[number] for number in (0, 1, 3, 4)]
+
+
+def test_leaving_with_picks_that_are_not_saved_is_asked_about(settling, qtbot, monkeypatch):
+    questions = []
+    monkeypatch.setattr(QMessageBox, "question", lambda *parts: questions.append(parts[2]))
+    assert settling.may_leave()
+    key(qtbot, settling, "2")
+    choose(settling, "Close workspace")
+    assert "wide" in questions[0]
+    go_on(qtbot, settling, "11\n")
+    assert wide(settling).truth.title == "Weirs"
+    assert settling.may_leave()
+
+
+def test_picks_outlast_a_change_of_name(settling, qtbot):
+    key(qtbot, settling, "2")
+    settling.session.label_as("Ann")
+    choose(settling, "Settle differences")
+    assert list(settling.settler.picks.values()) == [1, None, None]
+
+
+def test_the_user_is_told_when_a_changed_label_voids_the_picks(settling, qtbot):
+    key(qtbot, settling, "2")
+    study = settling.session.workspace.folder
+    label(study, "Bob", entry(study, "Bob", "wide").labels.with_text("title", "Sluices"), "wide")
+    with qtbot.waitSignal(settling.inspection.failed, check_params_cb=lambda text: "Pick them again" in text):
+        settling.session.read()
+    assert set(settling.settler.picks.values()) == {None}
+
+
+def test_blocks_are_settled_by_taking_one_side(window, places, qtbot):  # noqa: F811
+    def block(*numbers):
+        nodes = [node for number in numbers for node in places.page.paragraphs[number].nodes]
+        return places.passages(Placed(tuple(places.marks_of(nodes))))
+
+    study = window.session.workspace.folder
+    for name, blocks in {"Ann": (block(0), block(1, 2)), "Bob": (block(0), block(1), block(2))}.items():
+        label(study, name, replace(entry(study, name, "same").labels, blocks=blocks, blocks_accepted=True), "same")
+    window.session.read()
+    with qtbot.waitSignal(window.loader.opened, timeout=PATIENCE):
+        window.session.show("same")
+    choose(window, "Settle differences")
+    scene = window.inspection.scene
+    assert {scene.result.page.flow.text(one.nodes) for one in scene.labelling.contested} == {"\n".join(LINES[:2])}
+    go_on(qtbot, window, "2\n")
+    assert entry(study, page="same").truth.segments == ("Locks", *LINES[:2])
+    assert entry(study, page="same").truth.title == "Locks"
 
 
 def test_approving_a_page_of_others_overrules_them_after_a_warning(window):

@@ -18,6 +18,7 @@ from blocklens.core.fields import Fields
 from blocklens.core.inputs.loading import Loading
 from blocklens.core.page.page import Page
 from blocklens.core.pipeline.settings import Settings
+from blocklens.core.workspace.annotators import folder_of
 from blocklens.core.workspace.consensus import BLOCKS, accepted_fields
 from blocklens.core.workspace.entry import Entry, Truth
 from blocklens.core.workspace.labels import SOMEWHERE, Passage, Passages, joined
@@ -85,7 +86,8 @@ def measure_agreement(scorer: Scorer, entries: Iterable[Entry], settings: Settin
 
 def _pair_scores(entry: Entry, fields: Fields) -> dict[tuple[str, str], dict[Entry, Score]]:
     """Score each annotator against each other one, as `evaluate` would with the first one's labels as the truth."""
-    each = {name: entry.of_annotator(name) for name in entry.annotators}
+    # One person may spell their name in several ways, and is still one side of a pair.
+    each = {folder_of(name): entry.of_annotator(name) for name in entry.annotators}
     return {
         (first, second): {each[first]: _score(each[first].truth, each[second].truth, fields)}
         for first, second in permutations(each, 2)

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
 
-from blocklens.core.fields import FIELDS
+from blocklens.core.fields import Fields
 from blocklens.core.page.tokens import folded, tokens
 from blocklens.core.workspace.annotators import folder_of
 from blocklens.core.workspace.labels import Labels, joined
@@ -26,14 +26,14 @@ class Consensus:
     disputed: tuple[str, ...] = ()
 
 
-def find_consensus(annotated: Sequence[Labels], settlements: Sequence[Labels]) -> Consensus:
+def find_consensus(annotated: Sequence[Labels], settlements: Sequence[Labels], fields: Fields) -> Consensus:
     everyone = [*settlements, *annotated]
     if len(everyone) == 1 or not accepted_fields(*everyone):
         return Consensus(everyone[0] if everyone else Labels())
     decided, disputed = Labels(note="; ".join(dict.fromkeys(one.note for one in annotated if one.note))), []
     for name in accepted_fields(*everyone):
         first, *others = standing(name, everyone)
-        if all(agree(name, first, other) for other in others):
+        if all(agree(name, first, other, fields) for other in others):
             decided = with_field_of(decided, first, name)
         else:
             disputed.append(name)
@@ -54,17 +54,17 @@ def standing(name: str, everyone: Sequence[Labels]) -> list[Labels]:
     return [one for one in having if not overruled or _checksum(one, name) not in overruled]
 
 
-def agree(name: str, first: Labels, second: Labels) -> bool:
+def agree(name: str, first: Labels, second: Labels, fields: Fields) -> bool:
     """Two labels agree where `evaluate` would give one a full score against the other."""
     ours, theirs = _texts(first, name), _texts(second, name)
     if ours == theirs:
         return True
     if name in ("body", BLOCKS):
         return list(filter(None, map(tokens, ours))) == list(filter(None, map(tokens, theirs)))
-    if name not in FIELDS:
-        # Only the settings know the type of a user's field, and in a number every sign may count.
+    if name not in fields:
+        # The settings do not declare this field. It may be a number, in which every sign counts.
         return folded(ours[0]).split() == folded(theirs[0]).split()
-    kind = FIELDS[name].type
+    kind = fields[name].type
     values = [kind.value_of_label(texts[0], "") for texts in (ours, theirs)]
     agreement = kind.agreement(*values)
     return tokens(ours[0]) == tokens(theirs[0]) if agreement is None else agreement == 1

@@ -72,7 +72,7 @@ class Differences:
 
     def _differences_in(self, name: str) -> list[Difference]:
         first, *others = (self.sides[side] for side in self._sides_with(name))
-        if all(agree(name, first, other) for other in others):
+        if all(agree(name, first, other, self._entry.fields) for other in others):
             return []
         return (self._differences_in_body() if name == "body" else []) or [Difference(name)]
 

@@ -9,8 +9,9 @@ from functools import cached_property
 from pathlib import Path
 
 from blocklens.core.base.trace import Role
-from blocklens.core.fields import Field
+from blocklens.core.fields import Field, Fields
 from blocklens.core.fields.types import FieldValue
+from blocklens.core.fields.users import with_users_fields
 from blocklens.core.inputs.listing import Input
 from blocklens.core.inputs.source import site_of, without_endings
 from blocklens.core.workspace.annotators import folder_of
@@ -81,9 +82,15 @@ class Entry:
     """These are the other annotators' labels."""
     settlements: tuple[Labels, ...] = ()
     files: tuple[LabelFile, ...] = ()
+    field_types: Mapping[str, str] = field(default_factory=dict)
+    """These are the types of the user's fields, from the workspace's settings. They decide which labels agree."""
+
+    @property
+    def fields(self) -> Fields:
+        return with_users_fields(self.field_types)
 
     def is_like(self, other: "Entry") -> bool:
-        parts = ("path", "labels", "record", "problem", "by_words", "others", "settlements", "files")
+        parts = ("path", "labels", "record", "problem", "by_words", "others", "settlements", "files", "field_types")
         return all(getattr(self, name) == getattr(other, name) for name in parts)
 
     @cached_property
@@ -102,7 +109,7 @@ class Entry:
 
     @cached_property
     def _consensus(self) -> Consensus:
-        return find_consensus(self.annotated, self.settlements)
+        return find_consensus(self.annotated, self.settlements, self.fields)
 
     @property
     def agreed(self) -> Labels:

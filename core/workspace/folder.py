@@ -10,7 +10,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
 
-from blocklens.core.base.errors import OutputError, WorkspaceError
+from blocklens.core.base.errors import OutputError, SettingsError, WorkspaceError
 from blocklens.core.base.files import write_output
 from blocklens.core.base.wording import some_of
 from blocklens.core.inputs.decoding import decode
@@ -101,7 +101,11 @@ class Workspace:
             problems += wrong
         by_words = bool(records) and all(map(is_scored_by_words, records.values()))
         self.is_blind, paths = (self.folder / BLIND).exists(), label_paths(self.folder)
-        blank = (Entry(name, path, Labels(), records.get(name, {}), by_words=by_words) for name, path in pages.items())
+        types = self._field_types()
+        blank = (
+            Entry(name, path, Labels(), records.get(name, {}), by_words=by_words, field_types=types)
+            for name, path in pages.items()
+        )
         self.entries = {entry.id: self._with_labels(entry, paths.get(entry.id, [])) for entry in blank}
         strays = (path for name, own in paths.items() if name not in pages for path in own)
         self._problems = problems + [f"{path} has no page in pages/." for path in sorted(strays)]
@@ -171,6 +175,13 @@ class Workspace:
         if self._version < FORMAT_VERSION:
             write_output(self.folder / MARKER, _MARKER_TEXT.encode())
             self._version = FORMAT_VERSION
+
+    def _field_types(self) -> dict[str, str]:
+        try:
+            return self.settings().field_types
+        except SettingsError:
+            # The labels still open. Whatever needs the settings reports the error.
+            return {}
 
     def _pages(self) -> tuple[dict[str, Path], list[str]]:
         pages: dict[str, Path] = {}

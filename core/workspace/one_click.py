@@ -16,7 +16,7 @@ from blocklens.core.page.tokens import tokens
 from blocklens.core.signals.names import names_in
 from blocklens.core.workspace.labels import Labels
 
-_HEADINGS = ("h2", "h3", "h4", "h5", "h6")
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _STRUCTURE = {*_HEADINGS, "li", "dt", "dd", "blockquote", "pre", "td", "th", "p"}
 _APART = {"aside", "nav", "form", "button", "header", "footer"}
 _PART_OF_LINE = re.compile(r"[^|·•—–\s](?:[^|·•—–]*[^|·•—–\s])?")
@@ -56,6 +56,15 @@ def words_for(page: Page, field: Field, clicked: int) -> Mark | None:
                 start = max((one for one in starts if DATE.parts(part[0][one:]) == day), default=0)
                 return Mark(clicked, part.start() + start, part.end())
     return None
+
+
+def bylines(page: Page, labelled: Collection[int]) -> set[int]:
+    """Return the texts of each paragraph that is mostly labelled already. The rest of it is a word such as "By"."""
+    lengths, found = page.flow.lengths, set[int]()
+    for nodes in (one.nodes for one in page.paragraphs):
+        if 2 * sum(lengths[node] for node in nodes if node in labelled) > lengths[nodes].sum():
+            found.update(nodes)
+    return found
 
 
 def _paragraph(page: Page, node: int) -> list[int]:
@@ -111,8 +120,9 @@ def _running_text(page: Page, clicked: int) -> list[int]:
         return not (is_boxed or "figure" in tags) or bool(tags & {"pre", "table"})
 
     def goes_on(number: int) -> bool:
-        """Beyond the first and the last of them, a line of links is more likely a menu."""
-        return belongs(number) and 2 * paragraphs[number].prose > paragraphs[number].size
+        """Beyond the first and the last of them, a line of links is more likely a menu, and an `h1` the title."""
+        one = paragraphs[number]
+        return belongs(number) and 2 * one.prose > one.size and snapshot.tags[one.container] != "h1"
 
     taken = {page.flow.paragraphs[clicked] - 1, *alike}
     first, last = min(taken), max(taken)

@@ -5,9 +5,10 @@ from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QPoint, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
-from PySide6.QtWidgets import QMainWindow, QWidget
+from PySide6.QtWidgets import QMainWindow, QMessageBox, QWidget
 
 from blocklens import resources
+from blocklens.core.base.wording import some_of
 from blocklens.core.inputs.loading import Loading
 from blocklens.core.inputs.source import PASTED, STANDARD_INPUT, is_url
 from blocklens.core.methods import stop_extractors
@@ -126,8 +127,8 @@ class Window(QMainWindow):
         else:
             self.page_view.setFocus()
 
-    def may_leave(self) -> bool:
-        return self.settings_commands.may_discard(is_quitting=True)
+    def may_leave(self, *, is_quitting: bool = True) -> bool:
+        return self._may_drop_picks() and self.settings_commands.may_discard(is_quitting=is_quitting)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """A key comes here when the panel with the focus has no use for it."""
@@ -174,6 +175,16 @@ class Window(QMainWindow):
         self.inspection.worker.close()
         self.loader.close()
 
+    def _may_drop_picks(self) -> bool:
+        if not (pages := self.settler.pages_with_unsaved_picks):
+            return True
+        question = (
+            f"You have picked sides on {some_of(pages)}, and have not pressed Enter to settle. "
+            "Leave, and lose those picks?"
+        )
+        yes, no = QMessageBox.StandardButton.Yes, QMessageBox.StandardButton.No
+        return QMessageBox.question(self, "Settling", question, yes | no, no) == yes
+
     def _add_page(self) -> None:
         inspection, loader, centre = self.inspection, self.loader, QWidget()
         self.address, self.search, self.hints = AddressBar(loader), Search(inspection), Hints()
@@ -195,7 +206,8 @@ class Window(QMainWindow):
         self.annotator, self.tuner = Annotator(inspection, session), Tuner(inspection, session, self.review)
         self.settler = Settler(inspection, session, self.annotator)
         self.settings_commands = SettingsCommands(inspection, session, self)
-        commands = WorkspaceCommands(inspection, loader, session, self.review, self, self.settings_commands.may_discard)
+        may_leave = partial(self.may_leave, is_quitting=False)
+        commands = WorkspaceCommands(inspection, loader, session, self.review, self, may_leave)
         self.workspace_commands = commands
         self.labels = LabelsPanel(inspection, session, self.annotator)
         self.tuning, self.job_bar = TunePanel(inspection, session, self.review, self.tuner), JobBar(session.jobs)

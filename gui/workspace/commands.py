@@ -44,7 +44,7 @@ class WorkspaceCommands:
         window: QWidget,
         may_leave: Callable[[], bool],
     ) -> None:
-        """`may_leave` asks the user about settings that are not saved."""
+        """`may_leave` asks the user about settings and picks that are not saved."""
         self._inspection, self._loader, self._window = inspection, loader, window
         self._session, self._review, self._may_leave = session, review, may_leave
         self.may_stop_being_blind: Callable[[], bool] = lambda: True

@@ -117,6 +117,8 @@ def pick_for_field(scene: Scene, places: Places, field: Field, clicked: int) -> 
     page, nodes = places.page, one_click.texts_for(places.page, field, clicked)
     if scene.labelling and len(nodes) > 1:
         taken = {node for placed in scene.labelling.placed.fields.values() for node in placed.nodes.tolist()}
+        if field.name == "body":
+            taken |= one_click.bylines(page, taken - set(paragraphs_of(scene.tree, [clicked])))
         nodes = [node for node in nodes if node == clicked or node not in taken]
     narrowest = paragraphs_of(scene.tree, [clicked]) if field.name == "body" else [clicked]
     words = one_click.words_for(page, field, clicked)

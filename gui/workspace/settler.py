@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -10,6 +11,7 @@ from blocklens.core.base.nodes import no_nodes
 from blocklens.core.base.wording import counted
 from blocklens.core.workspace.differences import Difference, Differences
 from blocklens.core.workspace.entry import Entry
+from blocklens.core.workspace.labels import Labels
 from blocklens.core.workspace.places import PlacedLabels
 from blocklens.gui.models.history import History
 from blocklens.gui.models.inspection import Inspection
@@ -27,6 +29,20 @@ class _Picks:
     at: int = 0
 
 
+@dataclass(frozen=True)
+class _Work:
+    """These are the picks on one page, and the labels that they choose between."""
+
+    labels: list[Labels]
+    start: _Picks
+    picks: History[_Picks]
+
+    @property
+    def is_unsaved(self) -> bool:
+        sides = self.picks.current.sides
+        return sides != self.start.sides and any(side is not None for side in sides.values())
+
+
 class Settler(QObject):
     changed = Signal()
 
@@ -36,7 +52,7 @@ class Settler(QObject):
         self.differences: Differences | None = None
         self._shown: tuple[object, ...] = ()
         self._picks = History(_Picks({}))
-        self._unfinished: dict[Entry, History[_Picks]] = {}
+        self._unfinished: dict[Path, _Work] = {}
         """Picks are kept while the user looks at another page, unless the page's labels change."""
         annotator.changed.connect(self._refresh)
         annotator.mode_changed.connect(self._start)
@@ -60,6 +76,11 @@ class Settler(QObject):
     @property
     def can_redo(self) -> bool:
         return self._picks.can_redo
+
+    @property
+    def pages_with_unsaved_picks(self) -> list[str]:
+        kept = ((one.id, self._unfinished.get(one.path)) for one in self._session.entries.values())
+        return [name for name, work in kept if work and work.is_unsaved]
 
     def has_side(self, side: int) -> bool:
         return bool(self.differences and self.current and side in self.differences.versions(self.current))
@@ -110,8 +131,15 @@ class Settler(QObject):
         if waiting := len(self.picks) - len(picks):
             self._inspection.status_message.emit(f"Pick a side first, at {counted(waiting, 'more difference')}.")
             self._go_to(list(self.picks.values()).index(None), reveal=True)
-        elif not picks or self._annotator.settle(self.differences.labels(picks)):
+        elif not picks or self._save(entry, self.differences.labels(picks)):
             self._session.show_next_in_dispute()
+
+    def _save(self, entry: Entry, labels: Labels) -> bool:
+        # Saving changes the page's labels, and that must not be taken for a loss of these picks.
+        work = self._unfinished.pop(entry.path)
+        is_saved = self._annotator.settle(labels)
+        self._unfinished.setdefault(entry.path, work)
+        return is_saved
 
     def _start(self) -> None:
         entry = self._session.entry
@@ -137,11 +165,18 @@ class Settler(QObject):
         is_new = self._shown != (entry, places)
         if is_new:
             self.differences, self._shown = Differences(entry, places), (entry, places)
-            start = _Picks({**dict.fromkeys(self.differences.found), **self.differences.settled_picks()})
-            kept = self._unfinished.get(entry)
-            is_same = kept is not None and list([*kept.past, kept.current][0].sides) == list(start.sides)
-            self._picks = self._unfinished[entry] = kept if kept and is_same else History(start)
+            self._picks = self._work_on(entry, self.differences).picks
         self._show(reveal=is_new)
+
+    def _work_on(self, entry: Entry, differences: Differences) -> _Work:
+        labels, kept = [*entry.annotated, *entry.settlements], self._unfinished.get(entry.path)
+        start = _Picks({**dict.fromkeys(differences.found), **differences.settled_picks()})
+        if kept and kept.labels == labels and kept.start == start:
+            return kept
+        if kept and kept.is_unsaved:
+            self._inspection.failed.emit("This page’s labels have changed since you picked sides. Pick them again.")
+        self._unfinished[entry.path] = _Work(labels, start, History(start))
+        return self._unfinished[entry.path]
 
     def _show(self, *, reveal: bool) -> None:
         nodes = np.array(self._nodes(self.current), dtype=np.intp) if self.current else no_nodes()
