@@ -12,7 +12,7 @@ from blocklens.core import Settings
 from blocklens.core.fields import FIELDS
 from blocklens.core.workspace.folder import Workspace
 from blocklens.gui.layers.colours import EXTRA, MISSED
-from blocklens.gui.workspace import annotator
+from blocklens.gui.workspace import finishing
 
 
 @pytest.fixture
@@ -86,7 +86,7 @@ def test_all_that_enter_accepts_is_in_sight_in_a_low_window(window, qtbot):
 
 
 def test_a_second_enter_does_not_accept_a_page_unseen(window, qtbot, monkeypatch):
-    monkeypatch.setattr(annotator, "_GLANCE_SECONDS", 20)
+    monkeypatch.setattr(finishing, "_GLANCE_SECONDS", 20)
     qtbot.waitUntil(lambda: window.loader._ahead is not None and window.loader._ahead.outcome is not None)
     go_on(qtbot, window, "\n\n")
     assert [saved(window, name).status for name in ("article", "chinese")] == ["accepted", "new"]

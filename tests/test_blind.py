@@ -108,6 +108,13 @@ def test_the_rest_of_a_byline_stays_out_of_the_body(open_folder, workspace, qtbo
     assert window.annotator.labels.text("body") == "The river rose in the night.\nIt fell by noon."
 
 
+def test_accepting_no_blocks_at_all_gets_a_warning(window, qtbot):
+    choose(window, "Label blocks")
+    key(qtbot, window, "\n")
+    assert "No block" in window.status.currentMessage()
+    assert not own(window).labels.blocks_accepted
+
+
 def test_labels_that_start_from_the_engine_say_so(open_folder, workspace, qtbot):
     window = open_folder(workspace.folder)
     go_on(qtbot, window, "\n")

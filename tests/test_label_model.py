@@ -17,8 +17,10 @@ from blocklens.core.workspace.folder import Workspace, create_workspace
 from blocklens.gui.models.inspection import Inspection
 from blocklens.gui.models.open_page import OpenPage
 from blocklens.gui.review.session import ReviewSession
-from blocklens.gui.workspace import annotator
+from blocklens.gui.workspace import finishing
+from blocklens.gui.workspace.annotator import Annotator
 from blocklens.gui.workspace.pick_text import PickText
+from blocklens.gui.workspace.picking import Picking
 from blocklens.gui.workspace.session import WorkspaceSession
 
 # No word is on the page twice. The last letter of each takes two units in UTF-16.
@@ -81,7 +83,9 @@ class Labelling(RuleBasedStateMachine):
         self.inspection = Inspection(Settings(), frozenset(), inline=True)
         loader = MeasuredLoader(self.inspection, snapshot)
         self.session = WorkspaceSession(self.inspection, loader, UnreadPages(self.inspection, loader))
-        self.annotator = annotator.Annotator(self.inspection, self.session)
+        self.annotator = Annotator(self.inspection, self.session)
+        self.picking = Picking(self.inspection, self.annotator)
+        self.finishing = finishing.Finishing(self.inspection, self.session, self.annotator)
         self.pick_text = PickText(self.inspection, self.annotator)
         result = extract(snapshot)
         self.answer = dict.fromkeys(result.body.split(), "body") | dict.fromkeys(result.title.split(), "title")
@@ -120,13 +124,13 @@ class Labelling(RuleBasedStateMachine):
     def click(self, number):
         words = PARAGRAPHS[number]
         self.expect(self.state.out_of_body(words) if self.is_body(number) else self.state.given(words, "body"))
-        self.annotator.click(self.first_node(number))
+        self.picking.click(self.first_node(number))
 
     @rule(number=paragraphs, role=st.sampled_from(["title", "body", "author", "date", None]))
     def give_a_paragraph_a_role(self, number, role):
         before = self.state
         self.click(number)
-        self.annotator.give(role)
+        self.picking.give(role)
         self.expect(before.given(PARAGRAPHS[number], role), joins_last_step=True)
 
     @rule(number=paragraphs, data=st.data())
@@ -137,7 +141,7 @@ class Labelling(RuleBasedStateMachine):
             role, start = data.draw(st.sampled_from([*ROLES, None])), data.draw(st.integers(0, 2))
             words = PARAGRAPHS[number][start : start + (1 if role == "keywords" else data.draw(st.integers(1, 4)))]
             self.select(words)
-            self.annotator.give(role)
+            self.picking.give(role)
             is_trim_of_added = role is None and not was_body
             is_body_already = role == "body" and before.given(words, role).roles == before.roles
             if turn or is_trim_of_added or is_body_already:
@@ -154,9 +158,9 @@ class Labelling(RuleBasedStateMachine):
         nodes = [self.first_node(number) for number in numbers]
         if shift_click:
             self.click(first)
-            self.annotator.click(nodes[-1], True)
+            self.picking.click(nodes[-1], True)
         else:
-            self.annotator.sweep(self.inspection.scene.geometry.around(nodes), nodes[0])
+            self.picking.sweep(self.inspection.scene.geometry.around(nodes), nodes[0])
         self.expect(after, joins_last_step=shift_click)
 
     @rule()
@@ -171,11 +175,11 @@ class Labelling(RuleBasedStateMachine):
 
     @rule()
     def accept(self):
-        self.annotator.accept()
+        self.finishing.accept()
         if self.state.status != "accepted" and not (self.state.words_of("body") and self.state.words_of("title")):
             assert self.annotator.warning
             assert not self.session.entry.truth
-            self.annotator.accept()
+            self.finishing.accept()
         self.expect(replace(self.state, status="accepted"))
 
     @precondition(lambda self: self.past)
@@ -226,7 +230,7 @@ def folder(tmp_path):
 
 
 def test_labels_are_what_the_edits_say(folder, captured, monkeypatch):
-    monkeypatch.setattr(annotator, "_GLANCE_SECONDS", 0)
+    monkeypatch.setattr(finishing, "_GLANCE_SECONDS", 0)
     snapshot = captured(folder / "pages" / "page.html")
     result = extract(snapshot)
     assert result.title

@@ -10,7 +10,7 @@ from random_user import RandomUser
 
 from blocklens.core.workspace.folder import Workspace, create_workspace
 from blocklens.gui.widgets.dialogs import NewFolderDialog
-from blocklens.gui.workspace import annotator
+from blocklens.gui.workspace import finishing
 
 SENTENCE = "The keeper opens the lower gates at six, and the first barge is through by ten past. "
 ODD_PAGES = {
@@ -37,7 +37,7 @@ def folder(tmp_path):
 
 @pytest.fixture
 def use_at_random(make_window, qtbot, monkeypatch):
-    monkeypatch.setattr(annotator, "_GLANCE_SECONDS", 0)
+    monkeypatch.setattr(finishing, "_GLANCE_SECONDS", 0)
     for name in ("getOpenFileName", "getOpenFileNames", "getSaveFileName"):
         monkeypatch.setattr(QFileDialog, name, lambda *_: ("", ""))
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: "")

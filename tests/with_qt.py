@@ -10,7 +10,7 @@ from blocklens.browser.runtime import configure
 from blocklens.core import Settings
 from blocklens.core.inputs.loading import Loading
 from blocklens.gui.shell.window import Window
-from blocklens.gui.workspace import annotator
+from blocklens.gui.workspace import finishing
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 configure(headless=True)
@@ -45,7 +45,7 @@ def window(make_window):
 @pytest.fixture
 def open_folder(make_window, qtbot, monkeypatch):
     """These windows are for labelling and tuning. They do without the Why panel's fixes and a second browser."""
-    monkeypatch.setattr(annotator, "_GLANCE_SECONDS", 0)
+    monkeypatch.setattr(finishing, "_GLANCE_SECONDS", 0)
     monkeypatch.setattr("blocklens.gui.models.fixes.find_fixes", lambda *_: [])
     monkeypatch.setattr("blocklens.gui.models.jobs._MOST_WORKERS", 1)
 

@@ -58,7 +58,14 @@ class Menus:
         workspace = fill_workspace_menu(bar.addMenu("&Workspace"), window.session, window.workspace_commands)
         self.ways_to_label = workspace.ways_to_label
         self.label = LabelMenu(
-            bar.addMenu("&Label"), window.session, window.annotator, window.settler, self.undo, self.redo
+            bar.addMenu("&Label"),
+            window.session,
+            window.annotator,
+            window.picking,
+            window.finishing,
+            window.settler,
+            self.undo,
+            self.redo,
         )
         self.about_the_engine += [methods, self.rules, *workspace.about_the_engine]
         fill_help_menu(bar.addMenu("&Help"), window, window.hints.start)

@@ -48,9 +48,11 @@ from blocklens.gui.view.page_view import PageView
 from blocklens.gui.widgets.parts import button_for, column
 from blocklens.gui.workspace.annotator import Annotator
 from blocklens.gui.workspace.commands import WorkspaceCommands
+from blocklens.gui.workspace.finishing import Finishing
 from blocklens.gui.workspace.job_bar import JobBar
 from blocklens.gui.workspace.labels_panel import LabelsPanel
 from blocklens.gui.workspace.offers import offer_learnt, offer_trained, offer_tuned
+from blocklens.gui.workspace.picking import Picking
 from blocklens.gui.workspace.session import WorkspaceSession
 from blocklens.gui.workspace.settler import Settler
 from blocklens.gui.workspace.tune_panel import TunePanel
@@ -138,7 +140,7 @@ class Window(QMainWindow):
             self.picker.cancel()
         else:
             self.inspection.select(None)
-            self.annotator.click(None)
+            self.picking.click(None)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _dropped(event.mimeData()):
@@ -204,6 +206,8 @@ class Window(QMainWindow):
         inspection, loader = self.inspection, self.loader
         session = self.session = WorkspaceSession(inspection, loader, self.review)
         self.annotator, self.tuner = Annotator(inspection, session), Tuner(inspection, session, self.review)
+        self.picking = Picking(inspection, self.annotator)
+        self.finishing = Finishing(inspection, session, self.annotator)
         self.settler = Settler(inspection, session, self.annotator)
         self.settings_commands = SettingsCommands(inspection, session, self)
         may_leave = partial(self.may_leave, is_quitting=False)
@@ -213,10 +217,10 @@ class Window(QMainWindow):
         self.tuning, self.job_bar = TunePanel(inspection, session, self.review, self.tuner), JobBar(session.jobs)
         self.status.insertPermanentWidget(1, self.job_bar)
         self.job_bar.hide()
-        self.page_view.overlay.clicked.connect(self.annotator.click)
+        self.page_view.overlay.clicked.connect(self.picking.click)
         self.page_view.overlay.clicked.connect(lambda node, _: self.settler.click(node))
         self.labels.typing_finished.connect(self.page_view.setFocus)
-        self.page_view.overlay.swept.connect(self.annotator.sweep)
+        self.page_view.overlay.swept.connect(self.picking.sweep)
         session.labeller = self.preferences.labeller
         session.labeller_changed.connect(self._remember_labeller)
         session.workspace_changed.connect(self._workspace_changed)
@@ -263,7 +267,7 @@ class Window(QMainWindow):
 
     def approve(self) -> None:
         if (replaced := self.workspace_commands.prepare_approval()) is not None:
-            self.annotator.approve(replaced)
+            self.finishing.approve(replaced)
         if self.session.workspace and self.review.crawl_name:
             self.preferences.keep_approvals(self.review.crawl_name, self.session.workspace.folder)
 

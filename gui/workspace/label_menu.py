@@ -12,6 +12,8 @@ from blocklens.core.fields import FIELDS, Field
 from blocklens.gui.models.scene import Mode
 from blocklens.gui.widgets.actions import add_action, enable_or_ask_for_browser, keep, keep_checked
 from blocklens.gui.workspace.annotator import LABELLING, Annotator
+from blocklens.gui.workspace.finishing import Finishing
+from blocklens.gui.workspace.picking import Picking
 from blocklens.gui.workspace.session import WorkspaceSession
 from blocklens.gui.workspace.settler import MOST_SIDES, Settler
 
@@ -25,11 +27,13 @@ class LabelMenu:
         menu: QMenu,
         session: WorkspaceSession,
         annotator: Annotator,
+        picking: Picking,
+        finishing: Finishing,
         settler: Settler,
         undo_settings: QAction,
         redo_settings: QAction,
     ) -> None:
-        self._menu, self._annotator, self.settler = menu, annotator, settler
+        self._menu, self._annotator, self._picking, self.settler = menu, annotator, picking, settler
         self.label_content = self._add_mode("Label content", "content", "Ctrl+E")
         self.label_blocks = self._add_mode("Label blocks", "blocks", "Ctrl+Shift+E")
         settle = self._add_mode("Settle differences", "settle", "Ctrl+Shift+T")
@@ -37,13 +41,13 @@ class LabelMenu:
         annotator.changed.connect(self._follow_browser)
         menu.addSeparator()
         self.accept = self._add(
-            "Accept and &go on", self._either(annotator.accept, settler.accept), "Return", *_AT_WORK
+            "Accept and &go on", self._either(finishing.accept, settler.accept), "Return", *_AT_WORK
         )
         _leave_enter_to_fields(self.accept)
-        in_turn = partial(annotator.accept, with_other=True)
+        in_turn = partial(finishing.accept, with_other=True)
         self.accept_in_turn = self._add("Accept content and blocks in turn", in_turn, "Shift+Return", *LABELLING)
-        self.no_content = self._add("No &main content", annotator.mark_no_content, "0", "content")
-        self.skip = self._add("&Skip this page", annotator.skip, "J", *LABELLING)
+        self.no_content = self._add("No &main content", finishing.mark_no_content, "0", "content")
+        self.skip = self._add("&Skip this page", finishing.skip, "J", *LABELLING)
         passing = self._add("The page has none of this", annotator.pass_field, "Space", "content")
         keep(passing.setVisible, lambda: annotator.asked is not None, annotator.changed)
         self.sides = [self._add_side(side) for side in range(MOST_SIDES)]
@@ -54,12 +58,12 @@ class LabelMenu:
         self._add_role(None, "No &role", "X")
         self._users_roles: dict[Role, QAction] = {}
         annotator.changed.connect(self._follow_fields)
-        self.merge = self._add("M&erge blocks", annotator.merge, "M", "blocks", needs_pick=True)
-        self.split = add_action(menu, "", self._either(annotator.split, settler.split), "S")
+        self.merge = self._add("M&erge blocks", picking.merge, "M", "blocks", needs_pick=True)
+        self.split = add_action(menu, "", self._either(picking.split, settler.split), "S")
         self.split.setAutoRepeat(False)
-        self.widen = self._add("&Widen the pick", partial(annotator.widen, 1), "W", *LABELLING, needs_pick=True)
-        self.narrow = self._add("&Narrow the pick", partial(annotator.widen, -1), "N", *LABELLING, needs_pick=True)
-        self.all_alike = self._add("All &like this", annotator.pick_all_alike, "L", "content", needs_pick=True)
+        self.widen = self._add("&Widen the pick", partial(picking.widen, 1), "W", *LABELLING, needs_pick=True)
+        self.narrow = self._add("&Narrow the pick", partial(picking.widen, -1), "N", *LABELLING, needs_pick=True)
+        self.all_alike = self._add("All &like this", picking.pick_all_alike, "L", "content", needs_pick=True)
         self.next, self.previous = self._add_move(1, "."), self._add_move(-1, ",")
         menu.addSeparator()
         self._add("&Clear the body", annotator.clear_body, "C", "content")
@@ -77,7 +81,7 @@ class LabelMenu:
     def users_role(self, field: Field) -> QAction:
         """Return the action that gives the pick to a field of the user's. It is made when first needed."""
         if field.name not in self._users_roles:
-            give = partial(self._annotator.give, field.name)
+            give = partial(self._picking.give, field.name)
             self._users_roles[field.name] = self._add(field.title, give, field.key, "content", needs_pick=True)
             self._menu.insertAction(self.roles[None], self._users_roles[field.name])
         self._users_roles[field.name].setShortcut(field.key)
@@ -88,7 +92,7 @@ class LabelMenu:
         return lambda: settling() if self._annotator.mode == "settle" else labelling()
 
     def _add_move(self, step: int, key: str) -> QAction:
-        move = self._either(partial(self._annotator.pick_neighbour, step), partial(self.settler.step, step))
+        move = self._either(partial(self._picking.pick_neighbour, step), partial(self.settler.step, step))
         action = self._add("", move, key, *_AT_WORK)
         action.setAutoRepeat(True)
         return action
@@ -139,7 +143,7 @@ class LabelMenu:
         return action
 
     def _add_role(self, role: Role | None, text: str, key: str) -> None:
-        self.roles[role] = self._add(text, partial(self._annotator.give, role), key, "content", needs_pick=True)
+        self.roles[role] = self._add(text, partial(self._picking.give, role), key, "content", needs_pick=True)
 
     def _add_mode(self, text: str, mode: Mode, key: str) -> QAction:
         annotator = self._annotator

@@ -16,6 +16,10 @@ def on_accepting(labels: Labels, answer: Labels | None) -> str:
     return ""
 
 
+def on_accepting_blocks(labels: Labels) -> str:
+    return "" if labels.blocks else "No block has been made. Accept again to leave the page without blocks."
+
+
 def on_approving(entry: Entry, answer: Labels) -> str:
     if entry.disputed:
         return "The annotators differ on this page. Approve it again to settle it with this result."
