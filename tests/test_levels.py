@@ -1,5 +1,6 @@
 """The block tree is shown level by level."""
 
+import numpy as np
 from conftest import ARTICLE
 from driving import choose, press, spot
 from PySide6.QtCore import Qt
@@ -7,6 +8,7 @@ from PySide6.QtGui import QImage
 from test_overlay import painted
 
 from blocklens.gui.layers.blocks import frame_margins
+from blocklens.gui.layers.placing import place_labels
 from blocklens.gui.shell.arrangements import Panel
 
 
@@ -88,3 +90,10 @@ def test_a_picture_is_drawn_to_the_depth_asked_for(call, tmp_path):
         call("picture", ARTICLE, "-o", tmp_path / f"{depth}.png", "--layers", "blocks", "--depth", depth)
     assert QImage(tmp_path / "1.png") != QImage(tmp_path / "2.png")
     assert call("picture", ARTICLE, "-o", tmp_path / "0.png", "--depth", 0)[0] == 2
+
+
+def test_the_names_of_two_columns_lie_each_on_its_own_column():
+    columns = np.array([[0, 0, 300, 600], [300, 0, 900, 600]], dtype=float)
+    left, right = place_labels(columns, np.array([30.0, 30.0]), np.array([True, True]), columns[:0], (900, 600))
+    assert left[2] <= 300
+    assert right[0] >= 300

@@ -5,12 +5,14 @@ import re
 import pytest
 from conftest import CHINESE, DESCRIBED, PATIENCE, analyse, finding_of
 from driving import choose, click_text, press
+from PySide6.QtCore import QPoint, Qt
 from test_overlay import painted
 
 from blocklens.core import Settings
 from blocklens.core.base.trace import Verdict
 from blocklens.core.vips.block import Block, Separator
 from blocklens.core.vips.steps import CHECK_DOC, FIND_ATOMS, MERGE, WEIGH, steps_of_round
+from blocklens.gui.shell.arrangements import Panel
 
 PATENTS = ["regions", "sampling", "expansion"]
 TEXT = "The keeper writes down every barge that passes the lock, with its cargo and the height of the water. "
@@ -151,3 +153,14 @@ def test_vips_is_followed_for_the_selected_block_and_leads_back(window, qtbot):
         press(qtbot, steps.forward)
     assert len(set(pictures)) > 8
     assert inspection.scene.step == before
+
+
+def test_a_click_on_the_lowest_step_in_sight_marks_that_step(window, qtbot):
+    window.docks.bring_up(Panel.STEPS)
+    view = window.steps.list.viewport()
+    point = view.rect().bottomLeft() + QPoint(40, -window.steps.list.sizeHintForRow(0))
+    row = window.steps.list.indexAt(point).row()
+    window.steps.list.setFocus()
+    qtbot.mouseClick(view, Qt.MouseButton.LeftButton, pos=point)
+    assert [index.row() for index in window.steps.list.selectedIndexes()] == [row]
+    assert window.inspection.scene.step == row

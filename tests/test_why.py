@@ -8,12 +8,14 @@ from driving import body, click_link, click_text, node_with
 
 from blocklens.core import Settings, parse
 from blocklens.core.base.trace import Verdict
+from blocklens.core.base.wording import percent_beside
 from blocklens.core.explain.account import give_account
 from blocklens.core.explain.comparison import Change
 from blocklens.core.explain.fixes import find_fixes
 from blocklens.core.explain.previews import preview
 from blocklens.core.explain.why import explain, has_node
 from blocklens.core.methods import OWN_METHODS
+from blocklens.core.methods.expansion.patent import Expansion
 from blocklens.core.pipeline.declared import DECLARED
 from blocklens.core.pipeline.engine import Engine
 
@@ -198,3 +200,24 @@ def test_a_change_to_the_markdown_alone_is_told():
     snapshot = parse(ARTICLE)
     change = Change(analyse(snapshot), analyse(snapshot, values={"output.links": False}))
     assert change.in_full == "The exported result changes."
+
+
+def test_a_search_for_fixes_passes_over_thresholds_that_change_nothing(monkeypatch):
+    runs, run = [], Expansion.run
+    monkeypatch.setattr(Expansion, "run", lambda self: runs.append(self) or run(self))
+    page = parse("https://example.org/", html=f"{HEAD}<h1>The lock opens</h1>{STORY * 20}")
+    fixes_for(page, "The keeper", "body", Settings({"page.render": False}, method="expansion"))
+    assert len(runs) < 60
+
+
+def test_a_fix_names_the_field_that_it_is_for(article):
+    engine = Engine(article)
+    answers = explain(give_account(engine, engine.run(Settings())), node_with(article, "Steam did not need")).answers
+    assert [one.aim for one in answers[:2]] == ["To take it out of the body", "To put it in the title"]
+
+
+@pytest.mark.parametrize(
+    ("share", "written"), [(0.496, "just under 50%"), (0.503, "just over 50%"), (0.5, "50%"), (0.41, "41%")]
+)
+def test_a_share_is_not_rounded_to_its_limit(share, written):
+    assert percent_beside(share, 0.5) == written

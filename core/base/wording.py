@@ -1,5 +1,6 @@
 """Numbers and quotations as they read in a sentence."""
 
+import math
 import re
 
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
@@ -8,6 +9,13 @@ _MOST_LISTED = 10
 
 def percent(share: float) -> str:
     return f"{share:.0%}" if share >= 0.1 or share == 0 else f"{share:.1%}"
+
+
+def percent_beside(share: float, limit: float) -> str:
+    """Write a share that is compared with a limit, so that rounding does not make the two look equal."""
+    if percent(share) != percent(limit) or math.isclose(share, limit):
+        return percent(share)
+    return f"just {'under' if share < limit else 'over'} {percent(limit)}"
 
 
 def shortened(text: str, limit: int) -> str:

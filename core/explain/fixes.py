@@ -82,7 +82,7 @@ class _Search:
         threshold = (
             self._gentlest([one for one in thresholds if one is deciders[0]])
             or self._gentlest(thresholds)
-            or self._gentlest(self._earlier_thresholds())
+            or self._gentlest([one for one in self._earlier_thresholds() if one not in own and self._has_effect(one)])
         )
         switch = self._gentlest([one for one in switches if one in deciders]) or self._gentlest(switches)
         if switch and threshold and self._harm(switch) >= self._harm(threshold):
@@ -97,6 +97,22 @@ class _Search:
         inactive = inactive_settings(self._result.settings)
         earlier = dict.fromkeys(one for stage in self._stage.upstream if stage is not BLOCKS for one in stage.settings)
         return [one for one in earlier if one.is_tunable and not one.is_switch and one not in inactive]
+
+    def _has_effect(self, setting: Setting[Any]) -> bool:
+        """Most earlier thresholds change nothing in their own stage. The later stages are then not run for them."""
+        readers = [stage for stage in self._stage.upstream if setting in stage.settings]
+        if self._role == "body" or not self._result.page.snapshot.rendered:
+            # In a browser, every patent's keyword search rests on the body of `regions`. That is no fix for its body.
+            readers = [stage for stage in readers if stage in self._result.by_stage]
+
+        def outcome(value: Value) -> object:
+            if self._is_stale():
+                raise Cancelled
+            results = (self._engine.result(stage, self._settings_with({setting: value})) for stage in readers)
+            return [(one.nodes.tobytes(), list(one.texts)) if isinstance(one, Finding) else value for one in results]
+
+        start = self._result.settings[setting]
+        return any(True for end in (setting.low, setting.high) for _ in turning_points(setting, start, end, outcome))
 
     def _gentlest(self, settings: list[Setting[Any]]) -> _Changes | None:
         found = [changes for setting in settings for changes in self._working_values({}, setting)]

@@ -31,6 +31,13 @@ class Answer:
     summary: str = ""
     """An answer about the whole page has this line, which says what was found and where."""
 
+    @property
+    def aim(self) -> str:
+        """Say what a fix would do. It names the field, since one click may bring fixes for several."""
+        if self.summary:
+            return "To find it"
+        return f"To take it out of the {self.role}" if self.chosen else f"To put it in the {self.role}"
+
     def __str__(self) -> str:
         return f"{self.heading}: {self.sentence}"
 
@@ -138,7 +145,8 @@ def _reason(finding: Finding, step: Step | None) -> tuple[str, Test | None]:
     if step.subject is None or isinstance(step.subject, Span):
         return step.sentence, step.test
     # A method judges blocks or groups that may be larger than what was clicked.
-    return f"{step.sentence} (This is about all of {step.subject.name}.)", step.test
+    verdict, newline, facts = step.sentence.partition("\n")
+    return f"{verdict} ({step.subject.name} is judged as a whole.){newline}{facts}", step.test
 
 
 def _about_page(result: Analysis, field: Field) -> Answer:

@@ -135,8 +135,9 @@ class Canvas:
         gutter, size, scale = self.gutter, (self._size.width(), self._size.height()), self.label_scale
         room = int((size[0] + 2 * gutter) / scale), int((size[1] + 2 * gutter) / scale)
         taken = taken.clip(0, [*size, *size])
+        is_name = np.array([one.colour.rgb() in (STRUCTURE.rgb(), POINTED.rgb()) for one in self._labels])
         spots = place_labels(
-            (anchors + gutter) / scale, widths, (taken + gutter) / scale, room, within=self.labels_within
+            (anchors + gutter) / scale, widths, is_name, (taken + gutter) / scale, room, within=self.labels_within
         )
         to_canvas = QTransform().translate(-gutter, -gutter).scale(scale, scale)
         self.painter.save()

@@ -10,12 +10,20 @@ _GAP = 3
 
 
 def place_labels(
-    anchors: Boxes, widths: NDArray[np.float64], taken: Boxes, size: tuple[int, int], *, within: bool = False
+    anchors: Boxes,
+    widths: NDArray[np.float64],
+    is_name: NDArray[np.bool_],
+    taken: Boxes,
+    size: tuple[int, int],
+    *,
+    within: bool = False,
 ) -> list[list[float]]:
     """Return a box for each label, or an empty list where it has no room. An earlier label wins over a later one."""
     spots = (_spots_within if within else _spots_around)(anchors, widths, *size)
     is_free = np.asarray(((spots[..., :2] >= 0) & (spots[..., 2:] <= size)).all(axis=2))
     is_free[is_free] = ~overlaps(spots[is_free], taken).any(axis=1)
+    names, places = np.nonzero(is_free & is_name[:, None])
+    is_free[names, places] = ~_on_a_neighbour(spots[names, places], anchors[names], anchors[is_name])
     placed: list[list[float]] = [[] for _ in anchors]
     # On a crowded page most spots cover text, so only the free ones are looked at.
     used: list[list[float]] = []
@@ -31,6 +39,16 @@ def overlaps(some: Boxes, others: Boxes) -> NDArray[np.bool_]:
     left, top, right, bottom = (some[:, side, None] for side in range(4))
     table: NDArray[np.bool_] = (left < others[:, 2]) & (right > others[:, 0])
     return table & (top < others[:, 3]) & (bottom > others[:, 1])
+
+
+def _on_a_neighbour(spots: Boxes, owners: Boxes, blocks: Boxes) -> NDArray[np.bool_]:
+    """A name there would be read as the neighbour's. A block around the owner, or inside it, is no neighbour."""
+    is_nested = overlaps(_centres(owners), blocks) | overlaps(owners, _centres(blocks))
+    return np.asarray((overlaps(_centres(spots), blocks) & ~is_nested).any(axis=1))
+
+
+def _centres(boxes: Boxes) -> Boxes:
+    return np.tile((boxes[:, :2] + boxes[:, 2:]) / 2, 2)
 
 
 def _spots_around(anchors: Boxes, widths: NDArray[np.float64], width: int, height: int) -> Boxes:
@@ -50,6 +68,8 @@ def _spots_around(anchors: Boxes, widths: NDArray[np.float64], width: int, heigh
         (before, second),
         (after, second),
         (inside, first),
+        (left, first),
+        (inside, second),
         (inside, np.maximum(first, last)),
     ]
     return np.stack([np.stack([x, y, x + widths, y + HEIGHT], axis=1) for x, y in corners], axis=1)

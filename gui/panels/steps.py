@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QSize, Qt, QTimer
-from PySide6.QtGui import QColor, QFont, QHideEvent, QTextCharFormat
+from PySide6.QtGui import QColor, QFont, QGuiApplication, QHideEvent, QTextCharFormat
 from PySide6.QtWidgets import QLabel, QListView, QTextEdit, QWidget
 
 from blocklens.core.base.trace import Step, Verdict
@@ -190,7 +190,9 @@ class StepsPanel(QWidget):
             self._explain("", "", _HINT)
             return
         self.list.setCurrentIndex(self._model.index(scene.step))
-        self.list.scrollTo(self._model.index(min(scene.step + 1, count - 1)))
+        # Scrolling during a click would bring another row under the pointer, and mark that one.
+        if QGuiApplication.mouseButtons() == Qt.MouseButton.NoButton:
+            self.list.scrollTo(self._model.index(min(scene.step + 1, count - 1)))
         self._count.setText(f"{scene.step + 1}/{count}")
         headline = step.summary if step.headline or step.subject else ""
         self._explain(_origin(scene, step), headline, capitalised(step.sentence))

@@ -118,9 +118,8 @@ class WhyPanel(QTextBrowser):
         return (f"<p>{self._dim(escape(answer.decider))}</p>" if answer.decider else "") + _setting_link(answer)
 
     def _fix_lines(self, answer: Answer) -> str:
-        purpose = "To find it" if answer.summary else "To leave it out" if answer.chosen else "To take it"
         return "".join(
-            f'<p>→ {purpose}: <a href="fix:{answer.role}/{number}"><b>{escape(str(fix))}</b></a>. '
+            f'<p>→ {escape(answer.aim)}: <a href="fix:{answer.role}/{number}"><b>{escape(str(fix))}</b></a>. '
             f"{escape(fix.effect)}</p>"
             for number, fix in enumerate(self._fixes.found.get(answer.role, []))
         )

@@ -6,7 +6,7 @@ import numpy as np
 
 from blocklens.core.base.setting import Section, Values
 from blocklens.core.base.trace import Finding, Reason, Source, Step, Test, Verdict
-from blocklens.core.base.wording import capitalised, counted, percent
+from blocklens.core.base.wording import capitalised, counted, percent, percent_beside
 from blocklens.core.methods.regions.placement import misplacement
 from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import Style
@@ -132,7 +132,7 @@ class BodySearch:
 
     def size_of(self, block: Block) -> str:
         share, needed = self.share_of_page(block), self.settings[MIN_AREA]
-        return f"It covers {percent(share)} of the page; {percent(needed)} is needed."
+        return f"It covers {percent_beside(share, needed)} of the page; {percent(needed)} is needed."
 
     def share_of_page(self, block: Block) -> float:
         snapshot = self.page.snapshot
@@ -141,7 +141,8 @@ class BodySearch:
     def unfitness(self, block: Block) -> Reason | None:
         share, needed = self.share_of_page(block), self.settings[MIN_AREA]
         if share < needed:
-            sentence = f"it covers {percent(share)} of the page; a block needs {percent(needed)} to hold the body."
+            covered = percent_beside(share, needed)
+            sentence = f"it covers {covered} of the page; a block needs {percent(needed)} to hold the body."
             return sentence, Test(MIN_AREA, share, needed)
         return misplacement(self.page.snapshot, block.box, self.settings)
 
@@ -229,7 +230,7 @@ class BodySearch:
         difference, allowed = self.font_difference(block), self.settings[MAX_FONT]
         sentence = (
             f"its font size, {block.style.font_size:g} px, differs from the seed's {self.seed_style().font_size:g} px "
-            f"by {percent(difference)}; {percent(allowed)} is allowed."
+            f"by {percent_beside(difference, allowed)}; {percent(allowed)} is allowed."
         )
         if not difference:
             sentence = f"its font size is the same as the seed's, {block.style.font_size:g} px."
@@ -240,7 +241,7 @@ class BodySearch:
 
     def density_reason(self, block: Block) -> Reason:
         density, needed = self.relative_density(block), self.settings[MIN_DENSITY]
-        sentence = f"its text density is {percent(density)} of the seed's; {percent(needed)} is needed."
+        sentence = f"its text density is {percent_beside(density, needed)} of the seed's; {percent(needed)} is needed."
         return sentence, Test(MIN_DENSITY, density, needed)
 
     def seed_style(self) -> Style:

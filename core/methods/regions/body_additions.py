@@ -6,7 +6,7 @@ import numpy as np
 
 from blocklens.core.base.setting import Values, is_on
 from blocklens.core.base.trace import Reason, Test
-from blocklens.core.base.wording import percent
+from blocklens.core.base.wording import percent, percent_beside
 from blocklens.core.methods.regions.body import SECTION, BodySearch
 from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import Style
@@ -55,7 +55,8 @@ class BodySearchWithAdditions(BodySearch):
         held, needed = self.running.share(block.nodes), self.settings[MIN_RUNNING_TEXT]
         if held < needed:
             sentence = (
-                f"it holds {percent(held)} of the running text; a block needs {percent(needed)} to hold the body."
+                f"it holds {percent_beside(held, needed)} of the running text; "
+                f"a block needs {percent(needed)} to hold the body."
             )
             return sentence, Test(MIN_RUNNING_TEXT, held, needed)
         return super().unfitness(block)

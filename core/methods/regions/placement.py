@@ -2,7 +2,7 @@
 
 from blocklens.core.base.setting import Section, Values
 from blocklens.core.base.trace import Reason, Test
-from blocklens.core.base.wording import percent
+from blocklens.core.base.wording import percent, percent_beside
 from blocklens.core.page.snapshot import Box, Snapshot
 
 SECTION = Section("position", "Position")
@@ -45,10 +45,12 @@ def _offsets(snapshot: Snapshot, box: Box) -> tuple[float, float]:
 
 
 def _across(offset: float, settings: Values) -> str:
-    return f"Its centre is {offset:.0%} of the page's width from the middle; {percent(settings[ACROSS])} is allowed."
+    share = percent_beside(offset, settings[ACROSS])
+    return f"Its centre is {share} of the page's width from the middle; {percent(settings[ACROSS])} is allowed."
 
 
 def _below(offset: float, settings: Values) -> str:
     if offset < 0:
         return "Its centre is in the upper half of the page."
-    return f"Its centre is {offset:.0%} of the page's height below the middle; {percent(settings[BELOW])} is allowed."
+    share = percent_beside(offset, settings[BELOW])
+    return f"Its centre is {share} of the page's height below the middle; {percent(settings[BELOW])} is allowed."
