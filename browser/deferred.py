@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 from blocklens.browser.libraries import require_qt
 from blocklens.browser.threads import require_main_thread_and_no_fork
@@ -14,7 +15,9 @@ from blocklens.core.inputs.source import STANDARD_INPUT
 from blocklens.core.page.parsing import from_memory, parse_input
 from blocklens.core.page.snapshot import Snapshot
 from blocklens.core.pipeline.settings import Settings
-from blocklens.core.workspace.adding import Frozen
+
+if TYPE_CHECKING:
+    from blocklens.core.workspace.adding import Frozen
 
 
 def capture(
@@ -53,7 +56,7 @@ def measure(page: Input, loading: Loading) -> Snapshot:
     return headless.measure(page, loading)
 
 
-def freeze(page: Input, loading: Loading) -> Frozen:
+def freeze(page: Input, loading: Loading) -> "Frozen":
     require_qt()
     from blocklens.browser import freezing
 

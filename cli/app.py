@@ -2,45 +2,36 @@
 
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Iterable
 from difflib import get_close_matches
 from importlib.metadata import version
+from pkgutil import resolve_name
 from typing import Any
 
 import typer
 from typer.core import TyperCommand
 
-from blocklens.cli import page_commands, score_commands, workspace_commands
-from blocklens.cli.agreement import agreement
 from blocklens.cli.flag_groups import with_groups_unpacked
 from blocklens.cli.output import drop_unwritable_output, print_messages, print_results
-from blocklens.cli.reference import list_settings
-from blocklens.cli.report import report
 from blocklens.core.base.errors import BlocklensError, PageError, SettingsError
 from blocklens.core.inputs.listing import is_missing
 
-app = typer.Typer(
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-    help="See how a web page's title, body and keywords are extracted. With no command, opens the window.",
-)
-COMMANDS: dict[str, Callable[..., int]] = {
-    "open": page_commands.open_window,
-    "extract": page_commands.extract,
-    "segment": page_commands.segment,
-    "picture": page_commands.picture,
-    "report": report,
-    "add": workspace_commands.add,
-    "evaluate": score_commands.evaluate,
-    "sweep": score_commands.sweep,
-    "agreement": agreement,
-    "tune": workspace_commands.tune,
-    "rules": workspace_commands.rules,
-    "train": workspace_commands.train,
-    "export": workspace_commands.export,
-    "settings": list_settings,
+# Each is named, so that a command starts without importing the libraries of the others.
+COMMANDS = {
+    "open": "page_commands:open_window",
+    "extract": "page_commands:extract",
+    "segment": "page_commands:segment",
+    "picture": "page_commands:picture",
+    "report": "report:report",
+    "add": "workspace_commands:add",
+    "evaluate": "score_commands:evaluate",
+    "sweep": "score_commands:sweep",
+    "agreement": "agreement:agreement",
+    "tune": "workspace_commands:tune",
+    "rules": "workspace_commands:rules",
+    "train": "workspace_commands:train",
+    "export": "workspace_commands:export",
+    "settings": "reference:list_settings",
 }
 _CHOICES_OF_METHOD = ("--method", "--predictions", "--model", "--settings")
 
@@ -58,8 +49,19 @@ class _Command(TyperCommand):
         return super().parse_args(ctx, args)
 
 
-for name, command in COMMANDS.items():
-    app.command(name, cls=_Command)(with_groups_unpacked(command))
+def application(names: Iterable[str] = COMMANDS) -> typer.Typer:
+    app = typer.Typer(
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+        help="See how a web page's title, body and keywords are extracted. With no command, opens the window.",
+        # Without a callback, Typer takes a single command for the whole program, and does not expect its name.
+        callback=lambda: None,
+    )
+    for name in names:
+        app.command(name, cls=_Command)(with_groups_unpacked(resolve_name(f"blocklens.cli.{COMMANDS[name]}")))
+    return app
 
 
 def main() -> None:
@@ -93,6 +95,7 @@ def _run_command() -> int:
         sys.argv.insert(1, "open")
     # A page is too small a job for numpy's threads, which each worker would start and leave spinning.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    app = application([sys.argv[1]] if sys.argv[1] in COMMANDS else COMMANDS)
     # Windows' shells leave `*.html` to the program, and Typer expands it only where it reads `sys.argv` itself.
     status: int = app(prog_name="blocklens", standalone_mode=False)
     return status

@@ -11,7 +11,7 @@ from conftest import ARTICLE
 
 import blocklens.browser
 import blocklens.core
-from blocklens.cli.app import app
+from blocklens.cli.app import application
 from blocklens.core import Settings, extract, parse
 from blocklens.gui.layers import SWITCHES
 
@@ -59,7 +59,9 @@ def documented(page):
 
 @pytest.mark.parametrize("command", FLAGS)
 def test_flags(command):
-    options = (one for one in typer.main.get_command(app).commands[command].params if one.param_type_name == "option")
+    options = (
+        one for one in typer.main.get_command(application()).commands[command].params if one.param_type_name == "option"
+    )
     flags = {flag for option in options for flag in (*option.opts, *option.secondary_opts)}
     assert flags == set(FLAGS[command].split())
     assert flags <= documented("command-line.md")

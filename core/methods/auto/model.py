@@ -5,6 +5,7 @@ import json
 import zlib
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -118,7 +119,7 @@ def _read(file: Path, _modified: int) -> Model:
 
 def _model_from(data: dict[str, Any], sites: frozenset[int]) -> Model:
     table = np.zeros((lexicon.BUCKETS, 2), dtype=np.float32)
-    table[data["hashes"]] = np.reshape(data["thousandths"], (-1, 2)) / 1000
+    table[data["hashes"]] = np.fromiter(chain.from_iterable(data["thousandths"]), np.float64).reshape(-1, 2) / 1000
     title, second = (data[name] and read_predictor(data[name]) for name in ("title", "second"))
     corrections = tuple(map(read_predictor, data["corrections"]))
     calibration = tuple(map(float, data.get("calibration", ())))
