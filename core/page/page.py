@@ -1,7 +1,8 @@
 """What follows from a snapshot alone. Each part is worked out when first needed, and no setting changes it."""
 
 import re
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from itertools import groupby
 from typing import Any, NamedTuple, TypeVar, cast
@@ -17,7 +18,7 @@ from blocklens.core.page.linked_data import LinkedData
 from blocklens.core.page.snapshot import Box, Snapshot, box_around
 
 R = TypeVar("R")
-_WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_WORD_START = re.compile(r"[A-Z](?<=[a-z].)")
 _MOST_HEADINGS = 3
 
 
@@ -103,14 +104,41 @@ class Page:
     @cached_property
     def names(self) -> list[str]:
         """An element's names are its class, id and role, in lower case, with words kept apart."""
-        return [
-            _in_words(f"{one.get('class', '')} {one.get('id', '')} {one.get('role', '')}") if one else ""
-            for one in self.snapshot.attributes
-        ]
+        found = [""] * len(self.snapshot)
+        for names, nodes in self.nodes_by_names.items():
+            for node in nodes:
+                found[node] = names
+        return found
+
+    @cached_property
+    def nodes_by_names(self) -> dict[str, list[int]]:
+        """A page repeats its `names`, so whatever follows from them is best worked out once for each of these."""
+        as_written = defaultdict[str, list[int]](list)
+        for node, one in enumerate(self.snapshot.attributes):
+            if one:
+                as_written[f"{one.get('class', '')} {one.get('id', '')} {one.get('role', '')}"].append(node)
+        found: dict[str, list[int]] = {}
+        for written, nodes in as_written.items():
+            names = _in_words(written)
+            found[names] = sorted(found[names] + nodes) if names in found else nodes
+        return found
+
+    def named(self, test: Callable[[str], object], containing: Iterable[str] = ("",)) -> list[int]:
+        """Return the elements whose `names` pass the test, in order.
+
+        It is many times quicker if `containing` has strings of which any names that pass must contain one.
+        """
+        by_names = self.nodes_by_names
+        likely = {names for part in containing if part in self._all_names for names in by_names if part in names}
+        return sorted([node for names in filter(test, likely) for node in by_names[names]])
+
+    @cached_property
+    def _all_names(self) -> str:
+        return " ".join(self.nodes_by_names)
 
     def box_around(self, nodes: Nodes | list[int]) -> Box:
         return box_around(self.snapshot.boxes[nodes])
 
 
 def _in_words(names: str) -> str:
-    return names if names.islower() else _WORD_START.sub("-", names).lower()
+    return names if names.islower() else _WORD_START.sub(lambda capital: "-" + capital[0], names).lower()

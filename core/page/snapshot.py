@@ -8,7 +8,7 @@ import gzip
 import json
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, fields
 from functools import cached_property
 from os import PathLike
@@ -150,6 +150,14 @@ class Snapshot:
         return ends
 
     @cached_property
+    def parent_array(self) -> Nodes:
+        return np.fromiter(self.parents, np.intp, len(self))
+
+    @cached_property
+    def end_array(self) -> Nodes:
+        return np.fromiter(self.ends, np.intp, len(self))
+
+    @cached_property
     def style_of(self) -> list[Style]:
         """A text has its parent's style."""
         return [self.styles[style] for style in self.style_ids]
@@ -164,6 +172,16 @@ class Snapshot:
         for node, tag in enumerate(self.tags):
             found[tag].append(node)
         return found
+
+    def with_attribute(self, name: str) -> list[int]:
+        """Return the nodes that have this attribute, in order."""
+        if name not in self._attribute_names:
+            return []
+        return [node for node, one in enumerate(self.attributes) if one and name in one]
+
+    @cached_property
+    def _attribute_names(self) -> set[str]:
+        return set[str]().union(*filter(None, self.attributes))
 
     def children(self, node: int) -> list[int]:
         ends, found, child = self.ends, [], node + 1
@@ -204,6 +222,15 @@ class Snapshot:
         is_among = np.zeros(len(self), dtype=bool)
         is_among[nodes] = True
         return is_among
+
+    def mask_inside(self, nodes: Iterable[int]) -> NDArray[np.bool_]:
+        """Tell for each node whether it is one of these, or is inside one. They come in order."""
+        is_inside, end = np.zeros(len(self), dtype=bool), 0
+        for node in nodes:
+            if node >= end:
+                end = self.ends[node]
+                is_inside[node:end] = True
+        return is_inside
 
     def attribute(self, node: int, name: str) -> str:
         attributes = self.attributes[node]

@@ -33,8 +33,8 @@ _BULKY: dict[type, list[str]] = {Description: ["columns", "groups", "words"], Sc
 _HTML: dict[type, list[str]] = {Snapshot: ["markup", "dom_rows", "texts"]}
 # These are cached properties, which are as quick to work out again as to unpack.
 _CACHED: dict[type, list[str]] = {
-    Page: ["dom", "prose"],
-    Snapshot: ["_by_tag", "style_of"],
+    Page: ["dom", "prose", "nodes_by_names", "_all_names"],
+    Snapshot: ["_by_tag", "_attribute_names", "style_of", "parent_array", "end_array"],
     Outline: ["spans", "levels", "_jumps"],
 }
 # An array reads as a list does, and is unpacked much sooner.
