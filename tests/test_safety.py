@@ -14,8 +14,9 @@ from running import run
 from blocklens.browser import capture, headless
 from blocklens.browser.libraries import advice
 from blocklens.core import PageError, extract, parse
+from blocklens.core.base.errors import SetupError
 from blocklens.core.base.limits import MOST_BYTES, MOST_NODES
-from blocklens.core.methods.auto import model, predictor
+from blocklens.core.methods.auto import predictor
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -160,15 +161,13 @@ def test_a_missing_library_names_its_package(library, package):
     assert advice(f"{library}: cannot open shared object file: No such file").endswith(f"install {package}.")
 
 
-def test_a_missing_openmp_is_not_blamed_on_the_model(monkeypatch, call):
+def test_a_missing_openmp_is_named(monkeypatch):
     def fail(name):
         raise OSError("libgomp.so.1: cannot open shared object file")
 
     monkeypatch.setattr(predictor, "import_module", fail)
-    model._read.cache_clear()
-    status, out, err = call("extract", ARTICLE)
-    assert (status, out) == (2, "")
-    assert err.startswith("LightGBM cannot load OpenMP: ")
+    with pytest.raises(SetupError, match="LightGBM cannot load OpenMP: "):
+        predictor.import_lightgbm()
 
 
 def test_the_window_without_a_display_says_what_to_install():

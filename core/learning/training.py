@@ -20,6 +20,7 @@ from blocklens.core.learning.examples import Example
 from blocklens.core.learning.labelling import PHRASE_WEIGHT
 from blocklens.core.learning.lexicon_fitting import fit_lexicon
 from blocklens.core.methods.auto.features import Description
+from blocklens.core.methods.auto.forest import read_forest
 from blocklens.core.methods.auto.model import Model, site_hash
 from blocklens.core.methods.auto.outline import Column, Columns, matrix
 from blocklens.core.methods.auto.predictor import Predictor, import_lightgbm
@@ -163,4 +164,5 @@ def fit(
         rows, labels.astype(np.float32), weight=weights / weights.mean(), init_score=start, params=parameters
     )
     network = fit_network(rows, labels, weights, recipe) if recipe else None
-    return Predictor(names, lightgbm.train(parameters, data, rounds), network)
+    trees = lightgbm.train(parameters, data, rounds).model_to_string()
+    return Predictor(names, read_forest(trees, len(names)), network)

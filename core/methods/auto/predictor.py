@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
@@ -10,7 +11,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from blocklens.core.base.errors import SetupError
-from blocklens.core.methods.auto.network import Matrix, Network, read_network
+from blocklens.core.methods.auto.forest import Forest, read_forest
+from blocklens.core.methods.auto.network import Network, read_network
 from blocklens.core.methods.auto.outline import Column, Columns, matrix
 
 if TYPE_CHECKING:
@@ -33,7 +35,7 @@ def chances(odds: Column) -> Column:
 @dataclass(frozen=True, eq=False)
 class Predictor:
     names: Sequence[str]
-    booster: "Booster"
+    forest: Forest
     network: Network | None = None
     """It reads the same columns, and counts as much as the forest."""
 
@@ -43,44 +45,38 @@ class Predictor:
     def log_odds(self, columns: Columns, rows: Column | slice = slice(None)) -> Column:
         values = matrix(columns, self.names, rows)
         if self.network is None:
-            return self._of_forest(values)
+            return self.forest.log_odds(values)
         odds = self.network.log_odds(values).astype(np.float64)
         is_open = odds > HOPELESS
-        odds[is_open] = (odds[is_open] + self._of_forest(values[is_open])) / 2
+        odds[is_open] = (odds[is_open] + self.forest.log_odds(values[is_open])) / 2
         return odds
 
     def contributions(self, columns: Columns, row: int) -> dict[str, float]:
         """Returns what each column adds to one row's log-odds."""
         values = matrix(columns, self.names, slice(row, row + 1))
-        added = np.asarray(self.booster.predict(values, pred_contrib=True, num_threads=1))[0, :-1]
+        added = np.asarray(self._booster.predict(values, pred_contrib=True, num_threads=1))[0, :-1]
         if self.network:
             of_network = self.network.contributions(values)
             added = (added + of_network) / 2 if self.network.log_odds(values)[0] > HOPELESS else of_network
         return dict(zip(self.names, added.tolist(), strict=True))
 
     def stored(self) -> dict[str, object]:
-        data: dict[str, object] = {"columns": list(self.names), "trees": self.booster.model_to_string()}
+        data: dict[str, object] = {"columns": list(self.names), "trees": self.forest.text}
         return data | ({"network": self.network.stored()} if self.network else {})
 
-    def _of_forest(self, values: Matrix) -> Column:
-        if not len(values):
-            return np.zeros(0)
-        # A page is too small a job for threads, and a batch has a process on each core already.
-        return np.asarray(self.booster.predict(values, raw_score=True, num_threads=1))
+    @cached_property
+    def _booster(self) -> "Booster":
+        booster: Booster = import_lightgbm().Booster(model_str=self.forest.text)
+        return booster
 
 
 def read_predictor(data: dict[str, Any]) -> Predictor:
-    lightgbm = import_lightgbm()
-    try:
-        booster = lightgbm.Booster(model_str=data["trees"])
-    except lightgbm.basic.LightGBMError as error:
-        raise ValueError from error
     network = read_network(data["network"], len(data["columns"])) if "network" in data else None
-    return Predictor(data["columns"], booster, network)
+    return Predictor(data["columns"], read_forest(data["trees"], len(data["columns"])), network)
 
 
 def import_lightgbm() -> ModuleType:
-    """It takes longer to import than all the rest of the engine, and only this method needs it."""
+    """Only training and the reasons for a score need it. A server's install lacks it."""
     try:
         return import_module("lightgbm")
     except OSError:
