@@ -10,10 +10,10 @@ from blocklens.core.methods.auto.outline import Columns, Outline, by_group, numb
 def columns(texts: list[str], outline: Outline, words: Words, kind: Nodes) -> Columns:
     """`kind` numbers the paragraphs that are marked up alike."""
     sizes, count = outline.sizes, len(texts)
-    same = numbered(text[:100] for text in texts)
+    same = numbered([text[:100] for text in texts])
     times = by_group(same, np.ones(count))
-    is_copy = np.unique(same, return_index=True)[1][same] < np.arange(count)
-    first_uses = np.unique(words.text, return_index=True)[1]
+    is_copy = same < np.arange(count)
+    is_first_use = words.first_uses == np.arange(len(words.text))
     container = outline.levels[1]
     return {
         "repeats": times,
@@ -21,7 +21,7 @@ def columns(texts: list[str], outline: Outline, words: Words, kind: Nodes) -> Co
         "neighbours_copies": window(is_copy * sizes, -3, 4) / window(sizes, -3, 4),
         "neighbours_container_copies": outline.mean_of_paragraphs(is_copy, container),
         "words_new": ratio(
-            np.bincount(words.paragraphs[first_uses], minlength=count), np.bincount(words.paragraphs, minlength=count)
+            np.bincount(words.paragraphs, is_first_use, count), np.bincount(words.paragraphs, minlength=count)
         ),
         "alike_kind_distinct": by_group(kind, 1 / times) / np.bincount(kind)[kind],
     }

@@ -16,6 +16,7 @@ from blocklens.core.methods.auto.outline import (
     Columns,
     Outline,
     by_group,
+    for_whole_page,
     last_marked,
     matrix,
     ratio,
@@ -46,11 +47,11 @@ class Description:
 def describe(evidence: Evidence) -> Description:
     page, snapshot = evidence.page, evidence.page.snapshot
     paragraphs = page.paragraphs
-    firsts = np.array([one.nodes[0] for one in paragraphs], dtype=np.intp)
+    firsts = page.paragraph_starts
     containers = np.array([one.container for one in paragraphs], dtype=np.intp)
     sizes = np.array([one.size for one in paragraphs], dtype=np.float64)
     prose = np.array([one.prose for one in paragraphs], dtype=np.float64)
-    outline = Outline(np.maximum(snapshot.parents, 0), np.array(snapshot.ends), firsts, sizes)
+    outline = Outline(np.maximum(snapshot.parent_array, 0), snapshot.end_array, firsts, sizes)
     texts = [page.flow.text(one.nodes) for one in paragraphs]
     running = np.add.reduceat(evidence.running_text.sizes, firsts).astype(np.float64)
     title_node = int(evidence.title.nodes[0]) if len(evidence.title.nodes) else -1
@@ -94,7 +95,7 @@ def describe(evidence: Evidence) -> Description:
         "page_paragraphs": len(sizes),
         "page_links": 1 - prose.sum() / sizes.sum(),
     } | {f"page_is_{kind}": page_kinds[kind] for kind in ("thread", "product", "listing", "other")}
-    columns |= {name: np.full(len(sizes), value) for name, value in page_wide.items()}
+    columns |= for_whole_page(page_wide, len(sizes))
     compact = dict(zip(columns, matrix(columns, list(columns)).T, strict=True))
     return Description(outline, compact, groups, words, page_kinds)
 

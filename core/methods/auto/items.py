@@ -4,7 +4,17 @@ import numpy as np
 
 from blocklens.core.base.nodes import Nodes
 from blocklens.core.methods.auto.markup import Kinds
-from blocklens.core.methods.auto.outline import Column, Columns, Outline, by_group, ratio, running_sum, shifted
+from blocklens.core.methods.auto.outline import (
+    Column,
+    Columns,
+    Outline,
+    by_group,
+    for_whole_page,
+    numbered,
+    ratio,
+    running_sum,
+    shifted,
+)
 
 # In bytes. A shorter link is a button or a name, and not another page's headline.
 _HEADLINE = 20
@@ -67,7 +77,7 @@ def _cards(outline: Outline, kinds: Kinds, known: Columns, title: int) -> Column
     """A card is a small element with a link, and two or more like it beside it. A listing has one large set of them."""
     start, stop = outline.spans
     nodes, count = np.arange(len(start)), stop - start
-    alike = np.unique(outline.parents * (kinds.own.max() + 1) + kinds.own, return_inverse=True)[1]
+    alike = numbered((outline.parents * len(nodes) + kinds.own).tolist())
     siblings = np.bincount(alike)[alike]
     has_link, has_picture = (outline.sum_of_nodes(kinds.having(tag), nodes) > 0 for tag in ("a", "img"))
     is_card = (siblings > 2) & (count < _MOST_CARD_PARAGRAPHS) & has_link & (has_picture | (count > 1))
@@ -85,4 +95,4 @@ def _cards(outline: Outline, kinds: Kinds, known: Columns, title: int) -> Column
         "item_set_size": np.where(in_card, ratio(set_sizes, set_sizes.max()), -1),
         "place_cards_passed": np.cumsum(counted & (np.arange(len(cards)) == start[cards])),
         "item_siblings": np.where(in_card, siblings[cards], -1),
-    } | {name: np.full(len(cards), value) for name, value in page_wide.items()}
+    } | for_whole_page(page_wide, len(cards))

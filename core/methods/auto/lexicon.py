@@ -5,7 +5,7 @@ Words are known only by their hashes, so a model holds no page's text.
 
 import re
 import zlib
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, repeat
@@ -38,6 +38,8 @@ class Words:
     elements: Nodes
     is_heading: Column
     title: int
+    first_uses: Nodes
+    """For each hash in `text`, this is the position there of the first that is equal."""
 
 
 def _hashes(words: Iterable[str], mark: str) -> list[int]:
@@ -52,9 +54,12 @@ def _words_in(text: str) -> list[str]:
 
 
 @lru_cache(maxsize=8192)
-def name_hashes(names: str) -> dict[int, str]:
-    words = _NAME.findall(names)[:12]
-    return {key % BUCKETS: word for key, word in zip(_hashes(words, "."), words, strict=True)}
+def name_hash(word: str) -> int:
+    return _hashes([word], ".")[0] % BUCKETS
+
+
+def words_of_names(names: str) -> list[str]:
+    return _NAME.findall(names)[:12]
 
 
 def _text_hashes(text: str) -> list[int]:
@@ -76,20 +81,33 @@ def read_words(page: Page, texts: list[str], outline: Outline, is_heading: Colum
     bears = stop > start
     bears[outline.firsts] = bears[page.snapshot.with_tag("html", "body")] = False
     named = np.flatnonzero(bears)
-    lists = list(map(_text_hashes, texts)), [name_hashes(names_of(page, node)) for node in named.tolist()]
-    text, names = (np.fromiter(chain.from_iterable(hashes), np.intp) % BUCKETS for hashes in lists)
-    paragraphs = np.repeat(np.arange(len(texts)), list(map(len, lists[0])))
-    return Words(text, paragraphs, names, np.repeat(named, list(map(len, lists[1]))), is_heading, title)
+    names = [names_of(page, node) for node in named.tolist()]
+    by_names = {one: dict.fromkeys(map(name_hash, words_of_names(one))) for one in set(names)}
+    text, paragraphs = _in_pairs(list(map(_text_hashes, texts)), np.arange(len(texts)))
+    name_hashes, elements = _in_pairs([by_names[one] for one in names], named)
+    return Words(text, paragraphs, name_hashes, elements, is_heading, title, _first_of_equals(text))
+
+
+def _in_pairs(hashes: Sequence[Collection[int]], owners: Nodes) -> tuple[Nodes, Nodes]:
+    """Return all the owners' hashes in a row, and the owner of each."""
+    counts = np.fromiter(map(len, hashes), np.intp, len(hashes))
+    return np.fromiter(chain.from_iterable(hashes), np.intp, counts.sum()) % BUCKETS, owners.repeat(counts)
+
+
+def _first_of_equals(hashes: Nodes) -> Nodes:
+    positions = np.empty(BUCKETS, dtype=np.int32)
+    positions[hashes] = len(hashes)
+    np.minimum.at(positions, hashes, np.arange(len(hashes), dtype=np.int32))
+    return positions[hashes].astype(np.intp)
 
 
 def shared_with(summary: str, words: Words) -> Column:
     """Returns the share of each paragraph's words that the summary has too. The commonest count least."""
     own = _words_in(summary[:600])
-    is_own = np.zeros(BUCKETS, dtype=bool)
-    is_own[np.array(_hashes(own, "") + _hashes(own, "_"), dtype=np.intp) % BUCKETS] = True
-    _, which, counts = np.unique(words.text, return_inverse=True, return_counts=True)
-    weights, count = 1 / np.sqrt(counts[which]), len(words.is_heading)
-    shared = np.bincount(words.paragraphs, weights * is_own[words.text], count)
+    is_own = np.isin(words.text, np.array(_hashes(own, "") + _hashes(own, "_"), dtype=np.intp) % BUCKETS, kind="table")
+    uses = np.bincount(words.first_uses)[words.first_uses]
+    weights, count = 1 / np.sqrt(uses), len(words.is_heading)
+    shared = np.bincount(words.paragraphs, weights * is_own, count)
     return ratio(shared, np.bincount(words.paragraphs, weights, count))
 
 
@@ -105,8 +123,9 @@ def columns(table: Table, words: Words, outline: Outline, groups: dict[str, Node
     # A heading or a label, such as "Reviews", says what the whole element that it opens is about.
     is_labelled = (stop - start > 2) & (openers > title) & (words.is_heading | (outline.sizes < _LABEL))[openers]
     is_subheading = words.is_heading & (np.arange(count) > title)
+    of_text, of_names = (table.take(hashes, axis=0).T for hashes in (words.text, words.names))
     for i, kind in enumerate(("usual", "surprise")):
-        mean, low, high = _summary(table[words.text, i], words.paragraphs, count)
+        mean, low, high = _summary(of_text[i], words.paragraphs, count)
         found |= {f"words_{kind}": mean, f"words_{kind}_low": low, f"words_{kind}_high": high}
         found[f"heading_{kind}"] = np.where(heading >= 0, mean[heading], np.nan)
         found[f"heading_{kind}_opening"] = outline.from_ancestors(mean[openers] * is_labelled, np.minimum)[
@@ -119,7 +138,7 @@ def columns(table: Table, words: Words, outline: Outline, groups: dict[str, Node
         for name in ("kind", "section"):
             group = groups[name]
             found[f"neighbours_{kind}_{name}"] = by_group(group, mean * outline.sizes) / by_group(group, outline.sizes)
-        mean, low, high = _summary(table[words.names, i], words.elements, len(nodes))
+        mean, low, high = _summary(of_names[i], words.elements, len(nodes))
         named = outline.from_ancestors(np.where(mean != 0, nodes, 0), np.maximum)
         nearest = named[outline.firsts]
         second = named[outline.parents[nearest]]

@@ -6,12 +6,14 @@ import numpy as np
 
 from blocklens.core.base.nodes import Nodes
 from blocklens.core.methods.auto.evidence import Evidence
-from blocklens.core.methods.auto.outline import Column, Columns, Outline, numbered, running_sum
+from blocklens.core.methods.auto.outline import Column, Columns, Outline, for_whole_page, numbered, running_sum
 from blocklens.core.page import class_names
 from blocklens.core.page.page import Page
+from blocklens.core.page.snapshot import HEADINGS
 from blocklens.core.signals.furniture import Furniture, find_furniture
 
 _OWN_TAGS = {"p": ("p",), "div": ("div",), "item": ("li", "dd", "dt"), "cell": ("td", "th")}
+_NUMBER_OF_TAG = {tag: number for number, tags in enumerate(_OWN_TAGS.values()) for tag in tags}
 _AROUND = {
     "article": ("article",),
     "main": ("main",),
@@ -34,6 +36,7 @@ _HINTS = {
     "story": re.compile(r"article|blog|news|story|/20\d\d"),
 }
 _FURNITURE_BITS = {kind: 1 << bit for bit, kind in enumerate(Furniture)}
+_FURNITURE_COLUMNS = [f"furniture_is_{kind.name.lower()}" for kind in Furniture]
 
 
 class Kinds:
@@ -42,39 +45,41 @@ class Kinds:
     def __init__(self, page: Page) -> None:
         snapshot = page.snapshot
         self._snapshot = snapshot
-        self.own = numbered(
-            (tag, class_names.first_class(one["class"])) if one and "class" in one else (tag, "")
-            for tag, one in zip(snapshot.tags, snapshot.attributes, strict=True)
-        )
+        kinds = list(snapshot.tags)
+        self.classes = {node: one["class"] for node, one in enumerate(snapshot.attributes) if one and "class" in one}
+        first_classes = {one: class_names.first_class(one) for one in set(self.classes.values())}
+        for node, classes in self.classes.items():
+            if first := first_classes[classes]:
+                kinds[node] += f" {first}"
+        self.own = numbered(kinds)
         """Nodes share a number here where they have one tag and first class."""
-        paths = [0] * len(snapshot)
-        numbers: dict[tuple[int, int], int] = {}
-        for node, (parent, own) in enumerate(zip(snapshot.parents, self.own.tolist(), strict=True)):
-            paths[node] = numbers.setdefault((paths[max(parent, 0)], own), len(numbers) + 1)
+        count = len(snapshot)
+        paths = [-1] * count
+        numbers: dict[int, int] = {}
+        for node, parent, own in zip(range(count), snapshot.parents, self.own.tolist(), strict=True):
+            paths[node] = numbers.setdefault(paths[parent] * count + own, node)
         self.paths = np.array(paths, dtype=np.intp)
         """Here all their ancestors must match too."""
         self.twins = np.bincount(self.paths)[self.paths]
 
     def having(self, *tags: str) -> Column:
-        found = np.zeros(len(self._snapshot), dtype=bool)
-        found[self._snapshot.with_tag(*tags)] = True
-        return found
+        return self._snapshot.mask(self._snapshot.with_tag(*tags))
 
 
 def columns(evidence: Evidence, outline: Outline, containers: Nodes, kinds: Kinds) -> Columns:
     page, snapshot, firsts = evidence.page, evidence.page.snapshot, outline.firsts
-    found: Columns = {f"tag_{name}": kinds.having(*tags)[containers] for name, tags in _OWN_TAGS.items()}
-    found["tag_heading"] = np.sum([level * kinds.having(f"h{level}")[containers] for level in range(1, 7)], axis=0)
-    found["tag_classed"] = np.array([bool(snapshot.attribute(node, "class")) for node in containers.tolist()])
+    tags = [snapshot.tags[node] for node in containers.tolist()]
+    own_tags = np.array([_NUMBER_OF_TAG.get(tag, -1) for tag in tags])
+    found: Columns = {f"tag_{name}": own_tags == number for number, name in enumerate(_OWN_TAGS)}
+    found["tag_heading"] = np.array([int(tag[1]) if tag in HEADINGS else 0 for tag in tags])
+    found["tag_classed"] = np.array([bool(kinds.classes.get(node)) for node in containers.tolist()])
     # A caption comes straight after its picture.
     pictures = running_sum(kinds.having("img", "video"))[firsts]
-    found["picture_before"], found["picture_after"] = (
-        np.diff(pictures, prepend=0),
-        np.diff(pictures, append=pictures[-1]),
-    )
+    between = pictures[1:] - pictures[:-1]
+    found["picture_before"], found["picture_after"] = np.append(pictures[0], between), np.append(between, 0)
     bits = np.zeros(len(snapshot), dtype=np.intp)
-    for bit, tags in enumerate(_AROUND.values()):
-        bits[snapshot.with_tag(*tags)] = 1 << bit
+    for bit, alike in enumerate(_AROUND.values()):
+        bits[snapshot.with_tag(*alike)] = 1 << bit
     around = outline.from_ancestors(bits, np.bitwise_or)[firsts]
     found |= {f"inside_{name}": around >> bit & 1 for bit, name in enumerate(_AROUND)}
     furniture = np.zeros(len(snapshot), dtype=np.intp)
@@ -89,7 +94,7 @@ def columns(evidence: Evidence, outline: Outline, containers: Nodes, kinds: Kind
     others = kinds.having("article") & ~((everything <= title) & (title < outline.ends))
     found["inside_another"] = outline.from_ancestors(others, np.logical_or)[firsts]
 
-    found["inside_fold"] = outline.from_ancestors(np.isin(everything, snapshot.unfolded), np.logical_or)[firsts]
+    found["inside_fold"] = outline.from_ancestors(snapshot.mask(list(snapshot.unfolded)), np.logical_or)[firsts]
     found |= _kinds_of_furniture(page, outline, int(title))
 
     declared = f"{page.linked_data.types} {' '.join(snapshot.head.declared('og:type'))}".lower()
@@ -100,8 +105,8 @@ def columns(evidence: Evidence, outline: Outline, containers: Nodes, kinds: Kind
     page_wide["page_has_main"] = bool(found["inside_main"].any())
     page_wide["page_has_article"] = bool(found["inside_article"].any())
     page_wide["page_comments"] = outline.sizes[in_comments].sum() / outline.sizes.sum()
-    page_wide |= _hints(page)
-    return found | {name: np.full(len(firsts), value) for name, value in page_wide.items()}
+    page_wide |= _hints(page, set(kinds.classes.values()))
+    return found | for_whole_page(page_wide, len(firsts))
 
 
 def _kinds_of_furniture(page: Page, outline: Outline, title: int) -> Columns:
@@ -111,15 +116,15 @@ def _kinds_of_furniture(page: Page, outline: Outline, title: int) -> Columns:
         if not page.snapshot.holds(node, title):
             bits[node] = _FURNITURE_BITS[kind]
     around = outline.from_ancestors(bits, np.bitwise_or)[outline.firsts]
-    return {f"furniture_is_{kind.name.lower()}": around & bit > 0 for kind, bit in _FURNITURE_BITS.items()}
+    bits_around = around & np.array([*_FURNITURE_BITS.values()])[:, None]
+    return dict(zip(_FURNITURE_COLUMNS, bits_around > 0, strict=True))
 
 
-def _hints(page: Page) -> dict[str, float]:
+def _hints(page: Page, classes: set[str]) -> dict[str, float]:
     """Its address, software and class names suggest what sort of page it is. Replies are body only on a forum."""
     snapshot, head = page.snapshot, page.snapshot.head
     address = snapshot.url or head.canonical or "".join(head.declared("og:url")[:1])
     outside = " ".join([address, *head.declared("generator", "og:site_name"), head.title[-24:]]).lower()
-    classes = {one["class"] for one in snapshot.attributes if one and "class" in one}
     names = " ".join(classes).lower()
     found = {"page_address_depth": address.rstrip("/").count("/") if address else np.nan}
     for name, pattern in _HINTS.items():

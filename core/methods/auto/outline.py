@@ -1,8 +1,9 @@
 """The element tree and its paragraphs as arrays, so that a question about every paragraph is a few numpy calls."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -47,7 +48,7 @@ class Outline:
     def from_ancestors(self, values: Column, combine: np.ufunc) -> Column:
         """Combines each node's value with all its ancestors'. For a sum, the root's must be 0."""
         for up in self._jumps:
-            values = combine(values, values[up])
+            values = combine(values, values.take(up))
         return values
 
     def sum_of_nodes(self, values: Column, nodes: Nodes) -> Column:
@@ -75,7 +76,7 @@ class Outline:
 def running_sum(values: Column) -> Column:
     """Returns the sum of all before each position, and then the whole."""
     sums = np.zeros(len(values) + 1)
-    np.cumsum(values, out=sums[1:])
+    values.cumsum(out=sums[1:])
     return sums
 
 
@@ -92,9 +93,7 @@ def shifted(values: Column, by: int) -> Column:
 def window(values: Column, start: int, stop: int) -> Column:
     """Returns the sum over the paragraphs from `start` to before `stop` places on."""
     sums, at = running_sum(values), np.arange(len(values))
-    return np.subtract(
-        sums[np.minimum(np.maximum(at + stop, 0), len(at))], sums[np.minimum(np.maximum(at + start, 0), len(at))]
-    )
+    return np.subtract(sums.take(at + stop, mode="clip"), sums.take(at + start, mode="clip"))
 
 
 def by_group(groups: Nodes, values: Column) -> Column:
@@ -107,14 +106,20 @@ def ratio(part: Column | float, whole: Column | float) -> Column:
 
 
 def numbered(keys: Iterable[object]) -> Nodes:
-    """Equal keys get one number."""
-    numbers: dict[object, int] = {}
-    return np.array([numbers.setdefault(key, len(numbers)) for key in keys], dtype=np.intp)
+    """Equal keys get one number, which is the position of the first of them."""
+    positions: dict[object, int] = {}
+    return np.fromiter(map(positions.setdefault, keys, count()), np.intp)
 
 
 def last_marked(marks: Column) -> Nodes:
     """Returns for each paragraph the nearest marked one at or before it, or -1."""
     return np.maximum.accumulate(np.where(marks, np.arange(len(marks)), -1))
+
+
+def for_whole_page(values: Mapping[str, float], paragraphs: int) -> Columns:
+    """Make a column of each value, which is the same for every paragraph."""
+    rows = np.array([*values.values()], dtype=np.float64)[:, None].repeat(paragraphs, axis=1)
+    return dict(zip(values, rows, strict=True))
 
 
 def matrix(columns: Columns, names: Sequence[str], rows: Column | slice = slice(None)) -> NDArray[np.float32]:

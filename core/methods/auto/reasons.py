@@ -128,7 +128,7 @@ def _telling_name(page: Page, scored: ScoredPage, paragraph: int, sign: int) -> 
         mass = scored.scores * outline.sizes
         around = around[2 * outline.sum_of_paragraphs(mass, around) < mass.sum()]
     for node in around.tolist():
-        words |= lexicon.name_hashes(lexicon.names_of(page, node))
+        words |= {lexicon.name_hash(word): word for word in lexicon.words_of_names(lexicon.names_of(page, node))}
     pulls = {word: sign * float(scored.model.table[key].sum()) for key, word in words.items() if len(word) > 2}
     strongest = max(pulls, key=pulls.__getitem__, default="")
     return f"An element around it has “{strongest[:20]}” in its name" if pulls.get(strongest, 0) > 0.05 else ""

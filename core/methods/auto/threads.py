@@ -3,7 +3,7 @@
 import numpy as np
 
 from blocklens.core.base.setting import Values
-from blocklens.core.methods.auto.outline import Column, Columns, Outline, running_sum
+from blocklens.core.methods.auto.outline import Column, Columns, Outline, for_whole_page, running_sum
 from blocklens.core.methods.auto.settings import AROUND_POSTS, IN_POSTS
 from blocklens.core.page.page import Page
 from blocklens.core.signals.posts import Discussion
@@ -30,7 +30,7 @@ def shifts_by_posts(page: Page, found: Discussion, settings: Values) -> Column:
 def columns(page: Page, found: Discussion, outline: Outline) -> Columns:
     """These tell the model where the messages are, whether they make a thread or are comments."""
     signs, firsts = page.once(ForumSigns), outline.firsts
-    in_message = np.isin(firsts, found.nodes)
+    in_message = page.snapshot.mask(found.nodes)[firsts]
     starts = np.array([post.frame.start for post in found.posts], dtype=np.intp)
     numbers = np.where(firsts < (found.posts[-1].frame.stop if found.posts else 0), starts.searchsorted(firsts), -1)
     in_area = np.zeros(len(firsts), dtype=bool)
@@ -45,8 +45,8 @@ def columns(page: Page, found: Discussion, outline: Outline) -> Columns:
     return {
         "post_message": sign * in_message,
         "post_between": sign * ((numbers > 0) & ~in_message),
-        "post_quoted": np.isin(firsts, found.quoted),
+        "post_quoted": page.snapshot.mask(found.quoted)[firsts],
         "post_number": numbers,
         "post_area": in_area,
         "post_passed": running_sum(in_area | in_message)[:-1] > 0,
-    } | {name: np.full(len(firsts), value) for name, value in page_wide.items()}
+    } | for_whole_page(page_wide, len(firsts))

@@ -14,7 +14,7 @@ _CLASSES = {
     "digits": "0123456789",
     "prices": "$€£¥₹",
 }
-_TABLE = np.zeros(0x10000, dtype=np.intp)
+_TABLE = np.zeros(0x10000, dtype=np.uint8)
 _TABLE[0x3040:0xA000] = len(_CLASSES) + 1
 for _number, _characters in enumerate(_CLASSES.values(), 1):
     _TABLE[[ord(character) for character in _characters]] = _number
@@ -24,11 +24,11 @@ _OPENING = 40
 def columns(page: Page, texts: list[str]) -> Columns:
     lengths = np.array([len(text) for text in texts])
     codes = np.frombuffer("".join(texts).encode("utf-32-le", "replace"), dtype=np.uint32)
-    classes, kinds = _TABLE[np.minimum(codes, 0xFFFF)], len(_CLASSES) + 2
-    owners = np.repeat(np.arange(len(texts)), lengths)
-    counts = np.bincount(owners * kinds + classes, minlength=len(texts) * kinds).reshape(-1, kinds)
+    classes, kinds = _TABLE.take(codes, mode="clip"), len(_CLASSES) + 2
+    ends, counted = np.cumsum(lengths), np.flatnonzero(classes > 0)
+    owners = ends.searchsorted(counted, "right")
+    counts = np.bincount(owners * kinds + classes[counted], minlength=len(texts) * kinds).reshape(-1, kinds)
     found: Columns = {f"text_{name}": ratio(counts[:, i], lengths) for i, name in enumerate(_CLASSES, 1)}
-    ends = np.cumsum(lengths)
     found |= {
         "text_last": classes[ends - 1],
         "text_cut_off": np.array([text.endswith(("…", "...", "…]", "...]")) for text in texts]),
