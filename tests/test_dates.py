@@ -96,7 +96,9 @@ def test_a_language_that_does_not_settle_the_order_gives_no_day(language):
     assert read_date("01/02/2024", language) is None
 
 
-@pytest.mark.parametrize(("language", "month"), [("en-AU", 2), ("pt-BR", 2), ("no", 2), ("en-PH", 1), ("fil", 1)])
+@pytest.mark.parametrize(
+    ("language", "month"), [("en-AU", 2), ("pt-BR", 2), ("no", 2), ("en-PH", 1), ("fil", 1), ("tl", 1)]
+)
 def test_a_language_settles_the_order(language, month):
     assert read_date("01/02/2024", language).month == month
 

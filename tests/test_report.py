@@ -152,6 +152,12 @@ def test_a_pages_text_stays_text(report, tmp_path):
     assert [(row["finding"], row["title"]) for row in rows_of(table)] == [("suspect", f"'{HOSTILE}")]
 
 
+def test_a_long_title_with_few_spaces_is_shortened_and_not_lost(report, tmp_path):
+    page = {"source": "a.html", "title": "2024 " + "潮汐" * 100, "body": "One body.", "error": None}
+    report(crawl_of(tmp_path / "out.jsonl", [page, page]), "-o", tmp_path / "report.html")
+    assert "2024 " + "潮汐" * 50 in (tmp_path / "report.html").read_text("utf-8")
+
+
 def test_a_pages_control_characters_do_not_reach_the_terminal(report, tmp_path):
     records = [{"source": "a", "body": "", "error": "Bad \x1b[2J page"}, {"source": "b", "body": "Text", "error": None}]
     assert "Failed: Bad [2J page" in report(crawl_of(tmp_path / "out.jsonl", records))[1]

@@ -16,7 +16,8 @@ _NUMBER = re.compile(
 # With one of these after them, the digits are not the whole number.
 _GOES_ON = re.compile(r"(?:[kKM]|bn|[eE][-+]?\d+)\b| ?(?:[万萬亿億千¼-¾⅐-⅞]|(?i:thousand|[mb]illion|mi[or]\b|mrd\b))")
 _PLAIN = re.compile(r"-?\d+(?:\.\d+)?")
-_LONGEST_TEXT, _MOST_DIGITS = 300, 30
+# Decimal keeps 28 digits, and Babel fails on more.
+_LONGEST_TEXT, _MOST_DIGITS = 300, 24
 
 
 def read_number(text: str, language: str, *, is_declared: bool = False) -> Number | None:
@@ -54,12 +55,22 @@ def unambiguous(number: Number) -> str:
 
 @lru_cache(maxsize=4096)
 def _parsed(digits: str, language: str) -> Decimal | None:
-    from babel import Locale, UnknownLocaleError
-    from babel.numbers import parse_decimal
+    from babel.numbers import NumberFormatError, parse_decimal
 
     # Pages often write numbers in another way than their language does, so the common ways are tried after it.
-    own = language.strip().replace("_", "-")
-    for name in (own, own.partition("-")[0], "en", "de", "en-IN"):
-        with suppress(ValueError, UnknownLocaleError):
-            return parse_decimal(digits, Locale.parse(name, sep="-"), strict=True)
+    for way in ("de" if _has_decimal_comma(language) else "en", "en", "de", "en_IN"):
+        with suppress(NumberFormatError):
+            return parse_decimal(digits, way, strict=True)
     return None
+
+
+def _has_decimal_comma(language: str) -> bool:
+    """Babel is asked only this, since under French or Polish it would take the mark in 1.299 for a decimal point."""
+    from babel import Locale, UnknownLocaleError
+    from babel.numbers import get_decimal_symbol
+
+    own = language.strip().replace("_", "-")
+    for name in (own, own.partition("-")[0]):
+        with suppress(ValueError, UnknownLocaleError):
+            return get_decimal_symbol(Locale.parse(name, sep="-")) == ","
+    return False

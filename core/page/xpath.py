@@ -114,7 +114,12 @@ def _compiled(expression: str) -> etree.XPath:
 
 
 def _has_class(context: Any, first: str, *others: str) -> bool:
-    return {first, *others} <= set(context.context_node.get("class", "").split())
+    try:
+        element = context.context_node
+    except AssertionError:
+        # lxml raises this where the node is a text or an attribute.
+        return False
+    return {first, *others} <= set((element.get("class") or "").split())
 
 
 def _on_strings(function: Callable[..., object]) -> Callable[..., object]:
@@ -122,8 +127,17 @@ def _on_strings(function: Callable[..., object]) -> Callable[..., object]:
 
 
 def _as_string(value: Any) -> str:
-    first: Any = value[0] if isinstance(value, list) and value else value or ""
-    return "".join(first.itertext()) if etree.iselement(first) else str(first)
+    """lxml gives every number as a float, and has no `itertext` for a comment."""
+    first: Any = next(iter(value), "") if isinstance(value, list) else value
+    if etree.iselement(first):
+        return "".join(first.itertext()) if isinstance(first.tag, str) else str(first.text)
+    return str(first).removesuffix(".0") if isinstance(first, float) else str(first)
+
+
+def _replace(text: str, pattern: str, new: str, flags: str = "") -> str:
+    """In XPath `$1` is a group, and `\\$` a dollar sign."""
+    template = re.sub(r"\$(\d)|\\([$\\])", lambda at: rf"\g<{at[1]}>" if at[1] else at[2].replace("\\", r"\\"), new)
+    return re.sub(f"(?{flags}:{pattern})", template, text)
 
 
 _FUNCTIONS: Any = {
@@ -132,7 +146,7 @@ _FUNCTIONS: Any = {
     (None, "lower-case"): _on_strings(str.lower),
     (None, "upper-case"): _on_strings(str.upper),
     (None, "matches"): _on_strings(lambda text, pattern, flags="": bool(re.search(f"(?{flags}:{pattern})", text))),
-    (None, "replace"): _on_strings(lambda text, old, new: re.sub(old, re.sub(r"\$(\d)", r"\\\1", new), text)),
+    (None, "replace"): _on_strings(_replace),
     (None, "string-join"): lambda _context, values, between: between.join(_as_string([one]) for one in values),
 }
 

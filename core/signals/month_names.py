@@ -14,6 +14,7 @@ _LOCALES = {
     "iw": ("he",),
     "no": ("nb", "nn"),
     "sr": ("sr", "sr-Latn"),
+    "tl": ("fil", "tl"),
 }
 # The tables are ordered by how much of the web each language has.
 _COMMON_LANGUAGES = 50
