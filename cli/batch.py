@@ -24,7 +24,7 @@ from blocklens.core.base.files import is_ordinary_file
 from blocklens.core.base.progress import Progress
 from blocklens.core.base.wording import counted
 from blocklens.core.export import FORMATS
-from blocklens.core.export.guard import check_not_an_input, check_output
+from blocklens.core.export.guard import check_not_an_input, check_output, files_read_under
 from blocklens.core.export.table import BYTE_ORDER_MARK
 from blocklens.core.inputs.listing import Input, files_of, list_inputs
 from blocklens.core.rules.counts import RuleCounts
@@ -72,11 +72,12 @@ class Batch:
         if (self.resume or self.retry_failed) and (self.output is None or self.job.format != "jsonl"):
             flag = "--resume" if self.resume else "--retry-failed"
             raise SettingsError(f"{flag} needs JSON Lines in a file, named with -o.")
+        inputs = [*files, self.settings_file, *files_read_under(self.job.settings)]
         if self.output:
-            check_output(self.output, self.job.format, [*files, self.settings_file, self.job.settings.model])
+            check_output(self.output, self.job.format, inputs)
         else:
             with suppress(UnsupportedOperation):
-                check_not_an_input(os.fstat(standard_output().fileno()), "Standard output", files)
+                check_not_an_input(os.fstat(standard_output().fileno()), "Standard output", inputs)
 
     def _read_kept(self, pages: Iterator[Input]) -> resuming.KeptRecords:
         if self.output is None or not (self.resume or self.retry_failed):

@@ -14,7 +14,7 @@ from blocklens.cli.batch import Batch
 from blocklens.cli.output import print_messages
 from blocklens.core.base.errors import PageError, SettingsError
 from blocklens.core.export import FORMATS
-from blocklens.core.export.guard import check_not_other_text, checked_format, format_named_by
+from blocklens.core.export.guard import check_not_other_text, checked_format, files_read_under, format_named_by
 from blocklens.core.inputs.listing import file_of, list_inputs
 from blocklens.core.methods.outside.predictions import PredictionsFile
 from blocklens.core.pipeline.no_browser import require_browser
@@ -67,8 +67,8 @@ def extract(
     if format is None:
         named = batch.output and format_named_by(batch.output)
         format = named if named in FORMATS else "jsonl"
-        if batch.output and format == "text":
-            check_not_other_text(batch.output)
+        if batch.output and format in ("text", "markdown"):
+            check_not_other_text(batch.output, format, f"To replace it, add --format {format}.")
     if format.lower() not in FORMATS:
         raise SettingsError(f"There is no format {format!r}; choose from {', '.join(FORMATS)}.")
     job = jobs.Extract(chosen, pages.loading(inputs).under(chosen), format.lower())
@@ -118,7 +118,7 @@ def picture(
     if depth is not None or crop is not None:
         require_browser(chosen, "Drawing blocks")
     loading = pages.loading([page]).under(chosen)
-    form = checked_format(output, ["png", "svg", "pdf"], [file_of(page), settings.file])
+    form = checked_format(output, ["png", "svg", "pdf"], [file_of(page), settings.file, *files_read_under(chosen)])
     listed = list(islice(list_inputs([page]), 2))
     if not listed:
         raise PageError(f"{page} has no pages in it.")

@@ -15,7 +15,7 @@ from blocklens.cli.jobs import Job, Outcome
 from blocklens.cli.output import print_messages, standard_output, write_errors_as_sentences
 from blocklens.cli.progress import progress_bar
 from blocklens.core.base.errors import OutputError, PageError, SettingsError
-from blocklens.core.export.guard import check_output
+from blocklens.core.export.guard import check_output, files_read_under
 from blocklens.core.inputs.listing import Input, files_of, is_missing, list_inputs, page_on
 from blocklens.core.inputs.loading import RENDER
 from blocklens.core.inputs.source import is_url, shown_name, site_of
@@ -65,7 +65,7 @@ def report(
         raise OutputError(f"{output} cannot hold both the HTML and the CSV.")
     files = {form: path for form, path in {"html": output, "csv": csv}.items() if path}
     for form, path in files.items():
-        check_output(path, form, [*files_of(inputs), settings.file, chosen.model, since])
+        check_output(path, form, [*files_of(inputs), settings.file, since, *files_read_under(chosen)])
     approvals = Approvals(workspace.entries.values() if workspace else (), chosen.fields)
     reads_again = bool(approvals) or chosen.with_default(RENDER.name) != Settings()
     loading = pages.loading(inputs).under(chosen)

@@ -22,7 +22,7 @@ from blocklens.core.evaluation.method_table import MethodRow, MethodTable, compa
 from blocklens.core.evaluation.score_table import scores_csv
 from blocklens.core.evaluation.scoring import figures, goals, labelled_goals, lowest_first, shortfalls
 from blocklens.core.evaluation.table_formats import TABLE_FORMATS, as_data, file_contents
-from blocklens.core.export.guard import check_output, checked_format
+from blocklens.core.export.guard import check_not_other_text, check_output, checked_format, files_read_under
 from blocklens.core.inputs.loading import RENDER
 from blocklens.core.methods.outside.predictions import PredictionsFile, predictions_method
 from blocklens.core.pipeline.declared import checked_value, setting_named
@@ -71,9 +71,12 @@ def evaluate(
     is_for_all = (goal or "").lower() == "all"
     wanted = labelled_goals(entries, first.fields, has_blocks=first[RENDER]) if is_for_all else []
     wanted = wanted or [chosen_goal(None if is_for_all else goal, entries, first)]
-    form, inputs = _table_format(format, as_json), [settings.file, *(settings.predictions or ())]
+    form = _table_format(format, as_json)
+    inputs = [settings.file, *(file for one in methods.values() for file in files_read_under(one))]
     if output:
         form = checked_format(output, [form] if form else list(TABLE_FORMATS), inputs)
+        if form == "markdown":
+            check_not_other_text(output, form, "Name another output, or delete it.")
     elif len(methods) > 1:
         form = form or "markdown"
     if csv:
@@ -135,7 +138,8 @@ def sweep(
     curve.require_plottable(setting, present, goal)
     given = [checked_value(setting, value) for value in (values or "").split(",") if value.strip()]
     tried = list(dict.fromkeys(given)) or curve.values_along(setting, present[setting])
-    form = checked_format(output, curve.CURVE_FORMATS, [settings.file]) if output else "csv"
+    inputs = [settings.file, *files_read_under(present)]
+    form = checked_format(output, curve.CURVE_FORMATS, inputs) if output else "csv"
     if form != "csv":
         require_qt()
     with open_scorer(workspace, processes, timeout) as scorer, progress_bar("Values") as progress:

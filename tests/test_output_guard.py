@@ -10,10 +10,13 @@ import sys
 import pytest
 from conftest import ARTICLE
 from driving import choose
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QFileDialog
 from running import ROOT, run, start, wait_until
 
+from blocklens.core.base.errors import OutputError
 from blocklens.core.export import FORMATS
+from blocklens.core.export.guard import check_output
 
 FAST = ("--no-render", "--method", "expansion")
 PAGE = "<p>The lock keeper opens the gates at dawn, and writes each barge down in his book.</p>"
@@ -31,6 +34,8 @@ USERS_FILES = {
     "urls.txt": b"url\nhttps://canal.example/a\n\nhttps://canal.example/b\n",
     "notes.txt": b"Ring the keeper\nBuy rope\n",
     "diary.txt": b"Monday\n\nThe gates stuck.\n\nTuesday\n\nThey did not.\n",
+    "notes.md": b"# Monday\n\nThe gates stuck.\n",
+    "tolls.csv": b"barge,toll\nHeron,12\n",
     "notes": b"Ring the keeper\n",
     "mine.conf": b"# Mine\n[vips]\npdoc = 8\n",
     "mine.toml": b"# Nothing yet\n",
@@ -44,6 +49,67 @@ def test_a_file_that_is_no_output_is_never_replaced(call, tmp_path, name):
     (path := tmp_path / name).write_bytes(USERS_FILES[name])
     assert call("extract", ARTICLE, *FAST, "-o", path)[0] == 2
     assert path.read_bytes() == USERS_FILES[name]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "name"),
+    [
+        (["evaluate", "-o"], "notes.md"),
+        (["evaluate", "--format", "markdown", "-o"], "notes.md"),
+        (["evaluate", "-o"], "notes.txt"),
+        (["evaluate", "-o"], "tolls.csv"),
+        (["evaluate", "--csv"], "tolls.csv"),
+        (["evaluate", "--csv"], "notes"),
+        (["report", "--csv"], "tolls.csv"),
+        (["sweep", "mend.tables", "-o"], "tolls.csv"),
+    ],
+)
+def test_a_table_replaces_no_notes_or_tables_of_the_users(call, corpus, tmp_path, arguments, name):
+    (path := tmp_path / name).write_bytes(USERS_FILES[name])
+    assert f"{path} holds" in call(arguments[0], corpus, "--no-render", *arguments[1:], path)[2]
+    assert path.read_bytes() == USERS_FILES[name]
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["evaluate", "-o", "out.md"],
+        ["evaluate", "-o", "out.csv"],
+        ["evaluate", "--csv", "out.csv"],
+        ["sweep", "mend.tables", "-o", "out.csv"],
+        ["sweep", "mend.tables", "-o", "out.png"],
+    ],
+)
+def test_an_earlier_table_or_curve_is_replaced(call, corpus, tmp_path, arguments):
+    command, *words, name = arguments
+    call(command, corpus, "--no-render", *words, path := tmp_path / name)
+    os.utime(path, (0, 0))
+    call(command, corpus, "--no-render", *words, path)
+    assert path.stat().st_mtime
+
+
+def test_a_users_own_png_is_not_replaced(call, tmp_path):
+    QImage(2, 2, QImage.Format.Format_RGB32).save(str(path := tmp_path / "photo.png"))
+    assert "Blocklens did not make" in call("picture", ARTICLE, "-o", path)[2]
+
+
+def test_only_the_kinds_own_model_is_replaced_by_its_trainer():
+    check_output(ROOT / "resources" / "kinds.model", "kinds")
+    with pytest.raises(OutputError):
+        check_output(ROOT / "resources" / "auto.model", "kinds")
+
+
+@pytest.mark.parametrize("method", ["mine.py:find", "mine:find"])
+def test_a_users_extractor_is_not_replaced(call, tmp_path, monkeypatch, method):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine.py").write_text("def find(html):\n    return 'Words'\n")
+    flags = "--no-render", "--method", method, "--format", "text"
+    assert "one of the inputs" in call("extract", ARTICLE, *flags, "-o", "mine.py")[2]
+
+
+def test_predictions_are_not_replaced_by_what_is_made_from_them(call, tmp_path):
+    call("extract", ARTICLE, *FAST, "-o", out := tmp_path / "out.jsonl")
+    assert "one of the inputs" in call("extract", ARTICLE, "--method", f"predictions:{out}", "-o", out)[2]
 
 
 def test_a_list_of_urls_with_remarks_is_not_replaced_even_by_text(call, tmp_path):

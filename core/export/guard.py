@@ -25,7 +25,9 @@ from blocklens.core.inputs.lines import starts_as_json
 from blocklens.core.inputs.mhtml import is_mhtml
 from blocklens.core.inputs.source import STANDARD_INPUT, is_crawl_name, is_page_name
 from blocklens.core.inputs.url_lists import is_url_list
+from blocklens.core.methods import file_of_method
 from blocklens.core.methods.auto.model import load_model
+from blocklens.core.pipeline.declared import DECLARED
 from blocklens.core.pipeline.settings import Settings
 
 ENDINGS = {
@@ -41,6 +43,7 @@ ENDINGS = {
     "pdf": ("pdf",),
     "toml": ("toml",),
     "model": ("model",),
+    "kinds": ("model",),
 }
 """These are the formats that Blocklens writes, and the endings that name them. A dialog offers the first."""
 _OTHER_ENDINGS = re.compile(
@@ -49,16 +52,20 @@ _OTHER_ENDINGS = re.compile(
 )
 MADE_BY = "Made by Blocklens"
 """A table or a drawing says this near its start, which tells it from a user's own paper or figure."""
+_SETTING_NAMES = "|".join(map(re.escape, DECLARED))
 _MARKS = {
     "json": re.compile(rb'\A{"version": "[^"]+", "pages": \d+, "sites": '),
     "latex": re.compile(rb"\A% " + MADE_BY.encode()),
+    "csv": re.compile(rb"\A(\xef\xbb\xbf)?(id,site,status|method,figure,score|%s)," % _SETTING_NAMES.encode()),
+    "markdown": re.compile(rb"\AScores on .+, by Blocklens "),
+    "kinds": re.compile(rb"\APK.{28}content\.vocabulary", re.DOTALL),
+    "png": re.compile(rb"tEXtSoftware\0" + MADE_BY.encode()),
     "svg": re.compile(f"<desc>{MADE_BY}".encode()),
     "pdf": re.compile(rb"/Creator \(\xfe\xff" + MADE_BY.encode("utf-16-be")),
 }
-_NOT_TEXT = ("png", "svg", "pdf", "model")
+_NOT_TEXT = ("png", "svg", "pdf", "model", "kinds")
 _BYTES_READ = 2**16
 _LINES_READ = 100
-_PNG_START = b"\x89PNG"
 # A title, a blank line and the body's lines, up to the end or to the next page.
 _TEXT_OUTPUT = re.compile(rb".+\n\n(?:.+\n)+(?:.*\Z|\n\f)")
 _TAG = re.compile(r"\s*<[!?a-z]", re.IGNORECASE)
@@ -92,14 +99,22 @@ def checked_format(path: Path, forms: Sequence[str], inputs: Iterable[str | Path
     return form
 
 
-def check_not_other_text(path: Path) -> None:
-    """Text output bears no mark. So where only the name asks for text, the file must at least be laid out like it."""
+def check_not_other_text(path: Path, form: str, advice: str) -> None:
+    """A page's text or Markdown bears no mark, so `check_output` lets those two replace any plain text.
+
+    Where that has not been asked for, the file must also be a table of methods, or be laid out as text output is.
+    """
     with suppress(OSError):
-        if path.is_file() and not _content_to_keep(path, "text"):
+        if path.is_file() and not _content_to_keep(path, form):
             with path.open("rb") as file:
                 start = file.read(_BYTES_READ)
-            if start.strip() and not _TEXT_OUTPUT.match(start):
-                raise OutputError(f"{path} holds text that may be your own. To replace it, add --format text.")
+            if start.strip() and not _MARKS.get(form, _TEXT_OUTPUT).match(start):
+                raise OutputError(f"{path} holds text that may be your own. {advice}")
+
+
+def files_read_under(settings: Settings) -> list[str | Path | None]:
+    """These count among the inputs: the model, a user's extractor, and stored predictions."""
+    return [settings.model, *map(file_of_method, settings.methods)]
 
 
 def check_not_an_input(output: os.stat_result, name: str, inputs: Iterable[str | Path | None]) -> None:
@@ -136,15 +151,14 @@ def _content_to_keep(path: Path, form: str) -> str:
         return ""
     if form in _MARKS and _MARKS[form].search(start):
         return ""
-    if form in ("latex", "svg", "pdf") and format_named_by(path) == form:
+    if form in ("latex", "png", "svg", "pdf") and format_named_by(path) == form:
         return "a document or a drawing that Blocklens did not make"
     if path.name == "truth.jsonl":
         return "labels"
     if is_page_name(path.name) or is_mhtml(start) or (_TAG.match(text) and format_named_by(path) != "markdown"):
         return "a page"
     if "\0" in text or text.startswith("WARC/"):
-        is_earlier = (form == "png" and start.startswith(_PNG_START)) or (form == "model" and _is_model(path))
-        return "" if is_earlier else "an archive or other data"
+        return "" if form == "model" and _is_model(path) else "an archive or other data"
     if is_json or is_crawl_name(path.name):
         return "a crawl, labels or other JSON that is not Blocklens output" if _has_other_json(path) else ""
     if form == "toml":
@@ -155,7 +169,9 @@ def _content_to_keep(path: Path, form: str) -> str:
         return "settings"
     if _lists_mostly_urls(path.name, text):
         return "a list of URLs"
-    return "" if form in ("text", "markdown", "csv") else "plain text"
+    if form == "csv" == format_named_by(path):
+        return "a table that Blocklens did not make"
+    return "" if form in ("text", "markdown") else "plain text"
 
 
 def _has_other_json(path: Path) -> bool:

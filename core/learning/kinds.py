@@ -13,6 +13,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import optimize, sparse, special
 
+from blocklens.core.base.errors import OutputError
+from blocklens.core.export.guard import check_output
 from blocklens.core.inputs.listing import Input
 from blocklens.core.inputs.loading import Loading
 from blocklens.core.kinds.clues import Clues, read_clues
@@ -166,6 +168,10 @@ def main() -> None:
     parser.add_argument("corpora", nargs="+", type=Path, metavar="CORPUS")
     parser.add_argument("-o", "--output", type=Path, required=True)
     arguments = parser.parse_args()
+    try:
+        check_output(arguments.output, "kinds")
+    except OutputError as error:
+        parser.error(str(error))
     entries = [entry for folder in sorted(arguments.corpora) for entry in Workspace(folder).entries.values()]
     train_kinds([make_kind_example(entry) for entry in entries]).save(arguments.output)
 

@@ -32,6 +32,16 @@ def is_users_method(name: str) -> bool:
     return name.startswith(PREFIX) or names_function(name)
 
 
+def file_of_method(name: str) -> str | None:
+    """Return the file of a user's predictions or function. A module is taken to be in the working folder."""
+    if name.startswith(PREFIX):
+        return name.removeprefix(PREFIX)
+    module = name.rpartition(":")[0]
+    if module.lower().endswith(".py"):
+        return module
+    return f"{module.replace('.', '/')}.py" if module else None
+
+
 def method_named(name: str, revision: int = 0) -> Method:
     """Nothing is loaded until the method runs. A revision that is new to this process has it loaded afresh."""
     if name not in _extractors and not is_users_method(name):

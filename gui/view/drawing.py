@@ -25,6 +25,7 @@ def write_drawing(path: Path, form: str, size: QSize, paint: Callable[[QPainter]
         painter.fillRect(QRectF(0, 0, size.width(), size.height()), "white")
         paint(painter)
     if isinstance(device, QImage):
+        device.setText("Software", MADE_BY)
         QImageWriter(buffer, b"png").write(device)
     if not buffer.size():
         raise OutputError(f"{path} cannot be written: the drawing is too large.")
@@ -50,6 +51,8 @@ def _svg(buffer: QBuffer, size: QSize) -> QPaintDevice:
 def _pdf(buffer: QBuffer, size: QSize) -> QPaintDevice:
     pdf = QPdfWriter(buffer)
     pdf.setCreator(MADE_BY)
+    # The default version has no way to state a page of over 200 inches, and viewers cut such a page off.
+    pdf.setPdfVersion(QPdfWriter.PdfVersion.PdfVersion_1_6)
     pdf.setResolution(_PIXELS_PER_INCH)
     points = QSizeF(size) * (_POINTS_PER_INCH / _PIXELS_PER_INCH)
     pdf.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch))

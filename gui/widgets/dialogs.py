@@ -8,7 +8,8 @@ from pathlib import Path
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLineEdit, QWidget
 
 from blocklens.core.base.errors import BlocklensError
-from blocklens.core.export.guard import ENDINGS, checked_format
+from blocklens.core.export.guard import ENDINGS, checked_format, files_read_under
+from blocklens.core.inputs.listing import file_of
 from blocklens.core.inputs.source import ARCHIVE_ENDINGS, COMPRESSED_ENDINGS, CRAWL_ENDINGS, PAGE_ENDINGS
 from blocklens.gui.models.inspection import Inspection
 
@@ -64,8 +65,9 @@ def ask_file(
         # The dialog has asked about overwriting the name as typed, and no other.
         completed = Path(f"{name}.{ENDINGS[preferred][0]}")
         path = Path(name) if Path(name).suffix or completed.exists() else completed
+        inputs = [file_of(inspection.source), *files_read_under(inspection.settings)]
         with reporting(inspection, ""):
-            return path, checked_format(path, list(dict.fromkeys([preferred, *forms])))
+            return path, checked_format(path, list(dict.fromkeys([preferred, *forms])), inputs)
     return None
 
 
