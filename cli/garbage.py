@@ -8,10 +8,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def collection_put_off() -> Iterator[None]:
-    """Nearly all that is made for a page lives until the page is done, so a search for garbage before then is wasted.
-
-    The collector starts by itself straight afterwards, and finds the whole page among its youngest objects.
-    """
+    """Nearly all that is made for a page lives until the page is done, so an earlier search for garbage is wasted."""
     gc.disable()
     try:
         yield

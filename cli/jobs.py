@@ -19,7 +19,7 @@ from blocklens.core.export.table import csv_row
 from blocklens.core.inputs.listing import Input
 from blocklens.core.inputs.loading import RENDER, Loading
 from blocklens.core.inputs.passwords import without_login
-from blocklens.core.pipeline.engine import Engine
+from blocklens.core.pipeline.engine import Engine, engine_for_one_run
 from blocklens.core.pipeline.extraction import failure_record
 from blocklens.core.pipeline.failures import guarded
 from blocklens.core.pipeline.settings import Settings
@@ -58,13 +58,13 @@ class Job(ABC):
     def _outcome_in_time(self, page: Input) -> Outcome:
         timeout = self.loading.timeout
         if not self.loading.render:
-            with time_limit(time_left(timeout)):
-                return self._outcome(page, Engine(measure(page, self.loading), timeout=timeout))
+            with time_limit(time_left(timeout)), engine_for_one_run(measure(page, self.loading), timeout) as engine:
+                return self._outcome(page, engine)
         started = time.monotonic()
         # The browser keeps to the timeout by itself.
         snapshot = measure(page, self.loading)
-        with time_limit(time_left(timeout, started)):
-            return self._outcome(page, Engine(snapshot, timeout=timeout))
+        with time_limit(time_left(timeout, started)), engine_for_one_run(snapshot, timeout) as engine:
+            return self._outcome(page, engine)
 
     @property
     def pages_per_process(self) -> int | None:

@@ -71,6 +71,7 @@ class Context:
 
     def __init__(self, runner: "Runner", stage: Stage[object], values: Mapping[str, Value], model: str | None) -> None:
         self.page, self.timeout, self.is_traced = runner.page, runner.timeout, runner.is_traced
+        self.may_run_again = runner.may_run_again
         self._runner, self._stage, self._values, self._model = runner, stage, values, model
         self._declared = frozenset(stage.settings)
 
@@ -111,6 +112,8 @@ class Runner:
         self.page, self.remembered, self.timeout = page, remembered, timeout
         self.is_traced = True
         """Where this is off nobody will read the steps, so a stage may leave them out. Its answer must be the same."""
+        self.may_run_again = True
+        """Where this is off, a stage may skip the work that only other settings would need."""
         self.results: dict[Stage[object], dict[Hashable, object]] = defaultdict(dict)
 
     def result(self, stage: Stage[R], values: Mapping[str, Value], model: str | None) -> R:

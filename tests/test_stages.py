@@ -81,6 +81,14 @@ def test_a_setting_that_is_hidden_or_inactive_changes_nothing(engines, method):
             assert outcome(engine, changed, AS_DESCRIBED) == outcome(engine, present, AS_DESCRIBED)
 
 
+@pytest.mark.parametrize("method", OWN_METHODS)
+@pytest.mark.parametrize("values", [{}, LENIENT, STRICT])
+def test_one_run_with_no_trace_gives_the_same_record_as_the_window(engines, method, values):
+    settings = Settings(values, method=method)
+    for engine in engines:
+        assert extract(engine.page.snapshot, settings=settings).record() == engine.run(settings).record()
+
+
 def test_a_stage_cannot_read_what_it_does_not_declare(article):
     secret = Section("test", "Test").switch("secret", True, "It is never declared.")
     other = Stage("other", lambda context: 1)

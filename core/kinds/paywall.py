@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
+from itertools import islice
 
 from blocklens.core.kinds.clues import own_nodes, own_sentences
 from blocklens.core.kinds.guess import guess_kind
@@ -56,10 +58,9 @@ def find_paywall(page: Page) -> Paywall | None:
     sentences = [one for one in page.once(own_sentences) if one.nodes[0] > headline]
     if _size(sentences) > 2 * _LONGEST_TEASER or page.once(guess_kind).kind == "thread":
         return None
-    article = [one for one in sentences if not _SELLS.search(_text(page, one))]
-    if offer := _find_offer(page, headline, [one.nodes[0] for one in article]):
+    if offer := _find_offer(page, headline, sentences):
         teaser = [one for one in sentences if one.nodes[0] < offer.start]
-        rest = [one for one in article if one.nodes[0] >= offer.start]
+        rest = [one for one in _selling_nothing(page, sentences) if one.nodes[0] >= offer.start]
         if _size(teaser) <= _LONGEST_TEASER and _size(rest) <= max(_size(teaser) / 2, _SHORTEST_ARTICLE):
             texts = [node for one in teaser for node in one.nodes]
             return Paywall("an offer to subscribe stands in place of the rest", offer, texts)
@@ -76,29 +77,38 @@ def _text(page: Page, paragraph: Paragraph) -> str:
     return folded(page.flow.line(paragraph.nodes))
 
 
-def _find_offer(page: Page, headline: int, article: list[int]) -> range:
-    """`article` has the first node of each sentence that sells nothing."""
+def _selling_nothing(page: Page, sentences: list[Paragraph]) -> list[Paragraph]:
+    return [one for one in sentences if not _SELLS.search(_text(page, one))]
+
+
+def _find_offer(page: Page, headline: int, sentences: list[Paragraph]) -> range:
     is_own = page.once(own_nodes)
-    lines = [one for one in page.paragraphs if one.nodes[0] > headline and one.size <= _LONGEST_APPEAL]
-    lines = [one for one in lines if is_own[one.nodes[0]]][:_MOST_LINES_BEFORE_OFFER]
+    short = (one for one in page.paragraphs if one.nodes[0] > headline and one.size <= _LONGEST_APPEAL)
+    lines = list(islice((one for one in short if is_own[one.nodes[0]]), _MOST_LINES_BEFORE_OFFER))
     texts = [_text(page, one) for one in lines]
-    for line, text, following in zip(lines, texts, [*texts[1:], ""], strict=False):
-        first, sells = line.nodes[0], _SELLS.search(text)
-        if sells and (box := _box_named_paywall(page, first, article)):
-            return box
+    selling = [bool(_SELLS.search(text)) for text in texts]
+    article = cache(lambda: [one.nodes[0] for one in _selling_nothing(page, sentences)])
+    for line, text, sells, next_sells in zip(lines, texts, selling, [*selling[1:], False], strict=False):
+        first = line.nodes[0]
+        for box in _boxes_named_paywall(page, first) if sells else ():
+            # Many sites give that name to the article itself.
+            if not any(node in box for node in article()):
+                return box
         # "Continue reading" alone is a blog's link to a whole post.
-        asks = (sells or (line.prose and _SELLS.search(following))) and _TO_READ_ON.search(text)
+        asks = (sells or (line.prose and next_sells)) and _TO_READ_ON.search(text)
         if asks or ((sells or "limit" in text) and _FOR_SUBSCRIBERS.search(text)):
-            return _box_around(page, first, [headline, *(node for node in article if node < first)])
+            return _box_around(page, first, [headline, *(node for node in article() if node < first)])
     return range(0)
 
 
-def _box_named_paywall(page: Page, text: int, article: list[int]) -> range:
-    """Many sites give that name to the article itself."""
-    snapshot = page.snapshot
-    named = (node for node in snapshot.ancestors(text) if class_names.PAYWALL.search(page.names[node]))
-    boxes = [range(node, snapshot.ends[node]) for node in named]
-    return next((box for box in reversed(boxes) if not any(node in box for node in article)), range(0))
+def _boxes_named_paywall(page: Page, text: int) -> list[range]:
+    """The largest comes first."""
+    named = page.once(_named_paywall)
+    return [range(node, page.snapshot.ends[node]) for node in named if page.snapshot.holds(node, text)]
+
+
+def _named_paywall(page: Page) -> list[int]:
+    return page.named(class_names.PAYWALL.search, containing=("wall", "gate"))
 
 
 def _box_around(page: Page, appeal: int, article: list[int]) -> range:

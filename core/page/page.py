@@ -44,6 +44,10 @@ class Page:
             self._derived[derive] = derive(self)
         return cast(R, self._derived[derive])
 
+    def forget(self) -> None:
+        """Drop what `once` has kept. Some of it refers back to the page, and would wait for the garbage collector."""
+        self._derived.clear()
+
     @cached_property
     def address(self) -> str:
         """This is where it came from, or else where it declares itself to be."""

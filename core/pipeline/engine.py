@@ -1,6 +1,7 @@
 """The pipeline: a snapshot and settings go in, the stages of a `Plan` run, and a result comes out."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import TypeVar
 
 from blocklens.core.base.errors import SettingsError
@@ -34,7 +35,19 @@ def extract(
     if not isinstance(snapshot, Snapshot) or not isinstance(method, str | None):
         raise TypeError("extract takes a Snapshot from capture or parse, then a method's name, then the settings.")
     chosen = settings if isinstance(settings, Settings) else Settings(settings)
-    return Engine(snapshot, timeout=timeout).run(chosen.updated_everywhere(method=method)).checked().extraction
+    with engine_for_one_run(snapshot, timeout) as engine:
+        return engine.run(chosen.updated_everywhere(method=method)).checked().extraction
+
+
+@contextmanager
+def engine_for_one_run(snapshot: Snapshot, timeout: float) -> "Iterator[Engine]":
+    """It keeps no trace, and prepares for no other settings."""
+    engine = Engine(snapshot, timeout=timeout)
+    engine.runner.is_traced = engine.runner.may_run_again = False
+    try:
+        yield engine
+    finally:
+        engine.page.forget()
 
 
 class Engine:

@@ -20,7 +20,7 @@ from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import HEADINGS
 from blocklens.core.signals.byline import Fact, names_around, texts_elsewhere, texts_near
 from blocklens.core.signals.headline import Headline, fold
-from blocklens.core.signals.names import LABEL, LABEL_IN_LINE, could_be_name, is_full_name, names_in, without_role
+from blocklens.core.signals.names import LABEL, could_be_name, is_full_name, label_in_line, names_in, without_role
 from blocklens.core.signals.written_date import read_date
 
 _META = (
@@ -71,8 +71,6 @@ class _Byline:
 def find_author(page: Page, title: Nodes, comments: Sequence[range] = ()) -> Fact | None:
     """Several authors are joined by semicolons. No name is taken from the nodes of the comments."""
     near = texts_near(page, title, comments)
-    shown = list(_bylines(page, near))
-    bylines = [one for one in shown if not all(_is_site(page, name) for name in one.names)]
     stand_in = None
     for origin, names in _declared(page):
         fact = Fact("; ".join(names), origin, f"the page declares it, as {origin}.")
@@ -80,7 +78,9 @@ def find_author(page: Page, title: Nodes, comments: Sequence[range] = ()) -> Fac
         if is_organisation or all(_is_no_person(page, name) for name in names):
             stand_in = stand_in or fact
         else:
-            return _against_bylines(page, replace(fact, is_declared=True), names, bylines, near)
+            return _against_byline(page, replace(fact, is_declared=True), names, near)
+    shown = list(_bylines(page, near))
+    bylines = list(_not_of_site(page, shown))
     # In a script with no capitals, such as Chinese, `is_full_name` cannot tell, so any name will do.
     fullest = [one for one in bylines if is_full_name(one.names[0]) or one.names[0].lower() == one.names[0].upper()]
     labelled = [one for one in bylines if one.sign == _LABELLED]
@@ -102,10 +102,10 @@ def _declared(page: Page) -> Iterator[tuple[str, list[str]]]:
             yield origin, list(dict.fromkeys(names))
 
 
-def _against_bylines(page: Page, declared: Fact, names: list[str], bylines: list[_Byline], near: list[int]) -> Fact:
+def _against_byline(page: Page, declared: Fact, names: list[str], near: list[int]) -> Fact:
     """Templates often declare only the first of several authors, a first name, or an organisation."""
     folded = [fold(name) for name in names]
-    for byline in bylines[:1]:
+    if byline := next(_not_of_site(page, _bylines(page, near)), None):
         shown = fold("".join(byline.names))
         # After a comma alone, what looks like a second name is as often the writer's employer.
         is_list = len(byline.nodes) > 1 or _AND.search(page.flow.pieces[byline.nodes[0]])
@@ -113,11 +113,16 @@ def _against_bylines(page: Page, declared: Fact, names: list[str], bylines: list
         is_fuller = not any(map(is_full_name, names_in(names[0]))) and shown not in "".join(folded)
         if is_full_name(byline.names[0]) and (has_more or is_fuller):
             return byline.fact(f"near the title, and says more than {declared.origin} does")
-    showing = [node for node in near if any(name in fold(page.flow.pieces[node]) for name in folded if name)]
-    if not showing:
+
+    def shows_a_name(node: int) -> bool:
+        text = fold(page.flow.pieces[node])
+        return any(name in text for name in folded if name)
+
+    first = next(filter(shows_a_name, near), None)
+    if first is None:
         return declared
-    line = page.flow.paragraphs[showing[0]]
-    nodes = np.array(sorted(node for node in showing if page.flow.paragraphs[node] == line))
+    line = [node for node in near if page.flow.paragraphs[node] == page.flow.paragraphs[first]]
+    nodes = np.array(sorted(filter(shows_a_name, line)))
     return replace(declared, reason=f"{declared.reason} The byline shows it too.", nodes=nodes)
 
 
@@ -142,6 +147,10 @@ def _is_site(page: Page, name: str) -> bool:
     return fold(name) in page.once(Headline).sites
 
 
+def _not_of_site(page: Page, bylines: Iterable[_Byline]) -> Iterator[_Byline]:
+    return (one for one in bylines if not all(_is_site(page, name) for name in one.names))
+
+
 def _is_no_person(page: Page, name: str) -> bool:
     folded = fold(name)
     has_site = any(len(site) > 4 and site in folded for site in page.once(Headline).sites)
@@ -159,26 +168,44 @@ def _bylines_elsewhere(page: Page, texts: list[int]) -> list[_Byline]:
 
 def _bylines(page: Page, texts: Iterable[int]) -> Iterator[_Byline]:
     flow, lines_read = page.flow, set()
+    parents, named = page.snapshot.parents, page.once(_named_as_author)
     for node in texts:
         if flow.paragraphs[node] in lines_read:
             continue
-        if byline := _labelled(page, node) or _marked(page, node):
+        line, link, parent = page.paragraphs[flow.paragraphs[node] - 1].nodes, flow.links[node], parents[node]
+        piece = flow.pieces[node]
+        with_next = piece if node == line[-1] else f"{piece} {flow.pieces[flow.text_after(node)]}"
+        label = LABEL.match(piece) or label_in_line(with_next)
+        byline = _labelled(page, node, label) if label else None
+        if not byline and link >= 0 and _leads_to_author(page, link):
+            byline = _marked(page, node, "author link", "a link to an author's page")
+        elif not byline and (parent in named or parents[parent] in named):
+            is_other_part = class_names.NOT_AUTHOR.search(page.names[parent])
+            byline = None if is_other_part else _marked(page, node, "byline", "what the markup calls the author")
+        if byline:
             lines_read.add(flow.paragraphs[node])
             yield byline
 
 
-def _labelled(page: Page, node: int) -> _Byline | None:
-    flow, number = page.flow, page.flow.paragraphs[node]
+def _named_as_author(page: Page) -> set[int]:
+    snapshot, says_author = page.snapshot, class_names.AUTHOR.search
+    properties = snapshot.with_attribute("itemprop")
+    by_property = [node for node in properties if says_author(snapshot.attribute(node, "itemprop").lower())]
+    return {*page.named(says_author, containing=("auth", "autor", "auteur", "byline", "user__name")), *by_property}
+
+
+def _leads_to_author(page: Page, link: int) -> bool:
+    attributes = page.snapshot.attributes[link] or {}
+    return "author" in attributes.get("rel", "") or _AUTHOR_PAGE.search(attributes["href"]) is not None
+
+
+def _labelled(page: Page, node: int, label: re.Match[str]) -> _Byline | None:
+    flow, number, is_at_start = page.flow, page.flow.paragraphs[node], label.re is LABEL
     piece, line = flow.pieces[node], page.paragraphs[number - 1].nodes
     rest = line[line.index(node) + 1 :]
-    if label := LABEL.match(piece):
-        text = piece[label.end() :]
-    elif found := LABEL_IN_LINE.search(f"{piece} {flow.pieces[rest[0]]}" if rest else piece):
-        text = piece[found.start(found.lastindex or 0) : found.end()]
-    else:
-        return None
-    before = flow.line(one for one in line if one < node) + ("" if label else piece)
-    if _PICTURE_CREDIT.search(before) or (label and piece[0].islower() and not _LEAD_IN.search(before)):
+    text = piece[label.end() :] if is_at_start else piece[label.start(label.lastindex or 0) : label.end()]
+    before = flow.line(one for one in line if one < node) + ("" if is_at_start else piece)
+    if _PICTURE_CREDIT.search(before) or (is_at_start and piece[0].islower() and not _LEAD_IN.search(before)):
         return None
     if not text and not rest and number < len(page.paragraphs):
         rest = page.paragraphs[number].nodes
@@ -189,18 +216,9 @@ def _labelled(page: Page, node: int) -> _Byline | None:
     return _Byline(names, nodes, "byline", _LABELLED)
 
 
-def _marked(page: Page, node: int) -> _Byline | None:
-    snapshot, flow = page.snapshot, page.flow
-    link, piece, parents_names = flow.links[node], flow.pieces[node], page.names[snapshot.parents[node]]
+def _marked(page: Page, node: int, origin: str, sign: str) -> _Byline | None:
+    snapshot, flow, piece = page.snapshot, page.flow, page.flow.pieces[node]
     if len(piece) > _LONGEST_UNLABELLED or snapshot.tags[snapshot.parents[node]] == "label":
-        return None
-    if link >= 0 and (
-        "author" in snapshot.attribute(link, "rel") or _AUTHOR_PAGE.search(snapshot.attribute(link, "href"))
-    ):
-        origin, sign = "author link", "a link to an author's page"
-    elif class_names.AUTHOR.search(names_around(page, node)) and not class_names.NOT_AUTHOR.search(parents_names):
-        origin, sign = "byline", "what the markup calls the author"
-    else:
         return None
     if _OTHER_CREDIT.search(piece) or _OTHER_CREDIT.search(flow.pieces[max(flow.text_before(node), 0)][-40:]):
         return None

@@ -1,11 +1,10 @@
 """Where a page shows its author and date: the lines around the title, and failing those the other short lines."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import NDArray
 
 from blocklens.core.base.nodes import Nodes, no_nodes
 from blocklens.core.page.page import Page, Paragraph
@@ -19,7 +18,7 @@ _MOST_TEXTS_IN_LINE = 60
 _WEIGHT_OF_BEFORE = 8
 # A short bar above the title may be named as a menu, and still hold the byline.
 _NODES_OF_LONG_MENU = 60
-_APART = frozenset({Furniture.COMMENTS, Furniture.MENU, Furniture.SIDEBAR, Furniture.RELATED, Furniture.DIALOG})
+_APART = (Furniture.COMMENTS, Furniture.MENU, Furniture.SIDEBAR, Furniture.RELATED, Furniture.DIALOG)
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,24 +50,23 @@ def texts_near(page: Page, title: Nodes, comments: Sequence[range]) -> list[int]
             sentences.add(flow.paragraphs[node])
         if len(sentences) > 2:
             break
-    is_apart = _apart_from(page, int(title[0]), _NODES_OF_LONG_MENU)
-    before = texts[max(start - _TEXTS_BEFORE, 0) : start]
-    before = [node for node in before if len(flow.pieces[node]) < _SENTENCE and not is_apart[node]]
-    # A text above the title counts as further away than one that is as far below it.
-    return sorted(near + before, key=lambda node: _distance(texts, start, stop, node))
+    before = [node for node in texts[max(start - _TEXTS_BEFORE, 0) : start] if len(flow.pieces[node]) < _SENTENCE]
+    for part in _apart_from(page, int(title[0]), range(before[0], before[-1] + 1)) if before else ():
+        if len(part) >= _NODES_OF_LONG_MENU:
+            before = [node for node in before if node not in part]
+    return _nearest_first(page, np.array(near + before, dtype=np.intp), start, stop)
 
 
 def texts_elsewhere(page: Page, title: Nodes, comments: Sequence[range]) -> list[int]:
     """Give all the short texts outside comments, sidebars and menus, the nearest to the title first."""
-    texts = page.flow.texts
     first_sentence = next((one.nodes[0] for one in page.paragraphs if one.prose >= _SENTENCE), 0)
     anchor = int(title[0]) if len(title) else first_sentence
-    is_apart = _apart_from(page, anchor)
-    for comment in comments:
-        is_apart[comment.start : comment.stop] = True
-    short = [node for one in page.paragraphs if _is_short(one) and not is_apart[one.nodes[0]] for node in one.nodes]
-    start = bisect_left(texts, anchor)
-    return sorted(short, key=lambda node: _distance(texts, start, start, node))
+    is_apart = bytearray(len(page.snapshot))
+    for part in (*_apart_from(page, anchor, range(len(page.snapshot))), *comments):
+        is_apart[part.start : part.stop] = b"\1" * len(part)
+    short = [node for one in page.paragraphs if not is_apart[one.nodes[0]] and _is_short(one) for node in one.nodes]
+    start = bisect_left(page.flow.texts, anchor)
+    return _nearest_first(page, np.array(short, dtype=np.intp), start, start)
 
 
 def names_around(page: Page, text: int) -> str:
@@ -78,14 +76,12 @@ def names_around(page: Page, text: int) -> str:
     return " ".join([f"{page.names[one]} {page.snapshot.attribute(one, 'itemprop').lower()}" for one in around])
 
 
-def _apart_from(page: Page, title: int, least_nodes: int = 0) -> NDArray[np.bool_]:
-    """Mark the comments, sidebars and menus. Their names and dates are not the article's."""
-    snapshot = page.snapshot
-    is_apart = np.zeros(len(snapshot), dtype=bool)
+def _apart_from(page: Page, title: int, span: range) -> Iterator[range]:
+    """Give the comments, sidebars and menus that overlap the span. Their names and dates are not the article's."""
+    ends = page.snapshot.ends
     for node, kind in page.once(find_furniture).items():
-        if kind in _APART and snapshot.ends[node] - node >= least_nodes and not snapshot.holds(node, title):
-            is_apart[node : snapshot.ends[node]] = True
-    return is_apart
+        if node < span.stop and ends[node] > span.start and kind in _APART and not node <= title < ends[node]:
+            yield range(node, ends[node])
 
 
 def _is_short(line: Paragraph) -> bool:
@@ -93,6 +89,9 @@ def _is_short(line: Paragraph) -> bool:
     return line.prose < _SENTENCE and len(line.nodes) <= _MOST_TEXTS_IN_LINE
 
 
-def _distance(texts: list[int], start: int, stop: int, node: int) -> int:
-    at = bisect_left(texts, node)
-    return at - stop if at >= stop else _WEIGHT_OF_BEFORE * (start - at)
+def _nearest_first(page: Page, texts: Nodes, start: int, stop: int) -> list[int]:
+    """The title runs from `start` to `stop` among the page's texts. A text above it counts as further away."""
+    places = page.text_nodes.searchsorted(texts)
+    distances = np.where(places >= stop, places - stop, _WEIGHT_OF_BEFORE * (start - places))
+    nearest_first: list[int] = texts[distances.argsort(kind="stable")].tolist()
+    return nearest_first

@@ -19,7 +19,7 @@ from blocklens.core.base.nodes import Nodes
 from blocklens.core.page import class_names
 from blocklens.core.page.page import Page
 from blocklens.core.signals.byline import Fact, names_around, texts_elsewhere, texts_near
-from blocklens.core.signals.written_date import CLOCK, read_date
+from blocklens.core.signals.written_date import CLOCK, may_have_date, read_date
 
 _META = (
     "article:published_time",
@@ -63,7 +63,7 @@ _IN_MARKUP = re.compile(
 )
 _COMMENT = re.compile(rb"""[/"'=][cC]omments?["' >]""")
 _OF_ARTICLE = re.compile("article|post|entry|story")
-_YEAR = re.compile(r"(?:19|20)\d\d")
+_YEAR = re.compile(r"19\d\d|20\d\d")
 _TWO_DIGITS = re.compile(r"\d\d")
 _LONGEST_TEXT = 200
 # Only a day in this many texts, the nearest to the title, can overrule the one that the page declares.
@@ -147,7 +147,7 @@ class _DateSearch:
                     yield from (one.fact(reason) for one in days if one.event is _Event.PUBLISHED)
 
     def _has_years(self, texts: list[int]) -> bool:
-        return sum(len(_YEAR.findall(self._page.flow.pieces[text])) for text in texts) > 1
+        return len(_YEAR.findall(" ".join(map(self._page.flow.pieces.__getitem__, texts)))) > 1
 
     def _day_in_markup(self) -> date | None:
         markup = self._page.snapshot.markup
@@ -188,7 +188,7 @@ class _DateSearch:
         own = next((one for event in _PUBLICATION for one in shown if one.event is event), None)
         if own and abs((own.day - day).days) == 1:
             return own.fact(f"the byline shows it. The page declares {day}, probably in another time zone.")
-        updates = [fact.value for fact in self._declared(("dateModified",), _META_OF_UPDATE)]
+        updates = (fact.value for fact in self._declared(("dateModified",), _META_OF_UPDATE))
         if own and own.day.isoformat() not in updates:
             return own.fact(f"the byline shows it, and nothing calls it an update. The page declares {day}.")
         return declared
@@ -199,7 +199,7 @@ class _DateSearch:
         for node in texts:
             piece, parent = flow.pieces[node], snapshot.parents[node]
             stamp = snapshot.attribute(parent, "datetime")
-            if not stamp and not _TWO_DIGITS.search(piece):
+            if not stamp and not may_have_date(piece):
                 continue
             event, start, found = self._event_before(node), 0, []
             for label in [*_LABELS.finditer(piece), None]:

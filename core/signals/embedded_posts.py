@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from itertools import islice
 
 from blocklens.core.page import class_names
@@ -26,10 +27,12 @@ class EmbeddedPost:
     """It is otherwise a linked card, as a teaser may be too."""
 
 
-def find_embedded_posts(page: Page) -> list[EmbeddedPost]:
+def find_embedded_posts(page: Page, span: range) -> list[EmbeddedPost]:
+    """Cards are sought only within the span of nodes, and among the quotations."""
     quotations = list(_quotations(page))
     taken = {text for post in quotations for text in post.texts}
-    return quotations + [card for card in _cards(page) if card.words[0] not in taken]
+    links = page.flow.links[min([span.start, *taken]) : max([span.stop, *taken])]
+    return quotations + [card for card in _cards(page, sorted(set(links) - {-1})) if card.words[0] not in taken]
 
 
 def _quotations(page: Page) -> Iterator[EmbeddedPost]:
@@ -49,15 +52,15 @@ def _quotations(page: Page) -> Iterator[EmbeddedPost]:
             yield EmbeddedPost(words, [text for line in lines for text in line], is_quotation=True)
 
 
-def _cards(page: Page) -> Iterator[EmbeddedPost]:
-    snapshot, flow = page.snapshot, page.flow
-    for link in sorted(set(flow.links) - {-1}):
+def _cards(page: Page, links: list[int]) -> Iterator[EmbeddedPost]:
+    snapshot, flow, is_named = page.snapshot, page.flow, cache(class_names.EMBEDDED_POST.search)
+    for link in links:
         leads_to_post = _POST_ADDRESS.search(snapshot.attribute(link, "href"))
-        is_long = flow.link_lengths[link : snapshot.ends[link]].max() >= _SHORTEST_POST
+        is_long = max(map(len, flow.pieces[link : snapshot.ends[link]])) >= _SHORTEST_POST
         if not (leads_to_post or is_long):
             continue
         around = [link, *islice(snapshot.ancestors(link), _MOST_LEVELS if leads_to_post else 1)]
-        named = [box for box in around if class_names.EMBEDDED_POST.search(page.names[box])]
+        named = [box for box in around if is_named(page.names[box])]
         boxes = {*around[:2], *named} if is_long and (named or leads_to_post) else named
         for lines in (flow.by_paragraph(range(box, snapshot.ends[box])) for box in sorted(boxes, reverse=True)):
             if len(lines) < 2:

@@ -10,9 +10,10 @@ LABEL = re.compile(
     re.IGNORECASE,
 )
 # A byline may put the date, the source and the author on one line.
-LABEL_IN_LINE = re.compile(
+_LABEL_IN_LINE = re.compile(
     r"\s作者\s*[:：]\s*(.+?)(?=\s+\S+[:：]|$)|(?:\d|[|·•–—,-]|Uhr|[ap]m)\s+(?:[Bb]y|[Vv]on|[Pp]ar|Autor(?:in)?:)\s+([^\W\d_].*)"
 )
+_SIGN_OF_LABEL = re.compile(r"作者|By\s|by\s|Von\s|von\s|Par\s|par\s|Autor")
 _MONTH = r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?\s+"
 _AFTER_NAMES = re.compile(
     rf"\s+[|·•–—-](?:\s.*|$)|\s+(?:on|in|am|for|für|updated|published)\b.*|\s*[(|].*|[,\s](?:\S*\d\d|\d\b|{_MONTH}\d\d?\b).*",
@@ -43,6 +44,11 @@ _NOT_A_NAME = re.compile(
 )
 _PARTICLES = frozenset({"von", "van", "de", "der", "den", "del", "da", "di", "la", "le", "al", "bin", "zu", "v."})
 _LONGEST_NAME = 100
+
+
+def label_in_line(text: str) -> re.Match[str] | None:
+    """The last group that matches has the names."""
+    return _SIGN_OF_LABEL.search(text) and _LABEL_IN_LINE.search(text)
 
 
 def names_in(text: str) -> list[str]:

@@ -26,8 +26,8 @@ def find_next_articles(page: Page, title: int) -> Iterator[range]:
     for other in snapshot.with_tag("article") if own >= 0 else ():
         if other >= snapshot.ends[own] and (declares_article(page) or _has_own_head(page, other)):
             yield range(other, snapshot.ends[other])
-    for node in range(title, len(snapshot)):
-        if page.names[node] and class_names.NEXT_ARTICLE.search(page.names[node]):
+    for node in page.named(class_names.NEXT_ARTICLE.search, containing=("next", "infinite")):
+        if node >= title:
             yield range(node, snapshot.ends[node])
     headline = page.flow.containers[title]
     if snapshot.tags[headline] in HEADINGS:
@@ -56,10 +56,7 @@ def _made_like(page: Page, headline: int, heading: int) -> range:
     around = snapshot.common_ancestor(headline, heading)
     if around == headline:
         return range(0)
-    own, other = (
-        next(one for one in (node, *snapshot.ancestors(node)) if snapshot.parents[one] == around)
-        for node in (headline, heading)
-    )
+    own, other = _child_holding(page, around, headline), _child_holding(page, around, heading)
     if _kind(page, own) != _kind(page, other):
         return range(0)
     is_named = snapshot.tags[own] in ("article", "main") or class_names.ARTICLE.search(_kind(page, own)[1])
@@ -75,6 +72,13 @@ def _made_like(page: Page, headline: int, heading: int) -> range:
     return range(0)
 
 
+def _child_holding(page: Page, parent: int, node: int) -> int:
+    parents = page.snapshot.parents
+    while parents[node] > parent:
+        node = parents[node]
+    return node
+
+
 def _kind(page: Page, element: int) -> tuple[str, str]:
     return page.snapshot.tags[element], class_names.first_class(page.snapshot.attribute(element, "class")).lower()
 
@@ -82,6 +86,7 @@ def _kind(page: Page, element: int) -> tuple[str, str]:
 def _has_byline(page: Page, heading: int) -> bool:
     flow = page.flow
     after = flow.text_after(page.snapshot.ends[heading] - 1)
-    lines = page.paragraphs[flow.paragraphs[after] - 1 :][:_LINES_OF_BYLINE] if after >= 0 else []
+    start = flow.paragraphs[after] - 1
+    lines = page.paragraphs[start : start + _LINES_OF_BYLINE] if after >= 0 else []
     texts = [flow.line(line.nodes) for line in lines if line.size < _LONGEST_BYLINE]
     return any(LABEL.match(text) or read_date(text, page.snapshot.head.language) for text in texts)

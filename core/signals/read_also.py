@@ -1,6 +1,8 @@
 """Lines and small boxes that send the reader to another story, such as "Read also:" with a linked headline."""
 
 import re
+from collections.abc import Container
+from itertools import zip_longest
 
 from blocklens.core.page.page import Page, Paragraph
 from blocklens.core.page.snapshot import HEADINGS
@@ -27,10 +29,13 @@ _WORD = re.compile(r"\w")
 _SHORTEST_HEADLINE, _LONGEST_LINE, _LONGEST_BOX = 20, 300, 500
 
 
-def find_read_also(page: Page) -> list[list[int]]:
-    """Return the texts of each line or box."""
+def find_read_also(page: Page, wanted: Container[int]) -> list[list[int]]:
+    """Return the texts of each line or box. A single line is found only where its place in `paragraphs` is wanted."""
     flow, found = page.flow, []
-    for number, line in enumerate(page.paragraphs):
+    for number, (line, following) in enumerate(zip_longest(page.paragraphs, page.paragraphs[1:])):
+        may_be_label = line.prose and following and following.prose <= 3 and following.size >= _SHORTEST_HEADLINE
+        if not may_be_label and (line.size - line.prose < _SHORTEST_HEADLINE or number not in wanted):
+            continue
         start = flow.pieces[line.nodes[0]][:80]
         if line.size > _LONGEST_LINE or not (_LABEL.match(start) or _ARROW.match(start)):
             continue

@@ -36,23 +36,22 @@ def find_recipe(page: Page) -> list[int]:
 
 
 def _with_property(page: Page, properties: tuple[str, ...]) -> list[list[int]]:
+    snapshot = page.snapshot
     marked = [
-        node
-        for node, one in enumerate(page.snapshot.attributes)
-        if one and one.get("itemprop", "").lower() in properties
+        one for one in snapshot.with_attribute("itemprop") if snapshot.attribute(one, "itemprop").lower() in properties
     ]
     return [line for node in marked for line in _lines(page, node)]
 
 
 def _as_declared(page: Page, key: str) -> list[list[int]]:
     """Find where the page first shows each of the texts that its JSON-LD has under a key."""
-    flow, declared = page.flow, page.linked_data.values(key)
+    flow, ends, declared = page.flow, page.snapshot.ends, page.linked_data.values(key)
     wanted, found = set(map(fold, declared)) - {""}, list[list[int]]()
-    for paragraph in page.paragraphs if wanted else ():
+    for paragraph in page.paragraphs:
+        if not wanted:
+            break
         around = [paragraph.container, *islice(page.snapshot.ancestors(paragraph.container), _MOST_LEVELS - 1)]
-        rows = [
-            page.snapshot.subtree(node).tolist() for node in around if page.snapshot.ends[node] - node < _MOST_NODES
-        ]
+        rows = [range(node, ends[node]) for node in around if ends[node] - node < _MOST_NODES]
         for nodes in (paragraph.nodes, *rows):
             if (text := fold(flow.line(nodes))) in wanted:
                 wanted.remove(text)
@@ -63,8 +62,8 @@ def _as_declared(page: Page, key: str) -> list[list[int]]:
 def _named(page: Page, names: re.Pattern[str]) -> list[list[int]]:
     """Return the lines of the lists, or else of the elements, that have such a name."""
     snapshot, found, free_from = page.snapshot, list[list[int]](), 0
-    for node, own in enumerate(page.names):
-        if node >= free_from and own and names.search(own) and snapshot.tags[node] not in ("body", "main", "article"):
+    for node in page.named(names.search):
+        if node >= free_from and snapshot.tags[node] not in ("body", "main", "article"):
             free_from = snapshot.ends[node]
             items = [one for one in range(node, free_from) if snapshot.tags[one] == "li"]
             found += [line for item in items or [node] for line in _lines(page, item)]

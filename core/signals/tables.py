@@ -11,8 +11,7 @@ _LONGEST_CELL = 300
 _MANY_HEADINGS = 3
 
 
-def find_data_tables(page: Page) -> list[int]:
-    tables = page.snapshot.with_tag("table")
+def data_tables_among(page: Page, tables: Sequence[int]) -> list[int]:
     lengths_before = totals_before(page.flow.lengths) if tables else []
     return [table for table in tables if is_data_table(page, table, lengths_before, 0)]
 

@@ -28,13 +28,21 @@ _WORD = rf"{_LETTER}+(?:\.{_LETTER}+)?"
 _TIME = r"\d\d?:\d\d(?::\d\d)?\s+(?:[A-Z]{1,5}\s+|[+-]\d{4}\s+)?"
 
 
+def may_have_date(text: str) -> bool:
+    """This is much quicker than reading the text."""
+    return _SIGN_OF_YEAR.search(text if text.isascii() else _DIRECTION_MARKS.sub("", text)) is not None
+
+
 def read_date(text: str, language: str) -> date | None:
     """The first day in the text counts, so that a time after it is never read as a part of another."""
+    if not may_have_date(text):
+        return None
     if not text.isascii():
         text = _OTHER_DIGIT.sub(lambda digit: str(int(digit[0])), _DIRECTION_MARKS.sub("", text))
-    if not _SIGN_OF_YEAR.search(text):
-        return None
     language = language.strip().lower().replace("_", "-")
+    # Most days are declared, and start in the first form.
+    if (usual := _FORMS[0][0].match(text)) and (found := _in_figures(usual, language)):
+        return found
     matches = [(match, read) for form, read in _FORMS for match in form.finditer(text)]
     read_until = 0
     for match, read in sorted(matches, key=lambda pair: pair[0].start()):

@@ -14,6 +14,9 @@ _SHORTEST_COPY = 40
 
 def second_copy(on: Landmarks) -> Iterator[Marked]:
     """A refrain is marked up as it was the first time, and a post may quote another. Neither is a copy."""
+    texts = [on.page.flow.text(line.nodes) for line in on.lines().values()]
+    if len(set(texts)) == len(texts):
+        return
     paragraphs, originals = on.page.paragraphs, _originals(on)
     for is_copy, numbers in groupby(range(len(paragraphs)), originals.__contains__):
         run = list(numbers)

@@ -10,7 +10,7 @@ from blocklens.core.base.wording import percent
 from blocklens.core.methods.policy.mark import Landmarks, Marked, inside
 from blocklens.core.page import class_names
 from blocklens.core.page.folds import says_read_more
-from blocklens.core.page.page import Page
+from blocklens.core.page.page import Page, Paragraph
 from blocklens.core.page.snapshot import HEADINGS
 from blocklens.core.signals.footnotes import find_footnotes, links_back
 from blocklens.core.signals.furniture import Furniture
@@ -18,7 +18,7 @@ from blocklens.core.signals.listings import find_listings
 from blocklens.core.signals.metadata import declares_article
 from blocklens.core.signals.next_articles import find_next_articles
 from blocklens.core.signals.read_also import find_read_also
-from blocklens.core.signals.tables import find_data_tables
+from blocklens.core.signals.tables import data_tables_among
 
 _MOST_CAPTION_PARAGRAPHS = 3
 _BOXES = ("div", "section", "ul", "ol", "header", "article", "center")
@@ -62,11 +62,13 @@ def furniture(on: Landmarks) -> Iterator[Marked]:
 
 def comments(on: Landmarks) -> Iterator[Marked]:
     """Only those on an article. On a page of discussion, what the markup calls comments is the content."""
-    page = on.page
-    if (declares_article(page) or _article_with_title(on) >= 0) and not on.discussion.is_thread:
-        for node, kind in on.running_text.furniture.items():
-            if kind == Furniture.COMMENTS:
-                yield Marked(inside(page, node), kind.reason)
+    if (declares_article(on.page) or _article_with_title(on) >= 0) and not on.discussion.is_thread:
+        for node in _furniture_of_kind(on, Furniture.COMMENTS):
+            yield Marked(inside(on.page, node), Furniture.COMMENTS.reason)
+
+
+def _furniture_of_kind(on: Landmarks, *kinds: Furniture) -> list[int]:
+    return on.touching([node for node, kind in on.running_text.furniture.items() if kind in kinds])
 
 
 def listed_comment(on: Landmarks) -> Iterator[Marked]:
@@ -78,10 +80,10 @@ def listed_comment(on: Landmarks) -> Iterator[Marked]:
 def footer(on: Landmarks) -> Iterator[Marked]:
     """An article may have a footer of its own. So may a post, with the replies to it inside."""
     page = on.page
-    for node, kind in on.running_text.furniture.items():
-        if kind == Furniture.FOOTER and all(page.snapshot.nearest(tag, node) < 0 for tag in ("article", "main")):
-            nodes = np.setdiff1d(page.snapshot.subtree(node), on.discussion.nodes).tolist()
-            yield Marked(nodes, kind.reason, [_sentences(page, range(node))])
+    for node in _furniture_of_kind(on, Furniture.FOOTER):
+        if all(page.snapshot.nearest(tag, node) < 0 for tag in ("article", "main")):
+            nodes = sorted(set(inside(page, node)).difference(on.discussion.nodes.tolist()))
+            yield Marked(nodes, Furniture.FOOTER.reason, [_sentences(page, range(node))])
 
 
 def _article_with_title(on: Landmarks) -> int:
@@ -96,7 +98,7 @@ def _sentences(page: Page, part: range) -> list[int]:
 
 def script_notice(on: Landmarks) -> Iterator[Marked]:
     """Some forums keep a whole thread in `noscript`, so the tag alone says nothing."""
-    for node in on.page.snapshot.with_tag("noscript"):
+    for node in on.touching(on.page.snapshot.with_tag("noscript")):
         text = on.page.flow.text(inside(on.page, node))
         if len(text) < _LONGEST_SCRIPT_NOTICE and "javascript" in text.lower():
             yield Marked(inside(on.page, node), "it only asks for scripts to be switched on.")
@@ -104,8 +106,8 @@ def script_notice(on: Landmarks) -> Iterator[Marked]:
 
 def fixed_layer(on: Landmarks) -> Iterator[Marked]:
     snapshot = on.page.snapshot
-    fixed_styles = [number for number, style in enumerate(snapshot.styles) if style.position == "fixed"]
-    for node in np.flatnonzero(np.isin(snapshot.style_ids, fixed_styles)).tolist() if fixed_styles else ():
+    is_fixed = np.array([style.position == "fixed" for style in snapshot.styles])
+    for node in on.touching(np.flatnonzero(is_fixed.take(snapshot.style_ids)).tolist()) if is_fixed.any() else ():
         if snapshot.ends[node] > node + 1 and not _holds_the_article(on, node):
             yield Marked(inside(on.page, node), "it is a dialog or a bar that floats over the page.")
 
@@ -113,8 +115,8 @@ def fixed_layer(on: Landmarks) -> Iterator[Marked]:
 def caption(on: Landmarks) -> Iterator[Marked]:
     """A caption has few paragraphs. "credit" is also a word in the class names of a page about credit cards."""
     page = on.page
-    named = [node for node, names in enumerate(page.names) if names and class_names.CAPTION.search(names)]
-    for node in sorted({*named, *page.snapshot.with_tag("figcaption")}):
+    named = page.named(class_names.CAPTION.search, containing=("caption", "credit"))
+    for node in on.touching(sorted({*named, *page.snapshot.with_tag("figcaption")})):
         paragraphs = page.flow.by_paragraph(inside(page, node))
         if len(paragraphs) <= _MOST_CAPTION_PARAGRAPHS and not _holds_the_article(on, node):
             yield Marked([text for texts in paragraphs for text in texts], "it is a picture's caption or credit.")
@@ -128,7 +130,7 @@ def box_of_links(on: Landmarks) -> Iterator[Marked]:
     """A box has no running text. Tables of data and the inner parts of lists are full of links too, and are none."""
     page, snapshot = on.page, on.page.snapshot
     sizes, prose, running = map(totals_before, (page.sizes, page.prose, on.running_text.sizes))
-    tables = page.once(find_data_tables)
+    tables = data_tables_among(page, snapshot.with_tag("table"))
     for node in snapshot.with_tag(*_BOXES):
         end = snapshot.ends[node]
         size = sizes[end] - sizes[node]
@@ -143,14 +145,14 @@ def box_of_links(on: Landmarks) -> Iterator[Marked]:
 def later_article(on: Landmarks) -> Iterator[Marked]:
     if not len(on.title) or on.discussion.is_thread:
         return
-    for article in find_next_articles(on.page, int(on.title[0])):
+    for article in filter(on.touches, find_next_articles(on.page, int(on.title[0]))):
         own_text = _sentences(on.page, range(on.title[0] + 1, article.start))
         yield Marked(article, "it is another article, below the page's own.", [own_text])
 
 
 def read_also(on: Landmarks) -> Iterator[Marked]:
     """In a thread, such a link is part of what a member wrote."""
-    for texts in () if on.discussion.is_thread else on.page.once(find_read_also):
+    for texts in () if on.discussion.is_thread else find_read_also(on.page, on.lines()):
         yield Marked(texts, "it only points to another story.")
 
 
@@ -165,25 +167,30 @@ def teasers(on: Landmarks) -> Iterator[Marked]:
     own = _article_with_title(on)
     end_of_article = snapshot.ends[own] if own >= 0 else len(snapshot)
     lists: dict[int, set[int]] = {}
-    for heading in snapshot.with_tag(*HEADINGS):
-        words = snapshot.subtree(heading)
-        if heading > on.title[0] and page.sizes[words].sum() >= _SHORTEST_HEADLINE and not page.prose[words].any():
-            item = _teaser_around(page, heading)
-            if item >= end_of_article or page.sizes[inside(page, item)].sum() < _LONGEST_TEASER:
-                lists.setdefault(snapshot.parents[item], set()).add(item)
-    for items in lists.values():
+    headlines = [one for one in snapshot.with_tag(*HEADINGS) if one > on.title[0] and _is_linked_headline(page, one)]
+    if len(headlines) < _FEWEST_TEASERS:
+        return
+    sizes, prose = totals_before(page.sizes), totals_before(page.prose)
+    for item in (_teaser_around(page, heading, prose) for heading in headlines):
+        if item >= end_of_article or sizes[snapshot.ends[item]] - sizes[item] < _LONGEST_TEASER:
+            lists.setdefault(snapshot.parents[item], set()).add(item)
+    for items in (items for items in lists.values() if len(items) >= _FEWEST_TEASERS and on.touching(items)):
         nodes = [node for item in sorted(items) for node in inside(page, item)]
-        is_below = nodes[0] >= end_of_article or not np.delete(on.running_text.sizes, nodes)[nodes[0] :].any()
-        if len(items) >= _FEWEST_TEASERS and is_below:
+        if nodes[0] >= end_of_article or not np.delete(on.running_text.sizes, nodes)[nodes[0] :].any():
             article = _sentences(page, range(on.title[0] + 1, min(nodes[0], end_of_article)))
             yield Marked(nodes, "it is a teaser for another page, below the article.", [article])
 
 
-def _teaser_around(page: Page, heading: int) -> int:
+def _is_linked_headline(page: Page, heading: int) -> bool:
+    words = slice(heading, page.snapshot.ends[heading])
+    return not any(page.prose[words].tolist()) and sum(page.sizes[words].tolist()) >= _SHORTEST_HEADLINE
+
+
+def _teaser_around(page: Page, heading: int, prose_before: list[int]) -> int:
     """Returns the nearest element that has a summary too, with any wrappers that add no more of it."""
     item, summary = 0, 0
     for node in page.snapshot.ancestors(heading):
-        prose = page.prose[node : page.snapshot.ends[node]].sum()
+        prose = prose_before[page.snapshot.ends[node]] - prose_before[node]
         if summary and prose > summary:
             break
         item, summary = node, prose
@@ -193,14 +200,13 @@ def _teaser_around(page: Page, heading: int) -> int:
 def navigation_box(on: Landmarks) -> Iterator[Marked]:
     """Those outside the main part that has the title, and a wiki's navigation boxes wherever they are."""
     page, snapshot = on.page, on.page.snapshot
-    found = [node for node, names in enumerate(page.names) if class_names.NAVIGATION_BOX.search(names)]
+    found = page.named(class_names.NAVIGATION_BOX.search, containing=["navbox"])
     around = list(snapshot.ancestors(int(on.title[0]))) if len(on.title) else []
     main = next((one for one in around if "main" in (snapshot.tags[one], snapshot.attribute(one, "role"))), 0)
-    for box in snapshot.children(snapshot.parents[main]) if main else ():
+    beside = [box for box in snapshot.children(snapshot.parents[main]) if box != main] if main else []
+    for box in on.touching(beside):
         part = slice(box, snapshot.ends[box])
-        links = np.unique(page.flow.links[part])
-        is_linked = page.prose[part].sum() <= 0.3 * page.sizes[part].sum()
-        if box != main and is_linked and np.count_nonzero(links >= 0) >= 3:
+        if page.prose[part].sum() <= 0.3 * page.sizes[part].sum() and len(set(page.flow.links[part]) - {-1}) >= 3:
             found.append(box)
     for node in found:
         yield Marked(inside(page, node), "it is a box of links to other pages.")
@@ -213,22 +219,23 @@ def line_numbers(on: Landmarks) -> Iterator[Marked]:
 
 def sign_up_box(on: Landmarks) -> Iterator[Marked]:
     page = on.page
-    for node, kind in on.running_text.furniture.items():
-        if (
-            kind in (Furniture.SIGN_UP, Furniture.ADVERT)
-            and "input" in page.snapshot.tags[node : page.snapshot.ends[node]]
-        ):
+    for node in _furniture_of_kind(on, Furniture.SIGN_UP, Furniture.ADVERT):
+        if "input" in page.snapshot.tags[node : page.snapshot.ends[node]]:
             yield Marked(inside(page, node), "it is a box that asks the reader to sign up.")
 
 
 def row_of_buttons(on: Landmarks) -> Iterator[Marked]:
     """A line such as "Share, Copy link" stands under each item, and its links lead nowhere off the page."""
     page, flow = on.page, on.page.flow
+
+    def is_row(line: Paragraph) -> bool:
+        return not line.prose and all(_stays_on_page(page, flow.links[text]) for text in line.nodes)
+
+    if not any(map(is_row, on.lines().values())):
+        return
     rows: dict[str, list[list[int]]] = {}
-    for paragraph in page.paragraphs:
-        addresses = (page.snapshot.attribute(flow.links[text], "href") for text in paragraph.nodes)
-        if not paragraph.prose and all(one.startswith(("#", "javascript")) for one in addresses):
-            rows.setdefault(flow.line(paragraph.nodes), []).append(paragraph.nodes)
+    for line in filter(is_row, page.paragraphs):
+        rows.setdefault(flow.line(line.nodes), []).append(line.nodes)
     for alike in rows.values():
         for nodes in alike if len(alike) >= _FEWEST_ROWS else ():
             yield Marked(nodes, "it is a row of buttons that the page repeats.")
@@ -241,7 +248,8 @@ def control(on: Landmarks) -> Iterator[Marked]:
     for footnote in page.once(find_footnotes):
         for link in links_back(page, footnote.note) if footnote.note is not None else ():
             yield Marked(inside(page, link), _LINK_BACK)
-    for text in np.flatnonzero((flow.lengths > 0) & (flow.lengths <= _LONGEST_CONTROL)).tolist():
+    texts = (text for line in on.lines().values() for text in line.nodes)
+    for text in [text for text in texts if len(flow.pieces[text]) <= _LONGEST_CONTROL]:
         link, piece = flow.links[text], flow.pieces[text]
         if snapshot.tags[snapshot.parents[text]] == "button" and piece.lower().startswith("copy"):
             yield Marked([text], "it is a button for copying.")
@@ -256,11 +264,11 @@ def control(on: Landmarks) -> Iterator[Marked]:
 def edit_link(on: Landmarks) -> Iterator[Marked]:
     """A wiki has one in each heading's line, or just under it, often in brackets."""
     page, snapshot, flow = on.page, on.page.snapshot, on.page.flow
-    for number, line in enumerate(page.paragraphs):
+    for number, line in on.lines().items():
         is_heading = snapshot.tags[line.container] in HEADINGS
-        follows_heading = snapshot.tags[page.paragraphs[number - 1].container] in HEADINGS
         if line.prose > _LONGEST_CONTROL and not is_heading:
             continue
+        follows_heading = snapshot.tags[page.paragraphs[number - 1].container] in HEADINGS
         by_address = line.prose > 0 if is_heading else follows_heading and line.size < _LONGEST_EDIT_LINE
         if links := [text for text in line.nodes if _edits_page(page, text, by_address=by_address)]:
             brackets = [text for text in line.nodes if not flow.pieces[text].strip("[]()|· ")]
@@ -287,4 +295,8 @@ def _is_anchor(page: Page, text: int) -> bool:
 def _is_switch(page: Page, text: int) -> bool:
     snapshot, link, parent = page.snapshot, page.flow.links[text], page.snapshot.parents[text]
     is_alone = snapshot.ends[parent] == parent + 2 and len(page.flow.pieces[text].split()) <= 2
-    return is_alone and (link < 0 or snapshot.attribute(link, "href").startswith(("#", "javascript")))
+    return is_alone and (link < 0 or _stays_on_page(page, link))
+
+
+def _stays_on_page(page: Page, link: int) -> bool:
+    return page.snapshot.attribute(link, "href").startswith(("#", "javascript"))

@@ -1,7 +1,7 @@
 """Applying the table to a method's body."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from blocklens.core.base.nodes import Nodes, no_nodes
 from blocklens.core.base.setting import Setting, Values
 from blocklens.core.base.trace import Finding, Span, Step, Test, Verdict
-from blocklens.core.methods.policy.mark import Landmarks, Marked
+from blocklens.core.methods.policy.mark import Landmarks, Marked, has_any
 from blocklens.core.methods.policy.table import AFTER_KEYWORDS, TABLE, Action, Row, Switch
 from blocklens.core.methods.regions.keywords import Keywords
 from blocklens.core.page.page import Page
@@ -58,12 +58,15 @@ class Policy:
 
         def apply(context: Context) -> Finding:
             found, steps = context.result(body), list[Step]()
-            kept = np.zeros(len(context.page.sizes), dtype=bool)
+            in_body = bytearray(len(context.page.sizes))
+            kept = np.frombuffer(in_body, bool)
             kept[found.nodes] = True
             if rows_on := [(row, switch) for row, switch in switched if _is_on(switch, context)]:
                 on = context.result(landmarks)
+                on = on if context.may_run_again else replace(on, scope=in_body)
                 for row, switch in rows_on:
-                    steps += _apply_row(row, switch, on, kept, context)
+                    if places := on.places_with(row.mark):
+                        steps += _apply_row(row.action, switch, places, in_body, context)
             return Finding(np.flatnonzero(kept), steps, confidence=found.confidence)
 
         if self.is_for_auto:
@@ -79,50 +82,46 @@ def _is_on(switch: Switch, values: Values) -> bool:
     return bool(values[switch] if switch.is_switch else values[switch] != switch.described)
 
 
-def _apply_row(row: Row, switch: Switch, landmarks: Landmarks, kept: Kept, context: Context) -> Iterator[Step]:
-    """Changes `kept`, and yields a step for each place that it changes. The step has just the nodes that changed."""
-    page, places = landmarks.page, landmarks.places_with(row.mark)
-    is_kept = kept.tobytes()
-    if not any(_may_act(row.action, place, is_kept) for place in places):
+def _apply_row(
+    action: Action, switch: Switch, places: Sequence[Marked], in_body: bytearray, context: Context
+) -> Iterator[Step]:
+    """Changes `in_body`, and yields a step for each place that it changes. The step has just the nodes that changed."""
+    if not any(_may_act(action, place, in_body) for place in places):
         return
-    if row.action == Action.CUT_FROM_ARTICLE and _size_without(page, kept, places) < _SHORTEST_ARTICLE:
+    page, kept = context.page, np.frombuffer(in_body, bool)
+    if action == Action.CUT_FROM_ARTICLE and _size_without(page, kept, places) < _SHORTEST_ARTICLE:
         return
     body_size = page.sizes[kept].sum()
-    if row.action == Action.ADD_IF_EMPTY and body_size >= _SHORTEST_LISTING:
+    if action == Action.ADD_IF_EMPTY and body_size >= _SHORTEST_LISTING:
         return
     for place in places:
-        if not _may_act(row.action, place, is_kept):
+        if not _may_act(action, place, in_body):
             continue
-        nodes = np.array(place.nodes, dtype=np.intp)
-        adds = row.action in (Action.ADD, Action.ADD_IF_EMPTY, Action.COMPLETE)
-        if row.action == Action.MAJORITY:
-            adds = _has_most_of(page, kept, place)
-        changed = nodes[~kept[nodes] & (page.sizes[nodes] > 0)] if adds else nodes[kept[nodes]]
-        if not len(changed):
+        nodes = _as_array(place.nodes)
+        sizes, are_kept = page.sizes[nodes], kept[nodes]
+        adds = action in (Action.ADD, Action.ADD_IF_EMPTY)
+        if action in (Action.MAJORITY, Action.COMPLETE):
+            adds = bool(2 * (sizes @ are_kept) > sizes.sum())
+        changed = nodes[~are_kept & (sizes > 0)] if adds else nodes[are_kept]
+        if not len(changed) or (action == Action.COMPLETE and not adds):
             continue
-        if row.action == Action.COMPLETE and not _has_most_of(page, kept, place):
-            continue
-        if row.action == Action.CUT_IF_SMALL and 2 * page.sizes[nodes].sum() >= body_size:
+        if action == Action.CUT_IF_SMALL and 2 * sizes.sum() >= body_size:
             continue
         test = _test(switch, place, context)
         if test is None or test.setting.is_switch or test.value > test.threshold:
             kept[changed] = adds
-            is_kept = kept.tobytes()
             if context.is_traced:
                 name, verdict = ("added", Verdict.TAKEN) if adds else ("cut", Verdict.REFUSED)
                 yield Step(name, verdict, Span(_name_of(page, changed), changed), place.reason, test)
 
 
-def _may_act(action: Action, place: Marked, is_kept: bytes) -> bool:
-    """Most places lie outside the body, so this test is quick. `is_kept` has a byte for each node."""
-    touches_body = action in (Action.ADD, Action.ADD_IF_EMPTY) or _has_any(is_kept, place.nodes)
-    return touches_body and all(_has_any(is_kept, some) for some in place.needs)
+def _may_act(action: Action, place: Marked, in_body: bytearray) -> bool:
+    touches_body = action in (Action.ADD, Action.ADD_IF_EMPTY) or has_any(in_body, place.nodes)
+    return touches_body and len(place.nodes) > 0 and all(has_any(in_body, some) for some in place.needs)
 
 
-def _has_any(is_kept: bytes, nodes: Sequence[int]) -> bool:
-    if isinstance(nodes, range):
-        return is_kept.find(1, nodes.start, nodes.stop) >= 0
-    return any(node >= 0 and is_kept[node] for node in nodes)
+def _as_array(nodes: Sequence[int]) -> Nodes:
+    return np.arange(nodes.start, nodes.stop) if isinstance(nodes, range) else np.array(nodes, dtype=np.intp)
 
 
 def _name_of(page: Page, nodes: Nodes) -> str:
@@ -139,10 +138,5 @@ def _test(switch: Switch, place: Marked, values: Values) -> Test | None:
 def _size_without(page: Page, kept: Kept, places: Sequence[Marked]) -> int:
     left = kept.copy()
     for place in places:
-        left[list(place.nodes)] = False
+        left[_as_array(place.nodes)] = False
     return int(page.sizes[left].sum())
-
-
-def _has_most_of(page: Page, kept: Kept, place: Marked) -> bool:
-    nodes = list(place.nodes)
-    return bool(2 * page.sizes[nodes][kept[nodes]].sum() > page.sizes[nodes].sum())

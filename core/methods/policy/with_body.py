@@ -11,7 +11,7 @@ from blocklens.core.signals.footnotes import find_footnotes
 from blocklens.core.signals.listings import find_listings
 from blocklens.core.signals.posts.forum_signs import ForumSigns
 from blocklens.core.signals.recipes import find_recipe
-from blocklens.core.signals.tables import find_data_tables
+from blocklens.core.signals.tables import data_tables_among
 
 _EQUATION_NUMBER = re.compile(r"[(（][\w.-]{1,8}[)）]|[.,;]")
 _LONGEST_SHORT_CODE = 300
@@ -47,14 +47,15 @@ def code(on: Landmarks) -> Iterator[Marked]:
 
 def data_table(on: Landmarks) -> Iterator[Marked]:
     """A forum lays its posts out in tables that have headings too."""
-    for table in () if on.discussion.is_thread else on.page.once(find_data_tables):
+    tables = [] if on.discussion.is_thread else on.touching(on.page.snapshot.with_tag("table"))
+    for table in data_tables_among(on.page, tables):
         yield Marked(inside(on.page, table), "it is in a table that is mostly in the body.")
 
 
 def plain_list(on: Landmarks) -> Iterator[Marked]:
     """A plain list has one line for each item."""
     page, snapshot = on.page, on.page.snapshot
-    for node in snapshot.with_tag("ul", "ol"):
+    for node in on.touching(snapshot.with_tag("ul", "ol")):
         lines = set(page.flow.paragraphs[node : snapshot.ends[node]]) - {0}
         if 1 < len(lines) <= sum(snapshot.tags[one] == "li" for one in snapshot.children(node)):
             yield Marked(inside(page, node), "a list is kept whole, so it follows most of the other items.")
@@ -73,12 +74,14 @@ def heading(on: Landmarks) -> Iterator[Marked]:
     page, snapshot, flow = on.page, on.page.snapshot, on.page.flow
     for node in snapshot.with_tag(*HEADINGS):
         before, after = flow.text_before(flow.text_after(node)), flow.text_after(snapshot.ends[node] - 1)
-        # A heading that is a link leads to another story.
-        if min(before, after) < 0 or flow.link_lengths[node : snapshot.ends[node]].any():
+        if min(before, after) < 0:
             continue
         # An edit link may share the heading's line.
         if flow.paragraphs[after] == flow.paragraphs[flow.text_before(after)]:
             after = flow.text_after(page.paragraphs[flow.paragraphs[after] - 1].nodes[-1])
+        # A heading that is a link leads to another story.
+        if not on.touches([after]) or flow.link_lengths[node : snapshot.ends[node]].any():
+            continue
         is_in_button = snapshot.tags[snapshot.parents[flow.text_before(after)]] == "button"
         needs = [[after]] if is_in_button else [[before], [after]]
         yield Marked(inside(page, node), "it is a heading inside the body.", needs)
@@ -87,7 +90,7 @@ def heading(on: Landmarks) -> Iterator[Marked]:
 def embedded_post(on: Landmarks) -> Iterator[Marked]:
     """A method takes a post for a sharing bar by its names, or for further reading by its links."""
     flow, words_before = on.page.flow, dict[int, int]()
-    for post in on.page.once(find_embedded_posts):
+    for post in find_embedded_posts(on.page, on.span()):
         before, after = flow.text_before(post.texts[0]), flow.text_after(post.texts[-1])
         # In a run of posts, each goes with the words of the one before.
         words_before[post.texts[-1]] = post.words[0]

@@ -148,13 +148,12 @@ class KeywordSearchWithAdditions(KeywordSearch):
     def looks_like_tag(self, link: int) -> bool:
         page, attributes = self.page, self.page.snapshot.attributes[link] or {}
         address = attributes.get("href", "")
-        if _SHARING_ADDRESS.search(address):
-            return False
-        values = [value for name, value in attributes.items() if name not in ("href", "title", "aria-label")]
-        parents = islice(page.snapshot.ancestors(link), 3)
-        around = " ".join(page.names[node] for node in parents if page.snapshot.ends[node] - node < 150)
-        words = [_SLUG.sub("/", address), *values, page.names[link], class_names.SUBJECT.sub("", around)]
-        return bool(_TOPIC_ADDRESS.search(address) or _MARK.search(" ".join(words).lower()))
+        if not _TOPIC_ADDRESS.search(address):
+            values = [value for name, value in attributes.items() if name not in ("href", "title", "aria-label")]
+            words = [*values, page.names[link], *_names_around(page, page.snapshot.parents[link])]
+            if not (_has_mark(" ".join(words)) or _has_mark(_SLUG.sub("/", address))):
+                return False
+        return not _SHARING_ADDRESS.search(address)
 
     def judge_length(self, found: ItemList) -> tuple[bool, Reason]:
         passes, reason = super().judge_length(found)
@@ -176,20 +175,36 @@ class KeywordSearchWithAdditions(KeywordSearch):
         return long if len(long) else own[:1]
 
 
+def _has_mark(words: str) -> bool:
+    words = words.lower()
+    return ("tag" in words or "key" in words) and _MARK.search(words) is not None
+
+
+def _names_around(page: Page, parent: int) -> Iterator[str]:
+    """Give the names of the three smallest elements around a link, unless they are too large for a list."""
+    snapshot = page.snapshot
+    for _ in range(3):
+        if parent < 0 or snapshot.ends[parent] - parent >= 150:
+            return
+        names = page.names[parent]
+        yield class_names.SUBJECT.sub("", names) if "tag-" in names else names
+        parent = snapshot.parents[parent]
+
+
 def _are_long(page: Page) -> NDArray[np.bool_]:
     pieces = page.flow.pieces
     return np.array([one.prose >= _SENTENCE and not LABEL.match(pieces[one.nodes[0]]) for one in page.paragraphs], bool)
 
 
 def _lines_of_tags(page: Page) -> list[int]:
-    def is_rel_tag(text: int) -> bool:
-        return "tag" in page.snapshot.attribute(page.flow.links[text], "rel").split()
-
-    return [number for number, one in enumerate(page.paragraphs) if not one.prose and all(map(is_rel_tag, one.nodes))]
+    snapshot, flow = page.snapshot, page.flow
+    tags = {link for link in snapshot.with_attribute("rel") if "tag" in snapshot.attribute(link, "rel").split()}
+    lines = enumerate(page.paragraphs) if tags else ()
+    return [number for number, one in lines if not one.prose and tags.issuperset(flow.links[at] for at in one.nodes)]
 
 
 def _side_columns(page: Page) -> list[slice]:
-    named = (node for node, names in enumerate(page.names) if "sidebar" in names or "cloud" in names)
+    named = page.named(bool, containing=("sidebar", "cloud"))
     return [slice(node, page.snapshot.ends[node]) for node in named]
 
 

@@ -95,11 +95,9 @@ class KeywordSearch:
                 passes, reason = self.judge(found)
                 if passes:
                     return self.divide_down_to(found, reason)
-                self.steps.append(
-                    FIND_LIST.step(
-                        Verdict.REFUSED, found.span, f"{quoted(found.items[0].text, 20)} is passed over", *reason
-                    )
-                )
+                if is_traced:
+                    headline = f"{quoted(found.items[0].text, 20)} is passed over"
+                    self.steps.append(FIND_LIST.step(Verdict.REFUSED, found.span, headline, *reason))
         miss = nearest_miss(self.steps)
         sentence = "no list of keywords lies near the title or below the body."
         self.steps.append(FIND_LIST.step(Verdict.REFUSED, None, "No keywords are found", sentence))

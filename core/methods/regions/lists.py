@@ -1,5 +1,6 @@
 """Reading lists off the page: runs of like links, and plain words after a label such as "Tags:"."""
 
+import math
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -44,7 +45,7 @@ class ItemList:
 
     @property
     def span(self) -> Span:
-        return Span("list", np.unique([node for item in self.items for node in item.nodes]))
+        return Span("list", np.array(sorted({node for item in self.items for node in item.nodes})))
 
 
 def find_lists(
@@ -95,13 +96,10 @@ def _link_item(page: Page, text: int) -> Item | None:
 
 def _plain_words(page: Page, label: int, start: int) -> list[Item]:
     """Returns the words in the rest of a label's line, where that has no links."""
-    flow, nodes = page.flow, [label]
-    for node in flow.texts[flow.texts.index(label) + 1 :]:
-        if flow.paragraphs[node] != flow.paragraphs[label]:
-            break
-        if link_around(page, node) is not None:
-            return []
-        nodes.append(node)
+    flow = page.flow
+    nodes = [node for node in page.paragraphs[flow.paragraphs[label] - 1].nodes if node >= label]
+    if any(link_around(page, node) is not None for node in nodes[1:]):
+        return []
     with_words = nodes[1:] if start >= len(flow.pieces[label]) else nodes
     line = flow.text(nodes)[start:].strip(" :：.。")
     if _DELIMITERS.search(line):
@@ -123,6 +121,8 @@ def _continues(page: Page, run: list[Item], item: Item, tolerance: float) -> boo
     near_ancestors = list(islice(snapshot.ancestors(links[-1]), _DEEPEST))
     if len(item.text) > _LONGEST_ITEM or not snapshot.holds(near_ancestors[-1], links[-2]):
         return False
+    if tolerance == math.inf:
+        return True
     gaps = [gap for one, other in pairwise(links) if (gap := _gap(page, one, other)) is not None]
     return not gaps or max(gaps) - min(gaps) <= tolerance
 
