@@ -4,13 +4,15 @@ None of it needs a browser, a setting or a method's result.
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
+from itertools import compress, filterfalse
+from string import ascii_lowercase
 
 import numpy as np
 from numpy.typing import NDArray
 
-from blocklens.core.base.nodes import Nodes
+from blocklens.core.base.nodes import Nodes, totals_inside
 from blocklens.core.page import class_names
 from blocklens.core.page.page import Page, Paragraph
 from blocklens.core.page.snapshot import HEADINGS
@@ -19,6 +21,8 @@ from blocklens.core.signals.posts.thread import sign_of_thread
 
 _NAME = re.compile("[a-z]{2,}")
 _WORD = re.compile(r"[^\W\d_]+")
+_LETTERS = frozenset(ascii_lowercase)
+_SPACES_FOR_SIGNS = bytes(code if chr(code) in _LETTERS or code > 127 else ord(" ") for code in range(256))
 _NUMBER = re.compile(r"\d+")
 _PRICE = re.compile(r"[$€£¥￥₹₽₩] ?\d|\d ?(?:[€₽元円원]|zł|Kč|kr\b|руб|USD|EUR|CHF)")
 _DATE = re.compile(r"20[012]\d|\d:\d\d")
@@ -39,8 +43,7 @@ class Clues:
 def own_nodes(page: Page) -> NDArray[np.bool_]:
     """Tell for each node whether it is outside the menus, sidebars and footers that a site puts on every page."""
     snapshot, ends = page.snapshot, page.snapshot.ends
-    frame_names = set(filter(class_names.SITE_FRAME.search, set(page.names)))
-    named = [node for node, names in enumerate(page.names) if names in frame_names]
+    named = page.named(class_names.SITE_FRAME.search, containing=("nav", "menu", "footer", "sidebar", "contentinfo"))
     headline = next(iter(snapshot.with_tag("h1")), -1)
     is_own = np.ones(len(snapshot), dtype=bool)
     for node in (*snapshot.with_tag(*_FRAME_TAGS), *named):
@@ -58,38 +61,49 @@ def own_sentences(page: Page) -> list[Paragraph]:
 
 def read_clues(page: Page) -> Clues:
     is_own = page.once(own_nodes)
-    texts = np.flatnonzero(is_own & (page.sizes > 0))
-    headlines = [node for node in page.snapshot.with_tag("h1") if is_own[node]]
-    if headlines and page.prose[texts[texts > headlines[0]]].sum() > page.prose[texts].sum() / 3:
-        texts = texts[texts > headlines[0]]
-    labels = "\n".join(
-        map(page.flow.pieces.__getitem__, texts[page.sizes[texts] <= _LABEL_BYTES][:_MOST_TEXTS].tolist())
-    )
-    measures = _text_measures(page, texts, labels) | _tag_measures(page, is_own) | _item_measures(page, is_own)
-    return Clues(_words(page, is_own, texts, labels), measures | _post_measures(page))
+    texts, own = page.text_nodes[is_own[page.text_nodes]], is_own.tolist()
+    if (headline := next((node for node in page.snapshot.with_tag("h1") if own[node]), None)) is not None:
+        below = texts[texts.searchsorted(headline) :]
+        texts = below if page.prose[below].sum() > page.prose[texts].sum() / 3 else texts
+    pieces = page.flow.pieces
+    labels = "\n".join([pieces[node] for node in texts[page.sizes[texts] <= _LABEL_BYTES][:_MOST_TEXTS].tolist()])
+    measures = _text_measures(page, texts) | _label_measures(labels.split("\n")) | _tag_measures(page, own)
+    return Clues(_words(page, own, texts, labels), measures | _item_measures(page, is_own) | _post_measures(page))
 
 
-def _words(page: Page, is_own: NDArray[np.bool_], texts: Nodes, labels: str) -> dict[str, set[str]]:
+def _words(page: Page, is_own: list[bool], texts: Nodes, labels: str) -> dict[str, set[str]]:
     snapshot, head, pieces = page.snapshot, page.snapshot.head, page.flow.pieces
-    names = Counter(map(page.names.__getitem__, np.flatnonzero(is_own).tolist()))
+    names = Counter(compress(page.names, is_own))
     around = [node for one in snapshot.with_tag("h1")[:2] for node in (one, *snapshot.ancestors(one))]
-    headings = [node for one in snapshot.with_tag("h1", "h2")[:12] for node in range(one, snapshot.ends[one])]
+    headings = [piece for one in snapshot.with_tag("h1", "h2")[:12] for piece in pieces[one : snapshot.ends[one]]]
     opening = texts[page.prose[texts] > _LABEL_BYTES][:12].tolist()
     return {
-        "names": set(_NAME.findall(" ".join(names))),
-        "repeated": set(_NAME.findall(" ".join(one for one, count in names.items() if count > 3))),
-        "around": set(_NAME.findall(" ".join(page.names[node] for node in (*snapshot.with_tag("body"), *around)))),
+        "names": _words_of_names(" ".join(names)),
+        "repeated": _words_of_names(" ".join([one for one, count in names.items() if count > 3])),
+        "around": _words_of_names(" ".join([page.names[node] for node in (*snapshot.with_tag("body"), *around)])),
         "declared": {
             *_NAME.findall(page.linked_data.types),
             *(f"og:{one.lower()}" for one in head.declared("og:type")),
         },
         "meta": {name for name, _ in head.meta},
         "address": _address_words(page.address.lower()),
-        "title": set(_WORD.findall(head.title.lower())),
-        "headings": set(_WORD.findall(" ".join(map(pieces.__getitem__, headings)).lower())),
-        "labels": set(_WORD.findall(labels.lower())),
-        "text": set(_WORD.findall(" ".join(pieces[node][:150] for node in opening).lower())),
+        "title": _words_of_text(head.title),
+        "headings": _words_of_text(" ".join(headings)),
+        "labels": _words_of_text(labels),
+        "text": _words_of_text(" ".join([pieces[node][:150] for node in opening])),
     }
+
+
+def _words_of_names(names: str) -> set[str]:
+    """This is `_NAME.findall`, in a third of the time."""
+    return set(names.encode("ascii", "replace").translate(_SPACES_FOR_SIGNS).decode().split()) - _LETTERS
+
+
+def _words_of_text(text: str) -> set[str]:
+    """Most words end at a space or an ASCII sign. The pattern is slow, and is needed only for the others."""
+    parts = set(text.lower().encode(errors="replace").translate(_SPACES_FOR_SIGNS).decode().split())
+    mixed = list(filterfalse(str.isalpha, parts))
+    return parts.difference(mixed).union(_WORD.findall(" ".join(mixed))) if mixed else parts
 
 
 def _address_words(address: str) -> set[str]:
@@ -107,81 +121,86 @@ def _address_words(address: str) -> set[str]:
     }
 
 
-def _text_measures(page: Page, texts: Nodes, labels: str) -> dict[str, float]:
-    flow, parents = page.flow, page.snapshot.parents
-    numbers = np.array([flow.paragraphs[node] for node in texts.tolist()], dtype=np.intp)
-    starts = np.flatnonzero(np.diff(numbers, prepend=-1))
-    sizes, prose = (np.add.reduceat(values[texts], starts) for values in (page.sizes, page.prose))
-    total, is_long = sizes.sum() + 1, prose >= _SENTENCE_BYTES
-    holders = [parents[flow.containers[node]] + 1 for node in texts[starts[is_long]].tolist()]
-    by_holder = np.bincount(holders, prose[is_long], 1)
-    lines = labels.split("\n")
+def _text_measures(page: Page, texts: Nodes) -> dict[str, float]:
+    parents, numbers = page.snapshot.parents, page.paragraph_of(texts)
+    sizes, prose = (np.bincount(numbers, values[texts]) for values in (page.sizes, page.prose))
+    lines = sizes.nonzero()[0]
+    sizes, prose = sizes[lines], prose[lines]
+    total, all_prose, is_long = int(sizes.sum()) + 1, int(prose.sum()), prose >= _SENTENCE_BYTES
+    sentences = prose[is_long].tolist()
+    paragraphs = [size for size in sentences if size >= _PARAGRAPH_BYTES]
+    by_holder = defaultdict[int, float](float)
+    for line, size in zip(lines[is_long].tolist(), sentences, strict=True):
+        by_holder[parents[page.paragraphs[line].container]] += size
+    longest = max(by_holder.values(), default=0)
     return {
         "text": total,
-        "prose": prose.sum(),
-        "link_share": 1 - prose.sum() / total,
-        "lines": len(starts),
-        "line_length": total / (len(starts) + 1),
-        "sentences": is_long.sum(),
-        "paragraphs": (prose >= _PARAGRAPH_BYTES).sum(),
-        "paragraph_share": prose[prose >= _PARAGRAPH_BYTES].sum() / total,
+        "prose": all_prose,
+        "link_share": 1 - all_prose / total,
+        "lines": len(lines),
+        "line_length": total / (len(lines) + 1),
+        "sentences": len(sentences),
+        "paragraphs": len(paragraphs),
+        "paragraph_share": sum(paragraphs) / total,
         "early_prose": prose[:15].sum(),
-        "longest_text": by_holder.max(),
-        "longest_text_share": by_holder.max() / total,
-        "separate_texts": np.count_nonzero(by_holder),
-        "long_links": ((prose == 0) & (sizes > _LABEL_BYTES)).sum(),
-        "prices": len(_PRICE.findall(labels)),
-        "early_prices": len(_PRICE.findall("\n".join(lines[:12]))),
-        "dates": len(_DATE.findall(labels)),
-        "early_dates": len(_DATE.findall("\n".join(lines[:8]))),
-        "repeated_labels": 1 - len(set(lines)) / len(lines),
+        "longest_text": longest,
+        "longest_text_share": longest / total,
+        "separate_texts": len(by_holder),
+        "long_links": int(np.count_nonzero(sizes[prose == 0] > _LABEL_BYTES)),
         "title_length": len(page.snapshot.head.title.encode(errors="replace")),
     }
 
 
-def _tag_measures(page: Page, is_own: NDArray[np.bool_]) -> dict[str, float]:
-    snapshot = page.snapshot
-    counts = {tag: float(is_own[snapshot.with_tag(tag)].sum()) for tag in _COUNTED_TAGS}
+def _label_measures(labels: list[str]) -> dict[str, float]:
+    with_numbers = "\n".join(filter(_NUMBER.search, labels))
+    return {
+        "prices": len(_PRICE.findall(with_numbers)),
+        "early_prices": len(_PRICE.findall("\n".join(labels[:12]))),
+        "dates": len(_DATE.findall(with_numbers)),
+        "early_dates": len(_DATE.findall("\n".join(labels[:8]))),
+        "repeated_labels": 1 - len(set(labels)) / len(labels),
+    }
+
+
+def _tag_measures(page: Page, is_own: list[bool]) -> dict[str, float]:
+    snapshot, links = page.snapshot, page.flow.links
+    counts = Counter(compress(snapshot.tags, is_own))
     headings = [node for node in snapshot.with_tag(*HEADINGS) if is_own[node]]
-    linked = sum(page.flow.links[snapshot.ends[node] - 1] >= 0 for node in headings)
+    linked = sum([links[snapshot.ends[node] - 1] >= 0 for node in headings])
     headline = [page.sizes[node : snapshot.ends[node]].sum() for node in snapshot.with_tag("h1")[:2]]
-    return counts | {
+    return {tag: counts.get(tag, 0) for tag in _COUNTED_TAGS} | {
         "linked_headings": linked,
         "linked_heading_share": linked / (len(headings) + 1),
-        "linked_pictures": sum(page.flow.links[node] >= 0 for node in snapshot.with_tag("img") if is_own[node]),
+        "linked_pictures": sum([links[node] >= 0 for node in snapshot.with_tag("img") if is_own[node]]),
         "headline_length": max(headline, default=0),
     }
 
 
 def _item_measures(page: Page, is_own: NDArray[np.bool_]) -> dict[str, float]:
     """Items are siblings of one tag with several lines each, such as cards or posts. The largest series is measured."""
-    snapshot = page.snapshot
-    ends, parents = np.array(snapshot.ends), np.array(snapshot.parents)
-    sizes, prose = (np.concatenate([[0], np.cumsum(values * is_own)]) for values in (page.sizes, page.prose))
-    texts = np.concatenate([[0], np.cumsum(page.sizes > 0)])
-    nodes = np.flatnonzero(is_own & (texts[ends] - texts[:-1] > 1))
-    series: dict[tuple[int, str, str], list[int]] = {}
-    for node, parent in zip(nodes.tolist(), parents[nodes].tolist(), strict=True):
-        if snapshot.tags[node] != "p":
-            series.setdefault((parent, snapshot.tags[node], page.names[node][:6]), []).append(node)
+    snapshot, names = page.snapshot, page.names
+    tags, parents, ends = snapshot.tags, snapshot.parents, snapshot.end_array
+    own_sizes, own_prose = page.sizes * is_own, page.prose * is_own
+    sizes = totals_inside(own_sizes, ends)
+    nodes = (is_own & (totals_inside(page.sizes > 0, ends) > 1)).nonzero()[0]
+    # This has the sizes of each series' items, by node.
+    series = defaultdict[tuple[int, str, str], dict[int, int]](dict)
+    for node, size in zip(nodes.tolist(), sizes[nodes].tolist(), strict=True):
+        if tags[node] != "p":
+            series[parents[node], tags[node], names[node][:6]][node] = size
 
-    def size_without_largest(items: list[int]) -> int:
-        own = sizes[ends[items]] - sizes[items]
-        return int(own.sum() - own.max())
+    def size_without_largest(items: dict[int, int]) -> int:
+        return sum(items.values()) - max(items.values())
 
-    items = np.array(
-        max((one for one in series.values() if len(one) > 2), key=size_without_largest, default=[]), dtype=np.intp
-    )
-    size = (sizes[ends[items]] - sizes[items]).sum()
-    pictures = np.array(snapshot.with_tag("img"), dtype=np.intp)
-    has_picture = np.searchsorted(pictures, ends[items]) > np.searchsorted(pictures, items)
+    items = max([one for one in series.values() if len(one) > 2], key=size_without_largest, default={})
+    size, prose = sum(items.values()), totals_inside(own_prose, ends)[list(items)].sum()
     return {
         "items": len(items),
-        "item_share": size / (sizes[-1] + 1),
+        "item_share": size / (own_sizes.sum() + 1),
         "item_length": size / (len(items) + 1),
-        "item_link_share": (size - (prose[ends[items]] - prose[items]).sum()) / (size + 1),
-        "pictured_items": has_picture.sum(),
-        "prose_before_items": prose[items[0]] if len(items) else prose[-1],
+        "item_link_share": (size - prose) / (size + 1),
+        "pictured_items": sum(["img" in tags[node : snapshot.ends[node]] for node in items]),
+        "prose_before_items": own_prose[: min(items, default=len(snapshot))].sum(),
     }
 
 

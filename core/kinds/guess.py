@@ -77,7 +77,7 @@ def guess_from(
     by_status = kind_of_status(status)
     if message:
         of_message = model.failure.weigh(message)
-        odds = of_message.log_odds()
+        odds = of_message.log_odds.copy()
         if by_status:
             odds[0] -= _WEIGHT_OF_STATUS * 3 / 4
             odds[1 + FAILURE_KINDS.index(by_status)] += _WEIGHT_OF_STATUS / 4
@@ -85,7 +85,7 @@ def guess_from(
             odds[1 + FAILURE_KINDS.index("error")] = -np.inf
         has_content, *failures = _chances(odds).tolist()
     of_content = model.content.weigh(clues)
-    contents = (has_content * _chances(of_content.log_odds())).tolist()
+    contents = (has_content * _chances(of_content.log_odds)).tolist()
     chances = dict(zip(KINDS, [*contents, *failures], strict=True))
     if has_content >= 0.5:
         best = int(np.argmax(contents))

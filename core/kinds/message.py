@@ -3,8 +3,6 @@
 import re
 from itertools import pairwise
 
-import numpy as np
-
 from blocklens.core.kinds.clues import Clues, own_nodes
 from blocklens.core.page import class_names
 from blocklens.core.page.page import Page, Paragraph
@@ -27,7 +25,7 @@ def own_prose(page: Page) -> int:
 
 
 def read_message(page: Page) -> Clues:
-    snapshot, flow, paragraphs = page.snapshot, page.flow, own_paragraphs(page)
+    snapshot, flow, paragraphs = page.snapshot, page.flow, page.once(own_paragraphs)
     heading = _heading(page, paragraphs)
     headline = flow.line(heading.nodes)[:_LONGEST_HEADING] if heading else ""
     following = [one for one in paragraphs if not heading or one.nodes[0] > heading.nodes[0]]
@@ -52,17 +50,15 @@ def read_message(page: Page) -> Clues:
 
 def explains_at_length(page: Page) -> bool:
     """An article about an error uses all of the error's words, but no error message runs to several paragraphs."""
-    section = _first_section(page, own_paragraphs(page))
+    section = _first_section(page, page.once(own_paragraphs))
     return sum(one.prose >= _PARAGRAPH_BYTES for one in section) > _MOST_PARAGRAPHS_OF_ERROR
 
 
 def own_paragraphs(page: Page) -> list[Paragraph]:
     """A cookie banner makes no wall of the page under it. It counts only where the page says nothing else."""
-    is_own, in_banner = page.once(own_nodes), np.zeros(len(page.snapshot), dtype=bool)
-    banner_names = set(filter(class_names.OVERLAY.search, set(page.names)))
-    for node, names in enumerate(page.names):
-        if names in banner_names and page.snapshot.tags[node] not in ("html", "body"):
-            in_banner[node : page.snapshot.ends[node]] = True
+    banners = page.named(class_names.OVERLAY.search, containing=class_names.OVERLAY.pattern.split("|"))
+    in_banner = page.snapshot.mask_inside(node for node in banners if page.snapshot.tags[node] not in ("html", "body"))
+    is_own = page.once(own_nodes)
     paragraphs = [one for one in page.paragraphs if one.prose and is_own[one.nodes[0]]]
     outside = [one for one in paragraphs if not in_banner[one.nodes[0]]]
     has_content = page.sizes[is_own & ~in_banner].sum() > _OPENING_BYTES
@@ -86,8 +82,12 @@ def _first_section(page: Page, paragraphs: list[Paragraph]) -> list[Paragraph]:
 
 
 def _opening(page: Page, paragraphs: list[Paragraph], size: int) -> str:
-    text = "\n".join(page.flow.line(one.nodes) for one in paragraphs[:_MOST_LINES])
-    return text.encode(errors="replace")[:size].decode(errors="ignore")
+    lines = list[bytes]()
+    for paragraph in paragraphs[:_MOST_LINES]:
+        lines.append(page.flow.line(paragraph.nodes).encode(errors="replace"))
+        if sum(map(len, lines)) >= size:
+            break
+    return b"\n".join(lines)[:size].decode(errors="ignore")
 
 
 def _terms(text: str) -> set[str]:

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from functools import cache
-from itertools import repeat
+from itertools import accumulate, pairwise, repeat, starmap
 from pathlib import Path
 
 import numpy as np
@@ -44,10 +44,8 @@ class Evidence:
     """Each group has a row for each of its words."""
     of_measures: dict[str, Numbers]
     """A measure adds nothing on an average page."""
-    bias: Numbers
-
-    def log_odds(self) -> Numbers:
-        return np.asarray(np.vstack([self.bias, *self.of_words.values(), *self.of_measures.values()]).sum(axis=0))
+    log_odds: Numbers
+    """This is the sum of it all, with the classifier's bias."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,14 +62,20 @@ class Classifier:
     bias: Numbers
 
     def weigh(self, clues: Clues) -> Evidence:
-        values = np.array([clues.measures[name] for name in self.measures.tolist()])
+        names = self.measures.tolist()
+        values = np.array([clues.measures[name] for name in names], dtype=np.float64)
         of_measures = self.measure_weights[np.arange(len(values)), (values[:, None] > self.steps).sum(axis=1)]
-        of_words = {group: self._of_words(group, words) for group, words in clues.words.items()}
-        return Evidence(clues, of_words, dict(zip(self.measures.tolist(), of_measures, strict=True)), self.bias)
-
-    def _of_words(self, group: str, words: Iterable[str]) -> Numbers:
-        places, is_known = places_in(self.vocabulary, hashes_of(group, words))
-        return np.asarray(self.word_weights[places] * (is_known * word_value(len(places)))[:, None])
+        counts = list(map(len, clues.words.values()))
+        places, is_known = places_in(self.vocabulary, np.concatenate(list(starmap(hashes_of, clues.words.items()))))
+        word_values = np.array(list(map(word_value, counts))).repeat(counts) * is_known
+        of_words = self.word_weights.take(places, axis=0) * word_values[:, None]
+        by_group = [of_words[start:stop] for start, stop in pairwise(accumulate(counts, initial=0))]
+        return Evidence(
+            clues,
+            dict(zip(clues.words, by_group, strict=True)),
+            dict(zip(names, of_measures, strict=True)),
+            self.bias + of_words.sum(axis=0) + of_measures.sum(axis=0),
+        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 
-import numpy as np
-
 from blocklens.core.base.wording import quoted
 from blocklens.core.kinds.model import Evidence
 
@@ -50,9 +48,9 @@ def _in_structure(evidence: Evidence, kind: int) -> Iterator[tuple[float, str]]:
 def _in_words(evidence: Evidence, kind: int) -> Iterator[tuple[float, str]]:
     for group, clause in _GROUPS.items():
         if group in evidence.of_words:
-            weights, words = evidence.of_words[group][:, kind], list(evidence.clues.words[group])
-            strong = np.flatnonzero(weights >= _WEAKEST_WORD).tolist()
-            best = sorted(((weights[at], words[at]) for at in strong if _is_telling(words[at])), reverse=True)
+            weights, words = evidence.of_words[group][:, kind].tolist(), evidence.clues.words[group]
+            strong = [pair for pair in zip(weights, words, strict=True) if pair[0] >= _WEAKEST_WORD]
+            best = sorted([(weight, word) for weight, word in strong if _is_telling(word)], reverse=True)
             if best := best[:_MOST_WORDS]:
                 yield sum(weight for weight, _ in best), clause.format(", ".join(quoted(word) for _, word in best))
 

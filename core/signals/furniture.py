@@ -41,23 +41,26 @@ _NEVER = frozenset({"html", "body", "main", "h1", "h2", "h3", "h4", "h5", "h6", 
 
 def find_furniture(page: Page) -> dict[int, Furniture]:
     """Returns the elements that are named as furniture, each with what it is."""
-    snapshot, found = page.snapshot, {}
-    for node, tag in enumerate(snapshot.tags):
-        if tag in _TAGS:
-            found[node] = _TAGS[tag]
-        elif tag not in _NEVER and snapshot.attributes[node]:
-            style = snapshot.style_of[node]
-            # A highlighter calls code's comments `comment`, and inline markup is part of its sentence.
-            if style.white_space != "keep" and style.display != "inline" and (kind := _kind(page.names[node])):
-                found[node] = kind
-    return found
+    snapshot = page.snapshot
+    tags, styles, found = snapshot.tags, snapshot.style_of, {}
+    for names, nodes in page.nodes_by_names.items():
+        if kind := _kind(names):
+            for node in nodes:
+                # A highlighter calls code's comments `comment`, and inline markup is part of its sentence.
+                if styles[node].display != "inline" and styles[node].white_space != "keep" and tags[node] not in _NEVER:
+                    found[node] = kind
+    found |= {node: _TAGS[tags[node]] for node in snapshot.with_tag(*_TAGS)}
+    return dict(sorted(found.items()))
 
 
 def _kind(names: str) -> Furniture | None:
-    return next(filter(None, map(_kind_of_name, names.split())), None)
+    for name in names.split():
+        if kind := _kind_of_name(name):
+            return kind
+    return None
 
 
 @lru_cache(maxsize=8192)
 def _kind_of_name(name: str) -> Furniture | None:
-    match = class_names.FURNITURE.search(class_names.MODIFIER.sub("", name))
+    match = class_names.FURNITURE.search(name) and class_names.FURNITURE.search(class_names.MODIFIER.sub("", name))
     return Furniture[match.lastgroup] if match and match.lastgroup else None

@@ -1,11 +1,13 @@
 """Telling whether a text is the headline that the head's `<title>` names."""
 
 import re
+from itertools import chain
 
 from rapidfuzz.distance import Levenshtein
 
 from blocklens.core.inputs.source import site_names
 from blocklens.core.page.page import Page
+from blocklens.core.signals.links import link_addresses
 
 # A hyphen or a colon inside a headline is not a separator, unless a Chinese character touches the hyphen.
 # Chinese sites use an underscore, but one between small letters is part of a name in code.
@@ -22,9 +24,8 @@ LONGEST = 300
 
 def fold(text: str) -> str:
     """Letter case, spaces and punctuation differ between a heading and `<title>` for no reason."""
-    if text.isascii():
-        return text.encode().translate(None, _NOT_WORD_IN_ASCII).decode().lower()
-    return _NOT_WORD.sub("", text.casefold())
+    letters = text.casefold().encode(errors="ignore").translate(None, _NOT_WORD_IN_ASCII).decode()
+    return letters if letters.isascii() or letters.isalnum() else _NOT_WORD.sub("", letters)
 
 
 def count_separators(text: str) -> int:
@@ -35,14 +36,14 @@ class Headline:
     def __init__(self, page: Page) -> None:
         head = page.snapshot.head
         self.sites, self._whole = _site_names(page), fold(head.title)
-        self._forms: list[str] = []
-        self._forms_of_title = [fold(form) for form in self.without_site(head.title[: LONGEST * 2]) if fold(form)]
-        self.declared = ""
+        self._without_site: dict[str, list[str]] = {}
+        titles = [head.title, *head.declared("og:title", "twitter:title")]
+        forms = [self.without_site(title[: LONGEST * 2]) for title in titles]
+        self._forms_of_title = set(map(fold, set(forms[0]))) - {""}
+        self._forms = set(map(fold, set(chain(*forms)))) - {""}
+        self.declared = next((likeliest for likeliest, *_ in forms if likeliest), "")
         """This is `<title>` without the site's name."""
-        for title in dict.fromkeys([head.title, *head.declared("og:title", "twitter:title")]):
-            forms = self.without_site(title[: LONGEST * 2])
-            self._forms += filter(None, map(fold, forms))
-            self.declared = self.declared or forms[0]
+        self._declared = fold(self.declared)
 
     def distance(self, text: str) -> float:
         """Returns the least edit distance to `<title>`, or to the titles for Open Graph and Twitter."""
@@ -54,7 +55,7 @@ class Headline:
     def is_logo(self, text: str) -> bool:
         """Tells whether the text is the site's name, on a page that is about something else."""
         folded = fold(text)
-        return folded in self.sites and folded != fold(self.declared)
+        return folded in self.sites and folded != self._declared
 
     def carries_site(self, text: str) -> bool:
         """Tells whether the text has the site's name before or after a separator."""
@@ -64,10 +65,15 @@ class Headline:
     def names_site(self, text: str) -> bool:
         """Tells whether the text is the part of `<title>` that is not the headline."""
         folded = fold(text)
-        return folded in self._whole and folded not in fold(self.declared)
+        return folded in self._whole and folded not in self._declared
 
     def without_site(self, title: str) -> list[str]:
         """Returns the likeliest headline in a title first, then each other run of its segments that could be one."""
+        if title not in self._without_site:
+            self._without_site[title] = self._runs_of_segments(title)
+        return self._without_site[title]
+
+    def _runs_of_segments(self, title: str) -> list[str]:
         cuts = list(_SEPARATOR.finditer(title))[:_MOST_SEGMENTS]
         starts, stops = [0, *(cut.end() for cut in cuts)], [*(cut.start() for cut in cuts), len(title)]
         segments = [fold(title[start:stop]) for start, stop in zip(starts, stops, strict=True)]
@@ -84,10 +90,10 @@ class Headline:
         return [title[starts[i] : stops[j]].strip() for i, j in (likeliest, *runs, (own[0], own[0]))]
 
 
-def _least_distance(text: str, forms: list[str]) -> float:
+def _least_distance(text: str, forms: set[str]) -> float:
     """A distance is a share of the longer of the two texts."""
     folded = fold(text)
-    return min((Levenshtein.normalized_distance(folded, form) for form in forms), default=1.0)
+    return min([Levenshtein.normalized_distance(folded, form) for form in forms]) if forms else 1.0
 
 
 def _site_names(page: Page) -> set[str]:
@@ -95,7 +101,7 @@ def _site_names(page: Page) -> set[str]:
     names = snapshot.head.declared("og:site_name", "application-name") + page.linked_data.site_names
     for address in (snapshot.url, snapshot.head.canonical):
         names += site_names(address)
-    for link in set(flow.links) - {-1}:
-        if _HOME.fullmatch(snapshot.attribute(link, "href")):
-            names.append(flow.line(snapshot.subtree(link)))
+    for link, address in link_addresses(page).items():
+        if _HOME.fullmatch(address):
+            names.append("".join(flow.pieces[link : snapshot.ends[link]]))
     return set(map(fold, names)) - {""}

@@ -9,13 +9,13 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from blocklens.core.base.nodes import Nodes, no_nodes, totals_before
+from blocklens.core.base.nodes import Nodes, no_nodes, totals_inside
 from blocklens.core.base.setting import Section, Values
 from blocklens.core.base.trace import Finding, Span, Step, Test, Verdict
 from blocklens.core.base.wording import counted, percent, quoted
 from blocklens.core.page import class_names
 from blocklens.core.page.page import Page, Paragraph
-from blocklens.core.page.snapshot import HEADINGS, TEXT
+from blocklens.core.page.snapshot import HEADINGS
 from blocklens.core.signals.furniture import Furniture, find_furniture
 
 SECTION = Section("running", "Running text")
@@ -78,7 +78,7 @@ class _Kind:
         return np.array([node for paragraph in self.paragraphs for node in paragraph.nodes], dtype=np.intp)
 
 
-def find_running_text(page: Page, title: Nodes, settings: Values) -> RunningText:
+def find_running_text(page: Page, title: Nodes, settings: Values, *, is_traced: bool = True) -> RunningText:
     title_at = int(title[0]) if len(title) else -1
     ranked = _ranked_kinds(page, title_at, settings)
     sizes = np.zeros(len(page.snapshot), dtype=np.int64)
@@ -86,7 +86,7 @@ def find_running_text(page: Page, title: Nodes, settings: Values) -> RunningText
     if (nodes > title_at).any():
         nodes = nodes[nodes > title_at]
     sizes[nodes] = page.prose[nodes]
-    steps = _steps(page, ranked, nodes, title_at, settings)
+    steps = _steps(page, ranked, nodes, title_at, settings) if is_traced else []
     return RunningText(np.flatnonzero(sizes), steps, sizes=sizes, furniture=_furniture_outside(page, sizes))
 
 
@@ -122,13 +122,16 @@ def _classify(page: Page, title_at: int, in_furniture: float) -> tuple[list[int]
     """Returns the number of each element's kind, and what its ancestors' names leave of its worth.
 
     Two nodes are of one kind where the same tags and classes lead down to the layout elements around them.
+    Only the elements that hold prose are looked at.
     """
     snapshot, furniture = page.snapshot, page.once(find_furniture)
     kinds, discounts = [0] * len(snapshot), [1.0] * len(snapshot)
     paths: dict[tuple[int, str, str], int] = {}
-    for node, (parent, tag, style) in enumerate(zip(snapshot.parents, snapshot.tags, snapshot.style_of, strict=True)):
-        if tag == TEXT or not node:
-            continue
+    parents, tags, styles = snapshot.parents, snapshot.tags, snapshot.style_of
+    # The root has no kind of its own.
+    holds_prose = totals_inside(page.prose, snapshot.end_array) > page.prose
+    for node in holds_prose.nonzero()[0][1:].tolist():
+        parent, tag, style = parents[node], tags[node], styles[node]
         kinds[node], discounts[node] = kinds[parent], discounts[parent]
         is_doubted = (node in furniture or style.position == "fixed") and not snapshot.holds(node, title_at)
         if is_doubted:
@@ -141,12 +144,11 @@ def _classify(page: Page, title_at: int, in_furniture: float) -> tuple[list[int]
 
 
 def _furniture_outside(page: Page, sizes: NDArray[np.int64]) -> dict[int, Furniture]:
-    snapshot, found = page.snapshot, {}
-    before = totals_before(sizes)
-    for node, kind in page.once(find_furniture).items():
-        held = before[snapshot.ends[node]] - before[node]
+    snapshot, furniture, found = page.snapshot, page.once(find_furniture), {}
+    inside = totals_inside(sizes, snapshot.end_array)
+    for (node, kind), held in zip(furniture.items(), inside[list(furniture)].tolist(), strict=True):
         # A paragraph such as `p.byline` is of the article's kind, and is furniture all the same.
-        if not held or (snapshot.tags[node] == "p" and held * 4 < before[-1]):
+        if not held or (snapshot.tags[node] == "p" and held * 4 < inside[0]):
             found[node] = kind
     return found
 

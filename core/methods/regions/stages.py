@@ -29,7 +29,8 @@ TITLE = Stage(
 
 def running_text_under(title: Stage[Finding]) -> Stage[RunningText]:
     def find(context: Context) -> RunningText:
-        return running_text.find_running_text(context.page, context.result(title).nodes, context)
+        nodes = context.result(title).nodes
+        return running_text.find_running_text(context.page, nodes, context, is_traced=context.is_traced)
 
     return Stage("the running text", find, settings=running_text.SECTION.settings, uses=[title])
 

@@ -12,6 +12,7 @@ from blocklens.core.base.nodes import totals_before
 from blocklens.core.page import class_names
 from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import HEADINGS
+from blocklens.core.signals.links import link_addresses
 from blocklens.core.signals.written_date import CLOCK
 
 # These ask only whether a text looks like a time. "Yesterday" marks a post as well as a day that can be read does.
@@ -29,12 +30,25 @@ _OTHER_EVENT = re.compile(
     r"|last (?:seen|activ|visit|edit)|注册|加入|登录|编辑|регистрац|" + CLOCK + ")"
 )
 _PROFILE = re.compile(
-    r"[/?&;.](?:members?(?:list)?|users?|profiles?|profil|people|authors?|u|uid|userid|showuser|space)(?![a-z])|/@"
+    r"[/?&;.](?:members?(?:list)?|users?|profiles?|profil|people|authors?|u|uid|userid|showuser|space)(?![a-z])"
 )
 _NOT_A_NAME = re.compile(
     r"share|reply|quote|report|follow|profile?|perfil|by|von|says|sagt|on|am|at|www|e-?mail|pm|offline|online"
     r"|(?:visit .*)?(?:web ?(?:site|seite)|home ?page)|(?:site|sitio|sito|página) web|сайт|主页|网站|发布于|发表于"
     r"|send .*|.* senden"
+)
+_PARTS_OF_WRITER = (
+    "aut",
+    "user",
+    "fn",
+    "name",
+    "nick",
+    "poster",
+    "creator",
+    "member",
+    "byline",
+    "commenter",
+    "benutzer",
 )
 _DIGITS = re.compile(r"\d+")
 # These are in bytes. A longer paragraph is someone's writing, whatever dates or names it has.
@@ -54,18 +68,24 @@ class Cues:
         self.times: list[int] = []
         """When a writer joined, or a post was edited, is not among these."""
         self._other_times: list[int] = []
-        previous = 0
-        for node in self._short:
-            text = flow.pieces[node].lower()
-            if snapshot.tags[snapshot.parents[node]] == "time" or looks_like_time(text):
+        pieces, parents = flow.pieces, snapshot.parents
+        texts = [pieces[node].lower() for node in self._short]
+        in_figures_or_words = set(filter(looks_like_time, _may_be_times(texts)))
+        marked = set(snapshot.with_tag("time"))
+        for previous, node, text in zip([0, *self._short], self._short, texts, strict=False):
+            if text in in_figures_or_words or parents[node] in marked:
                 (self._other_times if self._is_other_event(text, previous) else self.times).append(node)
-            previous = node
 
     @cached_property
     def writers(self) -> list[int]:
-        pieces, times = self._page.flow.pieces, {*self.times, *self._other_times}
-        others = [node for node in self._short if node not in times and len(pieces[node]) <= LONGEST_NAME]
-        return [node for node in others if self._names_writer(node) and could_name_writer(pieces[node])]
+        flow, times = self._page.flow, {*self.times, *self._other_times}
+        pieces, links, is_named = flow.pieces, flow.links, _named_as_writers(self._page)
+        others = [node for node in self._short if len(pieces[node]) <= LONGEST_NAME and node not in times]
+        addresses = link_addresses(self._page)
+        profiles = {link for link in {links[node] for node in others} - {-1} if _leads_to_profile(addresses[link])}
+        return [
+            node for node in others if (is_named[node] or links[node] in profiles) and could_name_writer(pieces[node])
+        ]
 
     def writing(self, start: int, stop: int) -> int:
         """Count the bytes between two nodes that are not in links, signatures or the template."""
@@ -88,7 +108,7 @@ class Cues:
         return snapshot.tags[snapshot.parents[parent]], snapshot.tags[parent], first_class
 
     def is_profile_link(self, node: int) -> bool:
-        return _PROFILE.search(self.address(node)) is not None
+        return _leads_to_profile(self.address(node))
 
     def address(self, node: int) -> str:
         """Return where a text's link leads, or nothing."""
@@ -104,6 +124,10 @@ class Cues:
         ]
 
     @cached_property
+    def signatures(self) -> set[int]:
+        return set(self._page.named(_is_signature, containing=["sig"]))
+
+    @cached_property
     def _is_template(self) -> NDArray[np.bool_]:
         """The template has the times and the names, and short texts that recur, as "Reply" and "Posts: 41" do."""
         snapshot, pieces = self._page.snapshot, self._page.flow.pieces
@@ -116,7 +140,7 @@ class Cues:
     def _writing_before(self) -> list[int]:
         page = self._page
         writing = page.prose * ~self._is_template
-        for node in [node for node, names in enumerate(page.names) if "sig" in names and is_signature(names)]:
+        for node in self.signatures:
             writing[node : page.snapshot.ends[node]] = 0
         return totals_before(writing)
 
@@ -134,18 +158,6 @@ class Cues:
         is_label = len(label) < 25 and flow.links[previous] < 0 and not _DIGITS.search(label)
         return bool(_OTHER_EVENT.match(text) or (is_label and _OTHER_EVENT.match(label)))
 
-    def _names_writer(self, node: int) -> bool:
-        snapshot, names = self._page.snapshot, self._page.names
-        if self.is_profile_link(node):
-            return True
-        for _ in range(3):
-            node = snapshot.parents[node] if node else 0
-            if snapshot.tags[node] == "cite":
-                return True
-            if names[node] and (verdict := _is_writers_name(names[node])) is not None:
-                return verdict
-        return False
-
     def _is_headline(self, node: int) -> bool:
         page = self._page
         snapshot, flow = page.snapshot, page.flow
@@ -161,7 +173,7 @@ def between(nodes: list[int], start: int, stop: int) -> list[int]:
     return nodes[bisect_left(nodes, start) : bisect_left(nodes, stop)]
 
 
-def is_signature(names: str) -> bool:
+def _is_signature(names: str) -> bool:
     return class_names.SIGNATURE.search(names) is not None and not class_names.NOT_SIGNATURE.search(names)
 
 
@@ -176,10 +188,31 @@ def looks_like_time(text: str) -> bool:
     return len(words) < 6 and (not _TIME_WORDS.isdisjoint(words) or text.startswith(_TIME_OPENINGS))
 
 
+def _may_be_times(texts: list[str]) -> set[str]:
+    """This is a quick first pass for `looks_like_time`."""
+    whole = " ".join(texts)
+    words = [word for word in (*_TIME_WORDS, *_TIME_OPENINGS) if word in whole]
+    return {*filter(_DIGITS.search, texts), *(text for word in words for text in texts if word in text)}
+
+
+def _leads_to_profile(address: str) -> bool:
+    return "/@" in address or _PROFILE.search(address) is not None
+
+
+def _named_as_writers(page: Page) -> list[bool]:
+    """Tell for each node whether it is a writer's name, by the nearest of three ancestors that says either way."""
+    snapshot = page.snapshot
+    named = page.named(class_names.WRITER.search, containing=_PARTS_OF_WRITER)
+    verdicts = np.zeros(len(snapshot), dtype=np.int8)
+    verdicts[named] = [1 if _is_writers_name(page.names[node]) else -1 for node in named]
+    verdicts[snapshot.with_tag("cite")] = 1
+    parents, nearest = np.maximum(snapshot.parent_array, 0), np.zeros_like(verdicts)
+    for _ in range(3):
+        nearest = np.where(verdicts, verdicts, nearest)[parents]
+    return list((nearest > 0).tolist())
+
+
 @lru_cache(maxsize=4096)
-def _is_writers_name(names: str) -> bool | None:
-    """Return None where an element's names say nothing either way."""
-    if not class_names.WRITER.search(names):
-        return None
+def _is_writers_name(names: str) -> bool:
     words = [word for word in names.split() if class_names.WRITER.search(word)]
     return any(not class_names.NOT_WRITER.search(word) for word in words) and not any("title" in word for word in words)

@@ -8,6 +8,7 @@ from blocklens.core.page import class_names
 from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import HEADINGS
 from blocklens.core.signals.headline import Headline, fold
+from blocklens.core.signals.links import link_addresses
 from blocklens.core.signals.posts.cues import looks_like_time
 
 _THREAD_TYPES = re.compile("discussionforumposting|qapage")
@@ -72,8 +73,9 @@ class ForumSigns:
 
     def _named_areas(self, page: Page) -> list[range]:
         snapshot = page.snapshot
-        named = [node for node, names in enumerate(page.names) if names and _names_comments(names)]
-        named += [node for node, one in enumerate(snapshot.attributes) if one and _is_marked_as_comment(one)]
+        named = page.named(_names_comments, containing=class_names.COMMENT_AREA.pattern.split("|"))
+        marked = {node for name in ("aria-label", "itemprop", "itemtype") for node in snapshot.with_attribute(name)}
+        named += [node for node in marked if _is_marked_as_comment(snapshot.attributes[node] or {})]
         return [range(node, snapshot.ends[node]) for node in named if snapshot.tags[node] not in _NEVER_AREAS]
 
     def _headed_areas(self, page: Page) -> Iterator[range]:
@@ -98,8 +100,8 @@ class ForumSigns:
         short_parts = sorted(re.split(" [|–—-] ", head.title), key=len)[:-1]
         if _FORUM_TITLE.search(" ".join([head.title[-40:], *short_parts, *head.declared("og:site_name")]).lower()):
             return "the site calls itself a forum"
-        addresses = [page.snapshot.attribute(link, "href") for link in set(page.flow.links) - {-1}]
-        inner = sum("forum" in one or "thread" in one or "viewtopic" in one for one in addresses)
+        addresses = link_addresses(page).values()
+        inner = len([one for one in addresses if "forum" in one or "thread" in one or "viewtopic" in one])
         return "the page's links are those of a forum" if inner > _FORUM_LINKS * len(addresses) + 2 else ""
 
     def _headline(self, page: Page) -> int:

@@ -13,7 +13,7 @@ from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import HEADINGS
 from blocklens.core.signals.byline import Fact
 from blocklens.core.signals.headline import fold
-from blocklens.core.signals.posts.cues import LONGEST_NAME, Cues, between, could_name_writer, is_signature
+from blocklens.core.signals.posts.cues import LONGEST_NAME, Cues, between, could_name_writer
 from blocklens.core.signals.posts.frames import Item
 from blocklens.core.signals.written_date import read_date
 
@@ -87,8 +87,7 @@ class PostReader:
         ]
 
     def signatures(self, item: Item) -> Nodes:
-        names = self._page.names
-        return self._subtrees(node for node in item.message[1:] if "sig" in names[node] and is_signature(names[node]))
+        return self._subtrees(sorted(self._cues.signatures.intersection(item.message[1:])))
 
     def quotations(self, item: Item) -> Nodes:
         snapshot, names, size = self._page.snapshot, self._page.names, self._cues.size

@@ -14,7 +14,7 @@ from math import sqrt
 from blocklens.core.page import class_names
 from blocklens.core.page.page import Page
 from blocklens.core.page.snapshot import CONTROLS, HEADINGS, TEXT
-from blocklens.core.signals.posts.cues import Cues, between, is_signature
+from blocklens.core.signals.posts.cues import Cues, between
 from blocklens.core.signals.posts.forum_signs import ForumSigns
 from blocklens.core.signals.posts.frames import Item, frame_all
 from blocklens.core.signals.repeats import group_by_kind
@@ -52,10 +52,11 @@ class _Search:
         self._page, self._snapshot, self._signs = page, page.snapshot, page.once(ForumSigns)
         self._cues = Cues(page, self._signs.start_of_header)
         self._is_open = bool(self._signs.sign_of_forum) or self._has_repeated_credits()
+        self._has_time_in_comments = any(map(self._signs.is_in_comments, self._cues.times))
 
     def run(self) -> Series | None:
         cues, ends = self._cues, self._snapshot.ends
-        if not (self._is_open or self._signs.comment_areas) or not (cues.times or cues.writers):
+        if not any(map(self._may_be_series, self._kinds.values())) or not (cues.times or cues.writers):
             return None
         # No kind can score more than it would with every frame signed.
         bounds = {
@@ -79,15 +80,14 @@ class _Search:
 
     @cached_property
     def _kinds(self) -> dict[str, list[int]]:
-        snapshot, cues, signs, names = self._snapshot, self._cues, self._signs, self._page.names
+        snapshot, cues, signs = self._snapshot, self._cues, self._signs
         tags, ends = snapshot.tags, snapshot.ends
         elements = []
         areas = [range(signs.headline + 1, len(tags))] if self._is_open else signs.comment_areas
         for area in areas:
             node = area.start
             while node < area.stop:
-                is_barred = tags[node] in _NEVER_MESSAGES or ("sig" in names[node] and is_signature(names[node]))
-                if is_barred or not cues.size(node, ends[node]):
+                if tags[node] in _NEVER_MESSAGES or node in cues.signatures or not cues.size(node, ends[node]):
                     node = ends[node]
                     continue
                 elements.append(node)
@@ -99,7 +99,13 @@ class _Search:
                 by_members.setdefault(tuple(members), kind)
         return {kind: list(members) for members, kind in by_members.items()}
 
+    def _may_be_series(self, members: list[int]) -> bool:
+        """Most comment areas hold only a form. This spares framing each of its parts."""
+        return len(members) > 1 or self._has_time_in_comments
+
     def _series(self, kind: str) -> Series | None:
+        if not self._may_be_series(self._kinds[kind]):
+            return None
         framed = frame_all(self._page, self._cues, self._kinds[kind])
         items = [item for item in framed if item.is_signed]
         are_named = 2 * sum(self._signs.is_in_comments(item.message.start) for item in items) > len(items)
