@@ -50,14 +50,14 @@ def measure(page: Input, loading: Loading) -> Snapshot:
     if not loading.render:
         return parse_input(loading.with_url(page), loading)
     require_main_thread_and_no_fork()
-    require_qt()
+    require_qt("Rendering a page", "do without a browser by --no-render or page.render = false")
     from blocklens.browser import headless
 
     return headless.measure(page, loading)
 
 
 def freeze(page: Input, loading: Loading) -> "Frozen":
-    require_qt()
+    require_qt("Saving a copy of a page")
     from blocklens.browser import freezing
 
     return freezing.freeze(page, loading)

@@ -1,4 +1,4 @@
-"""Saying what to install where Qt lacks a system library or a display."""
+"""Saying what to install where Qt, a system library of Qt's or a display is missing."""
 
 import ctypes
 import os
@@ -8,6 +8,7 @@ from importlib import import_module
 from pathlib import Path
 
 from blocklens.core.base.errors import SetupError
+from blocklens.core.base.full_install import require_full_install
 
 # Debian names a library's package after the library and its version, but for these.
 _PACKAGES = {
@@ -17,7 +18,8 @@ _PACKAGES = {
 }
 
 
-def require_qt() -> None:
+def require_qt(job: str, otherwise: str = "") -> None:
+    require_full_install(job, "PySide6", otherwise=otherwise)
     try:
         import_module("PySide6.QtWebEngineWidgets")
     except ImportError as error:

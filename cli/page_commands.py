@@ -40,7 +40,7 @@ def open_window(
     loading = pages.loading([page] if page else [])
     if pages.encoding and folder:
         raise SettingsError("--encoding is for one page; for a workspace, give it to `add`.")
-    require_qt()
+    require_qt("The window")
     require_display()
     from blocklens.gui.shell.start import run_window
 
@@ -122,7 +122,7 @@ def picture(
     listed = list(islice(list_inputs([page]), 2))
     if not listed:
         raise PageError(f"{page} has no pages in it.")
-    require_qt()
+    require_qt("Drawing a picture")
     from blocklens.gui.view.picture import write_picture
 
     notes = write_picture(

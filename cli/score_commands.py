@@ -141,7 +141,7 @@ def sweep(
     inputs = [settings.file, *files_read_under(present)]
     form = checked_format(output, curve.CURVE_FORMATS, inputs) if output else "csv"
     if form != "csv":
-        require_qt()
+        require_qt("Drawing a curve", "write it as CSV")
     with open_scorer(workspace, processes, timeout) as scorer, progress_bar("Values") as progress:
         scores = dict(curve.sweep(scorer, entries, present, setting, tried, progress))
     errors = dict.fromkeys(one.error for by_page in scores.values() for one in by_page.values() if one.error)

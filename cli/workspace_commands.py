@@ -16,6 +16,7 @@ from blocklens.cli.output import print_messages, print_results
 from blocklens.cli.pool import worker_pool
 from blocklens.cli.progress import progress_bar
 from blocklens.core.base.errors import SettingsError, WorkspaceError
+from blocklens.core.base.full_install import require_full_install
 from blocklens.core.base.limits import DEFAULT_TIMEOUT
 from blocklens.core.base.wording import counted
 from blocklens.core.evaluation import fine_tuning, tuning
@@ -85,6 +86,7 @@ def tune(
     timeout: options.Timeout = DEFAULT_TIMEOUT,
 ) -> int:
     """Search for better settings. They are checked on held-out sites. `--method vips` tunes the blocks."""
+    require_full_install("Tuning", "optuna")
     workspace = open_workspace(folder)
     if settings.method and settings.method.lower() == "vips":
         settings, goal = replace(settings, method=None), "segments"
@@ -141,6 +143,7 @@ def train(
     timeout: options.Timeout = DEFAULT_TIMEOUT,
 ) -> int:
     """Train auto on accepted labels."""
+    require_full_install("Training", "lightgbm", "autograd")
     workspaces = [open_workspace(folder) for folder in sorted(set(folders))]
     check_output(output, "model")
     settings = workspaces[0].settings().updated_everywhere(method="auto")

@@ -109,7 +109,7 @@ def test_a_users_extractor_is_not_replaced(call, tmp_path, monkeypatch, method):
 
 def test_predictions_are_not_replaced_by_what_is_made_from_them(call, tmp_path):
     call("extract", ARTICLE, *FAST, "-o", out := tmp_path / "out.jsonl")
-    assert "one of the inputs" in call("extract", ARTICLE, "--method", f"predictions:{out}", "-o", out)[2]
+    assert "one of the inputs" in call("extract", ARTICLE, "--method", f"predictions in {out}", "-o", out)[2]
 
 
 def test_a_list_of_urls_with_remarks_is_not_replaced_even_by_text(call, tmp_path):
@@ -214,7 +214,7 @@ def test_errors_before_the_first_success_are_written_in_their_places(call, tmp_p
     "arguments",
     [
         ["extract", "-o", "x.parquet"],
-        ["extract", "-o", "x.CSV"],
+        ["extract", "--format", "html", "-o", "x.CSV"],
         ["extract", "-o", "x.jsonl.gz"],
         ["extract", "--format", "html", "-o", "x.jsonl"],
         ["segment", "-o", "x.md"],

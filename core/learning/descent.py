@@ -4,9 +4,6 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-from autograd import grad
-from autograd import numpy as traced
-from autograd.misc.optimizers import adam
 
 from blocklens.core.methods.auto.network import Matrix, Network, compressed, standardised
 from blocklens.core.methods.auto.outline import Column
@@ -33,6 +30,11 @@ class Recipe:
 
 def fit_network(rows: Matrix, labels: Column, weights: Column, recipe: Recipe) -> Network:
     """A row is drawn as often as its weight says."""
+    # A server's install lacks autograd, and must still be able to import this module.
+    from autograd import grad
+    from autograd import numpy as traced
+    from autograd.misc.optimizers import adam
+
     random = np.random.default_rng(0)
     sample = np.ma.masked_invalid(compressed(rows[:: len(rows) // 20_000 + 1]))
     means, spreads = _rounded(sample.mean(axis=0).filled(0)), _rounded(sample.std(axis=0).filled(1) + _LEAST_SPREAD)

@@ -44,12 +44,13 @@ class Annotator(QObject):
         self.may_stop_being_blind: Callable[[], bool] = lambda: True
         self.pick: Pick | None = None
         self.store = LabelStore(session)
+        self._had_browser = self.can_label_blocks
         self._passed: set[Role] = set()
         """While the user labels from blank, these fields are no longer asked for."""
         session.workspace_changed.connect(self._start_over)
         session.labeller_changed.connect(self._start_over)
         session.entries_changed.connect(self._follow_blindness)
-        inspection.settings_changed.connect(self._leave_blocks_with_no_browser)
+        inspection.settings_changed.connect(self._follow_browser)
         for signal in (session.page_changed, session.entries_changed):
             signal.connect(self.refresh)
         inspection.result_changed.connect(lambda: self.refresh() if session.workspace else None)
@@ -202,9 +203,12 @@ class Annotator(QObject):
         self.refresh()
         return is_saved
 
-    def _leave_blocks_with_no_browser(self) -> None:
+    def _follow_browser(self) -> None:
         if self.mode == "blocks" and not self.can_label_blocks:
             self.set_mode("content")
+        if self._had_browser != self.can_label_blocks:
+            self._had_browser = self.can_label_blocks
+            self.changed.emit()
 
     def _start_over(self) -> None:
         self.store, self.places = LabelStore(self._session), None
