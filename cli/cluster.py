@@ -26,7 +26,7 @@ def on_cluster(address: str, job: Job, pages: Iterable[Input]) -> Iterator[Outco
     try:
         from distributed import Client, KilledWorker
     except ImportError:
-        raise SetupError("--scheduler needs Dask: install Blocklens with its `dask` extra.") from None
+        raise SetupError("--scheduler needs Dask: run `pip install distributed`.") from None
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     try:
         client: Any = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]

@@ -13,6 +13,7 @@ from blocklens.cli import jobs, options
 from blocklens.cli.batch import Batch
 from blocklens.cli.output import print_messages
 from blocklens.core.base.errors import PageError, SettingsError
+from blocklens.core.base.full_install import require_full_install
 from blocklens.core.export import FORMATS
 from blocklens.core.export.guard import check_not_other_text, checked_format, files_read_under, format_named_by
 from blocklens.core.inputs.listing import file_of, list_inputs
@@ -81,6 +82,7 @@ def segment(
     """Write each page's tree of visual blocks."""
     chosen = settings.read(*pages.assignments())
     require_browser(chosen, "Finding blocks")
+    require_full_install("Finding blocks", "PySide6")
     job = jobs.Segment(chosen, pages.loading(inputs).under(chosen))
     return Batch(job, inputs, settings.file, **asdict(batch)).run()
 

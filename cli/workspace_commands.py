@@ -56,6 +56,7 @@ def add(
 ) -> int:
     """Save copies of pages in a workspace. The workspace is created if it does not exist."""
     loading = reading.loading(inputs)
+    require_full_install("Saving a copy of a page", "PySide6")
     create_workspace(folder)
     workspace = Workspace(folder)
     loading = loading.under(workspace.settings())

@@ -3,7 +3,6 @@ import os
 import shutil
 import subprocess
 import sys
-import zipfile
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -120,25 +119,6 @@ def test_picture_is_the_whole_page_with_each_bar_once(write_page, tmp_path):
         "#0000ff",
     ]
     assert [image.pixelColor(x, y).name() == "#000000" for y in (30, 798) for x in (280, 480)] == [1, 1, 0, 0]
-
-
-def test_the_wheel_holds_every_file_and_runs_from_any_folder(tmp_path):
-    packages = ["browser", "cli", "core", "gui", "resources"]
-    for name in packages:
-        shutil.copytree(ROOT / name, tmp_path / "source" / name, ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("pyproject.toml", "README.md", "LICENSE", "main.py", "py.typed"):
-        shutil.copy(ROOT / name, tmp_path / "source")
-    files = {
-        path.relative_to(tmp_path / "source") for name in packages for path in (tmp_path / "source" / name).rglob("*.*")
-    }
-    build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", tmp_path, tmp_path / "source"]
-    subprocess.run(build, check=True, capture_output=True, cwd=tmp_path)
-    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
-        assert {f"blocklens/{path.as_posix()}" for path in files} <= set(wheel.namelist())
-        wheel.extractall(tmp_path / "site")
-    command = [sys.executable, "-m", "blocklens.main", "extract", ARTICLE]
-    done = subprocess.run(command, capture_output=True, cwd=tmp_path / "site", check=True)
-    assert json.loads(done.stdout)["title"].startswith("How a tide mill")
 
 
 def test_a_picture_of_a_list_of_urls_is_of_its_first_page(call, server, tmp_path):

@@ -84,7 +84,7 @@ def test_keywords_are_located_among_the_links(article):
 
 def test_a_missing_library_says_how_to_install_it(monkeypatch):
     monkeypatch.setattr(libraries, "find_spec", lambda name: None)
-    with pytest.raises(SettingsError, match=r'not installed; run `pip install "\.\[extractors\]"`'):
+    with pytest.raises(SettingsError, match="not installed; run `pip install "):
         extract(parse(ARTICLE), "readability")
 
 

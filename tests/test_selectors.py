@@ -79,7 +79,7 @@ def test_a_rendered_page_gives_the_same(measure):
         "//td[ends-with(lower-case(.), 'kg')]",
         "//td[matches(., '^2 KG', 'i')]",
         "td:is(:has(b), tr:first-child *)",
-        "//tr[1]//node()[has-class('x') or ends-with(., 'kg')][self::td]",
+        "//tr[1]//node()[ends-with(., 'kg')][self::td]",
         "//node()[matches(., '^2 kg')][self::td]",
         "//td[matches(., 2)]",
         r"//td[replace(., '\d (KG)', '\$$0/$1', 'i') = '$2 kg/kg']",

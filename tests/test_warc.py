@@ -282,7 +282,12 @@ def test_a_file_that_ends_inside_another_record_says_so_after_its_pages(tmp_path
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [(b"", "no HTML page"), (PAGE, "not a WARC"), (gzip.compress(PAGE), "not a WARC"), (b"\x1f\x8b\x08" + NOISE, "damaged")],
+    [
+        (b"", "no HTML page"),
+        (PAGE, "not a WARC"),
+        (gzip.compress(PAGE), "not a WARC"),
+        (b"\x1f\x8b\x08" + NOISE, "damaged"),
+    ],
     ids=["empty", "page", "packed page", "damaged"],
 )
 def test_a_file_that_is_no_archive_is_named(tmp_path, content, message):

@@ -104,6 +104,9 @@ def _xpath_of_selector(selector: cssselect.Selector) -> str:
 def _evaluate(expression: str, root: Any, written: str) -> object:
     try:
         return _compiled(expression)(root)
+    except AssertionError:
+        # lxml raises this where a function asks for the context node, and that is a text or an attribute.
+        raise SettingsError(f"{written!r} is not valid XPath: has-class can test only elements.") from None
     except (etree.XPathError, ValueError, TypeError, re.error) as error:
         raise SettingsError(f"{written!r} is not valid XPath: {str(error).rstrip('.').lower()}.") from None
 
@@ -114,12 +117,7 @@ def _compiled(expression: str) -> etree.XPath:
 
 
 def _has_class(context: Any, first: str, *others: str) -> bool:
-    try:
-        element = context.context_node
-    except AssertionError:
-        # lxml raises this where the node is a text or an attribute.
-        return False
-    return {first, *others} <= set((element.get("class") or "").split())
+    return {first, *others} <= set((context.context_node.get("class") or "").split())
 
 
 def _on_strings(function: Callable[..., object]) -> Callable[..., object]:

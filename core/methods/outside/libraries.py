@@ -10,7 +10,6 @@ from blocklens.core.methods.outside.process import ProcessExtractor
 from blocklens.core.page.page import Page
 
 _CALLS = Path(__file__).with_name("library_calls.py")
-_HOW_TO_INSTALL = 'run `pip install ".[extractors]"` in your clone of Blocklens'
 
 _TRAFILATURA = Section("trafilatura", "Options of trafilatura")
 _TRAFILATURA.switch(
@@ -86,7 +85,7 @@ class Library(ProcessExtractor):
 
     def extract(self, page: Page, values: Values, timeout: float) -> Output:
         if not self.is_installed:
-            raise Failure(f"is not installed; {_HOW_TO_INSTALL}", is_setup=True)
+            raise Failure(f"is not installed; run `pip install {self._package}`", is_setup=True)
         options = {setting.label: values[setting] for setting in self.settings}
         return output_of(*self.call(page, options, timeout))
 
