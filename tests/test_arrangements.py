@@ -111,6 +111,7 @@ def test_help_has_the_keys_and_a_glossary(window):
     texts = {one.accessibleName(): one.toPlainText() for one in window.findChildren(QTextBrowser)}
     assert "F8\nStep forward" in texts["Keys"]
     assert "PDoC" in texts["Glossary"]
+    assert "Double click\nOpen the block one level further" in texts["Keys"]
 
 
 def test_the_hints_come_only_at_the_first_start(make_window, qtbot):

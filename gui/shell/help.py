@@ -36,7 +36,7 @@ GLOSSARY = {
 }
 _ON_THE_PAGE = {
     "Click": "Ask why; while labelling, put a paragraph in the body or take it out",
-    "Double click": "Select the smallest block there",
+    "Double click": "Open the block one level further; with Shift, close it again",
     "Right click, Menu": "Make a rule for the site",
     "Drag, Shift+click": "While labelling, pick several paragraphs",
     "Esc": "Clear the selection, or cancel a new rule",
