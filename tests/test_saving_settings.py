@@ -99,7 +99,7 @@ def test_an_edit_made_since_loading_survives_and_is_told(path):
     saved = Settings.load(path)
     assert saved["vips.pdoc"] == 4
     assert {one.selector: one.kind for one in saved.rules} == {".promo": "keep", ".share": "drop", "h2": "title"}
-    assert "has other values for vips.pdoc, rules." in message
+    assert "keeps what it already had for vips.pdoc, rules," in message
 
 
 def test_a_file_that_cannot_be_read_is_not_saved_over(path):

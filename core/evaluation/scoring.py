@@ -116,7 +116,7 @@ def figures(entries: Iterable[Entry], scores: ScoresByPage) -> Figures:
     known = {name: [value for value in values if value is not None] for name, values in lists.items()}
     found = {name: fmean(values) for name, values in known.items() if values}
     if "body" in found:
-        precision, recall = found.get("precision", 0), found.get("recall", 0)
+        precision, recall = found.get("precision", 0.0), found.get("recall", 0.0)
         if not all(entry.by_words for entry, _ in pairs):
             found["body"] = 2 * precision * recall / (precision + recall or 1)
         found = {"body": found["body"], "precision": precision, "recall": recall} | found

@@ -62,7 +62,7 @@ def _note_on_kept(path: Path, saved: Settings, used: Settings) -> str:
         "rules": set(saved.rules) != set(used.rules),
     }
     kept = ", ".join(name for name, differs in parts.items() if differs)
-    return f"{path.name} has other values for {kept}. They stay in the file, but were not used here." if kept else ""
+    return kept and f"{path.name} keeps what it already had for {kept}, which differs from what was used here."
 
 
 def _merged(own: Mapping[str, object], before: Mapping[str, object], after: Mapping[str, object]) -> dict[str, object]:

@@ -16,6 +16,8 @@ def paint(canvas: Canvas, scene: Scene) -> None:
     assert body is not None
     flow, nodes = scene.result.page.flow, geometry.contents(canvas.visible)
     last_score, last_top = 0.0, -1.0
+    # Beside the title, a low score for being body would read as doubt about the title.
+    title = scene.result.findings["title"].nodes
     frames = geometry.by_run(scene.result.findings["body"].nodes, canvas.visible)
     for node, (left, top, right, bottom) in geometry.by_paragraph(nodes[flow.lengths[nodes] > 0], canvas.visible):
         score = float(body.decision.scores[flow.paragraphs[node] - 1])
@@ -26,7 +28,7 @@ def paint(canvas: Canvas, scene: Scene) -> None:
             bar = left - (_OFFSET + _WIDEST * score) / canvas.zoom, top, left - _OFFSET / canvas.zoom, bottom
             canvas.frame(bar, WORKING, width=0, fill=0.35 + 0.55 * score, margin=0)
             # The figure is for the close calls, which are what a threshold moves.
-            if abs(score - body.decision.needed) <= _CLOSE and score != last_score:
+            if abs(score - body.decision.needed) <= _CLOSE and score != last_score and node not in title:
                 canvas.frame((bar[0], top, right, bottom), WORKING, f"{score:.0%}", width=0)
         last_score, last_top = score, top
 

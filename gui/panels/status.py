@@ -20,6 +20,7 @@ class StatusBar(QStatusBar):
         self.addWidget(self.breadcrumb, 1)
         self.addPermanentWidget(self.figures)
         self.addPermanentWidget(self._zoom)
+        self._zoom.hide()
         inspection.status_message.connect(lambda sentence: self.showMessage(sentence, 6000))
         inspection.account_changed.connect(self._show_figures)
         loader.started.connect(lambda source: self.showMessage(f"Loading {source}…"))
@@ -30,6 +31,7 @@ class StatusBar(QStatusBar):
 
     def _show_figures(self) -> None:
         scene = self._inspection.scene
+        self._zoom.show()
         if scene is None:
             self.figures.setText("Analysing…")
             return

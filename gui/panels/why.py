@@ -93,6 +93,8 @@ class WhyPanel(QTextBrowser):
     def _about_node(self, scene: Scene, explanation: Explanation, node: int) -> str:
         first, *others = explanation.answers
         parts = [_reasons(first.sentence, _heading(first))]
+        if scene.is_labelling:
+            parts.insert(0, f"<p>{self._dim('This is the engine’s answer, and not your label.')}</p>")
         if scene.geometry.hidden_with(node):
             parts.append("<p><b>Hidden:</b> a browser does not show this text, but it is in the page's HTML.</p>")
         parts += [f"<p><b>{escape(one.heading)}:</b> {escape(one.sentence)}</p>" for one in explanation.remarks]
