@@ -43,7 +43,7 @@ class Clues:
 def own_nodes(page: Page) -> NDArray[np.bool_]:
     """Tell for each node whether it is outside the menus, sidebars and footers that a site puts on every page."""
     snapshot, ends = page.snapshot, page.snapshot.ends
-    named = page.named(class_names.SITE_FRAME.search, containing=("nav", "menu", "footer", "sidebar", "contentinfo"))
+    named = page.named(class_names.SITE_FRAME)
     headline = next(iter(snapshot.with_tag("h1")), -1)
     is_own = np.ones(len(snapshot), dtype=bool)
     for node in (*snapshot.with_tag(*_FRAME_TAGS), *named):

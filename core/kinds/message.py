@@ -56,7 +56,7 @@ def explains_at_length(page: Page) -> bool:
 
 def own_paragraphs(page: Page) -> list[Paragraph]:
     """A cookie banner makes no wall of the page under it. It counts only where the page says nothing else."""
-    banners = page.named(class_names.OVERLAY.search, containing=class_names.OVERLAY.pattern.split("|"))
+    banners = page.named(class_names.OVERLAY)
     in_banner = page.snapshot.mask_inside(node for node in banners if page.snapshot.tags[node] not in ("html", "body"))
     is_own = page.once(own_nodes)
     paragraphs = [one for one in page.paragraphs if one.prose and is_own[one.nodes[0]]]

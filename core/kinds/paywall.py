@@ -108,7 +108,7 @@ def _boxes_named_paywall(page: Page, text: int) -> list[range]:
 
 
 def _named_paywall(page: Page) -> list[int]:
-    return page.named(class_names.PAYWALL.search, containing=("wall", "gate"))
+    return page.named(class_names.PAYWALL)
 
 
 def _box_around(page: Page, appeal: int, article: list[int]) -> range:

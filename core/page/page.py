@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cached_property
 from itertools import groupby
 from typing import Any, NamedTuple, TypeVar, cast
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from blocklens.core.base.nodes import Nodes
 from blocklens.core.inputs.source import site_of
+from blocklens.core.page.class_names import Sought
 from blocklens.core.page.dom import Dom
 from blocklens.core.page.flow import Flow
 from blocklens.core.page.linked_data import LinkedData
@@ -127,14 +128,11 @@ class Page:
             found[names] = sorted(found[names] + nodes) if names in found else nodes
         return found
 
-    def named(self, test: Callable[[str], object], containing: Iterable[str] = ("",)) -> list[int]:
-        """Return the elements whose `names` pass the test, in order.
-
-        It is many times quicker if `containing` has strings of which any names that pass must contain one.
-        """
+    def named(self, sought: Sought) -> list[int]:
+        """Return the elements whose `names` match, in order."""
         by_names = self.nodes_by_names
-        likely = {names for part in containing if part in self._all_names for names in by_names if part in names}
-        return sorted([node for names in filter(test, likely) for node in by_names[names]])
+        likely = {names for stem in sought.stems if stem in self._all_names for names in by_names if stem in names}
+        return sorted([node for names in filter(sought.search, likely) for node in by_names[names]])
 
     @cached_property
     def _all_names(self) -> str:

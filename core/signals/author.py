@@ -191,7 +191,7 @@ def _named_as_author(page: Page) -> set[int]:
     snapshot, says_author = page.snapshot, class_names.AUTHOR.search
     properties = snapshot.with_attribute("itemprop")
     by_property = [node for node in properties if says_author(snapshot.attribute(node, "itemprop").lower())]
-    return {*page.named(says_author, containing=("auth", "autor", "auteur", "byline", "user__name")), *by_property}
+    return {*page.named(class_names.AUTHOR), *by_property}
 
 
 def _leads_to_author(page: Page, link: int) -> bool:

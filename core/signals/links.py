@@ -1,4 +1,4 @@
-"""The page's links."""
+"""Where the page's links lead."""
 
 from blocklens.core.page.page import Page
 

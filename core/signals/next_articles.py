@@ -26,7 +26,7 @@ def find_next_articles(page: Page, title: int) -> Iterator[range]:
     for other in snapshot.with_tag("article") if own >= 0 else ():
         if other >= snapshot.ends[own] and (declares_article(page) or _has_own_head(page, other)):
             yield range(other, snapshot.ends[other])
-    for node in page.named(class_names.NEXT_ARTICLE.search, containing=("next", "infinite")):
+    for node in page.named(class_names.NEXT_ARTICLE):
         if node >= title:
             yield range(node, snapshot.ends[node])
     headline = page.flow.containers[title]

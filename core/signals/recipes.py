@@ -59,10 +59,10 @@ def _as_declared(page: Page, key: str) -> list[list[int]]:
     return found if 2 * len(wanted) < len(declared) else []
 
 
-def _named(page: Page, names: re.Pattern[str]) -> list[list[int]]:
+def _named(page: Page, names: class_names.Sought) -> list[list[int]]:
     """Return the lines of the lists, or else of the elements, that have such a name."""
     snapshot, found, free_from = page.snapshot, list[list[int]](), 0
-    for node in page.named(names.search):
+    for node in page.named(names):
         if node >= free_from and snapshot.tags[node] not in ("body", "main", "article"):
             free_from = snapshot.ends[node]
             items = [one for one in range(node, free_from) if snapshot.tags[one] == "li"]

@@ -115,7 +115,7 @@ def fixed_layer(on: Landmarks) -> Iterator[Marked]:
 def caption(on: Landmarks) -> Iterator[Marked]:
     """A caption has few paragraphs. "credit" is also a word in the class names of a page about credit cards."""
     page = on.page
-    named = page.named(class_names.CAPTION.search, containing=("caption", "credit"))
+    named = page.named(class_names.CAPTION)
     for node in on.touching(sorted({*named, *page.snapshot.with_tag("figcaption")})):
         paragraphs = page.flow.by_paragraph(inside(page, node))
         if len(paragraphs) <= _MOST_CAPTION_PARAGRAPHS and not _holds_the_article(on, node):
@@ -200,7 +200,7 @@ def _teaser_around(page: Page, heading: int, prose_before: list[int]) -> int:
 def navigation_box(on: Landmarks) -> Iterator[Marked]:
     """Those outside the main part that has the title, and a wiki's navigation boxes wherever they are."""
     page, snapshot = on.page, on.page.snapshot
-    found = page.named(class_names.NAVIGATION_BOX.search, containing=["navbox"])
+    found = page.named(class_names.NAVIGATION_BOX)
     around = list(snapshot.ancestors(int(on.title[0]))) if len(on.title) else []
     main = next((one for one in around if "main" in (snapshot.tags[one], snapshot.attribute(one, "role"))), 0)
     beside = [box for box in snapshot.children(snapshot.parents[main]) if box != main] if main else []

@@ -13,7 +13,7 @@ def customer_reviews(on: Landmarks) -> Iterator[Marked]:
     if page.once(guess_kind).kind != "product" or not len(on.title):
         return
     end = int(on.title[-1]) + 1
-    for node in page.named(lambda names: class_names.REVIEWS.search(class_names.MODIFIER.sub("", names))):
-        if node >= end:
+    for node in page.named(class_names.REVIEWS):
+        if node >= end and class_names.REVIEWS.search(class_names.MODIFIER.sub("", page.names[node])):
             end = page.snapshot.ends[node]
             yield Marked(inside(page, node), "it is among the customers' reviews of the product.")

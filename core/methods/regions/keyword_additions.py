@@ -204,7 +204,7 @@ def _lines_of_tags(page: Page) -> list[int]:
 
 
 def _side_columns(page: Page) -> list[slice]:
-    named = page.named(bool, containing=("sidebar", "cloud"))
+    named = page.named(class_names.SIDE_COLUMN)
     return [slice(node, page.snapshot.ends[node]) for node in named]
 
 

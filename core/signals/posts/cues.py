@@ -37,19 +37,6 @@ _NOT_A_NAME = re.compile(
     r"|(?:visit .*)?(?:web ?(?:site|seite)|home ?page)|(?:site|sitio|sito|página) web|сайт|主页|网站|发布于|发表于"
     r"|send .*|.* senden"
 )
-_PARTS_OF_WRITER = (
-    "aut",
-    "user",
-    "fn",
-    "name",
-    "nick",
-    "poster",
-    "creator",
-    "member",
-    "byline",
-    "commenter",
-    "benutzer",
-)
 _DIGITS = re.compile(r"\d+")
 # These are in bytes. A longer paragraph is someone's writing, whatever dates or names it has.
 _LONGEST_CREDIT_LINE = 120
@@ -125,7 +112,10 @@ class Cues:
 
     @cached_property
     def signatures(self) -> set[int]:
-        return set(self._page.named(_is_signature, containing=["sig"]))
+        page = self._page
+        return {
+            node for node in page.named(class_names.SIGNATURE) if not class_names.NOT_SIGNATURE.search(page.names[node])
+        }
 
     @cached_property
     def _is_template(self) -> NDArray[np.bool_]:
@@ -173,10 +163,6 @@ def between(nodes: list[int], start: int, stop: int) -> list[int]:
     return nodes[bisect_left(nodes, start) : bisect_left(nodes, stop)]
 
 
-def _is_signature(names: str) -> bool:
-    return class_names.SIGNATURE.search(names) is not None and not class_names.NOT_SIGNATURE.search(names)
-
-
 def could_name_writer(text: str) -> bool:
     return not _NOT_A_NAME.fullmatch(text.lower().strip(" :")) and any(map(str.isalpha, text))
 
@@ -202,7 +188,7 @@ def _leads_to_profile(address: str) -> bool:
 def _named_as_writers(page: Page) -> list[bool]:
     """Tell for each node whether it is a writer's name, by the nearest of three ancestors that says either way."""
     snapshot = page.snapshot
-    named = page.named(class_names.WRITER.search, containing=_PARTS_OF_WRITER)
+    named = page.named(class_names.WRITER)
     verdicts = np.zeros(len(snapshot), dtype=np.int8)
     verdicts[named] = [1 if _is_writers_name(page.names[node]) else -1 for node in named]
     verdicts[snapshot.with_tag("cite")] = 1

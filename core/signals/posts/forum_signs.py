@@ -73,7 +73,7 @@ class ForumSigns:
 
     def _named_areas(self, page: Page) -> list[range]:
         snapshot = page.snapshot
-        named = page.named(_names_comments, containing=class_names.COMMENT_AREA.pattern.split("|"))
+        named = [node for node in page.named(class_names.COMMENT_AREA) if _names_comments(page.names[node])]
         marked = {node for name in ("aria-label", "itemprop", "itemtype") for node in snapshot.with_attribute(name)}
         named += [node for node in marked if _is_marked_as_comment(snapshot.attributes[node] or {})]
         return [range(node, snapshot.ends[node]) for node in named if snapshot.tags[node] not in _NEVER_AREAS]
