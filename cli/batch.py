@@ -12,7 +12,6 @@ from tempfile import TemporaryFile
 from typing import BinaryIO
 
 from blocklens.cli import resume_file, resuming
-from blocklens.cli.garbage import skip_collection_at_exit
 from blocklens.cli.jobs import Job, Outcome
 from blocklens.cli.output import print_messages, standard_output, write_errors_as_sentences
 from blocklens.cli.output_lock import locked
@@ -21,6 +20,7 @@ from blocklens.cli.progress import progress_bar
 from blocklens.core.base.deadline import has_alarm
 from blocklens.core.base.errors import OutputError, PageError, SettingsError
 from blocklens.core.base.files import is_ordinary_file
+from blocklens.core.base.garbage import skip_collection_at_exit
 from blocklens.core.base.progress import Progress
 from blocklens.core.base.wording import counted
 from blocklens.core.export import FORMATS

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from blocklens.browser.deferred import measure
-from blocklens.cli.garbage import collection_put_off
 from blocklens.cli.resume_file import NO_CHECKSUM, checksum_of
 from blocklens.core.base.deadline import past_timeout, time_left, time_limit
+from blocklens.core.base.garbage import collection_put_off
 from blocklens.core.export import FORMATS, json_line
 from blocklens.core.export.segments import failed_segment_record, segment_record
 from blocklens.core.export.table import csv_row

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from blocklens.core.base.batches import share_out, steady_number
 from blocklens.core.base.errors import PageError
+from blocklens.core.base.garbage import collection_put_off
 from blocklens.core.base.progress import QUIET, Progress
 from blocklens.core.base.trace import Leeway
 from blocklens.core.base.workers import WorkerDied, WorkerPool
@@ -78,6 +79,7 @@ def _failed(truth: Truth, settings: Settings, error: str, site: str = "") -> Out
     )
 
 
+@collection_put_off()
 def _outcome(cache: SnapshotCache, options: Loading, workers: int, task: Task) -> Outcome:
     page, settings, loading = task.page, task.settings, options.under(task.settings)
     # With no browser there are no blocks to score.

@@ -1,4 +1,4 @@
-"""Keeping Python's garbage collector out of the way of a batch."""
+"""Keeping Python's garbage collector out of the way of work on many pages."""
 
 import atexit
 import gc
