@@ -76,11 +76,10 @@ def is_held_out(truth: Record) -> bool:
 
 
 def time_page(found: Record) -> dict[str, float]:
-    """Returns CPU seconds with no browser, once the title and the body are known. It adds htmldate's answer."""
+    """Returns CPU seconds with no browser, once the title is known. It adds htmldate's answer."""
     snapshot, settings = parse(found["source"]), Settings(method="expansion")
     engine = Engine(snapshot)
     title = engine.result(TITLE, settings).nodes
-    engine.result(settings.chosen_method.stages_for("body")[-1], settings)
     jobs: dict[str, Callable[[], object]] = {
         "posts and comments": lambda: engine.result(POSTS, settings),
         "author": lambda: find_author(engine.page, title),
