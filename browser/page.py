@@ -46,14 +46,18 @@ def _origin(url: QUrl) -> tuple[str, str, int]:
     return url.scheme(), url.host(), url.port(443 if url.scheme() == "https" else 80)
 
 
+def _without_fragment(url: QUrl) -> str:
+    return url.toString().partition("#")[0]
+
+
 class GuardedPage(QWebEnginePage):
     link_clicked = Signal(QUrl)
 
     def __init__(self, profile: QWebEngineProfile, parent: QObject, *, scripts: bool) -> None:
         super().__init__(profile, parent)
         self.may_redirect = False
-        self.has_document = False
-        """Whether a page has begun to arrive, and not only a download."""
+        self._has_document = False
+        self._addresses_sought: set[str] = set()
         self._input_counts_until = 0.0
         self._logins: dict[tuple[str, str, int], str] = {}
         self._awaited: dict[str, Callable[[str], None]] = {}
@@ -83,7 +87,7 @@ class GuardedPage(QWebEnginePage):
         )
         self.authenticationRequired.connect(self._log_in)
         self.permissionRequested.connect(lambda permission: permission.deny())
-        self.contentsSizeChanged.connect(lambda: setattr(self, "has_document", True))
+        self.contentsSizeChanged.connect(lambda: setattr(self, "_has_document", True))
 
     def load_with_login(self, url: QUrl, login: str) -> None:
         """The page never sees `name:password`. Only its own server gets them, if it asks."""
@@ -96,6 +100,10 @@ class GuardedPage(QWebEnginePage):
             name, _, password = login.partition(":")
             authenticator.setUser(unquote(name))
             authenticator.setPassword(unquote(password))
+
+    def came_in_place_of_page(self, download: QUrl) -> bool:
+        """A page can also start a download of its own, and Qt may tell of that before it tells of the page."""
+        return not self._has_document and _without_fragment(download) in self._addresses_sought
 
     def note_input(self) -> None:
         """The user has clicked or typed in the page. A script can fake a click, but not this."""
@@ -140,6 +148,8 @@ class GuardedPage(QWebEnginePage):
 
     def _check_navigation(self, request: QWebEngineNavigationRequest) -> None:
         kind = request.navigationType()
+        if request.isMainFrame() and not self._has_document:
+            self._addresses_sought.add(_without_fragment(request.url()))
         if not request.isMainFrame() or kind == _Navigation.TypedNavigation:
             return
         if self.may_redirect and kind != _Navigation.ReloadNavigation:

@@ -253,7 +253,8 @@ class Tab(QObject):
 
     def _refuse_download(self, download: QWebEngineDownloadRequest) -> None:
         """Qt cancels whatever is not accepted. Only an address that is itself a download fails the load."""
-        if download.page() is self.page and self.online and not self._arrived and not self.page.has_document:
+        is_awaited = download.page() is self.page and self.online and not self._arrived
+        if is_awaited and self.page.came_in_place_of_page(download.url()):
             self._fail(f"{self._source} is a download, not an HTML page.")
 
     def _renderer_ended(self) -> None:

@@ -96,6 +96,14 @@ def test_a_live_page_gets_no_window_dialog_download_permission_or_way_out(make_w
     assert [one for one in shown if one.windowHandle().isVisible()] == [window]
 
 
+@pytest.mark.parametrize("path", ["/file", "/moved", "/file#part"])
+def test_an_address_that_is_itself_a_download_is_named(qapp, server, path):
+    server.routes["/file"] = 200, {"Content-Type": "application/zip"}, b"PK\3\4"
+    server.routes["/moved"] = 302, {"Location": "/file"}, b""
+    with pytest.raises(PageError, match="is a download"):
+        capture(server.url + path)
+
+
 def test_nothing_from_a_page_stays_on_disk(server, tmp_path):
     script = "document.cookie = 'a=b; max-age=999'; localStorage.a = 'b'; indexedDB.open('a'); caches.open('a')"
     url = server.page("/", f"<p>{'text ' * 60}<script>{script}</script>")

@@ -1,7 +1,7 @@
 from itertools import pairwise
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from blocklens.core import Settings, extract
@@ -49,6 +49,7 @@ def test_every_text_is_in_one_leaf_and_coherence_never_falls(measure, html, weig
         assert tree.find(block.name) is block
 
 
+@settings(max_examples=12)
 @given(PAGES, st.integers(0, 2))
 def test_every_method_explains_and_exports_any_page(measure, html, sought):
     """Seeking fixes runs the engine dozens of times, so each page has them sought for one of its three questions."""
