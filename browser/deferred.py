@@ -19,6 +19,11 @@ from blocklens.core.pipeline.settings import Settings
 if TYPE_CHECKING:
     from blocklens.core.workspace.adding import Frozen
 
+_WITHOUT_QT = (
+    "read saved pages under auto or expansion with no browser. For that, add --no-render, call `parse` in Python, "
+    "or for `export` set page.render = false in the workspace's settings.toml"
+)
+
 
 def capture(
     source: str | os.PathLike[str],
@@ -50,7 +55,7 @@ def measure(page: Input, loading: Loading) -> Snapshot:
     if not loading.render:
         return parse_input(loading.with_url(page), loading)
     require_main_thread_and_no_fork()
-    require_qt("Rendering a page", "do without a browser by --no-render or page.render = false")
+    require_qt("Rendering a page", _WITHOUT_QT)
     from blocklens.browser import headless
 
     return headless.measure(page, loading)

@@ -223,6 +223,9 @@ def read_settings(
         load_model(settings.model)
         require_model_that_can_run(settings)
     print_messages([settings.warning])
+    for permission in (SCRIPTS, REMOTE):
+        if permission.name in values and settings[permission] and not settings[RENDER]:
+            print_messages([f"{permission.name} has no effect here: it needs a browser, and {RENDER.name} is off."])
     if folder and not path:
         print_messages([note_on_permissions(folder, settings)])
     # The workers of a cluster outlive a command, and may hold the code of an earlier one.

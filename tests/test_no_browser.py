@@ -54,6 +54,13 @@ def test_what_was_tuned_is_what_runs_and_none_of_it_imports_qt(captions, tmp_pat
     assert {Path(record["source"]).stem: record["body"].split() for record in records} == truths
 
 
+def test_scripts_that_cannot_run_are_not_passed_over_in_silence(call, tmp_path):
+    (page := tmp_path / "a.html").write_text("<div id=app></div><script src=a.js></script>")
+    _, output, messages = call("extract", page, "--no-render", "--scripts")
+    assert "page.scripts has no effect here" in messages
+    assert json.loads(output)["notes"][0].endswith("With no browser, no script runs.")
+
+
 def test_training_from_scratch_imports_no_qt(corpus, no_qt):
     assert run("train", corpus, "-o", corpus / "a.model", env=no_qt).returncode == 0
     assert "Twice a day" in extract(parse(ARTICLE), settings=Settings(model=corpus / "a.model")).body

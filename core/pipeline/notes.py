@@ -25,10 +25,8 @@ def find_notes(page: Page, settings: Settings, title: str, body: str) -> Iterato
         yield Note("revealed", "The article was hidden until a script would show it, so Blocklens has revealed it.")
     is_empty = page.flow.lengths.sum() < _SHELL_CHARACTERS and len(body) < _SHELL_BODY_CHARACTERS
     if is_empty and snapshot.has_scripts:
-        yield Note(
-            "needs-scripts",
-            "The page is an empty shell that its scripts would fill in. Open its URL to load it with scripts on.",
-        )
+        cure = "Open its URL to load it with scripts on." if snapshot.rendered else "With no browser, no script runs."
+        yield Note("needs-scripts", f"The page is an empty shell that its scripts would fill in. {cure}")
     elif is_empty and (snapshot.lacks_styles or not page.flow.texts):
         yield Note("empty", "The page is an empty shell: it has almost no text, and no scripts that could add any.")
     elif snapshot.lacks_styles:

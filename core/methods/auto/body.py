@@ -49,10 +49,8 @@ class ScoredBody(Finding):
         if shift := decision.shifts[at]:
             change = "bonus for being in a post" if shift > 0 else "penalty for being outside the thread's posts"
             sentence += f" That includes a {percent(abs(shift))} {change}."
-        if not is_kept and percent(decision.needed) != percent(decision.asked):
-            sentence += (
-                f" The setting is {percent(decision.asked)}, and is lowered as the model is not fully sure here."
-            )
+        if percent(decision.needed) != percent(decision.asked):
+            sentence += f" The setting, {percent(decision.asked)}, is lowered as the model is not fully sure."
         lines = [sentence, *reasons(self.page, self.scored, at, is_kept=is_kept)]
         verdict = Verdict.TAKEN if is_kept else Verdict.REFUSED
         return Step("threshold", verdict, None, "\n".join(lines), Test(MIN_SCORE, score, decision.needed))
