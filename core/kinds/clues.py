@@ -45,12 +45,13 @@ def own_nodes(page: Page) -> NDArray[np.bool_]:
     snapshot, ends = page.snapshot, page.snapshot.ends
     named = page.named(class_names.SITE_FRAME)
     headline = next(iter(snapshot.with_tag("h1")), -1)
-    is_own = np.ones(len(snapshot), dtype=bool)
-    for node in (*snapshot.with_tag(*_FRAME_TAGS), *named):
-        # A tag that was never closed can hold the whole page.
-        if is_own[node] and not (node < headline < ends[node] and ends[node] - node > len(snapshot) / 2):
-            is_own[node : ends[node]] = False
-    return is_own
+    # A tag that was never closed can hold the whole page.
+    frames = [
+        node
+        for node in sorted({*snapshot.with_tag(*_FRAME_TAGS), *named})
+        if not (node < headline < ends[node] and ends[node] - node > len(snapshot) / 2)
+    ]
+    return ~snapshot.mask_inside(frames)
 
 
 def own_sentences(page: Page) -> list[Paragraph]:

@@ -61,9 +61,9 @@ def texts_elsewhere(page: Page, title: Nodes, comments: Sequence[range]) -> list
     """Give all the short texts outside comments, sidebars and menus, the nearest to the title first."""
     first_sentence = next((one.nodes[0] for one in page.paragraphs if one.prose >= _SENTENCE), 0)
     anchor = int(title[0]) if len(title) else first_sentence
-    is_apart = bytearray(len(page.snapshot))
+    is_apart = np.zeros(len(page.snapshot), dtype=bool)
     for part in (*_apart_from(page, anchor, range(len(page.snapshot))), *comments):
-        is_apart[part.start : part.stop] = b"\1" * len(part)
+        is_apart[part.start : part.stop] = True
     short = [node for one in page.paragraphs if not is_apart[one.nodes[0]] and _is_short(one) for node in one.nodes]
     start = bisect_left(page.flow.texts, anchor)
     return _nearest_first(page, np.array(short, dtype=np.intp), start, start)
@@ -80,7 +80,7 @@ def _apart_from(page: Page, title: int, span: range) -> Iterator[range]:
     """Give the comments, sidebars and menus that overlap the span. Their names and dates are not the article's."""
     ends = page.snapshot.ends
     for node, kind in page.once(find_furniture).items():
-        if node < span.stop and ends[node] > span.start and kind in _APART and not node <= title < ends[node]:
+        if node < span.stop and ends[node] > span.start and kind in _APART and not page.snapshot.holds(node, title):
             yield range(node, ends[node])
 
 

@@ -11,13 +11,12 @@ from blocklens.core.fields import Field, Fields
 from blocklens.core.fields.types import DATE, NAMES
 from blocklens.core.page.alignment import Mark
 from blocklens.core.page.page import Page
-from blocklens.core.page.snapshot import Snapshot
+from blocklens.core.page.snapshot import HEADINGS, Snapshot
 from blocklens.core.page.tokens import tokens
 from blocklens.core.signals.names import names_in
 from blocklens.core.workspace.labels import Labels
 
-_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-_STRUCTURE = {*_HEADINGS, "li", "dt", "dd", "blockquote", "pre", "td", "th", "p"}
+_STRUCTURE = {*HEADINGS, "li", "dt", "dd", "blockquote", "pre", "td", "th", "p"}
 _APART = {"aside", "nav", "form", "button", "header", "footer"}
 _PART_OF_LINE = re.compile(r"[^|·•—–\s](?:[^|·•—–]*[^|·•—–\s])?")
 _MOST_LEVELS = 4
@@ -130,7 +129,7 @@ def _running_text(page: Page, clicked: int) -> list[int]:
     taken.update(takewhile(goes_on, range(first - 1, -1, -1)), takewhile(goes_on, range(last + 1, len(paragraphs))))
     numbers = sorted(taken)
     # A heading at the end is that of whatever follows the article.
-    while numbers[-1] > last and snapshot.tags[paragraphs[numbers[-1]].container] in _HEADINGS:
+    while numbers[-1] > last and snapshot.tags[paragraphs[numbers[-1]].container] in HEADINGS:
         numbers.pop()
     return [node for number in numbers for node in paragraphs[number].nodes]
 
@@ -138,7 +137,7 @@ def _running_text(page: Page, clicked: int) -> list[int]:
 def _plain_paragraph_beside(snapshot: Snapshot, element: int) -> int:
     """A click in a list, a quotation or a table stands for the paragraphs that it lies among, if there are any."""
     for one in reversed([element, *snapshot.ancestors(element)][:_MOST_LEVELS]):
-        if snapshot.tags[one] in ("ul", "ol", "dl", "blockquote", "pre", "table", *_HEADINGS):
+        if snapshot.tags[one] in ("ul", "ol", "dl", "blockquote", "pre", "table", *HEADINGS):
             siblings = snapshot.children(snapshot.parents[one])
             return next((sibling for sibling in siblings if snapshot.tags[sibling] == "p"), element)
     return element

@@ -7,7 +7,7 @@ import numpy as np
 from rapidfuzz.distance import Indel
 
 from blocklens.core.methods.auto.evidence import Evidence
-from blocklens.core.methods.auto.outline import Columns
+from blocklens.core.methods.auto.outline import Columns, for_whole_page
 from blocklens.core.page.page import Page
 from blocklens.core.page.tokens import tokens
 from blocklens.core.signals.headline import LONGEST, Headline, count_separators, fold
@@ -124,7 +124,7 @@ def _wording(page: Page, candidates: list[Candidate]) -> Columns:
 def _page_wide(evidence: Evidence, rows: list[dict[str, float]]) -> Columns:
     page, head = evidence.page, evidence.page.snapshot.head
     for_sharing = fold("".join(head.declared("og:title")[:1]))
-    values = {
+    values: dict[str, float] = {
         "is_dated": bool(head.declared("article:published_time")),
         "is_article": "article" in f"{page.linked_data.types} {head.declared('og:type')}".lower(),
         "is_english": head.language.lower().startswith("en") if head.language else np.nan,
@@ -133,4 +133,4 @@ def _page_wide(evidence: Evidence, rows: list[dict[str, float]]) -> Columns:
         "og_in_title": for_sharing in fold(head.title) if for_sharing else np.nan,
         "h1_in_title": any(row["level"] == 1 and row["place_in_<title>"] >= 0 for row in rows),
     }
-    return {name: np.full(len(rows), value) for name, value in values.items()}
+    return for_whole_page(values, len(rows))

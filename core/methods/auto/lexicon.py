@@ -14,7 +14,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from blocklens.core.base.nodes import Nodes
-from blocklens.core.methods.auto.outline import Column, Columns, Outline, by_group, last_marked, ratio, shifted
+from blocklens.core.methods.auto.outline import (
+    Column,
+    Columns,
+    Outline,
+    by_group,
+    last_marked,
+    numbered,
+    ratio,
+    shifted,
+)
 from blocklens.core.page.page import Page
 
 BUCKETS = 1 << 20
@@ -85,20 +94,13 @@ def read_words(page: Page, texts: list[str], outline: Outline, is_heading: Colum
     by_names = {one: dict.fromkeys(map(name_hash, words_of_names(one))) for one in set(names)}
     text, paragraphs = _in_pairs(list(map(_text_hashes, texts)), np.arange(len(texts)))
     name_hashes, elements = _in_pairs([by_names[one] for one in names], named)
-    return Words(text, paragraphs, name_hashes, elements, is_heading, title, _first_of_equals(text))
+    return Words(text, paragraphs, name_hashes, elements, is_heading, title, numbered(text.tolist()))
 
 
 def _in_pairs(hashes: Sequence[Collection[int]], owners: Nodes) -> tuple[Nodes, Nodes]:
     """Return all the owners' hashes in a row, and the owner of each."""
     counts = np.fromiter(map(len, hashes), np.intp, len(hashes))
     return np.fromiter(chain.from_iterable(hashes), np.intp, counts.sum()) % BUCKETS, owners.repeat(counts)
-
-
-def _first_of_equals(hashes: Nodes) -> Nodes:
-    positions = np.empty(BUCKETS, dtype=np.int32)
-    positions[hashes] = len(hashes)
-    np.minimum.at(positions, hashes, np.arange(len(hashes), dtype=np.int32))
-    return positions[hashes].astype(np.intp)
 
 
 def shared_with(summary: str, words: Words) -> Column:
