@@ -101,6 +101,11 @@ def test_a_wrong_selector_is_refused(selector):
         Rule("*", "title", selector)
 
 
+def test_has_class_on_a_text_is_refused_with_the_cause():
+    with pytest.raises(SettingsError, match="has-class can test only elements"):
+        texts(Page(parse_html("<p>Rope")), "//p/text()[has-class('x')]")
+
+
 def declaring(*things, body=""):
     scripts = "".join(f'<script type="application/ld+json">{json.dumps(thing)}</script>' for thing in things)
     return f"<html lang=de><title>Tarred rope</title>{scripts}<h1>Tarred rope</h1>{body}"
