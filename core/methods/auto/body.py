@@ -50,7 +50,8 @@ class ScoredBody(Finding):
             change = "bonus for being in a post" if shift > 0 else "penalty for being outside the thread's posts"
             sentence += f" That includes a {percent(abs(shift))} {change}."
         if percent(decision.needed) != percent(decision.asked):
-            sentence += f" The setting, {percent(decision.asked)}, is lowered as the model is not fully sure."
+            asked = f"“{MIN_SCORE.title}” is {percent(decision.asked)}"
+            sentence += f" {asked}, but is lowered here because the model is not fully sure."
         lines = [sentence, *reasons(self.page, self.scored, at, is_kept=is_kept)]
         verdict = Verdict.TAKEN if is_kept else Verdict.REFUSED
         return Step("threshold", verdict, None, "\n".join(lines), Test(MIN_SCORE, score, decision.needed))
